@@ -1,0 +1,40 @@
+#' Signal a classed error, warning or message
+#'
+#' @param kind String. The subclass: `"argument"` gives
+#'   `bayeskern_error_argument`.
+#' @param ... Strings in cli's inline markup: the cause, then the way out,
+#'   a line each.
+#' @param env Environment in which the markup is evaluated.
+#' @return `abort()` never returns; the others return `NULL`.
+#' @noRd
+abort <- function(kind, ..., env = parent.frame()) {
+  stop(new_condition("error", kind, c(...), env))
+}
+
+warn <- function(kind, ..., env = parent.frame()) {
+  warning(new_condition("warning", kind, c(...), env))
+  invisible()
+}
+
+inform <- function(kind, ..., env = parent.frame()) {
+  condition <- new_condition("message", kind, c(...), env)
+  condition$message <- paste0(condition$message, "\n")
+  message(condition)
+}
+
+#' Build a condition
+#'
+#' @param type String: `"error"`, `"warning"` or `"message"`.
+#' @param kind String. The subclass.
+#' @param lines Character vector in cli's inline markup.
+#' @param env Environment in which the markup is evaluated.
+#' @return A condition object.
+#' @noRd
+new_condition <- function(type, kind, lines, env) {
+  text <- vapply(lines, cli::format_inline, "", .envir = env)
+  family <- paste0("bayeskern_", type)
+  structure(
+    list(message = paste(text, collapse = "\n"), call = NULL),
+    class = c(paste0(family, "_", kind), family, type, "condition")
+  )
+}

@@ -1,0 +1,4 @@
+library(testthat)
+library(bayeskern)
+
+test_check("bayeskern")
