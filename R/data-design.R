@@ -1,0 +1,114 @@
+#' Record the levels of each categorical column
+#'
+#' @param columns Named list of factors, double vectors and double matrices.
+#' @param expressions List of the code for each column, or `NULL`.
+#' @return List, for each column the levels that occur, or `NULL`.
+#' @noRd
+learn_levels <- function(columns, expressions) {
+  lapply(seq_along(columns), function(place) {
+    column <- columns[[place]]
+    if (is.factor(column)) {
+      check_categories(column, names(columns)[place], expressions[[place]])
+      present_levels(column)
+    }
+  })
+}
+
+#' Expand columns into the design
+#'
+#' The design stays a list until it is scaled, so that a numeric column is not
+#' copied on the way.
+#'
+#' @param columns Named list of factors, double vectors and double matrices,
+#'   without missing values.
+#' @param levels List from `learn_levels()`.
+#' @param terms List of integer vectors, as in `new_recipe()`.
+#' @return A list: `values`, a named list of double vectors, and for each of
+#'   them `assign`, its term, and `indicator`, whether it marks a category.
+#' @noRd
+expand_columns <- function(columns, levels, terms) {
+  blocks <- Map(expand_column, columns, levels, names(columns))
+  pieces <- lapply(terms, function(term) {
+    if (length(term) == 1) blocks[[term]] else Reduce(interact, blocks[term])
+  })
+  assign <- rep(seq_along(terms), lengths(pieces))
+  categorical <- lengths(levels) > 0
+  list(
+    values = unlist(pieces, recursive = FALSE),
+    assign = assign,
+    indicator = vapply(terms, function(term) all(categorical[term]), NA)[assign]
+  )
+}
+
+#' Expand one column
+#'
+#' @param column Factor, double vector or double matrix.
+#' @param levels Character vector of the training levels, or `NULL`.
+#' @param name String. The column's name.
+#' @return Named list of double vectors.
+#' @noRd
+expand_column <- function(column, levels, name) {
+  if (!is.null(levels)) {
+    values <- indicator_columns(level_codes(column, levels, name), levels)
+  } else if (is.matrix(column)) {
+    values <- split_columns(column)
+    if (!are_usable_names(names(values))) {
+      names(values) <- seq_along(values)
+    }
+  } else {
+    values <- list(column)
+  }
+  names(values) <- paste0(name, names(values))
+  values
+}
+
+#' Encode categories as numbers
+#'
+#' Every level gets a column. Dropping one, as treatment contrasts do, would
+#' put it nearer to the others than they are to each other.
+#'
+#' @param codes Integer vector of places in `levels`.
+#' @param levels Character vector.
+#' @return List of 0/1 double vectors, named by level.
+#' @noRd
+indicator_columns <- function(codes, levels) {
+  values <- lapply(seq_along(levels), function(code) as.double(codes == code))
+  stats::setNames(values, levels)
+}
+
+#' Match categories to the training levels by their labels
+#'
+#' @param column Factor without missing values.
+#' @param levels Character vector of the training levels.
+#' @param name String. The column's name, for messages.
+#' @return Integer vector of places in `levels`.
+#' @noRd
+level_codes <- function(column, levels, name) {
+  codes <- match(levels(column), levels)[column]
+  if (anyNA(codes)) {
+    abort(
+      "level",
+      paste(
+        "{.var {name}} has",
+        "{dQuote(setdiff(present_levels(column), levels)[1], FALSE)},",
+        "which is not a level of the training rows."
+      ),
+      "Use one of {.val {levels}}, or {.code NA}."
+    )
+  }
+  codes
+}
+
+#' Multiply every column of one block by every column of another
+#'
+#' @param left,right Named lists of double vectors.
+#' @return Named list of double vectors, in which `left` varies fastest.
+#' @noRd
+interact <- function(left, right) {
+  left_all <- rep(left, times = length(right))
+  right_all <- rep(right, each = length(left))
+  stats::setNames(
+    Map(`*`, left_all, right_all),
+    paste(names(left_all), names(right_all), sep = ":")
+  )
+}

@@ -1,0 +1,172 @@
+#' Compute columns from variables
+#'
+#' @param expressions Named list of calls and symbols, or `NULL` when the
+#'   columns are the variables.
+#' @param variables Named list of vectors and matrices.
+#' @param home Environment of the formula.
+#' @param rows Integer vector. The row numbers, for messages.
+#' @param learn Logical. Are these the training rows, from which `poly()` and
+#'   the like take their constants?
+#' @return A list: `columns`, a named list of factors, double vectors and
+#'   double matrices, and `expressions`, with what was learned written in.
+#' @noRd
+compute_columns <- function(expressions, variables, home, rows, learn = FALSE) {
+  columns <- Map(check_finite, variables, names(variables), list(rows))
+  if (!is.null(expressions)) {
+    columns <- variables[match(names(expressions), names(variables))]
+    names(columns) <- names(expressions)
+  }
+  for (place in which(!vapply(expressions, is.symbol, NA))) {
+    label <- names(expressions)[place]
+    result <- evaluate_expression(expressions[[place]], variables, home, label)
+    columns[[place]] <- check_finite(result$column, label, rows)
+    if (learn) {
+      frozen <- freeze_expression(result$value, expressions[[place]])
+      check_rowwise(frozen, result$column, variables, home, label)
+      expressions[[place]] <- frozen
+    }
+  }
+  list(columns = lapply(columns, as_column), expressions = expressions)
+}
+
+#' Evaluate one expression of a formula
+#'
+#' `poly()` refuses missing values and `ns()` refuses to have no others, so a
+#' failure is tried again on the complete rows.
+#'
+#' @param expression Call.
+#' @param variables Named list of vectors and matrices.
+#' @param home Environment of the formula.
+#' @param label String. The expression's name, for messages.
+#' @return A list: `value` as the expression returned it, and `column`, a
+#'   vector or matrix with a row for each row of `variables`.
+#' @noRd
+evaluate_expression <- function(expression, variables, home, label) {
+  used <- variables[names(variables) %in% all.vars(expression)]
+  if (length(used) == 0) {
+    abort("formula", "The term {.code {label}} uses no column of the data.")
+  }
+  all_rows <- seq_len(NROW(used[[1]]))
+  rows <- all_rows
+  value <- evaluate_on_rows(expression, used, home, rows)
+  if (inherits(value, "error")) {
+    rows <- which(complete_rows(used))
+    if (length(rows) == 0) {
+      return(list(value = NULL, column = rep(NA, length(all_rows))))
+    }
+    value <- evaluate_on_rows(expression, used, home, rows)
+  }
+  if (inherits(value, "error")) {
+    abort_evaluation(value, label, used)
+  }
+  column <- as_variable(value, label)
+  check_length(column, length(at_least_two(rows)), label, names(used)[1])
+  list(value = value, column = take_rows(column, match(all_rows, rows)))
+}
+
+#' Evaluate an expression on some rows
+#'
+#' @param expression Call.
+#' @param variables Named list of vectors and matrices.
+#' @param home Environment of the formula.
+#' @param rows Integer vector.
+#' @return The value, or the error that was raised.
+#' @noRd
+evaluate_on_rows <- function(expression, variables, home, rows) {
+  variables <- lapply(variables, take_rows, at_least_two(rows))
+  tryCatch(eval(expression, variables, home), error = identity)
+}
+
+#' Double a single row, in which `poly(a, b)` would take `b` for the degree
+#'
+#' @param rows Integer vector.
+#' @return Integer vector.
+#' @noRd
+at_least_two <- function(rows) {
+  if (length(rows) == 1) c(rows, rows) else rows
+}
+
+#' Evaluate the left side of a formula
+#'
+#' @param expression Call or symbol.
+#' @param data Data frame, named list or `NULL`.
+#' @param home Environment of the formula.
+#' @return The value, of any type.
+#' @noRd
+evaluate_outcome <- function(expression, data, home) {
+  value <- tryCatch(eval(expression, data, home), error = identity)
+  if (inherits(value, "error") || is.function(value)) {
+    mentioned <- variable_names(list(expression))
+    outside <- Filter(function(name) {
+      exists(name, home) && !is.function(get(name, home))
+    }, mentioned)
+    check_present(setdiff(mentioned, outside), names(data), "data")
+  }
+  if (inherits(value, "error")) {
+    used <- .subset(data, intersect(mentioned, names(data)))
+    abort_evaluation(value, code_label(expression), used)
+  }
+  value
+}
+
+#' Report an expression that failed, with the likeliest cause first
+#'
+#' @param error The condition that was raised.
+#' @param label String. The expression's name.
+#' @param variables Named list of the variables that it uses.
+#' @return Never returns.
+#' @noRd
+abort_evaluation <- function(error, label, variables) {
+  for (name in names(Filter(is_label, variables))) {
+    check_not_numbers(as_labels(variables[[name]]), name)
+  }
+  abort("formula", "Cannot compute {.code {label}}: {conditionMessage(error)}.")
+}
+
+#' Write what an expression learned into it, like the knots of a spline
+#'
+#' @param value The expression's value on the training data.
+#' @param expression Call or symbol.
+#' @return Call or symbol.
+#' @noRd
+freeze_expression <- function(value, expression) {
+  if (!is.call(expression)) {
+    return(expression)
+  }
+  # The methods fail on a local function that returns a `poly` or a spline.
+  tryCatch(
+    stats::makepredictcall(value, expression),
+    error = function(error) expression
+  )
+}
+
+#' Warn of an expression whose value in one row depends on the other rows
+#'
+#' `I(x - mean(x))` and `cut(x, 3)` mean something else in new data.
+#'
+#' @param expression Call, from `freeze_expression()`.
+#' @param column Vector or matrix. Its value on all the training rows.
+#' @param variables Named list of vectors and matrices.
+#' @param home Environment of the formula.
+#' @param label String. The expression's name.
+#' @return `NULL`.
+#' @noRd
+check_rowwise <- function(expression, column, variables, home, label) {
+  differs_alone <- function(row) {
+    alone <- suppressWarnings(
+      evaluate_on_rows(expression, variables, home, row)
+    )
+    !inherits(alone, "error") && !isTRUE(all.equal(
+      as.vector(take_rows(alone, 1L)), as.vector(take_rows(column, row))
+    ))
+  }
+  known <- which(complete_rows(list(column)))
+  probes <- c(utils::head(known, 2), utils::tail(known, 2))
+  if (any(vapply(probes, differs_alone, NA))) {
+    warn(
+      "formula",
+      "{.code {label}} depends on the other rows, so it will mean something",
+      "else in new data. Compute it beforehand, or write its constants out."
+    )
+  }
+}

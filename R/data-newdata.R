@@ -1,0 +1,168 @@
+#' Encode new data as the training data were encoded
+#'
+#' @param blueprint List from `new_blueprint()`.
+#' @param newdata Data frame, matrix, list or vector.
+#' @return A list: `x`, a double matrix of the complete rows; and for every row
+#'   of `newdata`, `complete`, a logical vector, and `row_names`, a character
+#'   vector or `NULL`.
+#' @noRd
+encode_inputs <- function(blueprint, newdata) {
+  prototypes <- blueprint$prototypes
+  newdata <- as_new_table(newdata, prototypes)
+  variables <- match_columns(
+    split_columns(newdata), names(prototypes), blueprint$named
+  )
+  variables <- Map(conform_variable, variables, prototypes, names(prototypes))
+  count <- NROW(variables[[1]])
+  for (name in names(variables)[vapply(variables, NROW, 0L) != count]) {
+    check_length(variables[[name]], count, name, names(variables)[1])
+  }
+  columns <- compute_columns(
+    blueprint$expressions, variables, environment(blueprint$formula),
+    seq_len(count)
+  )$columns
+  complete <- complete_rows(columns)
+  if (!all(complete)) {
+    columns <- lapply(columns, take_rows, complete)
+  }
+  values <- if (any(complete)) {
+    expand_columns(columns, blueprint$levels, blueprint$terms)$values
+  } else {
+    rep(list(double()), length(blueprint$centre))
+  }
+  list(
+    x = apply_scaling(values, blueprint),
+    complete = complete,
+    row_names = given_row_names(newdata)
+  )
+}
+
+#' Give `newdata` the shape of a table
+#'
+#' @param newdata The argument's value, of any type.
+#' @param prototypes Named list of the training variables, without rows.
+#' @return A data frame, a matrix or a list of columns.
+#' @noRd
+as_new_table <- function(newdata, prototypes) {
+  check_argument(
+    is.list(newdata) || is.matrix(newdata) || is_bare_vector(newdata),
+    newdata, "newdata", "a data frame, an ordinary matrix or a vector"
+  )
+  single <- length(prototypes) == 1
+  if (single && is.matrix(prototypes[[1]]) && !is.list(newdata)) {
+    return(list(if (is.matrix(newdata)) newdata else t(newdata)))
+  }
+  if (!is_bare_vector(newdata)) {
+    newdata
+  } else if (single) {
+    list(newdata)
+  } else {
+    as.list(newdata)
+  }
+}
+
+#' Pick the model's variables from the columns of new data
+#'
+#' @param columns List of columns, with or without names.
+#' @param wanted Character vector. The names of the training variables.
+#' @param named Logical. Did the user give those names?
+#' @return List of columns named by `wanted`. They are matched by name if both
+#'   sides have names, and otherwise by position.
+#' @noRd
+match_columns <- function(columns, wanted, named) {
+  present <- names(columns)
+  if ((named && !is.null(present)) || all(wanted %in% present)) {
+    check_present(wanted, present, "newdata")
+    check_unambiguous(wanted, present, "newdata")
+    return(columns[wanted])
+  }
+  if (length(columns) != length(wanted)) {
+    abort(
+      "column",
+      paste(
+        "{.arg newdata} has {length(columns)} column{?s},",
+        "but the model has {length(wanted)}."
+      ),
+      "Without names, columns are matched by position to {.var {wanted}}."
+    )
+  }
+  names(columns) <- wanted
+  columns
+}
+
+#' Give a new variable the type that it had in training, or refuse it
+#'
+#' @param value Any object.
+#' @param prototype The training variable, without rows.
+#' @param name String. The variable's name, for messages.
+#' @return A vector or matrix like `prototype`.
+#' @noRd
+conform_variable <- function(value, prototype, name) {
+  value <- as_variable(value, name)
+  # A typed `NA` is logical, whatever it stands for.
+  if (is.logical(value) && all(is.na(value))) {
+    return(take_rows(prototype, rep(NA_integer_, length(value))))
+  }
+  kind <- variable_kind(prototype)
+  if (variable_kind(value) != kind) {
+    abort(
+      "type",
+      paste(
+        "{.var {name}} held {kind} in training, but in {.arg newdata} it is",
+        "{.cls {class(value)[1]}}."
+      ),
+      "Convert it to {.cls {class(prototype)[1]}}."
+    )
+  }
+  switch(kind,
+    numbers = conform_matrix(value, prototype, name),
+    categories = conform_labels(value, prototype),
+    durations = `units<-`(value, units(prototype)),
+    "date-times" = structure(value, tzone = attr(prototype, "tzone")),
+    value
+  )
+}
+
+#' Match the columns of a variable that is itself a matrix
+#'
+#' @param value,prototype Numeric vectors or matrices.
+#' @param name String. The variable's name, for messages.
+#' @return `value`, with its columns in the training order.
+#' @noRd
+conform_matrix <- function(value, prototype, name) {
+  if (!is.matrix(value) && !is.matrix(prototype)) {
+    return(value)
+  }
+  wanted <- colnames(prototype)
+  if (are_usable_names(wanted) && !is.null(colnames(value))) {
+    check_present(wanted, colnames(value), "newdata")
+    return(value[, wanted, drop = FALSE])
+  }
+  if (NCOL(value) != NCOL(prototype)) {
+    abort(
+      "column",
+      paste(
+        "{.var {name}} had {NCOL(prototype)} column{?s} in training,",
+        "but in {.arg newdata} it has {NCOL(value)}."
+      )
+    )
+  }
+  value
+}
+
+#' Store categories as in training, for formulas like `as.integer(grade)`
+#'
+#' @param value,prototype Factors, character vectors or logical vectors.
+#' @return A vector with the labels of `value`.
+#' @noRd
+conform_labels <- function(value, prototype) {
+  if (is.factor(prototype)) {
+    labels <- as.character(value)
+    levels <- union(levels(prototype), labels[!is.na(labels)])
+    factor(labels, levels, exclude = NULL, ordered = is.ordered(prototype))
+  } else if (is.character(prototype)) {
+    as.character(value)
+  } else {
+    value
+  }
+}

@@ -1,0 +1,233 @@
+#' Describe how inputs and outcome are made from variables
+#'
+#' @param inputs Character vector. The names of the model's terms.
+#' @param terms List, for each input the places of the columns that it
+#'   multiplies: one, unless it is an interaction.
+#' @param named Logical. Did the user name the variables?
+#' @param formula Formula with a captured environment, or `NULL`.
+#' @param expressions Named list of the code for each column; `NULL` when the
+#'   columns are the variables.
+#' @param intercept Logical. Does the formula allow an intercept?
+#' @param outcome String. The outcome's name.
+#' @param outcome_expression Call or symbol that gives the outcome.
+#' @param outcome_variables Character vector of the variables that it needs.
+#' @return A list of the arguments.
+#' @noRd
+new_recipe <- function(inputs, terms = as.list(seq_along(inputs)), named = TRUE,
+                       formula = NULL, expressions = NULL, intercept = TRUE,
+                       outcome = "y", outcome_expression = as.name(outcome),
+                       outcome_variables = setdiff(outcome, inputs)) {
+  list(
+    inputs = inputs, terms = terms, named = named, formula = formula,
+    expressions = expressions, intercept = intercept, outcome = outcome,
+    outcome_expression = outcome_expression,
+    outcome_variables = outcome_variables
+  )
+}
+
+#' Read the `x` and `y` interface
+#'
+#' @param x Matrix, data frame or vector.
+#' @param y The outcome, of any type.
+#' @return A list: `variables`, a named list; `y`; `row_names`, a character
+#'   vector or `NULL`; and `recipe`, from `new_recipe()`.
+#' @noRd
+read_xy <- function(x, y) {
+  check_argument(
+    is.data.frame(x) || is.matrix(x) || is_bare_vector(x),
+    x, "x", "a formula, a data frame, an ordinary matrix or a vector"
+  )
+  variables <- if (is_bare_vector(x)) list(x) else split_columns(x)
+  if (length(variables) == 0) {
+    abort("column", "{.arg x} has no columns; a model needs at least one.")
+  }
+  if (is.data.frame(x)) {
+    check_unambiguous(names(x), names(x), "x")
+  }
+  named <- are_usable_names(names(variables))
+  if (!named) {
+    names(variables) <- default_names(length(variables))
+  }
+  variables <- Map(as_variable, variables, names(variables))
+  y <- as_outcome(y, "y")
+  check_length(y, NROW(variables[[1]]), "y", "x")
+  list(
+    variables = variables, y = y, row_names = given_row_names(x),
+    recipe = new_recipe(names(variables), named = named)
+  )
+}
+
+#' Name the columns of an `x` that has no names
+#'
+#' @param count Integer. The number of columns.
+#' @return Character vector.
+#' @noRd
+default_names <- function(count) {
+  if (count == 1) "x" else paste0("x", seq_len(count))
+}
+
+#' Read the formula interface
+#'
+#' @param formula Two-sided formula.
+#' @param data Data frame, named list or `NULL`.
+#' @return A list, as from `read_xy()`.
+#' @noRd
+read_formula <- function(formula, data) {
+  home <- environment(formula)
+  parts <- parse_formula(formula, data)
+  response <- formula[[2]]
+  outcome <- code_label(response)
+  y <- evaluate_outcome(response, data, home)
+  outcome_expression <- freeze_expression(y, response)
+  y <- as_outcome(y, outcome)
+  if (is.data.frame(data)) {
+    check_length(y, nrow(data), outcome, "data")
+  }
+  variables <- find_variables(parts$expressions, data, home, length(y))
+  for (name in names(variables)[vapply(variables, NROW, 0L) != length(y)]) {
+    check_length(variables[[name]], length(y), name, outcome)
+  }
+  outcome_variables <- Filter(
+    function(name) name %in% names(data) || has_rows(name, home, length(y)),
+    variable_names(list(response))
+  )
+  formula <- parts$formula
+  environment(formula) <- capture_environment(
+    c(response, Filter(is.call, parts$expressions)), home,
+    bound = c(names(variables), outcome_variables)
+  )
+  list(
+    variables = variables, y = y, row_names = given_row_names(data),
+    recipe = new_recipe(
+      parts$inputs, parts$terms,
+      formula = formula, expressions = parts$expressions,
+      intercept = parts$intercept, outcome = outcome,
+      outcome_expression = outcome_expression,
+      outcome_variables = outcome_variables
+    )
+  )
+}
+
+#' Split a formula into its terms
+#'
+#' @param formula Two-sided formula.
+#' @param data Data frame, named list or `NULL`. It gives `.` its meaning.
+#' @return A list: `formula` with `.` written out, and `expressions`, `terms`,
+#'   `inputs` and `intercept` as in `new_recipe()`.
+#' @noRd
+parse_formula <- function(formula, data) {
+  mentioned <- all.vars(formula)
+  check_unambiguous(
+    if ("." %in% mentioned) names(data) else mentioned, names(data), "data"
+  )
+  parsed <- tryCatch(
+    stats::terms(formula, data = data),
+    error = function(error) {
+      abort("formula", "Cannot read the formula: {conditionMessage(error)}.")
+    }
+  )
+  check_terms(parsed)
+  # `y ~ . - id` still lists `id`, which must play no part.
+  membership <- unname(attr(parsed, "factors")) > 0
+  used <- which(rowSums(membership) > 0)
+  expressions <- as.list(attr(parsed, "variables"))[-1][used]
+  labels <- vapply(expressions, code_label, "")
+  terms <- lapply(seq_len(ncol(membership)), function(term) {
+    which(membership[used, term])
+  })
+  list(
+    formula = stats::formula(parsed),
+    expressions = stats::setNames(expressions, labels),
+    terms = terms,
+    inputs = vapply(terms, function(at) paste(labels[at], collapse = ":"), ""),
+    intercept = attr(parsed, "intercept") == 1
+  )
+}
+
+#' Refuse formulas that no model can honour
+#'
+#' @param parsed A `terms` object.
+#' @return `NULL`.
+#' @noRd
+check_terms <- function(parsed) {
+  if (!is.null(attr(parsed, "offset"))) {
+    abort(
+      "formula", "{.fn offset} is not supported in the formula.",
+      "Subtract it from a numeric outcome, as in {.code I(y - z) ~ x}."
+    )
+  }
+  if (length(attr(parsed, "term.labels")) == 0) {
+    abort(
+      "formula", "The formula has no inputs.",
+      "Put at least one on its right, as in {.code y ~ x}."
+    )
+  }
+  if (any(attr(parsed, "factors")[1, ] > 0)) {
+    abort(
+      "formula", "The outcome {.var {code_label(parsed[[2]])}} is an input too.",
+      "Remove it from the right of the formula."
+    )
+  }
+}
+
+#' Collect the variables of a formula's right side
+#'
+#' Without `data`, a name is a variable if it has a value for each row, and
+#' otherwise a constant, like the `k` of `poly(x, k)`.
+#'
+#' @param expressions Named list of calls and symbols.
+#' @param data Data frame, named list or `NULL`.
+#' @param home Environment of the formula.
+#' @param count Integer. The number of rows.
+#' @return Named list of vectors and matrices.
+#' @noRd
+find_variables <- function(expressions, data, home, count) {
+  mentioned <- variable_names(expressions)
+  outside <- setdiff(mentioned, names(data))
+  constants <- Filter(function(name) {
+    exists(name, home) && !has_rows(name, home, count)
+  }, outside)
+  # Each term needs a variable, so a constant that stands alone is a mistake.
+  if (length(constants) > 0) {
+    for (needs in lapply(expressions, function(e) variable_names(list(e)))) {
+      if (all(needs %in% constants)) constants <- setdiff(constants, needs)
+    }
+  }
+  wanted <- setdiff(mentioned, constants)
+  if (is.null(data)) {
+    data <- mget(wanted, home, inherits = TRUE, ifnotfound = list(NULL))
+    data <- Filter(function(value) !is.null(value) && !is.function(value), data)
+  }
+  check_present(wanted, names(data), "data")
+  Map(as_variable, .subset(data, wanted), wanted)
+}
+
+#' List the variables and constants that code mentions
+#'
+#' @param code List of calls and symbols.
+#' @return Character vector.
+#' @noRd
+variable_names <- function(code) {
+  needs <- free_names_in(code)
+  unique(as.character(needs[names(needs) == "any"]))
+}
+
+#' Does a name outside the data hold a value for each row?
+#'
+#' @param name String.
+#' @param home Environment in which it is looked up.
+#' @param count Integer. The number of rows.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_rows <- function(name, home, count) {
+  count > 1 && NROW(get0(name, home)) == count
+}
+
+#' Write code as a name for messages and columns
+#'
+#' @param code Call or symbol.
+#' @return String, without backticks around a plain name.
+#' @noRd
+code_label <- function(code) {
+  if (is.symbol(code)) as.character(code) else deparse1(code)
+}

@@ -1,0 +1,125 @@
+#' Turn a model's arguments into what its fitter needs
+#'
+#' Every model starts with
+#' `training_data(match.call(), environment(), parent.frame())`.
+#'
+#' Data pass through three forms. *Variables* are what the user gave
+#' (`times`, `group`). *Columns* are the formula's expressions of them
+#' (`log(times)`, `group`). The *design* has a vector of doubles for each
+#' number and level (`log(times)`, `groupa`, `groupb`). The blueprint records
+#' each step, so that `encode_inputs()` can repeat it.
+#'
+#' @param call Call. The model's matched call.
+#' @param frame Environment. The model's frame, which holds its arguments.
+#' @param caller Environment from which the model was called.
+#' @return A list:
+#'   * `call`: the call, in a form that `update()` can change.
+#'   * `x`: double matrix, encoded, of the rows left by `subset` and
+#'     `na.action`. Rows of weight zero stay.
+#'   * `y`: double vector in the data's units, or a factor.
+#'   * `task`: `"regression"` or `"classification"`.
+#'   * `classes`: character vector of the levels with weight, or `NULL`.
+#'   * `weights`: double vector, case weight times class weight.
+#'   * `case_weights`, `class_weights`: double vectors, or `NULL`.
+#'   * `rows`: integer vector, the place of each row in the data as given.
+#'   * `row_names`: character vector, or `NULL` if they are automatic.
+#'   * `na_action`: for `naresid()`, or `NULL`.
+#'   * `blueprint`: list, see `new_blueprint()`.
+#'   * `variables`: data frame for plots, or `NULL`.
+#' @noRd
+training_data <- function(call, frame, caller) {
+  arguments <- shared_arguments(call, frame, caller)
+  given <- if (is.null(arguments$formula)) {
+    read_xy(arguments$x, arguments$y)
+  } else {
+    read_formula(arguments$formula, arguments$data)
+  }
+  cases <- usable_cases(given, arguments)
+  outcome <- learn_outcome(cases, given$recipe, arguments$class_weights)
+  encoding <- learn_encoding(cases, given$recipe, arguments)
+  list(
+    call = portable_call(arguments$call, given$recipe$formula),
+    x = encoding$x,
+    y = outcome$y,
+    task = outcome$task,
+    classes = outcome$classes,
+    weights = outcome$weights,
+    case_weights = cases$weights,
+    class_weights = outcome$class_weights,
+    rows = cases$rows,
+    row_names = given$row_names[cases$rows],
+    na_action = cases$na_action,
+    blueprint = new_blueprint(given, cases, encoding, arguments),
+    variables = plotted_variables(given$variables, cases$rows)
+  )
+}
+
+#' Learn how to encode the inputs, and encode them
+#'
+#' @param cases List from `usable_cases()`.
+#' @param recipe List from `new_recipe()`.
+#' @param arguments List from `shared_arguments()`.
+#' @return A list: `x`, a double matrix, and the blueprint's `intercept`,
+#'   `levels`, `assign` and `scaling`, a list from `learn_scaling()`.
+#' @noRd
+learn_encoding <- function(cases, recipe, arguments) {
+  intercept <- arguments$intercept && recipe$intercept
+  levels <- learn_levels(cases$columns, cases$expressions)
+  design <- expand_columns(cases$columns, levels, recipe$terms)
+  scaling <- learn_scaling(design, cases$weights, arguments$scale, intercept)
+  list(
+    x = apply_scaling(design$values, scaling),
+    intercept = intercept,
+    levels = levels,
+    assign = design$assign,
+    scaling = scaling
+  )
+}
+
+#' Gather all that is needed to encode new data
+#'
+#' @param given List from `read_xy()` or `read_formula()`.
+#' @param cases List from `usable_cases()`.
+#' @param encoding List from `learn_encoding()`.
+#' @param arguments List from `shared_arguments()`.
+#' @return A list: the elements of `new_recipe()` and of `learn_scaling()`,
+#'   and:
+#'   * `scale`: `TRUE` or `FALSE`.
+#'   * `prototypes`: named list of the variables, without their rows.
+#'   * `levels`: list, for each column its levels or `NULL`.
+#'   * `assign`: integer vector, for each encoded column its place in `inputs`.
+#'   * `outcome_levels`: character vector, or `NULL` in regression.
+#'   * `outcome_centre`: number. The mean if there is an intercept, else 0.
+#'   * `outcome_sd`: number; 0 for a constant outcome, `NA` for classes.
+#' @noRd
+new_blueprint <- function(given, cases, encoding, arguments) {
+  recipe <- given$recipe
+  recipe$intercept <- encoding$intercept
+  recipe["expressions"] <- list(cases$expressions)
+  moments <- if (is.factor(cases$y)) {
+    c(0, NA)
+  } else {
+    weighted_moments(cases$y, cases$weights)
+  }
+  c(recipe, encoding$scaling, list(
+    scale = arguments$scale,
+    prototypes = lapply(given$variables, take_rows, integer()),
+    levels = encoding$levels,
+    assign = encoding$assign,
+    outcome_levels = levels(cases$y),
+    outcome_centre = if (encoding$intercept) moments[1] else 0,
+    outcome_sd = moments[2]
+  ))
+}
+
+#' Keep the variables of a model that is small enough to draw
+#'
+#' @param variables Named list of vectors and matrices.
+#' @param rows Integer vector of the rows to keep.
+#' @return A data frame of one or two columns, or `NULL`.
+#' @noRd
+plotted_variables <- function(variables, rows) {
+  if (length(variables) <= 2 && !any(vapply(variables, is.matrix, NA))) {
+    list2DF(lapply(variables, take_rows, rows))
+  }
+}

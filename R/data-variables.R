@@ -1,0 +1,243 @@
+#' Name the kind of a variable, in words that fit a message
+#'
+#' @param value Any object.
+#' @return String; `NA` for what cannot be an input.
+#' @noRd
+variable_kind <- function(value) {
+  if (is.numeric(value)) {
+    if (length(dim(value)) <= 2) "numbers" else NA_character_
+  } else if (!is.null(dim(value))) {
+    NA_character_
+  } else if (is_label(value)) {
+    "categories"
+  } else {
+    kinds <- c(Date = "dates", POSIXct = "date-times", difftime = "durations")
+    unname(kinds[inherits(value, names(kinds), which = TRUE) > 0][1])
+  }
+}
+
+#' Is this a factor, text or logical?
+#'
+#' @param value Any object.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_label <- function(value) {
+  is.factor(value) || is.character(value) || is.logical(value)
+}
+
+#' Is this a single run of values, as opposed to a table or a list?
+#'
+#' @param value Any object.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_bare_vector <- function(value) {
+  !is.null(value) && length(dim(value)) < 2 &&
+    (is.atomic(value) || inherits(value, "POSIXlt"))
+}
+
+#' Bring a variable into its plainest form, or refuse it
+#'
+#' @param value Any object.
+#' @param name String. Its name, for messages.
+#' @return A vector without names, or a numeric matrix of several columns.
+#' @noRd
+as_variable <- function(value, name) {
+  if (!is.null(attributes(value))) {
+    value <- simplify_variable(value)
+  }
+  if (is.na(variable_kind(value))) {
+    abort(
+      "type", "{.var {name}} is {describe(value)}, which a model cannot use.",
+      if (is.data.frame(value)) {
+        "Pass it as {.arg data}, and name its columns in the formula."
+      } else {
+        "Convert it to numbers, a factor or dates, or leave it out."
+      }
+    )
+  }
+  value
+}
+
+#' Remove the wrappings that do not change what a variable means
+#'
+#' @param value Any object.
+#' @return An object with the same values.
+#' @noRd
+simplify_variable <- function(value) {
+  if (inherits(value, "POSIXlt")) {
+    value <- as.POSIXct(value)
+  }
+  if (!is.atomic(value)) {
+    return(value)
+  }
+  if (inherits(value, "AsIs")) {
+    oldClass(value) <- setdiff(oldClass(value), "AsIs")
+  }
+  if (is.array(value) && length(value) == nrow(value) && NCOL(value) == 1) {
+    return(as.vector(value))
+  }
+  if (is.matrix(value)) value else unname(value)
+}
+
+#' Reduce a variable to one of the types that are encoded
+#'
+#' @param value Vector or matrix from `as_variable()`.
+#' @return A factor, a double vector or a double matrix.
+#' @noRd
+as_column <- function(value) {
+  if (is_label(value)) {
+    as_labels(value)
+  } else if (is.matrix(value)) {
+    array(as.double(value), dim(value), list(NULL, colnames(value)))
+  } else {
+    as.double(value)
+  }
+}
+
+#' Split a table into its columns
+#'
+#' @param table Matrix, data frame or list.
+#' @return List, named as the columns are.
+#' @noRd
+split_columns <- function(table) {
+  if (!is.matrix(table)) {
+    return(.subset(table, seq_along(table)))
+  }
+  labels <- colnames(table)
+  if (is.object(table) || !is.null(rownames(table))) {
+    table <- array(as.vector(table), dim(table))
+  }
+  columns <- lapply(seq_len(ncol(table)), function(place) table[, place])
+  names(columns) <- labels
+  columns
+}
+
+#' Take rows of a vector or a matrix
+#'
+#' @param value Vector or matrix.
+#' @param rows Integer or logical vector.
+#' @return An object of the same type.
+#' @noRd
+take_rows <- function(value, rows) {
+  if (is.matrix(value)) value[rows, , drop = FALSE] else value[rows]
+}
+
+#' Find the rows in which nothing is missing
+#'
+#' @param columns List of vectors and matrices, at least one.
+#' @return Logical vector.
+#' @noRd
+complete_rows <- function(columns) {
+  complete <- rep_len(TRUE, NROW(columns[[1]]))
+  for (column in columns[vapply(columns, anyNA, NA)]) {
+    absent <- is.na(column)
+    complete[if (is.matrix(absent)) rowSums(absent) > 0 else absent] <- FALSE
+  }
+  complete
+}
+
+#' Get the row names that the user chose
+#'
+#' @param table Data frame, matrix, vector, list or `NULL`.
+#' @return Character vector, or `NULL` if there are only automatic ones.
+#' @noRd
+given_row_names <- function(table) {
+  if (is.data.frame(table)) {
+    if (.row_names_info(table) > 0) row.names(table)
+  } else if (is.matrix(table)) {
+    rownames(table)
+  } else if (is.atomic(table)) {
+    names(table)
+  }
+}
+
+#' Can columns be told apart by these names?
+#'
+#' @param labels Character vector or `NULL`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+are_usable_names <- function(labels) {
+  !is.null(labels) && !anyNA(labels) && all(nzchar(labels)) &&
+    !anyDuplicated(labels)
+}
+
+#' Refuse `NaN` and infinite values, which unlike `NA` are signs of a mistake
+#'
+#' @param value Vector or matrix.
+#' @param name String. Its name, for messages.
+#' @param rows Integer vector. The row numbers, for messages.
+#' @return `value`.
+#' @noRd
+check_finite <- function(value, name, rows) {
+  if (!is.double(value)) {
+    return(value)
+  }
+  numbers <- unclass(value)
+  # A finite sum clears the usual case without allocating.
+  if (anyNA(numbers) || !is.finite(sum(numbers))) {
+    place <- match(TRUE, is.nan(numbers) | is.infinite(numbers))
+    if (!is.na(place)) {
+      abort(
+        "value",
+        paste(
+          "{.var {name}} is {numbers[place]} in row",
+          "{rows[(place - 1) %% length(rows) + 1]}."
+        ),
+        "Correct such values, or set them to {.code NA} if they are unknown."
+      )
+    }
+  }
+  value
+}
+
+#' Refuse a variable with the wrong number of rows
+#'
+#' @param value Vector or matrix.
+#' @param count Integer. The number of rows that it must have.
+#' @param name,other Strings. Its name, and that of what has `count` rows.
+#' @return `NULL`.
+#' @noRd
+check_length <- function(value, count, name, other) {
+  if (NROW(value) != count) {
+    abort(
+      "length",
+      "{.var {name}} has length {NROW(value)}, but {.var {other}} has {count}.",
+      "There must be one value for each row."
+    )
+  }
+}
+
+#' Refuse data that lack a column
+#'
+#' @param wanted,present Character vectors of column names.
+#' @param argument String. The name of the argument that holds the data.
+#' @return `NULL`.
+#' @noRd
+check_present <- function(wanted, present, argument) {
+  absent <- wanted[!wanted %in% present]
+  if (length(absent) > 0) {
+    abort(
+      "column", "Cannot find the column{?s} {.var {absent}}.",
+      "Check the spelling: every variable must be in {.arg {argument}}."
+    )
+  }
+}
+
+#' Refuse data in which a name belongs to several columns
+#'
+#' @param wanted,present Character vectors of column names.
+#' @param argument String. The name of the argument that holds the data.
+#' @return `NULL`.
+#' @noRd
+check_unambiguous <- function(wanted, present, argument) {
+  if (anyDuplicated(present) && any(wanted %in% present[duplicated(present)])) {
+    abort(
+      "column",
+      paste(
+        "{.arg {argument}} has several columns named",
+        "{.var {intersect(wanted, present[duplicated(present)])}}."
+      ),
+      "Give each column a name of its own."
+    )
+  }
+}
