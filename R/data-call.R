@@ -1,138 +1,3 @@
-#' Read the arguments that all models share
-#'
-#' @param call Call. The model's matched call.
-#' @param frame Environment. The model's frame.
-#' @param caller Environment from which the model was called.
-#' @return A list: `formula` and `data`, or `x` and `y`; the values of
-#'   `weights`, `subset`, `na_action`, `scale`, `intercept` and
-#'   `class_weights`; and `call`, with its arguments named by their roles.
-#' @noRd
-shared_arguments <- function(call, frame, caller) {
-  roles <- argument_roles(names(call), frame)
-  arguments <- mget(roles, frame)
-  names(arguments) <- names(roles)
-  if ("formula" %in% names(roles)) {
-    arguments$formula <- as_model_formula(arguments$formula, caller)
-    arguments$data <- as_model_data(arguments$data)
-  }
-  for (name in intersect(c("weights", "subset"), names(call))) {
-    arguments[[name]] <- masked_argument(
-      name, call, frame, caller, arguments$data
-    )
-  }
-  call <- expand_dots(call, frame)
-  call <- call[!names(call) %in% setdiff(data_arguments, roles)]
-  names(call)[match(roles, names(call))] <- names(roles)
-  c(arguments, list(
-    call = call,
-    na_action = as_na_action(frame$na.action, caller),
-    scale = check_flag(frame$scale, "scale"),
-    intercept = check_flag(
-      get0("intercept", frame, inherits = FALSE, ifnotfound = TRUE), "intercept"
-    ),
-    class_weights = frame$class_weights
-  ))
-}
-
-data_arguments <- c("formula", "x", "y", "data")
-
-#' Tell which interface a call uses
-#'
-#' A formula and its data that are given by position arrive as `x` and `y`.
-#'
-#' @param supplied Character vector of the argument names in the call.
-#' @param frame Environment. The model's frame.
-#' @return Character vector of argument names, itself named by their roles:
-#'   `x` and `y`, or `formula` and perhaps `data`.
-#' @noRd
-argument_roles <- function(supplied, frame) {
-  # A wrapper may pass on an argument that it was not given itself.
-  supplied <- Filter(
-    function(name) !eval(call("missing", as.name(name)), frame),
-    data_arguments[data_arguments %in% supplied]
-  )
-  formula <- Find(
-    function(name) name == "formula" || is_formula(frame[[name]]), supplied
-  )
-  others <- supplied[!supplied %in% formula]
-  if (is.null(formula) && identical(others, c("x", "y"))) {
-    return(c(x = "x", y = "y"))
-  }
-  if (is.null(formula) || length(others) > 1) {
-    abort(
-      "argument",
-      "Give a {.arg formula} and its {.arg data}, or {.arg x} and {.arg y}.",
-      "Give every other argument by name."
-    )
-  }
-  c(formula = formula, data = others)
-}
-
-#' Is this a formula, or the text of one?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-is_formula <- function(value) {
-  inherits(value, "formula") ||
-    (is.character(value) && length(value) == 1 && grepl("~", value))
-}
-
-#' Check the `formula` argument
-#'
-#' @param formula The argument's value, of any type.
-#' @param caller Environment for a formula that has none.
-#' @return A two-sided formula.
-#' @noRd
-as_model_formula <- function(formula, caller) {
-  check_argument(is_formula(formula), formula, "formula", "a formula")
-  formula <- stats::as.formula(formula, caller)
-  if (length(formula) != 3) {
-    abort(
-      "formula", "The formula has no outcome.",
-      "Put one on its left, as in {.code y ~ x}."
-    )
-  }
-  if (is.null(environment(formula))) {
-    environment(formula) <- caller
-  }
-  formula
-}
-
-#' Check the `data` argument
-#'
-#' @param data The argument's value, of any type.
-#' @return A data frame, a named list or `NULL`.
-#' @noRd
-as_model_data <- function(data) {
-  if (is.matrix(data)) {
-    return(as.data.frame(data))
-  }
-  check_argument(
-    is.null(data) || is.data.frame(data) ||
-      (is.list(data) && !is.object(data) && !is.null(names(data))),
-    data, "data", "a data frame"
-  )
-}
-
-#' Check the `na.action` argument
-#'
-#' @param action The argument's value, of any type.
-#' @param caller Environment in which a function's name is looked up.
-#' @return A function.
-#' @noRd
-as_na_action <- function(action, caller) {
-  found <- if (is.null(action)) {
-    stats::na.pass
-  } else if (is.character(action) && length(action) == 1) {
-    get0(action, caller, mode = "function")
-  } else {
-    action
-  }
-  check_argument(is.function(found), action, "na.action", "a function")
-  found
-}
-
 #' Evaluate an argument that may mention columns of the data
 #'
 #' Columns come first, as in `lm()`. Other names are looked up where the
@@ -190,16 +55,19 @@ dots_origin <- function(code, env) {
   if (identical(env, globalenv()) || identical(env, emptyenv())) {
     return(globalenv())
   }
-  if (!exists("...", env, inherits = FALSE)) {
+  depth <- Position(function(frame) identical(frame, env), sys.frames())
+  if (is.na(depth) || !exists("...", env, inherits = FALSE)) {
     return(dots_origin(code, parent.env(env)))
   }
-  written <- as.list(do.call(sys.call, list(), envir = env))
-  above <- do.call(parent.frame, list(), envir = env)
-  if (any(vapply(written, identical, NA, code))) {
-    above
+  parent <- sys.parents()[depth]
+  # R numbers a caller that is not on the stack as the frame itself.
+  above <- if (parent < depth) {
+    sys.frame(parent)
   } else {
-    dots_origin(code, above)
+    do.call(parent.frame, list(), envir = env)
   }
+  written <- any(vapply(sys.call(depth), identical, NA, code))
+  if (written) above else dots_origin(code, above)
 }
 
 #' Replace `..1` and the like in a call by the code that they stand for

@@ -137,7 +137,7 @@ keep_text_mark <- function(value, original) {
 check_row_count <- function(count, gaps = character()) {
   if (count < 2) {
     abort(
-      "rows", "A model needs at least 2 rows, but the data have {count} usable.",
+      "rows", "A model needs at least 2 rows; the data have {count} usable.",
       if (length(gaps) > 0) {
         "Rows were dropped for missing values in {.var {gaps}}."
       }

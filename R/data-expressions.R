@@ -48,8 +48,8 @@ evaluate_expression <- function(expression, variables, home, label) {
   }
   all_rows <- seq_len(NROW(used[[1]]))
   rows <- all_rows
-  value <- evaluate_on_rows(expression, used, home, rows)
-  if (inherits(value, "error")) {
+  value <- if (length(rows) > 0) evaluate_on_rows(expression, used, home, rows)
+  if (length(rows) == 0 || inherits(value, "error")) {
     rows <- which(complete_rows(used))
     if (length(rows) == 0) {
       return(list(value = NULL, column = rep(NA, length(all_rows))))

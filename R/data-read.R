@@ -164,7 +164,8 @@ check_terms <- function(parsed) {
   }
   if (any(attr(parsed, "factors")[1, ] > 0)) {
     abort(
-      "formula", "The outcome {.var {code_label(parsed[[2]])}} is an input too.",
+      "formula",
+      "The outcome {.var {code_label(parsed[[2]])}} is an input too.",
       "Remove it from the right of the formula."
     )
   }
