@@ -1,0 +1,47 @@
+test_that("scaling equals scale(), and weights equal repeating rows", {
+  d <- stub_data()
+  expect_equal(stub_model(y ~ a + b, d)$x, scale(d[2:3]), ignore_attr = TRUE)
+  weighted <- stub_model(y ~ a + g, d, weights = w)
+  repeated <- stub_model(y ~ a + g, d[rep(1:12, d$w), ])
+  expect_equal(weighted$blueprint, repeated$blueprint)
+  expect_equal(weighted$blueprint$outcome_centre, weighted.mean(d$y, d$w))
+  expect_equal(weighted$blueprint$outcome_sd, sd(repeated$y))
+})
+
+test_that("weights that sum to one still give the usual spread", {
+  a <- stub_data()$a
+  expect_equal(weighted_moments(a, rep(1 / 12, 12)), c(mean(a), sd(a)))
+})
+
+test_that("origin and unit drop out", {
+  d <- stub_data()
+  for (weights in list(NULL, d$w)) {
+    expected <- stub_model(d$a, d$y, weights = weights)$x
+    for (a in list(d$a + 1.7e9, d$a * 1e200, d$a * 1e-200)) {
+      result <- stub_model(a, d$y, weights = weights)
+      expect_equal(result$x, expected, tolerance = 1e-6)
+    }
+  }
+})
+
+test_that("a constant column is zero in training and new data", {
+  d <- stub_data()
+  d$flat <- rep(c(0.3, 0.1 + 0.2), 6)
+  for (scale in c(TRUE, FALSE)) {
+    result <- stub_model(y ~ flat + a, d, scale = scale)
+    expect_identical(result$blueprint$ignored, c(flat = TRUE, a = FALSE))
+    expect_identical(result$x[, "flat"], double(12))
+    expect_identical(encode_inputs(result$blueprint, c(99, 1))$x[1], 0)
+  }
+  expect_identical(stub_model(flat ~ a, d[c(1, 3), ])$blueprint$outcome_sd, 0)
+})
+
+test_that("without an intercept nothing is centred or ignored", {
+  d <- cbind(stub_data(), flat = 5, zero = 0)
+  result <- stub_model(y ~ a + flat + zero - 1, d)
+  expect_false(result$blueprint$intercept)
+  expect_identical(result$blueprint$outcome_centre, 0)
+  expect_equal(result$x, cbind(a = d$a / sd(d$a), flat = 1, zero = 0))
+  plain <- stub_model(y ~ a + flat, d, scale = FALSE, intercept = FALSE)
+  expect_identical(plain$x, cbind(a = d$a, flat = 5))
+})
