@@ -1,0 +1,78 @@
+#include "linalg/products.h"
+
+#include "core/errors.h"
+
+namespace bayeskern {
+namespace {
+
+// Less work than this, in multiplications, is not worth handing to another thread.
+constexpr Index kTaskWork = Index{1} << 15;
+
+// The smallest multiple of `unit` items that makes a task.
+Index task_size(Index work_per_item, Index unit) {
+  return unit * (1 + kTaskWork / (1 + work_per_item * unit));
+}
+
+void add_panels(Context& context, const Product& product, bool lower, MatrixRef& out) {
+  const Factor& left = product.left;
+  require(left.columns == product.right.rows && left.rows == out.rows() &&
+              product.right.columns == out.cols(),
+          "The sizes in a matrix product do not agree.");
+  if (out.size() == 0 || left.columns == 0) return;
+  const Index height = task_size(left.columns * out.cols() / 4, context.simd().panel_rows);
+  const Index last = (out.rows() - 1) / height * height;
+  context.parallel_for(out.rows(), height, [&](Index task, Index /*size*/) {
+    const Index start = last - task;  // In a triangle the longest rows go first.
+    const Index end = std::min(start + height, out.rows());
+    const Index step = lower ? context.simd().panel_rows : height;
+    for (Index row = start; row < end; row += step) {
+      const Index rows = std::min(step, end - row);
+      simd::Operand panel = left.operand;
+      panel.data += row * panel.row_step;
+      const Index columns = lower ? out.cols() - out.rows() + row + rows : out.cols();
+      context.simd().add_product(panel, product.weights, product.right.operand, left.columns,
+                                 product.scale,
+                                 {out.data() + row, rows, columns, out.outerStride()});
+    }
+  });
+}
+
+}  // namespace
+
+void add_product(Context& context, const Product& product, MatrixRef out) {
+  add_panels(context, product, false, out);
+}
+
+void add_lower_product(Context& context, const Product& product, MatrixRef out) {
+  add_panels(context, product, true, out);
+}
+
+Matrix multiply(Context& context, const Factor& left, const Factor& right) {
+  Matrix result = Matrix::Zero(left.rows, right.columns);
+  add_product(context, {left, right}, result);
+  return result;
+}
+
+void add_times(Context& context, const ConstMatrixRef& matrix, const ConstVectorRef& vector,
+               VectorRef out, double scale) {
+  require(matrix.cols() == vector.size() && matrix.rows() == out.size(),
+          "The sizes in a product with a vector do not agree.");
+  if (matrix.size() == 0) return;
+  context.parallel_for(out.size(), task_size(matrix.cols(), 1024), [&](Index start, Index size) {
+    context.simd().add_columns(matrix.data() + start, size, matrix.cols(), matrix.outerStride(),
+                               vector.data(), scale, out.data() + start);
+  });
+}
+
+void add_transposed_times(Context& context, const ConstMatrixRef& matrix,
+                          const ConstVectorRef& vector, VectorRef out) {
+  require(matrix.rows() == vector.size() && matrix.cols() == out.size(),
+          "The sizes in a product with a vector do not agree.");
+  if (matrix.size() == 0) return;
+  context.parallel_for(out.size(), task_size(matrix.rows(), 8), [&](Index start, Index size) {
+    context.simd().add_dots(matrix.col(start).data(), matrix.rows(), size, matrix.outerStride(),
+                            vector.data(), out.data() + start);
+  });
+}
+
+}  // namespace bayeskern
