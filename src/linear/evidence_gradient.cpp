@@ -1,0 +1,28 @@
+#include "linear/evidence_gradient.h"
+
+#include "linalg/products.h"
+
+namespace bayeskern {
+
+// d log evidence / d Phi = beta B ((t - Phi mean) mean' - Phi Sigma).
+Vector evidence_gradient(Context& context, const Posterior& posterior) {
+  Vector gradient = Vector::Zero(posterior.design.parameter_count());
+  for (Index k = 0; k < posterior.outputs(); ++k) {
+    const WeightBlock& block = posterior.blocks[k];
+    const Matrix root = block.factor.inverse_root(context);
+    const Matrix covariance = multiply(context, plain(root), transposed(root));
+    const Vector mean = posterior.noise.precision * block.mean;
+    block.columns.for_each_slab(context, [&](Index row, const ConstMatrixRef& slab) {
+      Matrix sensitivity = multiply(context, plain(slab), plain(covariance));
+      const auto residual = posterior.residual.col(k).segment(row, slab.rows());
+      const auto curvature = posterior.curvature.col(k).segment(row, slab.rows());
+      for (Index j = 0; j < block.size(); ++j) {
+        sensitivity.col(j) = mean[j] * residual - curvature.cwiseProduct(sensitivity.col(j));
+      }
+      gradient += posterior.design.gradient(context, row, block.columns.columns(), sensitivity);
+    });
+  }
+  return gradient;
+}
+
+}  // namespace bayeskern

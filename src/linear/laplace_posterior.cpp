@@ -1,0 +1,173 @@
+#include "linear/laplace_posterior.h"
+
+#include <cmath>
+#include <utility>
+
+#include "linear/quasi_newton.h"
+
+namespace bayeskern {
+namespace {
+
+constexpr Index kRowsPerTask = 512;
+constexpr int kMostSteps = 2000;
+constexpr int kMostHalvings = 40;
+
+// A Hessian costs as much as many steps, so it is formed again only when steps fail or drag on.
+constexpr int kStepsPerHessian = 12;
+
+}  // namespace
+
+LaplacePosterior::LaplacePosterior(Context& context, const Design& design, const Outcome& outcome)
+    : Posterior(design, outcome),
+      latent_(Matrix::Zero(design.rows(), outputs())),
+      gradient_(design.rows(), outputs()) {
+  curvature.resizeLike(latent_);
+  residual.resizeLike(latent_);
+  log_posterior(context, latent_, Vector(), Vector());
+  weighted_target = gradient_;
+}
+
+// Calls body(output, block, position of its first weight among all the weights).
+template <typename Body>
+void LaplacePosterior::for_each_block(Context& context, const Body& body) {
+  IndexList offsets{0};
+  for (const WeightBlock& block : blocks) offsets.push_back(offsets.back() + block.size());
+  context.parallel_for(outputs(), 1,
+                       [&](Index k, Index /*one*/) { body(k, blocks[k], offsets[k]); });
+}
+
+Vector LaplacePosterior::gather(Vector WeightBlock::*part) const {
+  Vector all(weight_count());
+  Index offset = 0;
+  for (const WeightBlock& block : blocks) {
+    all.segment(offset, block.size()) = block.*part;
+    offset += block.size();
+  }
+  return all;
+}
+
+void LaplacePosterior::update(Context& context, double mode_tolerance) {
+  for_each_block(context, [&](Index, WeightBlock& block, Index) { block.factorize(context); });
+  find_mode(context, mode_tolerance);
+  linearize(context);
+
+  // The Gaussian's own mean lies one Newton step beyond a mode that is only nearly exact.
+  for_each_block(context, [&](Index k, WeightBlock& block, Index /*offset*/) {
+    block.columns.times(context, block.factor.solve(block.projection), residual.col(k));
+    residual.col(k) = weighted_target.col(k) - curvature.col(k).cwiseProduct(residual.col(k));
+  });
+  set_evidence(log_likelihood);
+}
+
+// The log posterior is concave. Each step takes the blocks' Hessians, corrected for their age and
+// for the terms between blocks, and is halved until it gains.
+void LaplacePosterior::find_mode(Context& context, double tolerance) {
+  const Vector ridge = gather(&WeightBlock::ridge);
+  Vector weights = gather(&WeightBlock::mean);
+  double height = start(context, ridge, weights);
+  Vector gradient = slope(context, ridge, weights);
+  QuasiNewton memory;
+  int next_hessian = kStepsPerHessian;
+
+  for (int step = 1; step <= kMostSteps; ++step) {
+    const Vector direction =
+        memory.direction(gradient, [&](const Vector& v) { return precondition(context, v); });
+    const double promise = gradient.dot(direction);
+    if (!(promise > 2 * tolerance)) break;
+
+    const Matrix shift = latent_values(context, direction);
+    const double rounding = 1e-12 * (1 + std::abs(height));
+    double size = 2;
+    double reached = 0;
+    Matrix trial;
+    int halvings = -1;
+    do {
+      size /= 2;
+      trial = latent_ + size * shift;
+      reached = log_posterior(context, trial, ridge, weights + size * direction);
+    } while (++halvings < kMostHalvings && !(reached >= height + size * promise / 10 - rounding));
+
+    weights += size * direction;
+    latent_ = std::move(trial);
+    height = reached;
+    Vector new_gradient = slope(context, ridge, weights);
+    memory.remember(size * direction, gradient - new_gradient);
+    gradient = std::move(new_gradient);
+    if (halvings == kMostHalvings) break;
+    if (promise > kRoughMode && (halvings > 1 || step >= next_hessian)) {
+      linearize(context);
+      memory.forget();
+      next_hessian = 2 * step + kStepsPerHessian;
+    }
+  }
+  for_each_block(context, [&](Index /*output*/, WeightBlock& block, Index offset) {
+    block.mean = weights.segment(offset, block.size());
+  });
+}
+
+// A solver's guess can overshoot to where the likelihood is flat. Shrinks it while that gains.
+double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& weights) {
+  const double previous = log_likelihood;
+  latent_ = latent_values(context, weights);
+  double height = log_posterior(context, latent_, ridge, weights);
+  if (log_likelihood > 1.5 * previous) return height;
+  for (int halving = 0; halving < kMostHalvings; ++halving) {
+    const double halved = log_posterior(context, latent_ / 2, ridge, weights / 2);
+    if (halved <= height) break;
+    height = halved;
+    latent_ /= 2;
+    weights /= 2;
+  }
+  return log_posterior(context, latent_, ridge, weights);
+}
+
+// Leaves the likelihood, its gradient and its curvature at `latent`.
+double LaplacePosterior::log_posterior(Context& context, const Matrix& latent, const Vector& ridge,
+                                       const Vector& weights) {
+  log_likelihood =
+      context.parallel_sum(design.rows(), kRowsPerTask, 0.0, [&](Index start, Index size) {
+        return outcome.likelihood->evaluate(
+            context, IndexSpan(outcome.labels).segment(start, size),
+            outcome.weights.segment(start, size), latent.middleRows(start, size),
+            gradient_.middleRows(start, size), curvature.middleRows(start, size));
+      });
+  return log_likelihood - ridge.dot(weights.cwiseAbs2()) / 2;
+}
+
+Vector LaplacePosterior::slope(Context& context, const Vector& ridge, const Vector& weights) {
+  Vector slope = -ridge.cwiseProduct(weights);
+  for_each_block(context, [&](Index k, const WeightBlock& block, Index offset) {
+    slope.segment(offset, block.size()) +=
+        block.columns.transposed_times(context, gradient_.col(k));
+  });
+  return slope;
+}
+
+Matrix LaplacePosterior::latent_values(Context& context, const Vector& weights) {
+  Matrix latent(design.rows(), outputs());
+  for_each_block(context, [&](Index k, const WeightBlock& block, Index offset) {
+    block.columns.times(context, weights.segment(offset, block.size()), latent.col(k));
+  });
+  return latent;
+}
+
+Vector LaplacePosterior::precondition(Context& context, const Vector& vector) {
+  Vector solution(vector.size());
+  for_each_block(context, [&](Index /*output*/, const WeightBlock& block, Index offset) {
+    solution.segment(offset, block.size()) =
+        block.factor.solve(vector.segment(offset, block.size()));
+  });
+  return solution;
+}
+
+// The Gaussian approximation at the current latent values.
+void LaplacePosterior::linearize(Context& context) {
+  weighted_target = curvature.cwiseProduct(latent_) + gradient_;
+  for_each_block(context, [&](Index k, WeightBlock& block, Index /*offset*/) {
+    block.columns.moments(context, curvature.col(k), weighted_target.col(k), block.gram,
+                          block.projection);
+    block.factorize(context);
+  });
+}
+
+}  // namespace bayeskern

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "linear/posterior.h"
+
+namespace bayeskern {
+
+// Classification: a Gaussian at the mode of the posterior (PRML 7.109-7.114), with the target
+// t = f + g / B for latent values f and log likelihood gradient g.
+//
+// With several latent functions the mode is the joint one, but the Hessian keeps only each
+// function's own block, so that the cost grows linearly with their number.
+class LaplacePosterior final : public Posterior {
+ public:
+  LaplacePosterior(Context& context, const Design& design, const Outcome& outcome);
+
+  bool approximate() const override { return true; }
+  void update(Context& context, double mode_tolerance) override;
+
+ private:
+  template <typename Body>
+  void for_each_block(Context& context, const Body& body);
+  Vector gather(Vector WeightBlock::*part) const;
+
+  void find_mode(Context& context, double tolerance);
+  double start(Context& context, const Vector& ridge, Vector& weights);
+  double log_posterior(Context& context, const Matrix& latent, const Vector& ridge,
+                       const Vector& weights);
+  Vector slope(Context& context, const Vector& ridge, const Vector& weights);
+  Matrix latent_values(Context& context, const Vector& weights);
+  Vector precondition(Context& context, const Vector& vector);
+  void linearize(Context& context);
+
+  Matrix latent_;
+  Matrix gradient_;
+};
+
+}  // namespace bayeskern

@@ -1,0 +1,65 @@
+#include "linear/posterior.h"
+
+#include <cmath>
+
+#include "core/errors.h"
+#include "linear/gaussian_posterior.h"
+#include "linear/laplace_posterior.h"
+
+namespace bayeskern {
+
+Posterior::Posterior(const Design& design, const Outcome& outcome)
+    : design(design), outcome(outcome), noise(outcome.noise) {
+  require(outcome.weights.size() == design.rows(), "The outcome and the design differ in rows.");
+  for (Index k = 0; k < outcome.outputs(); ++k) {
+    blocks.push_back({ColumnSet(design, ColumnSet::kBudget / outcome.outputs())});
+  }
+}
+
+Index Posterior::weight_count() const {
+  Index count = 0;
+  for (const WeightBlock& block : blocks) count += block.size();
+  return count;
+}
+
+std::vector<BlockPrior> Posterior::priors() const {
+  std::vector<BlockPrior> priors;
+  priors.reserve(blocks.size());
+  for (const WeightBlock& block : blocks) {
+    priors.push_back({block.columns.columns(), noise.precision * block.ridge, block.mean});
+  }
+  return priors;
+}
+
+void Posterior::set_evidence(double log_likelihood_at_mode) {
+  log_likelihood = log_likelihood_at_mode;
+  log_evidence = log_likelihood;
+  for (const WeightBlock& block : blocks) log_evidence += block.log_occam_factor(noise.precision);
+  if (!std::isfinite(log_evidence)) throw NumericalError("The evidence is not a finite number.");
+}
+
+std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design,
+                                          const Outcome& outcome,
+                                          const std::vector<BlockPrior>& priors,
+                                          double mode_tolerance) {
+  std::unique_ptr<Posterior> posterior;
+  if (outcome.numeric()) {
+    posterior = std::make_unique<GaussianPosterior>(design, outcome);
+  } else {
+    posterior = std::make_unique<LaplacePosterior>(context, design, outcome);
+  }
+  require(length(priors) == posterior->outputs(), "Each latent function needs one prior.");
+  for (Index k = 0; k < posterior->outputs(); ++k) {
+    const BlockPrior& prior = priors[k];
+    const Index size = length(prior.columns);
+    require(prior.alpha.size() == size && prior.mean.size() == size,
+            "Each column needs one precision and one weight.");
+    posterior->widen(context, k, prior.columns);
+    posterior->blocks[k].keep(context, index_range(size), prior.alpha / outcome.noise.precision,
+                              prior.mean);
+  }
+  posterior->update(context, mode_tolerance);
+  return posterior;
+}
+
+}  // namespace bayeskern

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "core/context.h"
+#include "core/types.h"
+#include "linear/design.h"
+#include "linear/outcome.h"
+#include "linear/weight_block.h"
+
+namespace bayeskern {
+
+// The columns of one latent function, their prior precisions, and a guess at their weights.
+struct BlockPrior {
+  IndexList columns;
+  Vector alpha;
+  Vector mean;
+};
+
+// A Gaussian posterior over the weights of a linear model: exact for numbers, and Laplace's
+// approximation for labels. Either way it is that of a weighted regression on a target t, which
+// is all that a solver needs to know. A solver changes the blocks and then calls update().
+class Posterior {
+ public:
+  // Mode tolerances, in nats of log posterior left to gain.
+  static constexpr double kRoughMode = 1e-3;
+  static constexpr double kFineMode = 1e-9;
+  static constexpr double kExactMode = 1e-15;
+
+  // The design and the outcome must outlive the posterior.
+  Posterior(const Design& design, const Outcome& outcome);
+  Posterior(const Posterior&) = delete;
+  Posterior& operator=(const Posterior&) = delete;
+  virtual ~Posterior() = default;
+
+  // Brings the means, factors, residual and evidence into line with the columns, ridges and noise.
+  virtual void update(Context& context, double mode_tolerance) = 0;
+
+  // Does the target move when the prior does?
+  virtual bool approximate() const = 0;
+
+  // Adds columns to a block, which must then be told what to keep().
+  void widen(Context& context, Index output, IndexSpan columns) {
+    blocks[output].append(context, columns, curvature.col(output), weighted_target.col(output));
+  }
+
+  Index outputs() const { return length(blocks); }
+  Index weight_count() const;
+  std::vector<BlockPrior> priors() const;
+
+  const Design& design;
+  const Outcome& outcome;
+  std::vector<WeightBlock> blocks;
+  Noise noise;
+
+  // A row per observation and a column per block, all at beta = 1.
+  Matrix curvature;        // B.
+  Matrix weighted_target;  // B t.
+  Matrix residual;         // B (t - Phi mean).
+
+  double target_squares = 0;  // t' B t, which only matters where the noise is learned.
+  double log_likelihood = 0;  // At the mode.
+  double log_evidence = 0;
+
+ protected:
+  void set_evidence(double log_likelihood_at_mode);
+};
+
+// The posterior under `priors`, one for each latent function.
+std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design,
+                                          const Outcome& outcome,
+                                          const std::vector<BlockPrior>& priors,
+                                          double mode_tolerance);
+
+}  // namespace bayeskern
