@@ -1,0 +1,114 @@
+#' @importFrom generics tidy
+#' @export
+generics::tidy
+
+#' @importFrom generics glance
+#' @export
+generics::glance
+
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' A fit as tidy data frames
+#'
+#' @param x A fit, such as that of [rvm()].
+#' @param conf.int Logical. Add credible intervals for the weights?
+#' @param conf.level Number between 0 and 1. The probability within them.
+#' @param data Data frame. The data as they were given to the model. By default
+#'   they are looked up from the fit's call.
+#' @param newdata Data frame or matrix of new rows, used in place of `data`.
+#' @param se_fit Logical. For regression, add `.se.fit`?
+#' @param ... Not used.
+#' @return A data frame.
+#'   * `tidy()` has a row for each weight: `term`, `estimate` and `std.error`,
+#'     and on request `conf.low` and `conf.high`.
+#'   * `glance()` has one row: `sigma`, `df` (the effective parameters),
+#'     `logLik`, `log_evidence`, `converged` and `nobs`.
+#'   * `augment()` has the data and `.fitted`. Regression adds `.resid` if the
+#'     outcome is there, and classification `.prob_<level>` for each level.
+#' @examples
+#' fit <- rvm(dist ~ speed, cars)
+#' tidy(fit, conf.int = TRUE)
+#' glance(fit)
+#' head(augment(fit))
+#' @name tidiers
+NULL
+
+#' @rdname tidiers
+#' @export
+tidy.bayeskern_fit <- function(x,
+                               conf.int = FALSE, # nolint: object_name_linter.
+                               conf.level = 0.95, # nolint: object_name_linter.
+                               ...) {
+  check_flag(conf.int, "conf.int")
+  table <- data.frame(
+    term = as.character(names(coef(x))), estimate = unname(coef(x)),
+    std.error = sqrt(unname(diag(vcov(x))))
+  )
+  if (conf.int) {
+    limits <- unname(confint(x, level = conf.level))
+    table$conf.low <- limits[, 1]
+    table$conf.high <- limits[, 2]
+  }
+  table
+}
+
+#' @rdname tidiers
+#' @export
+glance.bayeskern_fit <- function(x, ...) {
+  data.frame(
+    sigma = if (is_regression(x)) sigma(x) else NA_real_,
+    df = effective_parameters(x), logLik = as.numeric(logLik(x)),
+    log_evidence = log_evidence(x), converged = converged(x), nobs = nobs(x)
+  )
+}
+
+#' @rdname tidiers
+#' @export
+augment.bayeskern_fit <- function(x, data = NULL, newdata = NULL,
+                                  se_fit = FALSE, ...) {
+  check_flag(se_fit, "se_fit")
+  if (is.null(newdata)) newdata <- training_frame(x, data, parent.frame())
+  table <- as.data.frame(newdata)
+  table$.fitted <- unname(predict(x, newdata))
+  if (se_fit) table$.se.fit <- unname(predict(x, newdata, se.fit = TRUE)$se.fit)
+  if (is_regression(x)) {
+    observed <- encode_outcome(x$training$blueprint, newdata)
+    if (!is.null(observed)) table$.resid <- observed - table$.fitted
+  } else {
+    probabilities <- predict(x, newdata, type = "prob")
+    table[paste0(".prob_", colnames(probabilities))] <- as.data.frame(
+      unname(probabilities)
+    )
+  }
+  table
+}
+
+#' The rows of the user's data that a fit was trained on
+#'
+#' A fit keeps only encoded inputs, so the data are checked against those.
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param data Data frame or matrix, or `NULL` to evaluate the call's.
+#' @param caller Environment in which to evaluate it.
+#' @return Data frame or matrix.
+#' @noRd
+training_frame <- function(fit, data, caller) {
+  training <- check_fit(fit)$training
+  if (is.null(data)) {
+    given <- fit$call[[if (is.null(fit$call[["x"]])) "data" else "x"]]
+    data <- tryCatch(eval(given, caller), error = function(failure) NULL)
+  }
+  if (length(dim(data)) == 2 && nrow(data) >= max(training$rows)) {
+    data <- data[training$rows, , drop = FALSE]
+    inputs <- encode_inputs(training$blueprint, data)$x
+    if (isTRUE(all.equal(inputs, training$x, check.attributes = FALSE))) {
+      return(data)
+    }
+  }
+  abort(
+    "argument", "The data that this fit was trained on were not found.",
+    "Give them as {.arg data}, or other rows as {.arg newdata}."
+  )
+}

@@ -1,0 +1,102 @@
+#' What a fit has learned
+#'
+#' @param fit A fit, such as that of [rvm()].
+#' @param ... Must be empty.
+#' @return
+#' * `effective_parameters()`: a number. For an RVM it is the sum over weights
+#'   of \eqn{\gamma_j = 1 - \alpha_j \Sigma_{jj}}, the bias included.
+#' * `log_evidence()`: a number, the log marginal likelihood with every
+#'   constant, in the outcome's units. An RVM maximises it over one precision
+#'   for each row, so it flatters an RVM against a model with few.
+#' * `hyperparameters()`: a named numeric vector of the kernel's and the
+#'   noise's, learned and held alike.
+#' * `converged()`: `TRUE` or `FALSE`.
+#' @seealso [relevance_vectors()]
+#' @examples
+#' fit <- rvm(dist ~ speed, cars)
+#' effective_parameters(fit)
+#' log_evidence(fit)
+#' hyperparameters(fit)
+#' converged(fit)
+#' @name accessors
+NULL
+
+#' @rdname accessors
+#' @export
+effective_parameters <- function(fit, ...) UseMethod("effective_parameters")
+
+#' @rdname accessors
+#' @export
+log_evidence <- function(fit, ...) UseMethod("log_evidence")
+
+#' @rdname accessors
+#' @export
+hyperparameters <- function(fit, ...) UseMethod("hyperparameters")
+
+#' @rdname accessors
+#' @export
+converged <- function(fit, ...) UseMethod("converged")
+
+#' @export
+log_evidence.bayeskern_fit <- function(fit, ...) {
+  check_dots_empty(...)
+  check_fit(fit)$log_evidence
+}
+
+#' @export
+converged.bayeskern_fit <- function(fit, ...) {
+  check_dots_empty(...)
+  check_fit(fit)$converged
+}
+
+#' The relevance vectors of a fit
+#'
+#' @param fit A fit from [rvm()].
+#' @param ... Must be empty.
+#' @return A data frame with a row for each kernel basis function in the model:
+#'   * `index`: the row of the data as given, before `subset` and `na.action`.
+#'     Of rows with the same inputs, it is the first.
+#'   * `weight`, `sd`: the posterior mode and standard deviation of its weight.
+#'   * `alpha`: the prior precision of the weight.
+#'   * `gamma`: how well the data determine the weight, from 0 to 1.
+#'   * `class`: with more than two classes, the one whose latent function it
+#'     belongs to. A row of the data may serve several.
+#' @examples
+#' fit <- rvm(accel ~ times, MASS::mcycle)
+#' vectors <- relevance_vectors(fit)
+#' cbind(MASS::mcycle[vectors$index, ], vectors)
+#' @export
+relevance_vectors <- function(fit, ...) UseMethod("relevance_vectors")
+
+#' Leave-one-out predictions
+#'
+#' The prediction for each training row from all the others, in closed form,
+#' which exists for regression. Exact repeats of a row are left out with it.
+#'
+#' The hyperparameters stay as they are. For an RVM these include the choice of
+#' relevance vectors, which has seen every row, so the errors are optimistic:
+#' do not use them to choose a kernel.
+#'
+#' @param fit A fit, such as that of [rvm()].
+#' @param ... Must be empty.
+#' @return A numeric vector, like that of [fitted()].
+#' @examples
+#' fit <- rvm(dist ~ speed, cars)
+#' sqrt(mean((cars$dist - loo_predictions(fit))^2))
+#' @export
+loo_predictions <- function(fit, ...) UseMethod("loo_predictions")
+
+# For a linear smoother with leverage h, the left-out residual is e / (1 - h).
+#' @export
+loo_predictions.bayeskern_fit <- function(fit, ...) {
+  check_dots_empty(...)
+  rows <- prediction_rows(fit, NULL)
+  require_regression(fit, "loo_predictions()", "Cross-validate it instead.")
+  training <- fit$training
+  latent <- latent_prediction(fit, rows$x, "textbook")
+  weights <- training$weights
+  first <- first_equal_row(cbind(rows$x, training$y))
+  if (!is.null(first)) weights <- sum_onto_first(weights, first)[first]
+  leverage <- weights * latent$variance[, 1] / fit$noise_sd^2
+  rows$restore(training$y - (training$y - latent$mean[, 1]) / (1 - leverage))
+}

@@ -1,0 +1,95 @@
+#' The posterior over functions
+#'
+#' `posterior_function()` gives the joint Gaussian posterior of the latent
+#' function at some inputs, and `draw_functions()` draws from it with R's
+#' generator. For an RVM this is the textbook posterior, whose variance shrinks
+#' away from the data: see [predict.bayeskern_fit()].
+#'
+#' @param fit A fit, such as that of [rvm()].
+#' @param newdata A data frame, matrix or vector of inputs. `NULL` stands for
+#'   the training rows.
+#' @param n Whole number. How many functions to draw.
+#' @param ... Must be empty.
+#' @return `posterior_function()` gives a list of a numeric vector `mean` and a
+#'   matrix `cov`. `draw_functions()` gives a numeric matrix with a row for each
+#'   input and a column for each draw. With more than two classes, each of these
+#'   has one more dimension, the last, for the class.
+#' @examples
+#' fit <- rvm(accel ~ times, MASS::mcycle)
+#' posterior_function(fit, data.frame(times = c(20, 22)))
+#'
+#' grid <- data.frame(times = seq(2, 58, by = 0.5))
+#' matplot(grid$times, draw_functions(fit, grid, n = 10), type = "l")
+#' @export
+posterior_function <- function(fit, ...) UseMethod("posterior_function")
+
+#' @rdname posterior_function
+#' @export
+posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...) {
+  check_dots_empty(...)
+  rows <- prediction_rows(fit, newdata)
+  mean <- latent_prediction(fit, rows$x, "none")$mean
+  check_memory(
+    2 * as.double(nrow(mean))^2 * ncol(mean), "This covariance",
+    "Use fewer rows, or {.code predict(se.fit = TRUE)} for its diagonal."
+  )
+  covariances <- lapply(latent_roots(fit, rows$x), function(root) {
+    rows$restore(t(rows$restore(tcrossprod(root))))
+  })
+  list(
+    mean = rows$restore(by_class(fit, mean)),
+    cov = stack_classes(fit, covariances)
+  )
+}
+
+#' @rdname posterior_function
+#' @export
+draw_functions <- function(fit, ...) UseMethod("draw_functions")
+
+#' @rdname posterior_function
+#' @export
+draw_functions.bayeskern_fit <- function(fit, newdata = NULL, n = 1, ...) {
+  check_dots_empty(...)
+  check_count(n, "n")
+  rows <- prediction_rows(fit, newdata)
+  draws <- draw_latent(fit, rows$x, n)
+  stack_classes(fit, lapply(seq_len(dim(draws)[3]), function(k) {
+    rows$restore(matrix(draws[, , k], nrow(draws), n))
+  }))
+}
+
+#' Draw the latent functions from their posterior
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param x Double matrix of encoded inputs.
+#' @param count Integer. The number of draws.
+#' @return Double array: input by draw by latent function.
+#' @noRd
+draw_latent <- function(fit, x, count) {
+  mean <- latent_prediction(fit, x, "none")$mean
+  roots <- latent_roots(fit, x)
+  draws <- array(0, c(nrow(mean), count, ncol(mean)))
+  for (k in seq_along(roots)) {
+    rank <- ncol(roots[[k]])
+    normals <- matrix(stats::rnorm(rank * count), rank, count)
+    draws[, , k] <- mean[, k] + roots[[k]] %*% normals
+  }
+  draws
+}
+
+#' Stack a matrix for each class, or take the only one
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param matrices List of double matrices of one size.
+#' @return Double matrix or array.
+#' @noRd
+stack_classes <- function(fit, matrices) {
+  first <- matrices[[1]]
+  if (length(matrices) == 1) {
+    return(first)
+  }
+  array(
+    unlist(matrices), c(dim(first), length(matrices)),
+    list(rownames(first), colnames(first), fit$training$classes)
+  )
+}

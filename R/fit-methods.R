@@ -1,0 +1,152 @@
+#' Standard methods for a fit
+#'
+#' [update()] works too.
+#'
+#' @param object,x A fit, such as that of [rvm()].
+#' @param parm Character or integer vector. Which coefficients; by default all.
+#' @param level Number between 0 and 1. The probability within an interval.
+#' @param nsim Whole number. How many sets of outcomes to draw.
+#' @param seed `NULL`, or a number for [set.seed()], as in [stats::simulate()].
+#' @param ... Must be empty.
+#' @return
+#' * `coef()`: a named numeric vector, the posterior mode of the weights. An RVM
+#'   names a weight by its relevance vector's row, `"row12"`, with the class in
+#'   front if there are more than two, `"setosa:row12"`. `"(Intercept)"` includes
+#'   the mean on which the outcome was centred; if the bias was pruned, its
+#'   variance is 0.
+#' * `vcov()`, `confint()`: numeric matrices, the posterior covariance and
+#'   central credible intervals of those weights.
+#' * `fitted()`: what [predict()] gives for the training rows.
+#' * `residuals()`: a numeric vector, outcome minus prediction. For two classes
+#'   it is the indicator of the second minus its probability, and for more a
+#'   matrix of these.
+#' * `sigma()`: a number, the standard deviation of the noise.
+#' * `nobs()`: an integer, the number of rows with positive weight.
+#' * `formula()`: a formula.
+#' * `logLik()`: the log likelihood at the posterior mode, with the effective
+#'   number of parameters as `df`.
+#' * `simulate()`: a data frame with a column of outcomes for each draw, from
+#'   the posterior predictive distribution at the training inputs.
+#' @examples
+#' fit <- rvm(dist ~ speed, cars)
+#' cbind(coef(fit), confint(fit))
+#' logLik(fit)
+#' head(simulate(fit, 2, seed = 1))
+#' update(fit, kernel = kern_linear())
+#' @name fit-methods
+#' @importFrom stats coef vcov confint fitted residuals sigma nobs formula
+#' @importFrom stats logLik simulate predict
+NULL
+
+#' @rdname fit-methods
+#' @export
+confint.bayeskern_fit <- function(object, parm, level = 0.95, ...) {
+  check_dots_empty(...)
+  check_probability(level, "level")
+  if (missing(parm)) parm <- seq_along(coef(object))
+  check_argument(
+    !anyNA(coef(object)[parm]), parm, "parm", "names or positions in coef()"
+  )
+  tails <- c(1 - level, 1 + level) / 2
+  limits <- coef(object) + sqrt(diag(vcov(object))) %o% stats::qnorm(tails)
+  dimnames(limits) <- list(
+    names(coef(object)), paste(format(100 * tails, trim = TRUE, digits = 3), "%")
+  )
+  limits[parm, , drop = FALSE]
+}
+
+#' @rdname fit-methods
+#' @export
+fitted.bayeskern_fit <- function(object, ...) {
+  check_dots_empty(...)
+  predict(object)
+}
+
+#' @rdname fit-methods
+#' @export
+residuals.bayeskern_fit <- function(object, ...) {
+  check_dots_empty(...)
+  rows <- prediction_rows(object, NULL)
+  y <- object$training$y
+  if (is_regression(object)) {
+    return(rows$restore(y - latent_prediction(object, rows$x, "none")$mean[, 1]))
+  }
+  latent <- latent_prediction(object, rows$x, "textbook")
+  classes <- object$training$classes
+  errors <- outer(as.character(y), classes, "==") -
+    class_probabilities(object, latent)
+  rows$restore(if (length(classes) == 2) errors[, 2] else by_level(object, errors))
+}
+
+#' @rdname fit-methods
+#' @export
+sigma.bayeskern_fit <- function(object, ...) {
+  check_dots_empty(...)
+  require_regression(check_fit(object), "sigma()", "It has no noise to measure.")
+  object$noise_sd
+}
+
+#' @rdname fit-methods
+#' @export
+nobs.bayeskern_fit <- function(object, ...) {
+  sum(check_fit(object)$training$weights > 0)
+}
+
+#' @rdname fit-methods
+#' @export
+formula.bayeskern_fit <- function(x, ...) {
+  formula <- check_fit(x)$training$blueprint$formula
+  if (is.null(formula)) {
+    abort("unsupported", "This fit has no formula: it was given `x` and `y`.")
+  }
+  formula
+}
+
+#' @rdname fit-methods
+#' @export
+logLik.bayeskern_fit <- function(object, ...) {
+  check_dots_empty(...)
+  structure(
+    check_fit(object)$log_likelihood,
+    df = effective_parameters(object), nobs = nobs(object), class = "logLik"
+  )
+}
+
+#' @rdname fit-methods
+#' @export
+simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
+  check_dots_empty(...)
+  check_count(nsim, "nsim")
+  rows <- prediction_rows(object, NULL)
+  if (!exists(".Random.seed", globalenv())) stats::runif(1)
+  state <- get(".Random.seed", globalenv())
+  if (!is.null(seed)) {
+    previous <- state
+    on.exit(assign(".Random.seed", previous, globalenv()))
+    set.seed(seed)
+    state <- structure(seed, kind = as.list(RNGkind()))
+  }
+  latent <- draw_latent(object, rows$x, nsim)
+  outcomes <- lapply(seq_len(nsim), function(draw) {
+    values <- matrix(latent[, draw, ], nrow(latent))
+    rows$restore(draw_outcomes(object, values))
+  })
+  names(outcomes) <- paste0("sim_", seq_len(nsim))
+  structure(data.frame(outcomes), seed = state)
+}
+
+#' Draw an outcome for each row, given its latent values
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param latent Double matrix with a column for each latent function.
+#' @return Double vector or factor.
+#' @noRd
+draw_outcomes <- function(fit, latent) {
+  if (is_regression(fit)) {
+    return(stats::rnorm(nrow(latent), latent, fit$noise_sd))
+  }
+  probabilities <- class_probabilities(fit, list(mean = latent))
+  # The first of independent exponential clocks to ring is a categorical draw.
+  rates <- probabilities / stats::rexp(length(probabilities))
+  as_classes(fit, max.col(rates, ties.method = "first"))
+}

@@ -1,0 +1,194 @@
+#' Evenly spaced values of a variable, of its own class
+#'
+#' @param values Numeric, date or time vector.
+#' @param limits Vector of two, or `NULL` for the range of `values`.
+#' @param count Integer.
+#' @return An increasing vector.
+#' @noRd
+grid_values <- function(values, limits, count) {
+  limits <- range(as.double(if (is.null(limits)) values else limits))
+  grid <- seq(limits[1], limits[2], length.out = count)
+  attributes(grid) <- attributes(unname(values))
+  grid
+}
+
+#' Shade the band between two curves
+#'
+#' @param x,lower,upper Numeric vectors.
+#' @param colour String.
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_band <- function(x, lower, upper, colour) {
+  graphics::polygon(
+    c(x, rev(x)), c(lower, rev(upper)),
+    col = grDevices::adjustcolor(colour, 0.25), border = NA
+  )
+}
+
+#' The grid over a model's inputs
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param options List. See `fit_plotter()`.
+#' @param count Integer. Points along each axis.
+#' @return A list of one or two vectors, named by variable.
+#' @noRd
+input_axes <- function(fit, options, count) {
+  variables <- fit$training$variables
+  limits <- list(options$frame$xlim, options$frame$ylim)[seq_along(variables)]
+  Map(grid_values, variables, limits, count)
+}
+
+#' The curve over one input, with its band and prediction limits
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param options List. See `fit_plotter()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+plot_curve <- function(fit, options) {
+  grid <- list2DF(input_axes(fit, options, 300))
+  band <- predict(fit, grid, interval = "confidence", level = options$level)
+  limits <- predict(fit, grid, interval = "prediction", level = options$level)
+  training <- fit$training
+  colour <- plot_colours(1)
+  open_frame(
+    options, grid[[1]], c(limits, training$y),
+    xlab = names(grid), ylab = training$blueprint$outcome
+  )
+  draw_band(grid[[1]], band[, "lwr"], band[, "upr"], colour)
+  graphics::matlines(as.double(grid[[1]]), limits, lty = c(1, 2, 2), lwd = c(2, 1, 1), col = colour)
+  draw_rows(fit, training$variables[[1]], training$y)
+  share <- paste0(100 * options$level, "%")
+  draw_legend(
+    c(paste(share, c("band", "prediction")), "relevance vector"),
+    lty = c(NA, 2, NA), pch = c(15, NA, 1), pt.cex = 1.6,
+    col = c(grDevices::adjustcolor(colour, 0.25), colour, "black")
+  )
+}
+
+#' The probabilities over one input, with their bands
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param options List. See `fit_plotter()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+plot_probability_curves <- function(fit, options) {
+  grid <- list2DF(input_axes(fit, options, 300))
+  band <- predict(fit, grid, "prob", interval = "confidence", level = options$level)
+  classes <- fit$training$classes
+  colours <- plot_colours(length(classes))
+  binary <- length(classes) == 2
+  # With more classes, the rows of each lie on a line of their own, below 0.
+  class <- match(fit$training$y, classes)
+  heights <- if (binary) class - 1 else -0.2 * class / length(classes)
+  open_frame(
+    options, grid[[1]], c(0, 1, stats::na.omit(heights)),
+    xlab = names(grid), yaxp = c(0, 1, 5),
+    ylab = if (binary) paste("Probability of", classes[2]) else "Probability"
+  )
+  for (k in if (binary) 2 else seq_along(classes)) {
+    column <- match(classes[k], colnames(band$fit))
+    draw_band(grid[[1]], band$lwr[, column], band$upr[, column], colours[k])
+    graphics::lines(grid[[1]], band$fit[, column], col = colours[k], lwd = 2)
+  }
+  draw_rows(fit, fit$training$variables[[1]], heights)
+  draw_class_legend(fit)
+}
+
+#' Start a plot over two inputs
+#'
+#' @param options List. See `fit_plotter()`.
+#' @param axes List from `input_axes()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+open_map <- function(options, axes) {
+  open_frame(
+    options, axes[[1]], axes[[2]],
+    xlab = names(axes)[1], ylab = names(axes)[2]
+  )
+}
+
+#' Fill the grid over two inputs with colours
+#'
+#' @param axes List from `input_axes()`.
+#' @param colours Character vector, with the first axis varying fastest.
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_cells <- function(axes, colours) {
+  palette <- unique(colours)
+  raster <- grDevices::dev.capabilities("rasterImage")$rasterImage == "yes"
+  graphics::image(
+    as.double(axes[[1]]), as.double(axes[[2]]),
+    matrix(match(colours, palette), length(axes[[1]])),
+    col = palette, breaks = 0.5 + 0:length(palette), add = TRUE,
+    useRaster = isTRUE(raster)
+  )
+}
+
+#' Draw contours over two inputs
+#'
+#' @param axes List from `input_axes()`.
+#' @param values Double vector, with the first axis varying fastest.
+#' @param ... Arguments for `contour()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_contours <- function(axes, values, ...) {
+  if (diff(range(values)) > 0) {
+    graphics::contour(
+      as.double(axes[[1]]), as.double(axes[[2]]),
+      matrix(values, length(axes[[1]])),
+      add = TRUE, ...
+    )
+  }
+  invisible()
+}
+
+#' The fitted surface over two inputs
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param options List. See `fit_plotter()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+plot_surface <- function(fit, options) {
+  axes <- input_axes(fit, options, 150)
+  values <- predict(fit, expand.grid(axes))
+  palette <- grDevices::hcl.colors(100, "YlGnBu", rev = TRUE)[1:64]
+  steps <- seq(min(values), max(values), length.out = length(palette))
+  open_map(options, axes)
+  draw_cells(axes, palette[findInterval(values, steps)])
+  draw_contours(axes, values, col = "grey20", labcex = 0.7)
+  draw_rows(fit, fit$training$variables[[1]], fit$training$variables[[2]])
+  draw_legend(
+    c(paste("fitted", fit$training$blueprint$outcome), "relevance vector"),
+    lty = c(1, NA), pch = c(NA, 1), pt.cex = 1.6
+  )
+}
+
+#' The probabilities over two inputs, with the decision boundary
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param options List. See `fit_plotter()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+plot_probability_map <- function(fit, options) {
+  axes <- input_axes(fit, options, 150)
+  classes <- fit$training$classes
+  probabilities <- predict(fit, expand.grid(axes), type = "prob")[, classes]
+  # Each cell has its likeliest class's colour, as deep as its lead.
+  leads <- vapply(seq_along(classes), function(k) {
+    probabilities[, k] - do.call(pmax, asplit(probabilities[, -k, drop = FALSE], 2))
+  }, double(nrow(probabilities)))
+  tints <- t(255 - grDevices::col2rgb(plot_colours(length(classes)))) / 255
+  open_map(options, axes)
+  draw_cells(axes, grDevices::rgb(1 - 0.35 * pmax(leads, 0) %*% tints))
+  for (k in seq_along(classes)) {
+    draw_contours(axes, leads[, k], levels = 0, drawlabels = FALSE, lwd = 2)
+  }
+  if (length(classes) == 2) {
+    draw_contours(
+      axes, probabilities[, 2],
+      levels = c(0.25, 0.75), lty = 2, labcex = 0.7, col = "grey20"
+    )
+  }
+  draw_rows(fit, fit$training$variables[[1]], fit$training$variables[[2]])
+  draw_class_legend(fit)
+}

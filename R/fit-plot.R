@@ -1,0 +1,185 @@
+#' Plot a fit
+#'
+#' The plot of the fit depends on the number of input variables:
+#'
+#' | Inputs | Regression | Classification |
+#' |---|---|---|
+#' | one | the curve, its band and prediction limits | each probability's curve |
+#' | two numeric | the surface | the probability map with its boundary |
+#' | more | observed against fitted | a calibration plot |
+#'
+#' Relevance vectors are circled. At most 3,000 training rows are drawn.
+#'
+#' @param x A fit, such as that of [rvm()].
+#' @param which String. `"fit"` is described above; `"observed"` is its last row
+#'   for any number of inputs; `"evidence"` is the log evidence at each
+#'   iteration; `"gamma"` is how well each weight is determined; and
+#'   `"relevance"` is how much each input matters to a kernel with `ard = TRUE`.
+#' @param level Number between 0 and 1. The probability within a band.
+#' @param ... Arguments for [plot.default()], such as `main`. A curve or map is
+#'   computed over `xlim` and `ylim`, if they are given.
+#' @return `x`, invisibly.
+#' @examples
+#' fit <- rvm(accel ~ times, MASS::mcycle)
+#' plot(fit)
+#' plot(fit, "evidence")
+#' plot(fit, "gamma")
+#' plot(rvm(factor(yc) ~ xs + ys, MASS::synth.tr, kernel = kern_rbf(1)))
+#' @export
+plot.bayeskern_fit <- function(x, which = "fit", level = 0.95, ...) {
+  check_fit(x)
+  check_choice(
+    which, c("fit", "observed", "evidence", "gamma", "relevance"), "which"
+  )
+  check_probability(level, "level")
+  draw <- switch(which,
+    fit = fit_plotter(x),
+    observed = observed_plotter(x),
+    evidence = plot_evidence,
+    gamma = plot_gammas,
+    relevance = plot_relevance
+  )
+  draw(x, list(level = level, frame = list(...)))
+  invisible(x)
+}
+
+#' Choose the plot that suits a fit's inputs
+#'
+#' Each takes the fit and `options`: a list of the `level`, and the user's
+#' arguments for the `frame`.
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return A function.
+#' @noRd
+fit_plotter <- function(fit) {
+  variables <- fit$training$variables
+  drawable <- vapply(names(variables), is_continuous, NA, fit = fit)
+  if (length(variables) == 0 || !all(drawable)) {
+    observed_plotter(fit)
+  } else if (length(variables) == 2) {
+    if (is_regression(fit)) plot_surface else plot_probability_map
+  } else {
+    if (is_regression(fit)) plot_curve else plot_probability_curves
+  }
+}
+
+observed_plotter <- function(fit) {
+  if (is_regression(fit)) plot_observed else plot_calibration
+}
+
+#' Can a model predict between the training values of a variable?
+#'
+#' @param name String. The variable.
+#' @param fit A `bayeskern_fit`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_continuous <- function(name, fit) {
+  values <- fit$training$variables[[name]]
+  has_levels <- any(lengths(fit$training$blueprint$levels) > 0)
+  !has_levels && !anyNA(values) && diff(range(unclass(values))) > 0
+}
+
+#' Start a plot, with the user's arguments in place of the defaults
+#'
+#' @param options List. See `fit_plotter()`.
+#' @param x,y Vectors that the axes must span.
+#' @param ... Default arguments for `plot.default()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+open_frame <- function(options, x, y, ...) {
+  defaults <- list(x = range(x), y = range(y), type = "n", las = 1, ...)
+  do.call(graphics::plot, utils::modifyList(defaults, options$frame))
+}
+
+#' Colours that colour-blind readers can tell apart, as far as the count allows
+#'
+#' @param count Integer.
+#' @return Character vector.
+#' @noRd
+plot_colours <- function(count) {
+  if (count > 7) {
+    return(grDevices::hcl.colors(count, "Dark 3"))
+  }
+  unname(grDevices::palette.colors(8, "Okabe-Ito")[c(6, 7, 4, 8, 2, 3, 5)])[
+    seq_len(count)
+  ]
+}
+
+#' The training rows to draw
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return Integer vector, which includes the relevance vectors.
+#' @noRd
+plotted_rows <- function(fit) {
+  rows <- which(fit$training$weights > 0)
+  sort(union(rows[private_sample(length(rows), 3000)], fit$centre_rows))
+}
+
+#' Draw the training rows, and circle the relevance vectors
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param x,y Vectors with the position of every training row.
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_rows <- function(fit, x, y) {
+  rows <- plotted_rows(fit)
+  size <- if (length(rows) > 600) 0.4 else 0.7
+  if (is_regression(fit)) {
+    graphics::points(x[rows], y[rows], pch = 16, cex = size, col = "grey35")
+  } else {
+    classes <- fit$training$classes
+    class <- match(fit$training$y[rows], classes)
+    graphics::points(
+      x[rows], y[rows],
+      pch = class_symbols(classes)[class], cex = size,
+      col = plot_colours(length(classes))[class]
+    )
+  }
+  graphics::points(x[fit$centre_rows], y[fit$centre_rows], cex = 1.8, lwd = 1.3)
+}
+
+#' A plotting symbol for each class
+#'
+#' @param classes Character vector.
+#' @return Integer vector.
+#' @noRd
+class_symbols <- function(classes) {
+  rep_len(c(16L, 17L, 15L, 18L, 3L, 4L), length(classes))
+}
+
+#' Draw a legend in one row above the plot, where it hides no data
+#'
+#' @param labels Character vector.
+#' @param ... Arguments for `legend()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_legend <- function(labels, ...) {
+  labels <- paste0(labels, "  ")
+  widths <- graphics::strwidth(labels, cex = 0.8)
+  room <- diff(graphics::par("usr")[1:2])
+  needed <- sum(widths) + length(labels) * graphics::strwidth("mmm", cex = 0.8)
+  fits <- needed < 1.6 * room
+  graphics::legend(
+    "bottom",
+    legend = labels, inset = c(0, 1), xpd = NA, bty = "n", seg.len = 1.5,
+    cex = if (fits) 0.8 * min(1, room / needed) else 0.6,
+    ncol = if (fits) length(labels) else ceiling(length(labels) / 3),
+    x.intersp = 0.7, text.width = if (fits) NA, ...
+  )
+  invisible()
+}
+
+#' Draw the legend of the classes and the relevance vectors
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_class_legend <- function(fit) {
+  classes <- fit$training$classes
+  draw_legend(
+    c(classes, "relevance vector"),
+    pch = c(class_symbols(classes), 1),
+    col = c(plot_colours(length(classes)), "black"),
+    pt.cex = c(rep(0.9, length(classes)), 1.6)
+  )
+}

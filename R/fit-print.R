@@ -1,0 +1,75 @@
+#' Describe a fit's task in a few words
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return String.
+#' @noRd
+describe_task <- function(fit) {
+  if (is_regression(fit)) {
+    return("regression")
+  }
+  sprintf("%d classes (%s)", length(fit$training$classes), fit$link)
+}
+
+#' The lines about its data that every model prints
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return Named character vector.
+#' @noRd
+describe_data <- function(fit) {
+  training <- fit$training
+  dropped <- length(training$na_action)
+  weights <- training$class_weights
+  blueprint <- training$blueprint
+  c(
+    Rows = paste0(
+      nobs(fit),
+      if (dropped > 0) sprintf(" (%s dropped for missing values)", count_of(dropped, "row"))
+    ),
+    Copies = if (fit$copies > 0) {
+      paste(count_of(fit$copies, "row"), "discounted in learning")
+    },
+    Inputs = paste0(
+      length(blueprint$inputs), if (blueprint$scale) ", standardised"
+    ),
+    "Class weights" = if (!is.null(weights)) {
+      toString(paste(names(weights), signif(weights, 3)), width = 55)
+    }
+  )
+}
+
+#' Say whether a hyperparameter was learned
+#'
+#' @param text String that shows its value.
+#' @param learned Logical.
+#' @return String.
+#' @noRd
+with_origin <- function(text, learned) {
+  paste(text, if (learned) "(learned)" else "(held)")
+}
+
+#' Print a title, the call, and aligned labelled lines
+#'
+#' @param title String.
+#' @param call Call.
+#' @param fields Named character vector.
+#' @return `NULL`, invisibly.
+#' @noRd
+print_fields <- function(title, call, fields) {
+  # A call made by do.call() may hold all the data.
+  shown <- deparse(call, width.cutoff = 60, nlines = 4)
+  if (length(shown) == 4) shown[4] <- "    ..."
+  writeLines(c(
+    title, paste0(c("Call: ", rep("", length(shown) - 1)), shown), "",
+    paste(format(paste0(names(fields), ":")), fields)
+  ))
+}
+
+#' A count with its noun
+#'
+#' @param count Integer.
+#' @param noun String, in the singular.
+#' @return String.
+#' @noRd
+count_of <- function(count, noun) {
+  sprintf("%d %s%s", count, noun, if (count == 1) "" else "s")
+}

@@ -1,0 +1,52 @@
+#' Learn a hyperparameter from a starting value
+#'
+#' Wherever a model or a kernel takes a hyperparameter, `NULL` is learned, a
+#' number is held, and `learn(value)` is learned starting from `value`.
+#'
+#' @param value Positive numeric vector. Where the search starts.
+#' @return An object of class `bayeskern_learn`.
+#' @examples
+#' fit <- rvm(accel ~ times, MASS::mcycle, kernel = kern_rbf(learn(0.5)))
+#' hyperparameters(fit)
+#' @export
+learn <- function(value) {
+  check_argument(is_positive(value), value, "value", "positive numbers")
+  structure(list(start = value), class = "bayeskern_learn")
+}
+
+#' Are these one or more positive, finite numbers?
+#'
+#' @param value Any object.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_positive <- function(value) {
+  is.numeric(value) && length(value) > 0 && all(is.finite(value) & value > 0)
+}
+
+#' Read a hyperparameter as the user gave it
+#'
+#' @param given `NULL`, numbers, or the result of `learn()`.
+#' @param name String. The argument's name.
+#' @param several Logical. May there be more than one number?
+#' @param zero Logical. May a held value be 0?
+#' @return A list: `value`, a double vector (`NA` for `NULL`), and `learned`,
+#'   `TRUE` or `FALSE`.
+#' @noRd
+as_hyperparameter <- function(given, name, several = FALSE, zero = FALSE) {
+  if (is.null(given)) {
+    return(list(value = NA_real_, learned = TRUE))
+  }
+  learned <- inherits(given, "bayeskern_learn")
+  value <- if (learned) given$start else given
+  check_argument(
+    (is_positive(value) && (several || length(value) == 1)) ||
+      (zero && is_number(value) && value == 0),
+    value, name,
+    paste(
+      if (several) "positive numbers," else "a positive number,",
+      if (zero) "0,", "NULL or learn()"
+    )
+  )
+  labels <- if (length(value) > 1) names(value)
+  list(value = stats::setNames(as.double(value), labels), learned = learned)
+}

@@ -1,0 +1,102 @@
+#' The rows and the outcome as a solver sees them
+#'
+#' @param training List from `training_data()`.
+#' @param link String: `"logit"` or `"probit"`.
+#' @param noise List from `as_hyperparameter()`, for the noise's sd.
+#' @return A list: the elements of `distinct_rows()`, the inputs `x` of those
+#'   rows, and the `outcome` that C++ reads, with the learning weights.
+#' @noRd
+new_problem <- function(training, link, noise) {
+  problem <- distinct_rows(training)
+  whole <- length(problem$rows) == length(training$y)
+  problem$x <- if (whole) training$x else take_rows(training$x, problem$rows)
+  y <- if (whole) training$y else training$y[problem$rows]
+  problem$outcome <- if (training$task == "regression") {
+    numeric_outcome(y, training$blueprint, noise)
+  } else {
+    labelled_outcome(y, training$classes, link, noise)
+  }
+  problem$outcome$weights <- problem$learning_weights
+  problem
+}
+
+#' Describe a numeric outcome and its noise
+#'
+#' @param y Double vector.
+#' @param blueprint List. The model's blueprint.
+#' @param noise List from `as_hyperparameter()`.
+#' @return A list, as C++ reads it, but without weights.
+#' @noRd
+numeric_outcome <- function(y, blueprint, noise) {
+  values <- as.double(y) - blueprint$outcome_centre
+  spread <- if (blueprint$outcome_sd > 0) blueprint$outcome_sd else 0
+  if (spread == 0 && blueprint$intercept) values[] <- 0
+  size <- max(abs(values))
+  if (size > 1e100 || (size > 0 && size < 1e-100)) {
+    abort(
+      "numerical", "The outcome's values are too large or small to square.",
+      "Change their unit."
+    )
+  }
+  # Without noise the evidence has no maximum, so a learned noise has a floor.
+  least <- 1e-6 * if (size > 0) sqrt(mean(values^2)) else max(abs(y[1]), 1e-6)
+  list(
+    values = values,
+    noise_sd = if (is.na(noise$value)) max(spread / 10, least) else noise$value,
+    learn_noise = noise$learned,
+    least_noise_sd = least
+  )
+}
+
+#' Describe class labels and their likelihood
+#'
+#' @param y Factor.
+#' @param classes Character vector of the levels that occur.
+#' @param link String: `"logit"` or `"probit"`.
+#' @param noise List from `as_hyperparameter()`, which must have no value.
+#' @return A list, as C++ reads it, but without weights.
+#' @noRd
+labelled_outcome <- function(y, classes, link, noise) {
+  if (!is.na(noise$value)) {
+    abort(
+      "argument", "{.arg noise_sd} is for regression, but this is a classifier.",
+      "Leave it {.code NULL}, or give a numeric outcome."
+    )
+  }
+  if (length(classes) > 2 && link != "logit") {
+    abort(
+      "argument",
+      "The {link} {.arg link} is for two classes, not {length(classes)}.",
+      "Use {.code link = \"logit\"}, which for more classes is the softmax."
+    )
+  }
+  list(
+    labels = match(levels(y), classes)[as.integer(y)],
+    classes = length(classes),
+    link = if (length(classes) > 2) "softmax" else link
+  )
+}
+
+#' The same problem on some of its rows
+#'
+#' @param problem List from `new_problem()`.
+#' @param rows Integer vector.
+#' @return A list of the same form.
+#' @noRd
+problem_rows <- function(problem, rows) {
+  by_row <- c("rows", "weights", "learning_weights", "group", "x")
+  problem[by_row] <- lapply(problem[by_row], take_rows, rows)
+  by_row <- intersect(c("weights", "values", "labels"), names(problem$outcome))
+  problem$outcome[by_row] <- lapply(problem$outcome[by_row], `[`, rows)
+  problem
+}
+
+#' A model with no columns, from which a solver starts
+#'
+#' @param outcome List. A problem's outcome.
+#' @return A list with a block for each latent function.
+#' @noRd
+empty_blocks <- function(outcome) {
+  count <- if (identical(outcome$link, "softmax")) outcome$classes else 1
+  rep(list(list(columns = integer(), alpha = double(), mean = double())), count)
+}

@@ -1,0 +1,129 @@
+#' @export
+latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
+  latent <- call_core(
+    cpp_linear_latent, bind_design(fit$design, x), fit$blocks,
+    variance != "none"
+  )
+  latent$mean <- latent$mean + fit$training$blueprint$outcome_centre
+  decays <- !is.null(kernel_peak(fit$design$kernel))
+  if (variance == "augmented" && is_regression(fit) && decays) {
+    latent$variance <- latent$variance + augmented_variance(fit, x)
+  }
+  latent
+}
+
+#' The variance that a basis function at each new input would add
+#'
+#' @param fit A `bayeskern_rvm` for regression, with a kernel that decays.
+#' @param x Double matrix of encoded inputs.
+#' @return Double vector.
+#' @noRd
+augmented_variance <- function(fit, x) {
+  training <- fit$training
+  augmented <- fit$design
+  augmented$centres <- rbind(augmented$centres, x)
+  block <- fit$blocks[[1]]
+  count <- standing_count(fit$design) + length(fit$centre_rows)
+  root <- matrix(0, count, ncol(block$root))
+  root[block$columns, ] <- block$root
+  call_core(
+    cpp_rvm_augmented_variance,
+    bind_design(augmented, training$x), bind_design(fit$design, x),
+    list(
+      weights = training$weights, root = root,
+      noise_precision = fit$noise_sd^-2,
+      outcome_variance = training$blueprint$outcome_sd^2,
+      peak = kernel_peak(fit$design$kernel)
+    )
+  )
+}
+
+#' @export
+latent_roots.bayeskern_rvm <- function(fit, x) {
+  features <- design_matrix(fit$design, x)
+  lapply(fit$blocks, function(block) {
+    features[, block$columns, drop = FALSE] %*% block$root
+  })
+}
+
+#' All the weights of an RVM, an intercept that was pruned included
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @return A data frame with a row for each weight: `term`, `index` (`NA` but
+#'   for a relevance vector), `weight`, `sd`, `alpha`, `gamma`, its `block`,
+#'   and its `position` there (`NA` if pruned).
+#' @noRd
+weight_table <- function(fit) {
+  check_fit(fit)
+  design <- fit$design
+  index <- c(rep(NA, standing_count(design)), fit$training$rows[fit$centre_rows])
+  terms <- ifelse(is.na(index), "(Intercept)", paste0("row", index))
+  prefixes <- if (length(fit$blocks) > 1) paste0(fit$training$classes, ":")
+  tables <- lapply(seq_along(fit$blocks), function(k) {
+    block <- fit$blocks[[k]]
+    columns <- union(if (design$intercept) 1L, block$columns)
+    position <- match(columns, block$columns)
+    pick <- function(values, pruned) c(values, pruned)[
+      replace(position, is.na(position), length(values) + 1)
+    ]
+    variances <- rowSums(block$root^2)
+    list2DF(list(
+      term = paste0(prefixes[k], terms[columns], recycle0 = length(columns) == 0),
+      index = as.integer(index[columns]),
+      weight = pick(block$mean, 0) +
+        (columns == 1) * fit$training$blueprint$outcome_centre,
+      sd = pick(sqrt(variances), 0),
+      alpha = pick(block$alpha, Inf),
+      gamma = pick(pmax(1 - block$alpha * variances, 0), 0),
+      block = rep(k, length(columns)),
+      position = position
+    ))
+  })
+  do.call(rbind, tables)
+}
+
+#' @export
+relevance_vectors.bayeskern_rvm <- function(fit, ...) {
+  check_dots_empty(...)
+  weights <- weight_table(fit)
+  weights <- weights[!is.na(weights$index), ]
+  vectors <- weights[c("index", "weight", "sd", "alpha", "gamma")]
+  if (length(fit$blocks) > 1) vectors$class <- as_classes(fit, weights$block)
+  rownames(vectors) <- NULL
+  vectors
+}
+
+#' @export
+effective_parameters.bayeskern_rvm <- function(fit, ...) {
+  check_dots_empty(...)
+  sum(weight_table(fit)$gamma)
+}
+
+#' @export
+hyperparameters.bayeskern_rvm <- function(fit, ...) {
+  check_dots_empty(...)
+  kernel <- check_fit(fit)$design$kernel
+  c(kernel_parameters(kernel)$value, noise_sd = fit$noise_sd)
+}
+
+#' @rdname fit-methods
+#' @export
+coef.bayeskern_rvm <- function(object, ...) {
+  check_dots_empty(...)
+  weights <- weight_table(object)
+  stats::setNames(weights$weight, weights$term)
+}
+
+#' @rdname fit-methods
+#' @export
+vcov.bayeskern_rvm <- function(object, ...) {
+  check_dots_empty(...)
+  weights <- weight_table(object)
+  covariance <- matrix(0, nrow(weights), nrow(weights))
+  dimnames(covariance) <- list(weights$term, weights$term)
+  for (k in seq_along(object$blocks)) {
+    kept <- weights$block == k & !is.na(weights$position)
+    covariance[kept, kept] <- tcrossprod(object$blocks[[k]]$root)
+  }
+  covariance
+}

@@ -1,0 +1,106 @@
+#' Run a solver on a problem
+#'
+#' @param problem List from `new_problem()`.
+#' @param design List. A design whose centres include the candidates.
+#' @param control List from `rvm_control()`, with the `hyperprior` and a
+#'   `report` function or `NULL`.
+#' @param candidates Integer vector. The centres that may enter the model.
+#' @param start List. An earlier solution to start from, or `NULL`.
+#' @return A list: `blocks` (for each latent function its `columns`, `alpha`,
+#'   `mean` and covariance `root`), `noise_sd`, `log_likelihood`,
+#'   `log_evidence`, `converged`, `trace`, the number of centres `searched`,
+#'   and whether that search was `exhaustive`.
+#' @noRd
+solve_rvm <- function(problem, design, control, candidates, start = NULL) {
+  outcome <- problem$outcome
+  if (!is.null(start)) outcome$noise_sd <- start$noise_sd
+  standing <- standing_count(design)
+  candidates <- candidate_pool(candidates, control)
+  solver <- list(
+    algorithm = control$algorithm,
+    standing = seq_len(standing),
+    sampled = standing + candidates,
+    exhaustive = !identical(control$candidates, "auto") ||
+      control$algorithm == "reestimate" || length(candidates) <= 500,
+    tolerance = control$tolerance,
+    max_iterations = control$max_iterations,
+    shape = control$hyperprior[["shape"]],
+    rate = control$hyperprior[["rate"]]
+  )
+  if (!is.null(control$report)) {
+    solver$report <- function(log_evidence, weights) {
+      control$report(
+        sprintf("%d weights, log evidence %.2f", weights, log_evidence)
+      )
+    }
+  }
+  blocks <- if (is.null(start)) empty_blocks(outcome) else start$blocks
+  sources <- bind_design(design, problem$x)
+  c(call_core(cpp_rvm, sources, outcome, blocks, solver), solver["exhaustive"])
+}
+
+#' Narrow the candidates to the pool that `control` asks for
+#'
+#' @inheritParams solve_rvm
+#' @return Integer vector.
+#' @noRd
+candidate_pool <- function(candidates, control) {
+  size <- pool_size(length(candidates), control)
+  if (size == length(candidates)) {
+    return(candidates)
+  }
+  candidates[sort(private_sample(length(candidates), size))]
+}
+
+#' How many candidates a solver may search
+#'
+#' @param count Integer. How many there are.
+#' @param control List from `rvm_control()`.
+#' @return A number.
+#' @noRd
+pool_size <- function(count, control) {
+  if (is.numeric(control$candidates)) {
+    min(count, control$candidates)
+  } else if (control$candidates == "auto" && control$algorithm != "sequential") {
+    min(count, 2000)
+  } else {
+    count
+  }
+}
+
+#' Refuse a re-estimation too large for memory
+#'
+#' @param problem List from `new_problem()`.
+#' @param control List from `rvm_control()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+check_rvm_size <- function(problem, control) {
+  if (control$algorithm == "sequential") {
+    return(invisible())
+  }
+  count <- pool_size(max(problem$group), control)
+  check_memory(
+    (3 * length(empty_blocks(problem$outcome)) + 4) * count^2,
+    sprintf("Re-estimation from %d candidates", as.integer(count)),
+    "Use {.code algorithm = \"sequential\"}, or fewer {.arg candidates}."
+  )
+}
+
+#' The posterior at a solution's columns and precisions
+#'
+#' @inheritParams solve_rvm
+#' @param solution List from `solve_rvm()`.
+#' @param gradient Logical. Add the evidence's `gradient` for the design's
+#'   hyperparameters?
+#' @return `solution`, with the posterior for this problem and design.
+#' @noRd
+refit_posterior <- function(problem, design, solution, gradient = FALSE) {
+  outcome <- problem$outcome
+  outcome$noise_sd <- solution$noise_sd
+  posterior <- call_core(
+    cpp_linear_posterior, bind_design(design, problem$x), outcome,
+    solution$blocks, gradient
+  )
+  solution[names(posterior)] <- posterior
+  solution
+}

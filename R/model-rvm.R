@@ -1,0 +1,183 @@
+#' Fit a relevance vector machine
+#'
+#' A sparse Bayesian kernel model for regression and classification. It keeps a
+#' few training rows, the relevance vectors, and predicts with intervals or
+#' class probabilities.
+#'
+#' @section The model:
+#' The latent function is \eqn{f(x) = w_0 + \sum_j w_j k(x, x_j)}, with a prior
+#' \eqn{w_j \sim N(0, 1 / \alpha_j)} on every weight, the bias \eqn{w_0}
+#' included. The precisions \eqn{\alpha_j} maximise the marginal likelihood (the
+#' evidence). Most go to infinity, which removes their weights.
+#'
+#' * A **numeric** outcome is \eqn{f(x)} plus Gaussian noise, and the posterior
+#'   of the weights is exact.
+#' * For **two classes**, the second has the probability `link` of \eqn{f(x)}.
+#'   The posterior and the evidence are Laplace's approximation.
+#' * **More classes** share one softmax likelihood, with a latent function and
+#'   its own relevance vectors for each. The weights are the exact joint mode
+#'   of their posterior. What is approximated: the Laplace step drops the blocks
+#'   of the Hessian between classes, so that the cost grows linearly with their
+#'   number. The precisions are chosen, and [vcov()] and [log_evidence()] are
+#'   computed, with that block-diagonal Hessian, which can only understate the
+#'   Laplace evidence.
+#'
+#' @section Choosing the kernel:
+#' TUNING
+#'
+#' @section Size:
+#' With N rows and M relevance vectors, the default solver takes time in
+#' proportion to \eqn{N M^2}. It stores at most 512 MB of kernel values, and
+#' otherwise memory in proportion to N and to \eqn{M^2}. Ctrl-C stops a fit.
+#'
+#' @inheritParams bayeskern-data
+#' @param kernel A kernel, such as [kern_rbf()]. It need not be positive
+#'   semidefinite.
+#' @param ... Must be empty: a misspelt argument is an error.
+#' @param noise_sd The standard deviation of the noise in regression, in the
+#'   outcome's units: `NULL` or [learn()] to learn it, a positive number to hold
+#'   it. A learned one is at least a millionth of the outcome's.
+#' @param link String: `"logit"`, or for two classes `"probit"`.
+#' @param hyperprior Numeric vector. The `shape` and `rate` of a Gamma prior on
+#'   each precision, which makes each weight's prior a Student t. Zeros are the
+#'   flat prior; others need `rvm_control(algorithm = "reestimate")`. With
+#'   `scale = TRUE` the rate is relative to the variance of a numeric outcome.
+#' @param control List from [rvm_control()].
+#' @return A list of class `c("bayeskern_rvm", "bayeskern_fit")`. Use it through
+#'   [predict()][predict.bayeskern_fit], [plot()][plot.bayeskern_fit],
+#'   [summary()][summary.bayeskern_rvm], [relevance_vectors()] and the other
+#'   [accessors] and [methods][fit-methods].
+#' @references
+#' Tipping, M. E. (2001). Sparse Bayesian learning and the relevance vector
+#' machine. *Journal of Machine Learning Research*, 1, 211-244.
+#'
+#' Tipping, M. E. and Faul, A. C. (2003). Fast marginal likelihood maximisation
+#' for sparse Bayesian models. *Artificial Intelligence and Statistics 9*.
+#' @examples
+#' fit <- rvm(accel ~ times, MASS::mcycle)
+#' summary(fit)
+#' predict(fit, data.frame(times = c(20, 30)), interval = "prediction")
+#'
+#' diabetes <- rvm(type ~ ., MASS::Pima.tr)
+#' predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
+#'
+#' rvm(iris[1:4], iris$Species, kernel = kern_rbf(lengthscale = 2))
+#' @export
+rvm <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL, link = "logit",
+                hyperprior = c(shape = 0, rate = 0), control = rvm_control(),
+                weights = NULL, subset = NULL,
+                na.action = getOption("na.action"), # nolint: object_name_linter.
+                scale = TRUE, intercept = TRUE, class_weights = NULL,
+                formula, data) {
+  check_dots_empty(...)
+  check_is_kernel(kernel)
+  noise <- as_hyperparameter(noise_sd, "noise_sd")
+  check_choice(link, c("logit", "probit"), "link")
+  check_argument(
+    inherits(control, "bayeskern_rvm_control"), control, "control",
+    "the result of rvm_control()"
+  )
+  hyperprior <- as_hyperprior(hyperprior, control)
+  training <- training_data(match.call(), environment(), parent.frame())
+  problem <- new_problem(training, link, noise)
+  check_rvm_size(problem, control)
+
+  search <- control
+  search$hyperprior <- hyperprior * c(1, outcome_unit(training)^2)
+  search$report <- new_reporter(control$verbose)
+  design <- list(
+    intercept = training$blueprint$intercept,
+    kernel = prepare_kernel(hold_scale(kernel), problem$x),
+    centres = problem$x
+  )
+  learned <- learn_rvm(problem, design, search)
+  fit <- new_rvm(training, problem, learned$design, learned$solution)
+  fit[c("control", "hyperprior")] <- list(control, hyperprior)
+  diagnose_rvm(fit)
+  fit
+}
+
+#' The unit in which a standardised model measures its latent function
+#'
+#' @param training List from `training_data()`.
+#' @return A positive number.
+#' @noRd
+outcome_unit <- function(training) {
+  blueprint <- training$blueprint
+  scaled <- blueprint$scale && isTRUE(blueprint$outcome_sd > 0)
+  if (scaled) blueprint$outcome_sd else 1
+}
+
+#' Make a fit from a solution, keeping only the centres that it uses
+#'
+#' @param training List from `training_data()`.
+#' @param problem List from `new_problem()`.
+#' @param design List. A design centred on every row of the problem.
+#' @param solution List from `solve_rvm()`.
+#' @return A `bayeskern_rvm`.
+#' @noRd
+new_rvm <- function(training, problem, design, solution) {
+  if (problem$copies > 0) {
+    problem$outcome$weights <- problem$weights
+    solution <- refit_posterior(problem, design, solution)
+  }
+  standing <- standing_count(design)
+  used <- sort(unique(unlist(lapply(solution$blocks, `[[`, "columns"))))
+  centres <- used[used > standing] - standing
+  design$centres <- take_rows(problem$x, centres)
+  columns <- c(seq_len(standing), standing + centres)
+  numeric <- training$task == "regression"
+  new_fit(
+    "rvm", training,
+    design = design,
+    centre_rows = problem$rows[centres],
+    blocks = lapply(solution$blocks, renumber_block, columns),
+    link = problem$outcome$link,
+    noise_sd = if (numeric) solution$noise_sd,
+    noise_learned = problem$outcome$learn_noise,
+    log_likelihood = solution$log_likelihood,
+    log_evidence = solution$log_evidence,
+    converged = solution$converged,
+    trace = list2DF(solution$trace),
+    candidates = c(searched = solution$searched, all = max(problem$group)),
+    exhaustive = solution$exhaustive,
+    copies = problem$copies
+  )
+}
+
+#' Number a block's columns within a smaller design, and sort them
+#'
+#' @param block List of `columns`, `alpha`, `mean` and `root`.
+#' @param columns Integer vector. The columns that the smaller design keeps.
+#' @return A list of the same form.
+#' @noRd
+renumber_block <- function(block, columns) {
+  sorted <- order(block$columns)
+  list(
+    columns = match(block$columns[sorted], columns),
+    alpha = block$alpha[sorted],
+    mean = block$mean[sorted],
+    root = block$root[sorted, , drop = FALSE]
+  )
+}
+
+#' Warn about a fit that should not be trusted as it is
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @return `NULL`, invisibly.
+#' @noRd
+diagnose_rvm <- function(fit) {
+  if (!fit$converged) {
+    warn(
+      "convergence",
+      "The solver had not converged after {nrow(fit$trace)} iteration{?s}.",
+      "Raise {.arg max_iterations} or {.arg tolerance} in {.fn rvm_control}."
+    )
+  }
+  parameters <- kernel_parameters(fit$design$kernel)
+  if (!any(parameters$learned[parameters$role == "lengthscale"])) {
+    check_kernel_width(
+      fit$design$kernel, fit$training$x, length(fit$centre_rows) == 0
+    )
+  }
+}

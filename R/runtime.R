@@ -1,0 +1,70 @@
+#' The threads and vector instructions for one call into C++
+#'
+#' @return A list of `threads` (integer) and `instructions` (string).
+#' @noRd
+runtime <- function() {
+  threads <- getOption("bayeskern.threads", min(2L, cpp_processors()))
+  check_count(threads, "options(bayeskern.threads)")
+  sets <- cpp_instruction_sets()
+  instructions <- getOption("bayeskern.instructions", sets[length(sets)])
+  check_choice(instructions, sets, "options(bayeskern.instructions)")
+  list(threads = as.integer(min(threads, 256)), instructions = instructions)
+}
+
+#' Call the C++ core, and give its failures the package's classes
+#'
+#' @param routine Function. A binding whose last argument is the runtime.
+#' @param ... Its other arguments.
+#' @return What `routine` returns.
+#' @noRd
+call_core <- function(routine, ...) {
+  withCallingHandlers(
+    routine(..., runtime()),
+    "C++Error" = function(failure) {
+      cause <- conditionMessage(failure) # nolint: object_usage_linter.
+      if (inherits(failure, "std::bad_alloc")) {
+        abort("memory", "The memory ran out.", "Use fewer rows or candidates.")
+      }
+      if (inherits(failure, "bayeskern::NumericalError")) {
+        abort(
+          "numerical", "{cause}",
+          "Rescale the data, or use {.code scale = TRUE} or a tamer kernel."
+        )
+      }
+      abort("core", "{cause}", "If this is a saved fit, it is damaged.")
+    }
+  )
+}
+
+#' Refuse a job that would not fit in memory, before it allocates
+#'
+#' @param doubles Number. How many doubles the job holds at once.
+#' @param job String that names the job.
+#' @param alternative String in cli's markup. What to do instead.
+#' @return `NULL`, invisibly.
+#' @noRd
+check_memory <- function(doubles, job, alternative) {
+  limit <- getOption("bayeskern.memory", 8)
+  check_positive(limit, "options(bayeskern.memory)")
+  needed <- 8 * doubles / 1e9
+  if (needed > limit) {
+    abort(
+      "memory",
+      "{job} needs {signif(needed, 2)} GB of memory; the limit is {limit} GB.",
+      alternative,
+      "To raise the limit, set {.code options(bayeskern.memory = )} in GB."
+    )
+  }
+  invisible()
+}
+
+#' A repeatable sample that leaves R's generator alone
+#'
+#' @param count Integer. The sample is from `1:count`.
+#' @param size Integer. All of them, shuffled, if there are no more than this.
+#' @param seed Integer.
+#' @return Integer vector.
+#' @noRd
+private_sample <- function(count, size = count, seed = 1L) {
+  cpp_permutation(count, seed)[seq_len(min(size, count))]
+}

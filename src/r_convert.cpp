@@ -1,0 +1,106 @@
+#include "r_convert.h"
+
+#include <cmath>
+
+#include "simd/primitives.h"
+
+namespace bayeskern::r {
+
+ConstMatrixMap view_matrix(SEXP matrix) {
+  require(TYPEOF(matrix) == REALSXP && Rf_isMatrix(matrix) == TRUE,
+          "Expected a matrix of doubles.");
+  return {REAL(matrix), Rf_nrows(matrix), Rf_ncols(matrix)};
+}
+
+Eigen::Map<const Vector> view_vector(SEXP vector) {
+  require(TYPEOF(vector) == REALSXP, "Expected a vector of doubles.");
+  return {REAL(vector), Rf_xlength(vector)};
+}
+
+IndexList as_indices(SEXP indices, Index limit) {
+  const Rcpp::IntegerVector values(indices);
+  IndexList list;
+  list.reserve(values.size());
+  for (const int value : values) {
+    require(value >= 1 && value <= limit, "An index is out of range.");
+    list.push_back(value - 1);
+  }
+  return list;
+}
+
+Rcpp::NumericVector wrap_vector(const ConstVectorRef& vector) {
+  return {vector.data(), vector.data() + vector.size()};
+}
+
+Rcpp::NumericMatrix wrap_matrix(const ConstMatrixRef& matrix) {
+  Rcpp::NumericMatrix result(static_cast<int>(matrix.rows()), static_cast<int>(matrix.cols()));
+  Eigen::Map<Matrix>(result.begin(), matrix.rows(), matrix.cols()) = matrix;
+  return result;
+}
+
+Rcpp::IntegerVector wrap_indices(IndexSpan indices) {
+  Rcpp::IntegerVector result(indices.size());
+  for (Index i = 0; i < indices.size(); ++i) result[i] = static_cast<int>(indices[i] + 1);
+  return result;
+}
+
+Context make_context(const Rcpp::List& runtime) {
+  const int threads = Rcpp::as<int>(runtime["threads"]);
+  require(threads >= 1, "A computation needs at least one thread.");
+  const std::string name = Rcpp::as<std::string>(runtime["instructions"]);
+  for (const simd::Primitives* primitives : simd::available()) {
+    if (name == primitives->name) return {threads, *primitives, Rcpp::checkUserInterrupt};
+  }
+  throw std::invalid_argument("This processor lacks the instruction set " + name + ".");
+}
+
+Design make_design(const Rcpp::List& sources) {
+  std::vector<KernelPointer> kernels;
+  for (SEXP source : sources) kernels.push_back(make_kernel(source));
+  return Design(kernels);
+}
+
+Outcome make_outcome(const Rcpp::List& outcome) {
+  Outcome result;
+  result.weights = view_vector(outcome["weights"]);
+  if (outcome.containsElementNamed("labels")) {
+    const Index classes = Rcpp::as<int>(outcome["classes"]);
+    result.labels = as_indices(outcome["labels"], classes);
+    result.likelihood = make_likelihood(Rcpp::as<std::string>(outcome["link"]), classes);
+  } else {
+    result.values = view_vector(outcome["values"]);
+    result.noise = {std::pow(Rcpp::as<double>(outcome["noise_sd"]), -2),
+                    Rcpp::as<bool>(outcome["learn_noise"]),
+                    std::pow(Rcpp::as<double>(outcome["least_noise_sd"]), -2)};
+  }
+  require(result.values.size() + length(result.labels) == result.weights.size(),
+          "The outcome and its weights differ in length.");
+  return result;
+}
+
+std::vector<BlockPrior> make_priors(const Rcpp::List& blocks, const Design& design) {
+  std::vector<BlockPrior> priors;
+  for (const Rcpp::List block : blocks) {
+    priors.push_back({as_indices(block["columns"], design.columns()), view_vector(block["alpha"]),
+                      view_vector(block["mean"])});
+  }
+  return priors;
+}
+
+Rcpp::List wrap_posterior(Context& context, const Posterior& posterior) {
+  using Rcpp::Named;
+  const double noise_sd = 1 / std::sqrt(posterior.noise.precision);
+  Rcpp::List blocks;
+  for (const WeightBlock& block : posterior.blocks) {
+    const Matrix root = noise_sd * block.factor.inverse_root(context);
+    blocks.push_back(Rcpp::List::create(
+        Named("columns") = wrap_indices(block.columns.columns()),
+        Named("alpha") = wrap_vector(posterior.noise.precision * block.ridge),
+        Named("mean") = wrap_vector(block.mean), Named("root") = wrap_matrix(root)));
+  }
+  return Rcpp::List::create(Named("blocks") = blocks, Named("noise_sd") = noise_sd,
+                            Named("log_likelihood") = posterior.log_likelihood,
+                            Named("log_evidence") = posterior.log_evidence);
+}
+
+}  // namespace bayeskern::r

@@ -1,0 +1,82 @@
+#include <string>
+
+#include "likelihood/likelihood.h"
+#include "linear/evidence_gradient.h"
+#include "linear/predict.h"
+#include "r_convert.h"
+
+using namespace bayeskern;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_design_matrix(const Rcpp::List& sources, const Rcpp::List& runtime) {
+  const Design design = r::make_design(sources);
+  Rcpp::NumericMatrix result =
+      Rcpp::no_init(static_cast<int>(design.rows()), static_cast<int>(design.columns()));
+  Context context = r::make_context(runtime);
+  design.fill(context, 0, index_range(design.columns()),
+              Eigen::Map<Matrix>(result.begin(), design.rows(), design.columns()));
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_design_gradient(const Rcpp::List& sources, SEXP sensitivity,
+                                        const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  const Design design = r::make_design(sources);
+  const ConstMatrixMap weights = r::view_matrix(sensitivity);
+  require(weights.rows() == design.rows() && weights.cols() == design.columns(),
+          "The sensitivity and the design differ in size.");
+  return r::wrap_vector(design.gradient(context, 0, index_range(design.columns()), weights));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_linear_posterior(const Rcpp::List& sources, const Rcpp::List& outcome,
+                                const Rcpp::List& blocks, bool with_gradient,
+                                const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  const Design design = r::make_design(sources);
+  const Outcome observed = r::make_outcome(outcome);
+  const auto posterior = make_posterior(context, design, observed, r::make_priors(blocks, design),
+                                        Posterior::kExactMode);
+  Rcpp::List result = r::wrap_posterior(context, *posterior);
+  if (with_gradient) result["gradient"] = r::wrap_vector(evidence_gradient(context, *posterior));
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_linear_latent(const Rcpp::List& sources, const Rcpp::List& blocks,
+                             bool with_variance, const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  const Design design = r::make_design(sources);
+  Matrix mean(design.rows(), blocks.size());
+  Matrix variance(design.rows(), with_variance ? blocks.size() : 0);
+  for (Index k = 0; k < mean.cols(); ++k) {
+    const Rcpp::List block = blocks[k];
+    const IndexList columns = r::as_indices(block["columns"], design.columns());
+    mean.col(k) = latent_mean(context, design, columns, r::view_vector(block["mean"]));
+    if (with_variance) {
+      variance.col(k) = latent_variance(context, design, columns, r::view_matrix(block["root"]));
+    }
+  }
+  return Rcpp::List::create(Rcpp::Named("mean") = r::wrap_matrix(mean),
+                            Rcpp::Named("variance") = r::wrap_matrix(variance));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_class_probabilities(const std::string& link, SEXP mean, SEXP variance,
+                                            const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  const ConstMatrixMap means = r::view_matrix(mean);
+  const ConstMatrixMap variances = r::view_matrix(variance);
+  const Index classes = std::max<Index>(means.cols(), 2);
+  const auto likelihood = make_likelihood(link, classes);
+  require(means.cols() == likelihood->outputs() && variances.cols() == means.cols() &&
+              variances.rows() == means.rows(),
+          "The latent values do not suit the link.");
+  Matrix probabilities(means.rows(), classes);
+  context.parallel_for(means.rows(), Design::kBlockRows, [&](Index start, Index size) {
+    likelihood->average(context, means.middleRows(start, size), variances.middleRows(start, size),
+                        probabilities.middleRows(start, size));
+  });
+  return r::wrap_matrix(probabilities);
+}

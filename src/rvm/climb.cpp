@@ -1,0 +1,92 @@
+#include "rvm/climb.h"
+
+#include <limits>
+
+namespace bayeskern {
+namespace {
+
+struct Step {
+  Index column = -1;
+  double variance = 0;
+};
+
+Step best_step(const Sweep& sweep, double tolerance, const Vector& strides) {
+  Step best;
+  Step spare;  // A deletion that gains less than the tolerance.
+  double best_gain = tolerance;
+  for (Index j = 0; j < sweep.size(); ++j) {
+    const ColumnEvidence evidence = sweep.evidence(j);
+    const double variance = sweep.variances()[j];
+    const bool wanted = evidence.squared_quality > evidence.sparsity && evidence.sparsity > 0;
+    if (variance == 0 && !(wanted && evidence.resolved())) continue;
+    if (!wanted && strides[j] == 1) spare = {j, 0};
+    if (evidence.gain_bound(variance) <= best_gain || strides[j] == 0) continue;
+    const double target = evidence.best_variance();
+    const double gain = evidence.at(target) - evidence.at(variance);
+    if (gain > best_gain) {
+      best_gain = gain;
+      best = {j, (1 - strides[j]) * variance + strides[j] * target};
+    }
+  }
+  return best.column >= 0 ? best : spare;
+}
+
+Index take_steps(Context& context, Sweep& sweep, double tolerance, Index most, Vector& strides) {
+  Index steps = 0;
+  for (; steps < most; ++steps) {
+    if (steps % 16 == 0) context.check_interrupt();
+    const Step step = best_step(sweep, tolerance, strides);
+    if (step.column < 0) break;
+    sweep.set_variance(step.column, step.variance);
+    if (strides[step.column] < 1) strides[step.column] = 0;
+  }
+  return steps;
+}
+
+// Updates lose digits when columns are nearly collinear, so each run of steps is checked against
+// a fresh factorisation. One that gained too little is taken back and tried in shorter runs; when
+// a single step fails, the gains that remain are rounding.
+bool climb_at_most(Context& context, Sweep& sweep, double tolerance, Vector strides, Index most) {
+  bool moved = false;
+  Index run = 4 * sweep.size() + 64;
+  while (run > 0 && most > 0) {
+    const Vector variances = sweep.variances();
+    const double before = sweep.objective();
+    Vector new_strides = strides;
+    const Index steps = take_steps(context, sweep, tolerance, std::min(run, most), new_strides);
+    if (steps == 0) break;
+    const double promised = sweep.objective() - before;
+    sweep.reset(sweep.variances());
+    if (promised > -tolerance && sweep.objective() - before >= promised / 2 - tolerance / 4) {
+      moved = true;
+      most -= steps;
+      strides = new_strides;
+    } else {
+      sweep.reset(variances);
+      run = steps / 4;
+    }
+  }
+  return moved;
+}
+
+}  // namespace
+
+bool climb(Context& context, Sweep& sweep, double tolerance, const Vector& strides) {
+  return climb_at_most(context, sweep, tolerance, strides, 100 * sweep.size());
+}
+
+bool escape(Context& context, Sweep& sweep, const Noise& noise, double tolerance) {
+  const Vector strides = Vector::Ones(sweep.size());
+  const Vector variances = sweep.variances();
+  const double before = sweep.objective();
+  const double heat = 1e4;
+  sweep.set_noise({heat * sweep.noise_precision(), false});
+  climb_at_most(context, sweep, tolerance, strides, Index(1 * sweep.size()));
+  sweep.set_noise(noise);
+  climb(context, sweep, tolerance, strides);
+  if (sweep.objective() > before + 1) return true;
+  sweep.reset(variances);
+  return false;
+}
+
+}  // namespace bayeskern

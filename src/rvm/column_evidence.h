@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <cmath>
+
+#include "linear/weight_block.h"
+
+namespace bayeskern {
+
+// One column's share of the log evidence as a function of its prior variance v = beta / alpha, with
+// all other columns as they are (Tipping and Faul, 2003). At v = 0 it is out of the model.
+struct ColumnEvidence {
+  double sparsity;         // s / beta.
+  double squared_quality;  // q^2 / beta.
+  double squared_norm;     // The column's diagonal element of the Gram matrix.
+
+  // s is a difference of numbers as large as the squared norm. Below this it is only rounding.
+  bool resolved() const { return sparsity > kLeastRidge * squared_norm && squared_norm > 1e-200; }
+
+  double at(double variance) const {
+    const double spread = sparsity * variance;
+    return (squared_quality * variance / (1 + spread) - std::log1p(spread)) / 2;
+  }
+
+  // (q^2 - s) / s^2 where that is positive (PRML 7.101).
+  double best_variance() const {
+    if (!(sparsity > 0 && squared_quality > sparsity)) return 0;
+    return std::min((squared_quality / sparsity - 1) / sparsity, 1 / (kLeastRidge * squared_norm));
+  }
+
+  double gain_from_adding() const {
+    return resolved() && squared_quality > sparsity ? at(best_variance()) : 0;
+  }
+
+  // No change from `variance` gains more than (r - 1 - log r) / 2, with r = q^2 / (s (1 + s v)).
+  // This bounds that without a logarithm.
+  double gain_bound(double variance) const {
+    const double ratio = squared_quality / (sparsity * (1 + sparsity * variance));
+    const double excess = ratio - 1;
+    return excess * excess / (2 * std::min(1 + ratio, 2 * ratio));
+  }
+};
+
+}  // namespace bayeskern

@@ -1,0 +1,117 @@
+#include "rvm/scan.h"
+
+#include <utility>
+
+#include "core/errors.h"
+#include "linalg/products.h"
+#include "rvm/column_evidence.h"
+
+namespace bayeskern {
+namespace {
+
+// The overlap of this many candidates is held at once.
+constexpr Index kCandidatesPerPass = 4800;
+
+struct Sparsity {
+  Vector values;  // S = phi' C^-1 phi.
+  Vector squared_norms;
+};
+
+Sparsity exact_sparsity(Context& context, const WeightBlock& block, const ConstVectorRef& weights,
+                        IndexSpan candidates) {
+  Sparsity sparsity{Vector(candidates.size()), Vector(candidates.size())};
+  for (Index start = 0; start < candidates.size(); start += kCandidatesPerPass) {
+    const Index count = std::min(kCandidatesPerPass, candidates.size() - start);
+    Overlap part = overlap(context, block.columns, weights, candidates.segment(start, count));
+    block.factor.whiten_rows(context, part.cross);
+    sparsity.squared_norms.segment(start, count) = part.squared_norms;
+    for (Index j = 0; j < block.size(); ++j) part.squared_norms -= part.cross.col(j).cwiseAbs2();
+    sparsity.values.segment(start, count) = part.squared_norms;
+  }
+  return sparsity;
+}
+
+// S is what a ridge regression of the candidate on the model leaves over, so the same regression
+// on a sample of rows estimates it. Rows are drawn in proportion to their weight B.
+Sparsity sketched_sparsity(Context& context, const WeightBlock& block,
+                           const ConstVectorRef& weights, IndexSpan candidates, Random& random) {
+  const double wanted = 64 + 4 * static_cast<double>(block.size());
+  const double share = weights.sum() / wanted;
+  if (!(share > 0) || 1.5 * wanted > static_cast<double>(weights.size())) {
+    return exact_sparsity(context, block, weights, candidates);
+  }
+  IndexList rows;
+  for (Index i = 0; i < weights.size(); ++i) {
+    if (random.uniform() * share < weights[i]) rows.push_back(i);
+  }
+  const Vector sample_weights = select_rows(weights, rows).cwiseMax(share);
+  const Design design = block.columns.design().on_rows(rows);
+  WeightBlock sample{ColumnSet(design, design.rows() * block.size()), block.ridge};
+  sample.append(context, block.columns.columns(), sample_weights, sample_weights);
+  sample.factorize(context);
+  return exact_sparsity(context, sample, sample_weights, candidates);
+}
+
+IndexList rank(const WeightBlock& block, IndexSpan candidates, const Sparsity& sparsity,
+               const Vector& squared_quality, double tolerance) {
+  IndexList inside = block.columns.columns();
+  std::sort(inside.begin(), inside.end());
+  std::vector<std::pair<double, Index>> losses;
+  for (Index j = 0; j < candidates.size(); ++j) {
+    const ColumnEvidence evidence{sparsity.values[j], squared_quality[j],
+                                  sparsity.squared_norms[j]};
+    const double gain = evidence.gain_from_adding();
+    if (gain > tolerance && !std::binary_search(inside.begin(), inside.end(), candidates[j])) {
+      losses.emplace_back(-gain, candidates[j]);
+    }
+  }
+  std::sort(losses.begin(), losses.end());
+  IndexList ranked;
+  ranked.reserve(losses.size());
+  for (const auto& [loss, column] : losses) ranked.push_back(column);
+  return ranked;
+}
+
+}  // namespace
+
+Overlap overlap(Context& context, const ColumnSet& model, const ConstVectorRef& weights,
+                IndexSpan candidates) {
+  Overlap result{Matrix::Zero(candidates.size(), model.size()), Vector::Zero(candidates.size())};
+  model.for_each_slab(context, [&](Index first_row, const ConstMatrixRef& slab) {
+    context.parallel_for(candidates.size(), Design::kBlockColumns, [&](Index start, Index count) {
+      Matrix buffer(Design::kBlockRows, count);
+      for (Index row = 0; row < slab.rows(); row += Design::kBlockRows) {
+        const Index height = std::min(Design::kBlockRows, slab.rows() - row);
+        const ConstVectorRef row_weights = weights.segment(first_row + row, height);
+        MatrixRef block = buffer.topRows(height);
+        model.design().fill(context, first_row + row, candidates.segment(start, count), block);
+        add_product(context,
+                    {transposed(block), plain(slab.middleRows(row, height)), 1, row_weights.data()},
+                    result.cross.middleRows(start, count));
+        block = block.cwiseAbs2();
+        add_transposed_times(context, block, row_weights,
+                             result.squared_norms.segment(start, count));
+      }
+    });
+  });
+  require_finite(result.squared_norms.sum());
+  return result;
+}
+
+std::vector<IndexList> rank_candidates(Context& context, const Posterior& posterior,
+                                       IndexSpan candidates, double tolerance, Random* sketch) {
+  const Matrix quality = posterior.design.transposed_times(context, candidates, posterior.residual);
+  std::vector<IndexList> ranked;
+  for (Index k = 0; k < posterior.outputs(); ++k) {
+    const WeightBlock& block = posterior.blocks[k];
+    const ConstVectorRef weights = posterior.curvature.col(k);
+    const Sparsity sparsity = sketch == nullptr
+                                  ? exact_sparsity(context, block, weights, candidates)
+                                  : sketched_sparsity(context, block, weights, candidates, *sketch);
+    ranked.push_back(rank(block, candidates, sparsity,
+                          posterior.noise.precision * quality.col(k).cwiseAbs2(), tolerance));
+  }
+  return ranked;
+}
+
+}  // namespace bayeskern

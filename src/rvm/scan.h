@@ -1,0 +1,29 @@
+#pragma once
+
+#include <vector>
+
+#include "core/context.h"
+#include "core/random.h"
+#include "core/types.h"
+#include "linear/posterior.h"
+
+namespace bayeskern {
+
+// How columns outside a model overlap with it, under row weights B.
+struct Overlap {
+  Matrix cross;          // phi' B Phi, a row for each candidate phi.
+  Vector squared_norms;  // phi' B phi.
+};
+
+Overlap overlap(Context& context, const ColumnSet& model, const ConstVectorRef& weights,
+                IndexSpan candidates);
+
+// For each block, the candidates outside it that would gain more than `tolerance` if added, best
+// first.
+//
+// With `sketch`, the sparsity s is estimated from a sample of rows that grows with the model and
+// not with the data. The quality q, which no sample can estimate, always uses every row.
+std::vector<IndexList> rank_candidates(Context& context, const Posterior& posterior,
+                                       IndexSpan candidates, double tolerance, Random* sketch);
+
+}  // namespace bayeskern

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+#include "core/types.h"
+#include "linear/posterior.h"
+
+namespace bayeskern {
+
+// The state after one iteration of a solver.
+struct Iteration {
+  double log_evidence;
+  Index weights;
+};
+
+struct SolverSettings {
+  // The columns that may enter the model: the standing ones (an intercept, a basis) are scored in
+  // every scan, the others (kernel centres) in samples.
+  IndexList standing;
+  IndexList sampled;
+
+  // Must the result be a local optimum over every candidate?
+  bool exhaustive = true;
+  double tolerance = 0.01;
+  Index max_iterations = 1000;
+
+  // The Gamma hyperprior on each alpha, for re-estimation.
+  double shape = 0;
+  double rate = 0;
+
+  std::function<void(const Iteration&)> report;
+};
+
+struct Solution {
+  std::unique_ptr<Posterior> posterior;
+  std::vector<Iteration> trace{};
+  Index candidates_searched = 0;
+  bool converged = false;
+
+  void record(const SolverSettings& settings) {
+    trace.push_back({posterior->log_evidence, posterior->weight_count()});
+    if (settings.report) settings.report(trace.back());
+  }
+};
+
+}  // namespace bayeskern
