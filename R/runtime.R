@@ -1,13 +1,15 @@
 #' The threads and vector instructions for one call into C++
 #'
+#' @param serial Logical. Will C++ call back into R, which has only one thread?
 #' @return A list of `threads` (integer) and `instructions` (string).
 #' @noRd
-runtime <- function() {
+runtime <- function(serial = FALSE) {
   threads <- getOption("bayeskern.threads", min(2L, cpp_processors()))
   check_count(threads, "options(bayeskern.threads)")
   sets <- cpp_instruction_sets()
   instructions <- getOption("bayeskern.instructions", sets[length(sets)])
   check_choice(instructions, sets, "options(bayeskern.instructions)")
+  if (serial) threads <- 1
   list(threads = as.integer(min(threads, 256)), instructions = instructions)
 }
 
@@ -18,8 +20,9 @@ runtime <- function() {
 #' @return What `routine` returns.
 #' @noRd
 call_core <- function(routine, ...) {
+  serial <- any(unlist(lapply(list(...), attr, "calls_r")))
   withCallingHandlers(
-    routine(..., runtime()),
+    routine(..., runtime(serial)),
     "C++Error" = function(failure) {
       cause <- conditionMessage(failure) # nolint: object_usage_linter.
       if (inherits(failure, "std::bad_alloc")) {
