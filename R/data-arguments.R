@@ -5,7 +5,8 @@
 #' @param caller Environment from which the model was called.
 #' @return A list: `formula` and `data`, or `x` and `y`; the values of
 #'   `weights`, `subset`, `na_action`, `scale`, `intercept` and
-#'   `class_weights`; and `call`, with its arguments named by their roles.
+#'   `class_weights`; the `readers` of the kernel and the basis; and `call`,
+#'   with its arguments named by their roles.
 #' @noRd
 shared_arguments <- function(call, frame, caller) {
   roles <- argument_roles(names(call), frame)
@@ -30,7 +31,8 @@ shared_arguments <- function(call, frame, caller) {
     intercept = check_flag(
       get0("intercept", frame, inherits = FALSE, ifnotfound = TRUE), "intercept"
     ),
-    class_weights = frame$class_weights
+    class_weights = frame$class_weights,
+    readers = c(input_readers(frame$kernel), input_readers(frame$basis))
   ))
 }
 

@@ -4,9 +4,8 @@
 #'
 #' @param given List from `read_xy()` or `read_formula()`.
 #' @param arguments List from `shared_arguments()`.
-#' @return A list: `columns` and `expressions` from `compute_columns()`; `y`;
-#'   `weights`, a double vector or `NULL`; `rows`, an integer vector; and
-#'   `na_action`.
+#' @return A list: the elements of `compute_columns()`; `y`; `weights`, a double
+#'   vector or `NULL`; `rows`, an integer vector; and `na_action`.
 #' @noRd
 usable_cases <- function(given, arguments) {
   recipe <- given$recipe
@@ -26,8 +25,9 @@ usable_cases <- function(given, arguments) {
   check_weight_values(cases$weights, cases$rows)
   cases <- c(cases, compute_columns(
     recipe$expressions, variables, environment(recipe$formula), cases$rows,
-    learn = TRUE
+    learn = TRUE, claims = recipe$claims
   ))
+  check_square(cases$items, recipe$claims, length(given$y))
   gaps <- columns_with_gaps(cases, recipe$outcome)
   if (length(gaps) > 0) {
     cases <- apply_na_action(

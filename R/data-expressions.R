@@ -7,10 +7,13 @@
 #' @param rows Integer vector. The row numbers, for messages.
 #' @param learn Logical. Are these the training rows, from which `poly()` and
 #'   the like take their constants?
+#' @param claims Named character vector from `claimed_inputs()`, or `NULL`.
 #' @return A list: `columns`, a named list of factors, double vectors and
-#'   double matrices, and `expressions`, with what was learned written in.
+#'   double matrices; the `items` that structured columns number, from
+#'   `find_items()`; and `expressions`, with what was learned written in.
 #' @noRd
-compute_columns <- function(expressions, variables, home, rows, learn = FALSE) {
+compute_columns <- function(expressions, variables, home, rows, learn = FALSE,
+                            claims = NULL) {
   columns <- Map(check_finite, variables, names(variables), list(rows))
   if (!is.null(expressions)) {
     columns <- variables[match(names(expressions), names(variables))]
@@ -26,7 +29,13 @@ compute_columns <- function(expressions, variables, home, rows, learn = FALSE) {
       expressions[[place]] <- frozen
     }
   }
-  list(columns = lapply(columns, as_column), expressions = expressions)
+  items <- find_items(columns, claims)
+  columns[names(items)] <- lapply(items, item_codes)
+  if (learn) items <- place_precomputed(items, claims, rows)
+  list(
+    columns = lapply(columns, as_column), items = items,
+    expressions = expressions
+  )
 }
 
 #' Evaluate one expression of a formula

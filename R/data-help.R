@@ -25,6 +25,12 @@
 #' names, and factors by label. The outcome is not needed. A missing column or
 #' an unseen level is an error.
 #'
+#' @section Structured inputs:
+#' The [kernels on strings, sets and graphs][structured-kernels] take `x` as a
+#' character vector or a list with an element for each row, or as such a column
+#' of a data frame. Text that a kernel reads is not a category, and may be
+#' blank. An element that is `NULL` or a single `NA` is missing.
+#'
 #' @section Weights and repeated rows:
 #' Weights are counts: a whole weight equals repeating the row and 0 equals
 #' dropping it. Do not scale them to sum to 1.
@@ -36,7 +42,7 @@
 #' inputs also occur with other outcomes, or have so few values that rows are
 #' bound to coincide. Counts given as `weights` are never discounted.
 #'
-#' @param x A matrix, data frame or vector of inputs; or a formula.
+#' @param x A matrix, data frame, vector or list of inputs; or a formula.
 #' @param y A vector or factor of outcomes; or, after a formula, its data.
 #' @param formula A formula, such as `y ~ .` or `y ~ log(a) + b`.
 #' @param data A data frame with the formula's variables.

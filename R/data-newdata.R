@@ -17,10 +17,12 @@ encode_inputs <- function(blueprint, newdata) {
   for (name in names(variables)[vapply(variables, NROW, 0L) != count]) {
     check_length(variables[[name]], count, name, names(variables)[1])
   }
-  columns <- compute_columns(
+  computed <- compute_columns(
     blueprint$expressions, variables, environment(blueprint$formula),
-    seq_len(count)
-  )$columns
+    seq_len(count),
+    claims = blueprint$claims
+  )
+  columns <- computed$columns
   complete <- complete_rows(columns)
   if (!all(complete)) {
     columns <- lapply(columns, take_rows, complete)
@@ -30,8 +32,9 @@ encode_inputs <- function(blueprint, newdata) {
   } else {
     rep(list(double()), length(blueprint$centre))
   }
+  x <- apply_scaling(values, blueprint)
   list(
-    x = apply_scaling(values, blueprint),
+    x = with_items(x, computed$items, blueprint$inputs[blueprint$assign]),
     complete = complete,
     row_names = given_row_names(newdata)
   )
@@ -52,13 +55,26 @@ as_new_table <- function(newdata, prototypes) {
   if (single && is.matrix(prototypes[[1]]) && !is.list(newdata)) {
     return(list(if (is.matrix(newdata)) newdata else t(newdata)))
   }
-  if (!is_bare_vector(newdata)) {
+  if (single && is_list_of_items(newdata, prototypes)) {
+    list(newdata)
+  } else if (!is_bare_vector(newdata)) {
     newdata
   } else if (single) {
     list(newdata)
   } else {
     as.list(newdata)
   }
+}
+
+#' Does `newdata` hold structured inputs, as opposed to columns?
+#'
+#' @param newdata A data frame, matrix, vector or list.
+#' @param prototypes Named list of the one training variable, without rows.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_list_of_items <- function(newdata, prototypes) {
+  is.list(prototypes[[1]]) && is.list(newdata) && !is.data.frame(newdata) &&
+    !(is_bare_list(newdata) && is_bare_list(newdata[[names(prototypes)]]))
 }
 
 #' Pick the model's variables from the columns of new data

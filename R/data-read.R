@@ -27,34 +27,49 @@ new_recipe <- function(inputs, terms = as.list(seq_along(inputs)), named = TRUE,
 
 #' Read the `x` and `y` interface
 #'
-#' @param x Matrix, data frame or vector.
+#' @param x Matrix, data frame, vector or list.
 #' @param y The outcome, of any type.
+#' @param readers List from `input_readers()`.
 #' @return A list: `variables`, a named list; `y`; `row_names`, a character
 #'   vector or `NULL`; and `recipe`, from `new_recipe()`.
 #' @noRd
-read_xy <- function(x, y) {
-  check_argument(
-    is.data.frame(x) || is.matrix(x) || is_bare_vector(x),
-    x, "x", "a formula, a data frame, an ordinary matrix or a vector"
+read_xy <- function(x, y, readers) {
+  inputs <- read_inputs(x, "x", readers)
+  y <- as_outcome(y, "y")
+  check_length(y, NROW(inputs$variables[[1]]), "y", "x")
+  list(
+    variables = inputs$variables, y = y, row_names = given_row_names(x),
+    recipe = new_recipe(names(inputs$variables), named = inputs$named)
   )
-  variables <- if (is_bare_vector(x)) list(x) else split_columns(x)
+}
+
+#' Split a set of inputs into its variables
+#'
+#' @param x The argument's value, of any type.
+#' @param name String. The argument's name.
+#' @param readers List from `input_readers()`.
+#' @return A list: `variables`, a named list, and `named`, whether the names
+#'   are the user's.
+#' @noRd
+read_inputs <- function(x, name, readers) {
+  single <- is_bare_vector(x) || is_bare_list(x)
+  check_argument(
+    is.data.frame(x) || is.matrix(x) || single,
+    x, name, "a data frame, an ordinary matrix, a vector or a list of inputs"
+  )
+  whole <- is.matrix(x) && "a kernel matrix" %in% kinds_taken(readers)
+  variables <- if (single || whole) list(x) else split_columns(x)
   if (length(variables) == 0) {
-    abort("column", "{.arg x} has no columns; a model needs at least one.")
+    abort("column", "{.arg {name}} has no columns; it needs at least one.")
   }
   if (is.data.frame(x)) {
-    check_unambiguous(names(x), names(x), "x")
+    check_unambiguous(names(x), names(x), name)
   }
   named <- are_usable_names(names(variables))
   if (!named) {
     names(variables) <- default_names(length(variables))
   }
-  variables <- Map(as_variable, variables, names(variables))
-  y <- as_outcome(y, "y")
-  check_length(y, NROW(variables[[1]]), "y", "x")
-  list(
-    variables = variables, y = y, row_names = given_row_names(x),
-    recipe = new_recipe(names(variables), named = named)
-  )
+  list(variables = Map(as_variable, variables, names(variables)), named = named)
 }
 
 #' Name the columns of an `x` that has no names

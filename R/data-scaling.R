@@ -1,6 +1,7 @@
 #' Choose the centre and the spread of each column of the design
 #'
-#' @param design List from `expand_columns()`.
+#' @param design List from `expand_columns()`, with `coded`, a logical vector
+#'   that marks the columns which only number structured inputs.
 #' @param weights Double vector of case weights, or `NULL` for ones.
 #' @param scale Logical. Should numeric columns be standardised?
 #' @param intercept Logical. Does the model have a constant? Without one,
@@ -12,8 +13,8 @@ learn_scaling <- function(design, weights, scale, intercept) {
   moments <- vapply(unname(design$values), weighted_moments, c(0, 0), weights)
   centre <- moments[1, ]
   spread <- moments[2, ]
-  constant <- spread == 0
-  standardised <- scale & !design$indicator
+  constant <- spread == 0 & !design$coded
+  standardised <- scale & !design$indicator & !design$coded
   # A constant that stays is divided by its size, so that its unit drops out.
   spread[constant] <- if (intercept) 1 else abs(centre[constant])
   spread[!standardised | spread == 0] <- 1

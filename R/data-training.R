@@ -15,7 +15,8 @@
 #' @return A list:
 #'   * `call`: the call, in a form that `update()` can change.
 #'   * `x`: double matrix, encoded, of the rows left by `subset` and
-#'     `na.action`. Rows of weight zero stay.
+#'     `na.action`. Rows of weight zero stay. For structured inputs, see
+#'     `with_items()`.
 #'   * `y`: double vector in the data's units, or a factor.
 #'   * `task`: `"regression"` or `"classification"`.
 #'   * `classes`: character vector of the levels with weight, or `NULL`.
@@ -30,10 +31,11 @@
 training_data <- function(call, frame, caller) {
   arguments <- shared_arguments(call, frame, caller)
   given <- if (is.null(arguments$formula)) {
-    read_xy(arguments$x, arguments$y)
+    read_xy(arguments$x, arguments$y, arguments$readers)
   } else {
     read_formula(arguments$formula, arguments$data)
   }
+  given$recipe$claims <- claimed_inputs(arguments$readers, given$recipe$inputs)
   cases <- usable_cases(given, arguments)
   outcome <- learn_outcome(cases, given$recipe, arguments$class_weights)
   encoding <- learn_encoding(cases, given$recipe, arguments)
@@ -50,7 +52,9 @@ training_data <- function(call, frame, caller) {
     row_names = given$row_names[cases$rows],
     na_action = cases$na_action,
     blueprint = new_blueprint(given, cases, encoding, arguments),
-    variables = plotted_variables(given$variables, cases$rows)
+    variables = if (length(cases$items) == 0) {
+      plotted_variables(given$variables, cases$rows)
+    }
   )
 }
 
@@ -66,9 +70,12 @@ learn_encoding <- function(cases, recipe, arguments) {
   intercept <- arguments$intercept && recipe$intercept
   levels <- learn_levels(cases$columns, cases$expressions)
   design <- expand_columns(cases$columns, levels, recipe$terms)
+  check_not_interacting(cases$items, names(cases$columns), recipe$terms)
+  design$coded <- recipe$inputs[design$assign] %in% names(cases$items)
   scaling <- learn_scaling(design, cases$weights, arguments$scale, intercept)
+  x <- apply_scaling(design$values, scaling)
   list(
-    x = apply_scaling(design$values, scaling),
+    x = with_items(x, cases$items, recipe$inputs[design$assign]),
     intercept = intercept,
     levels = levels,
     assign = design$assign,
@@ -84,6 +91,7 @@ learn_encoding <- function(cases, recipe, arguments) {
 #' @param arguments List from `shared_arguments()`.
 #' @return A list: the elements of `new_recipe()` and of `learn_scaling()`,
 #'   and:
+#'   * `claims`: character vector from `claimed_inputs()`, or `NULL`.
 #'   * `scale`: `TRUE` or `FALSE`.
 #'   * `prototypes`: named list of the variables, without their rows.
 #'   * `levels`: list, for each column its levels or `NULL`.
@@ -119,7 +127,7 @@ new_blueprint <- function(given, cases, encoding, arguments) {
 #' @return A data frame of one or two columns, or `NULL`.
 #' @noRd
 plotted_variables <- function(variables, rows) {
-  if (length(variables) <= 2 && !any(vapply(variables, is.matrix, NA))) {
+  if (length(variables) <= 2 && all(vapply(variables, is_bare_vector, NA))) {
     list2DF(lapply(variables, take_rows, rows))
   }
 }

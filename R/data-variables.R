@@ -10,6 +10,8 @@ variable_kind <- function(value) {
     NA_character_
   } else if (is_label(value)) {
     "categories"
+  } else if (is_bare_list(value)) {
+    "a list"
   } else {
     kinds <- c(Date = "dates", POSIXct = "date-times", difftime = "durations")
     unname(kinds[inherits(value, names(kinds), which = TRUE) > 0][1])
@@ -35,11 +37,21 @@ is_bare_vector <- function(value) {
     (is.atomic(value) || inherits(value, "POSIXlt"))
 }
 
+#' Is this a list of inputs, as opposed to one object that is built on a list?
+#'
+#' @param value Any object.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_bare_list <- function(value) {
+  is.list(value) && is.null(dim(value)) && inherits(value, c("list", "AsIs"))
+}
+
 #' Bring a variable into its plainest form, or refuse it
 #'
 #' @param value Any object.
 #' @param name String. Its name, for messages.
-#' @return A vector without names, or a numeric matrix of several columns.
+#' @return A vector or list without names, or a numeric matrix of several
+#'   columns.
 #' @noRd
 as_variable <- function(value, name) {
   if (!is.null(attributes(value))) {
@@ -66,6 +78,9 @@ as_variable <- function(value, name) {
 simplify_variable <- function(value) {
   if (inherits(value, "POSIXlt")) {
     value <- as.POSIXct(value)
+  }
+  if (is_bare_list(value)) {
+    attributes(value) <- NULL
   }
   if (!is.atomic(value)) {
     return(value)
@@ -112,14 +127,22 @@ split_columns <- function(table) {
   columns
 }
 
-#' Take rows of a vector or a matrix
+#' Take rows of a vector, a list, a matrix or a set of inputs
 #'
-#' @param value Vector or matrix.
+#' @param value Vector, list or matrix. The `items` and `features` that go with
+#'   the rows of a set of inputs follow them.
 #' @param rows Integer or logical vector.
 #' @return An object of the same type.
 #' @noRd
 take_rows <- function(value, rows) {
-  if (is.matrix(value)) value[rows, , drop = FALSE] else value[rows]
+  if (!is.matrix(value)) {
+    return(value[rows])
+  }
+  taken <- value[rows, , drop = FALSE]
+  for (name in c("items", "features")) {
+    attr(taken, name) <- take_nested_rows(attr(value, name), rows)
+  }
+  taken
 }
 
 #' Find the rows in which nothing is missing

@@ -10,10 +10,10 @@
 #' @param ... Must be empty.
 #' @return
 #' * `coef()`: a named numeric vector, the posterior mode of the weights. An RVM
-#'   names a weight by its relevance vector's row, `"row12"`, with the class in
-#'   front if there are more than two, `"setosa:row12"`. `"(Intercept)"` includes
-#'   the mean on which the outcome was centred; if the bias was pruned, its
-#'   variance is 0.
+#'   names a weight by its relevance vector's row, `"row12"`, or by its
+#'   [basis function][bases], with the class in front if there are more than
+#'   two, `"setosa:row12"`. `"(Intercept)"` includes the mean on which the
+#'   outcome was centred; if the bias was pruned, its variance is 0.
 #' * `vcov()`, `confint()`: numeric matrices, the posterior covariance and
 #'   central credible intervals of those weights.
 #' * `fitted()`: what [predict()] gives for the training rows.

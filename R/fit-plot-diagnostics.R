@@ -102,10 +102,12 @@ plot_evidence <- function(fit, options) {
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_gammas <- function(fit, options) {
-  gammas <- sort(relevance_vectors(fit)$gamma, decreasing = TRUE)
+  gammas <- c(relevance_vectors(fit)$gamma, basis_weights(fit)$gamma)
+  gammas <- sort(gammas, decreasing = TRUE)
+  subject <- if (is.null(fit$design$basis)) "Relevance vectors" else "Weights"
   open_frame(
     options, c(0.5, length(gammas) + 0.5), 0:1,
-    xlab = "Relevance vectors, best determined first",
+    xlab = paste0(subject, ", best determined first"),
     ylab = expression(gamma ~ "(0: set by the prior, 1: by the data)")
   )
   graphics::lines(gammas, type = "h", col = plot_colours(1))

@@ -20,7 +20,16 @@ learn <- function(value) {
 #' @return `TRUE` or `FALSE`.
 #' @noRd
 is_positive <- function(value) {
-  is.numeric(value) && length(value) > 0 && all(is.finite(value) & value > 0)
+  is_finite_numbers(value) && all(value > 0)
+}
+
+#' Are these one or more finite numbers?
+#'
+#' @param value Any object.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_finite_numbers <- function(value) {
+  is.numeric(value) && length(value) > 0 && all(is.finite(value))
 }
 
 #' Read a hyperparameter as the user gave it
@@ -28,11 +37,11 @@ is_positive <- function(value) {
 #' @param given `NULL`, numbers, or the result of `learn()`.
 #' @param name String. The argument's name.
 #' @param several Logical. May there be more than one number?
-#' @param zero Logical. May a held value be 0?
+#' @param least Number. If not `NULL`, a held value may be any from this up.
 #' @return A list: `value`, a double vector (`NA` for `NULL`), and `learned`,
 #'   `TRUE` or `FALSE`.
 #' @noRd
-as_hyperparameter <- function(given, name, several = FALSE, zero = FALSE) {
+as_hyperparameter <- function(given, name, several = FALSE, least = NULL) {
   if (is.null(given)) {
     return(list(value = NA_real_, learned = TRUE))
   }
@@ -40,13 +49,25 @@ as_hyperparameter <- function(given, name, several = FALSE, zero = FALSE) {
   value <- if (learned) given$start else given
   check_argument(
     (is_positive(value) && (several || length(value) == 1)) ||
-      (zero && is_number(value) && value == 0),
+      (is_number(value) && isTRUE(value >= least)),
     value, name,
-    paste(
-      if (several) "positive numbers," else "a positive number,",
-      if (zero) "0,", "NULL or learn()"
-    )
+    paste0(describe_numbers(several, least), ", NULL or learn()")
   )
   labels <- if (length(value) > 1) names(value)
   list(value = stats::setNames(as.double(value), labels), learned = learned)
+}
+
+#' Say which numbers a hyperparameter may be
+#'
+#' @inheritParams as_hyperparameter
+#' @return String.
+#' @noRd
+describe_numbers <- function(several, least) {
+  if (!is.null(least)) {
+    paste0("a number", if (least > -Inf) paste(" of at least", least))
+  } else if (several) {
+    "positive numbers"
+  } else {
+    "a positive number"
+  }
 }

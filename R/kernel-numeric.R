@@ -6,12 +6,21 @@
 #' | Kernel | Value |
 #' |---|---|
 #' | `kern_rbf()` | \eqn{\exp(-r^2 / (2 l^2))} |
+#' | `kern_exponential()`, `kern_matern(nu = 0.5)` | \eqn{\exp(-r / l)} |
+#' | `kern_matern(nu = 1.5)` | \eqn{(1 + a) e^{-a}}, \eqn{a = \sqrt{3} r / l} |
+#' | `kern_matern()` | \eqn{(1 + a + a^2/3) e^{-a}}, \eqn{a = \sqrt{5} r / l} |
+#' | `kern_rational_quadratic()` | \eqn{(1 + r^2 / (2 s l^2))^{-s}} |
+#' | `kern_periodic()` | \eqn{\prod_d \exp(-2 \sin^2(\pi r_d / p) / l^2)} |
 #' | `kern_linear()` | \eqn{x^\top z} |
 #' | `kern_polynomial()` | \eqn{(x^\top z + \mathrm{offset})^\mathrm{degree}} |
+#' | `kern_constant()` | 1 |
+#' | `kern_sigmoid()` | \eqn{\tanh(\mathrm{slope}\ x^\top z + \mathrm{offset})} |
 #' | `kern_spline()` | the product over columns of the linear spline below |
 #'
-#' The linear spline is \eqn{1 + xz + xzm - (x + z) m^2 / 2 + m^3 / 3} with
-#' \eqn{m = \min(x, z)}. It is not positive semidefinite on negative inputs,
+#' Here \eqn{s} is the `shape`, \eqn{p} the `period`, and \eqn{r_d} the distance
+#' in column \eqn{d}. The linear spline is
+#' \eqn{1 + xz + xzm - (x + z) m^2 / 2 + m^3 / 3} with \eqn{m = \min(x, z)}. On
+#' negative inputs it is not positive semidefinite, and the sigmoid seldom is,
 #' which does not matter to [rvm()].
 #'
 #' A hyperparameter that is `NULL` is learned, a number is held, and
@@ -25,49 +34,178 @@
 #'   identify it, such as [rvm()], holds it at 1 unless it is a number.
 #' @param ard Logical. `TRUE` gives each column its own lengthscale (automatic
 #'   relevance determination), so that irrelevant inputs drop out.
+#' @param columns The inputs to use: `NULL` for all, or their names or positions
+#'   among the columns of `x` or the terms of the formula. A factor counts as
+#'   one.
+#' @param nu The smoothness: 0.5, 1.5 or 2.5. It is never learned.
+#' @param shape,slope `NULL`, [learn()] or a positive number.
+#' @param period `NULL`, [learn()] or a positive number, always in the data's
+#'   own units: days for a `Date`, seconds for a time. The evidence has many
+#'   peaks along it, so give at least a starting value.
 #' @param degree A whole number, at least 1. It is never learned.
-#' @param offset `NULL`, [learn()] or a number, at least 0.
+#' @param offset `NULL`, [learn()] or a number; for the polynomial, at least 0.
+#'   A learned one is positive.
+#' @param A `NULL`, or a symmetric positive semidefinite matrix with a row for
+#'   each column, which makes the kernel \eqn{x^\top A z}.
 #' @return An object of class `bayeskern_kernel`.
 #' @references Bishop, C. M. (2006). *Pattern Recognition and Machine
 #'   Learning*, chapter 6. Springer.
-#' @seealso [kernel_matrix()] to evaluate a kernel.
+#'
+#' Rasmussen, C. E. and Williams, C. K. I. (2006). *Gaussian Processes for
+#' Machine Learning*, chapter 4. MIT Press.
+#' @seealso [kernel_matrix()] to evaluate a kernel and
+#'   [plot()][plot.bayeskern_kernel] to draw it; [kernel-algebra] to combine
+#'   kernels; [structured-kernels], [generative-kernels] and [custom-kernels]
+#'   for other inputs.
 #' @examples
 #' kern_rbf(lengthscale = 2)
 #' kernel_matrix(kern_polynomial(degree = 3), 1:3)
+#' kernel_matrix(kern_periodic(1, period = 12), c(0, 3, 12))
 #' rvm(dist ~ speed, cars, kernel = kern_spline())
+#' rvm(accel ~ times, MASS::mcycle, kernel = kern_matern(nu = 1.5))
 #' @name kernels
 NULL
 
-#' @rdname kernels
-#' @export
-kern_rbf <- function(lengthscale = NULL, variance = NULL, ard = FALSE) {
+#' Make a kernel that has a lengthscale
+#'
+#' @inheritParams new_kernel
+#' @param lengthscale,ard The arguments as the user gave them.
+#' @return A `bayeskern_kernel`.
+#' @noRd
+new_stationary <- function(type, lengthscale, variance, ard, columns,
+                           parameters = list(), settings = list()) {
   check_flag(ard, "ard")
   lengthscale <- as_hyperparameter(lengthscale, "lengthscale", several = TRUE)
-  new_kernel(
-    "rbf", list(lengthscale = lengthscale), variance,
-    ard = ard || length(lengthscale$value) > 1
+  parameters <- c(list(lengthscale = lengthscale), parameters)
+  kernel <- new_kernel(type, variance, columns, parameters, settings)
+  kernel$ard <- ard || length(lengthscale$value) > 1
+  kernel
+}
+
+#' @rdname kernels
+#' @export
+kern_rbf <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
+                     columns = NULL) {
+  new_stationary("rbf", lengthscale, variance, ard, columns)
+}
+
+#' @rdname kernels
+#' @export
+kern_exponential <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
+                             columns = NULL) {
+  new_stationary("exponential", lengthscale, variance, ard, columns)
+}
+
+#' @rdname kernels
+#' @export
+kern_matern <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
+                        columns = NULL, nu = 2.5) {
+  check_argument(
+    is_number(nu) && nu %in% c(0.5, 1.5, 2.5), nu, "nu", "0.5, 1.5 or 2.5"
+  )
+  new_stationary(
+    "matern", lengthscale, variance, ard, columns,
+    settings = list(nu = nu)
   )
 }
 
 #' @rdname kernels
 #' @export
-kern_linear <- function(variance = NULL) {
-  new_kernel("linear", list(), variance)
+kern_rational_quadratic <- function(lengthscale = NULL, variance = NULL,
+                                    ard = FALSE, columns = NULL, shape = NULL) {
+  new_stationary(
+    "rational_quadratic", lengthscale, variance, ard, columns,
+    list(shape = as_hyperparameter(shape, "shape"))
+  )
 }
 
 #' @rdname kernels
 #' @export
-kern_polynomial <- function(degree = 2, offset = 1, variance = NULL) {
+kern_periodic <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
+                          columns = NULL, period = NULL) {
+  new_stationary(
+    "periodic", lengthscale, variance, ard, columns,
+    list(period = as_hyperparameter(period, "period"))
+  )
+}
+
+#' @rdname kernels
+#' @export
+kern_linear <- function(variance = NULL, columns = NULL,
+                        A = NULL) { # nolint: object_name_linter.
+  kernel <- new_kernel("linear", variance, columns)
+  if (!is.null(A)) {
+    kernel$settings$A <- A
+    kernel$root <- semidefinite_root(A)
+  }
+  kernel
+}
+
+#' Factor the matrix of a linear kernel, or refuse it
+#'
+#' @param form The argument `A`, of any type.
+#' @return Double matrix `root`, such that `tcrossprod(root)` is `form`.
+#' @noRd
+semidefinite_root <- function(form) {
+  symmetric <- is.matrix(form) && is_finite_numbers(form) &&
+    isSymmetric(unname(form))
+  parts <- if (symmetric) eigen(form, symmetric = TRUE)
+  check_argument(
+    symmetric && min(parts$values) >= -1e-10 * max(abs(parts$values)),
+    form, "A", "a symmetric positive semidefinite matrix"
+  )
+  t(t(parts$vectors) * sqrt(pmax(parts$values, 0)))
+}
+
+#' The features whose inner product is a linear kernel
+#'
+#' @param kernel A `bayeskern_kernel` from `kern_linear()`.
+#' @param inputs Double matrix.
+#' @return Double matrix.
+#' @noRd
+linear_features <- function(kernel, inputs) {
+  if (is.null(kernel$root)) {
+    return(inputs)
+  }
+  if (nrow(kernel$root) != ncol(inputs)) {
+    abort(
+      "argument",
+      "{.arg A} must have a row for each of the {ncol(inputs)} column{?s}."
+    )
+  }
+  inputs %*% kernel$root
+}
+
+#' @rdname kernels
+#' @export
+kern_polynomial <- function(degree = 2, offset = 1, variance = NULL,
+                            columns = NULL) {
   check_count(degree, "degree")
-  offset <- as_hyperparameter(offset, "offset", zero = TRUE)
   new_kernel(
-    "polynomial", list(offset = offset), variance,
-    settings = list(degree = as.integer(degree))
+    "polynomial", variance, columns,
+    list(offset = as_hyperparameter(offset, "offset", least = 0)),
+    list(degree = as.integer(degree))
   )
 }
 
 #' @rdname kernels
 #' @export
-kern_spline <- function(variance = NULL) {
-  new_kernel("spline", list(), variance)
+kern_constant <- function(variance = NULL) {
+  new_kernel("constant", variance, takes = NULL)
+}
+
+#' @rdname kernels
+#' @export
+kern_sigmoid <- function(slope = NULL, offset = 1, variance = NULL,
+                         columns = NULL) {
+  new_kernel("sigmoid", variance, columns, list(
+    slope = as_hyperparameter(slope, "slope"),
+    offset = as_hyperparameter(offset, "offset", least = -Inf)
+  ))
+}
+
+#' @rdname kernels
+#' @export
+kern_spline <- function(variance = NULL, columns = NULL) {
+  new_kernel("spline", variance, columns)
 }

@@ -1,49 +1,116 @@
-#' Make a kernel's specification
+#' Make a kernel that has no parts
 #'
 #' @param type String. The constructor's name after `kern_`.
+#' @param variance,columns The arguments as the user gave them.
 #' @param parameters Named list of results of `as_hyperparameter()`.
-#' @param variance The `variance` as the user gave it.
 #' @param settings Named list of what is never learned.
-#' @param ard Logical. Is there a lengthscale for each column?
+#' @param takes String, a name in `input_kinds`; `NULL` if it reads no inputs.
 #' @return A list of class `bayeskern_kernel`.
 #' @noRd
-new_kernel <- function(type, parameters, variance, settings = list(),
-                       ard = FALSE) {
+new_kernel <- function(type, variance, columns = NULL, parameters = list(),
+                       settings = list(), takes = "numbers") {
+  kernel <- new_composite(type, list(), settings, columns, takes)
   parameters$variance <- as_hyperparameter(variance, "variance")
+  kernel$parameters <- parameters
+  kernel
+}
+
+#' Make a kernel from others
+#'
+#' @inheritParams new_kernel
+#' @param parts List of kernels.
+#' @return A list of class `bayeskern_kernel`.
+#' @noRd
+new_composite <- function(type, parts, settings = list(), columns = NULL,
+                          takes = NULL) {
   structure(
-    list(type = type, parameters = parameters, settings = settings, ard = ard),
-    class = "bayeskern_kernel"
+    list(
+      type = type, maker = paste0("kern_", type), parts = parts,
+      settings = settings, columns = check_columns(columns), takes = takes,
+      ard = FALSE
+    ),
+    class = c("bayeskern_kernel", "bayeskern_specification")
   )
 }
 
 #' Refuse anything but a kernel
 #'
 #' @param kernel Any object.
+#' @param name String. The argument's name.
 #' @return `kernel`, invisibly.
 #' @noRd
-check_is_kernel <- function(kernel) {
+check_is_kernel <- function(kernel, name = "kernel") {
+  if (inherits(kernel, "bayeskern_basis")) {
+    abort(
+      "argument", "{.arg {name}} must be a kernel, not a basis.",
+      "Give it as {.arg basis}, or wrap it in {.fn kern_features}."
+    )
+  }
   check_argument(
-    inherits(kernel, "bayeskern_kernel"), kernel, "kernel",
+    inherits(kernel, "bayeskern_kernel"), kernel, name,
     "a kernel, such as kern_rbf() with its parentheses"
   )
 }
 
-#' Fit a specification to the columns of its inputs
+#' List the nodes of a tree that have no parts, from left to right
 #'
-#' A variance with no value becomes 1, and lengthscales are laid out by column.
+#' @param node A kernel, its features, or `NULL`.
+#' @return List of nodes.
+#' @noRd
+leaves <- function(node) {
+  if (length(node$parts) > 0) {
+    unlist(lapply(node$parts, leaves), recursive = FALSE)
+  } else if (!is.null(node)) {
+    list(node)
+  }
+}
+
+#' Fit a specification to its training inputs
 #'
-#' @param kernel A `bayeskern_kernel`.
+#' Columns are found, lengthscales are laid out by column, and a variance with
+#' no value becomes 1 for the time being.
+#'
+#' @param kernel A `bayeskern_kernel`, or `NULL`.
 #' @param x Double matrix of inputs.
+#' @param blueprint List that says how `x` was encoded, or `NULL` if it was not.
+#' @return An object like `kernel`.
+#' @noRd
+prepare_kernel <- function(kernel, x, blueprint = NULL) {
+  if (is.null(kernel)) {
+    return(NULL)
+  }
+  kernel <- locate_inputs(kernel, x, input_layout(x, blueprint))
+  if (length(kernel$parts) == 0) {
+    return(prepare_leaf(kernel, x, blueprint))
+  }
+  if (kernel$type == "warp") {
+    x <- own_features(kernel, x)
+    blueprint <- NULL
+  }
+  kernel$parts <- lapply(kernel$parts, prepare_kernel, x, blueprint)
+  kernel
+}
+
+#' Prepare a kernel that has no parts
+#'
+#' @inheritParams prepare_kernel
 #' @return A `bayeskern_kernel`.
 #' @noRd
-prepare_kernel <- function(kernel, x) {
+prepare_leaf <- function(kernel, x, blueprint) {
   if (is.na(kernel$parameters$variance$value)) {
-    kernel$parameters$variance$value <- 1
+    kernel$parameters$variance[c("value", "provisional")] <- list(1, TRUE)
   }
   if (kernel$ard) {
     kernel$parameters$lengthscale$value <- by_column(
-      kernel$parameters$lengthscale$value, x
+      kernel$parameters$lengthscale$value,
+      selected_inputs(kernel, x[0, , drop = FALSE])
     )
+  }
+  if (kernel$type == "fisher") {
+    kernel$whitening <- fisher_whitening(kernel, selected_inputs(kernel, x))
+  }
+  if (kernel$type == "features") {
+    kernel$settings$basis <- prepare_basis(kernel$settings$basis, x, blueprint)
   }
   kernel
 }
@@ -68,127 +135,4 @@ by_column <- function(values, x) {
   stats::setNames(
     if (named) values[columns] else rep_len(values, ncol(x)), columns
   )
-}
-
-#' Hold the overall scale of a kernel, for a model that cannot identify it
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return A `bayeskern_kernel`.
-#' @noRd
-hold_scale <- function(kernel) {
-  if (kernel$parameters$variance$learned) {
-    kernel$parameters$variance <- list(value = 1, learned = FALSE)
-  }
-  kernel
-}
-
-#' The hyperparameters of a prepared kernel, in the order of its gradient
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return A list of vectors with an element for each hyperparameter: `value`
-#'   (double, named), `learned` (logical) and `role` (character, the argument
-#'   that it came from).
-#' @noRd
-kernel_parameters <- function(kernel) {
-  values <- lapply(kernel$parameters, `[[`, "value")
-  learned <- vapply(kernel$parameters, `[[`, NA, "learned", USE.NAMES = FALSE)
-  list(
-    value = unlist(values),
-    learned = rep(learned, lengths(values)),
-    role = rep(names(values), lengths(values))
-  )
-}
-
-#' Replace the values of a prepared kernel's hyperparameters
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @param values Double vector, laid out as by `kernel_parameters()`.
-#' @return A `bayeskern_kernel`.
-#' @noRd
-with_parameters <- function(kernel, values) {
-  role <- kernel_parameters(kernel)$role
-  for (name in names(kernel$parameters)) {
-    kernel$parameters[[name]]$value[] <- values[role == name]
-  }
-  kernel
-}
-
-#' Values from which to search for the hyperparameters that have none
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @param x Double matrix of inputs.
-#' @return A `bayeskern_kernel` in which every hyperparameter has a value.
-#' @noRd
-with_starting_values <- function(kernel, x) {
-  parameters <- kernel_parameters(kernel)
-  unknown <- is.na(parameters$value)
-  if (!any(unknown)) {
-    return(kernel)
-  }
-  distance <- typical_distance(x)
-  start <- c(lengthscale = distance / 2, offset = distance^2 / 2)
-  parameters$value[unknown] <- start[parameters$role[unknown]]
-  with_parameters(kernel, parameters$value)
-}
-
-#' The median distance between distinct inputs
-#'
-#' @param x Double matrix of inputs.
-#' @return A positive number; 1 if all inputs are the same.
-#' @noRd
-typical_distance <- function(x) {
-  distances <- stats::dist(x[private_sample(nrow(x), 100), , drop = FALSE])
-  if (any(distances > 0)) stats::median(distances[distances > 0]) else 1
-}
-
-#' The value k(x, x) of a kernel that decays to 0 with distance
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @return A number, or `NULL` for any other kernel.
-#' @noRd
-kernel_peak <- function(kernel) {
-  if (kernel$type == "rbf") kernel$parameters$variance$value
-}
-
-#' @rdname kernels
-#' @param x A kernel.
-#' @param ... Not used.
-#' @export
-format.bayeskern_kernel <- function(x, ...) {
-  shown <- Filter(function(parameter) !anyNA(parameter$value), x$parameters)
-  if (identical(shown$variance$value, 1)) shown$variance <- NULL
-  values <- c(x$settings, lapply(shown, `[[`, "value"))
-  arguments <- vapply(values, function(value) {
-    if (length(value) > 3) {
-      sprintf("<%d values>", length(value))
-    } else {
-      deparse1(signif(unname(value) + 0, 4))
-    }
-  }, "")
-  if (x$ard && length(values$lengthscale) < 2) arguments["ard"] <- "TRUE"
-  sprintf(
-    "kern_%s(%s)", x$type,
-    toString(sprintf("%s = %s", names(arguments), arguments))
-  )
-}
-
-#' @rdname kernels
-#' @export
-print.bayeskern_kernel <- function(x, ...) {
-  writeLines(format(x))
-  parameters <- kernel_parameters(hold_scale(x))
-  learned <- unique(parameters$role[parameters$learned])
-  if (length(learned) > 0) writeLines(paste("Learned:", toString(learned)))
-  invisible(x)
-}
-
-#' How much each input matters to a kernel with a lengthscale for each
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param x Double matrix of inputs.
-#' @return Named double vector, each column's standard deviation in
-#'   lengthscales; or `NULL` if the columns share a lengthscale.
-#' @noRd
-input_relevance <- function(kernel, x) {
-  if (kernel$ard) apply(x, 2, stats::sd) / kernel$parameters$lengthscale$value
 }

@@ -10,11 +10,9 @@ check_kernel_width <- function(kernel, x, empty) {
   if (is.null(peak)) {
     return(invisible())
   }
-  if (nrow(x) > 20000) x <- x[private_sample(nrow(x), 20000), , drop = FALSE]
+  if (nrow(x) > 20000) x <- take_rows(x, private_sample(nrow(x), 20000))
   probes <- unique(round(seq(1, nrow(x), length.out = 9)))
-  similarity <- call_core(
-    cpp_design_matrix, list(bind_kernel(kernel, x, x[probes, , drop = FALSE]))
-  ) / peak
+  similarity <- kernel_values(kernel, x, take_rows(x, probes)) / peak
   farthest <- min(similarity)
   similarity[cbind(probes, seq_along(probes))] <- 0
   reached <- colSums(similarity) > 0.01
@@ -31,4 +29,75 @@ check_kernel_width <- function(kernel, x, empty) {
     )
   }
   invisible()
+}
+
+#' The value k(x, x) of a kernel that decays to 0 with distance
+#'
+#' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
+#' @return A number; `NULL` for any other kernel, or if it depends on x.
+#' @noRd
+kernel_peak <- function(kernel) {
+  if (is.null(kernel) || !decays(kernel)) {
+    return(NULL)
+  }
+  level <- constant_diagonal(kernel)
+  if (!is.na(level)) level
+}
+
+decaying_types <- c("rbf", "exponential", "matern", "rational_quadratic")
+
+#' Does a kernel vanish between distant inputs, if its diagonal is constant?
+#'
+#' @param kernel A `bayeskern_kernel`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+decays <- function(kernel) {
+  parts <- vapply(kernel$parts, decays, NA)
+  switch(kernel$type,
+    sum = all(parts),
+    exp = FALSE,
+    any(parts) || kernel$type %in% decaying_types
+  )
+}
+
+#' The value k(x, x), if it is known to be the same for every x
+#'
+#' @param kernel A prepared `bayeskern_kernel`.
+#' @return A number, or `NA`.
+#' @noRd
+constant_diagonal <- function(kernel) {
+  parts <- vapply(kernel$parts, constant_diagonal, 0)
+  level <- kernel$type %in% c(decaying_types, "periodic", "constant") ||
+    isTRUE(kernel$settings$normalize)
+  switch(kernel$type,
+    sum = sum(parts),
+    product = prod(parts),
+    power = parts^kernel$settings$degree,
+    exp = exp(parts),
+    warp = parts,
+    normalize = 1,
+    if (level) kernel$parameters$variance$value else NA_real_
+  )
+}
+
+#' How much each input matters to kernels with a lengthscale for each
+#'
+#' @param kernel A prepared `bayeskern_kernel` with all its values, or `NULL`.
+#' @param x Double matrix of inputs.
+#' @return Named double vector, each column's standard deviation in
+#'   lengthscales; or `NULL` if the columns share a lengthscale.
+#' @noRd
+input_relevance <- function(kernel, x) {
+  kernels <- leaves(kernel)
+  ard <- vapply(kernels, `[[`, NA, "ard")
+  if (!any(ard)) {
+    return(NULL)
+  }
+  relevance <- Map(function(leaf, features) {
+    # A periodic kernel measures distance on a circle of radius 1.
+    spread <- if (leaf$type == "periodic") 1 else apply(features$own, 2, stats::sd)
+    1 / leaf$parameters$lengthscale$value * spread
+  }, kernels[ard], leaves(kernel_features(kernel, x))[ard])
+  if (sum(ard) > 1) names(relevance) <- leaf_labels(kernels)[ard]
+  unlist(relevance)
 }

@@ -1,6 +1,40 @@
 # A design says how inputs become the columns of a linear model. It is a list
-# of `intercept` (logical), `kernel` (prepared) and `centres` (inputs). The
-# intercept comes first, then a column for each centre.
+# of `intercept` (logical), `basis` and `kernel` (prepared, or `NULL`) and
+# `centres` (inputs). The intercept comes first, then the basis functions, and
+# then the kernel's column for each centre.
+
+#' Make a design that is centred on every training input
+#'
+#' What R must compute for each input is computed once and kept with the
+#' centres, so take training rows from those.
+#'
+#' @param kernel A `bayeskern_kernel`, or `NULL`.
+#' @param basis A `bayeskern_basis`, or `NULL`.
+#' @param x Double matrix of training inputs.
+#' @param blueprint List from `new_blueprint()`.
+#' @return List. A design.
+#' @noRd
+new_design <- function(kernel, basis, x, blueprint) {
+  kernel <- prepare_kernel(kernel, x, blueprint)
+  basis <- prepare_basis(basis, x, blueprint)
+  features <- c(
+    if (has_costly_features(kernel)) list(kernel = kernel_features(kernel, x)),
+    if (!is.null(basis)) list(basis = basis_features(basis, x))
+  )
+  if (length(features) > 0) attr(x, "features") <- features
+  list(
+    intercept = blueprint$intercept, basis = basis, kernel = kernel, centres = x
+  )
+}
+
+#' The names of the columns that come before the kernel's
+#'
+#' @param design List. A design.
+#' @return Character vector.
+#' @noRd
+standing_names <- function(design) {
+  c(if (design$intercept) "(Intercept)", basis_names(design$basis))
+}
 
 #' The number of columns that come before the kernel's
 #'
@@ -8,21 +42,25 @@
 #' @return Integer.
 #' @noRd
 standing_count <- function(design) {
-  as.integer(design$intercept)
+  design$intercept + length(basis_names(design$basis))
 }
 
 #' Bind a design to some inputs, in the form that C++ reads
 #'
 #' @param design List. A design.
 #' @param x Double matrix of inputs.
+#' @param more_centres Double matrix of inputs, or `NULL`. Their columns follow
+#'   those of the design's own centres.
 #' @return A list with an element for each source of columns.
 #' @noRd
-bind_design <- function(design, x) {
-  constant <- list(
-    type = "constant", rows = nrow(x), columns = standing_count(design),
-    variance = 1
-  )
-  list(constant, bind_kernel(design$kernel, x, design$centres))
+bind_design <- function(design, x, more_centres = NULL) {
+  kernel <- design$kernel
+  as_sources(c(
+    list(bind_ones(nrow(x), design$intercept)),
+    bind_basis(design$basis, x),
+    if (!is.null(kernel)) list(bind_kernel(kernel, x, design$centres)),
+    if (!is.null(more_centres)) list(bind_kernel(kernel, x, more_centres))
+  ))
 }
 
 #' Evaluate a design
@@ -42,5 +80,5 @@ design_matrix <- function(design, x) {
 #' @noRd
 kernel_gradient <- function(design, gradient) {
   count <- length(kernel_parameters(design$kernel)$value)
-  utils::tail(gradient, length(gradient) - 1)[seq_len(count)]
+  gradient[length(gradient) - count + seq_len(count)]
 }

@@ -91,6 +91,16 @@ problem_rows <- function(problem, rows) {
   problem
 }
 
+#' The rows on which a design's kernel may be centred
+#'
+#' @param problem List from `new_problem()`.
+#' @param design List. A design centred on every row of the problem.
+#' @return Integer vector: the first row with each input; none without a kernel.
+#' @noRd
+centre_candidates <- function(problem, design) {
+  if (is.null(design$kernel)) integer() else which(!duplicated(problem$group))
+}
+
 #' A model with no columns, from which a solver starts
 #'
 #' @param outcome List. A problem's outcome.

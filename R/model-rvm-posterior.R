@@ -20,15 +20,14 @@ latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
 #' @noRd
 augmented_variance <- function(fit, x) {
   training <- fit$training
-  augmented <- fit$design
-  augmented$centres <- rbind(augmented$centres, x)
   block <- fit$blocks[[1]]
   count <- standing_count(fit$design) + length(fit$centre_rows)
   root <- matrix(0, count, ncol(block$root))
   root[block$columns, ] <- block$root
   call_core(
     cpp_rvm_augmented_variance,
-    bind_design(augmented, training$x), bind_design(fit$design, x),
+    bind_design(fit$design, training$x, more_centres = x),
+    bind_design(fit$design, x),
     list(
       weights = training$weights, root = root,
       noise_precision = fit$noise_sd^-2,
@@ -50,14 +49,14 @@ latent_roots.bayeskern_rvm <- function(fit, x) {
 #'
 #' @param fit A `bayeskern_rvm`.
 #' @return A data frame with a row for each weight: `term`, `index` (`NA` but
-#'   for a relevance vector), `weight`, `sd`, `alpha`, `gamma`, its `block`,
-#'   and its `position` there (`NA` if pruned).
+#'   for a relevance vector), `weight`, `sd`, `alpha`, `gamma`, whether it is
+#'   the `intercept`, its `block`, and its `position` there (`NA` if pruned).
 #' @noRd
 weight_table <- function(fit) {
   check_fit(fit)
   design <- fit$design
   index <- c(rep(NA, standing_count(design)), fit$training$rows[fit$centre_rows])
-  terms <- ifelse(is.na(index), "(Intercept)", paste0("row", index))
+  terms <- c(standing_names(design), sprintf("row%d", index[!is.na(index)]))
   prefixes <- if (length(fit$blocks) > 1) paste0(fit$training$classes, ":")
   tables <- lapply(seq_along(fit$blocks), function(k) {
     block <- fit$blocks[[k]]
@@ -75,6 +74,7 @@ weight_table <- function(fit) {
       sd = pick(sqrt(variances), 0),
       alpha = pick(block$alpha, Inf),
       gamma = pick(pmax(1 - block$alpha * variances, 0), 0),
+      intercept = design$intercept & columns == 1,
       block = rep(k, length(columns)),
       position = position
     ))
@@ -91,6 +91,23 @@ relevance_vectors.bayeskern_rvm <- function(fit, ...) {
   if (length(fit$blocks) > 1) vectors$class <- as_classes(fit, weights$block)
   rownames(vectors) <- NULL
   vectors
+}
+
+#' The basis functions that an RVM kept
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @return A data frame of `term`, `weight`, `sd`, `alpha` and `gamma`; `NULL`
+#'   without a basis.
+#' @noRd
+basis_weights <- function(fit) {
+  if (is.null(fit$design$basis)) {
+    return(NULL)
+  }
+  weights <- weight_table(fit)
+  kept <- is.na(weights$index) & !weights$intercept
+  weights <- weights[kept, c("term", "weight", "sd", "alpha", "gamma")]
+  rownames(weights) <- NULL
+  weights
 }
 
 #' @export

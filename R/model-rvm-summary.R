@@ -2,14 +2,15 @@
 #'
 #' `print()` shows the size of the model, its evidence, noise, kernel and
 #' convergence. `summary()` adds the error on the training rows, the best
-#' determined relevance vectors and, with a lengthscale for each input, which
-#' inputs matter.
+#' determined relevance vectors, the basis functions that were kept and, with a
+#' lengthscale for each input, which inputs matter.
 #'
 #' @param object A fit from [rvm()].
 #' @param x A fit from [rvm()], or its summary.
 #' @param ... Not used.
 #' @return `summary()` gives a list of class `summary.bayeskern_rvm`, with the
-#'   data frame `relevance_vectors`, the numbers `effective_parameters`,
+#'   data frames `relevance_vectors` and `basis_weights` (by `term`; `NULL`
+#'   without a basis), the numbers `effective_parameters`,
 #'   `log_evidence` and `noise_sd`, the logical `converged`, and `relevance`:
 #'   `NULL`, or for each column its standard deviation over its lengthscale.
 #'   `print()` returns `x` invisibly.
@@ -23,6 +24,7 @@ summary.bayeskern_rvm <- function(object, ...) {
       title = rvm_title(object),
       fields = c(rvm_fields(object), training_error(object)),
       relevance_vectors = relevance_vectors(object),
+      basis_weights = basis_weights(object),
       effective_parameters = effective_parameters(object),
       log_evidence = log_evidence(object),
       noise_sd = object$noise_sd,
@@ -37,15 +39,9 @@ summary.bayeskern_rvm <- function(object, ...) {
 #' @export
 print.summary.bayeskern_rvm <- function(x, ...) {
   print_fields(x$title, x$call, x$fields)
-  vectors <- x$relevance_vectors
-  if (nrow(vectors) > 0) {
-    shown <- utils::head(order(-vectors$gamma), 6)
-    writeLines(c("", sprintf(
-      "Best determined weights (%d of %d):", length(shown), nrow(vectors)
-    )))
-    print(vectors[shown, ], digits = 3, row.names = FALSE)
-  }
-  if (!is.null(x$relevance)) {
+  print_weights(x$basis_weights, "Basis functions kept", 20)
+  print_weights(x$relevance_vectors, "Best determined weights", 6)
+  if (!is.null(x[["relevance"]])) {
     shown <- utils::head(sort(x$relevance, decreasing = TRUE), 16)
     writeLines(c("", sprintf(
       "Relevance of inputs, as sd / lengthscale (%d of %d):",
@@ -54,6 +50,22 @@ print.summary.bayeskern_rvm <- function(x, ...) {
     print(round(shown, 3))
   }
   invisible(x)
+}
+
+#' Print the best determined of some weights
+#'
+#' @param weights Data frame with a column `gamma`, or `NULL`.
+#' @param title String.
+#' @param most Integer. The most rows to show.
+#' @return `NULL`, invisibly.
+#' @noRd
+print_weights <- function(weights, title, most) {
+  if (NROW(weights) > 0) {
+    shown <- utils::head(order(-weights$gamma), most)
+    writeLines(sprintf("\n%s (%d of %d):", title, length(shown), nrow(weights)))
+    print(weights[shown, ], digits = 3, row.names = FALSE)
+  }
+  invisible()
 }
 
 #' @rdname summary.bayeskern_rvm
@@ -78,15 +90,11 @@ rvm_title <- function(fit) {
 #' @return Named character vector.
 #' @noRd
 rvm_fields <- function(fit) {
-  kernel <- fit$design$kernel
-  weights <- nrow(relevance_vectors(fit))
-  vectors <- length(fit$centre_rows)
+  has_kernel <- !is.null(fit$design$kernel)
   c(
     describe_data(fit),
-    Kernel = with_origin(format(kernel), any(kernel_parameters(kernel)$learned)),
-    "Relevance vectors" = paste0(
-      vectors, if (weights > vectors) sprintf(" (%d weights)", weights)
-    ),
+    if (has_kernel) kernel_fields(fit),
+    if (!is.null(fit$design$basis)) basis_fields(fit),
     "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
     "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
     "Noise sd" = if (is_regression(fit)) {
@@ -97,7 +105,38 @@ rvm_fields <- function(fit) {
       if (fit$converged) "converged" else "NOT converged",
       count_of(nrow(fit$trace), "iteration")
     ),
-    Candidates = describe_candidates(fit)
+    Candidates = if (has_kernel) describe_candidates(fit)
+  )
+}
+
+#' @rdname rvm_fields
+#' @noRd
+kernel_fields <- function(fit) {
+  kernel <- fit$design$kernel
+  learned <- any(kernel_parameters(kernel)$learned)
+  weights <- nrow(relevance_vectors(fit))
+  vectors <- length(fit$centre_rows)
+  c(
+    Kernel = with_origin(format(kernel), learned),
+    "Relevance vectors" = paste0(
+      vectors, if (weights > vectors) sprintf(" (%d weights)", weights)
+    )
+  )
+}
+
+#' @rdname rvm_fields
+#' @noRd
+basis_fields <- function(fit) {
+  design <- fit$design
+  columns <- unlist(lapply(fit$blocks, `[[`, "columns"))
+  labels <- basis_names(design$basis)
+  kept <- labels[(design$intercept + seq_along(labels)) %in% columns]
+  c(
+    Basis = format(design$basis),
+    "Basis functions" = paste0(
+      length(kept), " of ", length(labels),
+      if (length(kept) > 0) paste0(": ", toString(kept, width = 44))
+    )
   )
 }
 

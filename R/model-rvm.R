@@ -8,7 +8,8 @@
 #' The latent function is \eqn{f(x) = w_0 + \sum_j w_j k(x, x_j)}, with a prior
 #' \eqn{w_j \sim N(0, 1 / \alpha_j)} on every weight, the bias \eqn{w_0}
 #' included. The precisions \eqn{\alpha_j} maximise the marginal likelihood (the
-#' evidence). Most go to infinity, which removes their weights.
+#' evidence). Most go to infinity, which removes their weights. A `basis` adds
+#' its functions to the sum, each with a weight and a precision of its own.
 #'
 #' * A **numeric** outcome is \eqn{f(x)} plus Gaussian noise, and the posterior
 #'   of the weights is exact.
@@ -31,8 +32,11 @@
 #' otherwise memory in proportion to N and to \eqn{M^2}. Ctrl-C stops a fit.
 #'
 #' @inheritParams bayeskern-data
-#' @param kernel A kernel, such as [kern_rbf()]. It need not be positive
-#'   semidefinite.
+#' @param kernel A [kernel][kernels], or `NULL` for none. It need not be
+#'   positive semidefinite.
+#' @param basis `NULL`, or a [basis][bases] such as [basis_linear()]. Its
+#'   columns compete with the kernel's, if there is one, and may outnumber the
+#'   rows. [coef()] and [summary()] name those that are kept.
 #' @param ... Must be empty: a misspelt argument is an error.
 #' @param noise_sd The standard deviation of the noise in regression, in the
 #'   outcome's units: `NULL` or [learn()] to learn it, a positive number to hold
@@ -62,15 +66,20 @@
 #' predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
 #'
 #' rvm(iris[1:4], iris$Species, kernel = kern_rbf(lengthscale = 2))
+#'
+#' # Sparse Bayesian regression: which squares and products matter?
+#' coef(rvm(mpg ~ ., mtcars, basis = basis_polynomial(2)))
 #' @export
-rvm <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL, link = "logit",
+rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), basis = NULL,
+                ..., noise_sd = NULL, link = "logit",
                 hyperprior = c(shape = 0, rate = 0), control = rvm_control(),
                 weights = NULL, subset = NULL,
                 na.action = getOption("na.action"), # nolint: object_name_linter.
                 scale = TRUE, intercept = TRUE, class_weights = NULL,
                 formula, data) {
   check_dots_empty(...)
-  check_is_kernel(kernel)
+  if (!is.null(basis)) check_is_basis(basis)
+  if (!is.null(kernel) || is.null(basis)) check_is_kernel(kernel)
   noise <- as_hyperparameter(noise_sd, "noise_sd")
   check_choice(link, c("logit", "probit"), "link")
   check_argument(
@@ -85,11 +94,8 @@ rvm <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL, link = "logit",
   search <- control
   search$hyperprior <- hyperprior * c(1, outcome_unit(training)^2)
   search$report <- new_reporter(control$verbose)
-  design <- list(
-    intercept = training$blueprint$intercept,
-    kernel = prepare_kernel(hold_scale(kernel), problem$x),
-    centres = problem$x
-  )
+  design <- new_design(hold_scale(kernel), basis, problem$x, training$blueprint)
+  problem$x <- design$centres
   learned <- learn_rvm(problem, design, search)
   fit <- new_rvm(training, problem, learned$design, learned$solution)
   fit[c("control", "hyperprior")] <- list(control, hyperprior)

@@ -4,7 +4,7 @@
 \alias{bayeskern-data}
 \title{How models read data}
 \arguments{
-\item{x}{A matrix, data frame or vector of inputs; or a formula.}
+\item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
 \item{y}{A vector or factor of outcomes; or, after a formula, its data.}
 
@@ -60,6 +60,14 @@ inputs must be in it. \code{\link[=offset]{offset()}} is not supported.
 New data are matched by column name, or by position if either side has no
 names, and factors by label. The outcome is not needed. A missing column or
 an unseen level is an error.
+}
+
+\section{Structured inputs}{
+
+The \link[=structured-kernels]{kernels on strings, sets and graphs} take \code{x} as a
+character vector or a list with an element for each row, or as such a column
+of a data frame. Text that a kernel reads is not a category, and may be
+blank. An element that is \code{NULL} or a single \code{NA} is missing.
 }
 
 \section{Weights and repeated rows}{

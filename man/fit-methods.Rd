@@ -50,10 +50,10 @@
 \value{
 \itemize{
 \item \code{coef()}: a named numeric vector, the posterior mode of the weights. An RVM
-names a weight by its relevance vector's row, \code{"row12"}, with the class in
-front if there are more than two, \code{"setosa:row12"}. \code{"(Intercept)"} includes
-the mean on which the outcome was centred; if the bias was pruned, its
-variance is 0.
+names a weight by its relevance vector's row, \code{"row12"}, or by its
+\link[=bases]{basis function}, with the class in front if there are more than
+two, \code{"setosa:row12"}. \code{"(Intercept)"} includes the mean on which the
+outcome was centred; if the bias was pruned, its variance is 0.
 \item \code{vcov()}, \code{confint()}: numeric matrices, the posterior covariance and
 central credible intervals of those weights.
 \item \code{fitted()}: what \code{\link[=predict]{predict()}} gives for the training rows.

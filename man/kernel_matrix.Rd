@@ -9,18 +9,24 @@ kernel_matrix(kernel, x, y = x)
 \arguments{
 \item{kernel}{A kernel, such as \code{\link[=kern_rbf]{kern_rbf()}}.}
 
-\item{x, y}{Numeric matrices or data frames with a row for each input, or
-numeric vectors with an element for each. If both have column names, the
-columns are matched by name.}
+\item{x, y}{Matrices or data frames with a row for each input, or vectors or
+lists with an element for each. If both have column names, the columns are
+matched by name.}
 }
 \value{
 A numeric matrix, with \code{k(x[i, ], y[j, ])} in row \code{i} and column \code{j}.
 }
 \description{
-The inputs are used as given: nothing is standardised. A \code{variance} left
-\code{NULL} counts as 1 and \code{learn(v)} as \code{v}; any other \code{NULL} is an error.
+The inputs are used as given: nothing is standardised, and a factor is a 0/1
+column for each level. A \code{variance} left \code{NULL} counts as 1 and \code{learn(v)} as
+\code{v}; any other \code{NULL} is an error. What a kernel takes from its training
+rows, such as the Fisher information, it takes from \code{y}.
 }
 \examples{
 kernel_matrix(kern_rbf(lengthscale = 2), c(0, 1, 3))
 kernel_matrix(kern_linear(), iris[1:2, 1:4], iris[51:53, 1:4])
+kernel_matrix(kern_string(2), c("banana", "bandana", "cabana"))
+}
+\seealso{
+\code{\link[=check_kernel]{check_kernel()}}
 }

@@ -7,7 +7,8 @@
 rvm(
   x,
   y,
-  kernel = kern_rbf(),
+  kernel = if (is.null(basis)) kern_rbf(),
+  basis = NULL,
   ...,
   noise_sd = NULL,
   link = "logit",
@@ -24,12 +25,16 @@ rvm(
 )
 }
 \arguments{
-\item{x}{A matrix, data frame or vector of inputs; or a formula.}
+\item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
 \item{y}{A vector or factor of outcomes; or, after a formula, its data.}
 
-\item{kernel}{A kernel, such as \code{\link[=kern_rbf]{kern_rbf()}}. It need not be positive
-semidefinite.}
+\item{kernel}{A \link[=kernels]{kernel}, or \code{NULL} for none. It need not be
+positive semidefinite.}
+
+\item{basis}{\code{NULL}, or a \link[=bases]{basis} such as \code{\link[=basis_linear]{basis_linear()}}. Its
+columns compete with the kernel's, if there is one, and may outnumber the
+rows. \code{\link[=coef]{coef()}} and \code{\link[=summary]{summary()}} name those that are kept.}
 
 \item{...}{Must be empty: a misspelt argument is an error.}
 
@@ -86,7 +91,8 @@ class probabilities.
 The latent function is \eqn{f(x) = w_0 + \sum_j w_j k(x, x_j)}, with a prior
 \eqn{w_j \sim N(0, 1 / \alpha_j)} on every weight, the bias \eqn{w_0}
 included. The precisions \eqn{\alpha_j} maximise the marginal likelihood (the
-evidence). Most go to infinity, which removes their weights.
+evidence). Most go to infinity, which removes their weights. A \code{basis} adds
+its functions to the sum, each with a weight and a precision of its own.
 \itemize{
 \item A \strong{numeric} outcome is \eqn{f(x)} plus Gaussian noise, and the posterior
 of the weights is exact.
@@ -123,6 +129,9 @@ diabetes <- rvm(type ~ ., MASS::Pima.tr)
 predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
 
 rvm(iris[1:4], iris$Species, kernel = kern_rbf(lengthscale = 2))
+
+# Sparse Bayesian regression: which squares and products matter?
+coef(rvm(mpg ~ ., mtcars, basis = basis_polynomial(2)))
 }
 \references{
 Tipping, M. E. (2001). Sparse Bayesian learning and the relevance vector

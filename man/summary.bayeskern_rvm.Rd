@@ -21,7 +21,8 @@
 }
 \value{
 \code{summary()} gives a list of class \code{summary.bayeskern_rvm}, with the
-data frame \code{relevance_vectors}, the numbers \code{effective_parameters},
+data frames \code{relevance_vectors} and \code{basis_weights} (by \code{term}; \code{NULL}
+without a basis), the numbers \code{effective_parameters},
 \code{log_evidence} and \code{noise_sd}, the logical \code{converged}, and \code{relevance}:
 \code{NULL}, or for each column its standard deviation over its lengthscale.
 \code{print()} returns \code{x} invisibly.
@@ -29,8 +30,8 @@ data frame \code{relevance_vectors}, the numbers \code{effective_parameters},
 \description{
 \code{print()} shows the size of the model, its evidence, noise, kernel and
 convergence. \code{summary()} adds the error on the training rows, the best
-determined relevance vectors and, with a lengthscale for each input, which
-inputs matter.
+determined relevance vectors, the basis functions that were kept and, with a
+lengthscale for each input, which inputs matter.
 }
 \examples{
 summary(rvm(dist ~ speed, cars))

@@ -11,6 +11,17 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_kernel_diagonal
+Rcpp::NumericVector cpp_kernel_diagonal(const Rcpp::List& sources, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_kernel_diagonal(SEXP sourcesSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_kernel_diagonal(sources, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_design_matrix
 Rcpp::NumericMatrix cpp_design_matrix(const Rcpp::List& sources, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_design_matrix(SEXP sourcesSEXP, SEXP runtimeSEXP) {
@@ -159,6 +170,7 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_bayeskern_cpp_kernel_diagonal", (DL_FUNC) &_bayeskern_cpp_kernel_diagonal, 2},
     {"_bayeskern_cpp_design_matrix", (DL_FUNC) &_bayeskern_cpp_design_matrix, 2},
     {"_bayeskern_cpp_design_gradient", (DL_FUNC) &_bayeskern_cpp_design_gradient, 3},
     {"_bayeskern_cpp_linear_posterior", (DL_FUNC) &_bayeskern_cpp_linear_posterior, 5},

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "core/context.h"
+#include "core/errors.h"
 #include "core/types.h"
 
 namespace bayeskern {
@@ -31,13 +32,26 @@ class Kernel {
   virtual Vector gradient(Context& context, IndexSpan rows, IndexSpan columns,
                           const ConstMatrixRef& sensitivity) const = 0;
 
- protected:
+  // A block in a matrix of its own.
   Matrix evaluate(Context& context, IndexSpan rows, IndexSpan columns) const {
     Matrix values(rows.size(), columns.size());
     block(context, rows, columns, values);
     return values;
   }
 
+  // k(left[i], right[i]) for every i, of a kernel with as many rows as columns.
+  Vector diagonal(Context& context) const {
+    require(rows_ == columns_, "Only a square kernel matrix has a diagonal.");
+    Vector values(rows_);
+    context.parallel_for(rows_, 256, [&](Index start, Index size) {
+      for (Index i = start; i < start + size; ++i) {
+        block(context, {&i, 1}, {&i, 1}, Eigen::Map<Matrix>(&values[i], 1, 1));
+      }
+    });
+    return values;
+  }
+
+ protected:
   // The gradient for a hyperparameter that multiplies the whole kernel.
   double scale_gradient(Context& context, IndexSpan rows, IndexSpan columns,
                         const ConstMatrixRef& sensitivity) const {
@@ -49,6 +63,26 @@ class Kernel {
   Index columns_;
 };
 
+// A kernel whose only hyperparameter is the variance that multiplies it.
+class ScaledKernel : public Kernel {
+ public:
+  ScaledKernel(Index rows, Index columns, double variance)
+      : Kernel(rows, columns), variance_(variance) {}
+
+  Index parameter_count() const final { return 1; }
+
+  Vector gradient(Context& context, IndexSpan rows, IndexSpan columns,
+                  const ConstMatrixRef& sensitivity) const final {
+    return Vector::Constant(1, scale_gradient(context, rows, columns, sensitivity));
+  }
+
+ protected:
+  double variance() const { return variance_; }
+
+ private:
+  double variance_;
+};
+
 using KernelPointer = std::shared_ptr<const Kernel>;
 
 // Two sets of numeric inputs, a row each. They view memory that outlives the kernel.
@@ -56,5 +90,15 @@ struct NumericInputs {
   ConstMatrixMap left;
   ConstMatrixMap right;
 };
+
+// factor * base^degree for each element, by repeated squaring.
+inline Matrix whole_power(Matrix base, int degree, double factor = 1) {
+  Matrix power = Matrix::Constant(base.rows(), base.cols(), factor);
+  for (; degree > 0; degree /= 2) {
+    if (degree % 2 == 1) power.array() *= base.array();
+    if (degree > 1) base = base.cwiseAbs2();
+  }
+  return power;
+}
 
 }  // namespace bayeskern

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/context.h"
+#include "core/errors.h"
 #include "core/types.h"
 #include "simd/primitives.h"
 
@@ -16,6 +17,12 @@ class Profile {
 
   // values = -2 scale f'(rate * values), which times u is the derivative by log lengthscale.
   virtual void apply_slope(Context& context, double rate, double scale, VectorRef values) const = 0;
+
+  // Does f have a hyperparameter of its own?
+  virtual bool has_shape() const { return false; }
+
+  // values = the derivative of log f(rate * values) by the log of that hyperparameter.
+  virtual void apply_shape_slope(double /*rate*/, VectorRef values) const { values.setZero(); }
 };
 
 // f(u) = exp(-u / 2).
@@ -28,6 +35,65 @@ class GaussianProfile final : public Profile {
   void apply_slope(Context& context, double rate, double scale, VectorRef values) const override {
     apply(context, rate, scale, values);
   }
+};
+
+// f = exp(-a) times 1, 1 + a or 1 + a + a^2 / 3 for nu = 1/2, 3/2 or 5/2, with a^2 = 2 nu u.
+class MaternProfile final : public Profile {
+ public:
+  explicit MaternProfile(double nu) : nu_(nu) {
+    require(nu == 0.5 || nu == 1.5 || nu == 2.5, "A Matern kernel needs nu of 1/2, 3/2 or 5/2.");
+  }
+
+  void apply(Context& context, double rate, double scale, VectorRef values) const override {
+    const Eigen::ArrayXd a = decay(context, rate, scale, values);
+    if (nu_ == 1.5) values.array() *= 1 + a;
+    if (nu_ == 2.5) values.array() *= 1 + a * (1 + a * (1.0 / 3));
+  }
+
+  void apply_slope(Context& context, double rate, double scale, VectorRef values) const override {
+    const Eigen::ArrayXd a = decay(context, rate, scale, values);
+    // At the cusp the slope is infinite, but its product with u is 0.
+    if (nu_ == 0.5) values = (a > 0).select(values.array() / a, 0);
+    if (nu_ == 1.5) values *= 3;
+    if (nu_ == 2.5) values.array() *= (1 + a) * (5.0 / 3);
+  }
+
+ private:
+  // Sets values = scale * exp(-a). Returns a, capped so that no infinity meets that zero.
+  Eigen::ArrayXd decay(Context& context, double rate, double scale, VectorRef& values) const {
+    Eigen::ArrayXd a = (values.array() * rate * (2 * nu_)).min(1e6).sqrt();
+    values = a;
+    context.simd().exp(values.data(), values.size(), -1, scale);
+    return a;
+  }
+
+  double nu_;
+};
+
+// f(u) = (1 + w)^-shape, with w = u / (2 shape).
+class RationalQuadraticProfile final : public Profile {
+ public:
+  explicit RationalQuadraticProfile(double shape) : shape_(shape) {}
+
+  void apply(Context& context, double rate, double scale, VectorRef values) const override {
+    values = (values.array() * (rate / (2 * shape_))).log1p();
+    context.simd().exp(values.data(), values.size(), -shape_, scale);
+  }
+
+  void apply_slope(Context& context, double rate, double scale, VectorRef values) const override {
+    values = (values.array() * (rate / (2 * shape_))).log1p();
+    context.simd().exp(values.data(), values.size(), -shape_ - 1, scale);
+  }
+
+  bool has_shape() const override { return true; }
+
+  void apply_shape_slope(double rate, VectorRef values) const override {
+    const Eigen::ArrayXd w = values * (rate / (2 * shape_));
+    values = shape_ * (w / (1 + w) - w.log1p());
+  }
+
+ private:
+  double shape_;
 };
 
 }  // namespace bayeskern

@@ -1,20 +1,18 @@
 #include "kernel/stationary.h"
 
+#include <limits>
 #include <utility>
 
 #include "core/errors.h"
 #include "linalg/products.h"
 
 namespace bayeskern {
-namespace {
 
 void squared_distances(const Context& context, const Matrix& left, const Matrix& right,
                        MatrixRef out) {
   context.simd().squared_distances(plain(left).operand, transposed(right).operand, left.cols(),
                                    as_result(out));
 }
-
-}  // namespace
 
 StationaryKernel::StationaryKernel(const NumericInputs& inputs,
                                    std::unique_ptr<const Profile> profile,
@@ -30,7 +28,8 @@ StationaryKernel::StationaryKernel(const NumericInputs& inputs,
 
 // One lengthscale is applied to the distances, which leaves the differences exact.
 double StationaryKernel::rate() const {
-  return isotropic() ? inverse_lengthscales_.squaredNorm() : 1;
+  if (!isotropic()) return 1;
+  return std::min(inverse_lengthscales_.squaredNorm(), std::numeric_limits<double>::max());
 }
 
 // Several are applied to the points, after a shift that keeps the digits in which they differ.
@@ -62,6 +61,11 @@ Vector StationaryKernel::gradient(Context& context, IndexSpan rows, IndexSpan co
     values = distances.col(j);
     profile_->apply(context, rate(), variance_, values);
     gradient[parameter_count() - 1] += values.dot(sensitivity.col(j));
+    if (profile_->has_shape()) {
+      Vector slopes = distances.col(j);
+      profile_->apply_shape_slope(rate(), slopes);
+      gradient[parameter_count() - 2] += values.cwiseProduct(slopes).dot(sensitivity.col(j));
+    }
 
     values = distances.col(j);
     profile_->apply_slope(context, rate(), variance_, values);
@@ -74,6 +78,69 @@ Vector StationaryKernel::gradient(Context& context, IndexSpan rows, IndexSpan co
       gradient[k] += ((left.col(k).array() - right(j, k)).square() * values.array()).sum();
     }
   }
+  return gradient;
+}
+
+PeriodicKernel::PeriodicKernel(const NumericInputs& inputs, const Vector& lengthscales,
+                               const Vector& units, double period, double variance)
+    : Kernel(inputs.left.rows(), inputs.right.rows()),
+      inputs_(inputs),
+      lengthscales_(lengthscales),
+      frequencies_(units * (2 * kPi / period)),
+      variance_(variance) {
+  require(units.size() == inputs.left.cols() &&
+              (lengthscales.size() == 1 || lengthscales.size() == units.size()),
+          "A periodic kernel needs a unit and a lengthscale for each column.");
+}
+
+// Angles start from one of the inputs, which keeps the digits in which they differ.
+Matrix PeriodicKernel::angles(const ConstMatrixMap& inputs, IndexSpan indices) const {
+  Matrix angles = select_rows(inputs, indices);
+  if (inputs_.right.rows() > 0) angles.rowwise() -= inputs_.right.row(0);
+  return angles * frequencies_.asDiagonal();
+}
+
+// Columns 2k and 2k + 1 are the cosine and sine of angle k, in lengthscales.
+Matrix PeriodicKernel::points(const Matrix& angles) const {
+  Matrix points(angles.rows(), 2 * angles.cols());
+  for (Index k = 0; k < angles.cols(); ++k) {
+    points.col(2 * k) = angles.col(k).array().cos() / lengthscales_[lengthscale_of(k)];
+    points.col(2 * k + 1) = angles.col(k).array().sin() / lengthscales_[lengthscale_of(k)];
+  }
+  return points;
+}
+
+void PeriodicKernel::block(Context& context, IndexSpan rows, IndexSpan columns,
+                           MatrixRef out) const {
+  squared_distances(context, points(angles(inputs_.left, rows)),
+                    points(angles(inputs_.right, columns)), out);
+  for (Index j = 0; j < out.cols(); ++j) GaussianProfile().apply(context, 1, variance_, out.col(j));
+}
+
+// For a difference d of angles, d log k / d log period = d sin(d) / lengthscale^2.
+Vector PeriodicKernel::gradient(Context& context, IndexSpan rows, IndexSpan columns,
+                                const ConstMatrixRef& sensitivity) const {
+  const Matrix left_angles = angles(inputs_.left, rows);
+  const Matrix right_angles = angles(inputs_.right, columns);
+  const Matrix left = points(left_angles);
+  const Matrix right = points(right_angles);
+  const Matrix weights = evaluate(context, rows, columns).cwiseProduct(sensitivity);
+
+  Vector gradient = Vector::Zero(parameter_count());
+  for (Index j = 0; j < columns.size(); ++j) {
+    for (Index k = 0; k < left_angles.cols(); ++k) {
+      const auto cosines = left.col(2 * k).array();
+      const auto sines = left.col(2 * k + 1).array();
+      const double cosine = right(j, 2 * k);
+      const double sine = right(j, 2 * k + 1);
+      const auto squared_chords = (cosines - cosine).square() + (sines - sine).square();
+      const auto turns = left_angles.col(k).array() - right_angles(j, k);
+      gradient[lengthscale_of(k)] += (weights.col(j).array() * squared_chords).sum();
+      gradient[parameter_count() - 2] +=
+          (weights.col(j).array() * turns * (sines * cosine - cosines * sine)).sum();
+    }
+  }
+  gradient[parameter_count() - 1] = weights.sum();
   return gradient;
 }
 

@@ -7,15 +7,22 @@
 
 namespace bayeskern {
 
+// out(i, j) = the squared distance between row i of `left` and row j of `right`. It is summed from
+// differences, so it stays accurate for close points far from the origin.
+void squared_distances(const Context& context, const Matrix& left, const Matrix& right,
+                       MatrixRef out);
+
 // k = variance * profile(squared distance in lengthscales), with one lengthscale or one for each
-// column. Hyperparameters: the lengthscales, then the variance.
+// column. Hyperparameters: the lengthscales, the profile's shape if it has one, and the variance.
 class StationaryKernel final : public Kernel {
  public:
   StationaryKernel(const NumericInputs& inputs, std::unique_ptr<const Profile> profile,
                    const Vector& lengthscales, double variance);
 
   void block(Context& context, IndexSpan rows, IndexSpan columns, MatrixRef out) const override;
-  Index parameter_count() const override { return inverse_lengthscales_.size() + 1; }
+  Index parameter_count() const override {
+    return inverse_lengthscales_.size() + (profile_->has_shape() ? 2 : 1);
+  }
   Vector gradient(Context& context, IndexSpan rows, IndexSpan columns,
                   const ConstMatrixRef& sensitivity) const override;
 
@@ -27,6 +34,30 @@ class StationaryKernel final : public Kernel {
   NumericInputs inputs_;
   std::unique_ptr<const Profile> profile_;
   Vector inverse_lengthscales_;
+  double variance_;
+};
+
+// k = variance * exp(-2 sum over columns of sin^2(pi (x - z) unit / period) / lengthscale^2), which
+// is a Gaussian profile of the distance once each column is wound round a circle. Hyperparameters:
+// the lengthscales, the period and the variance.
+class PeriodicKernel final : public Kernel {
+ public:
+  PeriodicKernel(const NumericInputs& inputs, const Vector& lengthscales, const Vector& units,
+                 double period, double variance);
+
+  void block(Context& context, IndexSpan rows, IndexSpan columns, MatrixRef out) const override;
+  Index parameter_count() const override { return lengthscales_.size() + 2; }
+  Vector gradient(Context& context, IndexSpan rows, IndexSpan columns,
+                  const ConstMatrixRef& sensitivity) const override;
+
+ private:
+  Index lengthscale_of(Index column) const { return lengthscales_.size() == 1 ? 0 : column; }
+  Matrix angles(const ConstMatrixMap& inputs, IndexSpan indices) const;
+  Matrix points(const Matrix& angles) const;
+
+  NumericInputs inputs_;
+  Vector lengthscales_;
+  Vector frequencies_;
   double variance_;
 };
 

@@ -1,0 +1,236 @@
+#' Make a basis of one part
+#'
+#' @param type String. The constructor's name after `basis_`.
+#' @param settings Named list of its arguments.
+#' @param columns The argument as the user gave it.
+#' @param takes String, a name in `input_kinds`; `NULL` if it reads no inputs.
+#' @return A list of class `bayeskern_basis`.
+#' @noRd
+new_basis <- function(type, settings, columns, takes = "numbers") {
+  part <- list(
+    type = type, maker = paste0("basis_", type), settings = settings,
+    columns = check_columns(columns), takes = takes
+  )
+  structure(
+    list(parts = list(part)),
+    class = c("bayeskern_basis", "bayeskern_specification")
+  )
+}
+
+#' Refuse anything but a basis
+#'
+#' @param basis Any object.
+#' @return `basis`, invisibly.
+#' @noRd
+check_is_basis <- function(basis) {
+  check_argument(
+    inherits(basis, "bayeskern_basis"), basis, "basis",
+    "a basis, such as basis_linear() with its parentheses"
+  )
+}
+
+#' Put two bases side by side
+#'
+#' @param operator String. The operator that the user wrote.
+#' @param operands List of its operands, at least one of them a basis.
+#' @return A `bayeskern_basis`.
+#' @noRd
+join_bases <- function(operator, operands) {
+  bases <- Filter(function(value) inherits(value, "bayeskern_basis"), operands)
+  if (operator != "+" || length(bases) != 2) {
+    abort(
+      "argument", "A basis can only be joined to another, with {.code +}.",
+      "To use it beside a kernel, give a model both {.arg kernel} and {.arg basis}."
+    )
+  }
+  basis <- bases[[1]]
+  basis$parts <- c(basis$parts, bases[[2]]$parts)
+  basis
+}
+
+#' Fix a basis's functions on its training inputs
+#'
+#' @param basis A `bayeskern_basis`, or `NULL`.
+#' @param x Double matrix of inputs.
+#' @param blueprint List that says how `x` was encoded, or `NULL` if it was not.
+#' @return An object like `basis`, with the `names` of its functions. Each part
+#'   has its own `labels`, and the `source` that C++ builds but for its inputs.
+#' @noRd
+prepare_basis <- function(basis, x, blueprint = NULL) {
+  if (is.null(basis)) {
+    return(NULL)
+  }
+  basis$parts <- lapply(basis$parts, function(part) {
+    part <- locate_inputs(part, x, input_layout(x, blueprint))
+    inputs <- selected_inputs(part, x)
+    part[c("labels", "source")] <- switch(part$type,
+      constant = list("constant", NULL),
+      linear = fix_monomials(colnames(inputs), 1, FALSE),
+      polynomial = fix_monomials(
+        colnames(inputs), part$settings$degree,
+        !isFALSE(part$settings$interactions)
+      ),
+      gaussian = fix_gaussians(part, inputs),
+      sigmoid = fix_sigmoids(part, inputs),
+      "function" = fix_function(part, inputs)
+    )
+    part
+  })
+  basis$names <- make.unique(unlist(lapply(basis$parts, `[[`, "labels")))
+  basis
+}
+
+#' The names of a basis's functions
+#'
+#' @param basis A prepared `bayeskern_basis`, or `NULL`.
+#' @return Character vector.
+#' @noRd
+basis_names <- function(basis) {
+  as.character(basis$names)
+}
+
+#' Refuse a basis with more functions than a model could use
+#'
+#' @param count Number. How many it would have.
+#' @param remedy String in cli's markup.
+#' @return `NULL`.
+#' @noRd
+check_basis_size <- function(count, remedy) {
+  if (count > 1e5) {
+    abort(
+      "memory",
+      "This basis would have {signif(count, 3)} functions; the limit is 100,000.",
+      remedy
+    )
+  }
+}
+
+#' Fix the products of a polynomial basis, lowest degree first
+#'
+#' @param columns Character vector. The names of the columns.
+#' @param degree Integer.
+#' @param interactions Logical. Include products of different columns?
+#' @return A list: the functions' labels, and their source.
+#' @noRd
+fix_monomials <- function(columns, degree, interactions) {
+  count <- length(columns)
+  if (degree > 1) {
+    check_basis_size(
+      if (interactions) choose(count + degree, degree) - 1 else count * degree,
+      "Use a lower {.arg degree}, fewer {.arg columns} or {.fn kern_polynomial}."
+    )
+  }
+  raise <- function(factors) {
+    last <- factors[length(factors)]
+    lapply(if (interactions) last:count else last, function(k) c(factors, k))
+  }
+  by_degree <- list(as.list(seq_len(count)))
+  for (lower in seq_len(degree - 1)) {
+    by_degree[[lower + 1]] <- do.call(c, lapply(by_degree[[lower]], raise))
+  }
+  factors <- do.call(c, by_degree)
+  labels <- vapply(factors, function(places) {
+    runs <- rle(places)
+    powers <- ifelse(runs$lengths > 1, paste0("^", runs$lengths), "")
+    paste0(columns[runs$values], powers, collapse = ":")
+  }, "")
+  list(labels, list(type = "monomials", factors = factors))
+}
+
+#' Fix the columns that a user's function gives
+#'
+#' @param part List from `locate_inputs()`.
+#' @param inputs The result of `selected_inputs()`.
+#' @return A list: the functions' labels, and their source.
+#' @noRd
+fix_function <- function(part, inputs) {
+  values <- values_for_each(part$settings$f, inputs, part$maker)
+  labels <- colnames(values, do.NULL = FALSE, prefix = "f")
+  # A function such as sin() passes on the names of what it was given.
+  if (identical(labels, colnames(inputs))) labels <- sprintf("f(%s)", labels)
+  list(labels, list(type = "monomials", factors = as.list(seq_along(labels))))
+}
+
+#' Compute the part of a basis that needs R
+#'
+#' @param basis A prepared `bayeskern_basis`.
+#' @param x Double matrix of inputs.
+#' @return List from `new_features()`, with the values of each
+#'   `basis_function()`.
+#' @noRd
+basis_features <- function(basis, x) {
+  new_features(NULL, lapply(basis$parts, function(part) {
+    if (part$type == "function") function_values(part, x)
+  }))
+}
+
+#' Evaluate a `basis_function()`
+#'
+#' @param part List. A part of a prepared basis.
+#' @param x Double matrix of inputs.
+#' @return Double matrix.
+#' @noRd
+function_values <- function(part, x) {
+  count <- length(part$labels)
+  if (nrow(x) == 0) {
+    return(matrix(0, 0, count))
+  }
+  values <- values_for_each(part$settings$f, selected_inputs(part, x), part$maker)
+  if (ncol(values) != count) {
+    abort(
+      "function",
+      paste(
+        "The function given to {.fn basis_function} returned {count}",
+        "column{?s} in training, but now {ncol(values)}."
+      )
+    )
+  }
+  values
+}
+
+#' Bind a basis to some inputs, in the form that C++ reads
+#'
+#' @param basis A prepared `bayeskern_basis`, or `NULL`.
+#' @param x Double matrix of inputs.
+#' @return A list with a source for each part.
+#' @noRd
+bind_basis <- function(basis, x) {
+  if (is.null(basis)) {
+    return(list())
+  }
+  features <- attr(x, "features")$basis
+  if (is.null(features)) features <- basis_features(basis, x)
+  Map(function(part, values) {
+    if (part$type == "constant") {
+      return(bind_ones(nrow(x), 1))
+    }
+    if (is.null(values)) values <- selected_inputs(part, x)
+    c(part$source, list(x = values))
+  }, basis$parts, features$parts)
+}
+
+#' Bind columns of ones
+#'
+#' @param rows,columns Integers.
+#' @return A list, as from `bind_kernel()`.
+#' @noRd
+bind_ones <- function(rows, columns) {
+  list(
+    type = "constant", rows = rows, columns = as.integer(columns), variance = 1
+  )
+}
+
+#' Evaluate a prepared basis
+#'
+#' @inheritParams basis_features
+#' @return Double matrix with named columns.
+#' @noRd
+basis_values <- function(basis, x) {
+  check_memory(
+    as.double(nrow(x)) * length(basis_names(basis)), "This basis matrix",
+    "Use fewer rows or functions."
+  )
+  values <- call_core(cpp_design_matrix, bind_basis(basis, x))
+  colnames(values) <- basis_names(basis)
+  values
+}

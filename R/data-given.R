@@ -1,0 +1,81 @@
+#' Encode sets of inputs as they are given, for use outside a model
+#'
+#' Nothing is scaled or dropped, and a factor has the levels of all the sets.
+#'
+#' @param sets Named list of one or two arguments' values. The last plays the
+#'   part of the training rows.
+#' @param specification A kernel or a basis.
+#' @return A list: `sets`, a list of double matrices, and a `blueprint` with
+#'   what `input_layout()` reads.
+#' @noRd
+given_inputs <- function(sets, specification) {
+  readers <- input_readers(specification)
+  read <- Map(read_inputs, sets, names(sets), list(readers))
+  last <- length(sets)
+  variables <- lapply(read, align_variables, read[[last]])
+  inputs <- names(variables[[last]])
+  claims <- claimed_inputs(readers, inputs)
+  computed <- Map(
+    given_columns, variables, names(sets), list(claims), seq_along(sets) == last
+  )
+  levels <- lapply(inputs, function(name) {
+    unique(unlist(lapply(computed, function(set) levels(set$columns[[name]]))))
+  })
+  designs <- lapply(computed, function(set) {
+    expand_columns(set$columns, levels, as.list(seq_along(inputs)))
+  })
+  assign <- designs[[last]]$assign
+  sets <- Map(function(design, set) {
+    with_items(do.call(cbind, design$values), set$items, inputs[assign])
+  }, designs, computed)
+  list(sets = sets, blueprint = list(inputs = inputs, assign = assign))
+}
+
+#' Match the variables of one set of inputs to those of another
+#'
+#' @param set,model Lists from `read_inputs()`.
+#' @return Named list of the variables of `set`: matched by name if both have
+#'   names, and otherwise by position.
+#' @noRd
+align_variables <- function(set, model) {
+  wanted <- names(model$variables)
+  variables <- set$variables
+  if (set$named && model$named && setequal(names(variables), wanted)) {
+    variables <- variables[wanted]
+  }
+  shapes <- function(values) {
+    lapply(values, function(value) c(variable_kind(value), NCOL(value)))
+  }
+  if (!(set$named && model$named) && length(variables) == length(wanted)) {
+    names(variables) <- wanted
+  }
+  if (!identical(shapes(variables), shapes(model$variables))) {
+    abort(
+      "argument",
+      "{.arg x} and {.arg y} must have the same columns, of the same kinds."
+    )
+  }
+  variables
+}
+
+#' Compute the columns of a set of inputs that may have no gaps
+#'
+#' @param variables Named list of vectors, lists and matrices.
+#' @param name String. The argument's name.
+#' @param claims Named character vector from `claimed_inputs()`, or `NULL`.
+#' @param learn Logical. Does this set play the part of the training rows?
+#' @return List from `compute_columns()`.
+#' @noRd
+given_columns <- function(variables, name, claims, learn) {
+  rows <- seq_len(NROW(variables[[1]]))
+  if (length(rows) == 0 && learn) {
+    abort("rows", "{.arg {name}} has no rows.")
+  }
+  computed <- compute_columns(NULL, variables, NULL, rows, learn, claims)
+  if (learn) check_square(computed$items, claims, length(rows))
+  gaps <- which(!complete_rows(computed$columns))
+  if (length(gaps) > 0) {
+    abort("missing", "{.arg {name}} has a missing value in row {gaps[1]}.")
+  }
+  computed
+}

@@ -1,0 +1,226 @@
+#' Your own kernel
+#'
+#' `kern_function()` is `variance` times \eqn{f(x, z)}, `kern_features()` times
+#' \eqn{\phi(x)^\top \phi(z)} for a basis \eqn{\phi}, and `kern_precomputed()`
+#' times a matrix that you made. Test one with [check_kernel()].
+#'
+#' @section Functions:
+#' `f` is given two inputs and returns a number. Each is a numeric vector,
+#' standardised unless the model has `scale = FALSE`, or an element of the one
+#' character vector or list that the kernel reads. With `vectorized = TRUE` it
+#' is given two sets of inputs, as matrices, character vectors or lists, and
+#' returns the matrix of all pairs, which is far faster. kernlab's kernel
+#' objects work as they are.
+#'
+#' R has one thread, so a model with such a kernel uses one. The kernel keeps a
+#' copy of `f` and of the variables that it mentions.
+#'
+#' @section Precomputed matrices:
+#' Give the square matrix of the training rows as `x`, or as a matrix column of
+#' the data. To predict, give a matrix with a row for each new input and the
+#' same columns: one for every training row, also those that `subset` or
+#' `na.action` dropped. Only the columns in `relevance_vectors(fit)$index` are
+#' read, so the others may be 0. The matrix is never standardised, and a row
+#' that is wholly `NA` is missing.
+#'
+#' @inheritParams kernels
+#' @param f A function of two inputs, or a kernel object of kernlab.
+#' @param vectorized Logical. Does `f` take two sets of inputs?
+#' @param basis A [basis][bases].
+#' @return An object of class `bayeskern_kernel`.
+#' @references Bishop, C. M. (2006). *Pattern Recognition and Machine
+#'   Learning*, section 6.2. Springer.
+#' @examples
+#' cauchy <- kern_function(function(x, z) 1 / (1 + sum((x - z)^2)))
+#' rvm(dist ~ speed, cars, kernel = cauchy)
+#'
+#' kernel_matrix(kern_features(basis_polynomial(3)), c(-1, 0.5, 1))
+#'
+#' gram <- exp(-outer(cars$speed, cars$speed, "-")^2 / 200)
+#' fit <- rvm(gram, cars$dist, kernel = kern_precomputed())
+#' predict(fit, exp(-outer(c(10, 20), cars$speed, "-")^2 / 200))
+#' @name custom-kernels
+NULL
+
+#' @rdname custom-kernels
+#' @export
+kern_function <- function(f, vectorized = FALSE, variance = NULL,
+                          columns = NULL) {
+  settings <- list(
+    f = as_stored_function(f, "f"),
+    vectorized = if (check_flag(vectorized, "vectorized")) TRUE
+  )
+  new_kernel("function", variance, columns, list(), settings, "anything")
+}
+
+#' @rdname custom-kernels
+#' @export
+kern_features <- function(basis, variance = NULL) {
+  settings <- list(basis = check_is_basis(basis))
+  new_kernel("features", variance, settings = settings, takes = NULL)
+}
+
+#' @rdname custom-kernels
+#' @export
+kern_precomputed <- function(variance = NULL, columns = NULL) {
+  new_kernel("precomputed", variance, columns, takes = "a kernel matrix")
+}
+
+#' The columns of a precomputed matrix that belong to some of its rows
+#'
+#' @param items List of double vectors, from `place_precomputed()`.
+#' @return Integer vector.
+#' @noRd
+training_places <- function(items) {
+  places <- lapply(items, attr, "place")
+  if (any(lengths(places) == 0)) {
+    abort(
+      "unsupported",
+      "{.fn kern_precomputed} has no values between new inputs.",
+      "Normalise the matrix itself, not the kernel."
+    )
+  }
+  as.integer(places)
+}
+
+#' Make the function through which C++ evaluates `kern_function()`
+#'
+#' @param bound List of `f`, `vectorized`, and the inputs `left` and `right`.
+#' @return A function of row and column numbers that gives a double matrix.
+#' @noRd
+block_function <- function(bound) {
+  all_pairs <- if (isTRUE(bound$vectorized)) bound$f else on_all_pairs(bound$f)
+  function(rows, columns) {
+    values <- call_user(
+      all_pairs, "kern_function",
+      take_rows(bound$left, rows), take_rows(bound$right, columns)
+    )
+    size <- c(length(rows), length(columns))
+    if (!is_finite_numbers(values) || length(values) != prod(size) ||
+      (is.matrix(values) && any(dim(values) != size))) {
+      abort(
+        "function",
+        paste(
+          "The function given to {.fn kern_function} must return one finite",
+          "number for each pair of inputs."
+        )
+      )
+    }
+    array(as.double(values), size)
+  }
+}
+
+#' Vectorise a function of two inputs
+#'
+#' @param f Function of two inputs.
+#' @return A function of two sets of inputs that gives the values for all pairs,
+#'   with the first set varying fastest, or `NULL` if they are not one each.
+#' @noRd
+on_all_pairs <- function(f) {
+  from_kernlab <- identical(attr(class(f), "package"), "kernlab")
+  each_input <- function(x) {
+    if (is.matrix(x)) lapply(seq_len(nrow(x)), function(i) x[i, ]) else x
+  }
+  function(left, right) {
+    if (from_kernlab && is.matrix(left)) {
+      return(kernlab::kernelMatrix(f, left, right))
+    }
+    left <- each_input(left)
+    right <- each_input(right)
+    pairs <- list(rep(left, length(right)), rep(right, each = length(left)))
+    values <- .mapply(f, lapply(pairs, unname), NULL)
+    if (all(lengths(values) == 1)) unlist(values) + 0
+  }
+}
+
+#' Check a function that a kernel or basis is to keep, and trim it
+#'
+#' @param f The argument's value, of any type.
+#' @param name String. The argument's name.
+#' @return A function.
+#' @noRd
+as_stored_function <- function(f, name) {
+  trim_function(check_argument(is.function(f), f, name, "a function"))
+}
+
+#' Call a user's function, and say whose it was if it fails
+#'
+#' @param .f Function.
+#' @param maker String. The name of the function that it was given to.
+#' @param ... Its arguments.
+#' @return What `.f` returns.
+#' @noRd
+call_user <- function(.f, maker, ...) {
+  withCallingHandlers(.f(...), error = function(failure) {
+    abort(
+      "function",
+      "The function given to {.fn {maker}} failed: {conditionMessage(failure)}"
+    )
+  })
+}
+
+#' Check that a user's function gave finite numbers for each input
+#'
+#' @param values What it returned, of any type.
+#' @param count Integer. The number of inputs.
+#' @param maker String. The name of the function that it was given to.
+#' @return Double matrix with a row for each input.
+#' @noRd
+as_input_values <- function(values, count, maker) {
+  if (is.data.frame(values)) values <- as.matrix(values)
+  # Subsetting a matrix of one row drops it to a vector.
+  if (count == 1 && is_bare_vector(values)) values <- t(values)
+  usable <- (is.numeric(values) || is.logical(values)) && length(values) > 0
+  if (!usable || NROW(values) != count || length(dim(values)) > 2) {
+    abort(
+      "function",
+      paste(
+        "The function given to {.fn {maker}} must return numbers for each of",
+        "its {count} input{?s}, not {describe(values)}."
+      ),
+      "It is given them all at once, and must return a vector or a matrix."
+    )
+  }
+  if (!all(is.finite(values))) {
+    abort(
+      "function",
+      "The function given to {.fn {maker}} gave a missing or infinite value.",
+      "If it needs inputs that are not standardised, use {.code scale = FALSE}."
+    )
+  }
+  labels <- if (is.matrix(values)) colnames(values)
+  matrix(
+    as.double(values), count,
+    dimnames = if (are_usable_names(labels)) list(NULL, labels)
+  )
+}
+
+#' Apply a user's function that gives one or more numbers for each input
+#'
+#' @param f Function of a set of inputs.
+#' @param inputs The result of `selected_inputs()`.
+#' @param maker String. The name of the function that `f` was given to.
+#' @return Double matrix with a row for each input.
+#' @noRd
+values_for_each <- function(f, inputs, maker) {
+  as_input_values(call_user(f, maker, inputs), NROW(inputs), maker)
+}
+
+#' Apply a user's function that gives one number for each input
+#'
+#' @inheritParams values_for_each
+#' @return Double vector.
+#' @noRd
+one_value_each <- function(f, inputs, maker) {
+  values <- values_for_each(f, inputs, maker)
+  if (ncol(values) != 1) {
+    abort(
+      "function",
+      paste(
+        "The function given to {.fn {maker}} must return one number for each",
+        "input, not {ncol(values)}."
+      )
+    )
+  }
+  as.vector(values)
+}

@@ -1,0 +1,210 @@
+# Kernels and bases are trees. A node that reads inputs says which `columns`,
+# and what kind it `takes`. One that only combines its `parts` takes `NULL`.
+
+# For each kind that a node may take, the forms that it accepts.
+input_kinds <- list(
+  "numbers" = "numbers",
+  "strings" = "strings",
+  "a list" = "a list",
+  "strings or a list" = c("strings", "a list"),
+  "a kernel matrix" = "a kernel matrix",
+  "anything" = c("numbers", "strings", "a list")
+)
+
+#' Check the `columns` argument
+#'
+#' @param columns The argument's value, of any type.
+#' @return `columns`, invisibly.
+#' @noRd
+check_columns <- function(columns) {
+  usable <- is.character(columns) ||
+    (is_positive(columns) && all(columns == round(columns)))
+  check_argument(
+    is.null(columns) || (usable && length(columns) > 0 && !anyNA(columns) &&
+      !anyDuplicated(columns)),
+    columns, "columns", "NULL, or the names or positions of different inputs"
+  )
+}
+
+#' List the nodes of a kernel or basis that read the model's inputs
+#'
+#' @param node A kernel or basis, a part of one, or `NULL`.
+#' @return List of nodes.
+#' @noRd
+input_readers <- function(node) {
+  # The kernel inside a warp reads what the warp gives it.
+  below <- if (!identical(node$type, "warp")) {
+    c(node$parts, node$settings$basis$parts)
+  }
+  c(
+    if (!is.null(node$takes)) list(node),
+    unlist(lapply(below, input_readers), recursive = FALSE)
+  )
+}
+
+#' What kind of input each reader takes
+#'
+#' @param readers List from `input_readers()`.
+#' @return Character vector of names in `input_kinds`.
+#' @noRd
+kinds_taken <- function(readers) {
+  vapply(readers, `[[`, "", "takes")
+}
+
+#' Say which inputs are to stay as they are, if they are not numbers
+#'
+#' @param readers List from `input_readers()`.
+#' @param inputs Character vector. The names of the model's inputs.
+#' @return Character vector of kinds, named by input; or `NULL`.
+#' @noRd
+claimed_inputs <- function(readers, inputs) {
+  claims <- NULL
+  for (reader in readers[order(kinds_taken(readers) != "anything")]) {
+    chosen <- chosen_inputs(reader, inputs)
+    if (reader$takes != "numbers" && length(chosen) == 1) {
+      claims[chosen] <- reader$takes
+    }
+  }
+  claims
+}
+
+#' The inputs that a node asks for
+#'
+#' @param node List. A node that reads inputs.
+#' @param inputs Character vector. The names of the model's inputs.
+#' @return Character vector.
+#' @noRd
+chosen_inputs <- function(node, inputs) {
+  columns <- if (is.null(node$columns)) inputs else node$columns
+  chosen <- if (is.numeric(columns)) inputs[columns] else columns
+  if (!all(chosen %in% inputs)) {
+    abort(
+      "column",
+      paste(
+        "{.arg columns} of {.fn {node$maker}} has",
+        "{.val {columns[!chosen %in% inputs][1]}}, which is not an input."
+      ),
+      "The {length(inputs)} input{?s} {?is/are} {.var {inputs}}."
+    )
+  }
+  if (length(chosen) > 1 && !node$takes %in% c("numbers", "anything")) {
+    abort(
+      "type",
+      "{.fn {node$maker}} takes {node$takes}, not {length(chosen)} columns.",
+      "Give it one input, or choose one with {.arg columns}."
+    )
+  }
+  chosen
+}
+
+#' Describe the columns of a set of inputs
+#'
+#' @param x Double matrix of inputs.
+#' @param blueprint List that says how `x` was encoded, or `NULL` if it was not.
+#' @return A list of vectors with an element for each column: its `input`, and
+#'   the `centre` and `spread` that were taken out of it.
+#' @noRd
+input_layout <- function(x, blueprint = NULL) {
+  scaled <- !is.null(blueprint$spread)
+  list(
+    input = if (is.null(blueprint)) {
+      colnames(x, do.NULL = FALSE, prefix = "x")
+    } else {
+      blueprint$inputs[blueprint$assign]
+    },
+    centre = if (scaled) unname(blueprint$centre) else double(ncol(x)),
+    spread = if (scaled) unname(blueprint$spread) else rep(1, ncol(x))
+  )
+}
+
+#' Find a node's inputs, and refuse the wrong kind
+#'
+#' @param node List. A node of a kernel or basis.
+#' @param x Double matrix of inputs.
+#' @param layout List from `input_layout()`.
+#' @return `node`, with the name of its `item`, or the `places` of its columns
+#'   (none for all), and their `units`.
+#' @noRd
+locate_inputs <- function(node, x, layout) {
+  if (is.null(node$takes)) {
+    return(node)
+  }
+  chosen <- chosen_inputs(node, unique(layout$input))
+  items <- attr(x, "items")[intersect(chosen, names(attr(x, "items")))]
+  check_input_kind(node, chosen, items)
+  rank <- match(layout$input, chosen)
+  places <- if (is.null(node$columns)) seq_along(rank) else order(rank, na.last = NA)
+  node$item <- if (length(items) > 0) chosen
+  node$places <- if (!is.null(node$columns)) places
+  node$units <- lapply(layout[c("centre", "spread")], `[`, places)
+  node
+}
+
+#' Refuse inputs that a node cannot read
+#'
+#' @param node List. A node that reads inputs.
+#' @param chosen Character vector. The names of its inputs.
+#' @param items Named list. Those of them that are structured.
+#' @return `NULL`.
+#' @noRd
+check_input_kind <- function(node, chosen, items) {
+  form <- if (length(items) == 0) "numbers" else item_form(items[[1]])
+  if (form %in% input_kinds[[node$takes]] &&
+    (form == "numbers" || length(chosen) == 1)) {
+    return(NULL)
+  }
+  abort(
+    "type",
+    paste(
+      "{.fn {node$maker}} takes",
+      if (node$takes == "anything") "numbers or one other input," else "{node$takes},",
+      "but {.var {c(names(items), chosen)[1]}} holds {form}."
+    ),
+    "Choose its inputs with {.arg columns}, or use another kernel."
+  )
+}
+
+#' Name the form of a structured input
+#'
+#' @param items Character vector or list.
+#' @return String, one of the forms in `input_kinds`.
+#' @noRd
+item_form <- function(items) {
+  if (is.character(items)) {
+    "strings"
+  } else if (is.double(items[[1]]) && !is.null(attr(items[[1]], "place"))) {
+    "a kernel matrix"
+  } else {
+    "a list"
+  }
+}
+
+#' A node's part of a set of inputs
+#'
+#' @param node List from `locate_inputs()`.
+#' @param x Double matrix of inputs.
+#' @return A double matrix, which is `x` itself if the node takes every column;
+#'   or a character vector or list.
+#' @noRd
+selected_inputs <- function(node, x) {
+  if (!is.null(node$item)) {
+    attr(x, "items")[[node$item]]
+  } else if (is.null(node$places)) {
+    x
+  } else {
+    x[, node$places, drop = FALSE]
+  }
+}
+
+#' Undo the standardisation of a node's inputs
+#'
+#' @param node List from `locate_inputs()`.
+#' @param inputs The result of `selected_inputs()`.
+#' @return An object like `inputs`.
+#' @noRd
+in_data_units <- function(node, inputs) {
+  if (!is.matrix(inputs)) {
+    return(inputs)
+  }
+  t(t(inputs) * node$units$spread + node$units$centre)
+}

@@ -1,0 +1,90 @@
+#' @rdname kernels
+#' @param x A kernel.
+#' @param ... Not used.
+#' @export
+format.bayeskern_kernel <- function(x, ...) {
+  parts <- vapply(x$parts, format_part, "", x$type)
+  switch(x$type,
+    sum = paste(parts, collapse = " + "),
+    product = paste(parts, collapse = " * "),
+    power = paste0(parts, "^", x$settings$degree),
+    exp = paste0("exp(", parts, ")"),
+    format_call(x$maker, shown_arguments(x), parts)
+  )
+}
+
+#' @rdname kernels
+#' @export
+print.bayeskern_kernel <- function(x, ...) {
+  writeLines(format(x))
+  parameters <- kernel_parameters(hold_scale(x))
+  learned <- names(parameters$value)[parameters$learned]
+  if (length(learned) > 0) {
+    writeLines(strwrap(paste("Learned:", toString(learned)), exdent = 2))
+  }
+  invisible(x)
+}
+
+#' Write a kernel as a part of another
+#'
+#' @param kernel A `bayeskern_kernel`.
+#' @param within String. The type of the kernel that it is part of.
+#' @return String, in parentheses where R's precedence needs them.
+#' @noRd
+format_part <- function(kernel, within) {
+  operators <- c("sum", "product", "power")
+  variance <- kernel$parameters$variance
+  if (kernel$type == "constant" && !variance$learned &&
+    within %in% c("sum", "product")) {
+    return(format_value(variance$value))
+  }
+  looser <- match(kernel$type, operators) <= match(within, operators)
+  sprintf(if (isTRUE(looser)) "(%s)" else "%s", format(kernel))
+}
+
+#' The arguments that say something about a kernel
+#'
+#' @param kernel A `bayeskern_kernel`.
+#' @return Named list.
+#' @noRd
+shown_arguments <- function(kernel) {
+  values <- Filter(Negate(anyNA), lapply(kernel$parameters, `[[`, "value"))
+  if (identical(values$variance, 1)) values$variance <- NULL
+  c(
+    kernel$settings, values,
+    if (kernel$ard && length(values$lengthscale) < 2) list(ard = TRUE),
+    list(columns = kernel$columns)
+  )
+}
+
+#' Write the call that makes a kernel or basis
+#'
+#' @param maker String. The function's name.
+#' @param arguments Named list. Those that are `NULL` are left out.
+#' @param first Character vector of code for arguments without names.
+#' @return String.
+#' @noRd
+format_call <- function(maker, arguments, first = character()) {
+  values <- vapply(Filter(Negate(is.null), arguments), format_value, "")
+  named <- sprintf("%s = %s", names(values), values)
+  sprintf("%s(%s)", maker, toString(c(first, named)))
+}
+
+#' Write an argument's value, or say what it is if that would be long
+#'
+#' @param value Any object.
+#' @return String.
+#' @noRd
+format_value <- function(value) {
+  if (inherits(value, "bayeskern_specification")) {
+    format(value)
+  } else if (is.function(value)) {
+    "<function>"
+  } else if (is.matrix(value)) {
+    sprintf("<%d x %d>", nrow(value), ncol(value))
+  } else if (is.list(value) || length(value) > 3) {
+    sprintf("<%s>", count_of(length(value), "value"))
+  } else {
+    deparse1(unname(if (is.numeric(value)) signif(value + 0, 4) else value))
+  }
+}
