@@ -95,6 +95,7 @@ block_function <- function(bound) {
       all_pairs, "kern_function",
       take_rows(bound$left, rows), take_rows(bound$right, columns)
     )
+    if (is.logical(values)) values <- values + 0
     size <- c(length(rows), length(columns))
     if (!is_finite_numbers(values) || length(values) != prod(size) ||
       (is.matrix(values) && any(dim(values) != size))) {
@@ -117,7 +118,9 @@ block_function <- function(bound) {
 #'   with the first set varying fastest, or `NULL` if they are not one each.
 #' @noRd
 on_all_pairs <- function(f) {
-  from_kernlab <- identical(attr(class(f), "package"), "kernlab")
+  # kernlab's matrix method for its tanh kernel fails on two sets of inputs.
+  from_kernlab <- identical(attr(class(f), "package"), "kernlab") &&
+    class(f) != "tanhkernel"
   each_input <- function(x) {
     if (is.matrix(x)) lapply(seq_len(nrow(x)), function(i) x[i, ]) else x
   }
@@ -129,7 +132,7 @@ on_all_pairs <- function(f) {
     right <- each_input(right)
     pairs <- list(rep(left, length(right)), rep(right, each = length(left)))
     values <- .mapply(f, lapply(pairs, unname), NULL)
-    if (all(lengths(values) == 1)) unlist(values) + 0
+    if (all(lengths(values) == 1)) unlist(values)
   }
 }
 

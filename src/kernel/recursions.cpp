@@ -6,6 +6,7 @@
 #include <memory>
 #include <utility>
 
+#include "kernel/costly.h"
 #include "kernel/symbols.h"
 
 namespace bayeskern {
@@ -15,10 +16,10 @@ constexpr double kLogZero = -std::numeric_limits<double>::infinity();
 
 // k = variance * exp(recursion(x, z)). Normalising in logs is safe where k itself would underflow.
 template <typename Recursion>
-class RecursionKernel final : public ScaledKernel {
+class RecursionKernel final : public CostlyKernel {
  public:
   RecursionKernel(SequenceInputs inputs, Recursion recursion, bool normalize, double variance)
-      : ScaledKernel(inputs.rows, inputs.columns(), variance),
+      : CostlyKernel(inputs.rows, inputs.columns(), variance),
         sequences_(std::move(inputs.sequences)),
         recursion_(std::move(recursion)),
         normalize_(normalize),
@@ -26,7 +27,9 @@ class RecursionKernel final : public ScaledKernel {
     for (std::atomic<double>& log_norm : log_norms_) log_norm = std::nan("");
   }
 
-  void block(Context& context, IndexSpan rows, IndexSpan columns, MatrixRef out) const override {
+ private:
+  Matrix compute(Context& context, IndexSpan rows, IndexSpan columns) const override {
+    Matrix values(rows.size(), columns.size());
     for (Index j = 0; j < columns.size(); ++j) {
       const Index right = this->rows() + columns[j];
       for (Index i = 0; i < rows.size(); ++i) {
@@ -35,12 +38,12 @@ class RecursionKernel final : public ScaledKernel {
         if (normalize_ && value > kLogZero) {
           value -= log_norm(context, rows[i]) + log_norm(context, right);
         }
-        out(i, j) = variance() * std::exp(value);
+        values(i, j) = std::exp(value);
       }
     }
+    return values;
   }
 
- private:
   // log sqrt(k(x, x)), on first use. Threads that race here store the same value.
   double log_norm(Context& context, Index input) const {
     if (std::isnan(log_norms_[input].load())) {
@@ -65,14 +68,17 @@ struct Subsequences {
     if (std::min(length(x), length(z)) < run_length) return kLogZero;
     Matrix open = Matrix::Zero(length(z) + 1, run_length);
     open.col(0).setOnes();
+    Vector matches(length(z));
     double total = 0;
     for (Index i = 0; i < length(x); ++i) {
       if (i % 256 == 255) context.check_interrupt();
-      for (Index j = 0; j < length(z); ++j) total += x[i] == z[j] ? open(j, run_length - 1) : 0;
+      // Matches are hard to predict, so they are factors and not branches.
+      for (Index j = 0; j < length(z); ++j) matches[j] = static_cast<double>(x[i] == z[j]);
+      total += matches.dot(open.col(run_length - 1).head(length(z)));
       for (Index p = run_length - 1; p > 0; --p) {
         double ending_here = 0;
         for (Index j = 0; j < length(z); ++j) {
-          ending_here = decay * ending_here + (x[i] == z[j] ? open(j, p - 1) : 0);
+          ending_here = decay * ending_here + matches[j] * open(j, p - 1);
           open(j + 1, p) = decay * open(j + 1, p) + ending_here;
         }
       }
