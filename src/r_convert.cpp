@@ -78,13 +78,13 @@ Outcome make_outcome(const Rcpp::List& outcome) {
   return result;
 }
 
-std::vector<BlockPrior> make_priors(const Rcpp::List& blocks, const Design& design) {
-  std::vector<BlockPrior> priors;
+Start make_start(const Rcpp::List& blocks, const Design& design, const Outcome& outcome) {
+  Start start{{}, outcome.noise.precision};
   for (const Rcpp::List block : blocks) {
-    priors.push_back({as_indices(block["columns"], design.columns()), view_vector(block["alpha"]),
-                      view_vector(block["mean"])});
+    start.blocks.push_back({as_indices(block["columns"], design.columns()),
+                            view_vector(block["alpha"]), view_vector(block["mean"])});
   }
-  return priors;
+  return start;
 }
 
 Rcpp::List wrap_posterior(Context& context, const Posterior& posterior) {

@@ -34,11 +34,11 @@ Context make_context(const Rcpp::List& runtime);
 KernelPointer make_kernel(const Rcpp::List& bound);
 Design make_design(const Rcpp::List& sources);
 
-// From solver_outcome().
+// From new_problem().
 Outcome make_outcome(const Rcpp::List& outcome);
 
 // From a list with `columns`, `alpha` and `mean` for each latent function.
-std::vector<BlockPrior> make_priors(const Rcpp::List& blocks, const Design& design);
+Start make_start(const Rcpp::List& blocks, const Design& design, const Outcome& outcome);
 
 // Those blocks, each with the `root` of its covariance, and the noise, likelihood and evidence.
 Rcpp::List wrap_posterior(Context& context, const Posterior& posterior);

@@ -36,8 +36,8 @@ Rcpp::List cpp_linear_posterior(const Rcpp::List& sources, const Rcpp::List& out
   Context context = r::make_context(runtime);
   const Design design = r::make_design(sources);
   const Outcome observed = r::make_outcome(outcome);
-  const auto posterior = make_posterior(context, design, observed, r::make_priors(blocks, design),
-                                        Posterior::kExactMode);
+  const auto posterior = make_posterior(
+      context, design, observed, r::make_start(blocks, design, observed), Posterior::kExactMode);
   Rcpp::List result = r::wrap_posterior(context, *posterior);
   if (with_gradient) result["gradient"] = r::wrap_vector(evidence_gradient(context, *posterior));
   return result;

@@ -47,13 +47,10 @@ Rcpp::List cpp_rvm(const Rcpp::List& sources, const Rcpp::List& outcome, const R
   const Design design = r::make_design(sources);
   const Outcome observed = r::make_outcome(outcome);
   const SolverSettings settings = make_settings(solver, design);
-  Solution solution{make_posterior(context, design, observed, r::make_priors(start, design),
-                                   Posterior::kRoughMode)};
-  if (Rcpp::as<std::string>(solver["algorithm"]) == "reestimate") {
-    solve_by_reestimation(context, settings, solution);
-  } else {
-    solve_sequentially(context, settings, solution);
-  }
+  const Solution solution = Rcpp::as<std::string>(solver["algorithm"]) == "reestimate"
+                                ? solve_by_reestimation(context, design, observed, settings)
+                                : solve_sequentially(context, design, observed, settings,
+                                                     r::make_start(start, design, observed));
   Rcpp::List result = r::wrap_posterior(context, *solution.posterior);
   result["converged"] = solution.converged;
   result["searched"] = static_cast<int>(solution.candidates_searched);
@@ -82,8 +79,8 @@ Rcpp::List cpp_rvm_steps(const Rcpp::List& sources, const Rcpp::List& outcome,
   Context context = r::make_context(runtime);
   const Design design = r::make_design(sources);
   const Outcome observed = r::make_outcome(outcome);
-  const auto posterior = make_posterior(context, design, observed, r::make_priors(empty, design),
-                                        Posterior::kExactMode);
+  const auto posterior = make_posterior(
+      context, design, observed, r::make_start(empty, design, observed), Posterior::kExactMode);
   const IndexList steps = r::as_indices(columns, design.columns());
   const Vector alpha = r::view_vector(alphas);
   require(posterior->weight_count() == 0 && alpha.size() == length(steps),

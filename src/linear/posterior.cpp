@@ -22,13 +22,12 @@ Index Posterior::weight_count() const {
   return count;
 }
 
-std::vector<BlockPrior> Posterior::priors() const {
-  std::vector<BlockPrior> priors;
-  priors.reserve(blocks.size());
+Start Posterior::as_start() const {
+  Start start{{}, noise.precision};
   for (const WeightBlock& block : blocks) {
-    priors.push_back({block.columns.columns(), noise.precision * block.ridge, block.mean});
+    start.blocks.push_back({block.columns.columns(), noise.precision * block.ridge, block.mean});
   }
-  return priors;
+  return start;
 }
 
 void Posterior::set_evidence(double log_likelihood_at_mode) {
@@ -39,8 +38,7 @@ void Posterior::set_evidence(double log_likelihood_at_mode) {
 }
 
 std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design,
-                                          const Outcome& outcome,
-                                          const std::vector<BlockPrior>& priors,
+                                          const Outcome& outcome, const Start& start,
                                           double mode_tolerance) {
   std::unique_ptr<Posterior> posterior;
   if (outcome.numeric()) {
@@ -48,14 +46,15 @@ std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design
   } else {
     posterior = std::make_unique<LaplacePosterior>(context, design, outcome);
   }
-  require(length(priors) == posterior->outputs(), "Each latent function needs one prior.");
+  posterior->noise.precision = start.noise_precision;
+  require(length(start.blocks) == posterior->outputs(), "Each latent function needs one prior.");
   for (Index k = 0; k < posterior->outputs(); ++k) {
-    const BlockPrior& prior = priors[k];
+    const BlockPrior& prior = start.blocks[k];
     const Index size = length(prior.columns);
     require(prior.alpha.size() == size && prior.mean.size() == size,
             "Each column needs one precision and one weight.");
     posterior->widen(context, k, prior.columns);
-    posterior->blocks[k].keep(context, index_range(size), prior.alpha / outcome.noise.precision,
+    posterior->blocks[k].keep(context, index_range(size), prior.alpha / start.noise_precision,
                               prior.mean);
   }
   posterior->update(context, mode_tolerance);

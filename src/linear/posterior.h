@@ -18,6 +18,17 @@ struct BlockPrior {
   Vector mean;
 };
 
+// Where a posterior, or a search, begins.
+struct Start {
+  std::vector<BlockPrior> blocks;  // One for each latent function.
+  double noise_precision = 1;
+
+  bool empty() const {
+    return std::all_of(blocks.begin(), blocks.end(),
+                       [](const BlockPrior& block) { return block.columns.empty(); });
+  }
+};
+
 // A Gaussian posterior over the weights of a linear model: exact for numbers, and Laplace's
 // approximation for labels. Either way it is that of a weighted regression on a target t, which
 // is all that a solver needs to know. A solver changes the blocks and then calls update().
@@ -47,7 +58,7 @@ class Posterior {
 
   Index outputs() const { return length(blocks); }
   Index weight_count() const;
-  std::vector<BlockPrior> priors() const;
+  Start as_start() const;
 
   const Design& design;
   const Outcome& outcome;
@@ -67,10 +78,8 @@ class Posterior {
   void set_evidence(double log_likelihood_at_mode);
 };
 
-// The posterior under `priors`, one for each latent function.
 std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design,
-                                          const Outcome& outcome,
-                                          const std::vector<BlockPrior>& priors,
+                                          const Outcome& outcome, const Start& start,
                                           double mode_tolerance);
 
 }  // namespace bayeskern

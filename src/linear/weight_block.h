@@ -37,6 +37,6 @@ struct WeightBlock {
 
 // The least ridge, as a share of its column's diagonal element of the Gram matrix, that rounding
 // in that matrix cannot swamp. It keeps every factorisation positive definite.
-constexpr double kLeastRidge = 1e-12;
+constexpr double kLeastRidge = 1e-13;
 
 }  // namespace bayeskern

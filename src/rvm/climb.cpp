@@ -1,9 +1,11 @@
 #include "rvm/climb.h"
 
-#include <limits>
-
 namespace bayeskern {
 namespace {
+
+// An escape climbs at a hundredth of the noise's sd, and must gain a nat to be kept.
+constexpr double kEscapePrecision = 1e4;
+constexpr double kEscapeGain = 1;
 
 struct Step {
   Index column = -1;
@@ -79,12 +81,11 @@ bool escape(Context& context, Sweep& sweep, const Noise& noise, double tolerance
   const Vector strides = Vector::Ones(sweep.size());
   const Vector variances = sweep.variances();
   const double before = sweep.objective();
-  const double heat = 1e4;
-  sweep.set_noise({heat * sweep.noise_precision(), false});
-  climb_at_most(context, sweep, tolerance, strides, Index(1 * sweep.size()));
+  sweep.set_noise({kEscapePrecision * sweep.noise_precision(), false});
+  climb_at_most(context, sweep, tolerance, strides, sweep.size());
   sweep.set_noise(noise);
   climb(context, sweep, tolerance, strides);
-  if (sweep.objective() > before + 1) return true;
+  if (sweep.objective() > before + kEscapeGain) return true;
   sweep.reset(variances);
   return false;
 }

@@ -28,8 +28,9 @@ struct ColumnEvidence {
     return std::min((squared_quality / sparsity - 1) / sparsity, 1 / (kLeastRidge * squared_norm));
   }
 
-  double gain_from_adding() const {
-    return resolved() && squared_quality > sparsity ? at(best_variance()) : 0;
+  // The gain from adding the column; where there is none, how far q^2 / s falls short of 1.
+  double promise() const {
+    return squared_quality > sparsity ? at(best_variance()) : squared_quality / sparsity - 1;
   }
 
   // No change from `variance` gains more than (r - 1 - log r) / 2, with r = q^2 / (s (1 + s v)).

@@ -15,7 +15,13 @@ constexpr double kLeastGamma = 1e-8;
 // A precision whose logarithm moves less than this has arrived, or nearly.
 constexpr double kCreep = 1e-2;
 
-// Each column starts with a prior under which it alone could explain the target.
+// Each column starts with a millionth of the precision at which it alone would explain the target,
+// so that the data and not the start decide which columns go.
+constexpr double kVagueness = 1e-6;
+
+// Until the precisions have risen the model can interpolate, and would take the noise to zero.
+constexpr Index kIterationsAtFirstNoise = 10;
+
 void start_with_all(Context& context, const SolverSettings& settings, Posterior& posterior) {
   IndexList columns = settings.standing;
   columns.insert(columns.end(), settings.sampled.begin(), settings.sampled.end());
@@ -25,7 +31,7 @@ void start_with_all(Context& context, const SolverSettings& settings, Posterior&
     const double target_squares = posterior.approximate()
                                       ? posterior.curvature.col(k).sum()
                                       : posterior.noise.precision * posterior.target_squares;
-    const Vector ridge = block.gram.diagonal() / target_squares;
+    const Vector ridge = block.gram.diagonal() / target_squares * kVagueness;
     IndexList kept;
     for (Index j = 0; j < block.size(); ++j) {
       if (std::isnormal(ridge[j])) kept.push_back(j);
@@ -95,9 +101,24 @@ void reestimate_noise(Posterior& posterior, Progress& progress) {
   posterior.blocks.front().ridge /= ratio;
 }
 
+// Among nearly collinear columns, rounding alone can keep the precisions moving.
+bool going_nowhere(const std::vector<Iteration>& trace, double tolerance) {
+  constexpr Index kWindow = 500;
+  if (length(trace) < 2 * kWindow || trace.end()[-2 * kWindow].weights != trace.back().weights)
+    return false;
+  double rise = 0;
+  for (Index back = 1; back <= kWindow; ++back) {
+    rise += trace.end()[-back].log_evidence - trace.end()[-back - kWindow].log_evidence;
+  }
+  return std::abs(rise) < kWindow * tolerance;
+}
+
 }  // namespace
 
-void solve_by_reestimation(Context& context, const SolverSettings& settings, Solution& solution) {
+Solution solve_by_reestimation(Context& context, const Design& design, const Outcome& outcome,
+                               const SolverSettings& settings) {
+  const Start empty{std::vector<BlockPrior>(outcome.outputs()), outcome.noise.precision};
+  Solution solution{make_posterior(context, design, outcome, empty, Posterior::kRoughMode)};
   Posterior& posterior = *solution.posterior;
   start_with_all(context, settings, posterior);
   while (!solution.converged && length(solution.trace) < settings.max_iterations) {
@@ -105,11 +126,18 @@ void solve_by_reestimation(Context& context, const SolverSettings& settings, Sol
     for (Index k = 0; k < posterior.outputs(); ++k) {
       reestimate_block(context, settings, posterior, k, progress);
     }
-    if (posterior.noise.learned) reestimate_noise(posterior, progress);
+    if (posterior.noise.learned) {
+      if (length(solution.trace) < kIterationsAtFirstNoise) {
+        progress.largest_change = HUGE_VAL;
+      } else {
+        reestimate_noise(posterior, progress);
+      }
+    }
     posterior.update(context, Posterior::kFineMode);
     solution.record(settings);
     // Small steps can add up for a long time, so they must be well below the tolerance.
-    solution.converged = progress.largest_change < settings.tolerance / 10;
+    solution.converged = progress.largest_change < settings.tolerance / 10 ||
+                         going_nowhere(solution.trace, settings.tolerance);
   }
   solution.candidates_searched = length(settings.sampled);
 
@@ -120,6 +148,7 @@ void solve_by_reestimation(Context& context, const SolverSettings& settings, Sol
   } else {
     posterior.update(context, Posterior::kExactMode);
   }
+  return solution;
 }
 
 }  // namespace bayeskern

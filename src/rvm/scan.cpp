@@ -35,7 +35,7 @@ Sparsity exact_sparsity(Context& context, const WeightBlock& block, const ConstV
 // on a sample of rows estimates it. Rows are drawn in proportion to their weight B.
 Sparsity sketched_sparsity(Context& context, const WeightBlock& block,
                            const ConstVectorRef& weights, IndexSpan candidates, Random& random) {
-  const double wanted = 64 + 4 * static_cast<double>(block.size());
+  const auto wanted = static_cast<double>(64 + 3 * block.size());
   const double share = weights.sum() / wanted;
   if (!(share > 0) || 1.5 * wanted > static_cast<double>(weights.size())) {
     return exact_sparsity(context, block, weights, candidates);
@@ -52,23 +52,35 @@ Sparsity sketched_sparsity(Context& context, const WeightBlock& block,
   return exact_sparsity(context, sample, sample_weights, candidates);
 }
 
-IndexList rank(const WeightBlock& block, IndexSpan candidates, const Sparsity& sparsity,
-               const Vector& squared_quality, double tolerance) {
+IndexList rank_block(const WeightBlock& block, IndexSpan candidates, const Sparsity& sparsity,
+                     const Vector& squared_quality) {
   IndexList inside = block.columns.columns();
   std::sort(inside.begin(), inside.end());
   std::vector<std::pair<double, Index>> losses;
   for (Index j = 0; j < candidates.size(); ++j) {
     const ColumnEvidence evidence{sparsity.values[j], squared_quality[j],
                                   sparsity.squared_norms[j]};
-    const double gain = evidence.gain_from_adding();
-    if (gain > tolerance && !std::binary_search(inside.begin(), inside.end(), candidates[j])) {
-      losses.emplace_back(-gain, candidates[j]);
+    if (evidence.resolved() && !std::binary_search(inside.begin(), inside.end(), candidates[j])) {
+      losses.emplace_back(-evidence.promise(), candidates[j]);
     }
   }
   std::sort(losses.begin(), losses.end());
   IndexList ranked;
   ranked.reserve(losses.size());
   for (const auto& [loss, column] : losses) ranked.push_back(column);
+  return ranked;
+}
+
+template <typename FindSparsity>
+std::vector<IndexList> rank(Context& context, const Posterior& posterior, IndexSpan candidates,
+                            const FindSparsity& find_sparsity) {
+  const Matrix quality = posterior.design.transposed_times(context, candidates, posterior.residual);
+  std::vector<IndexList> ranked;
+  for (Index k = 0; k < posterior.outputs(); ++k) {
+    const WeightBlock& block = posterior.blocks[k];
+    ranked.push_back(rank_block(block, candidates, find_sparsity(block, posterior.curvature.col(k)),
+                                posterior.noise.precision * quality.col(k).cwiseAbs2()));
+  }
   return ranked;
 }
 
@@ -98,20 +110,20 @@ Overlap overlap(Context& context, const ColumnSet& model, const ConstVectorRef& 
   return result;
 }
 
-std::vector<IndexList> rank_candidates(Context& context, const Posterior& posterior,
-                                       IndexSpan candidates, double tolerance, Random* sketch) {
-  const Matrix quality = posterior.design.transposed_times(context, candidates, posterior.residual);
-  std::vector<IndexList> ranked;
-  for (Index k = 0; k < posterior.outputs(); ++k) {
-    const WeightBlock& block = posterior.blocks[k];
-    const ConstVectorRef weights = posterior.curvature.col(k);
-    const Sparsity sparsity = sketch == nullptr
-                                  ? exact_sparsity(context, block, weights, candidates)
-                                  : sketched_sparsity(context, block, weights, candidates, *sketch);
-    ranked.push_back(rank(block, candidates, sparsity,
-                          posterior.noise.precision * quality.col(k).cwiseAbs2(), tolerance));
-  }
-  return ranked;
+std::vector<IndexList> exact_ranking(Context& context, const Posterior& posterior,
+                                     IndexSpan candidates) {
+  return rank(context, posterior, candidates,
+              [&](const WeightBlock& block, const ConstVectorRef& weights) {
+                return exact_sparsity(context, block, weights, candidates);
+              });
+}
+
+std::vector<IndexList> sketch_ranking(Context& context, const Posterior& posterior,
+                                      IndexSpan candidates, Random& random) {
+  return rank(context, posterior, candidates,
+              [&](const WeightBlock& block, const ConstVectorRef& weights) {
+                return sketched_sparsity(context, block, weights, candidates, random);
+              });
 }
 
 }  // namespace bayeskern

@@ -18,12 +18,13 @@ struct Overlap {
 Overlap overlap(Context& context, const ColumnSet& model, const ConstVectorRef& weights,
                 IndexSpan candidates);
 
-// For each block, the candidates outside it that would gain more than `tolerance` if added, best
-// first.
-//
-// With `sketch`, the sparsity s is estimated from a sample of rows that grows with the model and
-// not with the data. The quality q, which no sample can estimate, always uses every row.
-std::vector<IndexList> rank_candidates(Context& context, const Posterior& posterior,
-                                       IndexSpan candidates, double tolerance, Random* sketch);
+// For each block, the candidates outside it, those whose addition would gain most first.
+std::vector<IndexList> exact_ranking(Context& context, const Posterior& posterior,
+                                     IndexSpan candidates);
+
+// The same, but the sparsity s is estimated from a sample of rows that grows with the model and
+// not with the data. The quality q, which no sample can estimate, still uses every row.
+std::vector<IndexList> sketch_ranking(Context& context, const Posterior& posterior,
+                                      IndexSpan candidates, Random& random);
 
 }  // namespace bayeskern

@@ -1,17 +1,24 @@
 #include "rvm/sequential.h"
 
-#include <limits>
 #include <utility>
 
 #include "core/random.h"
-#include "rvm/climb.h"
-#include "rvm/damping.h"
 #include "rvm/scan.h"
-#include "rvm/sweep.h"
+#include "rvm/stepper.h"
 
 namespace bayeskern {
 namespace {
 
+// With more rows than this, the search begins on a quarter of them.
+constexpr Index kManyRows = 8000;
+
+// Such a search stops this many times sooner, since more rows will undo its finer points.
+constexpr double kCoarseHaste = 4;
+
+// While the model still changes much, an exact mode would be wasted.
+constexpr double kExploringMode = 0.03;
+
+// The order in which candidates are offered to a Stepper, and when to stop.
 class Search {
  public:
   Search(Context& context, const SolverSettings& settings, Solution& solution)
@@ -19,158 +26,119 @@ class Search {
         settings_(settings),
         solution_(solution),
         posterior_(*solution.posterior),
-        order_(settings.sampled),
-        damping_(posterior_.outputs()),
-        escaping_(posterior_.outputs(), true) {
+        stepper_(context, settings, solution),
+        random_(posterior_.design.rows()),
+        order_(settings.sampled) {
     random_.shuffle(order_);
   }
 
-  void run(bool from_scratch) {
-    if (from_scratch) explore();
-    escaping_.assign(posterior_.outputs(), false);
+  // Offers fresh samples of candidates, ranked by a sketch, until two rounds have gained little.
+  void explore(double haste) {
+    stepper_.allow_escapes(true);
+    for (int slow_rounds = 0; slow_rounds < 2 && has_iterations();) {
+      const double before = posterior_.log_evidence;
+      const Index size = posterior_.weight_count() / posterior_.outputs();
+      const IndexList candidates = draw(size == 0 ? 96 : 160 + 2 * size);
+      stepper_.advance(sketch_ranking(context_, posterior_, candidates, random_), kExploringMode);
+      if (posterior_.log_evidence - before < haste * worthwhile_gain()) {
+        ++slow_rounds;
+        stepper_.allow_escapes(true);
+      }
+    }
+    stepper_.allow_escapes(false);
+  }
+
+  void finish() {
     solution_.converged = settings_.exhaustive ? exhaust() : settle();
     if (!solution_.converged) posterior_.update(context_, Posterior::kExactMode);
-    solution_.candidates_searched =
-        settings_.exhaustive ? length(order_) : std::min(drawn_, length(order_));
   }
 
  private:
-  using Shortlists = std::vector<IndexList>;
+  bool has_iterations() const { return length(solution_.trace) < settings_.max_iterations; }
 
-  bool out_of_iterations() const { return length(solution_.trace) >= settings_.max_iterations; }
+  // A round that gains less does not show in predictions. Rows that are classified with certainty
+  // have nothing to give, so they do not count.
+  double worthwhile_gain() const {
+    auto rows = static_cast<double>(posterior_.design.rows());
+    if (posterior_.approximate()) rows = std::min(rows, -10 * posterior_.log_likelihood);
+    const auto weights = static_cast<double>(posterior_.weight_count());
+    return settings_.tolerance * (20 + 2 * weights + rows / 20);
+  }
 
   IndexList draw(Index count) {
     IndexList candidates = settings_.standing;
     for (Index i = 0; i < std::min(count, length(order_)); ++i) {
       candidates.push_back(order_[drawn_++ % length(order_)]);
     }
+    solution_.candidates_searched = std::min(drawn_, length(order_));
     std::sort(candidates.begin(), candidates.end());
     return candidates;
   }
 
-  void explore() {
-    double tolerance = std::max(settings_.tolerance, 0.1);
-    Index sample = 128;
-    int slow_rounds = 0;
-    while (!out_of_iterations()) {
-      const double before = posterior_.log_evidence;
-      const double size = static_cast<double>(posterior_.weight_count());
-      const IndexList candidates = draw(sample);
-      Shortlists shortlists = rank_candidates(context_, posterior_, candidates, 0, &random_);
-      for (Index k = 0; k < posterior_.outputs(); ++k) {
-        if (escaping_[k] && length(shortlists[k]) < capacity(k)) {
-          for (const Index column : candidates) {
-            const IndexList& inside = posterior_.blocks[k].columns.columns();
-            if (std::find(inside.begin(), inside.end(), column) == inside.end() &&
-                std::find(shortlists[k].begin(), shortlists[k].end(), column) ==
-                    shortlists[k].end())
-              shortlists[k].push_back(column);
-          }
-        }
-      }
-      advance(shortlists, tolerance, Posterior::kRoughMode * 10);
-      const double gain = posterior_.log_evidence - before;
-      const Index most = std::min<Index>(length(order_), 256 + 4 * size / posterior_.outputs());
-      if (gain < 0.02 * (size + 10) && sample >= most / 2) {
-        if (++slow_rounds >= 2) break;
-      }
-      sample = std::min(2 * sample, most);
-    }
-    escaping_.assign(posterior_.outputs(), false);
-  }
-
+  // Steps among the model's own columns, until none gains at the exact mode.
   bool settle() {
-    const Shortlists none(posterior_.outputs());
-    while (!out_of_iterations()) {
-      if (advance(none, settings_.tolerance, Posterior::kRoughMode)) continue;
+    const Stepper::Shortlists none(posterior_.outputs());
+    while (has_iterations()) {
+      if (stepper_.advance(none, Posterior::kRoughMode)) continue;
       if (!posterior_.approximate()) return true;
       posterior_.update(context_, Posterior::kExactMode);
-      if (!advance(none, settings_.tolerance, Posterior::kExactMode)) return true;
+      if (!stepper_.advance(none, Posterior::kRoughMode)) return true;
     }
     return false;
   }
 
+  // Ranks every candidate exactly, until none gains.
   bool exhaust() {
     const IndexList candidates = draw(length(order_));
     while (settle()) {
-      if (!advance(
-              rank_candidates(context_, posterior_, candidates, settings_.tolerance / 2, nullptr),
-              settings_.tolerance, Posterior::kRoughMode)) {
+      if (!stepper_.advance(exact_ranking(context_, posterior_, candidates),
+                            Posterior::kRoughMode)) {
         return true;
       }
     }
     return false;
   }
 
-  Index capacity(Index output) const { return Index(32 + 0.75 * posterior_.blocks[output].size()); }
-
-  bool advance(const Shortlists& shortlists, double tolerance, double mode_tolerance) {
-    std::vector<char> moved(posterior_.outputs());
-    context_.parallel_for(posterior_.outputs(), 1, [&](Index k, Index /*one*/) {
-      moved[k] = advance_block(k, shortlists[k], tolerance);
-    });
-    const bool any = std::count(moved.begin(), moved.end(), 1) > 0;
-    if (!any) return false;
-    posterior_.update(context_, mode_tolerance);
-    stalled_ = posterior_.approximate() && posterior_.log_evidence < best_evidence_ + tolerance;
-    best_evidence_ = std::max(best_evidence_, posterior_.log_evidence);
-    solution_.record(settings_);
-    return true;
-  }
-
-  bool advance_block(Index output, IndexSpan ranked, double tolerance) {
-    WeightBlock& block = posterior_.blocks[output];
-    const Index old_size = block.size();
-    posterior_.widen(context_, output,
-                     ranked.segment(0, std::min(ranked.size(), capacity(output))));
-    Sweep sweep(context_, posterior_, output);
-    const Vector before = sweep.variances();
-    bool moved =
-        climb(context_, sweep, tolerance, damping_[output].strides(block.columns.columns()));
-    if (escaping_[output]) {
-      escaping_[output] = escape(context_, sweep, posterior_.noise, tolerance);
-      moved = moved || escaping_[output];
-    }
-    if (posterior_.noise.learned) {
-      moved = moved || std::abs(sweep.noise_precision() / posterior_.noise.precision - 1) > 1e-3;
-      posterior_.noise.precision = sweep.noise_precision();
-    }
-    if (!moved) {
-      block.keep(context_, index_range(old_size), block.ridge, block.mean);
-      return false;
-    }
-    damping_[output].record(block.columns.columns(), sweep.variances() - before, stalled_);
-    IndexList kept;
-    for (Index j = 0; j < sweep.size(); ++j) {
-      if (sweep.variances()[j] > 0) kept.push_back(j);
-    }
-    Vector mean(length(kept));
-    for (Index j = 0; j < length(kept); ++j) mean[j] = sweep.mean(kept[j]);
-    block.keep(context_, kept, select(sweep.variances(), kept).cwiseInverse(), std::move(mean));
-    return true;
-  }
-
   Context& context_;
   const SolverSettings& settings_;
   Solution& solution_;
   Posterior& posterior_;
-  Random random_{std::uint64_t(1)};
+  Stepper stepper_;
+  Random random_;
   IndexList order_;
   Index drawn_ = 0;
-  std::vector<Damping> damping_;
-  std::vector<char> escaping_;
-  double best_evidence_ = -std::numeric_limits<double>::infinity();
-  bool stalled_ = false;
 };
+
+// A start from a search on a random quarter of the rows, which may itself start that way.
+Start coarse_start(Context& context, const Design& design, const Outcome& outcome,
+                   const SolverSettings& settings, Start start) {
+  if (design.rows() <= kManyRows) return start;
+  IndexList rows = index_range(design.rows());
+  Random(design.rows()).shuffle(rows);
+  rows.resize(design.rows() / 4);
+  std::sort(rows.begin(), rows.end());
+  const Design fewer = design.on_rows(rows);
+  const Outcome observed = outcome.on_rows(rows);
+  start = coarse_start(context, fewer, observed, settings, std::move(start));
+  Solution solution{make_posterior(context, fewer, observed, start, Posterior::kRoughMode)};
+  Search(context, settings, solution).explore(kCoarseHaste);
+  return solution.posterior->as_start();
+}
 
 }  // namespace
 
-void solve_sequentially(Context& context, const SolverSettings& settings, Solution& solution) {
-  Search(context, settings, solution).run(true);
+Solution solve_sequentially(Context& context, const Design& design, const Outcome& outcome,
+                            const SolverSettings& settings, Start start) {
+  if (start.empty()) start = coarse_start(context, design, outcome, settings, std::move(start));
+  Solution solution{make_posterior(context, design, outcome, start, Posterior::kRoughMode)};
+  Search search(context, settings, solution);
+  search.explore(1);
+  search.finish();
+  return solution;
 }
 
 void finish_sequentially(Context& context, const SolverSettings& settings, Solution& solution) {
-  Search(context, settings, solution).run(false);
+  Search(context, settings, solution).finish();
 }
 
 }  // namespace bayeskern

@@ -26,7 +26,7 @@ class Sweep {
 
   Index size() const { return block_.size(); }
   const Vector& variances() const { return variances_; }
-  double mean(Index column) const { return target_[column]; }
+  const Vector& means() const { return target_; }  // Of the columns in the model.
   double noise_precision() const { return noise_.precision; }
 
   // The log evidence, up to a constant.

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <limits>
 
 #include "simd/lanes.h"
 
@@ -54,7 +53,7 @@ struct Exponential {
     // Adding this rounds to a whole number and leaves n's biased exponent in the low bits.
     constexpr double kRounder = 0x1.8p52 + 1023;
     constexpr double kLowest = -345;
-    constexpr double kHighest = 709;
+    constexpr double kHighest = 710;  // Its power of 2 has the bits of infinity.
 
     Real remainders[kInFlight];
     Real powers[kInFlight];
@@ -63,17 +62,17 @@ struct Exponential {
       Real x;
       load(x, values + v * Width);
       x *= rate;
+      x = x > kHighest ? Real{} + kHighest : x;
+      const auto negligible = x < kLowest;
       const Real rounded = x * 0x1.71547652b82fep0 + kRounder;
       const Real n = rounded - kRounder;
-      const Real remainder = x - n * kLog2High - n * kLog2Low;
+      remainders[v] = negligible ? Real{} : x - n * kLog2High - n * kLog2Low;
       Bits bits;
       std::memcpy(&bits, &rounded, sizeof(Real));
       bits <<= 52U;
       Real power;
       std::memcpy(&power, &bits, sizeof(Real));
-      power = x > kHighest ? Real{} + std::numeric_limits<double>::infinity() : power;
-      powers[v] = x < kLowest ? Real{} : power;
-      remainders[v] = x < kLowest || x > kHighest ? Real{} : remainder;
+      powers[v] = negligible ? Real{} : power;
     }
     Real sums[kInFlight];
     polynomial(kSeries, remainders, sums);
@@ -103,16 +102,16 @@ struct LogOnePlus {
   }
 };
 
-// The tail goes through the same code as the rest, so a result never depends on its position.
+// The tail goes through the same arithmetic as the rest, so a result never depends on its position.
 template <int Width, typename Function>
 BAYESKERN_INLINE void transform(double* values, Size count, Function function) {
   constexpr Size kGroup = kInFlight * Width;
-  double tail[kGroup] = {};
   const Size whole = count - count % kGroup;
+  for (Size i = 0; i < whole; i += kGroup) function.template apply<Width>(values + i);
+  if (whole == count) return;
+  double tail[kGroup] = {};
   std::copy(values + whole, values + count, tail);
-  for (Size i = 0; i < count; i += kGroup) {
-    function.template apply<Width>(i < whole ? values + i : tail);
-  }
+  function.template apply<Width>(tail);
   std::copy(tail, tail + (count - whole), values + whole);
 }
 
