@@ -9,8 +9,10 @@ namespace {
 // Growth stalls while a model is small, and an escape costs the cube of its size.
 constexpr Index kLargestStall = 96;
 
-// A longer shortlist gains more in a round, but its Gram matrix costs its square.
-Index shortlist_length(Index model_size, bool escaping) {
+// A longer shortlist gains more in a round, but its Gram matrix costs its square. An escape needs
+// enough columns for a much richer model, which a Gaussian approximation could not judge.
+Index shortlist_length(Index model_size, bool escaping, bool approximate) {
+  if (escaping && !approximate) return 64 + 3 * model_size;
   return std::max<Index>(escaping ? 64 : 0, 24 + model_size * 7 / 8);
 }
 
@@ -50,7 +52,7 @@ bool Stepper::advance_block(Index output, IndexSpan ranked) {
   WeightBlock& block = posterior_.blocks[output];
   const Index old_size = block.size();
   const bool escaping = escaping_[output] != 0 && old_size <= kLargestStall;
-  const Index added = std::min(ranked.size(), shortlist_length(old_size, escaping));
+  const Index added = std::min(ranked.size(), shortlist_length(old_size, escaping, posterior_.approximate()));
   posterior_.widen(context_, output, ranked.segment(0, added));
 
   Sweep sweep(context_, posterior_, output);
