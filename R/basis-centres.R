@@ -1,8 +1,7 @@
 #' Check the arguments that place a basis's centres
 #'
 #' @param centres,lengthscale,placement The arguments' values, of any type.
-#' @return A list of them, with `centres` a count or a double matrix, and no
-#'   `placement` for `"auto"`.
+#' @return A list of them, with `centres` a count or a double matrix.
 #' @noRd
 centre_settings <- function(centres, lengthscale, placement) {
   check_choice(placement, c("auto", "grid", "kmeans"), "placement")
@@ -17,10 +16,7 @@ centre_settings <- function(centres, lengthscale, placement) {
     )
     centres <- as.matrix(centres) + 0
   }
-  list(
-    centres = centres, lengthscale = lengthscale,
-    placement = if (placement != "auto") placement
-  )
+  list(centres = centres, lengthscale = lengthscale, placement = placement)
 }
 
 #' Fix the centres and lengthscale of a Gaussian or sigmoid basis
@@ -95,8 +91,7 @@ given_centres <- function(part, inputs) {
 placed_centres <- function(settings, inputs) {
   count <- settings$centres
   placement <- settings$placement
-  if (is.null(placement)) placement <- if (ncol(inputs) > 1) "kmeans" else "grid"
-  if (placement == "kmeans") {
+  if (placement == "kmeans" || (placement == "auto" && ncol(inputs) > 1)) {
     return(cluster_centres(inputs, count))
   }
   check_basis_size(

@@ -2,14 +2,15 @@
 #'
 #' A basis turns an input \eqn{x} into the columns \eqn{\phi_j(x)} of a linear
 #' model. Join bases with `+`, and give the result to [rvm()] as its `basis`.
-#' With \eqn{l} the lengthscale and \eqn{\mu_j} a centre:
+#' With \eqn{l} the lengthscale, \eqn{\mu_j} a centre and \eqn{\sigma} the
+#' logistic function:
 #'
 #' | Basis | Functions | Named |
 #' |---|---|---|
 #' | `basis_linear()` | each column \eqn{x_d} | `wt` |
 #' | `basis_polynomial()` | products of 1 to `degree` columns | `wt^2:hp` |
 #' | `basis_gaussian()` | \eqn{\exp(-\|x - \mu_j\|^2 / (2 l^2))} | `gaussian1` |
-#' | `basis_sigmoid()` | \eqn{1 / (1 + e^{-(x_d - \mu_j) / l})} | `sigmoid1(wt)` |
+#' | `basis_sigmoid()` | \eqn{\sigma((x_d - \mu_j) / l)} | `sigmoid1(wt)` |
 #' | `basis_constant()` | 1 | `constant` |
 #' | `basis_function()` | the columns of `f(x)` | as they are, or `f1` |
 #'
@@ -27,8 +28,9 @@
 #'   themselves, in the data's own units: a matrix or data frame with a row for
 #'   each, or a vector if there is one column.
 #' @param lengthscale Positive number, in standard deviations unless the model
-#'   has `scale = FALSE`. `NULL` takes it from the mean distance between a centre
-#'   and the nearest other: all of it for Gaussians, and half for sigmoids.
+#'   has `scale = FALSE`. `NULL` takes it from the mean distance between a
+#'   centre and the nearest other: all of it for Gaussians, and half for
+#'   sigmoids.
 #' @param placement String. `"grid"` spaces that many centres evenly over the
 #'   range of each column, and for Gaussians takes every combination. `"kmeans"`
 #'   puts them at the means of that many clusters, or of as many as there are
@@ -49,7 +51,7 @@
 #' basis_matrix(basis_constant() + basis_polynomial(3), c(-1, 0, 2))
 #' coef(rvm(accel ~ times, MASS::mcycle, basis = basis_gaussian(20)))
 #'
-#' waves <- basis_function(function(x) cbind(sin = sin(x[, 1]), cos = cos(x[, 1])))
+#' waves <- basis_function(function(x) cbind(sin = sin(c(x)), cos = cos(c(x))))
 #' x <- seq(0, 10, by = 0.1)
 #' y <- 2 * sin(x) + 0.5 * x + rnorm(length(x), sd = 0.1)
 #' coef(rvm(x, y, basis = basis_polynomial(3) + waves, scale = FALSE))
@@ -85,7 +87,9 @@ basis_gaussian <- function(centres = 9, lengthscale = NULL, placement = "auto",
 #' @export
 basis_sigmoid <- function(centres = 9, lengthscale = NULL, placement = "auto",
                           columns = NULL) {
-  new_basis("sigmoid", centre_settings(centres, lengthscale, placement), columns)
+  new_basis(
+    "sigmoid", centre_settings(centres, lengthscale, placement), columns
+  )
 }
 
 #' @rdname bases
@@ -97,7 +101,9 @@ basis_constant <- function() {
 #' @rdname bases
 #' @export
 basis_function <- function(f, columns = NULL) {
-  new_basis("function", list(f = as_stored_function(f, "f")), columns, "anything")
+  new_basis(
+    "function", list(f = as_stored_function(f, "f")), columns, "anything"
+  )
 }
 
 #' @rdname bases
@@ -106,7 +112,8 @@ basis_function <- function(f, columns = NULL) {
 #' @export
 format.bayeskern_basis <- function(x, ...) {
   parts <- vapply(x$parts, function(part) {
-    format_call(part$maker, c(part$settings, list(columns = part$columns)))
+    shown <- Filter(function(value) !identical(value, "auto"), part$settings)
+    format_call(part$maker, c(shown, list(columns = part$columns)))
   }, "")
   paste(parts, collapse = " + ")
 }
@@ -124,10 +131,10 @@ print.bayeskern_basis <- function(x, ...) {
 #' column for each level, and centres that the basis places are placed on `x`.
 #'
 #' @param basis A [basis][bases].
-#' @param x A matrix or data frame with a row for each input, or a vector or list
-#'   with an element for each.
-#' @return A numeric matrix with \eqn{\phi_j(x_i)} in row `i` and column `j`, and
-#'   named columns.
+#' @param x A matrix or data frame with a row for each input, or a vector or
+#'   list with an element for each.
+#' @return A numeric matrix with \eqn{\phi_j(x_i)} in row `i` and column `j`,
+#'   and named columns.
 #' @inherit bases references
 #' @examples
 #' basis_matrix(basis_polynomial(2), data.frame(a = 1:3, b = c(0, 5, 10)))

@@ -40,7 +40,7 @@ join_bases <- function(operator, operands) {
   if (operator != "+" || length(bases) != 2) {
     abort(
       "argument", "A basis can only be joined to another, with {.code +}.",
-      "To use it beside a kernel, give a model both {.arg kernel} and {.arg basis}."
+      "To use it beside a kernel, give both {.arg kernel} and {.arg basis}."
     )
   }
   basis <- bases[[1]]
@@ -99,7 +99,7 @@ check_basis_size <- function(count, remedy) {
   if (count > 1e5) {
     abort(
       "memory",
-      "This basis would have {signif(count, 3)} functions; the limit is 100,000.",
+      "This basis has {signif(count, 3)} functions; the limit is 100,000.",
       remedy
     )
   }
@@ -117,7 +117,7 @@ fix_monomials <- function(columns, degree, interactions) {
   if (degree > 1) {
     check_basis_size(
       if (interactions) choose(count + degree, degree) - 1 else count * degree,
-      "Use a lower {.arg degree}, fewer {.arg columns} or {.fn kern_polynomial}."
+      "Use a lower {.arg degree}, or {.fn kern_polynomial}."
     )
   }
   raise <- function(factors) {
@@ -175,7 +175,8 @@ function_values <- function(part, x) {
   if (nrow(x) == 0) {
     return(matrix(0, 0, count))
   }
-  values <- values_for_each(part$settings$f, selected_inputs(part, x), part$maker)
+  inputs <- selected_inputs(part, x)
+  values <- values_for_each(part$settings$f, inputs, part$maker)
   if (ncol(values) != count) {
     abort(
       "function",

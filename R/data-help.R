@@ -56,7 +56,8 @@
 #' @param intercept Logical. Centre a numeric outcome, and let the model have a
 #'   bias? `y ~ x - 1` also turns this off.
 #' @param class_weights `NULL`, `"balanced"`, or a numeric vector named by class
-#'   (others get 1). They multiply the case weights. `"balanced"` is N / (classes
-#'   * count): the probabilities then treat all classes as equally common.
+#'   (others get 1). They multiply the case weights. `"balanced"` is
+#'   N / (classes * count): the probabilities then treat all classes as equally
+#'   common.
 #' @name bayeskern-data
 NULL

@@ -167,6 +167,8 @@ take_nested_rows <- function(values, rows) {
     if (!inherits(value, "bayeskern_features")) {
       return(take_rows(value, rows))
     }
-    new_features(take_rows(value$own, rows), take_nested_rows(value$parts, rows))
+    new_features(
+      take_rows(value$own, rows), take_nested_rows(value$parts, rows)
+    )
   })
 }

@@ -55,26 +55,26 @@ as_new_table <- function(newdata, prototypes) {
   if (single && is.matrix(prototypes[[1]]) && !is.list(newdata)) {
     return(list(if (is.matrix(newdata)) newdata else t(newdata)))
   }
-  if (single && is_list_of_items(newdata, prototypes)) {
+  if (single && is_one_variable(newdata, prototypes)) {
     list(newdata)
-  } else if (!is_bare_vector(newdata)) {
-    newdata
-  } else if (single) {
-    list(newdata)
-  } else {
+  } else if (is_bare_vector(newdata)) {
     as.list(newdata)
+  } else {
+    newdata
   }
 }
 
-#' Does `newdata` hold structured inputs, as opposed to columns?
+#' Is `newdata` a model's only variable, as opposed to a table that holds it?
 #'
 #' @param newdata A data frame, matrix, vector or list.
 #' @param prototypes Named list of the one training variable, without rows.
 #' @return `TRUE` or `FALSE`.
 #' @noRd
-is_list_of_items <- function(newdata, prototypes) {
-  is.list(prototypes[[1]]) && is.list(newdata) && !is.data.frame(newdata) &&
-    !(is_bare_list(newdata) && is_bare_list(newdata[[names(prototypes)]]))
+is_one_variable <- function(newdata, prototypes) {
+  if (!is.list(prototypes[[1]]) || !is.list(newdata)) {
+    return(is_bare_vector(newdata))
+  }
+  !is.data.frame(newdata) && !is_bare_list(.subset2(newdata, names(prototypes)))
 }
 
 #' Pick the model's variables from the columns of new data

@@ -50,7 +50,8 @@ confint.bayeskern_fit <- function(object, parm, level = 0.95, ...) {
   tails <- c(1 - level, 1 + level) / 2
   limits <- coef(object) + sqrt(diag(vcov(object))) %o% stats::qnorm(tails)
   dimnames(limits) <- list(
-    names(coef(object)), paste(format(100 * tails, trim = TRUE, digits = 3), "%")
+    names(coef(object)),
+    paste(format(100 * tails, trim = TRUE, digits = 3), "%")
   )
   limits[parm, , drop = FALSE]
 }
@@ -69,20 +70,26 @@ residuals.bayeskern_fit <- function(object, ...) {
   rows <- prediction_rows(object, NULL)
   y <- object$training$y
   if (is_regression(object)) {
-    return(rows$restore(y - latent_prediction(object, rows$x, "none")$mean[, 1]))
+    return(
+      rows$restore(y - latent_prediction(object, rows$x, "none")$mean[, 1])
+    )
   }
   latent <- latent_prediction(object, rows$x, "textbook")
   classes <- object$training$classes
   errors <- outer(as.character(y), classes, "==") -
     class_probabilities(object, latent)
-  rows$restore(if (length(classes) == 2) errors[, 2] else by_level(object, errors))
+  rows$restore(
+    if (length(classes) == 2) errors[, 2] else by_level(object, errors)
+  )
 }
 
 #' @rdname fit-methods
 #' @export
 sigma.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
-  require_regression(check_fit(object), "sigma()", "It has no noise to measure.")
+  require_regression(
+    check_fit(object), "sigma()", "It has no noise to measure."
+  )
   object$noise_sd
 }
 

@@ -103,7 +103,9 @@ prediction_rows <- function(fit, newdata) {
   training <- fit$training
   if (is.null(newdata)) {
     return(list(x = training$x, restore = function(values) {
-      stats::napredict(training$na_action, name_rows(values, training$row_names))
+      stats::napredict(
+        training$na_action, name_rows(values, training$row_names)
+      )
     }))
   }
   encoded <- encode_inputs(training$blueprint, newdata)

@@ -92,7 +92,9 @@ plot_evidence <- function(fit, options) {
     options, seq_along(evidence), evidence,
     xlab = "Iteration", ylab = "Log marginal likelihood", cex.axis = 0.8
   )
-  graphics::lines(evidence, type = "o", pch = 16, cex = 0.7, col = plot_colours(1))
+  graphics::lines(
+    evidence, type = "o", pch = 16, cex = 0.7, col = plot_colours(1)
+  )
 }
 
 #' How well the data determine each weight

@@ -55,7 +55,10 @@ plot_curve <- function(fit, options) {
     xlab = names(grid), ylab = training$blueprint$outcome
   )
   draw_band(grid[[1]], band[, "lwr"], band[, "upr"], colour)
-  graphics::matlines(as.double(grid[[1]]), limits, lty = c(1, 2, 2), lwd = c(2, 1, 1), col = colour)
+  graphics::matlines(
+    as.double(grid[[1]]), limits, lty = c(1, 2, 2), lwd = c(2, 1, 1),
+    col = colour
+  )
   draw_rows(fit, training$variables[[1]], training$y)
   share <- paste0(100 * options$level, "%")
   draw_legend(
@@ -73,7 +76,9 @@ plot_curve <- function(fit, options) {
 #' @noRd
 plot_probability_curves <- function(fit, options) {
   grid <- list2DF(input_axes(fit, options, 300))
-  band <- predict(fit, grid, "prob", interval = "confidence", level = options$level)
+  band <- predict(
+    fit, grid, "prob", interval = "confidence", level = options$level
+  )
   classes <- fit$training$classes
   colours <- plot_colours(length(classes))
   binary <- length(classes) == 2
@@ -175,7 +180,9 @@ plot_probability_map <- function(fit, options) {
   probabilities <- predict(fit, expand.grid(axes), type = "prob")[, classes]
   # Each cell has its likeliest class's colour, as deep as its lead.
   leads <- vapply(seq_along(classes), function(k) {
-    probabilities[, k] - do.call(pmax, asplit(probabilities[, -k, drop = FALSE], 2))
+    probabilities[, k] - do.call(
+      pmax, asplit(probabilities[, -k, drop = FALSE], 2)
+    )
   }, double(nrow(probabilities)))
   tints <- t(255 - grDevices::col2rgb(plot_colours(length(classes)))) / 255
   open_map(options, axes)

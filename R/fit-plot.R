@@ -4,7 +4,7 @@
 #'
 #' | Inputs | Regression | Classification |
 #' |---|---|---|
-#' | one | the curve, its band and prediction limits | each probability's curve |
+#' | one | the curve, its band and prediction limits | probability curves |
 #' | two numeric | the surface | the probability map with its boundary |
 #' | more | observed against fitted | a calibration plot |
 #'

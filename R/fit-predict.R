@@ -41,8 +41,9 @@
 #' @param ... Must be empty.
 #' @return One result for each row of `newdata`, `NA` where an input is missing:
 #'   * a numeric vector, or a factor for `"class"`;
-#'   * a matrix for `"prob"` (a column for each level), for `"density"` (a column
-#'     for each of `at`) and for the latent values of more than two classes;
+#'   * a matrix for `"prob"` (a column for each level), for `"density"` (a
+#'     column for each of `at`) and for the latent values of more than two
+#'     classes;
 #'   * with `interval`, a matrix of `fit`, `lwr` and `upr`, or a list of those
 #'     three where each is a matrix;
 #'   * with `se.fit`, a list of `fit`, `se.fit` and `residual.scale`.
@@ -112,7 +113,8 @@ new_request <- function(fit, type, se, interval, level, threshold, at) {
       interval == "prediction" & classes > 0,
     "`threshold` needs type \"class\" and two classes." =
       !is.null(threshold) & (type != "class" | classes != 2),
-    "`at` and type \"density\" go together." = is.null(at) == (type == "density")
+    "`at` and type \"density\" go together." =
+      is.null(at) == (type == "density")
   )
   if (any(misplaced)) abort("argument", names(which(misplaced))[1])
   if (!is.null(threshold)) check_probability(threshold, "threshold")

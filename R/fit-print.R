@@ -23,7 +23,9 @@ describe_data <- function(fit) {
   c(
     Rows = paste0(
       nobs(fit),
-      if (dropped > 0) sprintf(" (%s dropped for missing values)", count_of(dropped, "row"))
+      if (dropped > 0) {
+        sprintf(" (%s dropped for missing values)", count_of(dropped, "row"))
+      }
     ),
     Copies = if (fit$copies > 0) {
       paste(count_of(fit$copies, "row"), "discounted in learning")

@@ -40,7 +40,7 @@
 #' @references Bishop, C. M. (2006). *Pattern Recognition and Machine
 #'   Learning*, equations 6.13 to 6.22. Springer.
 #' @examples
-#' seasonal <- kern_rbf(10) * kern_periodic(1, period = 12) + 0.5 * kern_linear()
+#' seasonal <- kern_rbf(9) * kern_periodic(1, period = 12) + 2 * kern_linear()
 #' seasonal
 #' kernel_matrix(seasonal, c(0, 6, 12))
 #'

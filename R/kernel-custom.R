@@ -171,10 +171,10 @@ call_user <- function(.f, maker, ...) {
 #' @noRd
 as_input_values <- function(values, count, maker) {
   if (is.data.frame(values)) values <- as.matrix(values)
+  if (is.logical(values)) values <- values + 0
   # Subsetting a matrix of one row drops it to a vector.
   if (count == 1 && is_bare_vector(values)) values <- t(values)
-  usable <- (is.numeric(values) || is.logical(values)) && length(values) > 0
-  if (!usable || NROW(values) != count || length(dim(values)) > 2) {
+  if (!is.numeric(values) || length(values) == 0 || NROW(values) != count) {
     abort(
       "function",
       paste(

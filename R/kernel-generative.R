@@ -11,8 +11,8 @@
 #'   with `normalize = TRUE` long sequences do not underflow.
 #' * `kern_fisher()`: \eqn{g(x)^\top F^{-1} g(z)}, where the score \eqn{g(x)} is
 #'   the gradient of \eqn{\log p(x)} for the model's parameters. The empirical
-#'   information \eqn{F} is the mean of \eqn{g g^\top} over the distinct training
-#'   rows. If it is singular, its pseudo-inverse is used.
+#'   information \eqn{F} is the mean of \eqn{g g^\top} over the distinct
+#'   training rows. If it is singular, its pseudo-inverse is used.
 #'
 #' A density or a score is given many inputs at once: the rows of a matrix, or
 #' the elements of one character vector or list. It describes the data, so it
@@ -77,7 +77,9 @@ kern_mixture <- function(densities, weights = NULL, variance = NULL,
 kern_hmm <- function(initial, transition, emission, normalize = TRUE,
                      variance = NULL, columns = NULL) {
   model <- as_hmm(initial, transition, emission)
-  new_structured("hmm", "strings or a list", normalize, variance, columns, model)
+  new_structured(
+    "hmm", "strings or a list", normalize, variance, columns, model
+  )
 }
 
 #' @rdname generative-kernels
@@ -107,7 +109,9 @@ as_distribution <- function(value, name, size) {
   check_argument(
     shaped && all(value >= 0) && all(abs(totals - 1) < 1e-6), value, name,
     if (by_row) {
-      sprintf("a %d by %d matrix whose rows are probabilities", size[1], size[2])
+      sprintf(
+        "a %d by %d matrix whose rows are probabilities", size[1], size[2]
+      )
     } else {
       sprintf("%d probabilities that sum to 1", size)
     }
@@ -141,7 +145,8 @@ as_hmm <- function(initial, transition, emission) {
   )
   symbols <- colnames(emission, do.NULL = FALSE, prefix = "")
   check_argument(
-    are_usable_names(symbols), symbols, "colnames(emission)", "different symbols"
+    are_usable_names(symbols), symbols, "colnames(emission)",
+    "different symbols"
   )
   colnames(model$emission) <- symbols
   model
@@ -185,7 +190,8 @@ mixture_features <- function(kernel, inputs) {
 #' The features whose inner product is a Fisher kernel
 #'
 #' @inheritParams mixture_features
-#' @return Double matrix of scores, times the kernel's `whitening` if it has one.
+#' @return Double matrix of scores, times the kernel's `whitening` if it has
+#'   one.
 #' @noRd
 fisher_features <- function(kernel, inputs) {
   inputs <- in_data_units(kernel, inputs)

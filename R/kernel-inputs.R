@@ -133,9 +133,9 @@ locate_inputs <- function(node, x, layout) {
   items <- attr(x, "items")[intersect(chosen, names(attr(x, "items")))]
   check_input_kind(node, chosen, items)
   rank <- match(layout$input, chosen)
-  places <- if (is.null(node$columns)) seq_along(rank) else order(rank, na.last = NA)
+  places <- seq_along(rank)
+  if (!is.null(node$columns)) places <- node$places <- order(rank, na.last = NA)
   node$item <- if (length(items) > 0) chosen
-  node$places <- if (!is.null(node$columns)) places
   node$units <- lapply(layout[c("centre", "spread")], `[`, places)
   node
 }
@@ -157,7 +157,7 @@ check_input_kind <- function(node, chosen, items) {
     "type",
     paste(
       "{.fn {node$maker}} takes",
-      if (node$takes == "anything") "numbers or one other input," else "{node$takes},",
+      "{sub('anything', 'numbers, or one other input', node$takes)},",
       "but {.var {c(names(items), chosen)[1]}} holds {form}."
     ),
     "Choose its inputs with {.arg columns}, or use another kernel."

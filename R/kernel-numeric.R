@@ -14,11 +14,11 @@
 #' | `kern_linear()` | \eqn{x^\top z} |
 #' | `kern_polynomial()` | \eqn{(x^\top z + \mathrm{offset})^\mathrm{degree}} |
 #' | `kern_constant()` | 1 |
-#' | `kern_sigmoid()` | \eqn{\tanh(\mathrm{slope}\ x^\top z + \mathrm{offset})} |
+#' | `kern_sigmoid()` | \eqn{\tanh(b x^\top z + \mathrm{offset})} |
 #' | `kern_spline()` | the product over columns of the linear spline below |
 #'
-#' Here \eqn{s} is the `shape`, \eqn{p} the `period`, and \eqn{r_d} the distance
-#' in column \eqn{d}. The linear spline is
+#' Here \eqn{s} is the `shape`, \eqn{p} the `period`, \eqn{b} the `slope`, and
+#' \eqn{r_d} the distance in column \eqn{d}. The linear spline is
 #' \eqn{1 + xz + xzm - (x + z) m^2 / 2 + m^3 / 3} with \eqn{m = \min(x, z)}. On
 #' negative inputs it is not positive semidefinite, and the sigmoid seldom is,
 #' which does not matter to [rvm()].

@@ -139,7 +139,8 @@ starting_values <- function(kernel, features) {
     values[is.na(values)] <- typical[parameters$role[is.na(values)]]
   }
   if (isTRUE(kernel$parameters$variance$provisional)) {
-    size <- mean(abs(feature_diagonal(with_parameters(kernel, values), features)))
+    diagonal <- feature_diagonal(with_parameters(kernel, values), features)
+    size <- mean(abs(diagonal))
     if (is_positive(1 / size)) values[["variance"]] <- 1 / size
   }
   values

@@ -3,8 +3,8 @@
 #' Without `inputs`, a kernel is drawn as the curve \eqn{k(x, z)} over one
 #' numeric input \eqn{x}, for each \eqn{z} in `at`. With `inputs` of any kind,
 #' their Gram matrix is drawn. Hyperparameters that have no value take those
-#' from which a model would start. A basis is drawn as a curve for each function,
-#' with any centres placed over `xlim`.
+#' from which a model would start. A basis is drawn as a curve for each
+#' function, with any centres placed over `xlim`.
 #'
 #' @param x A [kernel][kernels] or a [basis][bases].
 #' @param inputs `NULL`, or inputs as for [kernel_matrix()].
@@ -117,7 +117,8 @@ draw_gram <- function(gram, options) {
   )
   do.call(graphics::image, utils::modifyList(defaults, options$frame))
   graphics::box()
-  levels <- seq(min(gram, na.rm = TRUE), max(gram, na.rm = TRUE), length.out = 5)
+  limits <- range(gram, na.rm = TRUE)
+  levels <- seq(limits[1], limits[2], length.out = 5)
   draw_legend(
     as.character(signif(zapsmall(levels, 3), 2)),
     pch = 22, pt.cex = 1.8, pt.bg = palette[1 + 16 * 0:4]

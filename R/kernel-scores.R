@@ -12,17 +12,17 @@
 #'
 #' `score_hmm()` is for a hidden Markov model, and its sequences may differ in
 #' length. The score for the logit of each initial, transition and emission
-#' probability \eqn{\pi_k} is \eqn{n_k - \pi_k \sum_j n_j}, where \eqn{n} are the
-#' expected counts from the forward-backward recursions.
+#' probability \eqn{\pi_k} is \eqn{n_k - \pi_k \sum_j n_j}, where \eqn{n} are
+#' the expected counts from the forward-backward recursions.
 #'
 #' @inheritParams generative-kernels
 #' @param means Numeric matrix with a row for each component and a column for
 #'   each input; a vector if there is one input.
 #' @param sds Positive standard deviations: one for all, one for each component,
 #'   or a matrix like `means`.
-#' @return A function of a set of inputs. It returns a matrix with a row for each
-#'   input and a column for each parameter, in the order above, with matrices of
-#'   parameters taken column by column.
+#' @return A function of a set of inputs. It returns a matrix with a row for
+#'   each input and a column for each parameter, in the order above, with
+#'   matrices of parameters taken column by column.
 #' @inherit generative-kernels references
 #' @examples
 #' score <- score_mixture(means = c(2, 4.3), sds = c(0.3, 0.4))
@@ -41,7 +41,8 @@ score_mixture <- function(means, sds = 1, weights = NULL) {
   check_argument(
     is_positive(sds) &&
       (length(sds) %in% c(1, nrow(means)) || identical(dim(sds), dim(means))),
-    sds, "sds", "positive: one, one for each component, or a matrix like `means`"
+    sds, "sds",
+    "positive: one, one for each component, or a matrix like `means`"
   )
   sds <- matrix(sds, nrow(means), ncol(means))
   weights <- as_mixture_weights(weights, nrow(means))
@@ -72,7 +73,8 @@ mixture_scores <- function(x, means, sds, weights) {
   )
   # Inputs run along the columns here, and parameters down the rows.
   component <- c(row(means))
-  deviations <- (t(unname(x))[c(col(means)), , drop = FALSE] - c(means)) / c(sds)
+  values <- t(unname(x))[c(col(means)), , drop = FALSE]
+  deviations <- (values - c(means)) / c(sds)
   log_joint <- log(weights) - rowsum(deviations^2 / 2 + log(c(sds)), component)
   joint <- exp(sweep(log_joint, 2, apply(log_joint, 2, max)))
   responsibilities <- unname(proportions(joint, 2))

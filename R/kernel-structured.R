@@ -17,16 +17,17 @@
 #'   letters and digits; or a list of character vectors of your own words.
 #' * `kern_graph()`: the Weisfeiler-Lehman subtree kernel. In each of
 #'   `iterations` rounds a node is relabelled by its own label and its
-#'   neighbours', and the kernel is the inner product of the counts of the labels
-#'   of all rounds, the given ones included. The input is a list of graphs. Each
-#'   is a square adjacency matrix, in which any non-zero `[i, j]` makes `j` a
-#'   neighbour of `i`; or `list(adjacency = , labels = )` with a label for each
-#'   node; or an igraph object, whose labels are its vertex attribute `label`.
+#'   neighbours', and the kernel is the inner product of the counts of the
+#'   labels of all rounds, the given ones included. The input is a list of
+#'   graphs. Each is a square adjacency matrix, in which any non-zero `[i, j]`
+#'   makes `j` a neighbour of `i`; or `list(adjacency = , labels = )` with a
+#'   label for each node; or an igraph object, whose labels are its vertex
+#'   attribute `label`.
 #'
 #' @inheritParams kernels
 #' @param normalize Logical. Divide by \eqn{\sqrt{k(x, x) k(z, z)}}, so that
-#'   large inputs do not dominate? This never overflows, and gives 0 for an input
-#'   with nothing to count.
+#'   large inputs do not dominate? This never overflows, and gives 0 for an
+#'   input with nothing to count.
 #' @param columns `NULL` if the model has one input, or the name or position of
 #'   the one to read.
 #' @param length Whole number. The length of the substrings.

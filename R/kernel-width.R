@@ -95,7 +95,8 @@ input_relevance <- function(kernel, x) {
   }
   relevance <- Map(function(leaf, features) {
     # A periodic kernel measures distance on a circle of radius 1.
-    spread <- if (leaf$type == "periodic") 1 else apply(features$own, 2, stats::sd)
+    spread <- apply(features$own, 2, stats::sd)
+    if (leaf$type == "periodic") spread <- 1
     1 / leaf$parameters$lengthscale$value * spread
   }, kernels[ard], leaves(kernel_features(kernel, x))[ard])
   if (sum(ard) > 1) names(relevance) <- leaf_labels(kernels)[ard]

@@ -59,7 +59,8 @@ numeric_outcome <- function(y, blueprint, noise) {
 labelled_outcome <- function(y, classes, link, noise) {
   if (!is.na(noise$value)) {
     abort(
-      "argument", "{.arg noise_sd} is for regression, but this is a classifier.",
+      "argument",
+      "{.arg noise_sd} is for regression, but this is a classifier.",
       "Leave it {.code NULL}, or give a numeric outcome."
     )
   }

@@ -1,3 +1,6 @@
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
 #' @export
 latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
   latent <- call_core(
@@ -55,19 +58,21 @@ latent_roots.bayeskern_rvm <- function(fit, x) {
 weight_table <- function(fit) {
   check_fit(fit)
   design <- fit$design
-  index <- c(rep(NA, standing_count(design)), fit$training$rows[fit$centre_rows])
-  terms <- c(standing_names(design), sprintf("row%d", index[!is.na(index)]))
-  prefixes <- if (length(fit$blocks) > 1) paste0(fit$training$classes, ":")
+  rows <- fit$training$rows[fit$centre_rows]
+  index <- c(rep(NA, standing_count(design)), rows)
+  terms <- c(standing_names(design), sprintf("row%d", rows))
+  several <- length(fit$blocks) > 1
+  prefixes <- if (several) paste0(fit$training$classes, ":") else ""
   tables <- lapply(seq_along(fit$blocks), function(k) {
     block <- fit$blocks[[k]]
     columns <- union(if (design$intercept) 1L, block$columns)
     position <- match(columns, block$columns)
-    pick <- function(values, pruned) c(values, pruned)[
-      replace(position, is.na(position), length(values) + 1)
-    ]
+    pick <- function(values, pruned) {
+      replace(values[position], is.na(position), pruned)
+    }
     variances <- rowSums(block$root^2)
     list2DF(list(
-      term = paste0(prefixes[k], terms[columns], recycle0 = length(columns) == 0),
+      term = sprintf("%s%s", prefixes[k], terms[columns]),
       index = as.integer(index[columns]),
       weight = pick(block$mean, 0) +
         (columns == 1) * fit$training$blueprint$outcome_centre,
@@ -144,3 +149,5 @@ vcov.bayeskern_rvm <- function(object, ...) {
   }
   covariance
 }
+
+# nolint end

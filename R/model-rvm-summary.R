@@ -169,6 +169,7 @@ training_error <- function(fit) {
   if (is_regression(fit)) {
     c("Training RMSE" = format(sqrt(average(residuals(fit)^2)), digits = 4))
   } else {
-    c("Training error" = sprintf("%.1f%%", 100 * average(fitted(fit) != training$y)))
+    error <- average(fitted(fit) != training$y)
+    c("Training error" = sprintf("%.1f%%", 100 * error))
   }
 }

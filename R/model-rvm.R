@@ -74,7 +74,7 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), basis = NULL,
                 ..., noise_sd = NULL, link = "logit",
                 hyperprior = c(shape = 0, rate = 0), control = rvm_control(),
                 weights = NULL, subset = NULL,
-                na.action = getOption("na.action"), # nolint: object_name_linter.
+                na.action = getOption("na.action"), # nolint: object_name.
                 scale = TRUE, intercept = TRUE, class_weights = NULL,
                 formula, data) {
   check_dots_empty(...)

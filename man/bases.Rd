@@ -53,8 +53,9 @@ themselves, in the data's own units: a matrix or data frame with a row for
 each, or a vector if there is one column.}
 
 \item{lengthscale}{Positive number, in standard deviations unless the model
-has \code{scale = FALSE}. \code{NULL} takes it from the mean distance between a centre
-and the nearest other: all of it for Gaussians, and half for sigmoids.}
+has \code{scale = FALSE}. \code{NULL} takes it from the mean distance between a
+centre and the nearest other: all of it for Gaussians, and half for
+sigmoids.}
 
 \item{placement}{String. \code{"grid"} spaces that many centres evenly over the
 range of each column, and for Gaussians takes every combination. \code{"kmeans"}
@@ -79,7 +80,8 @@ An object of class \code{bayeskern_basis}.
 \description{
 A basis turns an input \eqn{x} into the columns \eqn{\phi_j(x)} of a linear
 model. Join bases with \code{+}, and give the result to \code{\link[=rvm]{rvm()}} as its \code{basis}.
-With \eqn{l} the lengthscale and \eqn{\mu_j} a centre:
+With \eqn{l} the lengthscale, \eqn{\mu_j} a centre and \eqn{\sigma} the
+logistic function:
 }
 \details{
 \tabular{lll}{
@@ -87,7 +89,7 @@ With \eqn{l} the lengthscale and \eqn{\mu_j} a centre:
    \code{basis_linear()} \tab each column \eqn{x_d} \tab \code{wt} \cr
    \code{basis_polynomial()} \tab products of 1 to \code{degree} columns \tab \code{wt^2:hp} \cr
    \code{basis_gaussian()} \tab \eqn{\exp(-\|x - \mu_j\|^2 / (2 l^2))} \tab \code{gaussian1} \cr
-   \code{basis_sigmoid()} \tab \eqn{1 / (1 + e^{-(x_d - \mu_j) / l})} \tab \code{sigmoid1(wt)} \cr
+   \code{basis_sigmoid()} \tab \eqn{\sigma((x_d - \mu_j) / l)} \tab \code{sigmoid1(wt)} \cr
    \code{basis_constant()} \tab 1 \tab \code{constant} \cr
    \code{basis_function()} \tab the columns of \code{f(x)} \tab as they are, or \code{f1} \cr
 }
@@ -104,7 +106,7 @@ learned. Placing them does not use R's random numbers.
 basis_matrix(basis_constant() + basis_polynomial(3), c(-1, 0, 2))
 coef(rvm(accel ~ times, MASS::mcycle, basis = basis_gaussian(20)))
 
-waves <- basis_function(function(x) cbind(sin = sin(x[, 1]), cos = cos(x[, 1])))
+waves <- basis_function(function(x) cbind(sin = sin(c(x)), cos = cos(c(x))))
 x <- seq(0, 10, by = 0.1)
 y <- 2 * sin(x) + 0.5 * x + rnorm(length(x), sd = 0.1)
 coef(rvm(x, y, basis = basis_polynomial(3) + waves, scale = FALSE))

@@ -9,12 +9,12 @@ basis_matrix(basis, x)
 \arguments{
 \item{basis}{A \link[=bases]{basis}.}
 
-\item{x}{A matrix or data frame with a row for each input, or a vector or list
-with an element for each.}
+\item{x}{A matrix or data frame with a row for each input, or a vector or
+list with an element for each.}
 }
 \value{
-A numeric matrix with \eqn{\phi_j(x_i)} in row \code{i} and column \code{j}, and
-named columns.
+A numeric matrix with \eqn{\phi_j(x_i)} in row \code{i} and column \code{j},
+and named columns.
 }
 \description{
 The inputs are used as given: nothing is standardised, a factor is a 0/1

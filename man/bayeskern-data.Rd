@@ -27,10 +27,9 @@ missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted
 bias? \code{y ~ x - 1} also turns this off.}
 
 \item{class_weights}{\code{NULL}, \code{"balanced"}, or a numeric vector named by class
-(others get 1). They multiply the case weights. \code{"balanced"} is N / (classes
-\itemize{
-\item count): the probabilities then treat all classes as equally common.
-}}
+(others get 1). They multiply the case weights. \code{"balanced"} is
+N / (classes * count): the probabilities then treat all classes as equally
+common.}
 }
 \description{
 Every model takes \verb{(formula, data)} or \verb{(x, y)}, and treats them by the same

@@ -68,8 +68,8 @@ sequences of different lengths. It is computed and normalised in logs, so
 with \code{normalize = TRUE} long sequences do not underflow.
 \item \code{kern_fisher()}: \eqn{g(x)^\top F^{-1} g(z)}, where the score \eqn{g(x)} is
 the gradient of \eqn{\log p(x)} for the model's parameters. The empirical
-information \eqn{F} is the mean of \eqn{g g^\top} over the distinct training
-rows. If it is singular, its pseudo-inverse is used.
+information \eqn{F} is the mean of \eqn{g g^\top} over the distinct
+training rows. If it is singular, its pseudo-inverse is used.
 }
 
 A density or a score is given many inputs at once: the rows of a matrix, or

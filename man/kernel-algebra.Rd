@@ -71,7 +71,7 @@ or to those that are numbers.
 }
 
 \examples{
-seasonal <- kern_rbf(10) * kern_periodic(1, period = 12) + 0.5 * kern_linear()
+seasonal <- kern_rbf(9) * kern_periodic(1, period = 12) + 2 * kern_linear()
 seasonal
 kernel_matrix(seasonal, c(0, 6, 12))
 

@@ -116,13 +116,13 @@ With \eqn{r} the Euclidean distance between inputs \eqn{x} and \eqn{z}, and
    \code{kern_linear()} \tab \eqn{x^\top z} \cr
    \code{kern_polynomial()} \tab \eqn{(x^\top z + \mathrm{offset})^\mathrm{degree}} \cr
    \code{kern_constant()} \tab 1 \cr
-   \code{kern_sigmoid()} \tab \eqn{\tanh(\mathrm{slope}\ x^\top z + \mathrm{offset})} \cr
+   \code{kern_sigmoid()} \tab \eqn{\tanh(b x^\top z + \mathrm{offset})} \cr
    \code{kern_spline()} \tab the product over columns of the linear spline below \cr
 }
 
 
-Here \eqn{s} is the \code{shape}, \eqn{p} the \code{period}, and \eqn{r_d} the distance
-in column \eqn{d}. The linear spline is
+Here \eqn{s} is the \code{shape}, \eqn{p} the \code{period}, \eqn{b} the \code{slope}, and
+\eqn{r_d} the distance in column \eqn{d}. The linear spline is
 \eqn{1 + xz + xzm - (x + z) m^2 / 2 + m^3 / 3} with \eqn{m = \min(x, z)}. On
 negative inputs it is not positive semidefinite, and the sigmoid seldom is,
 which does not matter to \code{\link[=rvm]{rvm()}}.

@@ -28,7 +28,7 @@ The plot of the fit depends on the number of input variables:
 \details{
 \tabular{lll}{
    Inputs \tab Regression \tab Classification \cr
-   one \tab the curve, its band and prediction limits \tab each probability's curve \cr
+   one \tab the curve, its band and prediction limits \tab probability curves \cr
    two numeric \tab the surface \tab the probability map with its boundary \cr
    more \tab observed against fitted \tab a calibration plot \cr
 }

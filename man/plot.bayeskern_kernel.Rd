@@ -27,8 +27,8 @@
 Without \code{inputs}, a kernel is drawn as the curve \eqn{k(x, z)} over one
 numeric input \eqn{x}, for each \eqn{z} in \code{at}. With \code{inputs} of any kind,
 their Gram matrix is drawn. Hyperparameters that have no value take those
-from which a model would start. A basis is drawn as a curve for each function,
-with any centres placed over \code{xlim}.
+from which a model would start. A basis is drawn as a curve for each
+function, with any centres placed over \code{xlim}.
 }
 \examples{
 plot(kern_matern(1, nu = 1.5))

@@ -48,8 +48,9 @@ classes, the second is predicted where its probability is above this.}
 One result for each row of \code{newdata}, \code{NA} where an input is missing:
 \itemize{
 \item a numeric vector, or a factor for \code{"class"};
-\item a matrix for \code{"prob"} (a column for each level), for \code{"density"} (a column
-for each of \code{at}) and for the latent values of more than two classes;
+\item a matrix for \code{"prob"} (a column for each level), for \code{"density"} (a
+column for each of \code{at}) and for the latent values of more than two
+classes;
 \item with \code{interval}, a matrix of \code{fit}, \code{lwr} and \code{upr}, or a list of those
 three where each is a matrix;
 \item with \code{se.fit}, a list of \code{fit}, \code{se.fit} and \code{residual.scale}.

@@ -29,9 +29,9 @@ follows state \code{i}.}
 sequence is a string of them, or a vector in a list.}
 }
 \value{
-A function of a set of inputs. It returns a matrix with a row for each
-input and a column for each parameter, in the order above, with matrices of
-parameters taken column by column.
+A function of a set of inputs. It returns a matrix with a row for
+each input and a column for each parameter, in the order above, with
+matrices of parameters taken column by column.
 }
 \description{
 Each returns a score function for \code{\link[=kern_fisher]{kern_fisher()}}: the gradient of
@@ -47,8 +47,8 @@ the logits, \eqn{\gamma_k u / \sigma_k} for the means, and
 
 \code{score_hmm()} is for a hidden Markov model, and its sequences may differ in
 length. The score for the logit of each initial, transition and emission
-probability \eqn{\pi_k} is \eqn{n_k - \pi_k \sum_j n_j}, where \eqn{n} are the
-expected counts from the forward-backward recursions.
+probability \eqn{\pi_k} is \eqn{n_k - \pi_k \sum_j n_j}, where \eqn{n} are
+the expected counts from the forward-backward recursions.
 }
 \examples{
 score <- score_mixture(means = c(2, 4.3), sds = c(0.3, 0.4))

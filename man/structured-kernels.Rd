@@ -25,8 +25,8 @@ kern_graph(iterations = 3, normalize = TRUE, variance = NULL, columns = NULL)
 }
 \arguments{
 \item{normalize}{Logical. Divide by \eqn{\sqrt{k(x, x) k(z, z)}}, so that
-large inputs do not dominate? This never overflows, and gives 0 for an input
-with nothing to count.}
+large inputs do not dominate? This never overflows, and gives 0 for an
+input with nothing to count.}
 
 \item{variance}{\code{NULL}, \code{\link[=learn]{learn()}} or a positive number. A model that cannot
 identify it, such as \code{\link[=rvm]{rvm()}}, holds it at 1 unless it is a number.}
@@ -65,11 +65,12 @@ vector of documents, which are put in lower case and split at all but
 letters and digits; or a list of character vectors of your own words.
 \item \code{kern_graph()}: the Weisfeiler-Lehman subtree kernel. In each of
 \code{iterations} rounds a node is relabelled by its own label and its
-neighbours', and the kernel is the inner product of the counts of the labels
-of all rounds, the given ones included. The input is a list of graphs. Each
-is a square adjacency matrix, in which any non-zero \verb{[i, j]} makes \code{j} a
-neighbour of \code{i}; or \code{list(adjacency = , labels = )} with a label for each
-node; or an igraph object, whose labels are its vertex attribute \code{label}.
+neighbours', and the kernel is the inner product of the counts of the
+labels of all rounds, the given ones included. The input is a list of
+graphs. Each is a square adjacency matrix, in which any non-zero \verb{[i, j]}
+makes \code{j} a neighbour of \code{i}; or \code{list(adjacency = , labels = )} with a
+label for each node; or an igraph object, whose labels are its vertex
+attribute \code{label}.
 }
 }
 \examples{

@@ -63,7 +63,9 @@ expect_kernel_gradient <- function(kernel, x) {
 
   moved <- function(place, step) {
     values[place] <- values[place] * exp(step)
-    sum(sensitivity * kernel_values(with_parameters(kernel, values), left, right))
+    sum(
+      sensitivity * kernel_values(with_parameters(kernel, values), left, right)
+    )
   }
   differences <- vapply(seq_along(values), function(place) {
     (moved(place, 1e-5) - moved(place, -1e-5)) / 2e-5
@@ -104,8 +106,12 @@ over_all_paths <- function(model, strings) {
   symbols <- do.call(rbind, strsplit(strings, ""))
   paths <- expand.grid(rep(list(seq_along(model$initial)), ncol(symbols)))
   sum(apply(paths, 1, function(path) {
-    emitted <- cbind(path[col(symbols)], match(symbols, colnames(model$emission)))
+    emitted <- cbind(
+      path[col(symbols)], match(symbols, colnames(model$emission))
+    )
     moves <- cbind(path[-length(path)], path[-1])
-    prod(model$initial[path[1]], model$transition[moves], model$emission[emitted])
+    prod(
+      model$initial[path[1]], model$transition[moves], model$emission[emitted]
+    )
   }))
 }

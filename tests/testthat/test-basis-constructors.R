@@ -64,7 +64,8 @@ test_that("centres go on a grid or on clusters, without random numbers", {
 })
 
 test_that("a function's columns get names, and no name recurs", {
-  basis <- basis_function(sin, "a") + basis_function(function(x) unname(x[, 1:2])) +
+  basis <- basis_function(sin, "a") +
+    basis_function(function(x) unname(x[, 1:2])) +
     basis_linear("a") + basis_function(function(x) cbind(a = x[, 2] > 0))
   values <- basis_matrix(basis, x)
   expect_identical(colnames(values), c("f(a)", "f1", "f2", "a", "a.1"))
@@ -73,18 +74,21 @@ test_that("a function's columns get names, and no name recurs", {
 })
 
 test_that("a basis prints as its code, and a bad one is named", {
-  code <- "basis_gaussian(centres = 5, normalize = TRUE) + basis_linear(columns = 2)"
+  code <- "basis_gaussian(centres = 5) + basis_linear(columns = 2)"
   expect_output(print(eval(str2lang(code))), code, fixed = TRUE)
   calls <- alist(
     degree = basis_polynomial(0), centres = basis_gaussian(0.5),
     centres = basis_sigmoid(c(1, NA)), lengthscale = basis_gaussian(3, 0),
     placement = basis_gaussian(placement = "random"), "`f`" = basis_function(1),
-    joined = basis_linear() * basis_linear(), basis = basis_matrix(kern_rbf(), x),
+    joined = basis_linear() * basis_linear(),
+    basis = basis_matrix(kern_rbf(), x),
     centres = basis_matrix(basis_gaussian(1:2), x),
     limit = basis_matrix(basis_polynomial(200), x),
     limit = basis_matrix(basis_gaussian(100, placement = "grid"), x)
   )
   for (place in seq_along(calls)) {
-    expect_error(eval(calls[[place]]), names(calls)[place], class = "bayeskern_error")
+    expect_error(
+      eval(calls[[place]]), names(calls)[place], class = "bayeskern_error"
+    )
   }
 })

@@ -19,12 +19,13 @@ test_that("the weights of a basis are the Bayesian linear model's", {
   precision <- crossprod(design) / sigma(fit)^2 + diag(kept$alpha, nrow(kept))
   expect_equal(vcov(fit), solve(precision))
   expect_equal(
-    coef(fit), solve(precision, crossprod(design, cars$dist))[, 1] / sigma(fit)^2
+    coef(fit),
+    solve(precision, crossprod(design, cars$dist))[, 1] / sigma(fit)^2
   )
 })
 
 test_that("centres are fixed by the fit, and given in the data's units", {
-  fit <- function(basis, ...) rvm(accel ~ times, MASS::mcycle, basis = basis, ...)
+  fit <- function(basis) rvm(accel ~ times, MASS::mcycle, basis = basis)
   placed <- fit(basis_gaussian(12))
   expect_equal(
     predict(placed, MASS::mcycle[50:51, ]), fitted(placed)[50:51],
@@ -57,5 +58,7 @@ test_that("a model needs a kernel or a basis, each in its place", {
   fit <- function(...) rvm(dist ~ speed, cars, ...)
   expect_error(fit(kernel = NULL), "kernel", class = "bayeskern_error_argument")
   expect_error(fit(basis_linear()), "basis", class = "bayeskern_error_argument")
-  expect_error(fit(basis = kern_rbf()), "basis", class = "bayeskern_error_argument")
+  expect_error(
+    fit(basis = kern_rbf()), "basis", class = "bayeskern_error_argument"
+  )
 })

@@ -3,7 +3,9 @@ reviews <- function() {
   index <- 1:40
   good <- index %% 5
   data.frame(
-    text = paste(strrep("good ", good), strrep("bad ", index %% 3), "no", index),
+    text = paste(
+      strrep("good ", good), strrep("bad ", index %% 3), "no", index
+    ),
     size = sin(index),
     y = good + cos(50 * index) / 10
   )
@@ -20,7 +22,8 @@ test_that("strings and lists fit alike through every interface", {
   expected <- fitted(rvm(d$text, d$y, kernel))
   expect_gt(cor(expected, d$y), 0.99)
   expect_equal(predict(rvm(words, d$y, kernel), words), expected)
-  for (formula in c(y ~ text, y ~ words, y ~ wrapped, y ~ label, y ~ toupper(text))) {
+  formulas <- c(y ~ text, y ~ words, y ~ wrapped, y ~ label, y ~ toupper(text))
+  for (formula in formulas) {
     fit <- rvm(formula, d, kernel = kernel)
     expect_equal(predict(fit, d), expected)
     expect_equal(predict(fit, as.list(d[3, ])), expected[3])
@@ -52,7 +55,9 @@ test_that("repeated structured inputs are recognised", {
     once <- rvm(x, d$y, kern_text())
     thrice <- rvm(rep(x, 3), rep(d$y, 3), kern_text())
     expect_identical(thrice$copies, 80L)
-    expect_identical(relevance_vectors(thrice)$index, relevance_vectors(once)$index)
+    expect_identical(
+      relevance_vectors(thrice)$index, relevance_vectors(once)$index
+    )
   }
 })
 

@@ -24,7 +24,8 @@ test_that("modulating, warping and normalising meet the contract", {
     function(x, z) (x[2] - 1) * plain_rbf(x, z, 1) * (z[2] - 1)
   )
   expect_kernel_contract(
-    kern_warp(kern_rbf(1:2), function(x) cbind(exp(x[, 1]), x[, 2] * x[, 3])), x,
+    kern_warp(kern_rbf(1:2), function(x) cbind(exp(x[, 1]), x[, 2] * x[, 3])),
+    x,
     function(x, z) {
       plain_rbf(c(exp(x[1]), x[2] * x[3]), c(exp(z[1]), z[2] * z[3]), 1:2)
     }
@@ -79,7 +80,9 @@ test_that("what would not give a kernel is refused", {
     k - k, -k, k / k, -1 * k, k * 1:2, k + "a", k^0.5, 2^k, k == k, log(k),
     k + basis_linear(), kern_normalize(1), kern_warp(k, "log")
   )
-  for (call in calls) expect_error(eval(call), class = "bayeskern_error_argument")
+  for (call in calls) {
+    expect_error(eval(call), class = "bayeskern_error_argument")
+  }
   expect_error(
     kernel_matrix(kern_normalize(kern_sigmoid(1, -1)), 0:1), "at least 0",
     class = "bayeskern_error_numerical"

@@ -13,12 +13,16 @@ test_that("a damaged binding is an error, or gives a matrix", {
   sources <- lapply(cases, function(case) {
     given <- given_inputs(list(x = case[[2]]), case[[1]])
     inputs <- given$sets[[1]]
-    bind_kernel(prepare_kernel(case[[1]], inputs, given$blueprint), inputs, inputs)
+    bind_kernel(
+      prepare_kernel(case[[1]], inputs, given$blueprint), inputs, inputs
+    )
   })
-  basis <- basis_polynomial() + basis_gaussian(normalize = TRUE) + basis_sigmoid()
+  basis <- basis_polynomial() + basis_gaussian(normalize = TRUE) +
+    basis_sigmoid()
   sources <- c(sources, bind_basis(prepare_basis(basis, x), x))
   damage <- list(
-    NULL, "a", -1L, NA, 99, double(), matrix(0, 0, 0), diag(2), list(), list(99L)
+    NULL, "a", -1L, NA, 99, double(), matrix(0, 0, 0), diag(2), list(),
+    list(99L)
   )
   survives <- function(bound) {
     tryCatch(
@@ -64,6 +68,8 @@ test_that("the kernel's gradient is found behind a basis", {
   basis <- basis_constant() + basis_linear()
   design <- new_design(kern_linear(2), basis, x, blueprint)
   expect_identical(standing_count(design), 5L)
-  gradient <- call_core(cpp_design_gradient, bind_design(design, x), matrix(1, 9, 14))
+  gradient <- call_core(
+    cpp_design_gradient, bind_design(design, x), matrix(1, 9, 14)
+  )
   expect_equal(kernel_gradient(design, gradient), 2 * sum(tcrossprod(x)))
 })

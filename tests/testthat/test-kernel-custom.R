@@ -9,7 +9,8 @@ test_that("a function of two inputs meets the contract", {
   )
   alike <- function(x, z) nchar(x) == nchar(z)
   expect_kernel_contract(
-    kern_function(alike), c("a", "bb", "cc", "d"), function(x, z) alike(x, z) + 0
+    kern_function(alike), c("a", "bb", "cc", "d"),
+    function(x, z) alike(x, z) + 0
   )
 })
 
@@ -21,7 +22,8 @@ test_that("kernlab's kernel objects work", {
   spectrum <- kernlab::stringdot(length = 2)
   words <- c("banana", "bandana", "cabana")
   expect_equal(
-    kernel_matrix(kern_function(spectrum), words), by_definition(spectrum, words)
+    kernel_matrix(kern_function(spectrum), words),
+    by_definition(spectrum, words)
   )
 })
 
@@ -31,7 +33,9 @@ test_that("a function fits as the built-in kernel does, with threads on", {
   y <- sin(inputs) + cos(1:300 * 50) / 10
   gaussian <- function(x, z) exp(-2 * outer(x[, 1], z[, 1], "-")^2)
   own <- rvm(inputs, y, kern_function(gaussian, vectorized = TRUE))
-  expect_equal(fitted(own), fitted(rvm(inputs, y, kern_rbf(0.5))), tolerance = 0.01)
+  expect_equal(
+    fitted(own), fitted(rvm(inputs, y, kern_rbf(0.5))), tolerance = 0.01
+  )
 })
 
 test_that("a function's failures are reported as its own", {
@@ -62,7 +66,8 @@ test_that("a kernel keeps what its function needs, and nothing else", {
   saved <- serialize(kernel, NULL)
   expect_lt(length(saved), 1e4)
   expect_equal(
-    kernel_matrix(unserialize(saved), 1:3), kernel_matrix(kern_exponential(1), 1:3)
+    kernel_matrix(unserialize(saved), 1:3),
+    kernel_matrix(kern_exponential(1), 1:3)
   )
 })
 
@@ -78,7 +83,9 @@ test_that("a precomputed matrix meets the contract", {
   expect_kernel_contract(kern_precomputed(3), gram, function(x, z) {
     3 * x[which.max(z)]
   })
-  expect_identical(kernel_matrix(kern_precomputed(), gram[2:3, ], gram), gram[2:3, ])
+  expect_identical(
+    kernel_matrix(kern_precomputed(), gram[2:3, ], gram), gram[2:3, ]
+  )
 })
 
 test_that("a precomputed matrix fits and predicts as its kernel does", {
@@ -97,7 +104,9 @@ test_that("a precomputed matrix fits and predicts as its kernel does", {
   new[, -relevance_vectors(given)$index] <- 0
   expect_equal(predict(given, rbind(NA, new)), predict(direct, c(NA, 8, 21.5)))
   expect_equal(predict(given, new[1, ]), predict(direct, 8))
-  expect_error(predict(given, new[, -1]), "50", class = "bayeskern_error_column")
+  expect_error(
+    predict(given, new[, -1]), "50", class = "bayeskern_error_column"
+  )
   expect_error(
     rvm(gram[, -1], y, kern_precomputed()), "square",
     class = "bayeskern_error_column"
@@ -105,5 +114,8 @@ test_that("a precomputed matrix fits and predicts as its kernel does", {
 
   table <- data.frame(dist = cars$dist, gram = I(gram))
   in_formula <- rvm(dist ~ gram, table, kernel = kern_precomputed())
-  expect_equal(predict(in_formula, table[2:3, ]), fitted(in_formula)[2:3], ignore_attr = TRUE)
+  expect_equal(
+    predict(in_formula, table[2:3, ]), fitted(in_formula)[2:3],
+    ignore_attr = TRUE
+  )
 })

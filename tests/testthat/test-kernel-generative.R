@@ -22,9 +22,12 @@ test_that("the hidden Markov kernel meets the contract", {
   expect_kernel_contract(kernel(normalize = FALSE), tosses, joint)
   expect_kernel_contract(kernel(), tosses, normalized(joint))
   expect_identical(
-    kernel_matrix(kernel(), strsplit(tosses, "")), kernel_matrix(kernel(), tosses)
+    kernel_matrix(kernel(), strsplit(tosses, "")),
+    kernel_matrix(kernel(), tosses)
   )
-  expect_error(kernel_matrix(kernel(), "HX"), "X", class = "bayeskern_error_level")
+  expect_error(
+    kernel_matrix(kernel(), "HX"), "X", class = "bayeskern_error_level"
+  )
 })
 
 test_that("long sequences do not underflow", {
@@ -33,7 +36,9 @@ test_that("long sequences do not underflow", {
   model$transition <- rbind(model$initial, model$initial)
   step <- normalized(function(x, z) over_all_paths(model, c(x, z)))("H", "T")
   tosses <- paste0(strrep("HT", 10000), c("HHH", "TTT"))
-  expect_equal(kernel_matrix(do.call(kern_hmm, model), tosses)[1, ], c(1, step^3))
+  expect_equal(
+    kernel_matrix(do.call(kern_hmm, model), tosses)[1, ], c(1, step^3)
+  )
 })
 
 test_that("the Fisher kernel meets the contract", {

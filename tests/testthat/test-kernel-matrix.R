@@ -1,4 +1,4 @@
-test_that("columns are chosen by name or position, and a factor counts as one", {
+test_that("columns are chosen by name or position, a factor as one", {
   rows <- iris[c(1, 2, 60, 130), 5:1]
   same_species <- outer(rows$Species, rows$Species, "==") + 0
   expected <- same_species * kernel_matrix(kern_rbf(1:2), rows[c(5, 2)])
@@ -26,7 +26,8 @@ test_that("two sets are matched by name and by label", {
   x <- data.frame(a = c(1, 2), g = c("u", "v"))
   y <- data.frame(g = factor(c("w", "v")), a = c(3, 4))
   expect_equal(kernel_matrix(kern_linear(), x, y), rbind(c(3, 4), c(6, 9)))
-  for (other in list(y[1], data.frame(a = 1, b = "u"), data.frame(a = 1, g = 1))) {
+  others <- list(y[1], data.frame(a = 1, b = "u"), data.frame(a = 1, g = 1))
+  for (other in others) {
     expect_error(kernel_matrix(kern_linear(), x, other), "same columns")
   }
 })

@@ -1,6 +1,6 @@
 x <- kernel_points()
 
-test_that("stationary kernels meet the contract, with one lengthscale or more", {
+test_that("stationary kernels meet the contract, with and without ARD", {
   profiles <- list(
     list(kern_rbf, list(), function(r) exp(-r^2 / 2)),
     list(kern_exponential, list(), function(r) exp(-r)),
@@ -45,7 +45,8 @@ test_that("inner product kernels meet the contract", {
     2 * (sum(x * z) + 0.4)^5
   })
   expect_kernel_contract(
-    kern_sigmoid(0.3, -0.5, 2), x, function(x, z) 2 * tanh(0.3 * sum(x * z) - 0.5),
+    kern_sigmoid(0.3, -0.5, 2), x,
+    function(x, z) 2 * tanh(0.3 * sum(x * z) - 0.5),
     valid = FALSE
   )
   expect_kernel_contract(kern_spline(2), abs(x), function(x, z) {
@@ -66,7 +67,9 @@ test_that("numeric kernels agree with kernlab's", {
   z <- x[1:4, ] + 0.3
   for (pair in pairs) {
     expected <- kernlab::kernelMatrix(pair[[2]], rbind(x[-9, ], z))[1:8, 9:12]
-    expect_equal(kernel_matrix(pair[[1]], x[-9, ], z), expected, ignore_attr = TRUE)
+    expect_equal(
+      kernel_matrix(pair[[1]], x[-9, ], z), expected, ignore_attr = TRUE
+    )
     expect_equal(
       kernel_matrix(kern_function(pair[[2]]), x[-9, ], z), expected,
       ignore_attr = TRUE
@@ -107,7 +110,8 @@ test_that("a period stays in the data's units", {
 
 test_that("a bad parameter is named", {
   calls <- alist(
-    lengthscale = kern_rbf(-1), variance = kern_linear(0), ard = kern_rbf(ard = 1),
+    lengthscale = kern_rbf(-1), variance = kern_linear(0),
+    ard = kern_rbf(ard = 1),
     nu = kern_matern(nu = 2), shape = kern_rational_quadratic(shape = "a"),
     period = kern_periodic(period = 1:2), degree = kern_polynomial(1.5),
     offset = kern_polynomial(offset = -1), slope = kern_sigmoid(NA),

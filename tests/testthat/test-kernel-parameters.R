@@ -18,7 +18,8 @@ test_that("no kernel has no hyperparameters", {
   expect_identical(
     kernel_parameters(NULL),
     list(
-      value = double(), learned = logical(), role = character(), group = integer()
+      value = double(), learned = logical(), role = character(),
+      group = integer()
     )
   )
   expect_null(with_starting_values(NULL, x))

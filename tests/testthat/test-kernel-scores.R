@@ -12,7 +12,9 @@ test_that("a mixture's score is the gradient of its log density", {
   scores <- score_mixture(means, sds, c(0.3, 0.7))(x)
   for (row in 1:3) {
     log_density <- function(theta) {
-      each <- stats::dnorm(rep(x[row, ], each = 2), theta[3:8], exp(theta[9:14]))
+      each <- stats::dnorm(
+        rep(x[row, ], each = 2), theta[3:8], exp(theta[9:14])
+      )
       log(sum(proportions(exp(theta[1:2])) * apply(matrix(each, 2), 1, prod)))
     }
     theta <- c(log(c(0.3, 0.7)), means, log(sds))

@@ -61,7 +61,9 @@ test_that("text matches across encodings, and broken text is refused", {
   expect_equal(kernel_matrix(kern_text(), cafe), matrix(1, 2, 2))
   expect_equal(kernel_matrix(kern_set(), as.list(cafe)), matrix(1, 2, 2))
   Encoding(cafe) <- "UTF-8"
-  expect_error(kernel_matrix(kern_string(), cafe), class = "bayeskern_error_text")
+  expect_error(
+    kernel_matrix(kern_string(), cafe), class = "bayeskern_error_text"
+  )
 })
 
 test_that("the text kernel meets the contract", {
@@ -71,7 +73,9 @@ test_that("the text kernel meets the contract", {
   )
   expect_kernel_contract(kern_text(FALSE), words, count_product)
   expect_kernel_contract(kern_text(), words, normalized(count_product))
-  documents <- c("The cat, THE hat!", " a\ncat", "...", "Caf\u00e9 42-the", "caf")
+  documents <- c(
+    "The cat, THE hat!", " a\ncat", "...", "Caf\u00e9 42-the", "caf"
+  )
   expect_identical(
     kernel_matrix(kern_text(), documents), kernel_matrix(kern_text(), words)
   )
@@ -128,7 +132,9 @@ test_that("an input or parameter of the wrong kind is named", {
     "is a list" = kernel_matrix(kern_rbf(1), list(1, 2)),
     "Each set" = kernel_matrix(kern_set(), list(c(1, NA))),
     "as a graph" = kernel_matrix(kern_graph(), list(path[-1, ])),
-    labels = kernel_matrix(kern_graph(), list(list(adjacency = path, labels = 1))),
+    labels = kernel_matrix(
+      kern_graph(), list(list(adjacency = path, labels = 1))
+    ),
     length = kern_string(0), method = kern_string(2, "gappy"),
     decay = kern_string(decay = 2), iterations = kern_graph(-1),
     normalize = kern_text(NA)
@@ -140,7 +146,8 @@ test_that("an input or parameter of the wrong kind is named", {
 
 test_that("rvm() tells promoters from their sequences", {
   skip_if_not_installed("kernlab")
-  genes <- get(utils::data("promotergene", package = "kernlab", envir = environment()))
+  utils::data("promotergene", package = "kernlab", envir = environment())
+  genes <- get("promotergene")
   sequences <- do.call(paste0, genes[-1])
   kernel <- kern_string(5, "subsequence")
   fold <- rep_len(1:10, nrow(genes))
