@@ -1,4 +1,102 @@
+# With a precision for every row, the evidence rewards a kernel for being
+# narrow: each extra vector is chosen from many and can always fit some noise.
+# Kernels are therefore compared after this charge, in nats, for each weight.
+weight_charge <- 1.5
+
+#' Learn a kernel's free hyperparameters, and solve the RVM with them
+#'
+#' Lengthscales first move together along a ladder of widths. Whatever else is
+#' free then follows the gradient of the evidence.
+#'
+#' @param problem List from `new_problem()`.
+#' @param design List. A design centred on every row of the problem.
+#' @param control List, as for `solve_rvm()`.
+#' @return A list of the `design` with its learned kernel, and the `solution`.
+#' @noRd
 learn_rvm <- function(problem, design, control) {
-  design$kernel <- with_starting_values(design$kernel, problem$x)
-  list(design = design, solution = solve_rvm(problem, design, control, which(!duplicated(problem$group))))
+  candidates <- centre_candidates(problem, design)
+  parameters <- kernel_parameters(design$kernel)
+  best <- list(design = design)
+  if (any(parameters$learned)) {
+    best$design$kernel <- with_starting_values(design$kernel, problem$x)
+    for (rows in search_samples(problem)) {
+      best <- search_kernel(new_trials(problem, rows, candidates, control), best)
+    }
+  }
+  best$solution <- solve_rvm(
+    problem, best$design, control, candidates, best$solution
+  )
+  best
+}
+
+#' The growing samples of rows on which a kernel is searched
+#'
+#' More rows support a narrower kernel, so each sample refines the last one's.
+#'
+#' @param problem List from `new_problem()`.
+#' @return A list of integer vectors, each within the next.
+#' @noRd
+search_samples <- function(problem) {
+  count <- length(problem$rows)
+  first <- max(2500, 100 * problem$outcome$classes)
+  sizes <- ceiling(count / 4^(max(0, ceiling(log(count / first, 4))):0))
+  shuffled <- private_sample(count)
+  lapply(sizes[sizes <= 16 * first], function(size) sort(shuffled[seq_len(size)]))
+}
+
+#' Make the functions with which a search tries kernels on some rows
+#'
+#' A trial is a list of a `design`, its `solution` and their `score`.
+#'
+#' @inheritParams learn_rvm
+#' @param rows Integer vector. The rows of the problem to use.
+#' @param candidates Integer vector. The centres that may enter the model.
+#' @return A list: the `problem` on those rows, and `solve`, a function of a
+#'   design and a solution to start from (or `NULL`) that returns a trial.
+#' @noRd
+new_trials <- function(problem, rows, candidates, control) {
+  candidates <- candidate_pool(candidates, control)
+  if (length(rows) < length(problem$rows)) problem <- problem_rows(problem, rows)
+  report <- control$report
+  control <- rvm_control()
+  control$hyperprior <- c(shape = 0, rate = 0)
+  list(problem = problem, solve = function(design, start = NULL) {
+    if (!is.null(report)) {
+      report(sprintf("Trying %s on %d rows", format(design$kernel), length(rows)))
+    }
+    solution <- solve_rvm(problem, design, control, candidates, start)
+    list(
+      design = design, solution = solution,
+      score = solution$log_evidence - weight_charge * weight_count(solution)
+    )
+  })
+}
+
+#' The number of weights in a solution
+#'
+#' @param solution List from `solve_rvm()`.
+#' @return Integer.
+#' @noRd
+weight_count <- function(solution) {
+  sum(lengths(lapply(solution$blocks, `[[`, "columns")))
+}
+
+#' Search for the kernel on one sample of rows
+#'
+#' @param trials List from `new_trials()`.
+#' @param start List with the `design` to start from, and its `solution` if an
+#'   earlier sample gave one.
+#' @return The best trial.
+#' @noRd
+search_kernel <- function(trials, start) {
+  parameters <- kernel_parameters(start$design$kernel)
+  widths <- parameters$learned & parameters$role == "lengthscale"
+  best <- trials$solve(start$design, start$solution)
+  if (any(widths)) {
+    best <- search_width(trials, best, widths, is.null(start$solution))
+  }
+  if (sum(parameters$learned) > 1 || !any(widths)) {
+    best <- follow_gradient(trials, best)
+  }
+  best
 }

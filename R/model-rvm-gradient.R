@@ -1,0 +1,120 @@
+#' Learn a kernel's hyperparameters from the gradient of the evidence
+#'
+#' Two steps alternate: the hyperparameters and the precisions move together at
+#' fixed columns, and then the solver chooses the columns anew.
+#'
+#' @param trials List from `new_trials()`.
+#' @param start A trial.
+#' @return The best trial.
+#' @noRd
+follow_gradient <- function(trials, start) {
+  prior <- relevance_prior(start$design$kernel)
+  with_prior <- function(trial) {
+    trial$score <- trial$score + prior(trial$design$kernel)$value
+    trial
+  }
+  walk_ladder(
+    with_prior(start),
+    function(trial) {
+      moved <- climb_evidence(trials$problem, trial, prior)
+      with_prior(trials$solve(moved$design, moved$solution))
+    },
+    most = 20, done = function(trial, misses, deficit) misses >= 2
+  )
+}
+
+#' A prior that draws each of several lengthscales towards irrelevance
+#'
+#' The vectors were chosen to suit the present lengthscales, so the evidence
+#' alone finds some use for every input. This prior pays 3 nats for each factor
+#' of e by which a lengthscale grows, until it is some 30 times its start.
+#'
+#' @param start A `bayeskern_kernel`. Where the search begins.
+#' @return A function of a kernel that gives the log prior's `value` and its
+#'   `gradient` by log hyperparameters.
+#' @noRd
+relevance_prior <- function(start) {
+  parameters <- kernel_parameters(start)
+  drawn <- parameters$learned & parameters$role == "lengthscale"
+  strength <- 3 * (drawn & sum(drawn) > 1)
+  far <- 30 * parameters$value
+  function(kernel) {
+    nearness <- ifelse(strength > 0, far / kernel_parameters(kernel)$value, 0)
+    list(
+      value = -sum(strength * log1p(nearness)),
+      gradient = strength * nearness / (1 + nearness)
+    )
+  }
+}
+
+#' Raise the evidence of a trial without changing its columns
+#'
+#' @param problem List from `new_problem()`.
+#' @param trial A trial.
+#' @param prior Function from `relevance_prior()`.
+#' @return A list of a `design` and a `solution`.
+#' @noRd
+climb_evidence <- function(problem, trial, prior) {
+  parameters <- kernel_parameters(trial$design$kernel)
+  free <- which(parameters$learned)
+  alphas <- lapply(trial$solution$blocks, `[[`, "alpha")
+  owner <- factor(rep(seq_along(alphas), lengths(alphas)), seq_along(alphas))
+  start <- log(unname(c(parameters$value[free], unlist(alphas))))
+
+  best <- last <- c(trial, list(value = -Inf))
+  evaluate <- function(point) {
+    if (!identical(point, last$point)) {
+      values <- replace(parameters$value, free, exp(point[seq_along(free)]))
+      alphas <- split(exp(point[-seq_along(free)]), owner)
+      last <<- move_trial(problem, best, values, alphas, prior)
+      last$point <<- point
+      if (last$value > best$value) best <<- last
+    }
+    last
+  }
+  # The columns suit the present kernel, so it may only move so far at a time.
+  counts <- c(length(free), length(owner))
+  reach <- rep(c(2, 10), counts)
+  stats::optim(
+    start,
+    function(point) evaluate(point)$value,
+    function(point) evaluate(point)$gradient,
+    method = "L-BFGS-B", lower = start - reach, upper = start + reach,
+    control = list(
+      fnscale = -1, maxit = 40, factr = 1e9, lmm = 15,
+      parscale = rep(c(0.3, 1), counts)
+    )
+  )
+  best
+}
+
+#' Move a trial to other hyperparameters and precisions
+#'
+#' @inheritParams climb_evidence
+#' @param values Double vector of the kernel's hyperparameters.
+#' @param alphas List with a double vector for each latent function.
+#' @return A list: the `design`, the `solution`, the `value` of log evidence plus
+#'   log prior, and its `gradient` by the logarithms of the learned
+#'   hyperparameters and of the precisions.
+#' @noRd
+move_trial <- function(problem, trial, values, alphas, prior) {
+  design <- trial$design
+  design$kernel <- with_parameters(design$kernel, values)
+  solution <- trial$solution
+  for (k in seq_along(alphas)) solution$blocks[[k]]$alpha <- alphas[[k]]
+  solution <- refit_posterior(problem, design, solution, gradient = TRUE)
+
+  log_prior <- prior(design$kernel)
+  by_kernel <- kernel_gradient(design, solution$gradient) + log_prior$gradient
+  # (gamma - alpha mean^2) / 2
+  by_precision <- lapply(solution$blocks, function(block) {
+    (1 - block$alpha * (rowSums(block$root^2) + block$mean^2)) / 2
+  })
+  list(
+    design = design, solution = solution,
+    value = solution$log_evidence + log_prior$value,
+    gradient = c(
+      by_kernel[kernel_parameters(design$kernel)$learned], unlist(by_precision)
+    )
+  )
+}

@@ -1,0 +1,72 @@
+#' Find the best common multiple of a kernel's lengthscales
+#'
+#' The ladder has two rungs to the octave. A wider kernel starts from the last
+#' one's solution, which avoids the stall that greedy growth meets there. That
+#' start may also carry needless vectors, so a thorough search tries a fresh
+#' one too.
+#'
+#' @param trials List from `new_trials()`.
+#' @param start A trial.
+#' @param widths Logical vector. Which hyperparameters to multiply.
+#' @param thorough Logical. `FALSE` stops at the first rung that does not gain.
+#' @return The best trial.
+#' @noRd
+search_width <- function(trials, start, widths, thorough) {
+  rung <- function(trial, factor) {
+    design <- trial$design
+    values <- kernel_parameters(design$kernel)$value
+    values[widths] <- factor * values[widths]
+    design$kernel <- with_parameters(design$kernel, values)
+    starts <- c(
+      if (thorough) list(NULL),
+      if (!thorough || factor > 1) list(trial$solution)
+    )
+    tried <- lapply(starts, trials$solve, design = design)
+    tried[[which.max(vapply(tried, `[[`, 0, "score"))]]
+  }
+  rows <- length(trials$problem$rows)
+  best <- walk_ladder(
+    start, function(trial) rung(trial, sqrt(0.5)),
+    most = 20,
+    # Detail may only show well below the width of a trend, so small models go
+    # on. Large ones cost too much.
+    done = function(trial, misses, deficit) {
+      size <- weight_count(trial$solution)
+      !thorough || (misses >= 2 && size > min(30, rows / 4)) ||
+        (deficit > 0.02 * rows && size > 100)
+    }
+  )
+  if (!thorough && best$score > start$score) {
+    return(best)
+  }
+  walk_ladder(
+    best, function(trial) rung(trial, sqrt(2)),
+    most = 30,
+    done = function(trial, misses, deficit) !thorough || misses >= 3
+  )
+}
+
+#' Step from trial to trial, and keep the best
+#'
+#' @param start A trial.
+#' @param step Function of a trial that returns the next.
+#' @param most Integer. The most steps.
+#' @param done Function of a trial that was not the best, the number of such
+#'   in a row, and its score's deficit. It returns `TRUE` to stop.
+#' @return The best trial.
+#' @noRd
+walk_ladder <- function(start, step, most, done) {
+  best <- trial <- start
+  misses <- 0
+  for (count in seq_len(most)) {
+    trial <- step(trial)
+    deficit <- best$score - trial$score
+    misses <- if (deficit < -0.1) 0 else misses + 1
+    if (misses == 0) {
+      best <- trial
+    } else if (done(trial, misses, deficit)) {
+      break
+    }
+  }
+  best
+}

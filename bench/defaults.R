@@ -1,0 +1,100 @@
+# The RVM with no settings against a cross-validated SVM.
+# nolint start: object_usage_linter. The helpers are in measure.R.
+
+#' Tune libsvm by five-fold cross-validation
+#'
+#' @param x Double matrix of standardised inputs.
+#' @param y Numeric vector or factor.
+#' @return The best model, fitted to all rows.
+tuned_svm <- function(x, y) {
+  set.seed(1)
+  suppressWarnings(e1071::tune(
+    e1071::svm, x, y,
+    ranges = list(cost = 10^(0:3), gamma = 4^(-2:2) / ncol(x)),
+    tunecontrol = e1071::tune.control(cross = 5)
+  ))$best.model
+}
+
+#' Give a task the encoded inputs that an RVM would see, for libsvm
+#'
+#' @param task List with `x` and `x_test`.
+#' @return The task, with matrices for those.
+encoded_task <- function(task) {
+  fit <- suppressWarnings(rvm(task$x, task$y, kernel = kern_rbf(1e6)))
+  task$x <- fit$training$x
+  task$x_test <- bayeskern:::encode_inputs(fit$training$blueprint, task$x_test)$x
+  task
+}
+
+#' Compare `rvm(x, y)` with a tuned SVM on some tasks, and sum up
+#'
+#' @param tasks List of tasks.
+#' @return A data frame.
+against_tuned_svm <- function(tasks) {
+  table <- table_of(tasks, function(task) {
+    encoded <- encoded_task(task)
+    run <- race(rounds = 1, at_least = 0, list(
+      rvm = function() rvm(task$x, task$y),
+      svm = function() tuned_svm(encoded$x, encoded$y)
+    ))
+    list(
+      Task = task$name, Rows = nrow(encoded$x), Columns = ncol(encoded$x),
+      Classes = if (is.factor(task$y)) nlevels(task$y) else NA,
+      RVM = test_error(run$results$rvm, task),
+      SVM = test_error(run$results$svm, encoded), Ratio = NA,
+      Vectors = vector_count(run$results$rvm),
+      "RVM, s" = round(run$seconds[["rvm"]], 2),
+      "SVM, s" = round(run$seconds[["svm"]], 2)
+    )
+  })
+  table$Ratio <- round(table$RVM / table$SVM, 3)
+  last <- nrow(table) + 1
+  table[last, c("Task", "Ratio", "RVM, s", "SVM, s")] <- list(
+    "Geometric mean; total", round(exp(mean(log(table$Ratio))), 3),
+    sum(table[["RVM, s"]]), sum(table[["SVM, s"]])
+  )
+  table
+}
+
+#' The comparison on the benchmark tasks
+#'
+#' @return A data frame.
+defaults_table <- function() {
+  against_tuned_svm(lapply(benchmark_task, X = c(
+    "sinc_1000", "boston", "concrete", "friedman_1000", "pima", "drill_1616",
+    "waveform_2000"
+  )))
+}
+
+#' The comparison on real data sets, split as the rule's design never saw them
+#'
+#' @return A data frame.
+datasets_table <- function() {
+  against_tuned_svm(lapply(names(real_datasets), real_task, seed = 10))
+}
+
+#' A lengthscale for each input, on Friedman's first function
+#'
+#' The second row follows Tipping (2001): 240 rows, and the mean square against
+#' the noise-free function, here over 20 repeats.
+#'
+#' @return A data frame.
+ard_table <- function() {
+  measure <- function(task) {
+    seconds <- system.time(fit <- rvm(task$x, task$y, kern_rbf(ard = TRUE)))
+    c(test_error(fit, task), vector_count(fit), seconds[["elapsed"]])
+  }
+  repeats <- vapply(1:20, function(seed) {
+    set.seed(seed)
+    test <- mlbench::mlbench.friedman1(1000, sd = 0)
+    measure(c(friedman_rows(240), list(x_test = test$x, y_test = test$y)))
+  }, double(3))
+  repeats[1, ] <- repeats[1, ]^2
+  figures <- rbind(measure(benchmark_task("friedman_1000")), rowMeans(repeats))
+  data.frame(
+    Task = c("friedman_1000, RMSE", "Friedman 1, 240 rows, mean square"),
+    Loss = figures[, 1], Reference = c("at most 1.10", "Tipping: 0.27, 11.5"),
+    Vectors = figures[, 2], Seconds = signif(figures[, 3], 2)
+  )
+}
+# nolint end

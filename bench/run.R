@@ -1,0 +1,33 @@
+# Prints the benchmark tables. See README.md beside this file.
+#
+#   Rscript bench/run.R            # every table
+#   Rscript bench/run.R fixed ard  # some
+
+library(bayeskern)
+
+script <- grep("^--file=", commandArgs(), value = TRUE)
+setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
+parts <- c(
+  "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality", "peers"
+)
+for (part in parts) source(paste0(part, ".R"))
+
+tables <- list(
+  fixed = fixed_kernel_table, peers = peers_table, large = large_table,
+  scaling = scaling_table, prediction = prediction_table,
+  threads = threads_table, products = products_table,
+  defaults = defaults_table, datasets = datasets_table, ard = ard_table,
+  quality = quality_table
+)
+chosen <- commandArgs(trailingOnly = TRUE)
+if (length(chosen) == 0) chosen <- names(tables)
+if (!all(chosen %in% names(tables))) {
+  stop("The tables are: ", toString(names(tables)))
+}
+
+options(bayeskern.threads = 1)
+writeLines(c(R.version.string, paste("BLAS:", basename(extSoftVersion()[["BLAS"]]))))
+for (name in chosen) {
+  writeLines(c("", paste("##", name), ""))
+  print_table(tables[[name]]())
+}
