@@ -62,6 +62,8 @@ as_variable <- function(value, name) {
       "type", "{.var {name}} is {describe(value)}, which a model cannot use.",
       if (is.data.frame(value)) {
         "Pass it as {.arg data}, and name its columns in the formula."
+      } else if (is.list(value)) {
+        "If it is one structured input, such as a graph, wrap it in {.fn list}."
       } else {
         "Convert it to numbers, a factor or dates, or leave it out."
       }

@@ -15,7 +15,7 @@ plot_observed <- function(fit, options) {
   graphics::abline(0, 1, col = plot_colours(1), lwd = 2)
   draw_rows(fit, fitted, y)
   draw_legend(
-    c("observed = fitted", "relevance vector"),
+    c("observed = fitted", circle_label(fit)),
     lty = c(1, NA), lwd = c(2, 1), pch = c(NA, 1), pt.cex = 1.6,
     col = c(plot_colours(1), "black")
   )

@@ -62,7 +62,7 @@ plot_curve <- function(fit, options) {
   draw_rows(fit, training$variables[[1]], training$y)
   share <- paste0(100 * options$level, "%")
   draw_legend(
-    c(paste(share, c("band", "prediction")), "relevance vector"),
+    c(paste(share, c("band", "prediction")), circle_label(fit)),
     lty = c(NA, 2, NA), pch = c(15, NA, 1), pt.cex = 1.6,
     col = c(grDevices::adjustcolor(colour, 0.25), colour, "black")
   )
@@ -163,7 +163,7 @@ plot_surface <- function(fit, options) {
   draw_contours(axes, values, col = "grey20", labcex = 0.7)
   draw_rows(fit, fit$training$variables[[1]], fit$training$variables[[2]])
   draw_legend(
-    c(paste("fitted", fit$training$blueprint$outcome), "relevance vector"),
+    c(paste("fitted", fit$training$blueprint$outcome), circle_label(fit)),
     lty = c(1, NA), pch = c(NA, 1), pt.cex = 1.6
   )
 }

@@ -138,6 +138,15 @@ draw_rows <- function(fit, x, y) {
   graphics::points(x[fit$centre_rows], y[fit$centre_rows], cex = 1.8, lwd = 1.3)
 }
 
+#' The last entry of a legend, for the circled rows
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return String, or `NULL` if no row is circled.
+#' @noRd
+circle_label <- function(fit) {
+  if (length(fit$centre_rows) > 0) "relevance vector"
+}
+
 #' A plotting symbol for each class
 #'
 #' @param classes Character vector.
@@ -177,7 +186,7 @@ draw_legend <- function(labels, ...) {
 draw_class_legend <- function(fit) {
   classes <- fit$training$classes
   draw_legend(
-    c(classes, "relevance vector"),
+    c(classes, circle_label(fit)),
     pch = c(class_symbols(classes), 1),
     col = c(plot_colours(length(classes)), "black"),
     pt.cex = c(rep(0.9, length(classes)), 1.6)

@@ -87,7 +87,7 @@ Ops.bayeskern_specification <- function(e1, e2) {
     "+" = join_kernels("sum", operands),
     "*" = join_kernels("product", operands),
     "^" = {
-      check_count(e2, "the power")
+      check_count(e2, "power")
       new_composite("power", list(e1), list(degree = as.integer(e2)))
     },
     abort_operation(operator)
@@ -124,10 +124,13 @@ join_kernels <- function(type, operands) {
   is_kernel <- vapply(operands, inherits, NA, "bayeskern_kernel")
   if (!all(is_kernel)) {
     number <- operands[[which(!is_kernel)]]
-    check_argument(
-      inherits(number, "bayeskern_learn") || (is_number(number) && number > 0),
-      number, paste("each part of a", type), "a kernel or a positive number"
-    )
+    if (!inherits(number, "bayeskern_learn") &&
+      !(is_number(number) && number > 0)) {
+      abort(
+        "argument",
+        "A {type} takes kernels and positive numbers, not {describe(number)}."
+      )
+    }
     operands[[which(!is_kernel)]] <- kern_constant(number)
     if (type == "product") operands <- operands[order(is_kernel)]
   }

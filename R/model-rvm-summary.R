@@ -135,7 +135,8 @@ basis_fields <- function(fit) {
     Basis = format(design$basis),
     "Basis functions" = paste0(
       length(kept), " of ", length(labels),
-      if (length(kept) > 0) paste0(": ", toString(kept, width = 44))
+      if (length(kept) > 0) paste0(": ", toString(utils::head(kept, 4))),
+      if (length(kept) > 4) ", ..."
     )
   )
 }

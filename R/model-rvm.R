@@ -83,8 +83,8 @@
 #' # Sparse Bayesian regression: which squares and products matter?
 #' coef(rvm(mpg ~ ., mtcars, basis = basis_polynomial(2)))
 #' @export
-rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), basis = NULL,
-                ..., noise_sd = NULL, link = "logit",
+rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
+                basis = NULL, noise_sd = NULL, link = "logit",
                 hyperprior = c(shape = 0, rate = 0), control = rvm_control(),
                 weights = NULL, subset = NULL,
                 na.action = getOption("na.action"), # nolint: object_name.

@@ -8,8 +8,8 @@ rvm(
   x,
   y,
   kernel = if (is.null(basis)) kern_rbf(),
-  basis = NULL,
   ...,
+  basis = NULL,
   noise_sd = NULL,
   link = "logit",
   hyperprior = c(shape = 0, rate = 0),
@@ -32,11 +32,11 @@ rvm(
 \item{kernel}{A \link[=kernels]{kernel}, or \code{NULL} for none. It need not be
 positive semidefinite.}
 
+\item{...}{Must be empty: a misspelt argument is an error.}
+
 \item{basis}{\code{NULL}, or a \link[=bases]{basis} such as \code{\link[=basis_linear]{basis_linear()}}. Its
 columns compete with the kernel's, if there is one, and may outnumber the
 rows. \code{\link[=coef]{coef()}} and \code{\link[=summary]{summary()}} name those that are kept.}
-
-\item{...}{Must be empty: a misspelt argument is an error.}
 
 \item{noise_sd}{The standard deviation of the noise in regression, in the
 outcome's units: \code{NULL} or \code{\link[=learn]{learn()}} to learn it, a positive number to hold
@@ -109,7 +109,20 @@ Laplace evidence.
 
 \section{Choosing the kernel}{
 
-TUNING
+The evidence alone must not choose a lengthscale: with a precision for every
+row, it rewards kernels that are too narrow. So widths a factor of 1.4 apart
+are compared by their evidence less 1.5 nats for each weight. Beyond 2,500
+rows the search starts on a sample, and refines on up to 40,000 rows.
+
+Any other free hyperparameters, such as those of \code{kern_rbf(ard = TRUE)}, then
+follow the analytic gradient of the evidence, in turns with the solver. Where
+there are several lengthscales, a weak prior draws each towards infinity, so
+that an input stays only if the data ask for it.
+
+Under a wide kernel, no single vector may help although many together would.
+The solver escapes from most such stalls by also trying a much smaller noise
+for a while. The evidence has many optima, so holding a learned kernel and
+fitting again gives a similar model, not the same one.
 }
 
 \section{Size}{

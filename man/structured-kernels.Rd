@@ -83,11 +83,16 @@ path <- rbind(c(0, 1, 0), c(1, 0, 1), c(0, 1, 0))
 labelled <- list(adjacency = path, labels = c("H", "O", "H"))
 kernel_matrix(kern_graph(), list(triangle, path, labelled))
 
-# A car's name and its weight, side by side.
-named <- data.frame(mtcars, name = rownames(mtcars))
-both <- kern_text(columns = "name") + kern_rbf(columns = "wt")
-fit <- rvm(mpg ~ name + wt, named, kernel = both)
-predict(fit, data.frame(name = "Toyota Celica", wt = 2.5))
+# Text and a number, side by side.
+words <- c("good", "bad", "slow", "fresh", "loud", "cosy")
+meals <- data.frame(
+  review = replicate(80, toString(sample(words, 3))),
+  price = runif(80, 5, 50)
+)
+meals$tip <- grepl("good", meals$review) + log(meals$price) + rnorm(80) / 10
+both <- kern_text(columns = "review") + kern_rbf(columns = "price")
+fit <- rvm(tip ~ review + price, meals, kernel = both)
+predict(fit, data.frame(review = "Good, fresh, slow.", price = 20))
 }
 \references{
 Bishop, C. M. (2006). \emph{Pattern Recognition and Machine Learning}, equation

@@ -48,7 +48,7 @@ test_that("a basis classifies, by either solver", {
 
 test_that("a basis beside a kernel keeps the augmented error bars", {
   basis <- basis_function(function(x) cbind(wave = sin(x[, 1])))
-  fit <- rvm(accel ~ times, MASS::mcycle, kern_matern(0.5), basis)
+  fit <- rvm(accel ~ times, MASS::mcycle, kern_matern(0.5), basis = basis)
   far <- predict(fit, data.frame(times = 500), se.fit = TRUE)$se.fit
   expect_gt(far, 0.95 * sd(MASS::mcycle$accel))
   expect_identical(predict(fit, MASS::mcycle[0, ]), double())
@@ -61,4 +61,30 @@ test_that("a model needs a kernel or a basis, each in its place", {
   expect_error(
     fit(basis = kern_rbf()), "basis", class = "bayeskern_error_argument"
   )
+})
+
+test_that("a linear term is told apart from a sinc, as in Tipping (2001)", {
+  truth <- function(x) sin(x[, 1]) / x[, 1] + 0.1 * x[, 2]
+  draw <- function(count) matrix(runif(2 * count, -10, 10), count)
+  results <- vapply(1:15, function(seed) {
+    withr::local_seed(seed)
+    x <- draw(100)
+    fit <- rvm(
+      x, truth(x) + rnorm(100, sd = 0.1), kern_rbf(ard = TRUE),
+      basis = basis_polynomial(2), scale = FALSE
+    )
+    new <- draw(1000)
+    scales <- hyperparameters(fit)
+    c(
+      ratio = scales[["lengthscale.x2"]] / scales[["lengthscale.x1"]],
+      slope = sum(coef(fit)["x2"], na.rm = TRUE),
+      functions = sum(diag(vcov(fit)) > 0),
+      error = sqrt(mean((predict(fit, new) - truth(new))^2))
+    )
+  }, double(4))
+  typical <- apply(results, 1, median)
+  expect_gt(typical[["ratio"]], 10)
+  expect_equal(typical[["slope"]], 0.1, tolerance = 0.03)
+  expect_lte(typical[["functions"]], 10)
+  expect_lt(typical[["error"]], 0.06)
 })
