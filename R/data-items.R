@@ -78,7 +78,7 @@ item_codes <- function(items) {
     if (is.null(item) || (is.atomic(item) && anyNA(item) && all(is.na(item)))) {
       return(NA_integer_)
     }
-    if (is.null(seen[[item]])) seen[[item]] <- place
+    if (is.null(seen[[item]])) utils::sethash(seen, item, place)
     seen[[item]]
   }, 0L)
 }

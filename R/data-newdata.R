@@ -51,14 +51,12 @@ as_new_table <- function(newdata, prototypes) {
     is.list(newdata) || is.matrix(newdata) || is_bare_vector(newdata),
     newdata, "newdata", "a data frame, an ordinary matrix or a vector"
   )
-  single <- length(prototypes) == 1
-  if (single && is.matrix(prototypes[[1]]) && !is.list(newdata)) {
-    return(list(if (is.matrix(newdata)) newdata else t(newdata)))
-  }
-  if (single && is_one_variable(newdata, prototypes)) {
+  if (length(prototypes) > 1) {
+    if (is_bare_vector(newdata)) as.list(newdata) else newdata
+  } else if (is.matrix(prototypes[[1]]) && !is.list(newdata)) {
+    list(if (is.matrix(newdata)) newdata else t(newdata))
+  } else if (is_one_variable(newdata, prototypes)) {
     list(newdata)
-  } else if (is_bare_vector(newdata)) {
-    as.list(newdata)
   } else {
     newdata
   }
