@@ -27,7 +27,8 @@
 #' @param tolerance Positive number. The smallest gain worth a step, in nats of
 #'   log evidence.
 #' @param max_iterations Whole number. The most updates of the posterior; a
-#'   sequential one covers many steps.
+#'   sequential one covers many steps. `NULL` is 1,000 for the sequential solver
+#'   and 10,000 for re-estimation.
 #' @param verbose `NULL` shows a status line during long fits in an interactive
 #'   session, `TRUE` gives a message at each iteration, and `FALSE` is silent.
 #' @param ... Must be empty.
@@ -37,7 +38,7 @@
 #' rvm(dist ~ speed, cars, control = rvm_control(algorithm = "reestimate"))
 #' @export
 rvm_control <- function(algorithm = "sequential", candidates = "auto",
-                        tolerance = 0.01, max_iterations = 10000,
+                        tolerance = 0.01, max_iterations = NULL,
                         verbose = NULL, ...) {
   check_dots_empty(...)
   check_choice(algorithm, c("sequential", "reestimate"), "algorithm")
@@ -50,6 +51,9 @@ rvm_control <- function(algorithm = "sequential", candidates = "auto",
     )
   }
   check_positive(tolerance, "tolerance")
+  if (is.null(max_iterations)) {
+    max_iterations <- if (algorithm == "sequential") 1000 else 10000
+  }
   check_count(max_iterations, "max_iterations")
   if (!is.null(verbose)) check_flag(verbose, "verbose")
   structure(

@@ -3,7 +3,7 @@
 #' @param problem List from `new_problem()`.
 #' @param design List. A design whose centres include the candidates.
 #' @param control List from `rvm_control()`, with the `hyperprior` and a
-#'   `report` function or `NULL`.
+#'   `report` function or `NULL`. With `hasty`, `"auto"` is never exhaustive.
 #' @param candidates Integer vector. The centres that may enter the model.
 #' @param start List. An earlier solution to start from, or `NULL`.
 #' @return A list: `blocks` (for each latent function its `columns`, `alpha`,
@@ -21,7 +21,8 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     standing = seq_len(standing),
     sampled = standing + candidates,
     exhaustive = !identical(control$candidates, "auto") ||
-      control$algorithm == "reestimate" || length(candidates) <= 500,
+      control$algorithm == "reestimate" ||
+      (length(candidates) <= 500 && is.null(control$hasty)),
     tolerance = control$tolerance,
     max_iterations = control$max_iterations,
     shape = control$hyperprior[["shape"]],

@@ -58,8 +58,8 @@ new_trials <- function(problem, rows, candidates, control) {
   candidates <- candidate_pool(candidates, control)
   if (length(rows) < length(problem$rows)) problem <- problem_rows(problem, rows)
   report <- control$report
-  control <- rvm_control()
-  control$hyperprior <- c(shape = 0, rate = 0)
+  control <- rvm_control(max_iterations = 100)
+  control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
   list(problem = problem, solve = function(design, start = NULL) {
     if (!is.null(report)) {
       report(sprintf("Trying %s on %d rows", format(design$kernel), length(rows)))

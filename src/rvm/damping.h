@@ -1,45 +1,68 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <unordered_map>
 
 #include "core/types.h"
+#include "rvm/climb.h"
+#include "rvm/sweep.h"
 
 namespace bayeskern {
 
 // A step that is best for one Gaussian approximation moves the mode, and the next approximation
-// may ask for the step back, for ever. Halving the stride of a column whenever it turns round
-// closes in on the variance at which the two agree.
+// may ask for the step back, for ever. So once the evidence has stalled, a column that turns round
+// may only go half as far as it came, which closes in on the variance at which the two agree.
+//
+// Distance is measured in log(1 + s v), which is finite for an add or a delete.
 class Damping {
  public:
-  Vector strides(IndexSpan columns) const {
-    Vector strides = Vector::Ones(columns.size());
+  // A column that may move less than `least_reach` stays where it is.
+  explicit Damping(double least_reach) : least_reach_(least_reach) {}
+
+  Bounds bounds(IndexSpan columns, const Vector& variances, bool stalled) const {
+    Bounds bounds = Bounds::none(columns.size());
     for (Index j = 0; j < columns.size(); ++j) {
       const auto found = history_.find(columns[j]);
-      if (found != history_.end()) strides[j] = found->second.stride;
+      if (found == history_.end()) continue;
+      const History& history = found->second;
+      if (history.reach < least_reach_) {
+        bounds.lower[j] = bounds.upper[j] = variances[j];
+        continue;
+      }
+      const double back = stalled ? history.reach_back() : history.reach;
+      const double level = variances[j] + history.unit;
+      bounds.upper[j] = variances[j] + level * std::expm1(history.change > 0 ? history.reach : back);
+      bounds.lower[j] = variances[j] + level * std::expm1(history.change > 0 ? -back : -history.reach);
     }
-    return strides;
+    return bounds;
   }
 
-  // Turning round is normal while the evidence rises, so it only counts when `stalled`.
-  void record(IndexSpan columns, const Vector& changes, bool stalled) {
+  void record(IndexSpan columns, const Vector& before, const Sweep& sweep, bool stalled) {
     for (Index j = 0; j < columns.size(); ++j) {
-      if (changes[j] == 0) continue;
+      const double sparsity = sweep.evidence(j).sparsity;
+      if (sweep.variances()[j] == before[j] || !(sparsity > 0)) continue;
       History& history = history_[columns[j]];
-      if (history.change * changes[j] >= 0) {
-        history.stride = std::min(1.0, 1.3 * history.stride);
+      history.unit = 1 / sparsity;
+      const double change = std::log((history.unit + sweep.variances()[j]) / (history.unit + before[j]));
+      if (history.change * change >= 0) {
+        history.reach *= 1.2;
       } else if (stalled) {
-        history.stride /= 2;
+        history.reach = history.reach_back();
       }
-      history.change = changes[j];
+      history.change = change;
     }
   }
 
  private:
   struct History {
+    double unit = 0;  // 1 / s.
     double change = 0;
-    double stride = 1;
+    double reach = HUGE_VAL;
+
+    double reach_back() const { return std::min(reach, std::max(std::abs(change), 1.0)) / 2; }
   };
+  double least_reach_;
   std::unordered_map<Index, History> history_;
 };
 

@@ -65,6 +65,8 @@ void reestimate_block(Context& context, const SolverSettings& settings, Posterio
   WeightBlock& block = posterior.blocks[output];
   const double beta = posterior.noise.precision;
   const Vector variances = block.factor.inverse_root(context).rowwise().squaredNorm();
+  // One more Newton step: a dying weight is too small for the search for the mode to notice.
+  block.mean = block.factor.solve(block.projection);
   Vector alpha = Vector::Zero(block.size());  // 0 marks a pruned column.
   IndexList suspects;
   for (Index j = 0; j < block.size(); ++j) {

@@ -9,6 +9,9 @@ namespace {
 // Growth stalls while a model is small, and an escape costs the cube of its size.
 constexpr Index kLargestStall = 96;
 
+// Where no local optimum is promised, a variance that is bracketed to within a quarter is left.
+constexpr double kCloseEnough = 0.25;
+
 // A longer shortlist gains more in a round, but its Gram matrix costs its square. An escape needs
 // enough columns for a much richer model, which a Gaussian approximation could not judge.
 Index shortlist_length(Index model_size, bool escaping, bool approximate) {
@@ -32,7 +35,7 @@ Stepper::Stepper(Context& context, const SolverSettings& settings, Solution& sol
       settings_(settings),
       solution_(solution),
       posterior_(*solution.posterior),
-      damping_(posterior_.outputs()),
+      damping_(posterior_.outputs(), Damping(settings.exhaustive ? 0 : kCloseEnough)),
       escaping_(posterior_.outputs()) {}
 
 bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
@@ -40,7 +43,8 @@ bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
     return advance_block(k, ranked[k]) ? 1 : 0;
   });
   if (moved == 0) return false;
-  posterior_.update(context_, mode_tolerance);
+  // Damping brackets a fixed point, which it cannot do through the noise of a rough mode.
+  posterior_.update(context_, stalled_ && settings_.exhaustive ? Posterior::kFineMode : mode_tolerance);
   stalled_ =
       posterior_.approximate() && posterior_.log_evidence < best_evidence_ + settings_.tolerance;
   best_evidence_ = std::max(best_evidence_, posterior_.log_evidence);
@@ -58,7 +62,7 @@ bool Stepper::advance_block(Index output, IndexSpan ranked) {
   Sweep sweep(context_, posterior_, output);
   const Vector before = sweep.variances();
   const IndexList& columns = block.columns.columns();
-  bool moved = climb(context_, sweep, settings_.tolerance, damping_[output].strides(columns));
+  bool moved = climb(context_, sweep, settings_.tolerance, damping_[output].bounds(columns, before, stalled_));
   if (escaping) {
     const bool escaped = escape(context_, sweep, posterior_.noise, settings_.tolerance);
     escaping_[output] = escaped ? 1 : 0;
@@ -70,7 +74,7 @@ bool Stepper::advance_block(Index output, IndexSpan ranked) {
   }
 
   if (moved) {
-    damping_[output].record(columns, sweep.variances() - before, stalled_);
+    damping_[output].record(columns, before, sweep, stalled_);
     keep_survivors(context_, sweep, block);
   } else {
     block.keep(context_, index_range(old_size), block.ridge, block.mean);
