@@ -1,0 +1,73 @@
+test_that("tidy() has a row for each weight", {
+  for (task in c("regression", "softmax")) {
+    fit <- new_case(task)$fit
+    limits <- confint(fit, level = 0.8)
+    expected <- data.frame(
+      term = names(coef(fit)), estimate = coef(fit),
+      std.error = sqrt(diag(vcov(fit))),
+      conf.low = limits[, 1], conf.high = limits[, 2], row.names = NULL
+    )
+    expect_equal(tidy(fit), expected[1:3])
+    expect_equal(tidy(fit, conf.int = TRUE, conf.level = 0.8), expected)
+  }
+})
+
+test_that("tidy() keeps its columns when there are no weights", {
+  fit <- new_case("regression", noise_sd = 1000, intercept = FALSE)$fit
+  expect_identical(dim(tidy(fit, conf.int = TRUE)), c(0L, 5L))
+})
+
+test_that("glance() has one row, with the same columns for every task", {
+  fit <- cars_fit()
+  expect_identical(glance(fit), data.frame(
+    sigma = sigma(fit), df = effective_parameters(fit), logLik = c(logLik(fit)),
+    log_evidence = log_evidence(fit), converged = TRUE, nobs = 50L
+  ))
+  classifier <- glance(new_case("logit")$fit)
+  expect_named(classifier, names(glance(fit)))
+  expect_identical(classifier$sigma, NA_real_)
+})
+
+test_that("augment() adds to the rows that were used", {
+  fit <- rvm(Ozone ~ Temp, airquality, kern_rbf(1), subset = Month > 5)
+  table <- augment(fit, se_fit = TRUE)
+  expect_identical(
+    table[names(airquality)], subset(airquality, Month > 5 & !is.na(Ozone))
+  )
+  expect_close(table$.fitted, fitted(fit))
+  expect_close(table$.resid, residuals(fit))
+  expect_close(table$.se.fit, predict(fit, se.fit = TRUE)$se.fit)
+})
+
+test_that("new rows get residuals only if they have the outcome", {
+  fit <- rvm(log(dist) ~ speed, cars, kern_rbf(1))
+  expect_close(augment(fit, newdata = cars[1:3, ])$.resid, residuals(fit)[1:3])
+  expect_named(augment(fit, newdata = cars["speed"]), c("speed", ".fitted"))
+})
+
+test_that("a classifier adds its classes and their probabilities", {
+  case <- new_case("softmax")
+  table <- augment(case$fit, newdata = case$new_x)
+  columns <- paste0(".prob_", levels(case$y))
+  expect_named(table, c("a", "b", ".fitted", columns))
+  expect_identical(table$.fitted, predict(case$fit, case$new_x))
+  expect_close(unlist(table[columns]), predict(case$fit, case$new_x, "prob"))
+})
+
+test_that("training data that have changed or gone must be given", {
+  stops <- cars
+  fit <- rvm(dist ~ speed, stops, kern_rbf(1))
+  expected <- augment(fit)
+  stops$speed <- rev(stops$speed)
+  expect_refusal(augment(fit), "not found")
+  rm(stops)
+  expect_refusal(augment(fit), "not found")
+  expect_identical(augment(fit, data = cars), expected)
+})
+
+test_that("bad requests are refused by name", {
+  fit <- cars_fit()
+  expect_refusal(tidy(fit, conf.int = "yes"), "conf.int")
+  expect_refusal(tidy(fit, conf.int = TRUE, conf.level = 95), "conf.level")
+  expect_refusal(augment(fit, cars, se_fit = NA), "se_fit")
+})

@@ -1,0 +1,180 @@
+# Plots a fit on no file. Gives the axis limits `usr`, and the arguments of each
+# operation in the display list, named by its routine.
+record_plot <- function(fit, ...) {
+  withr::local_pdf(NULL)
+  grDevices::dev.control("enable")
+  plot(fit, ...)
+  operations <- lapply(grDevices::recordPlot()[[1]], function(entry) {
+    as.list(entry[[2]])
+  })
+  routines <- vapply(operations, function(operation) {
+    if (is.list(operation[[1]])) operation[[1]]$name else ""
+  }, "")
+  list(
+    usr = graphics::par("usr"),
+    operations = stats::setNames(lapply(operations, `[`, -1), routines)
+  )
+}
+
+drawn <- function(record, routine) {
+  unname(record$operations[names(record$operations) == paste0("C_", routine)])
+}
+
+axis_titles <- function(record) {
+  unname(unlist(drawn(record, "title")[[1]][3:4]))
+}
+
+# Expects points or a line through just these positions.
+expect_drawn <- function(record, x, y) {
+  wanted <- as.double(c(x, y))
+  found <- vapply(drawn(record, "plotXY"), function(arguments) {
+    isTRUE(all.equal(unname(unlist(arguments[[1]][c("x", "y")])), wanted))
+  }, NA)
+  expect_true(any(found))
+}
+
+test_that("one input gives the curve, its band and circled vectors", {
+  fit <- cars_fit()
+  record <- record_plot(fit, level = 0.8)
+  expect_identical(axis_titles(record), c("speed", "dist"))
+  expect_drawn(record, cars$speed, cars$dist)
+  vectors <- cars[relevance_vectors(fit)$index, ]
+  expect_drawn(record, vectors$speed, vectors$dist)
+
+  outline <- drawn(record, "polygon")[[1]]
+  grid <- data.frame(speed = unique(outline[[1]]))
+  band <- predict(fit, grid, interval = "confidence", level = 0.8)
+  limits <- predict(fit, grid, interval = "prediction", level = 0.8)
+  expect_close(outline[[2]], c(band[, "lwr"], rev(band[, "upr"])))
+  for (curve in 1:3) expect_drawn(record, grid$speed, limits[, curve])
+  expect_true(record$usr[3] <= min(limits) && max(limits) <= record$usr[4])
+})
+
+test_that("the user's limits and titles replace the defaults", {
+  record <- record_plot(cars_fit(), xlim = c(-20, 60), xaxs = "i", xlab = "mph")
+  expect_equal(record$usr[1:2], c(-20, 60))
+  expect_equal(range(drawn(record, "polygon")[[1]][[1]]), c(-20, 60))
+  expect_identical(axis_titles(record), c("mph", "dist"))
+})
+
+test_that("a date axis spans the dates", {
+  days <- data.frame(day = as.Date("2020-01-01") + 0:49, dist = cars$dist)
+  record <- record_plot(rvm(dist ~ day, days, kern_rbf(1)), xaxs = "i")
+  expect_equal(record$usr[1:2], as.double(range(days$day)))
+})
+
+test_that("one input gives a probability curve for two classes, or for each", {
+  for (task in c("logit", "softmax")) {
+    case <- new_case(task)
+    fit <- rvm(case$x[, "b", drop = FALSE], case$y, kern_rbf(1))
+    record <- record_plot(fit)
+    shown <- if (task == "logit") "yes" else levels(case$y)
+    bands <- drawn(record, "polygon")
+    expect_length(bands, length(shown))
+    grid <- cbind(b = unique(bands[[1]][[1]]))
+    for (class in shown) {
+      expect_drawn(record, grid, predict(fit, grid, "prob")[, class])
+    }
+  }
+})
+
+test_that("two inputs give a map with contours and circled vectors", {
+  for (task in c("regression", "logit", "softmax")) {
+    case <- new_case(task)
+    record <- record_plot(case$fit, xaxs = "i", yaxs = "i")
+    expect_identical(axis_titles(record), c("a", "b"))
+    expect_close(record$usr, apply(case$x, 2, range))
+    expect_length(c(drawn(record, "raster"), drawn(record, "image")), 1)
+    rows <- sort(unique(relevance_vectors(case$fit)$index))
+    expect_drawn(record, case$x[rows, "a"], case$x[rows, "b"])
+
+    # The contours are the surface's, or a class's lead at 0.
+    contour <- drawn(record, "contour")[[1]]
+    predicted <- predict(
+      case$fit, expand.grid(a = contour[[1]], b = contour[[2]])
+    )
+    if (task == "regression") {
+      expect_close(contour[[3]], predicted)
+    } else {
+      expect_identical(contour[[4]], 0)
+      expect_identical(c(contour[[3]] > 0), as.integer(predicted) == 1)
+    }
+  }
+})
+
+test_that("more inputs, or a factor, give observed against fitted", {
+  for (formula in c(mpg ~ wt + hp + qsec, mpg ~ wt + factor(am))) {
+    fit <- rvm(formula, mtcars, kern_rbf(2))
+    record <- record_plot(fit)
+    expect_identical(axis_titles(record), c("Fitted mpg", "Observed mpg"))
+    expect_drawn(record, fitted(fit), mtcars$mpg)
+  }
+  fit <- cars_fit()
+  expect_drawn(record_plot(fit, "observed"), fitted(fit), cars$dist)
+})
+
+test_that("more inputs give a classifier's calibration by tenths", {
+  expect_calibration <- function(fit, probabilities, happened) {
+    tenth <- pmin(floor(10 * probabilities), 9)
+    expect_drawn(
+      record_plot(fit),
+      tapply(probabilities, tenth, mean), tapply(happened, tenth, mean)
+    )
+  }
+  fit <- rvm(type ~ ., MASS::Pima.tr, kern_rbf(4))
+  second <- predict(fit, type = "prob")[, "Yes"]
+  expect_calibration(fit, second, MASS::Pima.tr$type == "Yes")
+  fit <- rvm(Species ~ ., iris, kern_rbf(2))
+  expect_calibration(
+    fit, c(predict(fit, type = "prob")), c(diag(3)[iris$Species, ])
+  )
+})
+
+test_that("the evidence plot ends at the fit's evidence", {
+  fit <- new_case("regression")$fit
+  trace <- fit$trace$log_evidence
+  expect_drawn(record_plot(fit, "evidence"), seq_along(trace), trace)
+  expect_close(trace[length(trace)], log_evidence(fit))
+})
+
+test_that("the gammas are drawn in falling order", {
+  fit <- new_case("softmax")$fit
+  gammas <- sort(relevance_vectors(fit)$gamma, decreasing = TRUE)
+  expect_drawn(record_plot(fit, "gamma"), seq_along(gammas), gammas)
+})
+
+test_that("relevance is drawn if each input has its own lengthscale", {
+  fit <- new_case("regression", kernel = kern_rbf(c(0.5, 4)))$fit
+  expect_drawn(record_plot(fit, "relevance"), c(0.25, 2), 1:2)
+  expect_refusal(record_plot(cars_fit(), "relevance"), "ard", "unsupported")
+})
+
+test_that("a model with no relevance vectors can be drawn", {
+  fit <- new_case("regression", noise_sd = 1000)$fit
+  for (which in c("fit", "observed", "evidence", "gamma")) {
+    expect_length(drawn(record_plot(fit, which), "plot_new"), 1)
+  }
+})
+
+test_that("at most 3,000 rows are drawn, beside the relevance vectors", {
+  fit <- new_case("regression", count = 3500)$fit
+  points <- drawn(record_plot(fit, "observed"), "plotXY")
+  most <- max(vapply(points, function(arguments) length(arguments[[1]]$x), 0))
+  expect_gte(most, 3000)
+  expect_lte(most, 3000 + nrow(relevance_vectors(fit)))
+})
+
+test_that("plot() returns the fit invisibly, and keeps the margins", {
+  withr::local_pdf(NULL)
+  fit <- new_case("regression", kernel = kern_rbf(c(0.5, 4)))$fit
+  settings <- par("mar", "mfrow", "xpd", "las")
+  for (which in c("fit", "relevance")) {
+    expect_identical(expect_invisible(plot(fit, which)), fit)
+    expect_equal(par(names(settings)), settings)
+  }
+})
+
+test_that("bad requests are refused by name", {
+  expect_refusal(record_plot(cars_fit(), "residuals"), "which")
+  expect_refusal(record_plot(cars_fit(), level = 0), "level")
+})

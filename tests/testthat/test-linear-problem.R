@@ -1,0 +1,69 @@
+test_that("a numeric outcome is centred only with an intercept", {
+  centred <- new_case("regression", weighted = TRUE)
+  outcome <- case_problem(centred)$outcome
+  expect_close(outcome$values, centred$y - reference_centre(centred))
+  expect_identical(outcome$weights, centred$weights)
+  plain <- new_case("regression", intercept = FALSE)
+  expect_identical(case_problem(plain)$outcome$values, plain$y)
+})
+
+test_that("rows without weight are dropped, and repeats merged", {
+  x <- cbind(a = c(1, 2, 2, 3, 4))
+  weights <- c(1, 1, 2, 0, 1)
+  case <- fit_case(x, c(1, 3, 3, 9, 2), x, weights = weights, scale = FALSE)
+  problem <- case_problem(case)
+  expect_close(problem$x, c(1, 2, 4))
+  expect_close(problem$weights, c(1, 3, 1))
+})
+
+test_that("labels count only the classes that occur", {
+  y <- factor(c("d", "a", "c"), c("a", "b", "c", "d"))
+  noise <- as_hyperparameter(NULL, "noise_sd")
+  outcome <- labelled_outcome(y, c("a", "c", "d"), "logit", noise)
+  expect_identical(
+    outcome, list(labels = c(3L, 1L, 2L), classes = 3L, link = "softmax")
+  )
+  expect_length(empty_blocks(outcome), 3)
+  expect_length(empty_blocks(case_problem(new_case("probit"))$outcome), 1)
+})
+
+test_that("a problem on some rows keeps them together", {
+  rows <- c(9, 2, 30)
+  for (task in c("regression", "softmax")) {
+    case <- new_case(task, weighted = TRUE, scale = FALSE, intercept = FALSE)
+    part <- problem_rows(case_problem(case), rows)
+    expect_close(part$x, case$x[rows, ])
+    expect_close(part$outcome$weights, case$weights[rows])
+    expect_close(
+      c(part$outcome$values, part$outcome$labels), as.double(case$y[rows])
+    )
+  }
+})
+
+test_that("without noise, the learned noise stops at its floor", {
+  x <- seq(-1, 1, length.out = 30)
+  fit <- rvm(x, 3 * x, kern_linear())
+  expect_true(converged(fit))
+  expect_close(fitted(fit), 3 * x, 1e-6)
+  expect_close(1e6 * sigma(fit), sd(3 * x), 0.05)
+})
+
+test_that("a constant outcome is predicted as it is", {
+  fit <- suppressWarnings(rvm(1:20, rep(0.1, 20), kern_rbf(1)))
+  expect_close(predict(fit, c(-5, 7.5)), c(0.1, 0.1))
+  expect_true(is.finite(log_evidence(fit)))
+})
+
+test_that("an outcome that cannot be squared is refused", {
+  for (unit in c(1e-150, 1e150)) {
+    expect_refusal(
+      rvm(cars$speed, unit * cars$dist, kern_rbf(1)), "unit", "numerical"
+    )
+  }
+})
+
+test_that("settings that do not suit a classifier are refused", {
+  expect_refusal(new_case("logit", noise_sd = 1), "noise_sd")
+  expect_refusal(new_case("logit", noise_sd = learn(1)), "noise_sd")
+  expect_refusal(rvm(Species ~ ., iris, link = "probit"), "two classes, not 3")
+})

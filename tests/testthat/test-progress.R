@@ -1,0 +1,45 @@
+reporter_in_session <- function(is_interactive, verbose, frame) {
+  session <- list(interactive = function() is_interactive)
+  environment(new_reporter) <- list2env(session, parent = environment(rvm))
+  new_reporter(verbose, frame)
+}
+
+test_that("verbose = TRUE reports each iteration, and changes nothing", {
+  for (algorithm in c("sequential", "reestimate")) {
+    messages <- capture_messages(
+      fit <- cars_fit(control = rvm_control(algorithm, verbose = TRUE))
+    )
+    expect_gte(length(messages), nrow(fit$trace))
+    expect_match(messages, "[0-9]+ weights?, log evidence -[0-9.]+")
+    quiet <- rvm_control(algorithm, verbose = FALSE)
+    expect_identical(coef(expect_silent(cars_fit(control = quiet))), coef(fit))
+  }
+})
+
+test_that("by default only an interactive session gets reports", {
+  frame <- environment()
+  expect_null(reporter_in_session(FALSE, NULL, frame))
+  expect_null(reporter_in_session(TRUE, FALSE, frame))
+})
+
+test_that("the status line shows the status, and ends with the fit", {
+  withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE)
+  bars <- cli::cli_progress_num()
+  long_fit <- function() {
+    report <- reporter_in_session(TRUE, NULL, environment())
+    expect_identical(cli::cli_progress_num(), bars + 1L)
+    report("7 weights")
+  }
+  expect_match(capture_messages(long_fit()), "7 weights", all = FALSE)
+  expect_identical(cli::cli_progress_num(), bars)
+})
+
+test_that("a fit can be abandoned midway, and the next is sound", {
+  expected <- coef(new_case("softmax")$fit)
+  stopped <- tryCatch(
+    new_case("softmax", control = rvm_control(verbose = TRUE)),
+    bayeskern_message_progress = function(report) "abandoned"
+  )
+  expect_identical(stopped, "abandoned")
+  expect_identical(coef(new_case("softmax")$fit), expected)
+})
