@@ -29,6 +29,7 @@ use_writable_library <- function() {
     }
     .libPaths(c(own, .libPaths()))
   }
+  message("Packages go into ", .libPaths()[1])
   Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
   invisible()
 }
@@ -94,14 +95,30 @@ install_missing <- function(versions) {
   if (length(wanted) == 0) {
     return(invisible())
   }
-  message("Installing ", toString(wanted), " into ", .libPaths()[1])
+  message("Installing ", toString(wanted), ", which may take a few minutes.")
   if ("testthat" %in% wanted) avoid_system_libuv()
-  utils::install.packages(wanted, lib = .libPaths()[1])
+  logs <- tempfile("logs")
+  utils::install.packages(
+    wanted,
+    lib = .libPaths()[1], quiet = TRUE, keep_outputs = logs
+  )
   failed <- missing_packages(versions)
-  if (length(failed) > 0) {
-    stop("Could not install ", toString(failed), ".", call. = FALSE)
-  }
+  if (length(failed) > 0) stop_install(failed, dir(logs, full.names = TRUE))
   invisible()
+}
+
+#' Show the logs that report an error, and stop
+#'
+#' Other logs stay hidden: Eigen alone gives thousands of lines of warnings.
+#'
+#' @param packages Character vector. What could not be installed.
+#' @param logs Character vector of paths.
+#' @return Never.
+stop_install <- function(packages, logs) {
+  for (lines in lapply(logs, readLines)) {
+    if (any(startsWith(lines, "ERROR"))) writeLines(lines, stderr())
+  }
+  stop("Could not install ", toString(packages), ".", call. = FALSE)
 }
 
 #' Let fs, which testthat needs, build on a system without libuv
@@ -142,11 +159,13 @@ install_checkout <- function(root) {
   stopifnot(file.copy(paths, copy, recursive = TRUE, copy.mode = FALSE))
   unlink(dir(copy, "\\.(o|so|dll)$", full.names = TRUE, recursive = TRUE))
 
-  message("Compiling bayeskern into ", .libPaths()[1], ": a few minutes.")
+  message("Compiling bayeskern, which may take a few minutes.")
+  log <- tempfile("log")
   status <- system2(
     file.path(R.home("bin"), "R"),
-    c("CMD", "INSTALL", "-l", shQuote(.libPaths()[1]), shQuote(copy))
+    c("CMD", "INSTALL", "-l", shQuote(.libPaths()[1]), shQuote(copy)),
+    stdout = log, stderr = log
   )
-  if (status != 0) stop("Could not install bayeskern.", call. = FALSE)
+  if (status != 0) stop_install("bayeskern", log)
   invisible()
 }

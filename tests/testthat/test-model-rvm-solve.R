@@ -1,13 +1,15 @@
-# The textbook design of a case, and a solution with given precisions.
-case_design <- function(case, kernel = case$kernel) {
-  kernel <- prepare_kernel(kernel, case$x)
-  list(intercept = FALSE, kernel = kernel, centres = case$x)
-}
-
 textbook_case <- function(task, ...) {
   new_case(task, ..., intercept = FALSE, scale = FALSE)
 }
 
+# The design of a textbook case, with every row as a centre.
+case_design <- function(case) {
+  design <- case$fit$design
+  design$centres <- case$fit$training$x
+  design
+}
+
+# The fit's columns and precisions, within that design.
 case_solution <- function(case) {
   blocks <- lapply(asplit(reference_alpha(case), 2), function(alpha) {
     columns <- which(is.finite(alpha))
@@ -71,7 +73,10 @@ test_that("\"all\" is exhaustive beyond the size at which \"auto\" samples", {
 })
 
 test_that("rank-one adds, re-estimates and deletes equal recomputation", {
-  case <- textbook_case("regression", count = 25, weighted = TRUE)
+  case <- textbook_case(
+    "regression",
+    count = 25, weighted = TRUE, noise_sd = 0.6
+  )
   problem <- case_problem(case)
   sources <- bind_design(case_design(case), case$x)
   root <- sqrt(case$weights) / sigma(case$fit)

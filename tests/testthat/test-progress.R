@@ -23,12 +23,13 @@ test_that("by default only an interactive session gets reports", {
 })
 
 test_that("the status line shows the status, and ends with the fit", {
-  withr::local_options(cli.progress_show_after = 0, cli.dynamic = FALSE)
+  withr::local_options(cli.dynamic = FALSE)
   bars <- cli::cli_progress_num()
   long_fit <- function() {
     report <- reporter_in_session(TRUE, NULL, environment())
     expect_identical(cli::cli_progress_num(), bars + 1L)
     report("7 weights")
+    cli::cli_progress_update(force = TRUE) # Rather than wait for cli's timer.
   }
   expect_match(capture_messages(long_fit()), "7 weights", all = FALSE)
   expect_identical(cli::cli_progress_num(), bars)
