@@ -121,7 +121,8 @@ step_package() {
 
 step_test() {
   Rscript tools/test.R | tee "$scratch/test.log"
-  tail -n 1 "$scratch/test.log" | grep -qxE '[0-9]+ passed, 0 failed' || fail "No test may be skipped."
+  tail -n 1 "$scratch/test.log" | grep -qxE '[0-9]+ passed, 0 failed' ||
+    fail "No test may be skipped."
 }
 
 step_format() {

@@ -37,7 +37,8 @@ pattern <- commandArgs(trailingOnly = TRUE)
 counts <- count_outcomes(testthat::test_dir(
   file.path(root, "tests", "testthat"),
   filter = if (length(pattern) > 0) pattern[1],
-  reporter = "summary", stop_on_failure = FALSE,
+  reporter = testthat::SummaryReporter$new(max_reports = Inf),
+  stop_on_failure = FALSE,
   package = "bayeskern", load_package = "installed"
 ))
 
