@@ -42,6 +42,7 @@ tidy.bayeskern_fit <- function(x,
                                conf.level = 0.95, # nolint: object_name_linter.
                                ...) {
   check_flag(conf.int, "conf.int")
+  check_probability(conf.level, "conf.level")
   table <- data.frame(
     term = as.character(names(coef(x))), estimate = unname(coef(x)),
     std.error = sqrt(unname(diag(vcov(x))))

@@ -34,7 +34,11 @@
 #' learned, and [print()] says so. The posterior then uses every row. Repeats
 #' keep their counts throughout where the data are discrete: where the same
 #' inputs also occur with other outcomes, or have so few values that rows are
-#' bound to coincide. Counts given as `weights` are never discounted.
+#' bound to coincide.
+#'
+#' For the same reason, a regression that learns its noise scales weights down
+#' to a mean of 1 while it learns, unless they are a table of counts with
+#' several outcomes for the same inputs.
 #'
 #' @param x A matrix, data frame or vector of inputs; or a formula.
 #' @param y A vector or factor of outcomes; or, after a formula, its data.

@@ -139,11 +139,11 @@ complete_rows <- function(columns) {
 #' Get the row names that the user chose
 #'
 #' @param table Data frame, matrix, vector, list or `NULL`.
-#' @return Character vector, or `NULL` if there are only automatic ones.
+#' @return Character vector, or `NULL` if there are only row numbers.
 #' @noRd
 given_row_names <- function(table) {
   if (is.data.frame(table)) {
-    if (.row_names_info(table) > 0) row.names(table)
+    if (is.character(.row_names_info(table, 0L))) row.names(table)
   } else if (is.matrix(table)) {
     rownames(table)
   } else if (is.atomic(table)) {

@@ -4,7 +4,8 @@
 #' @param link String: `"logit"` or `"probit"`.
 #' @param noise List from `as_hyperparameter()`, for the noise's sd.
 #' @return A list: the elements of `distinct_rows()`, the inputs `x` of those
-#'   rows, and the `outcome` that C++ reads, with the learning weights.
+#'   rows, the `outcome` that C++ reads, with the learning weights, and the
+#'   number of `observations`: rows with weight that are not copies.
 #' @noRd
 new_problem <- function(training, link, noise) {
   problem <- distinct_rows(training)
@@ -17,6 +18,7 @@ new_problem <- function(training, link, noise) {
     labelled_outcome(y, training$classes, link, noise)
   }
   problem$outcome$weights <- problem$learning_weights
+  problem$observations <- sum(training$weights > 0) - problem$copies
   problem
 }
 

@@ -3,10 +3,7 @@
 # Kernels are therefore compared after this charge, in nats, for each weight.
 weight_charge <- 1.5
 
-#' Learn a kernel's free hyperparameters, and solve the RVM with them
-#'
-#' Lengthscales first move together along a ladder of widths. Whatever else is
-#' free then follows the gradient of the evidence.
+#' Learn everything that is free in an RVM
 #'
 #' @param problem List from `new_problem()`.
 #' @param design List. A design centred on every row of the problem.
@@ -14,6 +11,52 @@ weight_charge <- 1.5
 #' @return A list of the `design` with its learned kernel, and the `solution`.
 #' @noRd
 learn_rvm <- function(problem, design, control) {
+  excess <- excess_weight(problem)
+  if (excess == 1) {
+    return(learn_kernel(problem, design, control))
+  }
+  lighter <- problem
+  lighter$outcome$weights <- problem$outcome$weights / excess
+  best <- learn_kernel(lighter, design, control)
+  best$solution <- if (identical(control$candidates, "all")) {
+    # The local optimum that was asked for is that of the weights as given.
+    problem$outcome$learn_noise <- FALSE
+    problem$outcome$noise_sd <- best$solution$noise_sd
+    candidates <- centre_candidates(problem, design)
+    solve_rvm(problem, best$design, control, candidates, best$solution)
+  } else {
+    refit_posterior(problem, best$design, best$solution)
+  }
+  best
+}
+
+#' The factor by which case weights overstate what is known about the noise
+#'
+#' A weight of 3 says that three outcomes agreed exactly, which would teach a
+#' noise of zero. Only a table of counts, where the same inputs come with several
+#' outcomes, shows the noise within its weights.
+#'
+#' @param problem List from `new_problem()`.
+#' @return A number, at least 1.
+#' @noRd
+excess_weight <- function(problem) {
+  outcome <- problem$outcome
+  tabulated <- max(problem$group) <= length(problem$group) / 2
+  if (!isTRUE(outcome$learn_noise) || tabulated) {
+    return(1)
+  }
+  max(1, sum(outcome$weights) / problem$observations)
+}
+
+#' Learn a kernel's free hyperparameters, and solve the RVM with them
+#'
+#' Lengthscales first move together along a ladder of widths. Whatever else is
+#' free then follows the gradient of the evidence.
+#'
+#' @inheritParams learn_rvm
+#' @return A list of the `design` with its learned kernel, and the `solution`.
+#' @noRd
+learn_kernel <- function(problem, design, control) {
   candidates <- centre_candidates(problem, design)
   parameters <- kernel_parameters(design$kernel)
   best <- list(design = design)

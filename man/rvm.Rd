@@ -104,7 +104,20 @@ Laplace evidence.
 
 \section{Choosing the kernel}{
 
-TUNING
+The evidence alone must not choose a lengthscale: with a precision for every
+row, it rewards kernels that are too narrow. So widths a factor of 1.4 apart
+are compared by their evidence less 1.5 nats for each weight. Beyond 2,500
+rows the search starts on a sample, and refines on up to 40,000 rows.
+
+Any other free hyperparameters, such as those of \code{kern_rbf(ard = TRUE)}, then
+follow the analytic gradient of the evidence, in turns with the solver. Where
+there are several lengthscales, a weak prior draws each towards infinity, so
+that an input stays only if the data ask for it.
+
+Under a wide kernel, no single vector may help although many together would.
+The solver escapes from most such stalls by also trying a much smaller noise
+for a while. The evidence has many optima, so holding a learned kernel and
+fitting again gives a similar model, not the same one.
 }
 
 \section{Size}{

@@ -8,7 +8,7 @@ rvm_control(
   algorithm = "sequential",
   candidates = "auto",
   tolerance = 0.01,
-  max_iterations = 10000,
+  max_iterations = NULL,
   verbose = NULL,
   ...
 )
@@ -26,7 +26,8 @@ time linear in the rows. For re-estimation it is a pool of 2,000.}
 log evidence.}
 
 \item{max_iterations}{Whole number. The most updates of the posterior; a
-sequential one covers many steps.}
+sequential one covers many steps. \code{NULL} is 1,000 for the sequential solver
+and 10,000 for re-estimation.}
 
 \item{verbose}{\code{NULL} shows a status line during long fits in an interactive
 session, \code{TRUE} gives a message at each iteration, and \code{FALSE} is silent.}

@@ -43,7 +43,7 @@ class Damping {
       const double sparsity = sweep.evidence(j).sparsity;
       if (sweep.variances()[j] == before[j] || !(sparsity > 0)) continue;
       History& history = history_[columns[j]];
-      history.unit = 1 / sparsity;
+      history.unit = std::min(history.unit, 1 / sparsity);
       const double change = std::log((history.unit + sweep.variances()[j]) / (history.unit + before[j]));
       if (history.change * change >= 0) {
         history.reach *= 1.2;
@@ -56,7 +56,7 @@ class Damping {
 
  private:
   struct History {
-    double unit = 0;  // 1 / s.
+    double unit = HUGE_VAL;  // 1 / s, for the largest s seen.
     double change = 0;
     double reach = HUGE_VAL;
 
