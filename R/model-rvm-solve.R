@@ -105,13 +105,3 @@ refit_posterior <- function(problem, design, solution, gradient = FALSE) {
   solution[names(posterior)] <- posterior
   solution
 }
-
-#' The rows of a problem on which a kernel may be centred
-#'
-#' @param problem List from `new_problem()`.
-#' @param design List. A design.
-#' @return Integer vector.
-#' @noRd
-centre_candidates <- function(problem, design) {
-  which(!duplicated(problem$group))
-}
