@@ -42,49 +42,70 @@ void ColumnSet::store(Context& context) {
   stored_ = wanted;
 }
 
-void ColumnSet::for_each_slab(Context& context, const SlabVisitor& visit) const {
+// A view of some rows if all columns are stored, and otherwise their values in `buffer`.
+ConstMatrixRef ColumnSet::rows(Context& context, Index first, Index count, Matrix& buffer) const {
   const Index missing = size() - stored_;
-  Matrix buffer(missing == 0 ? 0 : std::min(kSlabRows, design_->rows()) + kPadding, size());
+  if (missing == 0) return values_.block(first, 0, count, size());
+  if (buffer.rows() < count) buffer.resize(count + kPadding, size());
+  buffer.topLeftCorner(count, stored_) = values_.block(first, 0, count, stored_);
+  design_->fill(context, first, IndexSpan(columns_).segment(stored_, missing),
+                buffer.topRightCorner(count, missing));
+  return buffer.topRows(count);
+}
+
+void ColumnSet::for_each_slab(Context& context, const SlabVisitor& visit) const {
+  Matrix buffer;
   for (Index row = 0; row < design_->rows(); row += kSlabRows) {
-    const Index height = std::min(kSlabRows, design_->rows() - row);
-    if (missing == 0) {
-      visit(row, values_.block(row, 0, height, size()));
-      continue;
-    }
-    context.parallel_for(height, Design::kBlockRows, [&](Index start, Index count) {
-      MatrixRef block = buffer.middleRows(start, count);
-      if (stored_ > 0) block.leftCols(stored_) = values_.block(row + start, 0, count, stored_);
-      design_->fill(context, row + start, IndexSpan(columns_).segment(stored_, missing),
-                    block.rightCols(missing));
-    });
-    visit(row, buffer.topRows(height));
+    visit(row, rows(context, row, std::min(kSlabRows, design_->rows() - row), buffer));
   }
 }
 
+// Sums visit(first row, block, sum) over blocks of rows. Each thread takes a whole share of the
+// rows, so that a block is read from memory, or evaluated, once and then stays in its cache.
+template <typename Value, typename Visit>
+Value ColumnSet::sum_blocks(Context& context, Index block_rows, const Value& zero,
+                            const Visit& visit) const {
+  if (stored_ < size()) block_rows = Design::kBlockRows;
+  return context.parallel_sum(
+      design_->rows(), design_->share_of_rows(zero.size()), zero, [&](Index start, Index count) {
+        Value sum = zero;
+        Matrix buffer;
+        for (Index row = start; row < start + count; row += block_rows) {
+          visit(row, rows(context, row, std::min(block_rows, start + count - row), buffer), sum);
+        }
+        return sum;
+      });
+}
+
 void ColumnSet::times(Context& context, const ConstVectorRef& weights, VectorRef out) const {
-  out.setZero();
-  for_each_slab(context, [&](Index row, const ConstMatrixRef& slab) {
-    add_times(context, slab, weights, out.segment(row, slab.rows()));
-  });
+  sum_blocks(context, kSlabRows, Vector(),
+             [&](Index row, const ConstMatrixRef& block, Vector& /*none*/) {
+               VectorRef part = out.segment(row, block.rows());
+               part.setZero();
+               add_times(context, block, weights, part);
+             });
 }
 
 Vector ColumnSet::transposed_times(Context& context, const ConstVectorRef& vector) const {
-  Vector result = Vector::Zero(size());
-  for_each_slab(context, [&](Index row, const ConstMatrixRef& slab) {
-    add_transposed_times(context, slab, vector.segment(row, slab.rows()), result);
-  });
-  return result;
+  const Vector zero = Vector::Zero(size());
+  return sum_blocks(context, kSlabRows, zero,
+                    [&](Index row, const ConstMatrixRef& block, Vector& sum) {
+                      add_transposed_times(context, block, vector.segment(row, block.rows()), sum);
+                    });
 }
 
 void ColumnSet::moments(Context& context, const ConstVectorRef& weights,
                         const ConstVectorRef& vector, MatrixRef gram, VectorRef projection) const {
-  gram.setZero();
-  projection.setZero();
-  for_each_slab(context, [&](Index row, const ConstMatrixRef& slab) {
-    const ConstMatrixRef last = slab.rightCols(gram.rows());
-    add_lower_product(context, {transposed(last), plain(slab), 1, weights.data() + row}, gram);
-    add_transposed_times(context, last, vector.segment(row, slab.rows()), projection);
-  });
+  const Matrix zero = Matrix::Zero(gram.rows(), size() + 1);  // The projection is the last column.
+  const Matrix sums = sum_blocks(
+      context, Design::kBlockRows, zero, [&](Index row, const ConstMatrixRef& block, Matrix& sum) {
+        const ConstMatrixRef last = block.rightCols(gram.rows());
+        add_lower_product(context, {transposed(last), plain(block), 1, weights.data() + row},
+                          sum.leftCols(size()));
+        add_transposed_times(context, last, vector.segment(row, block.rows()), sum.col(size()));
+      });
+  gram = sums.leftCols(size());
+  projection = sums.col(size());
   require_finite(gram.rightCols(gram.rows()).diagonal().sum());
 }
 

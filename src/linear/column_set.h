@@ -9,7 +9,7 @@
 namespace bayeskern {
 
 // Some columns Phi of a design. Those that fit in a budget are stored; the rest are evaluated
-// afresh, a slab of rows at a time, whenever they are used.
+// afresh, a block of rows at a time, whenever they are used.
 class ColumnSet {
  public:
   using SlabVisitor = std::function<void(Index first_row, const ConstMatrixRef& slab)>;
@@ -46,6 +46,9 @@ class ColumnSet {
 
  private:
   void store(Context& context);
+  ConstMatrixRef rows(Context& context, Index first, Index count, Matrix& buffer) const;
+  template <typename Value, typename Visit>
+  Value sum_blocks(Context& context, Index block_rows, const Value& zero, const Visit& visit) const;
 
   const Design* design_;
   Index budget_;

@@ -51,21 +51,38 @@ void Design::fill(Context& context, Index first_row, IndexSpan columns, MatrixRe
   });
 }
 
+// The number of shares is a power of two, which the usual thread counts divide.
+Index Design::share_of_rows(Index sum_size) const {
+  constexpr Index kMostShares = 64;
+  constexpr Index kMostValues = Index{1} << 22;
+  const Index least_rows = sum_size > 4096 ? 1000 : 250;
+  Index shares = rows() >= 500 ? 2 : 1;
+  while (shares < kMostShares && 2 * shares * least_rows <= rows() &&
+         2 * shares * sum_size <= kMostValues)
+    shares *= 2;
+  return (rows() / shares / 8 + 1) * 8;
+}
+
 Matrix Design::transposed_times(Context& context, IndexSpan columns,
                                 const ConstMatrixRef& vectors) const {
-  Matrix result = Matrix::Zero(columns.size(), vectors.cols());
-  context.parallel_for(columns.size(), kBlockColumns, [&](Index start, Index count) {
-    Matrix buffer(kBlockRows, count);
-    for (Index row = 0; row < rows(); row += kBlockRows) {
-      MatrixRef block = buffer.topRows(std::min(kBlockRows, rows() - row));
-      fill(context, row, columns.segment(start, count), block);
-      for (Index k = 0; k < vectors.cols(); ++k) {
-        add_transposed_times(context, block, vectors.col(k).segment(row, block.rows()),
-                             result.col(k).segment(start, count));
-      }
-    }
-  });
-  return result;
+  const Matrix zero = Matrix::Zero(columns.size(), vectors.cols());
+  return context.parallel_sum(
+      rows(), share_of_rows(zero.size()), zero, [&](Index first, Index count) {
+        Matrix sum = zero;
+        Matrix buffer(kBlockRows, kBlockColumns);
+        for (Index row = first; row < first + count; row += kBlockRows) {
+          for (Index start = 0; start < columns.size(); start += kBlockColumns) {
+            MatrixRef block = buffer.topLeftCorner(std::min(kBlockRows, first + count - row),
+                                                   std::min(kBlockColumns, columns.size() - start));
+            fill(context, row, columns.segment(start, block.cols()), block);
+            for (Index k = 0; k < vectors.cols(); ++k) {
+              add_transposed_times(context, block, vectors.col(k).segment(row, block.rows()),
+                                   sum.col(k).segment(start, block.cols()));
+            }
+          }
+        }
+        return sum;
+      });
 }
 
 Vector Design::gradient(Context& context, Index first_row, IndexSpan columns,

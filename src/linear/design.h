@@ -21,6 +21,9 @@ class Design {
   Index rows() const { return length(rows_); }
   Index columns() const { return offsets_.back(); }
 
+  // How many rows make one thread's task, when each task holds a partial sum of `sum_size` values.
+  Index share_of_rows(Index sum_size) const;
+
   // The same columns on some of the rows.
   Design on_rows(IndexSpan rows) const;
 

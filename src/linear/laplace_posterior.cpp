@@ -20,7 +20,8 @@ constexpr int kStepsPerHessian = 12;
 LaplacePosterior::LaplacePosterior(Context& context, const Design& design, const Outcome& outcome)
     : Posterior(design, outcome),
       latent_(Matrix::Zero(design.rows(), outputs())),
-      gradient_(design.rows(), outputs()) {
+      gradient_(design.rows(), outputs()),
+      shift_(design.rows(), outputs()) {
   curvature.resizeLike(latent_);
   residual.resizeLike(latent_);
   log_posterior(context, latent_, Vector(), Vector());
@@ -75,20 +76,21 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
     const double promise = gradient.dot(direction);
     if (!(promise > 2 * tolerance)) break;
 
-    const Matrix shift = latent_values(context, direction);
+    latent_values(context, direction, shift_);
     const double rounding = 1e-12 * (1 + std::abs(height));
     double size = 2;
+    double taken = 0;
     double reached = 0;
-    Matrix trial;
     int halvings = -1;
     do {
       size /= 2;
-      trial = latent_ + size * shift;
-      reached = log_posterior(context, trial, ridge, weights + size * direction);
+      move_latent(context, size - taken);
+      taken = size;
+      reached = log_posterior(context, latent_, ridge, weights + size * direction);
     } while (++halvings < kMostHalvings && !(reached >= height + size * promise / 10 - rounding));
 
     weights += size * direction;
-    latent_ = std::move(trial);
+
     height = reached;
     Vector new_gradient = slope(context, ridge, weights);
     memory.remember(size * direction, gradient - new_gradient);
@@ -108,7 +110,7 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
 // A solver's guess can overshoot to where the likelihood is flat. Shrinks it while that gains.
 double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& weights) {
   const double previous = log_likelihood;
-  latent_ = latent_values(context, weights);
+  latent_values(context, weights, latent_);
   double height = log_posterior(context, latent_, ridge, weights);
   if (log_likelihood > 1.5 * previous) return height;
   for (int halving = 0; halving < kMostHalvings; ++halving) {
@@ -143,12 +145,16 @@ Vector LaplacePosterior::slope(Context& context, const Vector& ridge, const Vect
   return slope;
 }
 
-Matrix LaplacePosterior::latent_values(Context& context, const Vector& weights) {
-  Matrix latent(design.rows(), outputs());
+void LaplacePosterior::move_latent(Context& context, double size) {
+  context.parallel_for(design.rows(), 8 * kRowsPerTask, [&](Index start, Index count) {
+    latent_.middleRows(start, count) += size * shift_.middleRows(start, count);
+  });
+}
+
+void LaplacePosterior::latent_values(Context& context, const Vector& weights, Matrix& latent) {
   for_each_block(context, [&](Index k, const WeightBlock& block, Index offset) {
     block.columns.times(context, weights.segment(offset, block.size()), latent.col(k));
   });
-  return latent;
 }
 
 Vector LaplacePosterior::precondition(Context& context, const Vector& vector) {

@@ -26,12 +26,14 @@ class LaplacePosterior final : public Posterior {
   double log_posterior(Context& context, const Matrix& latent, const Vector& ridge,
                        const Vector& weights);
   Vector slope(Context& context, const Vector& ridge, const Vector& weights);
-  Matrix latent_values(Context& context, const Vector& weights);
+  void latent_values(Context& context, const Vector& weights, Matrix& latent);
+  void move_latent(Context& context, double size);
   Vector precondition(Context& context, const Vector& vector);
   void linearize(Context& context);
 
   Matrix latent_;
   Matrix gradient_;
+  Matrix shift_;  // Of the latent values, along the present direction.
 };
 
 }  // namespace bayeskern

@@ -22,11 +22,11 @@ Step best_step(const Sweep& sweep, double tolerance, const Bounds& bounds) {
     const bool wanted = evidence.squared_quality > evidence.sparsity && evidence.sparsity > 0;
     if (variance == 0 && !(wanted && evidence.resolved())) continue;
     if (!wanted && bounds.lower[j] <= 0) spare = {j, 0};
-    if (evidence.gain_bound(variance) <= best_gain ) continue;
+    if (evidence.gain_bound(variance) <= best_gain) continue;
     const double target = evidence.best_variance();
     const double gain = evidence.at(target) - evidence.at(variance);
     const double allowed = std::clamp(target, bounds.lower[j], bounds.upper[j]);
-if (gain > best_gain && allowed != variance) {
+    if (gain > best_gain && allowed != variance) {
       best_gain = gain;
       best = {j, allowed};
     }
@@ -34,14 +34,14 @@ if (gain > best_gain && allowed != variance) {
   return best.column >= 0 ? best : spare;
 }
 
-Index take_steps(Context& context, Sweep& sweep, double tolerance, Index most, const Bounds& bounds) {
+Index take_steps(Context& context, Sweep& sweep, double tolerance, Index most,
+                 const Bounds& bounds) {
   Index steps = 0;
   for (; steps < most; ++steps) {
     if (steps % 16 == 0) context.check_interrupt();
     const Step step = best_step(sweep, tolerance, bounds);
     if (step.column < 0) break;
     sweep.set_variance(step.column, step.variance);
-    
   }
   return steps;
 }
@@ -49,13 +49,14 @@ Index take_steps(Context& context, Sweep& sweep, double tolerance, Index most, c
 // Updates lose digits when columns are nearly collinear, so each run of steps is checked against
 // a fresh factorisation. One that gained too little is taken back and tried in shorter runs; when
 // a single step fails, the gains that remain are rounding.
-bool climb_at_most(Context& context, Sweep& sweep, double tolerance, const Bounds& bounds, Index most) {
+bool climb_at_most(Context& context, Sweep& sweep, double tolerance, const Bounds& bounds,
+                   Index most) {
   bool moved = false;
   Index run = 4 * sweep.size() + 64;
   while (run > 0 && most > 0) {
     const Vector variances = sweep.variances();
     const double before = sweep.objective();
-    
+
     const Index steps = take_steps(context, sweep, tolerance, std::min(run, most), bounds);
     if (steps == 0) break;
     const double promised = sweep.objective() - before;
@@ -63,7 +64,7 @@ bool climb_at_most(Context& context, Sweep& sweep, double tolerance, const Bound
     if (promised > -tolerance && sweep.objective() - before >= promised / 2 - tolerance / 4) {
       moved = true;
       most -= steps;
-      
+
     } else {
       sweep.reset(variances);
       run = steps / 4;

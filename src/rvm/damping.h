@@ -32,8 +32,10 @@ class Damping {
       }
       const double back = stalled ? history.reach_back() : history.reach;
       const double level = variances[j] + history.unit;
-      bounds.upper[j] = variances[j] + level * std::expm1(history.change > 0 ? history.reach : back);
-      bounds.lower[j] = variances[j] + level * std::expm1(history.change > 0 ? -back : -history.reach);
+      bounds.upper[j] =
+          variances[j] + level * std::expm1(history.change > 0 ? history.reach : back);
+      bounds.lower[j] =
+          variances[j] + level * std::expm1(history.change > 0 ? -back : -history.reach);
     }
     return bounds;
   }
@@ -44,7 +46,8 @@ class Damping {
       if (sweep.variances()[j] == before[j] || !(sparsity > 0)) continue;
       History& history = history_[columns[j]];
       history.unit = std::min(history.unit, 1 / sparsity);
-      const double change = std::log((history.unit + sweep.variances()[j]) / (history.unit + before[j]));
+      const double change =
+          std::log((history.unit + sweep.variances()[j]) / (history.unit + before[j]));
       if (history.change * change >= 0) {
         history.reach *= 1.2;
       } else if (stalled) {

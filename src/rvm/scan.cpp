@@ -90,21 +90,23 @@ Overlap overlap(Context& context, const ColumnSet& model, const ConstVectorRef& 
                 IndexSpan candidates) {
   Overlap result{Matrix::Zero(candidates.size(), model.size()), Vector::Zero(candidates.size())};
   model.for_each_slab(context, [&](Index first_row, const ConstMatrixRef& slab) {
-    context.parallel_for(candidates.size(), Design::kBlockColumns, [&](Index start, Index count) {
-      Matrix buffer(Design::kBlockRows, count);
-      for (Index row = 0; row < slab.rows(); row += Design::kBlockRows) {
-        const Index height = std::min(Design::kBlockRows, slab.rows() - row);
-        const ConstVectorRef row_weights = weights.segment(first_row + row, height);
-        MatrixRef block = buffer.topRows(height);
-        model.design().fill(context, first_row + row, candidates.segment(start, count), block);
-        add_product(context,
-                    {transposed(block), plain(slab.middleRows(row, height)), 1, row_weights.data()},
-                    result.cross.middleRows(start, count));
-        block = block.cwiseAbs2();
-        add_transposed_times(context, block, row_weights,
-                             result.squared_norms.segment(start, count));
-      }
-    });
+    context.parallel_for(
+        candidates.size(), Design::kBlockColumns / 2, [&](Index start, Index count) {
+          Matrix buffer(Design::kBlockRows, count);
+          for (Index row = 0; row < slab.rows(); row += Design::kBlockRows) {
+            const Index height = std::min(Design::kBlockRows, slab.rows() - row);
+            const ConstVectorRef row_weights = weights.segment(first_row + row, height);
+            MatrixRef block = buffer.topRows(height);
+            model.design().fill(context, first_row + row, candidates.segment(start, count), block);
+            add_product(
+                context,
+                {transposed(block), plain(slab.middleRows(row, height)), 1, row_weights.data()},
+                result.cross.middleRows(start, count));
+            block = block.cwiseAbs2();
+            add_transposed_times(context, block, row_weights,
+                                 result.squared_norms.segment(start, count));
+          }
+        });
   });
   require_finite(result.squared_norms.sum());
   return result;

@@ -44,7 +44,8 @@ bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
   });
   if (moved == 0) return false;
   // Damping brackets a fixed point, which it cannot do through the noise of a rough mode.
-  posterior_.update(context_, stalled_ && settings_.exhaustive ? Posterior::kFineMode : mode_tolerance);
+  posterior_.update(context_,
+                    stalled_ && settings_.exhaustive ? Posterior::kFineMode : mode_tolerance);
   stalled_ =
       posterior_.approximate() && posterior_.log_evidence < best_evidence_ + settings_.tolerance;
   best_evidence_ = std::max(best_evidence_, posterior_.log_evidence);
@@ -56,13 +57,15 @@ bool Stepper::advance_block(Index output, IndexSpan ranked) {
   WeightBlock& block = posterior_.blocks[output];
   const Index old_size = block.size();
   const bool escaping = escaping_[output] != 0 && old_size <= kLargestStall;
-  const Index added = std::min(ranked.size(), shortlist_length(old_size, escaping, posterior_.approximate()));
+  const Index added =
+      std::min(ranked.size(), shortlist_length(old_size, escaping, posterior_.approximate()));
   posterior_.widen(context_, output, ranked.segment(0, added));
 
   Sweep sweep(context_, posterior_, output);
   const Vector before = sweep.variances();
   const IndexList& columns = block.columns.columns();
-  bool moved = climb(context_, sweep, settings_.tolerance, damping_[output].bounds(columns, before, stalled_));
+  bool moved = climb(context_, sweep, settings_.tolerance,
+                     damping_[output].bounds(columns, before, stalled_));
   if (escaping) {
     const bool escaped = escape(context_, sweep, posterior_.noise, settings_.tolerance);
     escaping_[output] = escaped ? 1 : 0;
