@@ -4,8 +4,9 @@
 #' @param link String: `"logit"` or `"probit"`.
 #' @param noise List from `as_hyperparameter()`, for the noise's sd.
 #' @return A list: the elements of `distinct_rows()`, the inputs `x` of those
-#'   rows, the `outcome` that C++ reads, with the learning weights, and the
-#'   number of `observations`: rows with weight that are not copies.
+#'   rows, the `outcome` that C++ reads, with the learning weights, the number
+#'   of `observations` (rows with weight that are not copies), and their
+#'   `typical_weight` (the weighted mean of the weights).
 #' @noRd
 new_problem <- function(training, link, noise) {
   problem <- distinct_rows(training)
@@ -19,6 +20,7 @@ new_problem <- function(training, link, noise) {
   }
   problem$outcome$weights <- problem$learning_weights
   problem$observations <- sum(training$weights > 0) - problem$copies
+  problem$typical_weight <- sum(training$weights^2) / sum(training$weights)
   problem
 }
 

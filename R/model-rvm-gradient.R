@@ -75,15 +75,19 @@ climb_evidence <- function(problem, trial, prior) {
   # The columns suit the present kernel, so it may only move so far at a time.
   counts <- c(length(free), length(owner))
   reach <- rep(c(2, 10), counts)
-  stats::optim(
-    start,
-    function(point) evaluate(point)$value,
-    function(point) evaluate(point)$gradient,
-    method = "L-BFGS-B", lower = start - reach, upper = start + reach,
-    control = list(
-      fnscale = -1, maxit = 40, factr = 1e9, lmm = 15,
-      parscale = rep(c(0.3, 1), counts)
-    )
+  # If a step makes the kernel overflow, the best so far stands.
+  tryCatch(
+    stats::optim(
+      start,
+      function(point) evaluate(point)$value,
+      function(point) evaluate(point)$gradient,
+      method = "L-BFGS-B", lower = start - reach, upper = start + reach,
+      control = list(
+        fnscale = -1, maxit = 40, factr = 1e9, lmm = 15,
+        parscale = rep(c(0.3, 1), counts)
+      )
+    ),
+    bayeskern_error_numerical = function(failure) NULL
   )
   best
 }

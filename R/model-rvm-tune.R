@@ -11,8 +11,9 @@ weight_charge <- 1.5
 #' @return A list of the `design` with its learned kernel, and the `solution`.
 #' @noRd
 learn_rvm <- function(problem, design, control) {
-  excess <- excess_weight(problem)
-  if (excess == 1) {
+  mean_weight <- sum(problem$outcome$weights) / problem$observations
+  excess <- excess_weight(problem, mean_weight)
+  if (excess == 1 || !isTRUE(problem$outcome$learn_noise)) {
     return(learn_kernel(problem, design, control))
   }
   lighter <- problem
@@ -30,22 +31,19 @@ learn_rvm <- function(problem, design, control) {
   best
 }
 
-#' The factor by which case weights overstate what is known about the noise
+#' The factor by which weights overstate what the rows say
 #'
 #' A weight of 3 says that three outcomes agreed exactly, which would teach a
-#' noise of zero. Only a table of counts, where the same inputs come with several
-#' outcomes, shows the noise within its weights.
+#' noise of zero and too narrow a kernel. Only a table of counts, where the same
+#' inputs come with several outcomes, shows the noise within its weights.
 #'
 #' @param problem List from `new_problem()`.
+#' @param weight Number. The weight that should count as one row.
 #' @return A number, at least 1.
 #' @noRd
-excess_weight <- function(problem) {
-  outcome <- problem$outcome
+excess_weight <- function(problem, weight) {
   tabulated <- max(problem$group) <= length(problem$group) / 2
-  if (!isTRUE(outcome$learn_noise) || tabulated) {
-    return(1)
-  }
-  max(1, sum(outcome$weights) / problem$observations)
+  if (tabulated) 1 else max(1, weight)
 }
 
 #' Learn a kernel's free hyperparameters, and solve the RVM with them
@@ -58,18 +56,26 @@ excess_weight <- function(problem) {
 #' @noRd
 learn_kernel <- function(problem, design, control) {
   candidates <- centre_candidates(problem, design)
-  parameters <- kernel_parameters(design$kernel)
   best <- list(design = design)
-  if (any(parameters$learned)) {
+  trace <- NULL
+  if (any(kernel_parameters(design$kernel)$learned)) {
     best$design$kernel <- with_starting_values(design$kernel, problem$x)
     for (rows in search_samples(problem)) {
-      best <- search_kernel(new_trials(problem, rows, candidates, control), best)
+      trials <- new_trials(problem, rows, candidates, control)
+      best <- search_kernel(trials, best)
+    }
+    # The last solve goes on from the best trial, if that had the same data.
+    if (identical(trials$problem$outcome, problem$outcome) &&
+      control$algorithm == "sequential") {
+      trace <- best$solution$trace
     }
   }
-  best$solution <- solve_rvm(
+  control$max_iterations <- control$max_iterations - length(trace$weights)
+  solution <- solve_rvm(
     problem, best$design, control, candidates, best$solution
   )
-  best
+  if (!is.null(trace)) solution$trace <- Map(c, trace, solution$trace)
+  list(design = best$design, solution = solution)
 }
 
 #' The growing samples of rows on which a kernel is searched
@@ -99,9 +105,13 @@ search_samples <- function(problem) {
 #' @noRd
 new_trials <- function(problem, rows, candidates, control) {
   candidates <- candidate_pool(candidates, control)
+  if (!is.null(problem$outcome$labels)) {
+    problem$outcome$weights <- problem$outcome$weights /
+      excess_weight(problem, problem$typical_weight)
+  }
   if (length(rows) < length(problem$rows)) problem <- problem_rows(problem, rows)
   report <- control$report
-  control <- rvm_control(max_iterations = 100)
+  control <- rvm_control(max_iterations = min(100, control$max_iterations))
   control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
   list(problem = problem, solve = function(design, start = NULL) {
     if (!is.null(report)) {

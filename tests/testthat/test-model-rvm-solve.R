@@ -40,7 +40,7 @@ for (algorithm in c("sequential", "reestimate")) {
 
   test_that(paste("a learned noise maximises the evidence:", algorithm), {
     control <- rvm_control(algorithm)
-    case <- new_case("regression", control = control, weighted = TRUE)
+    case <- new_case("regression", control = control)
     evidence <- function(noise_sd) {
       case$fit$noise_sd <- noise_sd
       reference_marginal(case)
@@ -166,9 +166,10 @@ test_that("a vague hyperprior leaves the fit sparse", {
 
 test_that("re-estimation reproduces the noise-free sinc of Tipping (2001)", {
   x <- seq(-10, 10, length.out = 100)
+  # His model has a bias, but does not centre the outcome.
   fit <- rvm(
     x, sinc(x), kern_spline(),
-    noise_sd = 0.01, scale = FALSE, intercept = FALSE,
+    basis = basis_constant(), noise_sd = 0.01, scale = FALSE, intercept = FALSE,
     control = rvm_control("reestimate")
   )
   expect_identical(nrow(relevance_vectors(fit)), 9L)

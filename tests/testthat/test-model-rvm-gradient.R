@@ -1,0 +1,40 @@
+test_that("irrelevant inputs drop out of a regression", {
+  withr::local_seed(1)
+  x <- matrix(runif(1200), 200, dimnames = list(NULL, letters[1:6]))
+  y <- sin(5 * x[, "a"]) + 4 * (x[, "b"] - 0.5)^2 + rnorm(200, sd = 0.1)
+  fit <- rvm(x, y, kern_rbf(ard = TRUE))
+  relevance <- summary(fit)$relevance
+  expect_gt(min(relevance[c("a", "b")]), 10 * max(relevance[3:6]))
+  expect_equal(sigma(fit), 0.1, tolerance = 0.2)
+  expect_output(print(summary(fit)), "Relevance of inputs")
+})
+
+test_that("irrelevant inputs drop out of two and of three classes", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(1500), 300)
+  radius <- sqrt(x[, 1]^2 + x[, 2]^2) + rnorm(300, sd = 0.15)
+  for (breaks in list(c(-1, 1.2, 9), c(-1, 0.9, 1.5, 9))) {
+    fit <- rvm(x, cut(radius, breaks), kern_rbf(ard = TRUE))
+    relevance <- summary(fit)$relevance
+    expect_gt(min(relevance[1:2]), 3 * max(relevance[3:5]))
+  }
+})
+
+test_that("a period is learned from a nearby start", {
+  withr::local_seed(1)
+  x <- runif(150, 0, 20)
+  y <- sin(2 * pi * x / 3) + rnorm(150, sd = 0.1)
+  fit <- rvm(x, y, kern_periodic(1, period = learn(3.1)))
+  expect_equal(hyperparameters(fit)[["period"]], 3, tolerance = 0.01)
+})
+
+test_that("the prior's gradient matches finite differences", {
+  kernel <- prepare_kernel(hold_scale(kern_rbf(learn(1:2))), diag(2))
+  prior <- relevance_prior(kernel)
+  at <- function(logs) prior(with_parameters(kernel, exp(logs)))
+  logs <- c(1, 4, 0)
+  differences <- apply(1e-6 * diag(3), 1, function(step) {
+    (at(logs + step)$value - at(logs - step)$value) / 2e-6
+  })
+  expect_equal(unname(at(logs)$gradient), differences, tolerance = 1e-6)
+})

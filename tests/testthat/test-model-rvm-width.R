@@ -1,0 +1,48 @@
+test_that("the width follows the detail in the data", {
+  withr::local_seed(1)
+  x <- runif(400)
+  grid <- seq(0.02, 0.98, length.out = 200)
+  truths <- list(
+    smooth = function(x) sin(4 * x),
+    rapid = function(x) sin(90 * x),
+    ripple = function(x) 5 * x + 0.5 * sin(90 * x)
+  )
+  for (truth in truths) {
+    fit <- rvm(x, truth(x) + rnorm(400, sd = 0.1))
+    expect_lt(sqrt(mean((predict(fit, grid) - truth(grid))^2)), 0.07)
+  }
+})
+
+test_that("pure noise is not fitted with a narrow kernel", {
+  for (seed in 1:3) {
+    withr::local_seed(seed)
+    y <- rnorm(200)
+    expect_gt(sigma(rvm(matrix(rnorm(600), 200), y)), 0.9 * sd(y))
+  }
+})
+
+test_that("the search recovers from a poor start on either side", {
+  for (start in c(0.02, 10)) {
+    fit <- rvm(accel ~ times, MASS::mcycle, kern_rbf(learn(start)))
+    expect_gt(hyperparameters(fit)[["lengthscale"]], 0.15)
+    expect_lt(hyperparameters(fit)[["lengthscale"]], 0.7)
+  }
+})
+
+test_that("growth does not stall under a wide kernel", {
+  withr::local_seed(1)
+  x <- runif(1000, -10, 10)
+  y <- sin(x) / x + rnorm(1000, sd = 0.1)
+  expect_lt(sigma(rvm(x, y, kern_rbf(1 / sqrt(2 * 0.3)))), 0.115)
+})
+
+test_that("a walk keeps its best step and stops when told", {
+  scores <- c(1, 3, 2, 2.5, 9)
+  step <- function(trial) list(at = trial$at + 1, score = scores[trial$at + 1])
+  walk <- function(patience) {
+    done <- function(trial, misses, deficit) misses >= patience
+    walk_ladder(list(at = 1, score = 1), step, 4, done)$at
+  }
+  expect_identical(walk(2), 2)
+  expect_identical(walk(3), 5)
+})
