@@ -3,12 +3,12 @@
 #' @param kernel A prepared `bayeskern_kernel`, with all its values.
 #' @param x Double matrix of training inputs.
 #' @param empty Logical. Did the model keep no part of the kernel?
-#' @return `NULL`, invisibly.
+#' @return `TRUE` if it warned, else `FALSE`.
 #' @noRd
 check_kernel_width <- function(kernel, x, empty) {
   peak <- kernel_peak(kernel)
   if (is.null(peak)) {
-    return(invisible())
+    return(FALSE)
   }
   if (nrow(x) > 20000) x <- take_rows(x, private_sample(nrow(x), 20000))
   probes <- unique(round(seq(1, nrow(x), length.out = 9)))
@@ -16,19 +16,21 @@ check_kernel_width <- function(kernel, x, empty) {
   farthest <- min(similarity)
   similarity[cbind(probes, seq_along(probes))] <- 0
   reached <- colSums(similarity) > 0.01
-  if (mean(reached) < 0.25) {
+  narrow <- mean(reached) < 0.25
+  wide <- farthest > (if (empty) 0.95 else 0.999) && any(diff(x) != 0)
+  if (narrow) {
     warn(
       "kernel",
       "The kernel is so narrow that rows say nothing about their neighbours.",
       "Use a larger {.arg lengthscale}, or {.code NULL} to learn it."
     )
-  } else if (farthest > (if (empty) 0.95 else 0.999) && any(diff(x) != 0)) {
+  } else if (wide) {
     warn(
       "kernel", "The kernel is so wide that it can hardly tell rows apart.",
       "Use a smaller {.arg lengthscale}, or {.code NULL} to learn it."
     )
   }
-  invisible()
+  narrow || wide
 }
 
 #' The value k(x, x) of a kernel that decays to 0 with distance

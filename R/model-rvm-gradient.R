@@ -13,21 +13,63 @@ follow_gradient <- function(trials, start) {
     trial$score <- trial$score + prior(trial$design$kernel)$value
     trial
   }
-  walk_ladder(
-    with_prior(start),
-    function(trial) {
-      moved <- climb_evidence(trials$problem, trial, prior)
-      with_prior(trials$solve(moved$design, moved$solution))
-    },
-    most = 20, done = function(trial, misses, deficit) misses >= 2
-  )
+  step <- function(trial) {
+    moved <- climb_evidence(trials$problem, trial, prior)
+    with_prior(trials$solve(moved$design, moved$solution))
+  }
+  ascend <- function(trial) {
+    walk_ladder(with_prior(trial), step, 20, function(trial, misses, deficit) {
+      misses >= 2
+    })
+  }
+  # The vectors can hold an irrelevant input in place, so also try without one.
+  without_input <- function(trial) {
+    design <- drop_weakest(trial$design, start$design)
+    if (is.null(design)) trial else ascend(trials$solve(design))
+  }
+  walk_ladder(ascend(start), without_input, 5, function(...) TRUE)
+}
+
+# A lengthscale this many times its start has no effect worth having.
+irrelevant_ratio <- 30
+
+#' Which hyperparameters compete to be relevant
+#'
+#' @param parameters List from `kernel_parameters()`.
+#' @return Logical vector: the learned lengthscales that are one of several in
+#'   their kernel.
+#' @noRd
+competing <- function(parameters) {
+  group <- parameters$group
+  parameters$learned & parameters$role == "lengthscale" &
+    group %in% group[duplicated(group)]
+}
+
+#' Make the weakest input that still has an effect irrelevant
+#'
+#' @param design List. A design.
+#' @param start List. The design where the search began.
+#' @return A design, or `NULL` if at most one input has an effect.
+#' @noRd
+drop_weakest <- function(design, start) {
+  parameters <- kernel_parameters(design$kernel)
+  values <- parameters$value
+  far <- irrelevant_ratio * kernel_parameters(start$kernel)$value
+  present <- which(competing(parameters) & values < far)
+  if (length(present) < 2) {
+    return(NULL)
+  }
+  weakest <- present[which.max((values / far)[present])]
+  values[weakest] <- 10 * far[weakest]
+  design$kernel <- with_parameters(design$kernel, values)
+  design
 }
 
 #' A prior that draws each of several lengthscales towards irrelevance
 #'
 #' The vectors were chosen to suit the present lengthscales, so the evidence
 #' alone finds some use for every input. This prior pays 3 nats for each factor
-#' of e by which a lengthscale grows, until it is some 30 times its start.
+#' of e by which a lengthscale grows, until it is irrelevant.
 #'
 #' @param start A `bayeskern_kernel`. Where the search begins.
 #' @return A function of a kernel that gives the log prior's `value` and its
@@ -35,9 +77,8 @@ follow_gradient <- function(trials, start) {
 #' @noRd
 relevance_prior <- function(start) {
   parameters <- kernel_parameters(start)
-  drawn <- parameters$learned & parameters$role == "lengthscale"
-  strength <- 3 * (drawn & sum(drawn) > 1)
-  far <- 30 * parameters$value
+  strength <- 3 * competing(parameters)
+  far <- irrelevant_ratio * parameters$value
   function(kernel) {
     nearness <- ifelse(strength > 0, far / kernel_parameters(kernel)$value, 0)
     list(
@@ -97,8 +138,8 @@ climb_evidence <- function(problem, trial, prior) {
 #' @inheritParams climb_evidence
 #' @param values Double vector of the kernel's hyperparameters.
 #' @param alphas List with a double vector for each latent function.
-#' @return A list: the `design`, the `solution`, the `value` of log evidence plus
-#'   log prior, and its `gradient` by the logarithms of the learned
+#' @return A list: the `design`, the `solution`, the `value` of log evidence
+#'   plus log prior, and its `gradient` by the logarithms of the learned
 #'   hyperparameters and of the precisions.
 #' @noRd
 move_trial <- function(problem, trial, values, alphas, prior) {

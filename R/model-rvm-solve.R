@@ -60,9 +60,10 @@ candidate_pool <- function(candidates, control) {
 #' @return A number.
 #' @noRd
 pool_size <- function(count, control) {
-  if (is.numeric(control$candidates)) {
-    min(count, control$candidates)
-  } else if (control$candidates == "auto" && control$algorithm != "sequential") {
+  pool <- control$candidates
+  if (is.numeric(pool)) {
+    min(count, pool)
+  } else if (pool == "auto" && control$algorithm == "reestimate") {
     min(count, 2000)
   } else {
     count

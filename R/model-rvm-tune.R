@@ -90,7 +90,7 @@ search_samples <- function(problem) {
   first <- max(2500, 100 * problem$outcome$classes)
   sizes <- ceiling(count / 4^(max(0, ceiling(log(count / first, 4))):0))
   shuffled <- private_sample(count)
-  lapply(sizes[sizes <= 16 * first], function(size) sort(shuffled[seq_len(size)]))
+  lapply(sizes[sizes <= 16 * first], function(size) sort(shuffled[1:size]))
 }
 
 #' Make the functions with which a search tries kernels on some rows
@@ -109,13 +109,14 @@ new_trials <- function(problem, rows, candidates, control) {
     problem$outcome$weights <- problem$outcome$weights /
       excess_weight(problem, problem$typical_weight)
   }
-  if (length(rows) < length(problem$rows)) problem <- problem_rows(problem, rows)
+  count <- length(rows)
+  if (count < length(problem$rows)) problem <- problem_rows(problem, rows)
   report <- control$report
   control <- rvm_control(max_iterations = min(100, control$max_iterations))
   control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
   list(problem = problem, solve = function(design, start = NULL) {
     if (!is.null(report)) {
-      report(sprintf("Trying %s on %d rows", format(design$kernel), length(rows)))
+      report(sprintf("Trying %s on %d rows", format(design$kernel), count))
     }
     solution <- solve_rvm(problem, design, control, candidates, start)
     list(

@@ -32,7 +32,8 @@
 #' Any other free hyperparameters, such as those of `kern_rbf(ard = TRUE)`, then
 #' follow the analytic gradient of the evidence, in turns with the solver. Where
 #' there are several lengthscales, a weak prior draws each towards infinity, so
-#' that an input stays only if the data ask for it.
+#' that an input stays only if the data ask for it, and the weakest inputs are
+#' also dropped on trial.
 #'
 #' Under a wide kernel, no single vector may help although many together would.
 #' The solver escapes from most such stalls by also trying a much smaller noise
@@ -193,10 +194,30 @@ diagnose_rvm <- function(fit) {
       "Raise {.arg max_iterations} or {.arg tolerance} in {.fn rvm_control}."
     )
   }
-  parameters <- kernel_parameters(fit$design$kernel)
-  if (!any(parameters$learned[parameters$role == "lengthscale"])) {
-    check_kernel_width(
-      fit$design$kernel, fit$training$x, length(fit$centre_rows) == 0
+  kernel <- fit$design$kernel
+  parameters <- kernel_parameters(kernel)
+  held <- !any(parameters$learned[parameters$role == "lengthscale"])
+  empty <- length(fit$centre_rows) == 0
+  warned <- held && check_kernel_width(kernel, fit$training$x, empty)
+  if (!warned && isTRUE(fit$noise_learned)) check_interpolation(fit)
+  invisible()
+}
+
+#' Warn about a regression that leaves no rows from which to learn the noise
+#'
+#' @param fit A `bayeskern_rvm` whose noise was learned.
+#' @return `NULL`, invisibly.
+#' @noRd
+check_interpolation <- function(fit) {
+  rows <- nobs(fit) - fit$copies
+  limit <- 0.9 * rows
+  if (rows >= 10 && weight_count(fit) > limit &&
+    effective_parameters(fit) > limit) {
+    warn(
+      "interpolation",
+      "The model uses nearly as many parameters as there are rows ({rows}).",
+      "Its noise and intervals may be far too small. Hold {.arg noise_sd}."
     )
   }
+  invisible()
 }

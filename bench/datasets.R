@@ -22,7 +22,9 @@ real_datasets <- list(
   ozone = dataset("mlbench", "Ozone", "V4", c("V1", "V2", "V3", "V9")),
   meats = dataset("modeldata", "meats", "fat", c("water", "protein")),
   biomass = dataset("modeldata", "biomass", "HHV", c("sample", "dataset")),
-  sacramento = dataset("modeldata", "Sacramento", "price", c("city", "zip"), log),
+  sacramento = dataset(
+    "modeldata", "Sacramento", "price", c("city", "zip"), log
+  ),
   cpus = dataset("MASS", "cpus", "perf", c("name", "estperf"), log),
   sonar = dataset("mlbench", "Sonar", "Class"),
   ionosphere = dataset("mlbench", "Ionosphere", "Class", "V2"),
@@ -58,7 +60,7 @@ real_task <- function(name, seed = 1) {
   set.seed(seed)
   train <- sample(nrow(x), min(1000, round(2 / 3 * nrow(x))))
   # A test row with a level that no training row has cannot be predicted.
-  seen <- lapply(Filter(is.factor, x), function(column) column %in% column[train])
+  seen <- lapply(Filter(is.factor, x), function(level) level %in% level[train])
   test <- setdiff(which(Reduce(`&`, seen, rep(TRUE, nrow(x)))), train)
   list(
     name = name, x = x[train, , drop = FALSE], y = y[train],

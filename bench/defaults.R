@@ -22,7 +22,8 @@ tuned_svm <- function(x, y) {
 encoded_task <- function(task) {
   fit <- suppressWarnings(rvm(task$x, task$y, kernel = kern_rbf(1e6)))
   task$x <- fit$training$x
-  task$x_test <- bayeskern:::encode_inputs(fit$training$blueprint, task$x_test)$x
+  blueprint <- fit$training$blueprint
+  task$x_test <- bayeskern:::encode_inputs(blueprint, task$x_test)$x
   task
 }
 

@@ -15,9 +15,10 @@ fixed_targets <- data.frame(
 #'
 #' @return A data frame.
 fixed_kernel_table <- function() {
-  table_of(split(fixed_targets, seq_len(nrow(fixed_targets))), function(target) {
+  table_of(seq_len(nrow(fixed_targets)), function(row) {
+    target <- fixed_targets[row, ]
     task <- benchmark_task(target$task)
-    run <- race(list(
+    run <- race(rounds = 3, list(
       rvm = function() fixed_rvm(task),
       plain = function() fixed_svm(task),
       probability = function() fixed_svm(task, probability = TRUE)
@@ -66,7 +67,7 @@ prediction_table <- function() {
 threads_table <- function() {
   table_of(c("friedman_5000", "drill_100000"), function(name) {
     task <- benchmark_task(name)
-    run <- race(rounds = 15, list(
+    run <- race(rounds = 11, list(
       one = function() fixed_rvm(task, 1), two = function() fixed_rvm(task, 2)
     ))
     list(
@@ -91,9 +92,9 @@ products_table <- function() {
   sets <- bayeskern:::cpp_instruction_sets()
   other <- columns + 1
   run <- race(c(
-    list(peak = compiled$peak_flops, blas = function() crossprod(columns, other)),
+    peak = compiled$peak_flops, blas = function() crossprod(columns, other),
     sapply(sets, product)
-  ), rounds = 9)
+  ), rounds = 5)
   peak <- run$results$peak / run$seconds[["peak"]]
   table_of(c("blas", sets), function(name) {
     flops <- 2 * nrow(columns) * ncol(columns)^2 / run$seconds[[name]]

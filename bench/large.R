@@ -14,8 +14,8 @@ fit_alone <- function(name) {
     loadNamespace("bayeskern")
     task <- benchmark_task(name)
     seconds <- system.time(fit <- fixed_rvm(task, 2))[["elapsed"]]
-    status <- "/proc/self/status"
-    peak <- if (file.exists(status)) grep("^VmHWM", readLines(status), value = TRUE)
+    status <- if (dir.exists("/proc/self")) readLines("/proc/self/status")
+    peak <- grep("^VmHWM", status, value = TRUE)
     list(
       seconds = seconds, error = test_error(fit, task),
       vectors = vector_count(fit),

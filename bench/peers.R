@@ -18,7 +18,7 @@ compile_native <- function(file) {
 #' @param train Function without arguments that returns a number of vectors.
 #' @param limit Number of seconds.
 #' @return String.
-within_limit <- function(train, limit = 60) {
+within_limit <- function(train, limit = 30) {
   job <- parallel::mcparallel(
     race(list(train = train), rounds = 1, at_least = 1),
     silent = TRUE

@@ -45,10 +45,6 @@ quality_table <- function() {
     )
   }
   letter <- letter_task()
-  run <- race(rounds = 1, at_least = 0, list(
-    rvm = function() rvm(letter$x, letter$y),
-    svm = function() tuned_svm(letter$x, letter$y)
-  ))
   data.frame(
     Measure = c(
       "Coverage of 95% intervals, sinc_1000",
@@ -59,9 +55,8 @@ quality_table <- function() {
       both("sinc_1000", coverage), both("friedman_2000", coverage),
       both("drill_1616", mean_recall, class_weights = "balanced"),
       sprintf(
-        "%.3f in %.0f s; tuned SVM %.3f in %.0f s",
-        test_error(run$results$rvm, letter), run$seconds[["rvm"]],
-        test_error(run$results$svm, letter), run$seconds[["svm"]]
+        "%.3f; tuned SVM %.3f", test_error(rvm(letter$x, letter$y), letter),
+        test_error(tuned_svm(letter$x, letter$y), letter)
       )
     ),
     Target = c("0.92 to 0.98", "0.92 to 0.98", "at least 0.86", "within 0.06")

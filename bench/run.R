@@ -8,7 +8,8 @@ library(bayeskern)
 script <- grep("^--file=", commandArgs(), value = TRUE)
 setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
 parts <- c(
-  "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality", "peers"
+  "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
+  "peers", "kernels"
 )
 for (part in parts) source(paste0(part, ".R"))
 
@@ -17,7 +18,7 @@ tables <- list(
   scaling = scaling_table, prediction = prediction_table,
   threads = threads_table, products = products_table,
   defaults = defaults_table, datasets = datasets_table, ard = ard_table,
-  quality = quality_table
+  quality = quality_table, kernels = kernels_table, strings = strings_table
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (length(chosen) == 0) chosen <- names(tables)
@@ -26,7 +27,7 @@ if (!all(chosen %in% names(tables))) {
 }
 
 options(bayeskern.threads = 1)
-writeLines(c(R.version.string, paste("BLAS:", basename(extSoftVersion()[["BLAS"]]))))
+cat(R.version.string, "with", basename(extSoftVersion()[["BLAS"]]), "\n")
 for (name in chosen) {
   writeLines(c("", paste("##", name), ""))
   print_table(tables[[name]]())

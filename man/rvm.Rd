@@ -117,7 +117,8 @@ rows the search starts on a sample, and refines on up to 40,000 rows.
 Any other free hyperparameters, such as those of \code{kern_rbf(ard = TRUE)}, then
 follow the analytic gradient of the evidence, in turns with the solver. Where
 there are several lengthscales, a weak prior draws each towards infinity, so
-that an input stays only if the data ask for it.
+that an input stays only if the data ask for it, and the weakest inputs are
+also dropped on trial.
 
 Under a wide kernel, no single vector may help although many together would.
 The solver escapes from most such stalls by also trying a much smaller noise

@@ -83,7 +83,7 @@ test_that("a linear term is told apart from a sinc, as in Tipping (2001)", {
     )
   }, double(4))
   typical <- apply(results, 1, median)
-  expect_gt(typical[["ratio"]], 10)
+  expect_gt(min(results["ratio", ]), 100)
   expect_equal(typical[["slope"]], 0.1, tolerance = 0.03)
   expect_lte(typical[["functions"]], 10)
   expect_lt(typical[["error"]], 0.06)

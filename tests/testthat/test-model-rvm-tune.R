@@ -31,8 +31,8 @@ test_that("samples grow fourfold, each within the next, up to a limit", {
 })
 
 test_that("a search keeps to the pool and to the limit on iterations", {
-  pooled <- rvm(accel ~ times, MASS::mcycle, control = rvm_control(candidates = 3))
-  expect_lte(nrow(relevance_vectors(pooled)), 3)
+  pooled <- rvm(dist ~ speed, cars, control = rvm_control(candidates = 1))
+  expect_lte(nrow(relevance_vectors(pooled)), 1)
   expect_warning(
     capped <- rvm(Species ~ ., iris, control = rvm_control(max_iterations = 1)),
     class = "bayeskern_warning_convergence"
@@ -64,4 +64,15 @@ test_that("a table of counts teaches the same as its rows", {
     sigma(rvm(y ~ dose, rows, kern_rbf(2))),
     tolerance = 0.005
   )
+})
+
+test_that("a model that interpolates its noise says so", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(20 * 300), 20)
+  y <- rnorm(20)
+  expect_warning(
+    rvm(x, y, basis = basis_linear()), "noise_sd",
+    class = "bayeskern_warning_interpolation"
+  )
+  expect_no_warning(rvm(x, y, basis = basis_linear(), noise_sd = 1))
 })
