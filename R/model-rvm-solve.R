@@ -72,15 +72,15 @@ pool_size <- function(count, control) {
 
 #' Refuse a re-estimation too large for memory
 #'
-#' @param problem List from `new_problem()`.
-#' @param control List from `rvm_control()`.
+#' @inheritParams solve_rvm
 #' @return `NULL`, invisibly.
 #' @noRd
-check_rvm_size <- function(problem, control) {
+check_rvm_size <- function(problem, design, control) {
   if (control$algorithm == "sequential") {
     return(invisible())
   }
-  count <- pool_size(max(problem$group), control)
+  count <- standing_count(design) +
+    pool_size(length(centre_candidates(problem, design)), control)
   check_memory(
     (3 * length(empty_blocks(problem$outcome)) + 4) * count^2,
     sprintf("Re-estimation from %d candidates", as.integer(count)),

@@ -103,13 +103,13 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   hyperprior <- as_hyperprior(hyperprior, control)
   training <- training_data(match.call(), environment(), parent.frame())
   problem <- new_problem(training, link, noise)
-  check_rvm_size(problem, control)
 
   search <- control
   search$hyperprior <- hyperprior * c(1, outcome_unit(training)^2)
   search$report <- new_reporter(control$verbose)
   design <- new_design(hold_scale(kernel), basis, problem$x, training$blueprint)
   problem$x <- design$centres
+  check_rvm_size(problem, design, control)
   learned <- learn_rvm(problem, design, search)
   fit <- new_rvm(training, problem, learned$design, learned$solution)
   fit[c("control", "hyperprior")] <- list(control, hyperprior)
@@ -210,7 +210,7 @@ diagnose_rvm <- function(fit) {
 #' @noRd
 check_interpolation <- function(fit) {
   rows <- nobs(fit) - fit$copies
-  limit <- 0.9 * rows
+  limit <- 0.8 * rows
   if (rows >= 10 && weight_count(fit) > limit &&
     effective_parameters(fit) > limit) {
     warn(

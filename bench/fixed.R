@@ -63,17 +63,27 @@ prediction_table <- function() {
 
 #' What a second thread gains
 #'
+#' One large product, which has no serial part, shows what the machine allows.
+#'
 #' @return A data frame.
 threads_table <- function() {
+  columns <- matrix(stats::rnorm(4096 * 960), 4096)
+  product <- function(threads) {
+    runtime <- replace(bayeskern:::runtime(), "threads", threads)
+    bayeskern:::cpp_crossprod(columns, columns, runtime)
+  }
   table_of(c("friedman_5000", "drill_100000"), function(name) {
     task <- benchmark_task(name)
-    run <- race(rounds = 11, list(
-      one = function() fixed_rvm(task, 1), two = function() fixed_rvm(task, 2)
+    run <- race(rounds = 9, at_least = 25, list(
+      one = function() fixed_rvm(task, 1), two = function() fixed_rvm(task, 2),
+      product_one = function() product(1), product_two = function() product(2)
     ))
+    seconds <- as.list(run$seconds)
     list(
-      Task = name, "One thread, s" = signif(run$seconds[["one"]], 3),
-      "Two, s" = signif(run$seconds[["two"]], 3),
-      "Speed-up" = signif(run$seconds[["one"]] / run$seconds[["two"]], 3),
+      Task = name, "One thread, s" = signif(seconds$one, 3),
+      "Two, s" = signif(seconds$two, 3),
+      "Speed-up" = signif(seconds$one / seconds$two, 3), "at least" = 1.6,
+      "Of a product" = signif(seconds$product_one / seconds$product_two, 3),
       Identical = identical(run$results$one, run$results$two)
     )
   })

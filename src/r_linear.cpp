@@ -1,5 +1,6 @@
 #include <string>
 
+#include "core/memory.h"
 #include "likelihood/likelihood.h"
 #include "linear/evidence_gradient.h"
 #include "linear/predict.h"
@@ -13,8 +14,14 @@ Rcpp::NumericMatrix cpp_design_matrix(const Rcpp::List& sources, const Rcpp::Lis
   Rcpp::NumericMatrix result =
       Rcpp::no_init(static_cast<int>(design.rows()), static_cast<int>(design.columns()));
   Context context = r::make_context(runtime);
-  design.fill(context, 0, index_range(design.columns()),
-              Eigen::Map<Matrix>(result.begin(), design.rows(), design.columns()));
+  prefer_large_pages(result.begin(), result.size());
+  // A strip of columns is contiguous, so it is written while its pages are still in the cache.
+  Eigen::Map<Matrix> values(result.begin(), design.rows(), design.columns());
+  const Index width = Design::kBlockColumns;
+  for (Index start = 0; start < design.columns(); start += width) {
+    const Index count = std::min(width, design.columns() - start);
+    design.fill(context, 0, index_range(count, start), values.middleCols(start, count));
+  }
   return result;
 }
 

@@ -66,6 +66,15 @@ inline Matrix select_rows(const ConstMatrixRef& matrix, IndexSpan rows) {
   return selected;
 }
 
+// The lower triangle on some increasing indices, with zeros above it.
+inline Matrix select_lower(const ConstMatrixRef& lower, IndexSpan indices) {
+  Matrix selected = Matrix::Zero(indices.size(), indices.size());
+  for (Index j = 0; j < indices.size(); ++j) {
+    for (Index i = j; i < indices.size(); ++i) selected(i, j) = lower(indices[i], indices[j]);
+  }
+  return selected;
+}
+
 // A block of a symmetric matrix of which only the lower triangle is stored.
 inline Matrix select_symmetric(const ConstMatrixRef& lower, IndexSpan rows, IndexSpan columns) {
   Matrix selected(rows.size(), columns.size());

@@ -19,7 +19,7 @@ void WeightBlock::keep(Context& context, IndexSpan positions, Vector new_ridge, 
   mean = std::move(new_mean);
   if (positions.size() == size()) return;
   columns.keep(context, positions);
-  gram = select_symmetric(gram, positions, positions);
+  gram = select_lower(gram, positions);
   projection = select(projection, positions);
 }
 

@@ -1,5 +1,7 @@
 #include "rvm/climb.h"
 
+#include <cmath>
+
 namespace bayeskern {
 namespace {
 
@@ -12,17 +14,16 @@ struct Step {
   double variance = 0;
 };
 
-Step best_step(const Sweep& sweep, double tolerance, const Bounds& bounds) {
+// `gain_bounds` is scratch space.
+Step best_step(const Sweep& sweep, double tolerance, const Bounds& bounds, Vector& gain_bounds) {
+  sweep.bound_gains(gain_bounds);
   Step best;
-  Step spare;  // A deletion that gains less than the tolerance.
   double best_gain = tolerance;
   for (Index j = 0; j < sweep.size(); ++j) {
+    if (gain_bounds[j] <= best_gain && gain_bounds[j] >= 0) continue;
     const ColumnEvidence evidence = sweep.evidence(j);
     const double variance = sweep.variances()[j];
-    const bool wanted = evidence.squared_quality > evidence.sparsity && evidence.sparsity > 0;
-    if (variance == 0 && !(wanted && evidence.resolved())) continue;
-    if (!wanted && bounds.lower[j] <= 0) spare = {j, 0};
-    if (evidence.gain_bound(variance) <= best_gain) continue;
+    if (variance == 0 && !evidence.resolved()) continue;
     const double target = evidence.best_variance();
     const double gain = evidence.at(target) - evidence.at(variance);
     const double allowed = std::clamp(target, bounds.lower[j], bounds.upper[j]);
@@ -31,15 +32,26 @@ Step best_step(const Sweep& sweep, double tolerance, const Bounds& bounds) {
       best = {j, allowed};
     }
   }
-  return best.column >= 0 ? best : spare;
+  return best;
+}
+
+// A deletion that gains, though less than the tolerance.
+Step spare_column(const Sweep& sweep, const Bounds& bounds) {
+  for (Index j = sweep.size() - 1; j >= 0; --j) {
+    if (sweep.variances()[j] > 0 && bounds.lower[j] <= 0 && sweep.evidence(j).best_variance() == 0)
+      return {j, 0};
+  }
+  return {};
 }
 
 Index take_steps(Context& context, Sweep& sweep, double tolerance, Index most,
                  const Bounds& bounds) {
+  Vector gain_bounds;
   Index steps = 0;
   for (; steps < most; ++steps) {
     if (steps % 16 == 0) context.check_interrupt();
-    const Step step = best_step(sweep, tolerance, bounds);
+    Step step = best_step(sweep, tolerance, bounds, gain_bounds);
+    if (step.column < 0) step = spare_column(sweep, bounds);
     if (step.column < 0) break;
     sweep.set_variance(step.column, step.variance);
   }
@@ -57,14 +69,16 @@ bool climb_at_most(Context& context, Sweep& sweep, double tolerance, const Bound
     const Vector variances = sweep.variances();
     const double before = sweep.objective();
 
-    const Index steps = take_steps(context, sweep, tolerance, std::min(run, most), bounds);
+    const Index limit = std::min(run, most);
+    const Index steps = take_steps(context, sweep, tolerance, limit, bounds);
     if (steps == 0) break;
     const double promised = sweep.objective() - before;
-    sweep.reset(sweep.variances());
-    if (promised > -tolerance && sweep.objective() - before >= promised / 2 - tolerance / 4) {
+    const double error = sweep.recomputed_objective() - sweep.objective();
+    if (promised > -tolerance && error >= -promised / 2 - tolerance / 4) {
       moved = true;
       most -= steps;
-
+      if (steps < limit && std::abs(error) < tolerance / 100) break;
+      sweep.reset(sweep.variances());
     } else {
       sweep.reset(variances);
       run = steps / 4;

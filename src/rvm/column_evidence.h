@@ -32,14 +32,6 @@ struct ColumnEvidence {
   double promise() const {
     return squared_quality > sparsity ? at(best_variance()) : squared_quality / sparsity - 1;
   }
-
-  // No change from `variance` gains more than (r - 1 - log r) / 2, with r = q^2 / (s (1 + s v)).
-  // This bounds that without a logarithm.
-  double gain_bound(double variance) const {
-    const double ratio = squared_quality / (sparsity * (1 + sparsity * variance));
-    const double excess = ratio - 1;
-    return excess * excess / (2 * std::min(1 + ratio, 2 * ratio));
-  }
 };
 
 }  // namespace bayeskern

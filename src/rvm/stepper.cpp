@@ -20,10 +20,7 @@ Index shortlist_length(Index model_size, bool escaping, bool approximate) {
 }
 
 void keep_survivors(Context& context, const Sweep& sweep, WeightBlock& block) {
-  IndexList kept;
-  for (Index j = 0; j < sweep.size(); ++j) {
-    if (sweep.variances()[j] > 0) kept.push_back(j);
-  }
+  const IndexList kept = sweep.model_columns();
   block.keep(context, kept, select(sweep.variances(), kept).cwiseInverse(),
              select(sweep.means(), kept));
 }

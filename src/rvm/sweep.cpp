@@ -4,13 +4,14 @@
 #include <cmath>
 #include <utility>
 
-#include "linalg/cholesky.h"
 #include "linalg/products.h"
 
 namespace bayeskern {
 namespace {
 
 constexpr Index kMostPending = 48;
+constexpr Index kStrip = 32;
+constexpr double kHuge = 1e300;  // Takes any variance but 0 beyond 1.
 
 }  // namespace
 
@@ -32,9 +33,36 @@ Sweep::Sweep(Context& context, const Posterior& posterior, Index output)
   reset(std::move(variances));
 }
 
-double Sweep::objective() const {
-  return (row_count_ * std::log(noise_.precision) - log_determinant_ - noise_.precision * misfit_) /
-         2;
+double Sweep::objective(double log_determinant, double misfit) const {
+  const double precision = best_precision(misfit);
+  return (row_count_ * std::log(precision) - log_determinant - precision * misfit) / 2;
+}
+
+IndexList Sweep::model_columns() const {
+  IndexList columns;
+  for (Index j = 0; j < size(); ++j) {
+    if (variances_[j] > 0) columns.push_back(j);
+  }
+  return columns;
+}
+
+Cholesky Sweep::factorize(IndexSpan inside) const {
+  Matrix precision = select_lower(block_.gram, inside);
+  precision.diagonal() += select(ridges_, inside);
+  return {context_, std::move(precision)};
+}
+
+Vector Sweep::whiten_target(const Cholesky& factor, IndexSpan inside) const {
+  Matrix projection = select(block_.projection, inside).transpose();
+  factor.whiten_rows(context_, projection);
+  return projection.transpose();
+}
+
+double Sweep::recomputed_objective() const {
+  const IndexList inside = model_columns();
+  const Cholesky factor = factorize(inside);
+  return objective(factor.log_determinant() - select(ridges_, inside).array().log().sum(),
+                   target_squares_ - whiten_target(factor, inside).squaredNorm());
 }
 
 void Sweep::reset(Vector variances) {
@@ -48,26 +76,27 @@ void Sweep::reset(Vector variances) {
   const IndexSpan inside = IndexSpan(order).segment(0, kept);
   const IndexSpan outside = IndexSpan(order).segment(kept, rest);
 
-  const Vector ridge = select(ridges_, inside);
-  Matrix precision = select_symmetric(block_.gram, inside, inside);
-  precision.diagonal() += ridge;
-  const Cholesky factor(context_, std::move(precision));
+  const Cholesky factor = factorize(inside);
   const Matrix root = factor.inverse_root(context_);
   Matrix whitened = select_symmetric(block_.gram, outside, inside);
   factor.whiten_rows(context_, whitened);
 
   lower_.leftCols(kept).setZero();
-  lower_.bottomRightCorner(rest, rest) = select_symmetric(block_.gram, outside, outside);
-  add_lower_product(context_, {plain(root), transposed(root), -1},
-                    lower_.topLeftCorner(kept, kept));
-  add_product(context_, {plain(whitened), transposed(root)}, lower_.bottomLeftCorner(rest, kept));
+  lower_.bottomRightCorner(rest, rest) = select_lower(block_.gram, outside);
+  // The root is upper triangular, so each strip of it starts at its diagonal.
+  context_.parallel_for(kept, kStrip, [&](Index start, Index width) {
+    const Index depth = kept - start;
+    const Factor strip = transposed(root.block(start, start, width, depth));
+    add_product(context_, {plain(root.bottomRightCorner(depth, depth)), strip, -1},
+                lower_.block(start, start, depth, width));
+    add_product(context_, {plain(whitened.rightCols(depth)), strip},
+                lower_.block(kept, start, rest, width));
+  });
   add_lower_product(context_, {plain(whitened), transposed(whitened), -1},
                     lower_.bottomRightCorner(rest, rest));
   pending_count_ = 0;
 
-  Matrix projection = select(block_.projection, inside).transpose();
-  factor.whiten_rows(context_, projection);
-  const Vector whitened_target = projection.transpose();
+  const Vector whitened_target = whiten_target(factor, inside);
   Vector target = select(block_.projection, order);
   target.head(kept).setZero();
   add_times(context_, root, whitened_target, target.head(kept));
@@ -78,7 +107,7 @@ void Sweep::reset(Vector variances) {
     target_[order[slot]] = target[slot];
   }
   misfit_ = target_squares_ - whitened_target.squaredNorm();
-  log_determinant_ = factor.log_determinant() - ridge.array().log().sum();
+  log_determinant_ = factor.log_determinant() - select(ridges_, inside).array().log().sum();
   learn_noise();
 }
 
@@ -131,6 +160,17 @@ void Sweep::set_variance(Index column, double variance) {
   }
 }
 
+// With r = Q^2 / S for the model as it is, the gain is at most (r - 1 - log r) / 2, which is
+// bounded here without a logarithm or a branch. A column outside the model needs r > 1.
+void Sweep::bound_gains(Vector& bounds) const {
+  const auto variance = variances_.array();
+  const auto inside = (variance * kHuge).min(1.0);
+  bounds = noise_.precision * target_.array().square() / (variance + diagonal_.array());
+  bounds = bounds.array().max(1 - inside);
+  const auto ratio = bounds.array();
+  bounds = (ratio - 1).square() / (2 * (1 + ratio).min(2 * ratio));
+}
+
 void Sweep::set_noise(const Noise& noise) {
   noise_ = noise;
   learn_noise();
@@ -152,10 +192,11 @@ void Sweep::write_column(Index slot, const ConstVectorRef& values, double factor
   pending_.row(slot).setZero();
 }
 
-void Sweep::learn_noise() {
-  if (!noise_.learned) return;
-  const bool bounded = !(misfit_ * noise_.max_precision > row_count_);
-  noise_.precision = bounded ? noise_.max_precision : row_count_ / misfit_;
+void Sweep::learn_noise() { noise_.precision = best_precision(misfit_); }
+
+double Sweep::best_precision(double misfit) const {
+  if (!noise_.learned) return noise_.precision;
+  return misfit * noise_.max_precision > row_count_ ? row_count_ / misfit : noise_.max_precision;
 }
 
 }  // namespace bayeskern

@@ -2,6 +2,7 @@
 
 #include "core/context.h"
 #include "core/types.h"
+#include "linalg/cholesky.h"
 #include "linear/posterior.h"
 #include "rvm/column_evidence.h"
 
@@ -26,11 +27,12 @@ class Sweep {
 
   Index size() const { return block_.size(); }
   const Vector& variances() const { return variances_; }
+  IndexList model_columns() const;
   const Vector& means() const { return target_; }  // Of the columns in the model.
   double noise_precision() const { return noise_.precision; }
 
   // The log evidence, up to a constant.
-  double objective() const;
+  double objective() const { return objective(log_determinant_, misfit_); }
 
   ColumnEvidence evidence(Index column) const {
     const double variance = variances_[column];
@@ -41,8 +43,14 @@ class Sweep {
             squared_norms_[column]};
   }
 
+  // For each column, an upper bound on what any change to its variance can gain.
+  void bound_gains(Vector& bounds) const;
+
   // Recomputes everything for these variances, which clears the rounding that updates gather.
   void reset(Vector variances);
+
+  // What objective() would be after a reset, at a small part of the cost.
+  double recomputed_objective() const;
 
   void set_variance(Index column, double variance);
   void set_noise(const Noise& noise);
@@ -51,6 +59,10 @@ class Sweep {
   void read_column(Index slot, VectorRef out) const;
   void write_column(Index slot, const ConstVectorRef& values, double factor);
   void learn_noise();
+  double best_precision(double misfit) const;
+  double objective(double log_determinant, double misfit) const;
+  Cholesky factorize(IndexSpan inside) const;
+  Vector whiten_target(const Cholesky& factor, IndexSpan inside) const;
 
   Context& context_;
   const WeightBlock& block_;
