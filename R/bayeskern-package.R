@@ -10,7 +10,7 @@
 #'   and `"avx512"`. They round differently, and the evidence has many optima,
 #'   so they may give different fits of like quality.
 #' * `bayeskern.memory`: the size in GB, by default 8, above which a job is
-#'   refused before it starts.
+#'   refused before it starts, or stopped if its model grows that far.
 #'
 #' @section Conditions:
 #' Errors have the class `bayeskern_error` and warnings `bayeskern_warning`,

@@ -25,6 +25,7 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
       (length(candidates) <= 500 && is.null(control$hasty)),
     tolerance = control$tolerance,
     max_iterations = control$max_iterations,
+    memory_limit = 1e9 * memory_limit(),
     shape = control$hyperprior[["shape"]],
     rate = control$hyperprior[["rate"]]
   )

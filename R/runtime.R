@@ -28,6 +28,13 @@ call_core <- function(routine, ...) {
       if (inherits(failure, "std::bad_alloc")) {
         abort("memory", "The memory ran out.", "Use fewer rows or candidates.")
       }
+      if (inherits(failure, "bayeskern::MemoryLimitError")) {
+        abort(
+          "memory", "{cause}",
+          "Use a wider kernel or fewer {.arg candidates}, or raise the limit:",
+          "{.code options(bayeskern.memory = )} is {memory_limit()} GB."
+        )
+      }
       if (inherits(failure, "bayeskern::NumericalError")) {
         abort(
           "numerical", "{cause}",
@@ -39,6 +46,14 @@ call_core <- function(routine, ...) {
   )
 }
 
+#' The most memory that a job may take
+#'
+#' @return A number of GB.
+#' @noRd
+memory_limit <- function() {
+  check_positive(getOption("bayeskern.memory", 8), "options(bayeskern.memory)")
+}
+
 #' Refuse a job that would not fit in memory, before it allocates
 #'
 #' @param doubles Number. How many doubles the job holds at once.
@@ -47,8 +62,7 @@ call_core <- function(routine, ...) {
 #' @return `NULL`, invisibly.
 #' @noRd
 check_memory <- function(doubles, job, alternative) {
-  limit <- getOption("bayeskern.memory", 8)
-  check_positive(limit, "options(bayeskern.memory)")
+  limit <- memory_limit()
   needed <- 8 * doubles / 1e9
   if (needed > limit) {
     abort(

@@ -67,11 +67,12 @@ defaults_table <- function() {
   )))
 }
 
-#' The comparison on real data sets, split as the rule's design never saw them
+#' The accuracy on real data sets, with splits that were not used for the rule
 #'
 #' @return A data frame.
 datasets_table <- function() {
-  against_tuned_svm(lapply(names(real_datasets), real_task, seed = 10))
+  table <- against_tuned_svm(lapply(names(real_datasets), real_task, seed = 10))
+  table[!endsWith(names(table), ", s")]
 }
 
 #' A lengthscale for each input, on Friedman's first function

@@ -14,6 +14,7 @@ race <- function(contenders, rounds = 5, at_least = 3) {
   results <- list()
   while (NROW(seconds) < rounds || sum(seconds) < at_least) {
     seconds <- rbind(seconds, vapply(names(contenders), function(name) {
+      gc() # No contender pays for the garbage of another.
       start <- Sys.time()
       results[[name]] <<- contenders[[name]]()
       as.double(Sys.time() - start, units = "secs")

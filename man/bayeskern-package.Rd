@@ -24,7 +24,7 @@ that the processor has of \code{"scalar"}, \code{"baseline"} (SSE2 or NEON), \co
 and \code{"avx512"}. They round differently, and the evidence has many optima,
 so they may give different fits of like quality.
 \item \code{bayeskern.memory}: the size in GB, by default 8, above which a job is
-refused before it starts.
+refused before it starts, or stopped if its model grows that far.
 }
 }
 

@@ -17,6 +17,7 @@ SolverSettings make_settings(const Rcpp::List& list, const Design& design) {
   settings.exhaustive = Rcpp::as<bool>(list["exhaustive"]);
   settings.tolerance = Rcpp::as<double>(list["tolerance"]);
   settings.max_iterations = Rcpp::as<int>(list["max_iterations"]);
+  settings.memory_limit = Rcpp::as<double>(list["memory_limit"]);
   settings.shape = Rcpp::as<double>(list["shape"]);
   settings.rate = Rcpp::as<double>(list["rate"]);
   if (list.containsElementNamed("report")) {

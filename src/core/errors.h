@@ -11,6 +11,12 @@ class NumericalError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// A job has grown beyond the memory that it was allowed.
+class MemoryLimitError : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
 inline void require_finite(double sum_of_squares) {
   if (!std::isfinite(sum_of_squares)) {
     throw NumericalError("The kernel or basis has values too large to square, or undefined ones.");

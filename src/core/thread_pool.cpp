@@ -64,9 +64,10 @@ void ThreadPool::help() {
   }
 }
 
-// Jobs often follow each other faster than a sleeping thread wakes, so poll for a moment first.
+// A sleeping thread is slow to wake, above all in a virtual machine, so poll through the usual gaps
+// between jobs.
 void ThreadPool::await_change(std::uint64_t seen) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(1);
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(20);
   while (std::chrono::steady_clock::now() < deadline) {
     if (generation_ != seen) return;
     std::this_thread::yield();

@@ -38,8 +38,10 @@ Step best_step(const Sweep& sweep, double tolerance, const Bounds& bounds, Vecto
 // A deletion that gains, though less than the tolerance.
 Step spare_column(const Sweep& sweep, const Bounds& bounds) {
   for (Index j = sweep.size() - 1; j >= 0; --j) {
-    if (sweep.variances()[j] > 0 && bounds.lower[j] <= 0 && sweep.evidence(j).best_variance() == 0)
+    if (sweep.variances()[j] > 0 && bounds.lower[j] <= 0 &&
+        sweep.evidence(j).best_variance() == 0) {
       return {j, 0};
+    }
   }
   return {};
 }

@@ -25,6 +25,7 @@ struct SolverSettings {
   bool exhaustive = true;
   double tolerance = 0.01;
   Index max_iterations = 1000;
+  double memory_limit = 8e9;  // In bytes.
 
   // The Gamma hyperprior on each alpha, for re-estimation.
   double shape = 0;

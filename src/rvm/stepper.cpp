@@ -1,5 +1,6 @@
 #include "rvm/stepper.h"
 
+#include "core/errors.h"
 #include "rvm/climb.h"
 #include "rvm/sweep.h"
 
@@ -17,6 +18,15 @@ constexpr double kCloseEnough = 0.25;
 Index shortlist_length(Index model_size, bool escaping, bool approximate) {
   if (escaping && !approximate) return 64 + 3 * model_size;
   return std::max<Index>(escaping ? 64 : 0, 24 + model_size * 7 / 8);
+}
+
+// A round holds some six square matrices of the working set, and each other block about one.
+void check_memory(Index working_set, Index blocks, double limit) {
+  const auto values = static_cast<double>(working_set * working_set * (5 + blocks));
+  if (values * sizeof(double) > limit) {
+    throw MemoryLimitError(
+        "The model needs so many vectors that it would exceed the memory limit.");
+  }
 }
 
 void keep_survivors(Context& context, const Sweep& sweep, WeightBlock& block) {
@@ -56,6 +66,7 @@ bool Stepper::advance_block(Index output, IndexSpan ranked) {
   const bool escaping = escaping_[output] != 0 && old_size <= kLargestStall;
   const Index added =
       std::min(ranked.size(), shortlist_length(old_size, escaping, posterior_.approximate()));
+  check_memory(old_size + added, posterior_.outputs(), settings_.memory_limit);
   posterior_.widen(context_, output, ranked.segment(0, added));
 
   Sweep sweep(context_, posterior_, output);

@@ -185,3 +185,13 @@ test_that("re-estimation too large for memory is refused, with a way out", {
   pooled <- rvm_control("reestimate", candidates = 20)
   expect_true(converged(cars_fit(control = pooled)))
 })
+
+test_that("a model that outgrows the memory limit is stopped, with a way out", {
+  withr::local_options(bayeskern.memory = 0.002)
+  x <- seq_len(600)
+  expect_error(
+    rvm(x, sin(x^2), kern_rbf(0.3), noise_sd = 0.01, scale = FALSE),
+    "wider kernel",
+    class = "bayeskern_error_memory"
+  )
+})
