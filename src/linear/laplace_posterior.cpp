@@ -65,7 +65,9 @@ void LaplacePosterior::update(Context& context, double mode_tolerance) {
 void LaplacePosterior::find_mode(Context& context, double tolerance) {
   const Vector ridge = gather(&WeightBlock::ridge);
   Vector weights = gather(&WeightBlock::mean);
+  const bool first = latent_.isZero(0);
   double height = start(context, ridge, weights);
+  if (first && !weights.isZero(0)) linearize(context);  // The Hessian at zero suits no warm start.
   Vector gradient = slope(context, ridge, weights);
   QuasiNewton memory;
   int next_hessian = kStepsPerHessian;

@@ -39,7 +39,8 @@ class Search {
       const double before = posterior_.log_evidence;
       const Index size = posterior_.weight_count() / posterior_.outputs();
       const IndexList candidates = draw(size == 0 ? 96 : 160 + 2 * size);
-      stepper_.advance(sketch_ranking(context_, posterior_, candidates, random_), kExploringMode);
+      stepper_.advance(sketch_ranking(context_, posterior_, candidates, random_),
+                       std::max(kExploringMode, worthwhile_gain() / 400));
       if (posterior_.log_evidence - before < haste * worthwhile_gain()) {
         ++slow_rounds;
         stepper_.allow_escapes(true);
