@@ -25,6 +25,26 @@ cpp_class_probabilities <- function(link, mean, variance, runtime) {
     .Call(`_bayeskern_cpp_class_probabilities`, link, mean, variance, runtime)
 }
 
+cpp_least_squares_factor <- function(earlier, sources, values, weights, runtime) {
+    .Call(`_bayeskern_cpp_least_squares_factor`, earlier, sources, values, weights, runtime)
+}
+
+cpp_lasso_path <- function(factor, lambdas, runtime) {
+    .Call(`_bayeskern_cpp_lasso_path`, factor, lambdas, runtime)
+}
+
+cpp_laplace <- function(sources, outcome, blocks, runtime) {
+    .Call(`_bayeskern_cpp_laplace`, sources, outcome, blocks, runtime)
+}
+
+cpp_solve_dual <- function(sources, values, ridge, with_intercept, runtime) {
+    .Call(`_bayeskern_cpp_solve_dual`, sources, values, ridge, with_intercept, runtime)
+}
+
+cpp_local_averages <- function(sources, targets, weights, own_rows, own_weights, power, runtime) {
+    .Call(`_bayeskern_cpp_local_averages`, sources, targets, weights, own_rows, own_weights, power, runtime)
+}
+
 cpp_instruction_sets <- function() {
     .Call(`_bayeskern_cpp_instruction_sets`)
 }

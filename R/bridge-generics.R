@@ -24,7 +24,8 @@ generics::augment
 #'   * `tidy()` has a row for each weight: `term`, `estimate` and `std.error`,
 #'     and on request `conf.low` and `conf.high`.
 #'   * `glance()` has one row: `sigma`, `df` (the effective parameters),
-#'     `logLik`, `log_evidence`, `converged` and `nobs`.
+#'     `logLik`, `log_evidence`, `converged` and `nobs`; `NA` for what the
+#'     model does not have.
 #'   * `augment()` has the data and `.fitted`. Regression adds `.resid` if the
 #'     outcome is there, and classification `.prob_<level>` for each level.
 #' @examples
@@ -45,7 +46,7 @@ tidy.bayeskern_fit <- function(x,
   check_probability(conf.level, "conf.level")
   table <- data.frame(
     term = as.character(names(coef(x))), estimate = unname(coef(x)),
-    std.error = sqrt(unname(diag(vcov(x))))
+    std.error = if (has_error_bars(x)) sqrt(unname(diag(vcov(x)))) else NA_real_
   )
   if (conf.int) {
     limits <- unname(confint(x, level = conf.level))
@@ -60,8 +61,9 @@ tidy.bayeskern_fit <- function(x,
 glance.bayeskern_fit <- function(x, ...) {
   data.frame(
     sigma = if (is_regression(x)) sigma(x) else NA_real_,
-    df = effective_parameters(x), logLik = as.numeric(logLik(x)),
-    log_evidence = log_evidence(x), converged = converged(x), nobs = nobs(x)
+    df = effective_parameters(x), logLik = c(x$log_likelihood, NA_real_)[1],
+    log_evidence = c(x$log_evidence, NA_real_)[1], converged = converged(x),
+    nobs = nobs(x)
   )
 }
 

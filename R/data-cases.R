@@ -20,7 +20,7 @@ usable_cases <- function(given, arguments) {
     variables <- lapply(variables, take_rows, rows)
     cases <- lapply(cases, take_rows, rows)
   }
-  check_row_count(length(cases$rows))
+  if (!arguments$few_rows) check_row_count(length(cases$rows))
   cases$y <- as_column(check_finite(cases$y, recipe$outcome, cases$rows))
   check_weight_values(cases$weights, cases$rows)
   cases <- c(cases, compute_columns(
@@ -34,8 +34,10 @@ usable_cases <- function(given, arguments) {
       cases, arguments$na_action, recipe$outcome, given$row_names
     )
   }
-  check_row_count(length(cases$rows), gaps)
-  check_weight_total(cases$weights)
+  if (!arguments$few_rows) {
+    check_row_count(length(cases$rows), gaps)
+    check_weight_total(cases$weights)
+  }
   cases
 }
 

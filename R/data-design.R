@@ -112,3 +112,33 @@ interact <- function(left, right) {
     paste(names(left_all), names(right_all), sep = ":")
   )
 }
+
+#' Find the columns of the design that treatment contrasts leave out
+#'
+#' As in `model.matrix()`, a factor loses its first level in a term if the rest
+#' of that term is already in the model.
+#'
+#' @param columns Named list of factors, double vectors and double matrices.
+#' @param blueprint List from `new_blueprint()`.
+#' @return Logical vector.
+#' @noRd
+redundant_columns <- function(columns, blueprint) {
+  counts <- lengths(blueprint$levels)
+  widths <- ifelse(counts > 0, counts, vapply(columns, NCOL, 0L))
+  terms <- blueprint$terms
+  # Without an intercept, the first factor's levels stand in for it.
+  whole <- Position(function(term) any(counts[term] > 0), terms, nomatch = 0)
+  unlist(lapply(seq_along(terms), function(place) {
+    term <- terms[[place]]
+    contrasted <- counts[term] > 0
+    for (k in which(contrasted & length(term) > 1)) {
+      holds_rest <- function(earlier) all(term[-k] %in% earlier)
+      contrasted[k] <- any(vapply(terms[seq_len(place - 1)], holds_rest, NA))
+    }
+    if (!blueprint$intercept && place == whole) {
+      contrasted[which(counts[term] > 0)[1]] <- FALSE
+    }
+    cells <- arrayInd(seq_len(prod(widths[term])), widths[term])
+    rowSums(cells[, contrasted, drop = FALSE] == 1) > 0
+  }))
+}

@@ -18,7 +18,7 @@ distinct_rows <- function(training) {
   y <- training$y
   weights <- training$weights
   rows <- seq_along(weights)
-  if (min(weights) == 0) {
+  if (any(weights == 0)) {
     rows <- which(weights > 0)
     x <- x[rows, , drop = FALSE]
     y <- y[rows]

@@ -7,12 +7,8 @@
 #'   vector or `NULL`.
 #' @noRd
 encode_inputs <- function(blueprint, newdata) {
-  prototypes <- blueprint$prototypes
-  newdata <- as_new_table(newdata, prototypes)
-  variables <- match_columns(
-    split_columns(newdata), names(prototypes), blueprint$named
-  )
-  variables <- Map(conform_variable, variables, prototypes, names(prototypes))
+  newdata <- as_new_table(newdata, blueprint$prototypes)
+  variables <- table_variables(blueprint, newdata)
   count <- NROW(variables[[1]])
   for (name in names(variables)[vapply(variables, NROW, 0L) != count]) {
     check_length(variables[[name]], count, name, names(variables)[1])
@@ -38,6 +34,20 @@ encode_inputs <- function(blueprint, newdata) {
     complete = complete,
     row_names = given_row_names(newdata)
   )
+}
+
+#' Take a model's variables from a table, in their training types
+#'
+#' @param blueprint List from `new_blueprint()`.
+#' @param table The result of `as_new_table()`.
+#' @return Named list of vectors and matrices.
+#' @noRd
+table_variables <- function(blueprint, table) {
+  prototypes <- blueprint$prototypes
+  variables <- match_columns(
+    split_columns(table), names(prototypes), blueprint$named
+  )
+  Map(conform_variable, variables, prototypes, names(prototypes))
 }
 
 #' Give `newdata` the shape of a table

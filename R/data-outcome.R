@@ -18,6 +18,33 @@ as_outcome <- function(value, name) {
   value
 }
 
+#' Suit an outcome to a model that does only one task, or refuse it
+#'
+#' @param y Double vector or factor.
+#' @param recipe List from `new_recipe()`.
+#' @param task String: `"regression"` or `"classification"`. `NULL` for both.
+#' @return Double vector or factor.
+#' @noRd
+outcome_for_task <- function(y, recipe, task) {
+  if (identical(task, "regression") && is.factor(y)) {
+    check_categories(y, recipe$outcome, recipe$outcome_expression)
+    abort(
+      "type", "This model needs numbers, but {.var {recipe$outcome}} is not.",
+      "For classes, use {.fn bayes_logit} or {.fn rvm}."
+    )
+  }
+  if (!identical(task, "classification") || is.factor(y)) {
+    return(y)
+  }
+  if (any(y != round(y)) || length(unique(y)) > max(2, length(y) / 2)) {
+    abort(
+      "type", "{.var {recipe$outcome}} looks like a measurement, not classes.",
+      "Use {.fn bayes_lm}, or {.fn factor} if its values are labels."
+    )
+  }
+  factor(y)
+}
+
 #' Let the outcome set the task, and weigh its classes
 #'
 #' @param cases List from `usable_cases()`.

@@ -47,15 +47,17 @@ apply_scaling <- function(values, scaling) {
 #' Compute a mean and a standard deviation, with weights as counts
 #'
 #' @param value Double vector.
-#' @param weights Double vector with at least two positive elements, or `NULL`
-#'   for ones.
+#' @param weights Double vector, or `NULL` for ones.
 #' @return Two numbers: the mean, and the standard deviation, which is exactly
 #'   0 if the values differ only by rounding.
 #' @noRd
 weighted_moments <- function(value, weights = NULL) {
-  if (!is.null(weights) && min(weights) == 0) {
+  if (!is.null(weights) && any(weights == 0)) {
     value <- value[weights > 0]
     weights <- weights[weights > 0]
+  }
+  if (length(value) < 2) {
+    return(c(sum(value), 0))
   }
   moments <- two_pass_moments(value, weights)
   # Squares leave the range of doubles long before the values do.

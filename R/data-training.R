@@ -12,6 +12,10 @@
 #' @param call Call. The model's matched call.
 #' @param frame Environment. The model's frame, which holds its arguments.
 #' @param caller Environment from which the model was called.
+#' @param task String: the only task that the model does, or `NULL` for both.
+#' @param contrasts Logical. Also find the columns that treatment contrasts
+#'   leave out?
+#' @param few_rows Logical. Can the model do with one row, or none?
 #' @return A list:
 #'   * `call`: the call, in a form that `update()` can change.
 #'   * `x`: double matrix, encoded, of the rows left by `subset` and
@@ -27,9 +31,12 @@
 #'   * `na_action`: for `naresid()`, or `NULL`.
 #'   * `blueprint`: list, see `new_blueprint()`.
 #'   * `variables`: data frame for plots, or `NULL`.
+#'   * `redundant`: with `contrasts`, the result of `redundant_columns()`.
 #' @noRd
-training_data <- function(call, frame, caller) {
+training_data <- function(call, frame, caller, task = NULL, contrasts = FALSE,
+                          few_rows = FALSE) {
   arguments <- shared_arguments(call, frame, caller)
+  arguments$few_rows <- few_rows
   given <- if (is.null(arguments$formula)) {
     read_xy(arguments$x, arguments$y, arguments$readers)
   } else {
@@ -37,9 +44,10 @@ training_data <- function(call, frame, caller) {
   }
   given$recipe$claims <- claimed_inputs(arguments$readers, given$recipe$inputs)
   cases <- usable_cases(given, arguments)
-  outcome <- learn_outcome(cases, given$recipe, arguments$class_weights)
   encoding <- learn_encoding(cases, given$recipe, arguments)
-  list(
+  cases$y <- outcome_for_task(cases$y, given$recipe, task)
+  outcome <- learn_outcome(cases, given$recipe, arguments$class_weights)
+  training <- list(
     call = portable_call(arguments$call, given$recipe$formula),
     x = encoding$x,
     y = outcome$y,
@@ -56,6 +64,10 @@ training_data <- function(call, frame, caller) {
       plotted_variables(given$variables, cases$rows)
     }
   )
+  if (contrasts) {
+    training$redundant <- redundant_columns(cases$columns, training$blueprint)
+  }
+  training
 }
 
 #' Learn how to encode the inputs, and encode them

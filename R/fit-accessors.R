@@ -4,12 +4,14 @@
 #' @param ... Must be empty.
 #' @return
 #' * `effective_parameters()`: a number. For an RVM it is the sum over weights
-#'   of \eqn{\gamma_j = 1 - \alpha_j \Sigma_{jj}}, the bias included.
+#'   of \eqn{\gamma_j = 1 - \alpha_j \Sigma_{jj}}, the bias included. So it is
+#'   for a Bayesian linear model; for a smoother it is the trace of the matrix
+#'   that maps outcomes to fitted values.
 #' * `log_evidence()`: a number, the log marginal likelihood with every
 #'   constant, in the outcome's units. An RVM maximises it over one precision
 #'   for each row, so it flatters an RVM against a model with few.
-#' * `hyperparameters()`: a named numeric vector of the kernel's and the
-#'   noise's, learned and held alike.
+#' * `hyperparameters()`: a named numeric vector of the kernel's, the prior's,
+#'   the penalty's and the noise's, learned and held alike.
 #' * `converged()`: `TRUE` or `FALSE`.
 #' @seealso [relevance_vectors()]
 #' @examples
@@ -40,7 +42,20 @@ converged <- function(fit, ...) UseMethod("converged")
 #' @export
 log_evidence.bayeskern_fit <- function(fit, ...) {
   check_dots_empty(...)
-  check_fit(fit)$log_evidence
+  if (is.null(check_fit(fit)$log_evidence)) refuse_request(fit, "evidence")
+  fit$log_evidence
+}
+
+#' @export
+effective_parameters.bayeskern_fit <- function(fit, ...) {
+  check_dots_empty(...)
+  check_fit(fit)$effective_parameters
+}
+
+#' @export
+hyperparameters.bayeskern_fit <- function(fit, ...) {
+  check_dots_empty(...)
+  check_fit(fit)$hyperparameters
 }
 
 #' @export
@@ -68,6 +83,11 @@ converged.bayeskern_fit <- function(fit, ...) {
 #' @export
 relevance_vectors <- function(fit, ...) UseMethod("relevance_vectors")
 
+#' @export
+relevance_vectors.bayeskern_fit <- function(fit, ...) {
+  refuse_request(fit, "relevance vectors")
+}
+
 #' Leave-one-out predictions
 #'
 #' The prediction for each training row from all the others, in closed form,
@@ -92,6 +112,7 @@ loo_predictions.bayeskern_fit <- function(fit, ...) {
   check_dots_empty(...)
   rows <- prediction_rows(fit, NULL)
   require_regression(fit, "loo_predictions()", "Cross-validate it instead.")
+  if (!has_error_bars(fit)) refuse_request(fit, "closed form for this")
   training <- fit$training
   latent <- latent_prediction(fit, rows$x, "textbook")
   weights <- training$weights

@@ -71,7 +71,9 @@ draw_latent <- function(fit, x, count) {
   draws <- array(0, c(nrow(mean), count, ncol(mean)))
   for (k in seq_along(roots)) {
     rank <- ncol(roots[[k]])
-    normals <- matrix(stats::rnorm(rank * count), rank, count)
+    if (k == 1 || !isTRUE(fit$coupled)) {
+      normals <- matrix(stats::rnorm(rank * count), rank, count)
+    }
     draws[, , k] <- mean[, k] + roots[[k]] %*% normals
   }
   draws

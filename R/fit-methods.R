@@ -13,7 +13,8 @@
 #'   names a weight by its relevance vector's row, `"row12"`, or by its
 #'   [basis function][bases], with the class in front if there are more than
 #'   two, `"setosa:row12"`. `"(Intercept)"` includes the mean on which the
-#'   outcome was centred; if the bias was pruned, its variance is 0.
+#'   outcome was centred; if the bias was pruned, its variance is 0. A
+#'   linear model without a `basis` reports in the data's units, as [lm()] does.
 #' * `vcov()`, `confint()`: numeric matrices, the posterior covariance and
 #'   central credible intervals of those weights.
 #' * `fitted()`: what [predict()] gives for the training rows.
@@ -48,7 +49,8 @@ confint.bayeskern_fit <- function(object, parm, level = 0.95, ...) {
     !anyNA(coef(object)[parm]), parm, "parm", "names or positions in coef()"
   )
   tails <- c(1 - level, 1 + level) / 2
-  limits <- coef(object) + sqrt(diag(vcov(object))) %o% stats::qnorm(tails)
+  limits <- coef(object) +
+    sqrt(diag(vcov(object))) %o% error_quantiles(object, tails)
   dimnames(limits) <- list(
     names(coef(object)),
     paste(format(100 * tails, trim = TRUE, digits = 3), "%")
@@ -113,8 +115,11 @@ formula.bayeskern_fit <- function(x, ...) {
 #' @export
 logLik.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
+  if (is.null(check_fit(object)$log_likelihood)) {
+    refuse_request(object, "likelihood")
+  }
   structure(
-    check_fit(object)$log_likelihood,
+    object$log_likelihood,
     df = effective_parameters(object), nobs = nobs(object), class = "logLik"
   )
 }

@@ -3,13 +3,16 @@ format_version <- 1L
 
 #' Make a fit
 #'
-#' A model adds its own parts, and methods for `latent_prediction()`,
-#' `latent_roots()` and the accessors. The rest is inherited.
+#' A model that is linear in a `design` gives the `blocks` of its weights, and
+#' inherits every method. Any other adds one for `latent_prediction()`.
 #'
 #' @param model String. The model's function.
 #' @param training List from `training_data()`.
 #' @param ... The model's parts. Shared methods read `link`, `noise_sd`,
-#'   `log_likelihood`, `log_evidence`, `converged` and `trace`.
+#'   `log_likelihood`, `log_evidence`, `converged`, `trace`, `copies`,
+#'   `effective_parameters`, `hyperparameters` and `learned`; `residual_df` if
+#'   intervals follow Student's t; and `no_error_bars`, a string that says what
+#'   to do instead, if there are none.
 #' @return A list of class `c("bayeskern_<model>", "bayeskern_fit")`.
 #' @noRd
 new_fit <- function(model, training, ...) {
@@ -67,6 +70,53 @@ require_regression <- function(fit, request, alternative) {
   invisible()
 }
 
+#' Does a fit know how uncertain it is?
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return `TRUE` or `FALSE`. `require_error_bars()` gives an error for `FALSE`.
+#' @noRd
+has_error_bars <- function(fit) {
+  is.null(fit$no_error_bars)
+}
+
+#' @rdname has_error_bars
+#' @noRd
+require_error_bars <- function(fit) {
+  has_error_bars(fit) || abort(
+    "unsupported", "This fit has no standard errors, intervals or draws.",
+    fit$no_error_bars
+  )
+}
+
+#' Quantiles of a fit's standardised errors
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param probabilities Double vector.
+#' @return Double vector.
+#' @noRd
+error_quantiles <- function(fit, probabilities) {
+  stats::qt(probabilities, min(fit$residual_df, Inf))
+}
+
+#' Refuse a request that makes no sense for a model
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param what String that completes "A fit has no".
+#' @return Never returns.
+#' @noRd
+refuse_request <- function(fit, what) {
+  abort("unsupported", "A fit from {.fn {model_name(fit)}} has no {what}.")
+}
+
+#' The function that made a fit
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return String.
+#' @noRd
+model_name <- function(fit) {
+  sub("^bayeskern_", "", class(fit)[1])
+}
+
 #' The posterior of a model's latent functions at some inputs
 #'
 #' @param fit A `bayeskern_fit`.
@@ -74,7 +124,9 @@ require_regression <- function(fit, request, alternative) {
 #' @param variance String: `"none"`, `"textbook"` or `"augmented"`.
 #' @return A list of double matrices `mean` and `variance`, with a row for each
 #'   input and a column for each latent function. In regression the mean is in
-#'   the outcome's units.
+#'   the outcome's units. Coupled functions add their `covariance`, an array by
+#'   input and two functions. A local model adds the variance of the `noise` at
+#'   each input and a function for the `density`, or the class `probabilities`.
 #' @noRd
 latent_prediction <- function(fit, x, variance) {
   UseMethod("latent_prediction")

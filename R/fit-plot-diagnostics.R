@@ -87,7 +87,7 @@ calibration_bins <- function(probabilities, happened, weights, level) {
 #' @noRd
 plot_evidence <- function(fit, options) {
   evidence <- fit$trace$log_evidence
-  if (length(evidence) == 0) evidence <- fit$log_evidence
+  if (length(evidence) == 0) evidence <- log_evidence(fit)
   open_frame(
     options, seq_along(evidence), evidence,
     xlab = "Iteration", ylab = "Log marginal likelihood", cex.axis = 0.8

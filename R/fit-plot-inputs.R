@@ -46,12 +46,18 @@ input_axes <- function(fit, options, count) {
 #' @noRd
 plot_curve <- function(fit, options) {
   grid <- list2DF(input_axes(fit, options, 300))
-  band <- predict(fit, grid, interval = "confidence", level = options$level)
-  limits <- predict(fit, grid, interval = "prediction", level = options$level)
+  curves <- function(interval) {
+    if (!has_error_bars(fit)) {
+      return(cbind(fit = predict(fit, grid), lwr = NA, upr = NA))
+    }
+    predict(fit, grid, interval = interval, level = options$level)
+  }
+  band <- curves("confidence")
+  limits <- curves("prediction")
   training <- fit$training
   colour <- plot_colours(1)
   open_frame(
-    options, grid[[1]], c(limits, training$y),
+    options, grid[[1]], c(limits[!is.na(limits)], training$y),
     xlab = names(grid), ylab = training$blueprint$outcome
   )
   draw_band(grid[[1]], band[, "lwr"], band[, "upr"], colour)
@@ -60,6 +66,9 @@ plot_curve <- function(fit, options) {
     col = colour
   )
   draw_rows(fit, training$variables[[1]], training$y)
+  if (!has_error_bars(fit)) {
+    return(invisible())
+  }
   share <- paste0(100 * options$level, "%")
   draw_legend(
     c(paste(share, c("band", "prediction")), circle_label(fit)),
@@ -76,9 +85,12 @@ plot_curve <- function(fit, options) {
 #' @noRd
 plot_probability_curves <- function(fit, options) {
   grid <- list2DF(input_axes(fit, options, 300))
-  band <- predict(
-    fit, grid, "prob", interval = "confidence", level = options$level
-  )
+  band <- if (has_error_bars(fit)) {
+    predict(fit, grid, "prob", interval = "confidence", level = options$level)
+  } else {
+    curves <- predict(fit, grid, "prob")
+    list(fit = curves, lwr = curves, upr = curves)
+  }
   classes <- fit$training$classes
   colours <- plot_colours(length(classes))
   binary <- length(classes) == 2

@@ -32,6 +32,9 @@ plot.bayeskern_fit <- function(x, which = "fit", level = 0.95, ...) {
     which, c("fit", "observed", "evidence", "gamma", "relevance"), "which"
   )
   check_probability(level, "level")
+  if (nobs(x) == 0) {
+    abort("unsupported", "This fit has no rows: try {.fn draw_functions}.")
+  }
   draw <- switch(which,
     fit = fit_plotter(x),
     observed = observed_plotter(x),

@@ -81,6 +81,9 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
   result <- rapply(list(result), rows$restore, how = "replace")[[1]]
   if (se.fit) {
     result$residual.scale <- if (is_regression(object)) object$noise_sd else 1
+    if (!is.null(latent$noise)) {
+      result$residual.scale <- rows$restore(sqrt(latent$noise))
+    }
   }
   result
 }
@@ -90,14 +93,14 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
 #' @param fit A `bayeskern_fit`.
 #' @param se Logical. The argument `se.fit`.
 #' @inheritParams predict.bayeskern_fit
-#' @return A list: `type`, `se`, `interval`, the normal `quantile` for `level`,
+#' @return A list: `type`, `se`, `interval`, the `quantile` for `level`,
 #'   and whether the prediction `needs_variance`.
 #' @noRd
 new_request <- function(fit, type, se, interval, level, threshold, at) {
   types <- if (is_regression(fit)) {
     c("response", "latent", "density")
   } else {
-    c("class", "prob", "latent")
+    c("class", "prob", if (!is.null(fit$link)) "latent")
   }
   type <- check_choice(if (is.null(type)) types[1] else type, types, "type")
   check_flag(se, "se.fit")
@@ -118,6 +121,7 @@ new_request <- function(fit, type, se, interval, level, threshold, at) {
   )
   if (any(misplaced)) abort("argument", names(which(misplaced))[1])
   if (!is.null(threshold)) check_probability(threshold, "threshold")
+  if (se || interval != "none" || type == "density") require_error_bars(fit)
   by_mean <- if (type == "class") {
     classes == 2 && is.null(threshold)
   } else {
@@ -125,7 +129,7 @@ new_request <- function(fit, type, se, interval, level, threshold, at) {
   }
   list(
     type = type, se = se, interval = interval,
-    quantile = stats::qnorm((1 + level) / 2), needs_variance = !by_mean
+    quantile = error_quantiles(fit, (1 + level) / 2), needs_variance = !by_mean
   )
 }
 
@@ -140,7 +144,8 @@ predict_latent <- function(fit, latent, request) {
   centre <- by_class(fit, latent$mean)
   result <- centre
   if (request$interval != "none") {
-    noise <- if (request$interval == "prediction") fit$noise_sd^2 else 0
+    noise <- if (is.null(latent$noise)) fit$noise_sd^2 else latent$noise
+    if (request$interval == "confidence") noise <- 0
     margin <- request$quantile * sqrt(by_class(fit, latent$variance) + noise)
     result <- list(fit = centre, lwr = centre - margin, upr = centre + margin)
     if (!is.matrix(centre)) result <- do.call(cbind, result)
@@ -175,6 +180,9 @@ predict_density <- function(fit, latent, at) {
   check_argument(
     is.numeric(at) && length(at) > 0 && !anyNA(at), at, "at", "numbers"
   )
+  if (!is.null(latent$density)) {
+    return(latent$density(at))
+  }
   count <- nrow(latent$mean)
   density <- stats::dnorm(
     rep(at, each = count), latent$mean, sqrt(latent$variance + fit$noise_sd^2)

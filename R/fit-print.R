@@ -7,7 +7,8 @@ describe_task <- function(fit) {
   if (is_regression(fit)) {
     return("regression")
   }
-  sprintf("%d classes (%s)", length(fit$training$classes), fit$link)
+  link <- if (!is.null(fit$link)) sprintf(" (%s)", fit$link)
+  paste0(length(fit$training$classes), " classes", link)
 }
 
 #' The lines about its data that every model prints
@@ -74,4 +75,22 @@ print_fields <- function(title, call, fields) {
 #' @noRd
 count_of <- function(count, noun) {
   sprintf("%d %s%s", count, noun, if (count == 1) "" else "s")
+}
+
+#' A fit's weighted error on its own rows
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return Named string.
+#' @noRd
+training_error <- function(fit) {
+  training <- fit$training
+  training$na_action <- NULL
+  fit$training <- training
+  average <- function(losses) stats::weighted.mean(losses, training$weights)
+  if (is_regression(fit)) {
+    c("Training RMSE" = format(sqrt(average(residuals(fit)^2)), digits = 4))
+  } else {
+    error <- average(fitted(fit) != training$y)
+    c("Training error" = sprintf("%.1f%%", 100 * error))
+  }
 }

@@ -6,8 +6,30 @@
 #' @return Double matrix with a column for each class.
 #' @noRd
 class_probabilities <- function(fit, latent) {
+  if (!is.null(latent$probabilities)) {
+    return(latent$probabilities)
+  }
+  if (!is.null(latent$covariance)) {
+    return(coupled_softmax(latent))
+  }
   variance <- if (length(latent$variance)) latent$variance else 0 * latent$mean
   call_core(cpp_class_probabilities, fit$link, latent$mean, variance)
+}
+
+#' The softmax, moderated by the variance of each difference of latent values
+#'
+#' @param latent List from `latent_prediction()`, with a `covariance`.
+#' @return Double matrix with a column for each class.
+#' @noRd
+coupled_softmax <- function(latent) {
+  shares <- latent$mean
+  for (k in seq_len(ncol(shares))) {
+    spread <- latent$variance + latent$variance[, k] -
+      2 * latent$covariance[, , k]
+    leads <- (latent$mean - latent$mean[, k]) / sqrt(1 + pi * abs(spread) / 8)
+    shares[, k] <- 1 / rowSums(exp(leads))
+  }
+  shares / rowSums(shares)
 }
 
 #' Turn positions among the classes that occur into the outcome's factor
@@ -81,10 +103,25 @@ class_contrasts <- function(latent) {
     odds <- exp(rest - largest)
     total <- rowSums(odds)
     contrast$mean[, k] <- latent$mean[, k] - largest - log(total)
-    contrast$variance[, k] <- latent$variance[, k] +
-      rowSums((odds / total)^2 * latent$variance[, -k, drop = FALSE])
+    slopes <- array(1, dim(latent$mean))
+    slopes[, -k] <- -odds / total
+    contrast$variance[, k] <- combined_variance(latent, slopes)
   }
   contrast
+}
+
+#' The variance of a weighted sum of the latent functions at each input
+#'
+#' @param latent List from `latent_prediction()`.
+#' @param slopes Double matrix like its `mean`. The weights in the sum.
+#' @return Double vector.
+#' @noRd
+combined_variance <- function(latent, slopes) {
+  if (is.null(latent$covariance)) {
+    return(rowSums(slopes^2 * latent$variance))
+  }
+  products <- aperm(latent$covariance * c(slopes), c(1, 3, 2)) * c(slopes)
+  abs(rowSums(products))
 }
 
 #' Give unused levels their columns, at probability 0

@@ -3,11 +3,7 @@
 
 #' @export
 latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
-  latent <- call_core(
-    cpp_linear_latent, bind_design(fit$design, x), fit$blocks,
-    variance != "none"
-  )
-  latent$mean <- latent$mean + fit$training$blueprint$outcome_centre
+  latent <- NextMethod()
   decays <- !is.null(kernel_peak(fit$design$kernel))
   if (variance == "augmented" && is_regression(fit) && decays) {
     latent$variance <- latent$variance + augmented_variance(fit, x)
@@ -38,14 +34,6 @@ augmented_variance <- function(fit, x) {
       peak = kernel_peak(fit$design$kernel)
     )
   )
-}
-
-#' @export
-latent_roots.bayeskern_rvm <- function(fit, x) {
-  features <- design_matrix(fit$design, x)
-  lapply(fit$blocks, function(block) {
-    features[, block$columns, drop = FALSE] %*% block$root
-  })
 }
 
 #' All the weights of an RVM, an intercept that was pruned included

@@ -156,21 +156,3 @@ describe_candidates <- function(fit) {
     sprintf("a fresh pool from the %d in each round", counts[["all"]])
   }
 }
-
-#' A fit's weighted error on its own rows
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return Named string.
-#' @noRd
-training_error <- function(fit) {
-  training <- fit$training
-  training$na_action <- NULL
-  fit$training <- training
-  average <- function(losses) stats::weighted.mean(losses, training$weights)
-  if (is_regression(fit)) {
-    c("Training RMSE" = format(sqrt(average(residuals(fit)^2)), digits = 4))
-  } else {
-    error <- average(fitted(fit) != training$y)
-    c("Training error" = sprintf("%.1f%%", 100 * error))
-  }
-}

@@ -8,7 +8,8 @@ library(bayeskern)
 script <- grep("^--file=", commandArgs(), value = TRUE)
 setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
 parts <- c(
-  "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality", "peers"
+  "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
+  "peers", "linear"
 )
 for (part in parts) source(paste0(part, ".R"))
 
@@ -17,7 +18,7 @@ tables <- list(
   scaling = scaling_table, prediction = prediction_table,
   threads = threads_table, products = products_table,
   defaults = defaults_table, datasets = datasets_table, ard = ard_table,
-  quality = quality_table
+  quality = quality_table, linear = linear_table, smoother = smoother_table
 )
 chosen <- commandArgs(trailingOnly = TRUE)
 if (length(chosen) == 0) chosen <- names(tables)

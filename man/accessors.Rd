@@ -24,12 +24,14 @@ converged(fit, ...)
 \value{
 \itemize{
 \item \code{effective_parameters()}: a number. For an RVM it is the sum over weights
-of \eqn{\gamma_j = 1 - \alpha_j \Sigma_{jj}}, the bias included.
+of \eqn{\gamma_j = 1 - \alpha_j \Sigma_{jj}}, the bias included. So it is
+for a Bayesian linear model; for a smoother it is the trace of the matrix
+that maps outcomes to fitted values.
 \item \code{log_evidence()}: a number, the log marginal likelihood with every
 constant, in the outcome's units. An RVM maximises it over one precision
 for each row, so it flatters an RVM against a model with few.
-\item \code{hyperparameters()}: a named numeric vector of the kernel's and the
-noise's, learned and held alike.
+\item \code{hyperparameters()}: a named numeric vector of the kernel's, the prior's,
+the penalty's and the noise's, learned and held alike.
 \item \code{converged()}: \code{TRUE} or \code{FALSE}.
 }
 }

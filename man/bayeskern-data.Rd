@@ -79,6 +79,10 @@ Exact copies of rows would make the noise look smaller than it is. So if over
 learned, and \code{\link[=print]{print()}} says so. The posterior then uses every row. Repeats
 keep their counts throughout where the data are discrete: where the same
 inputs also occur with other outcomes, or have so few values that rows are
-bound to coincide. Counts given as \code{weights} are never discounted.
+bound to coincide.
+
+For the same reason, a regression that learns its noise scales weights down
+to a mean of 1 while it learns, unless they are a table of counts with
+several outcomes for the same inputs.
 }
 

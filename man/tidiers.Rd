@@ -35,7 +35,8 @@ A data frame.
 \item \code{tidy()} has a row for each weight: \code{term}, \code{estimate} and \code{std.error},
 and on request \code{conf.low} and \code{conf.high}.
 \item \code{glance()} has one row: \code{sigma}, \code{df} (the effective parameters),
-\code{logLik}, \code{log_evidence}, \code{converged} and \code{nobs}.
+\code{logLik}, \code{log_evidence}, \code{converged} and \code{nobs}; \code{NA} for what the
+model does not have.
 \item \code{augment()} has the data and \code{.fitted}. Regression adds \code{.resid} if the
 outcome is there, and classification \verb{.prob_<level>} for each level.
 }

@@ -85,6 +85,75 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_least_squares_factor
+Rcpp::NumericMatrix cpp_least_squares_factor(SEXP earlier, const Rcpp::List& sources, SEXP values, SEXP weights, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_least_squares_factor(SEXP earlierSEXP, SEXP sourcesSEXP, SEXP valuesSEXP, SEXP weightsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type earlier(earlierSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_least_squares_factor(earlier, sources, values, weights, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_lasso_path
+Rcpp::NumericMatrix cpp_lasso_path(SEXP factor, SEXP lambdas, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_lasso_path(SEXP factorSEXP, SEXP lambdasSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type factor(factorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type lambdas(lambdasSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_lasso_path(factor, lambdas, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_laplace
+Rcpp::List cpp_laplace(const Rcpp::List& sources, const Rcpp::List& outcome, const Rcpp::List& blocks, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_laplace(SEXP sourcesSEXP, SEXP outcomeSEXP, SEXP blocksSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type outcome(outcomeSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_laplace(sources, outcome, blocks, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_solve_dual
+Rcpp::List cpp_solve_dual(const Rcpp::List& sources, SEXP values, SEXP ridge, bool with_intercept, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_solve_dual(SEXP sourcesSEXP, SEXP valuesSEXP, SEXP ridgeSEXP, SEXP with_interceptSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type ridge(ridgeSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_intercept(with_interceptSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_solve_dual(sources, values, ridge, with_intercept, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_local_averages
+Rcpp::List cpp_local_averages(const Rcpp::List& sources, SEXP targets, SEXP weights, SEXP own_rows, SEXP own_weights, double power, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_local_averages(SEXP sourcesSEXP, SEXP targetsSEXP, SEXP weightsSEXP, SEXP own_rowsSEXP, SEXP own_weightsSEXP, SEXP powerSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weights(weightsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type own_rows(own_rowsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type own_weights(own_weightsSEXP);
+    Rcpp::traits::input_parameter< double >::type power(powerSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_local_averages(sources, targets, weights, own_rows, own_weights, power, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_instruction_sets
 Rcpp::CharacterVector cpp_instruction_sets();
 RcppExport SEXP _bayeskern_cpp_instruction_sets() {
@@ -176,6 +245,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_linear_posterior", (DL_FUNC) &_bayeskern_cpp_linear_posterior, 5},
     {"_bayeskern_cpp_linear_latent", (DL_FUNC) &_bayeskern_cpp_linear_latent, 4},
     {"_bayeskern_cpp_class_probabilities", (DL_FUNC) &_bayeskern_cpp_class_probabilities, 4},
+    {"_bayeskern_cpp_least_squares_factor", (DL_FUNC) &_bayeskern_cpp_least_squares_factor, 5},
+    {"_bayeskern_cpp_lasso_path", (DL_FUNC) &_bayeskern_cpp_lasso_path, 3},
+    {"_bayeskern_cpp_laplace", (DL_FUNC) &_bayeskern_cpp_laplace, 4},
+    {"_bayeskern_cpp_solve_dual", (DL_FUNC) &_bayeskern_cpp_solve_dual, 5},
+    {"_bayeskern_cpp_local_averages", (DL_FUNC) &_bayeskern_cpp_local_averages, 7},
     {"_bayeskern_cpp_instruction_sets", (DL_FUNC) &_bayeskern_cpp_instruction_sets, 0},
     {"_bayeskern_cpp_processors", (DL_FUNC) &_bayeskern_cpp_processors, 0},
     {"_bayeskern_cpp_permutation", (DL_FUNC) &_bayeskern_cpp_permutation, 2},

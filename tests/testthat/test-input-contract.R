@@ -4,3 +4,33 @@ test_input_contract(
   capped = list(control = rvm_control(max_iterations = 1)),
   oversized = list(control = rvm_control("reestimate", candidates = "all"))
 )
+
+test_input_contract(
+  bayes_lm,
+  held = list(alpha = 2, noise_sd = 0.3), tasks = "regression",
+  has_kernel = FALSE, convex = TRUE
+)
+
+test_input_contract(
+  bayes_logit,
+  held = list(alpha = 2), tasks = "classification", has_kernel = FALSE,
+  convex = TRUE
+)
+
+test_input_contract(
+  penalized_lm,
+  held = list(lambda = 2), tasks = "regression", has_kernel = FALSE,
+  convex = TRUE
+)
+
+test_input_contract(
+  kernel_ridge,
+  held = list(kernel = kern_rbf(1), lambda = 0.1), tasks = "regression",
+  oversized = list(lambda = 1), has_errors = FALSE, convex = TRUE
+)
+
+# It refuses the linear kernels of the cases for kernels, which go negative.
+test_input_contract(
+  nadaraya_watson,
+  held = list(kernel = kern_rbf(0.4)), has_kernel = FALSE, convex = TRUE
+)

@@ -1,0 +1,93 @@
+#' Compare models by their evidence
+#'
+#' The posterior probability of model \eqn{i} is
+#' \deqn{p(M_i \mid t) = p(t \mid M_i) p(M_i) / \sum_j p(t \mid M_j) p(M_j).}
+#' The fits must be of the same outcome, on the same rows and with the same
+#' weights, since otherwise their evidences are those of different data.
+#'
+#' An evidence that was maximised over hyperparameters, not integrated over
+#' them, flatters its model. With one or two that matters little. With many, as
+#' in [rvm()] or with `ard = TRUE`, it can amount to several nats for each
+#' weight: compare such models on held-out rows. The evidence also depends on
+#' the prior, and a needlessly small `alpha` counts against a model.
+#'
+#' @param ... Two or more fits that have a [log_evidence()], or one list of
+#'   them. Their names, or else their code, label the result.
+#' @param prior `NULL` for equal prior probabilities, or a numeric vector in
+#'   proportion to them, in the order of the fits unless named.
+#' @return A data frame with a row for each fit, in the order given: `model`,
+#'   `log_evidence`, `bayes_factor` (against the fit with the highest evidence)
+#'   and the posterior `probability`.
+#' @references
+#' Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*, section
+#' 3.4. Springer.
+#' @examples
+#' line <- bayes_lm(mpg ~ hp, mtcars)
+#' curve <- update(line, basis = basis_polynomial(2))
+#' compare_evidence(line, curve)
+#' compare_evidence(line, curve, prior = c(0.9, 0.1))
+#' @export
+compare_evidence <- function(..., prior = NULL) {
+  fits <- labelled_fits(list(...), as.list(substitute(list(...)))[-1])
+  models <- names(fits)
+  evidence <- vapply(fits, log_evidence, 0, USE.NAMES = FALSE)
+  for (k in seq_along(fits)[-1]) check_same_data(fits[c(1, k)])
+  if (is.null(prior)) prior <- rep(1, length(fits))
+  given <- prior
+  if (!is.null(names(prior))) prior <- prior[models]
+  check_argument(
+    is_finite_numbers(prior) && length(given) == length(fits) &&
+      all(prior >= 0) && any(prior > 0),
+    given, "prior", "a probability for each fit"
+  )
+  joint <- evidence + log(unname(prior))
+  odds <- exp(joint - max(joint))
+  data.frame(
+    model = models, log_evidence = evidence,
+    bayes_factor = exp(evidence - max(evidence)), probability = odds / sum(odds)
+  )
+}
+
+#' Check the fits to compare, and name each
+#'
+#' @param fits List of the arguments' values, of any type.
+#' @param code List of their code.
+#' @return Named list of fits.
+#' @noRd
+labelled_fits <- function(fits, code) {
+  if (length(fits) == 1 && is_bare_list(fits[[1]])) code <- fits <- fits[[1]]
+  if (length(fits) < 2) {
+    abort("argument", "A comparison needs at least two fits.")
+  }
+  labels <- if (is.null(names(fits))) character(length(fits)) else names(fits)
+  for (k in seq_along(fits)) {
+    if (!nzchar(labels[k])) {
+      written <- is.language(code[[k]])
+      labels[k] <- if (written) deparse1(code[[k]]) else paste0("model", k)
+    }
+    check_argument(
+      inherits(fits[[k]], "bayeskern_fit"), fits[[k]], labels[k], "a fit"
+    )
+  }
+  stats::setNames(fits, make.unique(labels))
+}
+
+#' Refuse two fits whose evidences are those of different data
+#'
+#' @param pair Named list of two fits.
+#' @return `NULL`.
+#' @noRd
+check_same_data <- function(pair) {
+  differ <- function(part) {
+    values <- lapply(pair, function(fit) as.vector(fit$training[[part]]))
+    !identical(values[[1]], values[[2]])
+  }
+  parts <- c(rows = "rows", outcomes = "y", weights = "weights")
+  differing <- names(Filter(differ, parts))
+  if (length(differing) > 0) {
+    abort(
+      "comparison", "{.var {names(pair)}} have different {differing[1]}.",
+      "Fit both to one outcome, on the same complete rows and weights."
+    )
+  }
+}

@@ -1,0 +1,126 @@
+#' The coefficients along the amount of shrinkage
+#'
+#' Solves a linear model again at each value of its prior precision `alpha`, or
+#' of its penalty `lambda`. The noise and everything else stay as in the fit.
+#' With \eqn{s_i} the singular values of the design, a regression has
+#' \eqn{\sum_i s_i^2 / (s_i^2 + \lambda)} effective parameters, where a Bayesian
+#' one has \eqn{\lambda = \alpha / \beta}; the lasso has one for each weight
+#' that is not 0.
+#'
+#' @param fit A fit from [bayes_lm()] or [bayes_logit()] with one `alpha`, or
+#'   from [penalized_lm()] with a penalty.
+#' @param values Positive numbers, or `NULL` for a range that suits the fit.
+#' @param x The result of `coef_path()`.
+#' @param ... Empty for `coef_path()`; for `plot()`, arguments for
+#'   [plot.default()].
+#' @return A data frame of class `bayeskern_path`, with a row for each value:
+#'   `alpha` or `lambda`, `effective_parameters`, `log_evidence` for a Bayesian
+#'   model, and `weights`, a matrix with the columns of [coef()]. `plot()` draws
+#'   all but the intercept, marks the fit's own value, and returns `x`
+#'   invisibly.
+#' @inherit bayes_lm references
+#' @examples
+#' plot(coef_path(penalized_lm(mpg ~ ., mtcars, penalty = "lasso")))
+#' coef_path(bayes_lm(mpg ~ wt + hp, mtcars), c(0.01, 0.1, 1))
+#' @export
+coef_path <- function(fit, ...) UseMethod("coef_path")
+
+#' @rdname coef_path
+#' @export
+coef_path.bayeskern_fit <- function(fit, values = NULL, ...) {
+  check_dots_empty(...)
+  name <- intersect(c("alpha", "lambda"), names(hyperparameters(fit)))
+  if (length(name) == 0 || !is.null(fit$design$kernel)) {
+    abort(
+      "unsupported", "This fit has no path.",
+      "It needs a linear model with one {.arg alpha} or {.arg lambda}."
+    )
+  }
+  own <- fit$hyperparameters[[name]]
+  if (is.null(values)) {
+    values <- if (name == "alpha") own * 10^seq(-3, 4, 0.2) else fit$lambdas
+  }
+  check_argument(is_positive(values), values, "values", "positive numbers")
+  values <- as.double(values)
+  steps <- switch(model_name(fit),
+    bayes_lm = regression_steps(fit, values),
+    bayes_logit = laplace_steps(fit, values),
+    penalized_lm = penalty_steps(fit, values)
+  )
+  path <- stats::setNames(data.frame(values), name)
+  for (part in c("effective_parameters", "log_evidence")) {
+    path[[part]] <- unlist(lapply(steps, `[[`, part))
+  }
+  path$weights <- do.call(rbind, lapply(steps, function(step) {
+    t(stack_blocks(fit, step$blocks, "mean"))
+  }))
+  structure(path, class = c("bayeskern_path", "data.frame"), fitted_at = own)
+}
+
+#' Solve a model at each of several values of alpha or lambda
+#'
+#' @param fit A `bayeskern_fit` of the model in question.
+#' @param values Double vector.
+#' @return A list with, for each value, a list of `blocks` with a `mean`,
+#'   `effective_parameters` and perhaps `log_evidence`.
+#' @noRd
+regression_steps <- function(fit, values) {
+  spectrum <- prior_spectrum(fit$factor, fit$prior)
+  variance <- fit$noise_sd^2
+  total <- sum(fit$training$weights)
+  lapply(values * variance, function(ridge) {
+    list(
+      blocks = one_block(fit$prior$mean + ridge_weights(spectrum, ridge)),
+      effective_parameters = ridge_freedom(spectrum, ridge),
+      log_evidence = linear_evidence(spectrum, ridge, variance, total)
+    )
+  })
+}
+
+#' @rdname regression_steps
+#' @noRd
+laplace_steps <- function(fit, values) {
+  link <- if (fit$coupled) "logit" else fit$link
+  problem <- new_problem(fit$training, link, as_hyperparameter(NULL, "noise"))
+  problem$outcome$weights <- problem$weights
+  lapply(values, function(alpha) {
+    step <- laplace_posterior(problem, fit$design, with_precision(fit, alpha))
+    step$blocks <- lapply(step$blocks, `[`, c("columns", "mean"))
+    step[c("blocks", "effective_parameters", "log_evidence")]
+  })
+}
+
+#' @rdname regression_steps
+#' @noRd
+penalty_steps <- function(fit, values) {
+  path <- penalised_path(fit$factor, fit$design$intercept, fit$penalty, values)
+  lapply(seq_along(values), function(k) {
+    list(
+      blocks = one_block(path$weights[, k]),
+      effective_parameters = path$freedom[k]
+    )
+  })
+}
+
+#' @rdname coef_path
+#' @export
+plot.bayeskern_path <- function(x, ...) {
+  sorted <- order(x[[1]])
+  values <- x[[1]][sorted]
+  terms <- colnames(x$weights)
+  weights <- x$weights[sorted, !endsWith(terms, "(Intercept)"), drop = FALSE]
+  open_frame(
+    list(frame = list(...)), values, c(0, weights),
+    log = "x", xlab = names(x)[1], ylab = "Coefficient"
+  )
+  graphics::abline(h = 0, col = "grey80")
+  graphics::abline(v = attr(x, "fitted_at"), lty = 2, col = "grey35")
+  largest <- utils::head(order(-colSums(abs(weights))), 7)
+  colours <- rep("grey60", ncol(weights))
+  colours[largest] <- plot_colours(length(largest))
+  if (length(largest) > 0) {
+    graphics::matlines(values, weights, lty = 1, lwd = 1.5, col = colours)
+    draw_legend(colnames(weights)[largest], lwd = 1.5, col = colours[largest])
+  }
+  invisible(x)
+}

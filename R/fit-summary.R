@@ -1,0 +1,111 @@
+#' Print and summarise a linear model or a smoother
+#'
+#' `print()` shows the model, its hyperparameters and whether each was learned,
+#' and its evidence if it has one. `summary()` adds the error on the training
+#' rows and, for a linear model, the coefficients.
+#'
+#' @param object A fit, such as that of [bayes_lm()].
+#' @param x A fit, or its summary.
+#' @param ... Not used.
+#' @return `summary()` gives a list of class `summary.bayeskern_fit`, with the
+#'   named vector `hyperparameters`, the number `effective_parameters`, and
+#'   `coefficients`: the data frame from [tidy()], or `NULL` for a kernel model.
+#'   `print()` returns `x` invisibly.
+#' @examples
+#' summary(bayes_lm(dist ~ speed, cars))
+#' @export
+summary.bayeskern_fit <- function(object, ...) {
+  linear <- !is.null(check_fit(object)$design$basis)
+  structure(
+    list(
+      call = object$call,
+      title = fit_title(object),
+      fields = c(fit_fields(object), if (nobs(object)) training_error(object)),
+      hyperparameters = hyperparameters(object),
+      effective_parameters = effective_parameters(object),
+      coefficients = if (linear) tidy(object, conf.int = has_error_bars(object))
+    ),
+    class = "summary.bayeskern_fit"
+  )
+}
+
+#' @rdname summary.bayeskern_fit
+#' @export
+print.summary.bayeskern_fit <- function(x, ...) {
+  print_fields(x$title, x$call, x$fields)
+  if (NROW(x$coefficients) > 0) {
+    shown <- Filter(function(column) !all(is.na(column)), x$coefficients)
+    writeLines("\nCoefficients:")
+    print(shown, digits = 4, row.names = FALSE, max = 40 * ncol(shown))
+  }
+  invisible(x)
+}
+
+#' @rdname summary.bayeskern_fit
+#' @export
+print.bayeskern_fit <- function(x, ...) {
+  print_fields(fit_title(check_fit(x)), x$call, fit_fields(x))
+  invisible(x)
+}
+
+#' The first line of a printed fit
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return String.
+#' @noRd
+fit_title <- function(fit) {
+  switch(model_name(fit),
+    bayes_lm = "Bayesian linear regression",
+    bayes_logit = paste("Bayesian linear model for", describe_task(fit)),
+    penalized_lm = switch(fit$penalty,
+      none = "Least squares regression",
+      ridge = "Ridge regression",
+      lasso = "Lasso regression"
+    ),
+    kernel_ridge = "Kernel ridge regression",
+    nadaraya_watson = paste("Nadaraya-Watson model for", describe_task(fit))
+  )
+}
+
+#' The labelled lines of a printed fit
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return Named character vector.
+#' @noRd
+fit_fields <- function(fit) {
+  design <- fit$design
+  c(
+    describe_data(fit),
+    Basis = if (!is.null(design$basis) && is.null(design$units)) {
+      format(design$basis)
+    },
+    Kernel = if (!is.null(design$kernel)) {
+      learned <- any(kernel_parameters(design$kernel)$learned)
+      with_origin(format(design$kernel), learned)
+    },
+    hyperparameter_fields(fit),
+    "Effective parameters" = sprintf("%.1f", fit$effective_parameters),
+    "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
+    "Validation RMSE" = sprintf("%.4g", fit$validation_error),
+    Search = if (!fit$converged) "NOT converged"
+  )
+}
+
+#' @rdname fit_fields
+#' @noRd
+hyperparameter_fields <- function(fit) {
+  labels <- c(alpha = "Alpha", lambda = "Lambda", noise_sd = "Noise sd")
+  values <- fit$hyperparameters
+  fields <- vapply(names(fit$learned), function(name) {
+    own <- values[startsWith(names(values), name)]
+    text <- if (identical(names(own), name)) {
+      format(own, digits = 4)
+    } else if (length(own) > 0) {
+      sprintf("one for each weight, %d finite", sum(is.finite(own)))
+    } else {
+      "set by prior_cov"
+    }
+    with_origin(text, fit$learned[[name]])
+  }, "")
+  stats::setNames(fields, labels[names(fit$learned)])
+}

@@ -1,0 +1,137 @@
+# A factor F of a regression has |F (w, -1)|^2 equal to the weighted squared
+# error of any weights w, and no more rows than columns. Its singular values
+# then give the solution for every amount of shrinkage.
+
+#' Reduce the rows of a regression to a factor
+#'
+#' @param design List. A design without a kernel.
+#' @param x Double matrix of encoded inputs.
+#' @param values,weights Double vectors. The centred outcome, and row weights.
+#' @param earlier Double matrix. The factor of rows seen before, or `NULL`.
+#' @return Double matrix.
+#' @noRd
+least_squares_factor <- function(design, x, values, weights, earlier = NULL) {
+  if (is.null(earlier)) earlier <- matrix(0, 0, standing_count(design) + 1)
+  call_core(
+    cpp_least_squares_factor, earlier, bind_design(design, x), values, weights
+  )
+}
+
+#' Refuse a design whose covariance would not fit in memory
+#'
+#' @param count Number of weights.
+#' @return `NULL`, invisibly.
+#' @noRd
+check_weight_count <- function(count) {
+  check_memory(
+    4 * count^2, sprintf("The covariance of %.0f weights", count),
+    "Use fewer columns, or {.fn rvm} with a {.arg basis}."
+  )
+}
+
+#' Decompose a factor
+#'
+#' @param factor Double matrix.
+#' @return A list: the singular `values` of its design, their right `vectors`,
+#'   the outcome's `projections` on the left ones, and the squared `rest`.
+#' @noRd
+factor_spectrum <- function(factor) {
+  target <- factor[, ncol(factor)]
+  columns <- factor[, -ncol(factor), drop = FALSE]
+  parts <- if (length(columns) > 0) {
+    svd(columns)
+  } else {
+    list(d = double(), u = factor[, 0], v = matrix(0, ncol(columns), 0))
+  }
+  projections <- c(crossprod(parts$u, target))
+  list(
+    values = parts$d, vectors = parts$v, projections = projections,
+    rest = sum((target - parts$u %*% projections)^2)
+  )
+}
+
+#' Ridge regression from a spectrum
+#'
+#' @param spectrum List from `factor_spectrum()`.
+#' @param ridges Double vector of penalties.
+#' @return `ridge_weights()` gives a double matrix with a column for each
+#'   penalty, and `ridge_freedom()` a vector of effective parameters.
+#' @noRd
+ridge_weights <- function(spectrum, ridges) {
+  values <- spectrum$values
+  spectrum$vectors %*%
+    (values * spectrum$projections / outer(values^2, ridges, "+"))
+}
+
+#' @rdname ridge_weights
+#' @noRd
+ridge_freedom <- function(spectrum, ridges) {
+  colSums(spectrum$values^2 / outer(spectrum$values^2, ridges, "+"))
+}
+
+#' A root of the inverse of the penalised Gram matrix
+#'
+#' @param spectrum List from `factor_spectrum()`.
+#' @param ridge Number.
+#' @return Square double matrix.
+#' @noRd
+ridge_root <- function(spectrum, ridge) {
+  vectors <- spectrum$vectors
+  scales <- 1 / sqrt(spectrum$values^2 + ridge)
+  if (ncol(vectors) == nrow(vectors)) {
+    return(t(scales * t(vectors)))
+  }
+  # Directions that no row reaches keep the prior.
+  prior <- 1 / sqrt(ridge)
+  diag(prior, nrow(vectors)) + vectors %*% ((scales - prior) * t(vectors))
+}
+
+#' The weighted squared errors of some weights
+#'
+#' @param factor Double matrix.
+#' @param weights Double matrix with a column for each set of weights.
+#' @return Double vector.
+#' @noRd
+squared_errors <- function(factor, weights) {
+  colSums((factor %*% rbind(weights, -1))^2)
+}
+
+#' The largest eigenvalue of the Gram matrix, as a unit for penalties
+#'
+#' @param spectrum List from `factor_spectrum()`.
+#' @return A positive number.
+#' @noRd
+ridge_unit <- function(spectrum) {
+  if (any(spectrum$values > 0)) max(spectrum$values)^2 else 1
+}
+
+#' The Gaussian log likelihood
+#'
+#' @param errors Number. The weighted sum of squared errors.
+#' @param total Number. The sum of the weights.
+#' @param variance Number. The noise's; by default the likeliest.
+#' @return A number.
+#' @noRd
+gaussian_log_likelihood <- function(errors, total, variance = errors / total) {
+  if (variance == 0) {
+    return(Inf)
+  }
+  -(total * log(2 * pi * variance) + errors / variance) / 2
+}
+
+#' Maximise a function on a grid, and then between the best point's neighbours
+#'
+#' @param objective Function of one number.
+#' @param grid Increasing double vector.
+#' @return A number. The best point.
+#' @noRd
+maximise_on_grid <- function(objective, grid) {
+  heights <- vapply(grid, objective, 0)
+  best <- which.max(heights)
+  around <- grid[c(max(best - 1, 1), min(best + 1, length(grid)))] - grid[best]
+  refined <- stats::optimize(
+    function(offset) objective(grid[best] + offset), around,
+    maximum = TRUE, tol = 1e-8
+  )
+  grid[best] + if (refined$objective > heights[best]) refined$maximum else 0
+}

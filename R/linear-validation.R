@@ -1,0 +1,134 @@
+# Choosing hyperparameters by the error on rows that were held out.
+
+#' How many separate observations each row of a problem stands for
+#'
+#' A row is held out with all its copies, which would otherwise predict it. But
+#' where the inputs are discrete, its weight counts real observations, and these
+#' are held out one by one.
+#'
+#' @param problem List from `new_problem()`.
+#' @return Double vector of whole numbers, at least 1.
+#' @noRd
+observation_counts <- function(problem) {
+  discrete <- max(problem$group) <= problem$observations / 2
+  pmax(1, discrete * round(problem$learning_weights))
+}
+
+#' Deal a problem's observations into folds
+#'
+#' @param problem List from `new_problem()`.
+#' @param count Integer. The most folds.
+#' @return Double matrix: the weight of each row in each fold.
+#' @noRd
+fold_weights <- function(problem, count) {
+  counts <- observation_counts(problem)
+  if (sum(counts) < 2) {
+    abort("rows", "Cross-validation needs at least 2 rows that differ.")
+  }
+  count <- min(count, sum(counts))
+  shuffled <- private_sample(length(counts))
+  dealt_before <- (cumsum(counts[shuffled]) - counts[shuffled])[order(shuffled)]
+  turns <- outer(-dealt_before, seq_len(count), "+") %% count
+  (counts %/% count + (turns < counts %% count)) * problem$weights / counts
+}
+
+#' Estimate the noise from the residuals of a linear smoother
+#'
+#' @param errors Number. Their weighted sum of squares.
+#' @param freedom Number. The rows less the effective parameters.
+#' @param least Number. A floor.
+#' @return The noise's sd; `NaN` if the smoother passes through every row.
+#' @noRd
+residual_scale <- function(errors, freedom, least = 0) {
+  if (freedom < 0.01) NaN else max(sqrt(errors / freedom), least)
+}
+
+#' A kernel at a ladder of widths, from the widest down
+#'
+#' @param kernel A prepared `bayeskern_kernel`, with all its values.
+#' @param octaves Double vector. The base 2 logarithms of the multiples.
+#' @return List of double vectors, laid out as by `kernel_parameters()`; only
+#'   the kernel's own if it learns no lengthscale.
+#' @noRd
+width_ladder <- function(kernel, octaves) {
+  parameters <- kernel_parameters(kernel)
+  widths <- parameters$learned & parameters$role == "lengthscale"
+  lapply(if (any(widths)) octaves else 0, function(octave) {
+    parameters$value * 2^(octave * widths)
+  })
+}
+
+#' Minimise a loss over some positive hyperparameters
+#'
+#' @param loss Function of a double vector of hyperparameters.
+#' @param starts List of such vectors. The search descends from the best.
+#' @param free Logical vector. Which elements may move.
+#' @param rough_loss Function like `loss` that ranks the starts at less cost.
+#' @return A list of the best `values`, and whether the search `converged`.
+#' @noRd
+minimise_loss <- function(loss, starts, free, rough_loss = loss) {
+  best <- starts[[1]]
+  if (!any(free)) {
+    return(list(values = best, converged = TRUE))
+  }
+  best <- starts[[which.min(vapply(starts, rough_loss, 0))]]
+  moved <- function(steps) replace(best, free, best[free] * exp(steps))
+  # On a log scale the tolerance does not depend on the outcome's unit.
+  first <- max(loss(best), 1e-300)
+  result <- stats::optim(
+    double(sum(free)),
+    function(steps) log(min(loss(moved(steps)) / first + 1e-12, 1e12)),
+    method = "L-BFGS-B", lower = -7, upper = 7,
+    control = list(factr = 1e-6 / .Machine$double.eps, maxit = 200)
+  )
+  converged <- result$convergence != 1
+  if (!converged) {
+    warn(
+      "convergence", "The search for the hyperparameters had not converged.",
+      "Hold some of them, or start them with {.fn learn}."
+    )
+  }
+  list(values = moved(result$par), converged = converged)
+}
+
+#' Start the design of a smoother, centred on every row of a problem
+#'
+#' @param kernel A `bayeskern_kernel`.
+#' @param problem List from `new_problem()`.
+#' @param blueprint List from `new_blueprint()`.
+#' @return List. A design whose kernel has all its values.
+#' @noRd
+smoother_design <- function(kernel, problem, blueprint) {
+  design <- new_design(hold_scale(kernel), NULL, problem$x, blueprint)
+  design$kernel <- with_starting_values(design$kernel, design$centres)
+  design
+}
+
+#' Warn about a held width at which a smoother learns nothing
+#'
+#' @param fit A `bayeskern_fit` with a kernel.
+#' @return `fit`.
+#' @noRd
+check_held_width <- function(fit) {
+  parameters <- kernel_parameters(fit$design$kernel)
+  if (!any(parameters$learned[parameters$role == "lengthscale"])) {
+    check_kernel_width(fit$design$kernel, fit$training$x, FALSE)
+  }
+  fit
+}
+
+#' Leave-one-out predictions for all training rows, from those of a problem
+#'
+#' @param fit A `bayeskern_fit` for regression, with its `kernel_rows`.
+#' @param values Double vector with an element for each of those.
+#' @return Double vector, as from `fitted()`. A row without weight was never in.
+#' @noRd
+spread_left_out <- function(fit, values) {
+  training <- fit$training
+  first <- first_equal_row(cbind(training$x, training$y))
+  if (is.null(first)) first <- seq_along(training$y)
+  values <- values[match(first, first[fit$kernel_rows])]
+  unused <- take_rows(training$x, is.na(values))
+  values[is.na(values)] <- latent_prediction(fit, unused, "none")$mean
+  prediction_rows(fit, NULL)$restore(values)
+}

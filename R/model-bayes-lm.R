@@ -1,0 +1,200 @@
+#' Bayesian linear regression
+#'
+#' Linear regression on the inputs or on a basis, with a Gaussian prior whose
+#' width is learned from the data. The posterior and the evidence are exact.
+#'
+#' @section The model:
+#' The outcome is \eqn{t = \phi(x)^T w} plus noise of precision \eqn{\beta},
+#' with the prior \eqn{w \sim N(0, I / \alpha)}. The posterior is Gaussian, with
+#' \deqn{S^{-1} = \alpha I + \beta \Phi^T \Phi, \quad m = \beta S \Phi^T t.}
+#' What is not held maximises the evidence, \eqn{N(t \mid 0, I / \beta + \Phi
+#' \Phi^T / \alpha)}. One pass over the rows and one singular value
+#' decomposition, with as many values as there are rows or columns, whichever
+#' is fewer, give it for every \eqn{\alpha} and \eqn{\beta}.
+#'
+#' The intercept has the same prior as the other weights, about the outcome's
+#' mean. So if the inputs explain nothing and `alpha` is learned, all weights
+#' are held near their prior mean, with next to no posterior variance.
+#'
+#' With `scale = FALSE, intercept = FALSE`, numeric inputs and every
+#' hyperparameter held, the data may have one row or none. With none the fit is
+#' the prior, to draw from or to [add observations][add_observations] to.
+#'
+#' @section Columns:
+#' Without a `basis`, the columns are those of [lm()] with treatment contrasts
+#' (for ordered factors too), less any that are constant, and [coef()] is in the
+#' data's units. With one, they are its functions of the standardised inputs:
+#' [basis_gaussian()] makes a radial basis function network.
+#'
+#' @inheritParams bayeskern-data
+#' @param basis `NULL` for the inputs themselves, or a [basis][bases].
+#' @param ... Must be empty: a misspelt argument is an error.
+#' @param alpha The prior precision of each weight of the standardised design:
+#'   `NULL` or [learn()] to learn it, a positive number to hold it.
+#' @param noise_sd The standard deviation of the noise, in the outcome's units:
+#'   `NULL` or [learn()] to learn it, a positive number to hold it.
+#' @param ard Logical. Learn a precision for each weight, as [rvm()] does? The
+#'   weights of irrelevant columns become exactly 0.
+#' @param prior_mean `NULL`, or a numeric vector: the prior mean of [coef()], in
+#'   its units, and in its order unless named.
+#' @param prior_cov `NULL`, or a positive definite matrix: the prior covariance
+#'   of [coef()], likewise. It takes the place of `alpha`.
+#' @return A list of class `c("bayeskern_bayes_lm", "bayeskern_fit")`. Use it
+#'   through [predict()][predict.bayeskern_fit], [plot()][plot.bayeskern_fit],
+#'   [draw_functions()], [draw_weights()], [coef_path()], [add_observations()],
+#'   [compare_evidence()], and the [accessors] and [methods][fit-methods].
+#' @references
+#' Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*, sections
+#' 3.3 to 3.5. Springer.
+#' @examples
+#' fit <- bayes_lm(mpg ~ wt + hp + factor(cyl), mtcars)
+#' summary(fit)
+#' predict(fit, mtcars[1:2, ], interval = "prediction")
+#' coef(bayes_lm(mpg ~ ., mtcars, ard = TRUE))
+#'
+#' # Radial basis function networks, plain and normalised
+#' plain <- bayes_lm(accel ~ times, MASS::mcycle, basis = basis_gaussian(12))
+#' normalised <- update(plain, basis = basis_gaussian(12, normalize = TRUE))
+#' compare_evidence(plain, normalised)
+#' plot(normalised)
+#' @export
+bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
+                     ard = FALSE, prior_mean = NULL, prior_cov = NULL,
+                     weights = NULL, subset = NULL,
+                     na.action = getOption("na.action"), # nolint: object_name.
+                     scale = TRUE, intercept = TRUE, formula, data) {
+  check_dots_empty(...)
+  if (!is.null(basis)) check_is_basis(basis)
+  check_one_prior(ard, alpha, prior_mean, prior_cov)
+  alpha <- as_hyperparameter(if (is.null(prior_cov)) alpha else 1, "alpha")
+  noise <- as_hyperparameter(noise_sd, "noise_sd")
+  learns <- alpha$learned || noise$learned
+  training <- training_data(
+    match.call(), environment(), parent.frame(), "regression",
+    contrasts = TRUE, few_rows = !learns && isFALSE(scale)
+  )
+  check_few_rows(training, basis)
+  design <- linear_design(basis, training)
+  check_weight_count(standing_count(design))
+  problem <- new_problem(training, "logit", noise)
+  prior <- given_prior(design, training, prior_mean, prior_cov)
+  factor <- least_squares_factor(
+    design, problem$x, problem$outcome$values, problem$weights
+  )
+  spectrum <- if (!ard) prior_spectrum(factor, prior)
+  learned <- if (ard) {
+    learn_relevance(problem, design)
+  } else if (learns) {
+    learn_precisions(problem, design, prior, spectrum, alpha)
+  } else {
+    list(alpha = alpha$value, noise_sd = noise$value)
+  }
+  fit <- new_fit(
+    "bayes_lm", training,
+    design = design, factor = factor, prior = prior, alpha = learned$alpha,
+    noise_sd = learned$noise_sd, copies = if (learns) problem$copies else 0L,
+    converged = !isFALSE(learned$converged)
+  )
+  fit$hyperparameters <- c(
+    alpha = if (is.null(prior_cov)) learned$alpha, noise_sd = learned$noise_sd
+  )
+  fit$learned <- c(alpha = alpha$learned, noise_sd = noise$learned)
+  if (ard) fit <- with_relevance_prior(fit, learned$blocks)
+  with_posterior(fit, spectrum)
+}
+
+#' Refuse arguments that describe the prior in two ways
+#'
+#' @param ard,alpha,prior_mean,prior_cov The arguments' values, of any type.
+#' @return `NULL`.
+#' @noRd
+check_one_prior <- function(ard, alpha, prior_mean = NULL, prior_cov = NULL) {
+  given <- c(
+    ard = check_flag(ard, "ard"), alpha = !is.null(alpha),
+    prior_cov = !is.null(prior_cov), prior_mean = ard && !is.null(prior_mean)
+  )
+  if (sum(given) > 1) {
+    abort(
+      "argument", "{.arg {names(which(given))}} each set the prior.",
+      "Give only one of them."
+    )
+  }
+}
+
+#' Refuse fewer than two rows if anything would be taken from them
+#'
+#' @param training List from `training_data()`.
+#' @param basis A `bayeskern_basis`, or `NULL`.
+#' @return `NULL`.
+#' @noRd
+check_few_rows <- function(training, basis) {
+  if (sum(training$weights > 0) >= 2) {
+    return(NULL)
+  }
+  counted <- function(part) is.vector(part$settings$centres)
+  needs <- c(
+    "Centring" = training$blueprint$intercept,
+    "A factor" = !all(vapply(training$blueprint$levels, is.null, NA)),
+    "Placing centres" = any(vapply(basis$parts, counted, NA))
+  )
+  if (any(needs)) {
+    abort(
+      "rows", "{names(which(needs))[1]} needs at least 2 rows.",
+      "Use numeric inputs, given centres and {.code intercept = FALSE}.",
+      "{.fn basis_constant} then adds a constant."
+    )
+  }
+}
+
+#' Express the user's prior for the coefficients in the design's weights
+#'
+#' @param design List from `linear_design()`.
+#' @param training List from `training_data()`.
+#' @param prior_mean,prior_cov The arguments' values, of any type.
+#' @return A list of the weights' prior `mean`, and a `root` of their covariance
+#'   times alpha: `NULL` for the identity.
+#' @noRd
+given_prior <- function(design, training, prior_mean, prior_cov) {
+  terms <- standing_names(design)
+  prior <- list(mean = double(length(terms)))
+  if (!is.null(prior_mean)) {
+    check_argument(
+      is_finite_numbers(prior_mean), prior_mean, "prior_mean", "finite numbers"
+    )
+    places <- match_terms(prior_mean, terms, "prior_mean")
+    prior$mean <- c(as_design_weights(
+      design, matrix(prior_mean[places]), training$blueprint$outcome_centre
+    ))
+  }
+  if (!is.null(prior_cov)) {
+    check_argument(
+      is.matrix(prior_cov) && is_finite_numbers(prior_cov) &&
+        isSymmetric(unname(prior_cov)),
+      prior_cov, "prior_cov", "a symmetric matrix"
+    )
+    places <- match_terms(prior_cov[, 1], terms, "prior_cov")
+    root <- tryCatch(chol(unname(prior_cov)[places, places]), error = identity)
+    check_argument(is.matrix(root), prior_cov, "prior_cov", "positive definite")
+    prior$root <- as_design_weights(design, t(root))
+  }
+  prior
+}
+
+#' Match values to the coefficients, by name if they have names
+#'
+#' @param values Vector.
+#' @param terms Character vector. The names of the coefficients.
+#' @param name String. The argument's name.
+#' @return Integer vector. The place of each coefficient among the values.
+#' @noRd
+match_terms <- function(values, terms, name) {
+  places <- seq_along(terms)
+  if (!is.null(names(values))) places <- match(terms, names(values))
+  if (length(values) != length(terms) || anyNA(places)) {
+    abort(
+      "argument", "{.arg {name}} does not match the coefficients.",
+      "The {length(terms)} coefficient{?s} {?is/are} {.val {terms}}."
+    )
+  }
+  places
+}

@@ -1,0 +1,217 @@
+#' Bayesian logistic regression
+#'
+#' Logistic, probit and softmax regression on the inputs or on a basis, with a
+#' Gaussian prior whose width is learned from the data. The prior keeps the
+#' weights finite when the classes are separable.
+#'
+#' @section The model:
+#' Of two classes, the second has the probability `link` of
+#' \eqn{\phi(x)^T w}. More classes each have their own weights, in a softmax.
+#' Every weight, the intercept too, has the prior \eqn{N(0, 1 / \alpha)}.
+#'
+#' Laplace's approximation puts a Gaussian at the posterior mode \eqn{m}, with
+#' the precision \eqn{A = \alpha I - \nabla \nabla \log p(t \mid m)}. For M
+#' weights the log evidence, which a learned `alpha` maximises, is
+#' \deqn{\log p(t \mid m) - \alpha m^T m / 2 + (M \log \alpha - \log |A|) / 2.}
+#' Predicted probabilities are [averaged][predict.bayeskern_fit] over that
+#' Gaussian, which moderates them where the weights are uncertain.
+#'
+#' As `alpha` vanishes, [coef()] and [vcov()] become those of [glm()], except
+#' that for the probit `glm()` takes the expected Hessian, not the observed.
+#'
+#' The softmax uses the whole Hessian, with its blocks between classes. It
+#' cannot see a shift that all classes share, so without `ard` the weights and
+#' latent functions are reported about their mean over the classes.
+#'
+#' @inheritSection bayes_lm Columns
+#' @inheritParams bayes_lm
+#' @inheritParams bayeskern-data
+#' @param y Class labels, which may be whole numbers; or, after a formula, its
+#'   data.
+#' @param link String: `"logit"`, or for two classes `"probit"`.
+#' @return A list of class `c("bayeskern_bayes_logit", "bayeskern_fit")`. Use it
+#'   through [predict()][predict.bayeskern_fit], [plot()][plot.bayeskern_fit],
+#'   [draw_weights()], [coef_path()], [compare_evidence()], and the [accessors]
+#'   and [methods][fit-methods].
+#' @references
+#' Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*, sections
+#' 4.3 to 4.5. Springer.
+#' @examples
+#' fit <- bayes_logit(type ~ glu + bmi + ped, MASS::Pima.tr)
+#' summary(fit)
+#' predict(fit, MASS::Pima.te[1:3, ], type = "prob")
+#'
+#' plot(bayes_logit(Species ~ Sepal.Length + Sepal.Width, iris))
+#' plot(bayes_logit(yc ~ xs + ys, MASS::synth.tr, basis = basis_gaussian(8)))
+#' @export
+bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
+                        ard = FALSE, weights = NULL, subset = NULL,
+                        na.action = getOption("na.action"), # nolint
+                        scale = TRUE, intercept = TRUE, class_weights = NULL,
+                        formula, data) {
+  check_dots_empty(...)
+  if (!is.null(basis)) check_is_basis(basis)
+  check_one_prior(ard, alpha)
+  alpha <- as_hyperparameter(alpha, "alpha")
+  check_choice(link, c("logit", "probit"), "link")
+  training <- training_data(
+    match.call(), environment(), parent.frame(), "classification",
+    contrasts = TRUE
+  )
+  design <- linear_design(basis, training)
+  problem <- new_problem(training, link, as_hyperparameter(NULL, "noise_sd"))
+  check_weight_count(
+    standing_count(design) * length(empty_blocks(problem$outcome))
+  )
+  solution <- if (ard) {
+    learn_relevance(problem, design)
+  } else if (alpha$learned) {
+    learn_precision(problem, design, alpha$value)
+  } else {
+    with_precision(zero_solution(problem, design), alpha$value)
+  }
+  problem$outcome$weights <- problem$weights
+  posterior <- laplace_posterior(problem, design, solution)
+  check_precision_reached(posterior)
+  coupled <- length(posterior$blocks) > 1
+  fit <- new_fit(
+    "bayes_logit", training,
+    design = design, link = problem$outcome$link, coupled = coupled,
+    blocks = if (coupled && !ard) about_mean(posterior) else posterior$blocks,
+    log_likelihood = posterior$log_likelihood,
+    log_evidence = posterior$log_evidence,
+    effective_parameters = posterior$effective_parameters,
+    hyperparameters = c(alpha = solution$alpha),
+    learned = c(alpha = alpha$learned), converged = !isFALSE(solution$converged),
+    copies = if (alpha$learned) problem$copies else 0L
+  )
+  if (ard) fit$hyperparameters <- relevance_precisions(fit, posterior$blocks)
+  fit
+}
+
+#' Weights of zero for every column and latent function
+#'
+#' @param problem List from `new_problem()`.
+#' @param design List from `linear_design()`.
+#' @return A solution: a list with `blocks`.
+#' @noRd
+zero_solution <- function(problem, design) {
+  count <- standing_count(design)
+  block <- list(columns = seq_len(count), mean = double(count))
+  list(blocks = rep(list(block), length(empty_blocks(problem$outcome))))
+}
+
+#' Give all the weights of a solution one prior precision
+#'
+#' @param solution List with `blocks`.
+#' @param alpha Number.
+#' @return A list of the `blocks` and `alpha`.
+#' @noRd
+with_precision <- function(solution, alpha) {
+  list(alpha = alpha, blocks = lapply(solution$blocks, function(block) {
+    replace(block, "alpha", list(rep(alpha, length(block$columns))))
+  }))
+}
+
+#' Laplace's approximation at a solution's precisions, from its weights
+#'
+#' @inheritParams zero_solution
+#' @param solution List with `blocks` of `columns`, `alpha` and `mean`.
+#' @return A list: `blocks`, whose roots are rows of one joint root;
+#'   `log_likelihood`, `log_evidence` and `effective_parameters`; and the
+#'   `distortion`, in nats, from precisions that rounding would have swamped.
+#' @noRd
+laplace_posterior <- function(problem, design, solution) {
+  posterior <- call_core(
+    cpp_laplace, bind_design(design, problem$x), problem$outcome,
+    solution$blocks
+  )
+  gather <- function(from, part) unlist(lapply(from$blocks, `[[`, part))
+  root <- posterior$root
+  if (is.null(root)) root <- posterior$blocks[[1]]$root
+  sizes <- lengths(lapply(posterior$blocks, `[[`, "columns"))
+  for (k in seq_along(sizes)) {
+    own <- rep(seq_along(sizes), sizes) == k
+    posterior$blocks[[k]]$root <- root[own, , drop = FALSE]
+  }
+  # The core raises such precisions, which changes the prior's normaliser.
+  asked <- gather(solution, "alpha")
+  used <- gather(posterior, "alpha")
+  posterior$log_evidence <- posterior$log_evidence + sum(log(asked / used)) / 2
+  posterior$distortion <- sum((used - asked) * gather(posterior, "mean")^2)
+  posterior$effective_parameters <- sum(pmax(1 - used * rowSums(root^2), 0))
+  posterior
+}
+
+#' Warn if a precision was too small to use, and that mattered
+#'
+#' @param posterior List from `laplace_posterior()`.
+#' @return `NULL`.
+#' @noRd
+check_precision_reached <- function(posterior) {
+  if (posterior$distortion > 1e-3) {
+    warn(
+      "numerical", "{.arg alpha} is too small for these columns; it was raised.",
+      "Use a larger one, or {.code scale = TRUE}."
+    )
+  }
+}
+
+#' Maximise the Laplace evidence over one precision for all the weights
+#'
+#' @inheritParams zero_solution
+#' @param start Number. The first precision to try, or `NA`.
+#' @return A solution, as from `with_precision()`.
+#' @noRd
+learn_precision <- function(problem, design, start) {
+  last <- zero_solution(problem, design)
+  evidence_at <- function(point) {
+    last <<- laplace_posterior(problem, design, with_precision(last, exp(point)))
+    last$log_evidence
+  }
+  if (is.na(start)) {
+    # One step of alpha = gamma / |m|^2 (PRML 5.178) lands near the peak.
+    evidence_at(0)
+    squares <- sum(unlist(lapply(last$blocks, `[[`, "mean"))^2)
+    start <- last$effective_parameters / squares
+    if (!is_positive(start)) start <- 1
+  }
+  point <- maximise_nearby(evidence_at, log(start))
+  with_precision(last, exp(point))
+}
+
+#' Walk uphill in unit steps to a peak or a plateau, and then refine
+#'
+#' @param objective Function of one number.
+#' @param start Number.
+#' @return A number. The best point.
+#' @noRd
+maximise_nearby <- function(objective, start) {
+  height <- objective(start)
+  for (step in c(1, -1)) {
+    steps <- 0
+    while (steps < 60 && (ahead <- objective(start + step)) > height + 1e-4) {
+      start <- start + step
+      height <- ahead
+      steps <- steps + 1
+    }
+    if (steps > 0) break
+  }
+  stats::optimize(objective, start + c(-1, 1), maximum = TRUE, tol = 0.01)[[1]]
+}
+
+#' Take from the classes' weights the part that they share
+#'
+#' @param posterior List from `laplace_posterior()`, with equal columns.
+#' @return List of blocks.
+#' @noRd
+about_mean <- function(posterior) {
+  blocks <- posterior$blocks
+  for (part in c("mean", "root")) {
+    shared <- Reduce(`+`, lapply(blocks, `[[`, part)) / length(blocks)
+    for (k in seq_along(blocks)) {
+      blocks[[k]][[part]] <- blocks[[k]][[part]] - shared
+    }
+  }
+  blocks
+}

@@ -1,0 +1,162 @@
+#' Kernel ridge regression
+#'
+#' Ridge regression in the feature space of a kernel, solved in its dual form.
+#'
+#' @section The model:
+#' The function \eqn{f(x) = b + \sum_j a_j k(x, x_j)} minimises
+#' \eqn{\frac{1}{2} \sum_i c_i e_i^2 + \frac{\lambda}{2} a^T K a}, for errors
+#' \eqn{e_i} and case weights \eqn{c_i}. So
+#' \deqn{(K + \lambda C^{-1}) a + b = t, \quad \sum_j a_j = 0,}
+#' and the intercept \eqn{b} is not penalised. With [kern_features()] this is
+#' the ridge of [penalized_lm()]. [coef()] gives \eqn{b} and \eqn{a}.
+#'
+#' Whatever is not held, in the kernel or as `lambda`, minimises the
+#' leave-one-out squared error. That has the closed form
+#' \eqn{e_i / (1 - h_i)}, with \eqn{h_i} a row's leverage. Copies of a row are
+#' left out with it. The fit has no error bars: [rvm()] has.
+#'
+#' Each trial takes time in proportion to \eqn{N^3} and memory to \eqn{N^2}, so
+#' learning suits up to a few thousand rows.
+#'
+#' @inheritParams penalized_lm
+#' @param kernel A positive semidefinite [kernel][kernels].
+#' @return A list of class `c("bayeskern_kernel_ridge", "bayeskern_fit")`. Use
+#'   it through [predict()][predict.bayeskern_fit], [loo_predictions()],
+#'   [plot()][plot.bayeskern_fit], and the [accessors] and
+#'   [methods][fit-methods].
+#' @references
+#' Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*, section
+#' 6.1. Springer.
+#' @examples
+#' fit <- kernel_ridge(accel ~ times, MASS::mcycle)
+#' fit
+#' plot(fit)
+#' @export
+kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
+                         weights = NULL, subset = NULL,
+                         na.action = getOption("na.action"), # nolint
+                         scale = TRUE, intercept = TRUE, formula, data) {
+  check_dots_empty(...)
+  check_is_kernel(kernel)
+  lambda <- as_hyperparameter(lambda, "lambda")
+  training <- training_data(
+    match.call(), environment(), parent.frame(), "regression"
+  )
+  problem <- new_problem(training, "logit", as_hyperparameter(NULL, "noise_sd"))
+  count <- length(problem$rows)
+  check_memory(
+    2 * count^2, sprintf("Kernel ridge regression on %d rows", count),
+    "Use {.fn rvm}, or {.fn penalized_lm} with a {.arg basis}."
+  )
+  design <- smoother_design(kernel, problem, training$blueprint)
+  problem$x <- design$centres
+  problem$counts <- observation_counts(problem)
+  learned <- learn_dual(problem, design, lambda)
+  design$kernel <- learned$kernel
+  dual <- solve_dual(problem, design, learned$lambda)
+  total <- sum(problem$weights)
+  errors <- sum(problem$weights * dual$residuals^2)
+  check_held_width(new_fit(
+    "kernel_ridge", training,
+    design = design, kernel_rows = problem$rows,
+    blocks = one_block(c(dual$intercept[design$intercept], dual$coefficients)),
+    left_out = training$y[problem$rows] - dual$residuals / dual$slack,
+    hyperparameters = c(
+      kernel_parameters(design$kernel)$value, lambda = learned$lambda
+    ),
+    learned = c(lambda = lambda$learned), converged = learned$converged,
+    effective_parameters = sum(1 - dual$slack),
+    noise_sd = residual_scale(errors, total - sum(1 - dual$slack)),
+    log_likelihood = gaussian_log_likelihood(errors, total),
+    validation_error = sqrt(dual$loss), copies = problem$copies,
+    no_error_bars = "For a kernel model with them, use {.fn rvm}."
+  ))
+}
+
+#' Solve a kernel ridge regression
+#'
+#' @param problem List from `new_problem()`, with `observation_counts()`.
+#' @param design List from `smoother_design()`.
+#' @param lambda Number.
+#' @param rows Integer vector. The rows of the problem to use.
+#' @return A list: the `intercept`, the `coefficients`, the `residuals`, their
+#'   `slack` (1 less the leverage), and the mean leave-one-out `loss`.
+#' @noRd
+solve_dual <- function(problem, design, lambda,
+                       rows = seq_along(problem$rows)) {
+  x <- take_rows(problem$x, rows)
+  weights <- problem$weights[rows]
+  ridge <- lambda / weights
+  dual <- tryCatch(
+    call_core(
+      cpp_solve_dual, as_sources(list(bind_kernel(design$kernel, x, x))),
+      problem$outcome$values[rows], ridge, design$intercept
+    ),
+    bayeskern_error_numerical = function(failure) {
+      abort(
+        "numerical", "The kernel matrix plus {.arg lambda} has no inverse root.",
+        "Use a larger {.arg lambda}, and a kernel that {.fn check_kernel} passes."
+      )
+    }
+  )
+  dual$residuals <- ridge * dual$coefficients
+  dual$slack <- pmax(ridge * dual$diagonal, 1e-300)
+  # Leaving out one of a row's n observations takes 1 / n of its leverage.
+  counts <- problem$counts[rows]
+  left_out <- dual$residuals * counts / (counts - 1 + dual$slack)
+  dual$loss <- stats::weighted.mean(left_out^2, weights)
+  dual
+}
+
+#' Learn the kernel and the penalty by leave-one-out
+#'
+#' A learned penalty is searched in units of the kernel's mean diagonal, so that
+#' rounding in the kernel matrix stays far below it.
+#'
+#' @inheritParams solve_dual
+#' @param lambda List from `as_hyperparameter()`.
+#' @return A list: `kernel`, `lambda`, and whether the search `converged`.
+#' @noRd
+learn_dual <- function(problem, design, lambda) {
+  free <- c(lambda$learned, kernel_parameters(design$kernel)$learned)
+  features <- features_of(design$kernel, problem$x)
+  unit_of <- function(kernel) {
+    size <- mean(problem$weights * abs(feature_diagonal(kernel, features)))
+    if (is_positive(size)) size else 1
+  }
+  decode <- function(values) {
+    kernel <- with_parameters(design$kernel, values[-1])
+    penalty <- lambda$value
+    if (lambda$learned) penalty <- (values[[1]] + 1e-9) * unit_of(kernel)
+    list(kernel = kernel, lambda = penalty)
+  }
+  loss_on <- function(rows) {
+    function(values) {
+      trial <- decode(values)
+      design$kernel <- trial$kernel
+      tryCatch(
+        solve_dual(problem, design, trial$lambda, rows)$loss,
+        bayeskern_error_numerical = function(failure) .Machine$double.xmax
+      )
+    }
+  }
+  penalties <- 10^seq(2, -6, by = -2)
+  if (!is.na(lambda$value)) penalties <- lambda$value / unit_of(design$kernel)
+  starts <- lapply(width_ladder(design$kernel, 3:-6), function(values) {
+    lapply(penalties, c, values)
+  })
+  count <- length(problem$rows)
+  best <- minimise_loss(
+    loss_on(seq_len(count)), unlist(starts, recursive = FALSE), free,
+    loss_on(sort(private_sample(count, 600)))
+  )
+  c(decode(best$values), converged = best$converged)
+}
+
+# nolint start: object_name_linter, object_length_linter. It is a method.
+#' @export
+loo_predictions.bayeskern_kernel_ridge <- function(fit, ...) {
+  check_dots_empty(...)
+  spread_left_out(check_fit(fit), fit$left_out)
+}
+# nolint end

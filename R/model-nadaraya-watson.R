@@ -1,0 +1,242 @@
+#' The Nadaraya-Watson model
+#'
+#' Predicts from the training outcomes near an input, weighted by a kernel: their
+#' mean, variance and density, or the shares of the classes.
+#'
+#' @section The model:
+#' With case weights \eqn{c_j}, row \eqn{j} has the share
+#' \eqn{s_j(x) = c_j k(x, x_j) / \sum_i c_i k(x, x_i)}. The probability of a
+#' class is the sum of its rows' shares. A numeric outcome has the density
+#' \deqn{p(t \mid x) = \sum_j s_j(x) N(t \mid t_j, h^2),}
+#' with the mean \eqn{m(x) = \sum_j s_j t_j} and the variance
+#' \eqn{v(x) = h^2 + \sum_j s_j (t_j - m)^2}.
+#'
+#' In [predict()][predict.bayeskern_fit], `type = "density"` gives the density.
+#' With `se.fit = TRUE`, `residual.scale` is \eqn{\sqrt{v(x)}} for each row, and
+#' `se.fit` is that over the root of the effective number of neighbours.
+#' Intervals are Gaussian, and leave out the bias of smoothing, so they are too
+#' narrow beyond the data.
+#'
+#' The kernel's free hyperparameters minimise the leave-one-out squared error,
+#' of the probabilities for classes, at up to 2,000 of the rows. Copies of a row
+#' are left out with it. The outcome's bandwidth \eqn{h} is
+#' \eqn{1.06 \sigma n^{-1/5}}, the normal reference rule, for the leave-one-out
+#' error \eqn{\sigma} and the typical effective number of neighbours \eqn{n}.
+#'
+#' Far from the data every \eqn{k(x, x_j)} underflows. The shares then come from
+#' a wider kernel raised to a power, which is exact for the RBF and the
+#' exponential kernel, and otherwise favours the nearest rows as they do. An
+#' input that is like no row at any width gets the overall average.
+#'
+#' Time is in proportion to the training rows times the predicted ones, and
+#' memory to their sum.
+#'
+#' @inheritParams bayes_lm
+#' @inheritParams bayeskern-data
+#' @param kernel A [kernel][kernels] that is never negative.
+#' @return A list of class `c("bayeskern_nadaraya_watson", "bayeskern_fit")`.
+#'   Use it through [predict()][predict.bayeskern_fit], [loo_predictions()],
+#'   [plot()][plot.bayeskern_fit] and the [accessors]. [hyperparameters()] calls
+#'   \eqn{h} `outcome_bandwidth`, and [sigma()] is \eqn{\sigma}.
+#' @references
+#' Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*, section
+#' 6.3.1. Springer.
+#' @examples
+#' fit <- nadaraya_watson(accel ~ times, MASS::mcycle)
+#' plot(fit)
+#' predict(fit, data.frame(times = c(10, 30)), se.fit = TRUE)
+#' predict(fit, data.frame(times = 30), "density", at = c(-50, 0, 50))
+#'
+#' predict(nadaraya_watson(Species ~ ., iris), iris[c(1, 71), ], type = "prob")
+#' @export
+nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
+                            subset = NULL,
+                            na.action = getOption("na.action"), # nolint
+                            scale = TRUE, class_weights = NULL, formula, data) {
+  check_dots_empty(...)
+  check_is_kernel(kernel)
+  training <- training_data(match.call(), environment(), parent.frame())
+  problem <- new_problem(training, "logit", as_hyperparameter(NULL, "noise_sd"))
+  fit <- new_fit(
+    "nadaraya_watson", training,
+    design = smoother_design(kernel, problem, training$blueprint),
+    kernel_rows = problem$rows, kernel_weights = problem$weights,
+    copies = problem$copies
+  )
+  rows <- sort(private_sample(length(problem$rows), 2000))
+  kept <- (problem$weights * (1 - 1 / observation_counts(problem)))[rows]
+  targets <- local_targets(fit)
+  validate <- function(values) {
+    fit$design$kernel <- with_parameters(fit$design$kernel, values)
+    left_out <- left_out_averages(fit, targets, rows, kept)
+    errors <- rowSums((left_out$means - targets[rows, ])^2)
+    list(
+      loss = stats::weighted.mean(errors, problem$weights[rows]),
+      neighbours = stats::median(left_out$neighbours)
+    )
+  }
+  best <- minimise_loss(
+    function(values) validate(values)$loss,
+    width_ladder(fit$design$kernel, 3:-8),
+    kernel_parameters(fit$design$kernel)$learned
+  )
+  fit$design$kernel <- with_parameters(fit$design$kernel, best$values)
+  fit$hyperparameters <- best$values
+  fit$converged <- best$converged
+  validation <- validate(best$values)
+  if (is_regression(fit)) {
+    fit$validation_error <- sqrt(validation$loss)
+    fit$noise_sd <- max(fit$validation_error, problem$outcome$least_noise_sd)
+    fit$hyperparameters[["outcome_bandwidth"]] <-
+      1.06 * fit$noise_sd * validation$neighbours^-0.2
+  } else {
+    fit$no_error_bars <- "For intervals of probabilities, use {.fn rvm}."
+  }
+  check_held_width(fit)
+}
+
+#' What a Nadaraya-Watson model averages
+#'
+#' @param fit A `bayeskern_nadaraya_watson`.
+#' @return Double matrix with a row for each centre: the centred outcome, or an
+#'   indicator for each class.
+#' @noRd
+local_targets <- function(fit) {
+  training <- fit$training
+  y <- training$y[fit$kernel_rows]
+  if (is_regression(fit)) {
+    return(matrix(y - training$blueprint$outcome_centre))
+  }
+  outer(as.character(y), training$classes, "==") + 0
+}
+
+#' Average over the centres near some inputs
+#'
+#' @param fit A `bayeskern_nadaraya_watson`.
+#' @param x Double matrix of encoded inputs.
+#' @param targets Double matrix with a row for each centre.
+#' @param own Integer vector: the centre that each input is; or none.
+#' @param kept Double vector. The weight left to that centre.
+#' @param widening Number. The multiple of the lengthscales to work at.
+#' @return A list with a row or element for each input: `means`, the effective
+#'   number of `neighbours`, and the `own_share` of one at the kernel's peak.
+#' @noRd
+local_averages <- function(fit, x, targets, own = integer(), kept = double(),
+                           widening = 1) {
+  kernel <- fit$design$kernel
+  parameters <- kernel_parameters(kernel)
+  widths <- parameters$role == "lengthscale"
+  wider <- with_parameters(kernel, parameters$value * widening^widths)
+  # exp(-r^2 / l^2) = exp(-r^2 / (c l)^2)^(c^2), and so with r and c for exp(-r).
+  types <- vapply(leaves(kernel), `[[`, "", "type")
+  power <- widening^(1 + !any(types %in% c("exponential", "matern")))
+  result <- call_core(
+    cpp_local_averages,
+    as_sources(list(bind_kernel(wider, fit$design$centres, x))),
+    targets, fit$kernel_weights, own, kept, power
+  )
+  if (any(result$peak < 0)) {
+    abort(
+      "kernel", "The {.arg kernel} has negative values, so it cannot average.",
+      "Use one that is never negative, such as {.fn kern_rbf}."
+    )
+  }
+  far <- which(result$peak < 1e-100)
+  if (length(far) == 0) {
+    return(result)
+  }
+  again <- if (any(widths) && widening < 1e30) {
+    held <- if (length(own) > 0) far
+    local_averages(
+      fit, take_rows(x, far), targets, own[held], kept[held], 4 * widening
+    )
+  } else {
+    overall_averages(fit, targets, length(far))
+  }
+  result$means[far, ] <- again$means
+  result$neighbours[far] <- again$neighbours
+  result$own_share[far] <- again$own_share
+  result
+}
+
+#' The averages for inputs that are like no centre
+#'
+#' @inheritParams local_averages
+#' @param count Integer. The number of inputs.
+#' @return A list, as from `local_averages()`.
+#' @noRd
+overall_averages <- function(fit, targets, count) {
+  total <- sum(fit$kernel_weights)
+  means <- colSums(fit$kernel_weights * targets) / total
+  list(means = rep(1, count) %o% means, neighbours = total, own_share = 0)
+}
+
+#' Average at some of the centres, without their own outcomes
+#'
+#' @inheritParams local_averages
+#' @return A list, as from `local_averages()`.
+#' @noRd
+left_out_averages <- function(fit, targets, own, kept = double(length(own))) {
+  local_averages(fit, take_rows(fit$design$centres, own), targets, own, kept)
+}
+
+#' The conditional density of a numeric outcome
+#'
+#' @inheritParams local_averages
+#' @param at Numeric vector of outcome values.
+#' @return Double matrix with a row for each input and a column for each value.
+#' @noRd
+local_density <- function(fit, x, at) {
+  y <- fit$training$y[fit$kernel_rows]
+  check_memory(
+    3 * as.double(length(y)) * length(at), "This density",
+    "Ask for fewer values {.arg at} a time."
+  )
+  bandwidth <- fit$hyperparameters[["outcome_bandwidth"]]
+  local_averages(fit, x, outer(y, at, stats::dnorm, sd = bandwidth))$means
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+latent_prediction.bayeskern_nadaraya_watson <- function(fit, x, variance) {
+  targets <- local_targets(fit)
+  if (!is_regression(fit)) {
+    shares <- local_averages(fit, x, targets)$means
+    # Of two classes, the second is predicted where this is positive.
+    mean <- if (ncol(shares) == 2) shares[, 2, drop = FALSE] - 0.5 else shares
+    return(list(mean = mean, probabilities = shares))
+  }
+  local <- local_averages(fit, x, cbind(targets, targets^2))
+  noise <- pmax(local$means[, 2] - local$means[, 1]^2, 0) +
+    fit$hyperparameters[["outcome_bandwidth"]]^2
+  list(
+    mean = matrix(local$means[, 1] + fit$training$blueprint$outcome_centre),
+    variance = matrix(noise / local$neighbours), noise = noise,
+    density = function(at) local_density(fit, x, at)
+  )
+}
+
+#' @export
+loo_predictions.bayeskern_nadaraya_watson <- function(fit, ...) {
+  check_dots_empty(...)
+  require_regression(
+    check_fit(fit), "loo_predictions()", "Cross-validate it instead."
+  )
+  own <- seq_along(fit$kernel_rows)
+  means <- left_out_averages(fit, local_targets(fit), own)$means
+  spread_left_out(fit, means[, 1] + fit$training$blueprint$outcome_centre)
+}
+
+#' @export
+effective_parameters.bayeskern_nadaraya_watson <- function(fit, ...) {
+  check_dots_empty(...)
+  centres <- check_fit(fit)$design$centres
+  kernel <- fit$design$kernel
+  local <- local_averages(fit, centres, matrix(0, nrow(centres), 0))
+  own <- feature_diagonal(kernel, features_of(kernel, centres))
+  sum(fit$kernel_weights * local$own_share * own / pmax(local$peak, 1e-300))
+}
+
+# nolint end

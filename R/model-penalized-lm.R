@@ -1,0 +1,266 @@
+#' Least squares, ridge regression and the lasso
+#'
+#' Linear regression on the inputs or on a basis, with a penalty whose size is
+#' chosen by cross-validation.
+#'
+#' @section The model:
+#' With errors \eqn{e_i} and case weights \eqn{c_i}, the weights \eqn{w} of the
+#' standardised design minimise
+#' \deqn{\frac{1}{2} \sum_i c_i e_i^2 + \frac{\lambda}{2} \|w\|^2 \quad
+#'   \textrm{or} \quad \frac{1}{2} \sum_i c_i e_i^2 + \lambda \|w\|_1}
+#' for the ridge and the lasso. There is no factor 1 / N, and the intercept is
+#' not penalised. The rows are reduced by a QR decomposition, so least squares
+#' and the ridge stay accurate on a polynomial of high degree. The lasso is
+#' solved exactly, by an active set.
+#'
+#' A learned `lambda` has the least squared error in 10-fold cross-validation.
+#' The folds do not use R's random numbers, copies of a row share a fold, and
+#' each fold's penalty is in proportion to its share of the rows.
+#'
+#' @section Error bars:
+#' Without a penalty they are those of [lm()], but that case weights count as
+#' rows. For the ridge they come from its reading as a Gaussian prior:
+#' \eqn{\sigma^2 (\Phi^T \Phi + \lambda I)^{-1}}. Both estimate \eqn{\sigma^2}
+#' on N less the effective parameters as degrees of freedom, and use Student's
+#' t. The lasso has none, nor has a fit that passes through every row.
+#'
+#' @inheritSection bayes_lm Columns
+#' @inheritParams bayes_lm
+#' @param penalty String: `"ridge"`, `"lasso"` or `"none"`.
+#' @param lambda The size of the penalty: `NULL` or [learn()] to choose it, a
+#'   positive number to hold it.
+#' @return A list of class `c("bayeskern_penalized_lm", "bayeskern_fit")`. Use
+#'   it through [predict()][predict.bayeskern_fit], [coef_path()],
+#'   [plot()][plot.bayeskern_fit], and the [accessors] and
+#'   [methods][fit-methods].
+#' @references
+#' Bishop, C. M. (2006). *Pattern Recognition and Machine Learning*, sections
+#' 1.1 and 3.1. Springer.
+#'
+#' Osborne, M. R., Presnell, B. and Turlach, B. A. (2000). A new approach to
+#' variable selection in least squares problems. *IMA Journal of Numerical
+#' Analysis*, 20, 389-403.
+#' @examples
+#' lasso <- penalized_lm(mpg ~ ., mtcars, penalty = "lasso")
+#' summary(lasso)
+#' plot(coef_path(lasso))
+#'
+#' plot(penalized_lm(accel ~ times, MASS::mcycle, basis = basis_gaussian(15)))
+#' @export
+penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
+                         lambda = NULL, weights = NULL, subset = NULL,
+                         na.action = getOption("na.action"), # nolint
+                         scale = TRUE, intercept = TRUE, formula, data) {
+  check_dots_empty(...)
+  if (!is.null(basis)) check_is_basis(basis)
+  check_choice(penalty, c("ridge", "lasso", "none"), "penalty")
+  check_argument(
+    penalty != "none" || is.null(lambda), lambda, "lambda",
+    "NULL without a penalty"
+  )
+  lambda <- as_hyperparameter(lambda, "lambda")
+  training <- training_data(
+    match.call(), environment(), parent.frame(), "regression",
+    contrasts = TRUE
+  )
+  design <- linear_design(basis, training)
+  check_weight_count(standing_count(design))
+  problem <- new_problem(training, "logit", as_hyperparameter(NULL, "noise_sd"))
+  fit <- new_fit(
+    "penalized_lm", training,
+    design = design, penalty = penalty, converged = TRUE, copies = 0L,
+    hyperparameters = double(),
+    factor = least_squares_factor(
+      design, problem$x, problem$outcome$values, problem$weights
+    )
+  )
+  if (penalty != "none") {
+    fit$learned <- c(lambda = lambda$learned)
+    fit$lambdas <- penalty_grid(fit$factor, design$intercept, penalty)
+    fit$hyperparameters <- c(lambda = lambda$value)
+    if (lambda$learned) fit <- with_validated_penalty(fit, problem)
+  }
+  with_penalised_solution(fit, problem$outcome$least_noise_sd)
+}
+
+#' Take an unpenalised intercept out of a regression
+#'
+#' @param factor Double matrix from `least_squares_factor()`.
+#' @param intercept Logical. Is its first column that of an intercept?
+#' @return A list: the `factor` of the centred columns, and the `means` of those
+#'   columns and the outcome, or `NULL` without an intercept.
+#' @noRd
+centre_factor <- function(factor, intercept) {
+  if (!intercept) {
+    return(list(factor = factor))
+  }
+  ones <- factor[, 1]
+  rest <- factor[, -1, drop = FALSE]
+  means <- colSums(ones * rest) / sum(ones^2)
+  list(factor = rest - ones %o% means, means = means)
+}
+
+#' Penalties from where all weights vanish down to where they hardly matter
+#'
+#' @inheritParams centre_factor
+#' @param penalty String: `"ridge"` or `"lasso"`.
+#' @return Decreasing double vector.
+#' @noRd
+penalty_grid <- function(factor, intercept, penalty) {
+  centred <- centre_factor(factor, intercept)$factor
+  if (penalty == "ridge") {
+    spectrum <- factor_spectrum(centred)
+    unit <- ridge_unit(spectrum)
+    squares <- spectrum$values^2
+    least <- min(squares[squares > 1e-20 * unit], unit)
+    limits <- c(1e3 * unit, 1e-4 * least)
+  } else {
+    last <- ncol(centred)
+    largest <- max(abs(crossprod(centred, centred[, last])[-last]), 0)
+    if (largest == 0) largest <- 1
+    limits <- largest * c(1, if (nrow(factor) < ncol(factor)) 1e-3 else 1e-5)
+  }
+  exp(seq(log(limits[1]), log(limits[2]), length.out = 100))
+}
+
+#' Solve a ridge regression or a lasso at several penalties
+#'
+#' @inheritParams penalty_grid
+#' @param lambdas Double vector.
+#' @return A list: `weights`, a double matrix with a column for each penalty,
+#'   and the vector of effective parameters, `freedom`.
+#' @noRd
+penalised_path <- function(factor, intercept, penalty, lambdas) {
+  centred <- centre_factor(factor, intercept)
+  if (penalty == "lasso") {
+    sorted <- order(lambdas, decreasing = TRUE)
+    weights <- call_core(cpp_lasso_path, centred$factor, lambdas[sorted])
+    weights <- weights[, order(sorted), drop = FALSE]
+    freedom <- colSums(weights != 0)
+  } else {
+    spectrum <- factor_spectrum(centred$factor)
+    weights <- ridge_weights(spectrum, lambdas)
+    freedom <- ridge_freedom(spectrum, lambdas)
+  }
+  if (intercept) {
+    weights <- rbind(-centred$means %*% rbind(weights, -1), weights)
+  }
+  list(weights = weights, freedom = freedom + intercept)
+}
+
+#' Choose a fit's penalty by cross-validation
+#'
+#' Each fold is reduced to its factor once, so the rows are read only once.
+#'
+#' @param fit A `bayeskern_penalized_lm` with its `lambdas`.
+#' @param problem List from `new_problem()`.
+#' @return `fit`, with its `lambda` and its `validation_error`.
+#' @noRd
+with_validated_penalty <- function(fit, problem) {
+  shares <- fold_weights(problem, 10)
+  factors <- lapply(split_columns(shares), function(weights) {
+    rows <- which(weights > 0)
+    least_squares_factor(
+      fit$design, take_rows(problem$x, rows), problem$outcome$values[rows],
+      weights[rows]
+    )
+  })
+  errors <- 0
+  for (k in seq_along(factors)) {
+    others <- do.call(rbind, factors[-k])
+    path <- penalised_path(
+      least_squares_factor(
+        fit$design, take_rows(problem$x, integer()), double(), double(), others
+      ),
+      fit$design$intercept, fit$penalty,
+      fit$lambdas * (1 - sum(shares[, k]) / sum(shares))
+    )
+    errors <- errors + squared_errors(factors[[k]], path$weights)
+  }
+  fit$hyperparameters[["lambda"]] <- fit$lambdas[which.min(errors)]
+  fit$validation_error <- sqrt(min(errors) / sum(shares))
+  fit$copies <- problem$copies
+  fit
+}
+
+#' Give a fit its weights, and its error bars if it can have any
+#'
+#' @param fit A `bayeskern_penalized_lm` with its `lambda`.
+#' @param least_noise Number. The floor for the noise's sd.
+#' @return `fit`.
+#' @noRd
+with_penalised_solution <- function(fit, least_noise) {
+  total <- sum(fit$training$weights)
+  solution <- if (fit$penalty == "none") {
+    least_squares(fit$factor, standing_names(fit$design))
+  } else {
+    penalised_solution(fit, fit$hyperparameters[["lambda"]])
+  }
+  errors <- squared_errors(fit$factor, solution$weights)
+  fit$effective_parameters <- solution$freedom
+  fit$residual_df <- total - solution$freedom
+  fit$log_likelihood <- gaussian_log_likelihood(errors, total)
+  fit$noise_sd <- residual_scale(errors, fit$residual_df, 1e-9 * least_noise)
+  fit$no_error_bars <- if (fit$penalty == "lasso") {
+    "For a sparse model with them, use {.code bayes_lm(ard = TRUE)}."
+  } else if (is.nan(fit$noise_sd)) {
+    "It passes through every row, so the noise is unknown: use {.fn bayes_lm}."
+  }
+  root <- if (has_error_bars(fit)) fit$noise_sd * solution$root
+  fit$blocks <- one_block(solution$weights, root)
+  fit
+}
+
+#' The ridge or lasso solution at one penalty
+#'
+#' @param fit A `bayeskern_penalized_lm`.
+#' @param lambda Number.
+#' @return A list: `weights`, `freedom`, and for the ridge a `root` of the
+#'   covariance at unit noise.
+#' @noRd
+penalised_solution <- function(fit, lambda) {
+  intercept <- fit$design$intercept
+  solution <- penalised_path(fit$factor, intercept, fit$penalty, lambda)
+  if (fit$penalty == "ridge") {
+    centred <- centre_factor(fit$factor, intercept)
+    root <- ridge_root(factor_spectrum(centred$factor), lambda)
+    if (intercept) {
+      # The intercept is the mean outcome, less the weights times their means.
+      root <- cbind(
+        c(1 / sqrt(sum(fit$training$weights)), double(nrow(root))),
+        rbind(-utils::head(centred$means, -1) %*% root, root)
+      )
+    }
+    solution$root <- root
+  }
+  solution
+}
+
+#' Solve by least squares, or name a column that makes it impossible
+#'
+#' @param factor Double matrix from `least_squares_factor()`.
+#' @param terms Character vector. The names of the design's columns.
+#' @return A list, as from `penalised_solution()`.
+#' @noRd
+least_squares <- function(factor, terms) {
+  count <- length(terms)
+  if (nrow(factor) < count) {
+    abort(
+      "rows", "Least squares on {count} columns needs at least {count} rows.",
+      "Use a {.arg penalty}, or fewer columns."
+    )
+  }
+  decomposition <- qr(factor[, seq_len(count), drop = FALSE], tol = 1e-11)
+  if (decomposition$rank < count) {
+    abort(
+      "collinear",
+      "{.var {terms[decomposition$pivot[count]]}} depends on other columns.",
+      "Leave it or the {.arg intercept} out, or use a {.arg penalty}."
+    )
+  }
+  list(
+    weights = matrix(qr.coef(decomposition, factor[, count + 1])),
+    freedom = as.double(count),
+    root = backsolve(qr.R(decomposition), diag(count))
+  )
+}

@@ -1,0 +1,58 @@
+# The linear models against R's own, and the memory of the local smoother.
+# nolint start: object_usage_linter. The helpers are in measure.R.
+
+#' Learned Bayesian linear models against lm.fit() and glm.fit(), on one thread
+#'
+#' @return A data frame.
+linear_table <- function() {
+  set.seed(1)
+  table_of(c("bayes_lm", "bayes_logit"), function(model) {
+    count <- if (model == "bayes_lm") 1e6 else 2e5
+    x <- matrix(stats::rnorm(count * 50), count)
+    y <- c(x %*% stats::rnorm(50, sd = 0.3)) + stats::rlogis(count)
+    design <- cbind(1, x)
+    seconds <- race(rounds = 3, if (model == "bayes_lm") {
+      list(
+        ours = function() coef(bayes_lm(x, y)),
+        base = function() coef(stats::lm.fit(design, y))
+      )
+    } else {
+      list(
+        ours = function() coef(bayes_logit(x, y > 0)),
+        base = function() {
+          coef(stats::glm.fit(design, y > 0, family = stats::binomial()))
+        }
+      )
+    })$seconds
+    list(
+      Model = model, Rows = count, Seconds = signif(seconds[["ours"]], 3),
+      "Base R, s" = signif(seconds[["base"]], 3),
+      Ratio = signif(seconds[["ours"]] / seconds[["base"]], 2), "at most" = 1
+    )
+  })
+}
+
+#' Learn and predict with nadaraya_watson() on 20,000 rows, in a new process
+#'
+#' @return A data frame. The peak is that of the whole process (Linux only).
+smoother_table <- function() {
+  cluster <- parallel::makeCluster(1)
+  on.exit(parallel::stopCluster(cluster))
+  list2DF(parallel::clusterCall(cluster, function(count) {
+    options(bayeskern.threads = 1)
+    set.seed(1)
+    x <- matrix(stats::runif(2 * count, -3, 3), count)
+    y <- sin(x[, 1]) * x[, 2] + stats::rnorm(count, sd = 0.3)
+    fitting <- system.time(fit <- bayeskern::nadaraya_watson(x, y))
+    predicting <- system.time(stats::fitted(fit))
+    status <- if (file.exists("/proc/self/status")) readLines("/proc/self/status")
+    peak <- as.double(gsub("\\D", "", grep("^VmHWM", status, value = TRUE)))[1]
+    list(
+      Rows = count, "Fit, s" = fitting[["elapsed"]],
+      "Predict all, s" = predicting[["elapsed"]],
+      "Peak, GB" = signif(peak * 1024 / 1e9, 2), "N x N, GB" = 8 * count^2 / 1e9
+    )
+  }, 20000)[[1]])
+}
+
+# nolint end

@@ -1,0 +1,167 @@
+#include "linear/least_squares.h"
+
+#include <cmath>
+#include <utility>
+#include <vector>
+
+#include "core/errors.h"
+#include "linalg/cholesky.h"
+#include "linalg/products.h"
+#include "linear/weight_block.h"
+
+namespace bayeskern {
+namespace {
+
+constexpr Index kRowsPerReflection = 128;
+
+// Folds rows into a triangle by Householder reflections, which unlike the normal equations do not
+// square the condition number. The rows are overwritten.
+void absorb_rows(Context& context, MatrixRef rows, Matrix& triangle) {
+  Vector products(rows.cols());
+  for (Index j = 0; j < rows.cols(); ++j) {
+    const double below = rows.col(j).squaredNorm();
+    if (below < 1e-290) continue;
+    const double pivot = triangle(j, j);
+    triangle(j, j) = -std::copysign(std::sqrt(pivot * pivot + below), pivot);
+    // The reflection is I + v v' / (head * new pivot), with v = (head, column j of the rows).
+    const double head = pivot - triangle(j, j);
+    const double factor = 1 / (head * triangle(j, j));
+    const Index rest = rows.cols() - j - 1;
+    products.head(rest) = head * triangle.row(j).tail(rest);
+    add_transposed_times(context, rows.rightCols(rest), rows.col(j), products.head(rest));
+    products.head(rest) *= factor;
+    triangle.row(j).tail(rest) += head * products.head(rest);
+    for (Index k = 0; k < rest; ++k) {
+      context.simd().add_columns(rows.col(j).data(), rows.rows(), 1, rows.outerStride(),
+                                 &products[k], 1, rows.col(j + 1 + k).data());
+    }
+  }
+}
+
+// The lasso by an active set (Osborne, Presnell and Turlach, 2000). With the signs of the active
+// weights fixed the objective is quadratic, so correlated columns do not slow it down.
+class Lasso {
+ public:
+  explicit Lasso(const ConstMatrixRef& factor)
+      : columns_(factor.leftCols(factor.cols() - 1)),
+        target_(factor.col(factor.cols() - 1)),
+        rounding_(1e-13 * target_.norm() * columns_.colwise().norm()),
+        weights_(Vector::Zero(columns_.cols())),
+        signs_(Vector::Zero(columns_.cols())),
+        gram_(columns_.cols()) {}
+
+  const Vector& solve(Context& context, double lambda) {
+    for (Index count = 0; count < 1000 + 100 * weights_.size(); ++count) {
+      context.check_interrupt();
+      if (step(context, lambda) && !admit(context, lambda)) return weights_;
+    }
+    throw NumericalError("The lasso did not settle: its columns are too nearly collinear.");
+  }
+
+ private:
+  // The correlation of each column with the residual.
+  Vector correlations(Context& context) const {
+    Vector residual = target_;
+    for (const Index j : active_) residual -= weights_[j] * columns_.col(j);
+    Vector result = Vector::Zero(columns_.cols());
+    add_transposed_times(context, columns_, residual, result);
+    return result;
+  }
+
+  // A Newton step that stops where a weight reaches 0, and drops it. Returns whether it was whole.
+  bool step(Context& context, double lambda) {
+    Matrix hessian(length(active_), length(active_));
+    for (Index k = 0; k < hessian.cols(); ++k) hessian.col(k) = select(gram_[active_[k]], active_);
+    hessian.diagonal() *= 1 + kLeastRidge;
+    const Vector slope = correlations(context) - lambda * signs_;
+    const Vector move = Cholesky(context, std::move(hessian)).solve(select(slope, active_));
+
+    double size = 1;
+    Index blocked = -1;
+    for (Index k = 0; k < move.size(); ++k) {
+      const Index j = active_[k];
+      if (signs_[j] * (weights_[j] + size * move[k]) >= 0) continue;
+      size = -weights_[j] / move[k];
+      blocked = k;
+    }
+    for (Index k = 0; k < move.size(); ++k) weights_[active_[k]] += size * move[k];
+    if (blocked < 0) return true;
+    weights_[active_[blocked]] = signs_[active_[blocked]] = 0;
+    active_.erase(active_.begin() + blocked);
+    return false;
+  }
+
+  // Activates the column whose correlation most exceeds lambda. Returns whether there was one.
+  bool admit(Context& context, double lambda) {
+    const Vector slope = correlations(context);
+    Index best = -1;
+    double most = (1 + 1e-9) * lambda;
+    for (Index j = 0; j < slope.size(); ++j) {
+      if (signs_[j] != 0 || std::abs(slope[j]) - rounding_[j] <= most) continue;
+      most = std::abs(slope[j]) - rounding_[j];
+      best = j;
+    }
+    if (best < 0) return false;
+    active_.push_back(best);
+    signs_[best] = std::copysign(1.0, slope[best]);
+    if (gram_[best].size() == 0) {
+      gram_[best].setZero(slope.size());
+      add_transposed_times(context, columns_, columns_.col(best), gram_[best]);
+    }
+    return true;
+  }
+
+  Matrix columns_;
+  Vector target_;
+  Vector rounding_;  // In each correlation.
+  Vector weights_;
+  Vector signs_;
+  IndexList active_;
+  std::vector<Vector> gram_;  // Columns of the Gram matrix, made when first needed.
+};
+
+}  // namespace
+
+Matrix least_squares_factor(Context& context, const ConstMatrixRef& earlier, const Design& design,
+                            const ConstVectorRef& values, const ConstVectorRef& weights) {
+  const Index width = design.columns() + 1;
+  require(
+      earlier.cols() == width && values.size() == design.rows() && weights.size() == design.rows(),
+      "The outcome, the design and the earlier rows differ in size.");
+  const IndexList columns = index_range(design.columns());
+  const auto fill = [&](Index row, MatrixRef out) {
+    design.fill(context, row, columns, out.leftCols(width - 1));
+    out.col(width - 1) = values.segment(row, out.rows());
+    const Vector roots = weights.segment(row, out.rows()).cwiseSqrt();
+    out.array().colwise() *= roots.array();
+  };
+
+  Matrix factor = earlier;
+  if (earlier.rows() + design.rows() < width) {
+    factor.conservativeResize(earlier.rows() + design.rows(), width);
+    fill(0, factor.bottomRows(design.rows()));
+  } else {
+    if (earlier.rows() != width) {
+      Matrix rows = std::exchange(factor, Matrix::Zero(width, width));
+      absorb_rows(context, rows, factor);
+    }
+    Matrix buffer(kRowsPerReflection, width);
+    for (Index row = 0; row < design.rows(); row += kRowsPerReflection) {
+      MatrixRef rows = buffer.topRows(std::min(kRowsPerReflection, design.rows() - row));
+      fill(row, rows);
+      absorb_rows(context, rows, factor);
+    }
+  }
+  require_finite(factor.squaredNorm());
+  return factor;
+}
+
+Matrix lasso_path(Context& context, const ConstMatrixRef& factor, const ConstVectorRef& lambdas) {
+  require(factor.cols() > 0, "A factor needs a column for the outcome.");
+  Lasso lasso(factor);
+  Matrix path(factor.cols() - 1, lambdas.size());
+  for (Index k = 0; k < lambdas.size(); ++k) path.col(k) = lasso.solve(context, lambdas[k]);
+  return path;
+}
+
+}  // namespace bayeskern

@@ -1,0 +1,65 @@
+#include "linear/joint_laplace.h"
+#include "linear/least_squares.h"
+#include "r_convert.h"
+#include "smoother/smoother.h"
+
+using namespace bayeskern;
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_least_squares_factor(SEXP earlier, const Rcpp::List& sources, SEXP values,
+                                             SEXP weights, const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  return r::wrap_matrix(least_squares_factor(context, r::view_matrix(earlier),
+                                             r::make_design(sources), r::view_vector(values),
+                                             r::view_vector(weights)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_lasso_path(SEXP factor, SEXP lambdas, const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  return r::wrap_matrix(lasso_path(context, r::view_matrix(factor), r::view_vector(lambdas)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_laplace(const Rcpp::List& sources, const Rcpp::List& outcome,
+                       const Rcpp::List& blocks, const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  const Design design = r::make_design(sources);
+  const Outcome observed = r::make_outcome(outcome);
+  const auto posterior = make_posterior(
+      context, design, observed, r::make_start(blocks, design, observed), Posterior::kExactMode);
+  Rcpp::List result = r::wrap_posterior(context, *posterior);
+  if (posterior->outputs() > 1) {
+    const JointLaplace joint = join_classes(context, *posterior);
+    result["log_evidence"] = joint.log_evidence;
+    result["root"] = r::wrap_matrix(joint.root);
+  }
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_solve_dual(const Rcpp::List& sources, SEXP values, SEXP ridge, bool with_intercept,
+                          const Rcpp::List& runtime) {
+  using Rcpp::Named;
+  Context context = r::make_context(runtime);
+  const DualSolution solution = solve_dual(context, r::make_design(sources), r::view_vector(values),
+                                           r::view_vector(ridge), with_intercept);
+  return Rcpp::List::create(Named("intercept") = solution.intercept,
+                            Named("coefficients") = r::wrap_vector(solution.coefficients),
+                            Named("diagonal") = r::wrap_vector(solution.diagonal));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_local_averages(const Rcpp::List& sources, SEXP targets, SEXP weights, SEXP own_rows,
+                              SEXP own_weights, double power, const Rcpp::List& runtime) {
+  using Rcpp::Named;
+  Context context = r::make_context(runtime);
+  const Design kernel = r::make_design(sources);
+  const Neighbours neighbours{r::view_matrix(targets), r::view_vector(weights),
+                              r::as_indices(own_rows, kernel.rows()), r::view_vector(own_weights)};
+  const LocalAverages averages = local_averages(context, kernel, neighbours, power);
+  return Rcpp::List::create(Named("means") = r::wrap_matrix(averages.means),
+                            Named("peak") = r::wrap_vector(averages.peak),
+                            Named("own_share") = r::wrap_vector(averages.own_share),
+                            Named("neighbours") = r::wrap_vector(averages.neighbours));
+}

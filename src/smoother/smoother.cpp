@@ -1,0 +1,88 @@
+#include "smoother/smoother.h"
+
+#include <cmath>
+#include <utility>
+
+#include "core/errors.h"
+#include "linalg/cholesky.h"
+#include "linalg/products.h"
+
+namespace bayeskern {
+namespace {
+
+// How many kernel values one task holds.
+constexpr Index kValuesPerTask = Index{1} << 19;
+
+// Fills one query's row of the result, from its kernel values, which are overwritten.
+void average_query(Context& context, const Neighbours& neighbours, double power, Index query,
+                   VectorRef values, LocalAverages& result) {
+  Vector weights = neighbours.weights;
+  if (!neighbours.own_rows.empty()) {
+    const Index own = neighbours.own_rows[query];
+    weights[own] = neighbours.own_weights[query];
+    if (weights[own] == 0) values[own] = 0;
+  }
+  require_finite(values.sum());
+  const double least = values.minCoeff();
+  result.peak[query] = least < 0 ? least : values.maxCoeff();
+  if (result.peak[query] < 1e-300) return;
+
+  values *= 1 / result.peak[query];
+  if (power != 1) values = values.array().pow(power);
+  weights.array() *= values.array();
+  const double total = weights.sum();
+  Vector sums = Vector::Zero(neighbours.targets.cols());
+  add_transposed_times(context, neighbours.targets, weights, sums);
+  result.means.row(query) = sums / total;
+  result.own_share[query] = 1 / total;
+  result.neighbours[query] = total * total / weights.dot(values);
+}
+
+}  // namespace
+
+DualSolution solve_dual(Context& context, const Design& kernel, const ConstVectorRef& values,
+                        const ConstVectorRef& ridge, bool with_intercept) {
+  const Index count = kernel.rows();
+  require(kernel.columns() == count && values.size() == count && ridge.size() == count,
+          "The kernel matrix and the outcome differ in size.");
+  Matrix system(count, count);
+  kernel.fill(context, 0, index_range(count), system);
+  require_finite(system.sum());
+  system.diagonal() += ridge;
+  const Cholesky factor(context, std::move(system));
+
+  DualSolution solution{0, factor.solve(values), Vector::Zero(count)};
+  const Matrix root = factor.inverse_root(context);
+  for (Index j = 0; j < count; ++j) solution.diagonal += root.col(j).cwiseAbs2();
+  if (with_intercept) {
+    // With v = A^-1 1, the inverse A^-1 becomes A^-1 - v v' / 1'v.
+    const Vector ones = factor.solve(Vector::Ones(count));
+    solution.intercept = solution.coefficients.sum() / ones.sum();
+    solution.coefficients -= solution.intercept * ones;
+    solution.diagonal -= ones.cwiseAbs2() / ones.sum();
+  }
+  return solution;
+}
+
+LocalAverages local_averages(Context& context, const Design& kernel, const Neighbours& neighbours,
+                             double power) {
+  const Index count = kernel.columns();
+  require(kernel.rows() > 0 && neighbours.targets.rows() == kernel.rows() &&
+              neighbours.weights.size() == kernel.rows() &&
+              neighbours.own_weights.size() == length(neighbours.own_rows) &&
+              (neighbours.own_rows.empty() || length(neighbours.own_rows) == count),
+          "The kernel matrix and the outcome differ in size.");
+  const Vector zero = Vector::Zero(count);
+  LocalAverages result{Matrix::Zero(count, neighbours.targets.cols()), zero, zero, zero};
+  const Index width = std::clamp<Index>(kValuesPerTask / kernel.rows(), 1, Design::kBlockColumns);
+  context.parallel_for(count, width, [&](Index start, Index size) {
+    Matrix values(kernel.rows(), size);
+    kernel.fill(context, 0, index_range(size, start), values);
+    for (Index j = 0; j < size; ++j) {
+      average_query(context, neighbours, power, start + j, values.col(j), result);
+    }
+  });
+  return result;
+}
+
+}  // namespace bayeskern

@@ -1,0 +1,30 @@
+test_that("evidences become Bayes factors and probabilities", {
+  line <- bayes_lm(dist ~ speed, cars)
+  sparse <- cars_fit()
+  evidence <- c(log_evidence(line), log_evidence(sparse))
+  table <- compare_evidence(line, rvm = sparse, prior = c(rvm = 1, line = 3))
+  expect_identical(table$model, c("line", "rvm"))
+  expect_equal(table$log_evidence, evidence)
+  expect_equal(table$bayes_factor, exp(evidence) / max(exp(evidence)))
+  expect_equal(table$probability, proportions(c(3, 1) * exp(evidence)))
+  expect_identical(
+    compare_evidence(list(line, sparse))$model, c("model1", "model2")
+  )
+})
+
+test_that("fits of different data are refused", {
+  fit <- bayes_lm(dist ~ speed, cars)
+  refuses <- function(other, cause) {
+    expect_refusal(compare_evidence(fit, other), cause, "comparison")
+  }
+  refuses(update(fit, log(dist) ~ .), "outcomes")
+  refuses(update(fit, subset = -1), "rows")
+  refuses(update(fit, weights = rep(2, 50)), "weights")
+  ridge <- penalized_lm(dist ~ speed, cars)
+  expect_refusal(compare_evidence(fit, ridge), "evidence", "unsupported")
+  expect_refusal(compare_evidence(fit), "two fits")
+  expect_refusal(compare_evidence(fit, other = 1), "other")
+  for (prior in list(1, c(-1, 2), c(0, 0), c(a = 1, b = 1), "a")) {
+    expect_refusal(compare_evidence(fit, fit, prior = prior), "prior")
+  }
+})

@@ -1,0 +1,63 @@
+test_that("rows one at a time or in batches give the batch posterior", {
+  case <- linear_case(30, 6)
+  weights <- rep(1:3, 10)
+  fit_rows <- function(rows) {
+    textbook(
+      bayes_lm, case$x[rows, , drop = FALSE], case$y[rows],
+      weights = weights[rows], alpha = 2, noise_sd = 0.5
+    )
+  }
+  whole <- fit_rows(1:30)
+  for (batches in list(as.list(1:30), list(1:4, integer(), 5:20, 21:30))) {
+    fit <- fit_rows(integer())
+    for (rows in batches) {
+      fit <- add_observations(
+        fit, case$x[rows, , drop = FALSE], case$y[rows],
+        weights = weights[rows]
+      )
+    }
+    for (method in list(coef, vcov, log_evidence, logLik, fitted, nobs)) {
+      expect_equal(method(fit), method(whole), tolerance = 1e-11)
+    }
+    expect_equal(compare_evidence(fit, whole)$probability, c(0.5, 0.5))
+  }
+})
+
+test_that("scaling and learned hyperparameters stay as they were", {
+  first <- cars[seq(1, 50, 2), ]
+  before <- bayes_lm(log(dist) ~ speed, first)
+  fit <- add_observations(before, data = cars[seq(2, 50, 2), ])
+  expect_identical(hyperparameters(fit), hyperparameters(before))
+  phi <- cbind(1, (cars$speed - mean(first$speed)) / sd(first$speed))
+  centre <- mean(log(first$dist))
+  prior <- diag(1 / hyperparameters(fit)[["alpha"]], 2)
+  expected <- textbook_regression(
+    phi, log(cars$dist) - centre, prior, sigma(fit)
+  )
+  expect_close(predict(fit, cars), centre + phi %*% expected$mean)
+  expect_close(log_evidence(fit), expected$log_evidence)
+  withr::local_pdf(NULL)
+  expect_error(plot(fit), NA)
+})
+
+test_that("the update does not read the rows already seen", {
+  fit <- blind <- bayes_lm(dist ~ speed, cars[1:40, ])
+  blind$training$x[] <- blind$training$y[] <- NA
+  expect_identical(
+    coef(add_observations(blind, cars[41:50, ])),
+    coef(add_observations(fit, cars[41:50, ]))
+  )
+})
+
+test_that("incomplete rows are dropped, and mistakes are named", {
+  fit <- bayes_lm(dist ~ speed, cars)
+  more <- add_observations(fit, c(5, NA, 7), c(10, 20, NA))
+  expect_equal(coef(more), coef(add_observations(fit, 5, 10)))
+  expect_output(print(more), "51 \\(2 rows dropped")
+  expect_refusal(add_observations(fit, cars["speed"]), "dist", "column")
+  expect_refusal(add_observations(fit, 1:3, 1:2), "y", "length")
+  expect_refusal(add_observations(fit, 1, Inf), "y", "value")
+  expect_refusal(add_observations(fit, 1, "a"), "y", "type")
+  expect_refusal(add_observations(fit, 1, 1, weights = -1), "neg", "weights")
+  expect_refusal(add_observations(cars_fit(), cars), "rvm", "unsupported")
+})

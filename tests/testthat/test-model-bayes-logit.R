@@ -1,0 +1,101 @@
+test_that("the evidence of the Pima models has its known values", {
+  pima <- rbind(MASS::Pima.tr, MASS::Pima.te)
+  evidence <- function(...) {
+    x <- cbind(one = 1, scale(pima[c("npreg", "glu", "bmi", "ped", ...)]))
+    log_evidence(textbook(bayes_logit, x, pima$type, alpha = 0.01))
+  }
+  expect_lt(abs(evidence() + 257.2516), 1e-4)
+  expect_lt(abs(evidence("age") + 259.8858), 1e-4)
+})
+
+test_that("a vanishing prior gives glm()", {
+  d <- transform(MASS::birthwt, race = factor(race))
+  formula <- low ~ age + lwt + race * smoke
+  for (link in c("probit", "logit")) {
+    expected <- glm(formula, binomial(link), d, epsilon = 1e-15, maxit = 100)
+    fit <- bayes_logit(formula, d, alpha = 1e-10, link = link)
+    expect_equal(coef(fit), coef(expected), tolerance = 1e-7)
+    expect_close(logLik(fit), logLik(expected))
+  }
+  expect_equal(vcov(fit), vcov(expected), tolerance = 1e-7)
+})
+
+test_that("probabilities are averaged over the posterior", {
+  fit <- bayes_logit(am ~ wt, mtcars, alpha = 0.1)
+  new <- data.frame(wt = 4)
+  latent <- predict(fit, new, "latent", se.fit = TRUE)
+  integrand <- function(z) plogis(latent$fit + z * latent$se.fit) * dnorm(z)
+  expect_close(
+    predict(fit, new, "prob")[, "1"], integrate(integrand, -9, 9)$value, 1e-5
+  )
+})
+
+test_that("the softmax uses the whole Hessian", {
+  weights <- rep(1:3, 50)
+  phi <- cbind(one = 1, scale(iris[1:2]))
+  fit <- textbook(bayes_logit, phi, iris$Species, alpha = 0.5, weights = weights)
+  expected <- textbook_softmax(phi, iris$Species, 0.5, weights)
+  centring <- kronecker(diag(3) - 1 / 3, diag(3))
+  expect_close(coef(fit), expected$mean)
+  expect_close(vcov(fit), centring %*% expected$cov %*% centring)
+  expect_close(log_evidence(fit), expected$log_evidence)
+  expect_close(effective_parameters(fit), sum(1 - 0.5 * diag(expected$cov)))
+
+  new <- rbind(c(1, 1.5, 0.5))
+  pick <- kronecker(diag(3), new)
+  mean <- c(pick %*% expected$mean)
+  cov <- pick %*% expected$cov %*% t(pick)
+  spread <- outer(diag(cov), diag(cov), "+") - 2 * cov
+  shares <- 1 / colSums(exp(outer(mean, mean, "-") / sqrt(1 + pi * spread / 8)))
+  band <- predict(fit, new, "prob", interval = "confidence")
+  expect_close(band$fit, shares / sum(shares))
+  slopes <- c(-exp(mean[1:2]) / sum(exp(mean[1:2])), 1)
+  margin <- qnorm(0.975) * sqrt(sum(slopes * cov %*% slopes))
+  expect_close(
+    band$upr[3], plogis(mean[3] - log(sum(exp(mean[1:2]))) + margin)
+  )
+  withr::local_seed(1)
+  draws <- draw_functions(fit, new, n = 20000)[1, , ]
+  expect_close(var(draws[, 2] - draws[, 3]), spread[2, 3], 0.03)
+})
+
+test_that("a learned alpha maximises the evidence", {
+  for (d in list(iris[51:150, ], iris, iris[1:100, ])) {
+    refit <- function(alpha) bayes_logit(Species ~ ., d, alpha = alpha)
+    expect_peak(refit(NULL), refit, log_evidence, "alpha")
+    expect_close(log_evidence(refit(learn(100))), log_evidence(refit(NULL)), 1e-4)
+  }
+})
+
+test_that("the evidence follows an alpha below the core's floor", {
+  fit <- function(alpha) bayes_logit(type ~ glu, MASS::Pima.tr, alpha = alpha)
+  expect_close(log_evidence(fit(1e-20)) - log_evidence(fit(1e-10)), log(1e-10))
+})
+
+test_that("class weights are case weights", {
+  d <- MASS::Pima.tr
+  expect_equal(
+    coef(bayes_logit(type ~ ., d, alpha = 1, class_weights = c(Yes = 3),
+      scale = FALSE
+    )),
+    coef(bayes_logit(type ~ ., d, alpha = 1, weights = 1 + 2 * (type == "Yes"),
+      scale = FALSE
+    ))
+  )
+})
+
+test_that("ard prunes, for two classes and for more", {
+  fit <- bayes_logit(type ~ ., MASS::Pima.tr, ard = TRUE)
+  expect_equal(unname(coef(fit)[c("bp", "skin")]), c(0, 0))
+  expect_gt(coef(fit)[["glu"]], 0.02)
+  expect_identical(hyperparameters(fit)[["alpha.bp"]], Inf)
+  several <- bayes_logit(Species ~ ., iris, ard = TRUE)
+  expect_gt(mean(fitted(several) == iris$Species), 0.95)
+  expect_gt(sum(coef(several) == 0), 5)
+  expect_equal(dim(vcov(several)), c(15, 15))
+})
+
+test_that("a measurement is not taken for labels", {
+  expect_refusal(bayes_logit(mpg ~ wt, mtcars), "mpg", "type")
+  expect_refusal(bayes_logit(Species ~ ., iris, link = "probit"), "link")
+})
