@@ -35,7 +35,7 @@ numeric_outcome <- function(y, blueprint, noise) {
   values <- as.double(y) - blueprint$outcome_centre
   spread <- if (blueprint$outcome_sd > 0) blueprint$outcome_sd else 0
   if (spread == 0 && blueprint$intercept) values[] <- 0
-  size <- max(abs(values))
+  size <- max(abs(values), 0)
   if (size > 1e100 || (size > 0 && size < 1e-100)) {
     abort(
       "numerical", "The outcome's values are too large or small to square.",

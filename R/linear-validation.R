@@ -79,7 +79,7 @@ minimise_loss <- function(loss, starts, free, rough_loss = loss) {
     double(sum(free)),
     function(steps) log(min(loss(moved(steps)) / first + 1e-12, 1e12)),
     method = "L-BFGS-B", lower = -7, upper = 7,
-    control = list(factr = 1e-6 / .Machine$double.eps, maxit = 200)
+    control = list(factr = 1e-8 / .Machine$double.eps, maxit = 200)
   )
   converged <- result$convergence != 1
   if (!converged) {

@@ -17,6 +17,8 @@ test_that("a vanishing prior gives glm()", {
     expect_equal(coef(fit), coef(expected), tolerance = 1e-7)
     expect_close(logLik(fit), logLik(expected))
   }
+  # glm() takes its covariance from the step before its last.
+  expected <- update(expected, start = coef(expected))
   expect_equal(vcov(fit), vcov(expected), tolerance = 1e-7)
 })
 

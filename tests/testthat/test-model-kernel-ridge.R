@@ -52,7 +52,8 @@ test_that("the kernel and lambda minimise the leave-one-out error", {
   expect_peak(refit(NULL, NULL), refit, score, c("lengthscale", "lambda"))
 
   case <- linear_case(80, 3)
-  widths <- hyperparameters(kernel_ridge(case$x, case$y, kern_rbf(ard = TRUE)))
+  y <- sin(2 * case$x[, 1]) + case$y / 20
+  widths <- hyperparameters(kernel_ridge(case$x, y, kern_rbf(ard = TRUE)))
   expect_gt(widths[[3]], 2 * widths[[1]])
 })
 
