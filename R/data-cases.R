@@ -34,10 +34,10 @@ usable_cases <- function(given, arguments) {
       cases, arguments$na_action, recipe$outcome, given$row_names
     )
   }
-  if (!arguments$few_rows) {
-    check_row_count(length(cases$rows), gaps)
-    check_weight_total(cases$weights)
-  }
+  # A factor takes its levels from the rows.
+  few_rows <- arguments$few_rows && !any(vapply(cases$columns, is.factor, NA))
+  if (!few_rows) check_row_count(length(cases$rows), gaps)
+  if (!few_rows || sum(cases$weights > 0) > 1) check_weight_total(cases$weights)
   cases
 }
 

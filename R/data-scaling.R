@@ -33,12 +33,12 @@ learn_scaling <- function(design, weights, scale, intercept) {
 #' @noRd
 apply_scaling <- function(values, scaling) {
   count <- length(values[[1]])
-  x <- unlist(lapply(seq_along(values), function(place) {
+  x <- vapply(seq_along(values), function(place) {
     if (scaling$ignored[[place]]) {
       return(double(count))
     }
     (values[[place]] - scaling$centre[[place]]) / scaling$spread[[place]]
-  }))
+  }, double(count))
   dim(x) <- c(count, length(values))
   dimnames(x) <- list(NULL, names(scaling$centre))
   x

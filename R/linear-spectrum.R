@@ -41,7 +41,8 @@ factor_spectrum <- function(factor) {
   parts <- if (length(columns) > 0) {
     svd(columns)
   } else {
-    list(d = double(), u = factor[, 0], v = matrix(0, ncol(columns), 0))
+    none <- function(rows) matrix(0, rows, 0)
+    list(d = double(), u = none(nrow(columns)), v = none(ncol(columns)))
   }
   projections <- c(crossprod(parts$u, target))
   list(
@@ -127,6 +128,9 @@ gaussian_log_likelihood <- function(errors, total, variance = errors / total) {
 #' @noRd
 maximise_on_grid <- function(objective, grid) {
   heights <- vapply(grid, objective, 0)
+  if (!any(is.finite(heights))) {
+    return(grid[1])
+  }
   best <- which.max(heights)
   around <- grid[c(max(best - 1, 1), min(best + 1, length(grid)))] - grid[best]
   refined <- stats::optimize(

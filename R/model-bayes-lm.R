@@ -14,7 +14,10 @@
 #'
 #' The intercept has the same prior as the other weights, about the outcome's
 #' mean. So if the inputs explain nothing and `alpha` is learned, all weights
-#' are held near their prior mean, with next to no posterior variance.
+#' are held near their prior mean, with next to no posterior variance. With
+#' more columns than rows, the evidence may be highest with no noise at all:
+#' hold `noise_sd` if you know it. A learned one is at least a millionth of the
+#' outcome's.
 #'
 #' With `scale = FALSE, intercept = FALSE`, numeric inputs and every
 #' hyperparameter held, the data may have one row or none. With none the fit is
@@ -134,13 +137,12 @@ check_few_rows <- function(training, basis) {
   counted <- function(part) is.vector(part$settings$centres)
   needs <- c(
     "Centring" = training$blueprint$intercept,
-    "A factor" = !all(vapply(training$blueprint$levels, is.null, NA)),
     "Placing centres" = any(vapply(basis$parts, counted, NA))
   )
   if (any(needs)) {
     abort(
       "rows", "{names(which(needs))[1]} needs at least 2 rows.",
-      "Use numeric inputs, given centres and {.code intercept = FALSE}.",
+      "Use given centres and {.code intercept = FALSE}.",
       "{.fn basis_constant} then adds a constant."
     )
   }

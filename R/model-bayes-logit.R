@@ -176,28 +176,34 @@ learn_precision <- function(problem, design, start) {
     start <- last$effective_parameters / squares
     if (!is_positive(start)) start <- 1
   }
-  point <- maximise_nearby(evidence_at, log(start))
+  point <- log(start)
+  for (step in c(1, 0.1)) point <- maximise_nearby(evidence_at, point, step)
   with_precision(last, exp(point))
 }
 
-#' Walk uphill in unit steps to a peak or a plateau, and then refine
+#' Walk uphill to a peak or a plateau, and take the vertex of a parabola there
 #'
 #' @param objective Function of one number.
-#' @param start Number.
+#' @param point Number. Where to start.
+#' @param step Number. The length of each step.
 #' @return A number. The best point.
 #' @noRd
-maximise_nearby <- function(objective, start) {
-  height <- objective(start)
-  for (step in c(1, -1)) {
-    steps <- 0
-    while (steps < 60 && (ahead <- objective(start + step)) > height + 1e-4) {
-      start <- start + step
-      height <- ahead
-      steps <- steps + 1
-    }
-    if (steps > 0) break
+maximise_nearby <- function(objective, point, step) {
+  heights <- vapply(point + c(-step, 0, step), objective, 0)
+  if (heights[1] > heights[3]) {
+    heights <- rev(heights)
+    step <- -step
   }
-  stats::optimize(objective, start + c(-1, 1), maximum = TRUE, tol = 0.01)[[1]]
+  for (count in 1:100) {
+    if (heights[3] - heights[2] < 1e-4 * step^2) break
+    point <- point + step
+    heights <- c(heights[2:3], objective(point + step))
+  }
+  bend <- 2 * heights[2] - heights[1] - heights[3]
+  if (bend <= 0) {
+    return(point)
+  }
+  point + step * min((heights[3] - heights[1]) / (2 * bend), 1)
 }
 
 #' Take from the classes' weights the part that they share

@@ -145,13 +145,13 @@ local_averages <- function(fit, x, targets, own = integer(), kept = double(),
   if (length(far) == 0) {
     return(result)
   }
+  held <- if (length(own) > 0) far
   again <- if (any(widths) && widening < 1e30) {
-    held <- if (length(own) > 0) far
     local_averages(
       fit, take_rows(x, far), targets, own[held], kept[held], 4 * widening
     )
   } else {
-    overall_averages(fit, targets, length(far))
+    overall_averages(fit, targets, length(far), own[held], kept[held])
   }
   result$means[far, ] <- again$means
   result$neighbours[far] <- again$neighbours
@@ -165,10 +165,15 @@ local_averages <- function(fit, x, targets, own = integer(), kept = double(),
 #' @param count Integer. The number of inputs.
 #' @return A list, as from `local_averages()`.
 #' @noRd
-overall_averages <- function(fit, targets, count) {
-  total <- sum(fit$kernel_weights)
-  means <- colSums(fit$kernel_weights * targets) / total
-  list(means = rep(1, count) %o% means, neighbours = total, own_share = 0)
+overall_averages <- function(fit, targets, count, own, kept) {
+  weights <- fit$kernel_weights
+  total <- sum(weights)
+  sums <- rep(1, count) %o% colSums(weights * targets)
+  if (length(own) > 0 && length(weights) > 1) {
+    total <- total - (weights[own] - kept)
+    sums <- sums - (weights[own] - kept) * targets[own, , drop = FALSE]
+  }
+  list(means = sums / total, neighbours = total, own_share = 0)
 }
 
 #' Average at some of the centres, without their own outcomes

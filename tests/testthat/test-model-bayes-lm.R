@@ -112,6 +112,10 @@ test_that("without rows the fit is the prior", {
   expect_equal(dim(draw_functions(prior, 1:5, n = 6)), c(5, 6))
   expect_output(print(summary(prior)), "Rows: +0")
   expect_refusal(plot(prior), "no rows", "unsupported")
+  expect_refusal(
+    textbook(bayes_lm, iris$Species[0], double(), alpha = 1, noise_sd = 1),
+    "2 rows", "rows"
+  )
   expect_refusal(textbook(fit, basis), "2 rows", "rows")
   expect_refusal(fit(alpha = 2, scale = FALSE), "Centring", "rows")
   expect_refusal(textbook(fit, basis_gaussian(), alpha = 2), "centres", "rows")

@@ -43,8 +43,13 @@ test_that("shares are exact where every kernel value underflows", {
     }
     expect_true(all(is.finite(predict(fit, 1e200, interval = "prediction"))))
   }
-  sets <- nadaraya_watson(list("a", "b", c("a", "b")), c(1, 2, 6), kern_set())
-  expect_true(abs(predict(sets, list("z")) - 3) < 1)
+})
+
+test_that("an input that is like no row gets the average of the others", {
+  same <- kern_function(function(a, b) as.double(a == b))
+  fit <- nadaraya_watson(1:3, c(1, 2, 6), same)
+  expect_close(predict(fit, c(2, 9)), c(2, 3))
+  expect_close(loo_predictions(fit), c(4, 3.5, 1.5))
 })
 
 test_that("the bandwidth minimises the leave-one-out error", {

@@ -109,6 +109,11 @@ test_that("lambda has the least cross-validated error", {
   }
 })
 
+test_that("with nothing but an intercept it predicts the mean", {
+  expect_close(coef(penalized_lm(c(1, 1), c(2, 2))), 2)
+  expect_close(coef(penalized_lm(rep(1, 3), 1:3, penalty = "lasso")), 2)
+})
+
 test_that("what cannot be solved or has no meaning is refused", {
   fit <- function(...) penalized_lm(..., penalty = "none")
   expect_refusal(fit(mpg ~ wt + I(2 * wt), mtcars), "2 \\* wt", "collinear")
