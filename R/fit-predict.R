@@ -88,6 +88,18 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
   result
 }
 
+#' The types of prediction that a fit offers, its default first
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return Character vector.
+#' @noRd
+prediction_types <- function(fit) {
+  if (is_regression(fit)) {
+    return(c("response", "latent", "density"))
+  }
+  c("class", "prob", if (!is.null(fit$link)) "latent")
+}
+
 #' Check that the options of `predict()` make sense together
 #'
 #' @param fit A `bayeskern_fit`.
@@ -97,11 +109,7 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
 #'   and whether the prediction `needs_variance`.
 #' @noRd
 new_request <- function(fit, type, se, interval, level, threshold, at) {
-  types <- if (is_regression(fit)) {
-    c("response", "latent", "density")
-  } else {
-    c("class", "prob", if (!is.null(fit$link)) "latent")
-  }
+  types <- prediction_types(fit)
   type <- check_choice(if (is.null(type)) types[1] else type, types, "type")
   check_flag(se, "se.fit")
   check_choice(interval, c("none", "confidence", "prediction"), "interval")
@@ -121,7 +129,7 @@ new_request <- function(fit, type, se, interval, level, threshold, at) {
   )
   if (any(misplaced)) abort("argument", names(which(misplaced))[1])
   if (!is.null(threshold)) check_probability(threshold, "threshold")
-  if (se || interval != "none" || type == "density") require_error_bars(fit)
+  if (any(se, interval != "none", type == "density")) require_error_bars(fit)
   by_mean <- if (type == "class") {
     classes == 2 && is.null(threshold)
   } else {

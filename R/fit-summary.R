@@ -23,7 +23,7 @@ summary.bayeskern_fit <- function(object, ...) {
       fields = c(fit_fields(object), if (nobs(object)) training_error(object)),
       hyperparameters = hyperparameters(object),
       effective_parameters = effective_parameters(object),
-      coefficients = if (linear) tidy(object, conf.int = has_error_bars(object))
+      coefficients = if (linear) generics::tidy(object, has_error_bars(object))
     ),
     class = "summary.bayeskern_fit"
   )

@@ -57,6 +57,19 @@ add_observations.bayeskern_bayes_lm <- function(fit, x = data, y = NULL, ...,
   with_posterior(fit)
 }
 
+# update() starts here, and would otherwise lose the rows that were added.
+#' @importFrom stats getCall
+#' @export
+getCall.bayeskern_bayes_lm <- function(x, ...) {
+  if (identical(x$call, quote(add_observations(fit, ...)))) {
+    abort(
+      "unsupported", "Rows were added to this fit, so no one call makes it.",
+      "Give all the rows to {.fn bayes_lm}."
+    )
+  }
+  x$call
+}
+
 #' Encode more rows of a regression
 #'
 #' @param blueprint List from `new_blueprint()`.

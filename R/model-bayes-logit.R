@@ -82,7 +82,8 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
     log_evidence = posterior$log_evidence,
     effective_parameters = posterior$effective_parameters,
     hyperparameters = c(alpha = solution$alpha),
-    learned = c(alpha = alpha$learned), converged = !isFALSE(solution$converged),
+    learned = c(alpha = alpha$learned),
+    converged = !isFALSE(solution$converged),
     copies = if (alpha$learned) problem$copies else 0L
   )
   if (ard) fit$hyperparameters <- relevance_precisions(fit, posterior$blocks)
@@ -151,7 +152,7 @@ laplace_posterior <- function(problem, design, solution) {
 check_precision_reached <- function(posterior) {
   if (posterior$distortion > 1e-3) {
     warn(
-      "numerical", "{.arg alpha} is too small for these columns; it was raised.",
+      "numerical", "{.arg alpha} is too small for these data; it was raised.",
       "Use a larger one, or {.code scale = TRUE}."
     )
   }
@@ -166,7 +167,8 @@ check_precision_reached <- function(posterior) {
 learn_precision <- function(problem, design, start) {
   last <- zero_solution(problem, design)
   evidence_at <- function(point) {
-    last <<- laplace_posterior(problem, design, with_precision(last, exp(point)))
+    trial <- with_precision(last, exp(point))
+    last <<- laplace_posterior(problem, design, trial)
     last$log_evidence
   }
   if (is.na(start)) {

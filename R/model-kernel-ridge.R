@@ -94,8 +94,9 @@ solve_dual <- function(problem, design, lambda,
     ),
     bayeskern_error_numerical = function(failure) {
       abort(
-        "numerical", "The kernel matrix plus {.arg lambda} has no inverse root.",
-        "Use a larger {.arg lambda}, and a kernel that {.fn check_kernel} passes."
+        "numerical",
+        "The kernel matrix plus {.arg lambda} is not positive definite.",
+        "Raise {.arg lambda}, or use a kernel that passes {.fn check_kernel}."
       )
     }
   )

@@ -1,7 +1,7 @@
 #' The Nadaraya-Watson model
 #'
-#' Predicts from the training outcomes near an input, weighted by a kernel: their
-#' mean, variance and density, or the shares of the classes.
+#' Predicts from the training outcomes near an input, weighted by a kernel:
+#' their mean, variance and density, or the shares of the classes.
 #'
 #' @section The model:
 #' With case weights \eqn{c_j}, row \eqn{j} has the share
@@ -127,7 +127,7 @@ local_averages <- function(fit, x, targets, own = integer(), kept = double(),
   parameters <- kernel_parameters(kernel)
   widths <- parameters$role == "lengthscale"
   wider <- with_parameters(kernel, parameters$value * widening^widths)
-  # exp(-r^2 / l^2) = exp(-r^2 / (c l)^2)^(c^2), and so with r and c for exp(-r).
+  # exp(-(r / l)^p) = exp(-(r / (c l))^p)^(c^p)
   types <- vapply(leaves(kernel), `[[`, "", "type")
   power <- widening^(1 + !any(types %in% c("exponential", "matern")))
   result <- call_core(

@@ -45,7 +45,8 @@ smoother_table <- function() {
     y <- sin(x[, 1]) * x[, 2] + stats::rnorm(count, sd = 0.3)
     fitting <- system.time(fit <- bayeskern::nadaraya_watson(x, y))
     predicting <- system.time(stats::fitted(fit))
-    status <- if (file.exists("/proc/self/status")) readLines("/proc/self/status")
+    path <- "/proc/self/status"
+    status <- if (file.exists(path)) readLines(path)
     peak <- as.double(gsub("\\D", "", grep("^VmHWM", status, value = TRUE)))[1]
     list(
       Rows = count, "Fit, s" = fitting[["elapsed"]],

@@ -87,7 +87,10 @@ is fewer, give it for every \eqn{\alpha} and \eqn{\beta}.
 
 The intercept has the same prior as the other weights, about the outcome's
 mean. So if the inputs explain nothing and \code{alpha} is learned, all weights
-are held near their prior mean, with next to no posterior variance.
+are held near their prior mean, with next to no posterior variance. With
+more columns than rows, the evidence may be highest with no noise at all:
+hold \code{noise_sd} if you know it. A learned one is at least a millionth of the
+outcome's.
 
 With \verb{scale = FALSE, intercept = FALSE}, numeric inputs and every
 hyperparameter held, the data may have one row or none. With none the fit is

@@ -54,8 +54,8 @@ Use it through \link[=predict.bayeskern_fit]{predict()}, \code{\link[=loo_predic
 \eqn{h} \code{outcome_bandwidth}, and \code{\link[=sigma]{sigma()}} is \eqn{\sigma}.
 }
 \description{
-Predicts from the training outcomes near an input, weighted by a kernel: their
-mean, variance and density, or the shares of the classes.
+Predicts from the training outcomes near an input, weighted by a kernel:
+their mean, variance and density, or the shares of the classes.
 }
 \section{The model}{
 

@@ -54,6 +54,7 @@ test_that("incomplete rows are dropped, and mistakes are named", {
   more <- add_observations(fit, c(5, NA, 7), c(10, 20, NA))
   expect_equal(coef(more), coef(add_observations(fit, 5, 10)))
   expect_output(print(more), "51 \\(2 rows dropped")
+  expect_refusal(update(more, alpha = 1), "added", "unsupported")
   expect_refusal(add_observations(fit, cars["speed"]), "dist", "column")
   expect_refusal(add_observations(fit, 1:3, 1:2), "y", "length")
   expect_refusal(add_observations(fit, 1, Inf), "y", "value")

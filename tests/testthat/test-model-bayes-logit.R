@@ -35,7 +35,10 @@ test_that("probabilities are averaged over the posterior", {
 test_that("the softmax uses the whole Hessian", {
   weights <- rep(1:3, 50)
   phi <- cbind(one = 1, scale(iris[1:2]))
-  fit <- textbook(bayes_logit, phi, iris$Species, alpha = 0.5, weights = weights)
+  fit <- textbook(
+    bayes_logit, phi, iris$Species,
+    alpha = 0.5, weights = weights
+  )
   expected <- textbook_softmax(phi, iris$Species, 0.5, weights)
   centring <- kronecker(diag(3) - 1 / 3, diag(3))
   expect_close(coef(fit), expected$mean)
@@ -65,24 +68,27 @@ test_that("a learned alpha maximises the evidence", {
   for (d in list(iris[51:150, ], iris, iris[1:100, ])) {
     refit <- function(alpha) bayes_logit(Species ~ ., d, alpha = alpha)
     expect_peak(refit(NULL), refit, log_evidence, "alpha")
-    expect_close(log_evidence(refit(learn(100))), log_evidence(refit(NULL)), 1e-4)
+    started <- refit(learn(100))
+    expect_close(log_evidence(started), log_evidence(refit(NULL)), 1e-4)
   }
 })
 
 test_that("the evidence follows an alpha below the core's floor", {
   fit <- function(alpha) bayes_logit(type ~ glu, MASS::Pima.tr, alpha = alpha)
+  expect_warning(
+    bayes_logit(1:10, 1:10 > 5, alpha = 1e-20, weights = rep(1e12, 10)),
+    "too small",
+    class = "bayeskern_warning_numerical"
+  )
   expect_close(log_evidence(fit(1e-20)) - log_evidence(fit(1e-10)), log(1e-10))
 })
 
 test_that("class weights are case weights", {
   d <- MASS::Pima.tr
+  fit <- function(...) bayes_logit(type ~ ., d, alpha = 1, scale = FALSE, ...)
   expect_equal(
-    coef(bayes_logit(type ~ ., d, alpha = 1, class_weights = c(Yes = 3),
-      scale = FALSE
-    )),
-    coef(bayes_logit(type ~ ., d, alpha = 1, weights = 1 + 2 * (type == "Yes"),
-      scale = FALSE
-    ))
+    coef(fit(class_weights = c(Yes = 3))),
+    coef(fit(weights = 1 + 2 * (d$type == "Yes")))
   )
 })
 

@@ -84,6 +84,7 @@ test_that("useless kernels are named", {
     nadaraya_watson(dist ~ speed, cars, kern_linear()), "negative", "kernel"
   )
   kind <- "bayeskern_warning_kernel"
-  expect_warning(nadaraya_watson(1:9, 9:1, kern_rbf(1e-5)), "larger", class = kind)
+  narrow <- kern_rbf(1e-5)
+  expect_warning(nadaraya_watson(1:9, 9:1, narrow), "larger", class = kind)
   expect_warning(cycle_fit(kern_rbf(1e7)), "smaller", class = kind)
 })
