@@ -32,14 +32,9 @@ learn_scaling <- function(design, weights, scale, intercept) {
 #' @return Double matrix with column names.
 #' @noRd
 apply_scaling <- function(values, scaling) {
-  count <- length(values[[1]])
-  x <- vapply(seq_along(values), function(place) {
-    if (scaling$ignored[[place]]) {
-      return(double(count))
-    }
-    (values[[place]] - scaling$centre[[place]]) / scaling$spread[[place]]
-  }, double(count))
-  dim(x) <- c(count, length(values))
+  x <- cpp_scale_columns(
+    values, length(values[[1]]), scaling$centre, scaling$spread, scaling$ignored
+  )
   dimnames(x) <- list(NULL, names(scaling$centre))
   x
 }
@@ -81,7 +76,8 @@ two_pass_moments <- function(value, weights) {
   count <- length(value)
   if (is.null(weights)) {
     centre <- mean.default(value)
-    return(c(centre, sqrt(sum((value - centre)^2) / (count - 1))))
+    squares <- cpp_squared_deviations(value, centre)
+    return(c(centre, sqrt(squares / (count - 1))))
   }
   total <- sum(weights)
   centre <- value[1] + sum(weights * (value - value[1])) / total

@@ -1,0 +1,35 @@
+#include <Rcpp.h>
+
+#include <algorithm>
+
+#include "core/errors.h"
+
+// The passes of the data path that in R would each allocate a copy of the data.
+
+// [[Rcpp::export(rng = false)]]
+double cpp_squared_deviations(const Rcpp::NumericVector& values, double centre) {
+  long double total = 0;  // As in R's sum().
+  for (const double value : values) total += (value - centre) * (value - centre);
+  return static_cast<double>(total);
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_scale_columns(const Rcpp::List& columns, int rows,
+                                      const Rcpp::NumericVector& centres,
+                                      const Rcpp::NumericVector& spreads,
+                                      const Rcpp::LogicalVector& ignored) {
+  const auto count = static_cast<int>(columns.size());
+  bayeskern::require(centres.size() == count && spreads.size() == count && ignored.size() == count,
+                     "The columns and their scaling differ in number.");
+  Rcpp::NumericMatrix result = Rcpp::no_init(rows, count);
+  for (int j = 0; j < count; ++j) {
+    const Rcpp::NumericVector column = columns[j];
+    bayeskern::require(column.size() == rows, "The columns differ in length.");
+    const double centre = centres[j];
+    const double spread = spreads[j];
+    const bool zero = ignored[j] == TRUE;
+    std::transform(column.begin(), column.end(), result.begin() + R_xlen_t{j} * rows,
+                   [=](double value) { return zero ? 0 : (value - centre) / spread; });
+  }
+  return result;
+}
