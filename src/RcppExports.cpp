@@ -11,6 +11,31 @@ Rcpp::Rostream<true>&  Rcpp::Rcout = Rcpp::Rcpp_cout_get();
 Rcpp::Rostream<false>& Rcpp::Rcerr = Rcpp::Rcpp_cerr_get();
 #endif
 
+// cpp_squared_deviations
+double cpp_squared_deviations(const Rcpp::NumericVector& values, double centre);
+RcppExport SEXP _bayeskern_cpp_squared_deviations(SEXP valuesSEXP, SEXP centreSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type values(valuesSEXP);
+    Rcpp::traits::input_parameter< double >::type centre(centreSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_squared_deviations(values, centre));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_scale_columns
+Rcpp::NumericMatrix cpp_scale_columns(const Rcpp::List& columns, int rows, const Rcpp::NumericVector& centres, const Rcpp::NumericVector& spreads, const Rcpp::LogicalVector& ignored);
+RcppExport SEXP _bayeskern_cpp_scale_columns(SEXP columnsSEXP, SEXP rowsSEXP, SEXP centresSEXP, SEXP spreadsSEXP, SEXP ignoredSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< int >::type rows(rowsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type centres(centresSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type spreads(spreadsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::LogicalVector& >::type ignored(ignoredSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_scale_columns(columns, rows, centres, spreads, ignored));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_kernel_diagonal
 Rcpp::NumericVector cpp_kernel_diagonal(const Rcpp::List& sources, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_kernel_diagonal(SEXP sourcesSEXP, SEXP runtimeSEXP) {
@@ -239,6 +264,8 @@ END_RCPP
 }
 
 static const R_CallMethodDef CallEntries[] = {
+    {"_bayeskern_cpp_squared_deviations", (DL_FUNC) &_bayeskern_cpp_squared_deviations, 2},
+    {"_bayeskern_cpp_scale_columns", (DL_FUNC) &_bayeskern_cpp_scale_columns, 5},
     {"_bayeskern_cpp_kernel_diagonal", (DL_FUNC) &_bayeskern_cpp_kernel_diagonal, 2},
     {"_bayeskern_cpp_design_matrix", (DL_FUNC) &_bayeskern_cpp_design_matrix, 2},
     {"_bayeskern_cpp_design_gradient", (DL_FUNC) &_bayeskern_cpp_design_gradient, 3},
