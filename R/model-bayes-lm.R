@@ -103,7 +103,9 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   )
   fit$learned <- c(alpha = alpha$learned, noise_sd = noise$learned)
   if (ard) fit <- with_relevance_prior(fit, learned$blocks)
-  with_posterior(fit, spectrum)
+  fit <- with_posterior(fit, spectrum)
+  if (noise$learned) check_interpolation(fit)
+  fit
 }
 
 #' Refuse arguments that describe the prior in two ways

@@ -129,3 +129,11 @@ test_that("radial basis function networks follow a curve", {
     expect_output(print(summary(fit)), "gaussian12")
   }
 })
+
+test_that("a noise learned from too few rows gives a warning", {
+  case <- linear_case(20, 100)
+  expect_warning(
+    bayes_lm(case$x, case$y), "noise_sd",
+    class = "bayeskern_warning_interpolation"
+  )
+})
