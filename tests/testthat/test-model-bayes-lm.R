@@ -133,7 +133,7 @@ test_that("radial basis function networks follow a curve", {
 test_that("a noise learned from too few rows gives a warning", {
   case <- linear_case(20, 100)
   expect_warning(
-    bayes_lm(case$x, case$y), "noise_sd",
+    bayes_lm(case$x, rowSums(case$x)), "noise_sd",
     class = "bayeskern_warning_interpolation"
   )
 })
