@@ -32,14 +32,9 @@ learn_scaling <- function(design, weights, scale, intercept) {
 #' @return Double matrix with column names.
 #' @noRd
 apply_scaling <- function(values, scaling) {
-  count <- length(values[[1]])
-  x <- unlist(lapply(seq_along(values), function(place) {
-    if (scaling$ignored[[place]]) {
-      return(double(count))
-    }
-    (values[[place]] - scaling$centre[[place]]) / scaling$spread[[place]]
-  }))
-  dim(x) <- c(count, length(values))
+  x <- cpp_scale_columns(
+    values, length(values[[1]]), scaling$centre, scaling$spread, scaling$ignored
+  )
   dimnames(x) <- list(NULL, names(scaling$centre))
   x
 }
@@ -47,15 +42,17 @@ apply_scaling <- function(values, scaling) {
 #' Compute a mean and a standard deviation, with weights as counts
 #'
 #' @param value Double vector.
-#' @param weights Double vector with at least two positive elements, or `NULL`
-#'   for ones.
+#' @param weights Double vector, or `NULL` for ones.
 #' @return Two numbers: the mean, and the standard deviation, which is exactly
 #'   0 if the values differ only by rounding.
 #' @noRd
 weighted_moments <- function(value, weights = NULL) {
-  if (!is.null(weights) && min(weights) == 0) {
+  if (!is.null(weights) && any(weights == 0)) {
     value <- value[weights > 0]
     weights <- weights[weights > 0]
+  }
+  if (length(value) < 2) {
+    return(c(sum(value), 0))
   }
   moments <- two_pass_moments(value, weights)
   # Squares leave the range of doubles long before the values do.
@@ -79,7 +76,8 @@ two_pass_moments <- function(value, weights) {
   count <- length(value)
   if (is.null(weights)) {
     centre <- mean.default(value)
-    return(c(centre, sqrt(sum((value - centre)^2) / (count - 1))))
+    squares <- cpp_squared_deviations(value, centre)
+    return(c(centre, sqrt(squares / (count - 1))))
   }
   total <- sum(weights)
   centre <- value[1] + sum(weights * (value - value[1])) / total
