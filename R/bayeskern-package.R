@@ -1,6 +1,8 @@
 #' @section Where to start:
-#' [rvm()] fits a model, with a kernel from [kernels]. [bayeskern-data] gives
-#' the rules for data, and `vignette("bayeskern")` a tour.
+#' [rvm()] fits a model, with a kernel from [kernels]. Its relatives are
+#' [bayes_lm()], [bayes_logit()], [penalized_lm()], [kernel_ridge()] and
+#' [nadaraya_watson()]. [bayeskern-data] gives the rules for data, and
+#' `vignette("bayeskern")` a tour.
 #'
 #' @section Options:
 #' * `bayeskern.threads`: a whole number, by default at most 2. A result does

@@ -13,16 +13,7 @@
 #' @noRd
 search_width <- function(trials, start, widths, thorough) {
   rung <- function(trial, factor) {
-    design <- trial$design
-    values <- kernel_parameters(design$kernel)$value
-    values[widths] <- factor * values[widths]
-    design$kernel <- with_parameters(design$kernel, values)
-    starts <- c(
-      if (thorough) list(NULL),
-      if (!thorough || factor > 1) list(trial$solution)
-    )
-    tried <- lapply(starts, trials$solve, design = design)
-    tried[[which.max(vapply(tried, `[[`, 0, "score"))]]
+    try_width(trials, trial, ifelse(widths, factor, 1), thorough)
   }
   rows <- length(trials$problem$rows)
   best <- walk_ladder(
@@ -32,8 +23,10 @@ search_width <- function(trials, start, widths, thorough) {
     # on. Large ones cost too much.
     done = function(trial, misses, deficit) {
       size <- weight_count(trial$solution)
-      !thorough || (misses >= 2 && size > min(30, rows / 4)) ||
-        (deficit > 0.02 * rows && size > 100)
+      any(
+        !thorough, misses >= 2 & size > min(30, rows / 4),
+        deficit > 0.02 * rows & size > 100
+      )
     }
   )
   if (!thorough && best$score > start$score) {
@@ -44,6 +37,25 @@ search_width <- function(trials, start, widths, thorough) {
     most = 30,
     done = function(trial, misses, deficit) !thorough || misses >= 3
   )
+}
+
+#' Try the next rung of the ladder
+#'
+#' @inheritParams search_width
+#' @param trial A trial.
+#' @param factors Double vector that multiplies its hyperparameters.
+#' @return A trial.
+#' @noRd
+try_width <- function(trials, trial, factors, thorough) {
+  design <- trial$design
+  values <- factors * kernel_parameters(design$kernel)$value
+  design$kernel <- with_parameters(design$kernel, values)
+  starts <- c(
+    if (thorough) list(NULL),
+    if (!thorough || any(factors > 1)) list(trial$solution)
+  )
+  tried <- lapply(starts, trials$solve, design = design)
+  tried[[which.max(vapply(tried, `[[`, 0, "score"))]]
 }
 
 #' Step from trial to trial, and keep the best

@@ -6,12 +6,14 @@
 \alias{bayeskern-package}
 \title{bayeskern: Fast Relevance Vector Machines and Bayesian Kernel Methods}
 \description{
-Fits relevance vector machines (Tipping, 2001) for regression and for classification with any number of classes. The models are sparse, give predictive intervals and class probabilities, and choose their own kernel width. The solvers are written in 'C++', with threads and with vector instructions that are chosen at run time.
+Fits relevance vector machines (Tipping, 2001) for regression and for classification with any number of classes. The models are sparse, give predictive intervals and class probabilities, and choose their own kernel width. Kernels take numbers, strings, sets and graphs. Bayesian linear and logistic regression, ridge, lasso, kernel ridge and Nadaraya-Watson regression share the same interface. The solvers are written in 'C++', with threads and with vector instructions that are chosen at run time.
 }
 \section{Where to start}{
 
-\code{\link[=rvm]{rvm()}} fits a model, with a kernel from \link{kernels}. \link{bayeskern-data} gives
-the rules for data, and \code{vignette("bayeskern")} a tour.
+\code{\link[=rvm]{rvm()}} fits a model, with a kernel from \link{kernels}. Its relatives are
+\code{\link[=bayes_lm]{bayes_lm()}}, \code{\link[=bayes_logit]{bayes_logit()}}, \code{\link[=penalized_lm]{penalized_lm()}}, \code{\link[=kernel_ridge]{kernel_ridge()}} and
+\code{\link[=nadaraya_watson]{nadaraya_watson()}}. \link{bayeskern-data} gives the rules for data, and
+\code{vignette("bayeskern")} a tour.
 }
 
 \section{Options}{
