@@ -1,7 +1,7 @@
 # The linear models against R's own, and the memory of the local smoother.
 # nolint start: object_usage_linter. The helpers are in measure.R.
 
-#' Learned Bayesian linear models against lm.fit() and glm.fit(), on one thread
+#' Learned Bayesian linear models against lm.fit() and glm.fit()
 #'
 #' @return A data frame.
 linear_table <- function() {
@@ -11,23 +11,26 @@ linear_table <- function() {
     x <- matrix(stats::rnorm(count * 50), count)
     y <- c(x %*% stats::rnorm(50, sd = 0.3)) + stats::rlogis(count)
     design <- cbind(1, x)
-    seconds <- race(rounds = 3, if (model == "bayes_lm") {
-      list(
-        ours = function() coef(bayes_lm(x, y)),
-        base = function() coef(stats::lm.fit(design, y))
-      )
-    } else {
-      list(
-        ours = function() coef(bayes_logit(x, y > 0)),
-        base = function() {
-          coef(stats::glm.fit(design, y > 0, family = stats::binomial()))
-        }
-      )
-    })$seconds
+    if (model == "bayes_logit") y <- y > 0
+    ours <- function(threads) {
+      previous <- options(bayeskern.threads = threads)
+      on.exit(options(previous))
+      coef(match.fun(model)(x, y))
+    }
+    base <- function() {
+      coef(switch(model,
+        bayes_lm = stats::lm.fit(design, y),
+        bayes_logit = stats::glm.fit(design, y, family = stats::binomial())
+      ))
+    }
+    seconds <- race(
+      list(one = function() ours(1), two = function() ours(2), base = base), 3
+    )$seconds
+    ratios <- signif(seconds / seconds[["base"]], 2)
     list(
-      Model = model, Rows = count, Seconds = signif(seconds[["ours"]], 3),
-      "Base R, s" = signif(seconds[["base"]], 3),
-      Ratio = signif(seconds[["ours"]] / seconds[["base"]], 2), "at most" = 1
+      Model = model, Rows = count, "Base R, s" = signif(seconds[["base"]], 3),
+      "Ratio, one thread" = ratios[["one"]], "two" = ratios[["two"]],
+      "at most" = 1
     )
   })
 }

@@ -85,7 +85,7 @@ contract_fit <- function(subject, ..., with = subject$held) {
 contract_fit_anyhow <- function(subject, ..., with = list()) {
   suppressWarnings(
     contract_fit(subject, ..., with = with),
-    classes = "bayeskern_warning_kernel"
+    classes = c("bayeskern_warning_kernel", "bayeskern_warning_interpolation")
   )
 }
 

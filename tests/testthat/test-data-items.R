@@ -4,7 +4,7 @@ reviews <- function() {
   good <- index %% 5
   data.frame(
     text = paste(
-      strrep("good ", good), strrep("bad ", index %% 3), "no", index
+      strrep("good ", good), strrep("bad ", index %% 3), "no", index %% 7
     ),
     size = sin(index),
     y = good + cos(50 * index) / 10
