@@ -80,7 +80,7 @@ contract_fit <- function(subject, ..., with = subject$held) {
 #' Fit data from which there may be nothing to learn
 #'
 #' @inheritParams contract_fit
-#' @return A fit. A warning about the kernel's width is allowed.
+#' @return A fit. A warning about its width or interpolation is allowed.
 #' @noRd
 contract_fit_anyhow <- function(subject, ..., with = list()) {
   suppressWarnings(
