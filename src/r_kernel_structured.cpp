@@ -64,14 +64,14 @@ KernelPointer string(const Bound& bound) {
 
 KernelPointer graph(const Bound& bound) {
   SymbolReader read_labels;
-  std::vector<Neighbours> graphs;
+  std::vector<AdjacencyLists> graphs;
   SequenceInputs inputs = read_sequences(bound, [&](SEXP input) {
     const Bound graph(input);
     Sequence labels = read_labels(graph["labels"]);
     const IndexList from = as_indices(graph["from"], length(labels));
     const IndexList to = as_indices(graph["to"], length(labels));
     require(from.size() == to.size(), "An edge needs two ends.");
-    Neighbours& neighbours = graphs.emplace_back(labels.size());
+    AdjacencyLists& neighbours = graphs.emplace_back(labels.size());
     for (Index edge = 0; edge < length(from); ++edge) neighbours[from[edge]].push_back(to[edge]);
     return labels;
   });

@@ -111,7 +111,7 @@ KernelPointer make_set(const SequenceInputs& inputs, bool normalize, double vari
 
 // A node's next label numbers its signature: its own label, then its neighbours' in order. Every
 // round has numbers of its own, after the largest so far.
-void refine_labels(const std::vector<Neighbours>& graphs, int iterations,
+void refine_labels(const std::vector<AdjacencyLists>& graphs, int iterations,
                    std::vector<Sequence>& labels) {
   char32_t next = 0;
   for (const Sequence& nodes : labels) {

@@ -42,11 +42,11 @@ KernelPointer make_hidden_markov(SequenceInputs inputs, HiddenMarkovModel model,
                                  double variance);
 
 // For each node of a graph, the nodes that it points to.
-using Neighbours = std::vector<IndexList>;
+using AdjacencyLists = std::vector<IndexList>;
 
 // Replaces the node labels of each graph by all the labels that its nodes take in `iterations`
 // rounds of Weisfeiler-Lehman refinement, the first ones included.
-void refine_labels(const std::vector<Neighbours>& graphs, int iterations,
+void refine_labels(const std::vector<AdjacencyLists>& graphs, int iterations,
                    std::vector<Sequence>& labels);
 
 }  // namespace bayeskern
