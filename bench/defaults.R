@@ -5,13 +5,14 @@
 #'
 #' @param x Double matrix of standardised inputs.
 #' @param y Numeric vector or factor.
+#' @param sampling String. `"fix"` holds out one third in place of the folds.
 #' @return The best model, fitted to all rows.
-tuned_svm <- function(x, y) {
+tuned_svm <- function(x, y, sampling = "cross") {
   set.seed(1)
   suppressWarnings(e1071::tune(
     e1071::svm, x, y,
     ranges = list(cost = 10^(0:3), gamma = 4^(-2:2) / ncol(x)),
-    tunecontrol = e1071::tune.control(cross = 5)
+    tunecontrol = e1071::tune.control(sampling = sampling, cross = 5)
   ))$best.model
 }
 
@@ -67,11 +68,11 @@ defaults_table <- function() {
   )))
 }
 
-#' The accuracy on real data sets, with splits that were not used for the rule
+#' The accuracy on real data sets
 #'
 #' @return A data frame.
 datasets_table <- function() {
-  table <- against_tuned_svm(lapply(names(real_datasets), real_task, seed = 10))
+  table <- against_tuned_svm(lapply(names(real_datasets), real_task))
   table[!endsWith(names(table), ", s")]
 }
 

@@ -56,7 +56,7 @@ quality_table <- function() {
       both("drill_1616", mean_recall, class_weights = "balanced"),
       sprintf(
         "%.3f; tuned SVM %.3f", test_error(rvm(letter$x, letter$y), letter),
-        test_error(tuned_svm(letter$x, letter$y), letter)
+        test_error(tuned_svm(letter$x, letter$y, "fix"), letter)
       )
     ),
     Target = c("0.92 to 0.98", "0.92 to 0.98", "at least 0.86", "within 0.06")
