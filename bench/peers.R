@@ -6,8 +6,10 @@
 #' @param file String. C++ source with Rcpp's attributes.
 #' @return An environment with its functions.
 compile_native <- function(file) {
-  Sys.setenv(PKG_CXXFLAGS = "-march=native -w")
-  on.exit(Sys.unsetenv("PKG_CXXFLAGS"))
+  Sys.setenv(
+    PKG_CXXFLAGS = "-march=native -w", PKG_LIBS = "$(LAPACK_LIBS) $(BLAS_LIBS)"
+  )
+  on.exit(Sys.unsetenv(c("PKG_CXXFLAGS", "PKG_LIBS")))
   compiled <- new.env()
   Rcpp::sourceCpp(file, env = compiled)
   compiled
