@@ -142,7 +142,16 @@ print.bayeskern_basis <- function(x, ...) {
 #' @export
 basis_matrix <- function(basis, x) {
   check_is_basis(basis)
-  given <- given_inputs(list(x = x), basis)
+  given <- given_inputs(list(x = x), input_readers(basis))
   x <- given$sets[[1]]
   basis_values(prepare_basis(basis, x, given$blueprint), x)
+}
+
+#' @rdname plot.bayeskern_kernel
+#' @export
+plot.bayeskern_basis <- function(x, xlim = c(-1, 1), ...) {
+  grid <- curve_grid(xlim)
+  label <- expression(phi(x))
+  draw_curves(grid, basis_matrix(x, grid), label, list(frame = list(...)))
+  invisible(x)
 }

@@ -29,25 +29,6 @@ check_is_basis <- function(basis) {
   )
 }
 
-#' Put two bases side by side
-#'
-#' @param operator String. The operator that the user wrote.
-#' @param operands List of its operands, at least one of them a basis.
-#' @return A `bayeskern_basis`.
-#' @noRd
-join_bases <- function(operator, operands) {
-  bases <- Filter(function(value) inherits(value, "bayeskern_basis"), operands)
-  if (operator != "+" || length(bases) != 2) {
-    abort(
-      "argument", "A basis can only be joined to another, with {.code +}.",
-      "To use it beside a kernel, give both {.arg kernel} and {.arg basis}."
-    )
-  }
-  basis <- bases[[1]]
-  basis$parts <- c(basis$parts, bases[[2]]$parts)
-  basis
-}
-
 #' Fix a basis's functions on its training inputs
 #'
 #' @param basis A `bayeskern_basis`, or `NULL`.

@@ -85,18 +85,6 @@ new_tuning_parameter <- function(label, range, trans) {
   )
 }
 
-#' Refuse to go on without a suggested package
-#'
-#' @param package String.
-#' @return `TRUE`.
-#' @noRd
-require_package <- function(package) {
-  requireNamespace(package, quietly = TRUE) || abort(
-    "package", "This needs the package {.pkg {package}}.",
-    "Install it with {.code install.packages(\"{package}\")}."
-  )
-}
-
 #' Make a specification
 #'
 #' @param name String. The constructor, which is also the class.

@@ -5,9 +5,8 @@
 #' @param caller Environment from which the model was called.
 #' @return A list: `formula` and `data`, or `x` and `y`; the values of
 #'   `weights`, `subset`, `na_action`, `scale`, `intercept` and
-#'   `class_weights`; the `readers` of the kernel and the basis; `call`, with
-#'   its arguments named by their roles; and the `settings`, the values of those
-#'   that do not concern rows.
+#'   `class_weights`; `call`, with its arguments named by their roles; and the
+#'   `settings`, the values of those that do not concern rows.
 #' @noRd
 shared_arguments <- function(call, frame, caller) {
   roles <- argument_roles(names(call), frame)
@@ -33,8 +32,7 @@ shared_arguments <- function(call, frame, caller) {
     intercept = check_flag(
       get0("intercept", frame, inherits = FALSE, ifnotfound = TRUE), "intercept"
     ),
-    class_weights = frame$class_weights,
-    readers = c(input_readers(frame$kernel), input_readers(frame$basis))
+    class_weights = frame$class_weights
   ))
 }
 

@@ -4,12 +4,11 @@
 #'
 #' @param sets Named list of one or two arguments' values. The last plays the
 #'   part of the training rows.
-#' @param specification A kernel or a basis.
+#' @param readers List of a kernel's or a basis's readers of inputs.
 #' @return A list: `sets`, a list of double matrices, and a `blueprint` with
 #'   what `input_layout()` reads.
 #' @noRd
-given_inputs <- function(sets, specification) {
-  readers <- input_readers(specification)
+given_inputs <- function(sets, readers) {
   read <- Map(read_inputs, sets, names(sets), list(readers))
   last <- length(sets)
   variables <- lapply(read, align_variables, read[[last]])

@@ -172,3 +172,16 @@ take_nested_rows <- function(values, rows) {
     )
   })
 }
+
+#' Make a tree of features, of the same shape as its kernel
+#'
+#' @param own Matrix, vector or list with a row or element for each input, or
+#'   `NULL`.
+#' @param parts List of such trees.
+#' @return A list of class `bayeskern_features`.
+#' @noRd
+new_features <- function(own, parts) {
+  features <- list(own = own, parts = parts)
+  class(features) <- "bayeskern_features"
+  features
+}

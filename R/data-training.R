@@ -1,8 +1,8 @@
 #' Turn a model's arguments into what its fitter needs
 #'
-#' Every model starts with
-#' `training_data(match.call(), environment(), parent.frame())`, before it
-#' assigns to any of its arguments: their values are kept for `cv_fit()`.
+#' Every model calls this with `match.call(), environment(), parent.frame()`,
+#' before it assigns to any of its arguments: their values are kept for
+#' `cv_fit()`.
 #'
 #' Data pass through three forms. *Variables* are what the user gave
 #' (`times`, `group`). *Columns* are the formula's expressions of them
@@ -13,6 +13,7 @@
 #' @param call Call. The model's matched call.
 #' @param frame Environment. The model's frame, which holds its arguments.
 #' @param caller Environment from which the model was called.
+#' @param readers List of the kernel's and the basis's readers of inputs.
 #' @param task String: the only task that the model does, or `NULL` for both.
 #' @param contrasts Logical. Also find the columns that treatment contrasts
 #'   leave out?
@@ -36,16 +37,16 @@
 #'   * `variables`: data frame for plots, or `NULL`.
 #'   * `redundant`: with `contrasts`, the result of `redundant_columns()`.
 #' @noRd
-training_data <- function(call, frame, caller, task = NULL, contrasts = FALSE,
-                          few_rows = FALSE) {
+training_data <- function(call, frame, caller, readers, task = NULL,
+                          contrasts = FALSE, few_rows = FALSE) {
   arguments <- shared_arguments(call, frame, caller)
   arguments$few_rows <- few_rows
   given <- if (is.null(arguments$formula)) {
-    read_xy(arguments$x, arguments$y, arguments$readers)
+    read_xy(arguments$x, arguments$y, readers)
   } else {
     read_formula(arguments$formula, arguments$data)
   }
-  given$recipe$claims <- claimed_inputs(arguments$readers, given$recipe$inputs)
+  given$recipe$claims <- claimed_inputs(readers, given$recipe$inputs)
   cases <- usable_cases(given, arguments)
   encoding <- learn_encoding(cases, given$recipe, arguments)
   cases$y <- outcome_for_task(cases$y, given$recipe, task)

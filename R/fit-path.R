@@ -42,11 +42,7 @@ coef_path.bayeskern_fit <- function(fit, values = NULL, ...) {
   }
   check_argument(is_positive(values), values, "values", "positive numbers")
   values <- as.double(values)
-  steps <- switch(model_name(fit),
-    bayes_lm = regression_steps(fit, values),
-    bayes_logit = laplace_steps(fit, values),
-    penalized_lm = penalty_steps(fit, values)
-  )
+  steps <- path_steps(fit, values)
   path <- stats::setNames(data.frame(values), name)
   for (part in c("effective_parameters", "log_evidence")) {
     path[[part]] <- unlist(lapply(steps, `[[`, part))
@@ -59,47 +55,12 @@ coef_path.bayeskern_fit <- function(fit, values = NULL, ...) {
 
 #' Solve a model at each of several values of alpha or lambda
 #'
-#' @param fit A `bayeskern_fit` of the model in question.
+#' @param fit A `bayeskern_fit` of a linear model.
 #' @param values Double vector.
 #' @return A list with, for each value, a list of `blocks` with a `mean`,
 #'   `effective_parameters` and perhaps `log_evidence`.
 #' @noRd
-regression_steps <- function(fit, values) {
-  spectrum <- prior_spectrum(fit$factor, fit$prior)
-  variance <- fit$noise_sd^2
-  total <- sum(fit$training$weights)
-  lapply(values * variance, function(ridge) {
-    list(
-      blocks = one_block(fit$prior$mean + ridge_weights(spectrum, ridge)),
-      effective_parameters = ridge_freedom(spectrum, ridge),
-      log_evidence = linear_evidence(spectrum, ridge, variance, total)
-    )
-  })
-}
-
-#' @rdname regression_steps
-#' @noRd
-laplace_steps <- function(fit, values) {
-  problem <- fitted_problem(fit)
-  problem$outcome$weights <- problem$weights
-  lapply(values, function(alpha) {
-    step <- laplace_posterior(problem, fit$design, with_precision(fit, alpha))
-    step$blocks <- lapply(step$blocks, `[`, c("columns", "mean"))
-    step[c("blocks", "effective_parameters", "log_evidence")]
-  })
-}
-
-#' @rdname regression_steps
-#' @noRd
-penalty_steps <- function(fit, values) {
-  path <- penalised_path(fit$factor, fit$design$intercept, fit$penalty, values)
-  lapply(seq_along(values), function(k) {
-    list(
-      blocks = one_block(path$weights[, k]),
-      effective_parameters = path$freedom[k]
-    )
-  })
-}
+path_steps <- function(fit, values) UseMethod("path_steps")
 
 #' @rdname coef_path
 #' @export

@@ -1,7 +1,7 @@
 #' Observed against fitted outcomes
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_observed <- function(fit, options) {
@@ -27,7 +27,7 @@ plot_observed <- function(fit, options) {
 #' With more than two classes, every class's probability for every row counts.
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_calibration <- function(fit, options) {
@@ -52,7 +52,7 @@ plot_calibration <- function(fit, options) {
 #' Draw observed shares, their intervals and the diagonal
 #'
 #' @param bins Data frame from `calibration_bins()`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 draw_calibration <- function(bins, options) {
@@ -94,7 +94,7 @@ calibration_bins <- function(probabilities, happened, weights, level) {
 #' The log evidence at each iteration
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_evidence <- function(fit, options) {
@@ -112,7 +112,7 @@ plot_evidence <- function(fit, options) {
 #' The learned hyperparameters at each iteration
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_hyperparameters <- function(fit, options) {
@@ -136,11 +136,11 @@ plot_hyperparameters <- function(fit, options) {
 #' How well the data determine each weight
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_gammas <- function(fit, options) {
-  gammas <- c(relevance_vectors(fit)$gamma, basis_weights(fit)$gamma)
+  gammas <- c(relevance_vectors(fit)$gamma, summary(fit)$basis_weights$gamma)
   gammas <- sort(gammas, decreasing = TRUE)
   subject <- if (is.null(fit$design$basis)) "Relevance vectors" else "Weights"
   open_frame(
@@ -155,7 +155,7 @@ plot_gammas <- function(fit, options) {
 #' How much each input matters
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_relevance <- function(fit, options) {

@@ -11,23 +11,10 @@ grid_values <- function(values, limits, count) {
   grid
 }
 
-#' Shade the band between two curves
-#'
-#' @param x,lower,upper Numeric vectors.
-#' @param colour String.
-#' @return `NULL`, invisibly.
-#' @noRd
-draw_band <- function(x, lower, upper, colour) {
-  graphics::polygon(
-    c(x, rev(x)), c(lower, rev(upper)),
-    col = grDevices::adjustcolor(colour, 0.25), border = NA
-  )
-}
-
 #' The grid over a model's inputs
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @param count Integer. Points along each axis.
 #' @return A list of one or two vectors, named by variable.
 #' @noRd
@@ -38,7 +25,7 @@ input_axes <- function(fit, options, count) {
 #' The curve over one input, with its band and prediction limits
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_curve <- function(fit, options) {
@@ -95,7 +82,7 @@ draw_curve_legend <- function(fit, options) {
 #' The probabilities over one input, with their bands
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_probability_curves <- function(fit, options) {
@@ -128,7 +115,7 @@ plot_probability_curves <- function(fit, options) {
 
 #' Start a plot over two inputs
 #'
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @param axes List from `input_axes()`.
 #' @return `NULL`, invisibly.
 #' @noRd
@@ -177,7 +164,7 @@ draw_contours <- function(axes, values, ...) {
 #' The fitted surface over two inputs
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_surface <- function(fit, options) {
@@ -199,7 +186,7 @@ plot_surface <- function(fit, options) {
 #' The probabilities over two inputs, with the decision boundary
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_probability_map <- function(fit, options) {

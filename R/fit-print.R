@@ -59,33 +59,6 @@ describe_kernel <- function(kernel) {
   with_origin(format(kernel), is_learned(kernel))
 }
 
-#' Print a title, the call, and aligned labelled lines
-#'
-#' @param title String.
-#' @param call Call.
-#' @param fields Named character vector.
-#' @return `NULL`, invisibly.
-#' @noRd
-print_fields <- function(title, call, fields) {
-  # A call made by do.call() may hold all the data.
-  shown <- deparse(call, width.cutoff = 60, nlines = 4)
-  if (length(shown) == 4) shown[4] <- "    ..."
-  writeLines(c(
-    title, paste0(c("Call: ", rep("", length(shown) - 1)), shown), "",
-    paste(format(paste0(names(fields), ":")), fields)
-  ))
-}
-
-#' A count with its noun
-#'
-#' @param count Integer.
-#' @param noun String, in the singular.
-#' @return String.
-#' @noRd
-count_of <- function(count, noun) {
-  sprintf("%d %s%s", count, noun, if (count == 1) "" else "s")
-}
-
 #' A fit's weighted error on its own rows
 #'
 #' @param fit A `bayeskern_fit`.

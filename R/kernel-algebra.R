@@ -50,6 +50,7 @@
 #' additive <- kern_rbf(columns = "wt") + kern_linear(columns = c("hp", "am"))
 #' hyperparameters(rvm(mpg ~ wt + hp + am, mtcars, kernel = additive))
 #' @name kernel-algebra
+#' @order 1
 NULL
 
 #' @rdname kernel-algebra
@@ -72,26 +73,6 @@ kern_warp <- function(k, f, columns = NULL) {
 #' @export
 kern_normalize <- function(k) {
   new_composite("normalize", list(check_is_kernel(k, "k")))
-}
-
-#' @rdname kernel-algebra
-#' @export
-Ops.bayeskern_specification <- function(e1, e2) {
-  operator <- .Generic # nolint: object_usage_linter.
-  operands <- c(list(e1), if (!missing(e2)) list(e2))
-  if (any(vapply(operands, inherits, NA, "bayeskern_basis"))) {
-    return(join_bases(operator, operands))
-  }
-  if (length(operands) == 1) abort_operation(operator)
-  switch(operator,
-    "+" = join_kernels("sum", operands),
-    "*" = join_kernels("product", operands),
-    "^" = {
-      check_count(e2, "power")
-      new_composite("power", list(e1), list(degree = as.integer(e2)))
-    },
-    abort_operation(operator)
-  )
 }
 
 #' @rdname kernel-algebra
@@ -150,7 +131,8 @@ warped_inputs <- function(kernel, inputs) {
   values <- call_user(kernel$settings$f, kernel$maker, inputs)
   if (length(values) == NROW(inputs) && !is.matrix(values) &&
     (is.character(values) || is_bare_list(values))) {
-    return(given_inputs(list(f = values), kernel$parts[[1]])$sets[[1]])
+    readers <- input_readers(kernel$parts[[1]])
+    return(given_inputs(list(f = values), readers)$sets[[1]])
   }
   as_input_values(values, NROW(inputs), kernel$maker)
 }
@@ -178,4 +160,24 @@ bind_normalized <- function(bound, part, left, right) {
   })
   bound$parts[2:3] <- Map(bind_features, list(part), sides, sides)
   bound
+}
+
+#' Apply an operator to kernels and numbers
+#'
+#' @param operator String. The operator that the user wrote.
+#' @param operands List of its operands, at least one of them a kernel.
+#' @return A `bayeskern_kernel`.
+#' @noRd
+operate_on_kernels <- function(operator, operands) {
+  if (length(operands) == 1) abort_operation(operator)
+  switch(operator,
+    "+" = join_kernels("sum", operands),
+    "*" = join_kernels("product", operands),
+    "^" = {
+      check_count(operands[[2]], "power")
+      degree <- as.integer(operands[[2]])
+      new_composite("power", operands[1], list(degree = degree))
+    },
+    abort_operation(operator)
+  )
 }

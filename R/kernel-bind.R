@@ -3,19 +3,6 @@
 # of two sets of inputs are then *bound* with the hyperparameters into a list,
 # from which C++ builds the kernel.
 
-#' Make a tree of features, of the same shape as its kernel
-#'
-#' @param own Matrix, vector or list with a row or element for each input, or
-#'   `NULL`.
-#' @param parts List of such trees.
-#' @return A list of class `bayeskern_features`.
-#' @noRd
-new_features <- function(own, parts) {
-  features <- list(own = own, parts = parts)
-  class(features) <- "bayeskern_features"
-  features
-}
-
 #' Compute the features of some inputs
 #'
 #' @param kernel A prepared `bayeskern_kernel`.
@@ -41,7 +28,7 @@ own_features <- function(kernel, x) {
   switch(kernel$type,
     constant = logical(nrow(x)),
     linear = linear_features(kernel, inputs),
-    features = basis_values(kernel$settings$basis, x),
+    features = map_values(kernel$settings$basis, x),
     set = lapply(inputs, set_members),
     string = lapply(inputs, utf8ToInt),
     text = document_words(inputs),
@@ -54,6 +41,19 @@ own_features <- function(kernel, x) {
     inputs
   )
 }
+
+#' Fix or evaluate the feature map of a kernel that is its inner product
+#'
+#' @param map The map, such as a `bayeskern_basis`.
+#' @inheritParams prepare_kernel
+#' @return The map, fixed on the training inputs; from `map_values()`, a double
+#'   matrix with a row for each input.
+#' @noRd
+prepare_map <- function(map, x, blueprint) UseMethod("prepare_map")
+
+#' @rdname prepare_map
+#' @noRd
+map_values <- function(map, x) UseMethod("map_values")
 
 #' Are a kernel's features worth keeping, or only columns of the inputs?
 #'

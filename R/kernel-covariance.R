@@ -89,7 +89,7 @@ draw_functions.bayeskern_kernel <- function(fit, newdata, n = 1, ...) {
   if (missing(newdata) || is.null(newdata)) {
     abort("argument", "A kernel has no rows of its own: give {.arg newdata}.")
   }
-  given <- given_inputs(list(newdata = newdata), fit)
+  given <- given_inputs(list(newdata = newdata), input_readers(fit))
   x <- given$sets[[1]]
   kernel <- valued_kernel(fit, x, given$blueprint)
   check_memory(

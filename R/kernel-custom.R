@@ -40,6 +40,7 @@
 #' fit <- rvm(gram, cars$dist, kernel = kern_precomputed())
 #' predict(fit, exp(-outer(c(10, 20), cars$speed, "-")^2 / 200))
 #' @name custom-kernels
+#' @order 1
 NULL
 
 #' @rdname custom-kernels
@@ -51,13 +52,6 @@ kern_function <- function(f, vectorized = FALSE, variance = NULL,
     vectorized = if (check_flag(vectorized, "vectorized")) TRUE
   )
   new_kernel("function", variance, columns, list(), settings, "anything")
-}
-
-#' @rdname custom-kernels
-#' @export
-kern_features <- function(basis, variance = NULL) {
-  settings <- list(basis = check_is_basis(basis))
-  new_kernel("features", variance, settings = settings, takes = NULL)
 }
 
 #' @rdname custom-kernels

@@ -14,24 +14,6 @@ learn <- function(value) {
   structure(list(start = value), class = "bayeskern_learn")
 }
 
-#' Are these one or more positive, finite numbers?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-is_positive <- function(value) {
-  is_finite_numbers(value) && all(value > 0)
-}
-
-#' Are these one or more finite numbers?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-is_finite_numbers <- function(value) {
-  is.numeric(value) && length(value) > 0 && all(is.finite(value))
-}
-
 #' Read a hyperparameter as the user gave it
 #'
 #' @param given `NULL`, numbers, or the result of `learn()`.

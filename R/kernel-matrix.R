@@ -19,7 +19,8 @@
 #' @export
 kernel_matrix <- function(kernel, x, y = x) {
   check_is_kernel(kernel)
-  given <- given_inputs(c(list(x = x), if (!missing(y)) list(y = y)), kernel)
+  sets <- c(list(x = x), if (!missing(y)) list(y = y))
+  given <- given_inputs(sets, input_readers(kernel))
   left <- given$sets[[1]]
   right <- given$sets[[length(given$sets)]]
   kernel <- valued_kernel(kernel, right, given$blueprint)

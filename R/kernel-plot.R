@@ -20,12 +20,13 @@
 #' plot(basis_polynomial(9))
 #' plot(basis_gaussian(11))
 #' plot(basis_sigmoid(11))
+#' @order 1
 #' @export
 plot.bayeskern_kernel <- function(x, inputs = NULL, at = c(-1, 0.5),
                                   xlim = c(-3, 3), ...) {
   options <- list(frame = list(...))
   if (!is.null(inputs)) {
-    given <- given_inputs(list(inputs = inputs), x)
+    given <- given_inputs(list(inputs = inputs), input_readers(x))
     draw_gram(started_values(x, given), options)
     return(invisible(x))
   }
@@ -37,21 +38,12 @@ plot.bayeskern_kernel <- function(x, inputs = NULL, at = c(-1, 0.5),
     )
   }
   grid <- curve_grid(xlim)
-  given <- given_inputs(list(at = as.vector(at), xlim = grid), x)
+  given <- given_inputs(list(at = as.vector(at), xlim = grid), input_readers(x))
   colours <- draw_curves(
     grid, t(started_values(x, given)), "k(x, z)", options
   )
   labels <- paste("z =", signif(at, 3))
   draw_legend(options, labels, lty = 1, lwd = 2, col = colours)
-  invisible(x)
-}
-
-#' @rdname plot.bayeskern_kernel
-#' @export
-plot.bayeskern_basis <- function(x, xlim = c(-1, 1), ...) {
-  grid <- curve_grid(xlim)
-  label <- expression(phi(x))
-  draw_curves(grid, basis_matrix(x, grid), label, list(frame = list(...)))
   invisible(x)
 }
 
@@ -89,7 +81,7 @@ curve_grid <- function(xlim) {
 #' @param grid Double vector.
 #' @param values Double matrix with a column for each function.
 #' @param label String or expression for the vertical axis.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return Character vector of the colours used.
 #' @noRd
 draw_curves <- function(grid, values, label, options) {
@@ -108,7 +100,7 @@ draw_curves <- function(grid, values, label, options) {
 #' Draw a Gram matrix, with its first row at the top
 #'
 #' @param gram Square double matrix.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 draw_gram <- function(gram, options) {

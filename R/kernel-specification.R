@@ -110,7 +110,7 @@ prepare_leaf <- function(kernel, x, blueprint) {
     kernel$whitening <- fisher_whitening(kernel, selected_inputs(kernel, x))
   }
   if (kernel$type == "features") {
-    kernel$settings$basis <- prepare_basis(kernel$settings$basis, x, blueprint)
+    kernel$settings$basis <- prepare_map(kernel$settings$basis, x, blueprint)
   }
   kernel
 }

@@ -73,8 +73,8 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   noise <- as_hyperparameter(noise_sd, "noise_sd")
   learns <- precision$learned || noise$learned
   training <- training_data(
-    match.call(), environment(), parent.frame(), "regression",
-    contrasts = TRUE, few_rows = !learns && isFALSE(scale)
+    match.call(), environment(), parent.frame(), input_readers(basis),
+    "regression", contrasts = TRUE, few_rows = !learns && isFALSE(scale)
   )
   check_few_rows(training, basis)
   design <- linear_design(basis, training)
@@ -203,7 +203,7 @@ match_terms <- function(values, terms, name) {
   places
 }
 
-# nolint start: object_name_linter. They are methods.
+# nolint start: object_name_linter, object_length_linter. Methods.
 #' @export
 extend_fit.bayeskern_bayes_lm <- function(fit, before) {
   training <- fit$training
@@ -220,5 +220,19 @@ extend_fit.bayeskern_bayes_lm <- function(fit, before) {
 #' @export
 fit_title.bayeskern_bayes_lm <- function(fit) {
   "Bayesian linear regression"
+}
+
+#' @export
+path_steps.bayeskern_bayes_lm <- function(fit, values) {
+  spectrum <- prior_spectrum(fit$factor, fit$prior)
+  variance <- fit$noise_sd^2
+  total <- sum(fit$training$weights)
+  lapply(values * variance, function(ridge) {
+    list(
+      blocks = one_block(fit$prior$mean + ridge_weights(spectrum, ridge)),
+      effective_parameters = ridge_freedom(spectrum, ridge),
+      log_evidence = linear_evidence(spectrum, ridge, variance, total)
+    )
+  })
 }
 # nolint end

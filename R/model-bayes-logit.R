@@ -54,8 +54,8 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   check_one_prior(ard, alpha)
   check_choice(link, c("logit", "probit"), "link")
   training <- training_data(
-    match.call(), environment(), parent.frame(), "classification",
-    contrasts = TRUE
+    match.call(), environment(), parent.frame(), input_readers(basis),
+    "classification", contrasts = TRUE
   )
   alpha <- as_hyperparameter(alpha, "alpha")
   design <- linear_design(basis, training)
@@ -224,9 +224,20 @@ about_mean <- function(posterior) {
   blocks
 }
 
-# nolint start: object_name_linter, object_length_linter. It is a method.
+# nolint start: object_name_linter, object_length_linter. Methods.
 #' @export
 fit_title.bayeskern_bayes_logit <- function(fit) {
   paste("Bayesian linear model for", describe_task(fit))
+}
+
+#' @export
+path_steps.bayeskern_bayes_logit <- function(fit, values) {
+  problem <- fitted_problem(fit)
+  problem$outcome$weights <- problem$weights
+  lapply(values, function(alpha) {
+    step <- laplace_posterior(problem, fit$design, with_precision(fit, alpha))
+    step$blocks <- lapply(step$blocks, `[`, c("columns", "mean"))
+    step[c("blocks", "effective_parameters", "log_evidence")]
+  })
 }
 # nolint end

@@ -45,7 +45,7 @@ plot.bayeskern_beta_classifier <- function(x, which = "fit", level = 0.95, ...,
 #'
 #' @param fit A `bayeskern_beta_classifier`.
 #' @param newdata New inputs in any form.
-#' @param options List. See `fit_plotter()`.
+#' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_beta_density <- function(fit, newdata, options) {

@@ -121,7 +121,8 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
   # Unscaled, no column is dropped: one that is constant so far may vary later.
   intercept <- isTRUE(scale) # nolint: object_usage_linter.
   training <- training_data(
-    match.call(), environment(), parent.frame(), "classification",
+    match.call(), environment(), parent.frame(), input_readers(kernel),
+    "classification",
     few_rows = !learns && isFALSE(scale) && inference == "conjugate"
   )
   check_first_batch(training)

@@ -126,7 +126,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   )
   learns <- noise$learned || is_learned(hold_scale(kernel, overall = FALSE))
   training <- training_data(
-    match.call(), environment(), parent.frame(),
+    match.call(), environment(), parent.frame(), input_readers(kernel),
     few_rows = !learns && isFALSE(scale)
   )
   check_process_rows(training)

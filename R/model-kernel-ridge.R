@@ -39,7 +39,8 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
   check_dots_empty(...)
   check_is_kernel(kernel)
   training <- training_data(
-    match.call(), environment(), parent.frame(), "regression"
+    match.call(), environment(), parent.frame(), input_readers(kernel),
+    "regression"
   )
   lambda <- as_hyperparameter(lambda, "lambda")
   problem <- new_problem(training)

@@ -55,7 +55,9 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
                             scale = TRUE, class_weights = NULL, formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
-  training <- training_data(match.call(), environment(), parent.frame())
+  training <- training_data(
+    match.call(), environment(), parent.frame(), input_readers(kernel)
+  )
   problem <- new_problem(training)
   fit <- new_fit(
     "nadaraya_watson", training,

@@ -59,8 +59,8 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
     "NULL without a penalty"
   )
   training <- training_data(
-    match.call(), environment(), parent.frame(), "regression",
-    contrasts = TRUE
+    match.call(), environment(), parent.frame(), input_readers(basis),
+    "regression", contrasts = TRUE
   )
   lambda <- as_hyperparameter(lambda, "lambda")
   design <- linear_design(basis, training)
@@ -273,7 +273,7 @@ least_squares <- function(factor, terms) {
   )
 }
 
-# nolint start: object_name_linter, object_length_linter. It is a method.
+# nolint start: object_name_linter, object_length_linter. Methods.
 #' @export
 fit_title.bayeskern_penalized_lm <- function(fit) {
   switch(fit$penalty,
@@ -281,5 +281,16 @@ fit_title.bayeskern_penalized_lm <- function(fit) {
     ridge = "Ridge regression",
     lasso = "Lasso regression"
   )
+}
+
+#' @export
+path_steps.bayeskern_penalized_lm <- function(fit, values) {
+  path <- penalised_path(fit$factor, fit$design$intercept, fit$penalty, values)
+  lapply(seq_along(values), function(k) {
+    list(
+      blocks = one_block(path$weights[, k]),
+      effective_parameters = path$freedom[k]
+    )
+  })
 }
 # nolint end

@@ -101,7 +101,10 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
     "the result of rvm_control()"
   )
   hyperprior <- as_hyperprior(hyperprior, control)
-  training <- training_data(match.call(), environment(), parent.frame())
+  training <- training_data(
+    match.call(), environment(), parent.frame(),
+    c(input_readers(kernel), input_readers(basis))
+  )
   problem <- new_problem(training, link, noise)
 
   search <- new_search(control, hyperprior, training)

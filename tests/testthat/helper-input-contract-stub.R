@@ -3,7 +3,9 @@ stub_model <- function(x, y, kernel = NULL, ..., weights = NULL, subset = NULL,
                        na.action = getOption("na.action"), # nolint
                        scale = TRUE, intercept = TRUE, class_weights = NULL,
                        formula, data) {
-  training_data(match.call(), environment(), parent.frame())
+  training_data(
+    match.call(), environment(), parent.frame(), input_readers(kernel)
+  )
 }
 
 # Twelve rows with two numbers, a category and a weight.

@@ -13,7 +13,7 @@ expect_kernel_contract <- function(kernel, inputs, definition, valid = TRUE) {
   saveRDS(kernel, file)
   testthat::expect_identical(kernel_matrix(readRDS(file), inputs), gram)
 
-  given <- given_inputs(list(x = inputs), kernel)
+  given <- given_inputs(list(x = inputs), input_readers(kernel))
   design <- new_design(kernel, NULL, given$sets[[1]], given$blueprint)
   expect_consistent_blocks(design$kernel, design$centres, gram)
   expect_kernel_gradient(design$kernel, design$centres)

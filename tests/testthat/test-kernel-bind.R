@@ -11,7 +11,7 @@ test_that("a damaged binding is an error, or gives a matrix", {
     list(do.call(kern_hmm, model), c("HT", "TT"))
   )
   sources <- lapply(cases, function(case) {
-    given <- given_inputs(list(x = case[[2]]), case[[1]])
+    given <- given_inputs(list(x = case[[2]]), input_readers(case[[1]]))
     inputs <- given$sets[[1]]
     bind_kernel(
       prepare_kernel(case[[1]], inputs, given$blueprint), inputs, inputs

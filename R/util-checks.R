@@ -1,18 +1,3 @@
-#' Describe a value for an error message
-#'
-#' @param value Any object.
-#' @return String.
-#' @noRd
-describe <- function(value) {
-  if (is.null(value)) {
-    "NULL"
-  } else if (is.atomic(value) && !is.object(value) && length(value) <= 4) {
-    paste(deparse(value, control = NULL), collapse = "")
-  } else {
-    sprintf("a %s of length %d", class(value)[1], length(value))
-  }
-}
-
 #' Refuse an argument unless it meets a requirement
 #'
 #' @param valid Logical. Anything but `TRUE` is a refusal.
@@ -104,5 +89,35 @@ check_dots_empty <- function(...) {
     } else {
       "The arguments are {.arg {known}}."
     }
+  )
+}
+
+#' Are these one or more positive, finite numbers?
+#'
+#' @param value Any object.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_positive <- function(value) {
+  is_finite_numbers(value) && all(value > 0)
+}
+
+#' Are these one or more finite numbers?
+#'
+#' @param value Any object.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_finite_numbers <- function(value) {
+  is.numeric(value) && length(value) > 0 && all(is.finite(value))
+}
+
+#' Refuse to go on without a suggested package
+#'
+#' @param package String.
+#' @return `TRUE`.
+#' @noRd
+require_package <- function(package) {
+  requireNamespace(package, quietly = TRUE) || abort(
+    "package", "This needs the package {.pkg {package}}.",
+    "Install it with {.code install.packages(\"{package}\")}."
   )
 }

@@ -1,0 +1,58 @@
+# A reader is a part of a kernel or basis that reads inputs: a list of the
+# `columns` that it wants, the kind that it `takes`, and its `maker`'s name.
+# The data path leaves the text and lists that a reader claims as they are.
+
+#' What kind of input each reader takes
+#'
+#' @param readers List from `input_readers()`.
+#' @return Character vector of names in `input_kinds`.
+#' @noRd
+kinds_taken <- function(readers) {
+  vapply(readers, `[[`, "", "takes")
+}
+
+#' Say which inputs are to stay as they are, if they are not numbers
+#'
+#' @param readers List from `input_readers()`.
+#' @param inputs Character vector. The names of the model's inputs.
+#' @return Character vector of kinds, named by input; or `NULL`.
+#' @noRd
+claimed_inputs <- function(readers, inputs) {
+  claims <- NULL
+  for (reader in readers[order(kinds_taken(readers) != "anything")]) {
+    chosen <- chosen_inputs(reader, inputs)
+    if (reader$takes != "numbers" && length(chosen) == 1) {
+      claims[chosen] <- reader$takes
+    }
+  }
+  claims
+}
+
+#' The inputs that a node asks for
+#'
+#' @param node List. A node that reads inputs.
+#' @param inputs Character vector. The names of the model's inputs.
+#' @return Character vector.
+#' @noRd
+chosen_inputs <- function(node, inputs) {
+  columns <- if (is.null(node$columns)) inputs else node$columns
+  chosen <- if (is.numeric(columns)) inputs[columns] else columns
+  if (!all(chosen %in% inputs)) {
+    abort(
+      "column",
+      paste(
+        "{.arg columns} of {.fn {node$maker}} has",
+        "{.val {columns[!chosen %in% inputs][1]}}, which is not an input."
+      ),
+      "The {length(inputs)} input{?s} {?is/are} {.var {inputs}}."
+    )
+  }
+  if (length(chosen) > 1 && !node$takes %in% c("numbers", "anything")) {
+    abort(
+      "type",
+      "{.fn {node$maker}} takes {node$takes}, not {length(chosen)} columns.",
+      "Give it one input, or choose one with {.arg columns}."
+    )
+  }
+  chosen
+}

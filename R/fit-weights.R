@@ -1,0 +1,101 @@
+# The methods of all fits that are linear in a design. linear-weights.R
+# describes their `blocks`.
+
+#' The names of the weights of one latent function
+#'
+#' @param fit A `bayeskern_fit` with a design.
+#' @return Character vector.
+#' @noRd
+weight_names <- function(fit) {
+  rows <- fit$training$rows[fit$kernel_rows]
+  c(standing_names(fit$design), sprintf("row%d", rows))
+}
+
+#' Stack the means or roots of a fit's blocks, in the units of `coef()`
+#'
+#' @param fit A `bayeskern_fit` with a design.
+#' @param blocks List of blocks.
+#' @param part String: `"mean"` or `"root"`.
+#' @return Double matrix with a named row for each weight, pruned ones too.
+#' @noRd
+stack_blocks <- function(fit, blocks, part) {
+  terms <- weight_names(fit)
+  origin <- if (part == "mean") fit$training$blueprint$outcome_centre else 0
+  stacked <- do.call(rbind, lapply(blocks, function(block) {
+    values <- matrix(0, length(terms), NCOL(block[[part]]))
+    values[block$columns, ] <- block[[part]]
+    as_coefficients(fit$design, values, origin)
+  }))
+  if (length(blocks) > 1) {
+    terms <- paste0(rep(fit$training$classes, each = length(terms)), ":", terms)
+  }
+  name_rows(stacked, terms)
+}
+
+#' @rdname fit-methods
+#' @export
+coef.bayeskern_fit <- function(object, ...) {
+  check_dots_empty(...)
+  if (is.null(check_fit(object)$blocks)) refuse_request(object, "weights")
+  weights <- stack_blocks(object, object$blocks, "mean")
+  stats::setNames(c(weights), rownames(weights))
+}
+
+#' @rdname fit-methods
+#' @export
+vcov.bayeskern_fit <- function(object, ...) {
+  check_dots_empty(...)
+  if (is.null(check_fit(object)$blocks)) refuse_request(object, "weights")
+  require_error_bars(object)
+  tcrossprod(stack_blocks(object, object$blocks, "root"))
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+latent_prediction.bayeskern_fit <- function(fit, x, variance) {
+  latent <- call_core(
+    cpp_linear_latent, bind_design(fit$design, x), fit$blocks,
+    variance != "none"
+  )
+  latent$mean <- latent$mean + fit$training$blueprint$outcome_centre
+  if (variance != "none" && isTRUE(fit$coupled)) {
+    latent$covariance <- latent_covariance(fit, x, latent$variance)
+  }
+  latent
+}
+
+#' @export
+latent_roots.bayeskern_fit <- function(fit, x) {
+  if (is.null(fit$blocks)) refuse_request(fit, "posterior over functions")
+  require_error_bars(fit)
+  features <- design_matrix(fit$design, x)
+  lapply(fit$blocks, function(block) {
+    features[, block$columns, drop = FALSE] %*% block$root
+  })
+}
+
+# nolint end
+
+#' The covariance of coupled latent functions, from the variance of their sums
+#'
+#' @param fit A `bayeskern_fit` that is `coupled`.
+#' @param x Double matrix of encoded inputs.
+#' @param variance Double matrix. The variance of each function at each input.
+#' @return Double array: input by function by function.
+#' @noRd
+latent_covariance <- function(fit, x, variance) {
+  count <- ncol(variance)
+  sources <- bind_design(fit$design, x)
+  covariance <- array(variance, c(nrow(x), count, count))
+  for (pair in utils::combn(count, 2, simplify = FALSE)) {
+    both <- list(root = do.call(rbind, lapply(fit$blocks[pair], `[[`, "root")))
+    both$columns <- unlist(lapply(fit$blocks[pair], `[[`, "columns"))
+    both$mean <- double(length(both$columns))
+    total <- call_core(cpp_linear_latent, sources, list(both), TRUE)$variance
+    covariance[, pair[1], pair[2]] <- covariance[, pair[2], pair[1]] <-
+      (total - variance[, pair[1]] - variance[, pair[2]]) / 2
+  }
+  covariance
+}

@@ -1,0 +1,67 @@
+# What all plots share. Their `options` are a list: the user's arguments for the
+# `frame`, and any of `plot()`'s `level`, `draws`, `variance` and `legend`.
+
+#' Start a plot, with the user's arguments in place of the defaults
+#'
+#' @param options List of plot options.
+#' @param x,y Vectors that the axes must span.
+#' @param ... Default arguments for `plot.default()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+open_frame <- function(options, x, y, ...) {
+  defaults <- list(x = range(x), y = range(y), type = "n", las = 1, ...)
+  do.call(graphics::plot, utils::modifyList(defaults, options$frame))
+}
+
+#' Colours that colour-blind readers can tell apart, as far as the count allows
+#'
+#' @param count Integer.
+#' @return Character vector.
+#' @noRd
+plot_colours <- function(count) {
+  if (count > 7) {
+    return(grDevices::hcl.colors(count, "Dark 3"))
+  }
+  unname(grDevices::palette.colors(8, "Okabe-Ito")[c(6, 7, 4, 8, 2, 3, 5)])[
+    seq_len(count)
+  ]
+}
+
+#' Draw a legend in one row above the plot, where it hides no data
+#'
+#' @param options List of plot options, as `open_frame()` takes.
+#' @param labels Character vector.
+#' @param ... Arguments for `legend()`.
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_legend <- function(options, labels, ...) {
+  if (isFALSE(options$legend)) {
+    return(invisible())
+  }
+  labels <- paste0(labels, "  ")
+  widths <- graphics::strwidth(labels, cex = 0.8)
+  room <- 1.1 * diff(graphics::par("usr")[1:2])
+  needed <- sum(widths) + length(labels) * graphics::strwidth("mmm", cex = 0.8)
+  fits <- needed < 1.45 * room
+  graphics::legend(
+    "bottom",
+    legend = labels, inset = c(0, 1), xpd = NA, bty = "n", seg.len = 1.5,
+    cex = if (fits) 0.8 * min(1, room / needed) else 0.6,
+    ncol = if (fits) length(labels) else ceiling(length(labels) / 3),
+    x.intersp = 0.7, text.width = if (fits) NA, ...
+  )
+  invisible()
+}
+
+#' Shade the band between two curves
+#'
+#' @param x,lower,upper Numeric vectors.
+#' @param colour String.
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_band <- function(x, lower, upper, colour) {
+  graphics::polygon(
+    c(x, rev(x)), c(lower, rev(upper)),
+    col = grDevices::adjustcolor(colour, 0.25), border = NA
+  )
+}
