@@ -42,7 +42,7 @@ caret_model <- function(model = "rvm", kernel) {
       type = caret_types[[model]], loop = NULL,
       fit = caret_fitter(model, trim_value(kernel, new.env()), takes_kernel),
       predict = caret_predictions, prob = caret_probabilities,
-      levels = function(x) levels(x$training$y)
+      levels = function(x) levels(check_fit(x)$family$labels)
     ),
     if (tuned) caret_tuning else caret_no_tuning
   )

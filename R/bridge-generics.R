@@ -75,7 +75,7 @@ unless_refused <- function(request, otherwise) {
 #' @export
 glance.bayeskern_fit <- function(x, ...) {
   data.frame(
-    sigma = if (is_regression(x)) sigma(x) else NA_real_,
+    sigma = unless_refused(sigma(x), NA_real_),
     df = effective_parameters(x), logLik = c(x$log_likelihood, NA_real_)[1],
     log_evidence = c(x$log_evidence, NA_real_)[1], converged = converged(x),
     nobs = nobs(x)
@@ -87,18 +87,17 @@ glance.bayeskern_fit <- function(x, ...) {
 augment.bayeskern_fit <- function(x, data = NULL, newdata = NULL,
                                   se_fit = FALSE, ...) {
   check_flag(se_fit, "se_fit")
+  x <- check_fit(x)
   observed <- NULL
   if (is.null(newdata)) {
     newdata <- given_rows(given_data(x, data, parent.frame()), x$training$rows)
-    observed <- x$training$y
+    observed <- x$training$response$y
   }
-  table <- augmented_columns(newdata, check_fit(x)$training$blueprint)
+  table <- augmented_columns(newdata, x$training$blueprint)
   table$.fitted <- unname(predict(x, newdata))
   if (se_fit) table$.se.fit <- unname(predict(x, newdata, se.fit = TRUE)$se.fit)
-  if (is_regression(x)) {
-    if (is.null(observed)) {
-      observed <- encode_outcome(x$training$blueprint, newdata)
-    }
+  if ("response" %in% x$family$types) {
+    observed <- observed %||% encode_outcome(x$training$blueprint, newdata)
     if (!is.null(observed)) table$.resid <- observed - table$.fitted
   } else {
     probabilities <- predict(x, newdata, type = "prob")

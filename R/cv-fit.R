@@ -75,13 +75,14 @@ cv_fit <- function(fit, data = NULL, folds = 10, ..., groups = NULL,
     inherits(fit, "bayeskern_fit"), fit, "fit", "a fit, such as that of rvm()"
   )
   check_probability(level, "level")
+  fit <- check_fit(fit)
   caller <- parent.frame()
   data <- given_data(fit, data, caller)
   groups <- masked_argument(
     "groups", match.call(), environment(), caller, if (is.data.frame(data)) data
   )
-  cases <- validation_cases(fit$training, NROW(data), folds, groups)
-  new_cv(cbind(cases, predict_folds(fit, data, cases, level)), level, fit$call)
+  cases <- validation_cases(fit, NROW(data), folds, groups)
+  new_cv(fit, cbind(cases, predict_folds(fit, data, cases, level)), level)
 }
 
 #' Predict each fold from the others
@@ -127,14 +128,15 @@ refit_arguments <- function(fit, data) {
     )
   }
   places <- match(seq_len(NROW(data)), training$rows)
+  response <- response_rows(training$response, places)
   formula <- training$blueprint$formula
   c(
     if (is.null(formula)) {
-      list(x = data, y = training$y[places])
+      list(x = data, y = response$y)
     } else {
       list(formula = formula, data = data)
     },
-    list(weights = training$case_weights[places], na.action = stats::na.fail),
+    list(weights = response$case_weights, na.action = stats::na.fail),
     training$settings
   )
 }

@@ -5,12 +5,13 @@
 #' @param folds,groups The arguments' values, of any type.
 #' @return A data frame of `row`, `fold`, `weight` and the `observed` outcome.
 #' @noRd
-validation_cases <- function(training, count, folds, groups) {
-  weights <- case_weights(training)
-  rows <- training$rows[weights > 0]
-  y <- training$y[weights > 0]
+validation_cases <- function(fit, count, folds, groups) {
+  weights <- case_weights(fit$training$response)
+  rows <- fit$training$rows[weights > 0]
+  y <- fit$training$response$y[weights > 0]
+  strata <- outcome_strata(fit$family, y)
   data.frame(
-    row = rows, fold = assign_folds(rows, y, count, folds, groups),
+    row = rows, fold = assign_folds(rows, strata, count, folds, groups),
     weight = weights[weights > 0], observed = y
   )
 }
@@ -22,7 +23,7 @@ validation_cases <- function(training, count, folds, groups) {
 #' @inheritParams validation_cases
 #' @return A vector of labels, like `rows`.
 #' @noRd
-assign_folds <- function(rows, y, count, folds, groups) {
+assign_folds <- function(rows, strata, count, folds, groups) {
   # A `subset` may repeat a row, which must not then predict itself.
   group <- rows
   if (!is.null(groups)) group <- row_labels(groups, "groups", count, rows)
@@ -44,7 +45,7 @@ assign_folds <- function(rows, y, count, folds, groups) {
       )
     )
   }
-  deal_groups(unclass(table(group, outcome_strata(y))), folds)[group]
+  deal_groups(unclass(table(group, strata)), folds)[group]
 }
 
 #' Check an argument that labels the rows, and take the training rows' labels
@@ -87,15 +88,6 @@ check_folds <- function(fold, group) {
     )
   }
   fold
-}
-
-#' The classes of an outcome, or its quarters
-#'
-#' @param y Double vector or factor.
-#' @return Integer vector.
-#' @noRd
-outcome_strata <- function(y) {
-  if (is.factor(y)) as.integer(y) else as.integer(4 * (rank(y) - 1) / length(y))
 }
 
 #' Deal groups into folds, so that each stratum is spread evenly

@@ -45,13 +45,13 @@ read_observations <- function(blueprint, x, y, weights) {
 #'
 #' @param training List from `training_data()`.
 #' @param added List from `read_observations()`.
-#' @return A list like `training`.
+#' @param known Character vector of the classes so far, or `NULL`.
+#' @return A list like `training`. The class weights stay; a new class has 1.
 #' @noRd
-append_training <- function(training, added) {
+append_training <- function(training, added, known) {
   blueprint <- training$blueprint
-  seen <- length(training$y) + length(training$na_action)
-  # Fits from early builds have no count, and it is then at least this.
-  given <- c(training$rows_given, max(training$rows, seen))[1]
+  seen <- length(training$rows) + length(training$na_action)
+  given <- training$rows_given
   items <- attr(training$x, "items")
   training$x <- rbind(training$x, added$x)
   for (name in names(items)) {
@@ -70,35 +70,15 @@ append_training <- function(training, added) {
   if (!is.null(training$variables)) {
     training$variables <- list2DF(Map(c, training$variables, added$variables))
   }
-  training <- append_outcome(training, added)
+  response <- new_response(added$y, added$weights, training$class_weights)
+  training$response <- join_responses(training$response, response)
+  if (is.factor(added$y)) {
+    training$blueprint$outcome_levels <- levels(added$y)
+    classes <- names(class_totals(training$response$y, training$response$weights))
+    if (!all(classes %in% known)) check_label_spelling(classes, blueprint$outcome)
+  }
   training$rows <- c(training$rows, given + which(added$complete))
   training$rows_given <- given + length(added$complete)
   training["row_names"] <- list(NULL)
-  training
-}
-
-#' Append outcomes and their weights, and any classes that they bring
-#'
-#' @inheritParams append_training
-#' @return A list like `training`. The class weights stay; a new class has 1.
-#' @noRd
-append_outcome <- function(training, added) {
-  training$case_weights <- c(case_weights(training), added$weights)
-  training$y <- structure(c(training$y, added$y), class = oldClass(training$y))
-  weights <- added$weights
-  if (is.factor(training$y)) {
-    training$blueprint$outcome_levels <- levels(training$y)
-    classes <- names(class_totals(training$y, training$case_weights))
-    if (!all(classes %in% training$classes)) {
-      check_label_spelling(classes, training$blueprint$outcome)
-    }
-    training$classes <- classes
-    weights <- weights * weight_of_class(training$class_weights, added$y)
-  } else if (training$blueprint$outcome_sd == 0) {
-    # An outcome that was constant may be so no longer.
-    training$blueprint$outcome_sd <-
-      weighted_moments(training$y, training$case_weights)[2]
-  }
-  training$weights <- c(training$weights, weights)
   training
 }

@@ -15,8 +15,8 @@
 #' @noRd
 distinct_rows <- function(training) {
   x <- training$x
-  y <- training$y
-  weights <- training$weights
+  y <- training$response$y
+  weights <- training$response$weights
   rows <- seq_along(weights)
   if (any(weights == 0)) {
     rows <- which(weights > 0)

@@ -45,36 +45,25 @@ outcome_for_task <- function(y, recipe, task) {
   factor(y)
 }
 
-#' Let the outcome set the task, and weigh its classes
+#' Check the training outcome, and weigh its classes
 #'
 #' @param cases List from `usable_cases()`.
 #' @param recipe List from `new_recipe()`.
-#' @param class_weights The argument's value, of any type.
-#' @param few_rows Logical. Can the model do with one class, or none?
-#' @return A list of `y`, `task`, `classes`, `weights` and `class_weights`, as
-#'   in `training_data()`.
+#' @param arguments List from `shared_arguments()`.
+#' @return The result of `as_class_weights()`.
 #' @noRd
-learn_outcome <- function(cases, recipe, class_weights, few_rows = FALSE) {
+learn_outcome <- function(cases, recipe, arguments) {
   y <- cases$y
-  weights <- if (is.null(cases$weights)) rep(1, length(y)) else cases$weights
   if (!is.factor(y)) {
-    check_regression(y, recipe$outcome, class_weights)
-    return(list(y = y, task = "regression", weights = weights))
+    check_regression(y, recipe$outcome, arguments$class_weights)
+    return(NULL)
   }
   check_categories(y, recipe$outcome, recipe$outcome_expression)
-  attr(y, "from_text") <- NULL
   totals <- class_totals(y, cases$weights)
-  if (!few_rows || length(totals) > 1) {
+  if (!arguments$few_rows || length(totals) > 1) {
     check_classes(names(totals), recipe$outcome)
   }
-  class_weights <- as_class_weights(class_weights, totals, levels(y))
-  if (!is.null(class_weights)) {
-    weights <- weights * weight_of_class(class_weights, y)
-  }
-  list(
-    y = y, task = "classification", classes = names(totals),
-    weights = weights, class_weights = class_weights
-  )
+  as_class_weights(arguments$class_weights, totals, levels(y))
 }
 
 #' Point out signs that a numeric outcome was meant as classes
@@ -104,21 +93,6 @@ check_regression <- function(y, name, class_weights) {
   }
 }
 
-#' Sum the case weights of each class
-#'
-#' @param y Factor.
-#' @param weights Double vector, or `NULL` for ones.
-#' @return Named numeric vector, over the classes with a positive sum.
-#' @noRd
-class_totals <- function(y, weights) {
-  totals <- if (is.null(weights)) {
-    stats::setNames(tabulate(y, nlevels(y)), levels(y))
-  } else {
-    vapply(split(weights, y), sum, 0)
-  }
-  totals[totals > 0]
-}
-
 #' Check that there are classes to tell apart
 #'
 #' @param classes Character vector of the classes that have weight.
@@ -133,48 +107,6 @@ check_classes <- function(classes, name) {
     )
   }
   check_label_spelling(classes, name)
-}
-
-#' Turn the `class_weights` argument into a weight for each class
-#'
-#' @param value The argument's value, of any type.
-#' @param totals Named numeric vector from `class_totals()`.
-#' @param levels Character vector of all the outcome's levels.
-#' @return Double vector named as `totals`, or `NULL`. A class that `value`
-#'   does not name gets 1.
-#' @noRd
-as_class_weights <- function(value, totals, levels) {
-  if (is.null(value)) {
-    return(NULL)
-  }
-  if (identical(value, "balanced")) {
-    return(sum(totals) / (length(totals) * totals))
-  }
-  check_argument(
-    is.numeric(value) && are_usable_names(names(value)) &&
-      all(is.finite(value) & value > 0 | !names(value) %in% names(totals)),
-    value, "class_weights", "\"balanced\" or positive numbers named by class"
-  )
-  if (!all(names(value) %in% levels)) {
-    abort(
-      "argument",
-      "{.arg class_weights} names {.val {setdiff(names(value), levels)}}.",
-      "The classes are {.val {levels}}."
-    )
-  }
-  weights <- as.double(value)[match(names(totals), names(value))]
-  stats::setNames(replace(weights, is.na(weights), 1), names(totals))
-}
-
-#' The class weight of each label
-#'
-#' @param class_weights Named double vector, or `NULL`.
-#' @param y Factor.
-#' @return Double vector like `y`: 1 for a class that is not named.
-#' @noRd
-weight_of_class <- function(class_weights, y) {
-  named <- match(levels(y), names(class_weights))
-  replace(as.double(class_weights)[named], is.na(named), 1)[y]
 }
 
 #' Compute the outcome of new data, if they have it

@@ -24,11 +24,8 @@
 #'   * `x`: double matrix, encoded, of the rows left by `subset` and
 #'     `na.action`. Rows of weight zero stay. For structured inputs, see
 #'     `with_items()`.
-#'   * `y`: double vector in the data's units, or a factor.
-#'   * `task`: `"regression"` or `"classification"`.
-#'   * `classes`: character vector of the levels with weight, or `NULL`.
-#'   * `weights`: double vector, case weight times class weight.
-#'   * `case_weights`, `class_weights`: double vectors, or `NULL`.
+#'   * `response`: list from `new_response()`.
+#'   * `class_weights`: named double vector, or `NULL`.
 #'   * `rows`: integer vector, the place of each row in the data as given.
 #'   * `rows_given`: integer, the number of rows in those data.
 #'   * `row_names`: character vector, or `NULL` if they are automatic.
@@ -50,19 +47,13 @@ training_data <- function(call, frame, caller, readers, task = NULL,
   cases <- usable_cases(given, arguments)
   encoding <- learn_encoding(cases, given$recipe, arguments)
   cases$y <- outcome_for_task(cases$y, given$recipe, task)
-  outcome <- learn_outcome(
-    cases, given$recipe, arguments$class_weights, few_rows
-  )
+  class_weights <- learn_outcome(cases, given$recipe, arguments)
   training <- list(
     call = portable_call(arguments$call, given$recipe$formula),
     settings = arguments$settings,
     x = encoding$x,
-    y = outcome$y,
-    task = outcome$task,
-    classes = outcome$classes,
-    weights = outcome$weights,
-    case_weights = cases$weights,
-    class_weights = outcome$class_weights,
+    response = new_response(cases$y, cases$weights, class_weights),
+    class_weights = class_weights,
     rows = cases$rows,
     rows_given = length(given$y),
     row_names = given$row_names[cases$rows],
@@ -76,16 +67,6 @@ training_data <- function(call, frame, caller, readers, task = NULL,
     training$redundant <- redundant_columns(cases$columns, training$blueprint)
   }
   training
-}
-
-#' The weight of each training row, without that of its class
-#'
-#' @param training List from `training_data()`.
-#' @return Double vector.
-#' @noRd
-case_weights <- function(training) {
-  weights <- training$case_weights
-  if (is.null(weights)) rep(1, length(training$y)) else weights
 }
 
 #' Learn how to encode the inputs, and encode them
@@ -127,26 +108,17 @@ learn_encoding <- function(cases, recipe, arguments) {
 #'   * `levels`: list, for each column its levels or `NULL`.
 #'   * `assign`: integer vector, for each encoded column its place in `inputs`.
 #'   * `outcome_levels`: character vector, or `NULL` in regression.
-#'   * `outcome_centre`: number. The mean if there is an intercept, else 0.
-#'   * `outcome_sd`: number; 0 for a constant outcome, `NA` for classes.
 #' @noRd
 new_blueprint <- function(given, cases, encoding, arguments) {
   recipe <- given$recipe
   recipe$intercept <- encoding$intercept
   recipe["expressions"] <- list(cases$expressions)
-  moments <- if (is.factor(cases$y)) {
-    c(0, NA)
-  } else {
-    weighted_moments(cases$y, cases$weights)
-  }
   c(recipe, encoding$scaling, list(
     scale = arguments$scale,
     prototypes = lapply(given$variables, take_rows, integer()),
     levels = encoding$levels,
     assign = encoding$assign,
-    outcome_levels = levels(cases$y),
-    outcome_centre = if (encoding$intercept) moments[1] else 0,
-    outcome_sd = moments[2]
+    outcome_levels = levels(cases$y)
   ))
 }
 

@@ -185,3 +185,15 @@ are_usable_names <- function(labels) {
   !is.null(labels) && !anyNA(labels) && all(nzchar(labels)) &&
     !anyDuplicated(labels)
 }
+
+#' Make a data frame of columns as they are, matrices and lists too
+#'
+#' @param columns Named list, of at least one.
+#' @return A data frame.
+#' @noRd
+as_frame <- function(columns) {
+  structure(
+    columns,
+    class = "data.frame", row.names = seq_len(NROW(columns[[1]]))
+  )
+}

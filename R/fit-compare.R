@@ -78,12 +78,14 @@ labelled_fits <- function(fits, code) {
 #' @return `NULL`.
 #' @noRd
 check_same_data <- function(pair) {
-  differ <- function(part) {
-    values <- lapply(pair, function(fit) as.vector(fit$training[[part]]))
-    !identical(values[[1]], values[[2]])
-  }
-  parts <- c(rows = "rows", outcomes = "y", weights = "weights")
-  differing <- names(Filter(differ, parts))
+  parts <- lapply(pair, function(fit) {
+    training <- check_fit(fit)$training
+    list(
+      rows = training$rows, outcomes = as.vector(training$response$y),
+      weights = training$response$weights
+    )
+  })
+  differing <- names(which(!mapply(identical, parts[[1]], parts[[2]])))
   if (length(differing) > 0) {
     abort(
       "comparison", "{.var {names(pair)}} have different {differing[1]}.",

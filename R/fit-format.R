@@ -1,62 +1,71 @@
 # The layout of a fit. A change to it needs a migration in `check_fit()`.
-format_version <- 1L
+format_version <- 2L
 
-#' Record the shape of each part of a finished fit
+#' Open a fit: bring it to today's layout, or refuse it
 #'
-#' Many parts are optional, so their loss would change answers without an error.
-#' The inventory finds it, at any depth, with no list of parts for each model.
-#' Other packages may still add parts, and rewrite the call.
+#' Every public method starts here, and goes on with the result. The core checks
+#' the sizes of the parts that it reads.
 #'
-#' @param fit A `bayeskern_fit`. Code that then resizes a part must drop the
-#'   `inventory`, or take it again.
-#' @return `fit`, with an `inventory`: an integer vector, named by part.
-#' @noRd
-with_inventory <- function(fit) {
-  parts <- setdiff(names(fit), c("format_version", "call", "inventory"))
-  fit$inventory <- stats::setNames(cpp_shape_codes(.subset(fit, parts)), parts)
-  fit
-}
-
-#' Refuse a fit that this release cannot read, or that is damaged
-#'
-#' Fits from early builds have no inventory. The core still checks their sizes.
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `fit`, invisibly.
+#' @param fit A `bayeskern_fit`, of any format.
+#' @return A `bayeskern_fit` of today's format.
 #' @noRd
 check_fit <- function(fit) {
   version <- if (is.list(fit)) fit[["format_version"]]
   if (!is_number(version)) refuse_damaged("format_version")
-  if (version != format_version) {
+  if (!version %in% seq_len(format_version)) {
     abort(
       "format", "This fit has {.field format_version} {version}.",
-      "This release of bayeskern reads version {format_version}. Update it."
+      "This release of bayeskern reads up to {format_version}. Update it."
     )
   }
-  changed <- changed_parts(fit)
-  if (length(changed) > 0) refuse_damaged(changed)
-  invisible(fit)
+  if (version == 1) fit <- from_format_1(fit)
+  if (!inherits(fit$family, "bayeskern_family")) refuse_damaged("family")
+  training <- fit$training
+  counts <- lengths(c(training["rows"], training$response[c("y", "weights")]))
+  if (!identical(unique(counts), nrow(training$x))) refuse_damaged("training")
+  fit
 }
 
-#' The parts of a fit that no longer match its inventory
+#' Migrate a fit of format 1, which had neither a family nor a response record
 #'
-#' @param fit A `bayeskern_fit`.
-#' @return Character vector, or `NULL`.
+#' @param fit A `bayeskern_fit` of format 1.
+#' @return A `bayeskern_fit` of format 2.
 #' @noRd
-changed_parts <- function(fit) {
-  recorded <- fit[["inventory"]]
-  names(recorded)[cpp_shape_codes(.subset(fit, names(recorded))) != recorded]
+from_format_1 <- function(fit) {
+  old <- fit$training
+  blueprint <- old$blueprint
+  if (is.null(old$classes)) {
+    learned <- isTRUE(c(fit$noise_learned, fit$learned["noise_sd"])[1])
+    noise <- list(value = fit$noise_sd %||% refuse_damaged("noise_sd"))
+    fit$family <- gaussian_family(
+      blueprint$outcome_centre, blueprint$outcome_sd, c(noise, learned = learned)
+    )
+    fit$family$freedom <- fit$residual_df %||% Inf
+  } else {
+    fit$family <- class_family(old$y, old$classes, fit$link)
+    if (!is.null(fit$class_prior)) fit$family$types[3] <- "shape"
+  }
+  by_row <- c("y", "case_weights", "weights")
+  training <- old[!names(old) %in% c(by_row, "task", "classes")]
+  training$response <- old[by_row]
+  training$blueprint[c("outcome_centre", "outcome_sd")] <- NULL
+  # Where the rows given were not counted, they were at least these.
+  seen <- length(old$rows) + length(old$na_action)
+  training$rows_given <- old$rows_given %||% max(old$rows, seen)
+  fit[c("format_version", "training")] <- list(2L, training)
+  fit[c("inventory", "link", "noise_sd", "noise_learned", "residual_df")] <- NULL
+  fit
 }
 
 #' Refuse a damaged fit
 #'
-#' @param parts Character vector. The parts at fault.
+#' @param part String. The part at fault.
 #' @return Never returns.
 #' @noRd
-refuse_damaged <- function(parts) {
+refuse_damaged <- function(part) {
   abort(
     "damaged",
-    "This fit is damaged: {.field {parts}} {?is/are} missing, or changed size.",
+    "This fit is damaged: {.field {part}} is missing, or changed size.",
     "Read it again from where it was saved, or fit the model again."
   )
 }

@@ -34,6 +34,7 @@ posterior_function <- function(fit, ...) UseMethod("posterior_function")
 #' @export
 posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...) {
   check_dots_empty(...)
+  fit <- check_fit(fit)
   rows <- prediction_rows(fit, newdata)
   mean <- latent_prediction(fit, rows$x, "none")$mean
   check_memory(
@@ -44,7 +45,7 @@ posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...) {
     rows$restore(t(rows$restore(tcrossprod(root))))
   })
   list(
-    mean = rows$restore(by_class(fit, mean)),
+    mean = rows$restore(by_function(fit$family, mean)),
     cov = stack_classes(fit, covariances)
   )
 }
@@ -58,6 +59,7 @@ draw_functions <- function(fit, ...) UseMethod("draw_functions")
 draw_functions.bayeskern_fit <- function(fit, newdata = NULL, n = 1, ...) {
   check_dots_empty(...)
   check_count(n, "n")
+  fit <- check_fit(fit)
   rows <- prediction_rows(fit, newdata)
   draws <- draw_latent(fit, rows$x, n)
   stack_classes(fit, lapply(seq_len(dim(draws)[3]), function(k) {
@@ -99,6 +101,6 @@ stack_classes <- function(fit, matrices) {
   }
   array(
     unlist(matrices), c(dim(first), length(matrices)),
-    list(rownames(first), colnames(first), fit$training$classes)
+    list(rownames(first), colnames(first), fit$family$functions)
   )
 }

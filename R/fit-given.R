@@ -8,7 +8,7 @@
 #' @return A data frame; or without a formula, `x` in any of its forms.
 #' @noRd
 given_data <- function(fit, data, caller) {
-  training <- check_fit(fit)$training
+  training <- fit$training
   found <- tryCatch(
     {
       data <- look_up_data(fit, data, caller)
@@ -48,18 +48,6 @@ look_up_data <- function(fit, data, caller) {
   data
 }
 
-#' Make a data frame of columns as they are, matrices and lists too
-#'
-#' @param columns Named list, of at least one.
-#' @return A data frame.
-#' @noRd
-as_frame <- function(columns) {
-  structure(
-    columns,
-    class = "data.frame", row.names = seq_len(NROW(columns[[1]]))
-  )
-}
-
 #' Are a fit's training rows in their places in some data?
 #'
 #' @param data The result of `look_up_data()`.
@@ -72,7 +60,7 @@ holds_training_rows <- function(data, training) {
   x <- encode_inputs(blueprint, given_rows(data, training$rows))$x
   same_outcome <- is.null(blueprint$formula) || agree(
     as.vector(encode_outcome(blueprint, data)[training$rows]),
-    as.vector(training$y)
+    as.vector(training$response$y)
   )
   same_outcome && agree(x, training$x) &&
     agree(attr(x, "items"), attr(training$x, "items"))

@@ -21,21 +21,24 @@ loo_predictions <- function(fit, ...) UseMethod("loo_predictions")
 #' @export
 loo_predictions.bayeskern_fit <- function(fit, ...) {
   check_dots_empty(...)
-  check_leave_one_out(fit)
+  fit <- check_leave_one_out(fit)
   if (!has_error_bars(fit)) refuse_request(fit, "closed form for this")
   latent <- latent_prediction(fit, fit$training$x, "textbook")
   leave_one_out(fit, latent$mean, latent$variance)
 }
 
-#' Refuse leave-one-out predictions of a classifier
+#' Open a fit whose leave-one-out predictions need a closed form
 #'
 #' @param fit A `bayeskern_fit`.
-#' @return `NULL`, invisibly.
+#' @return The result of `check_fit()`.
 #' @noRd
 check_leave_one_out <- function(fit) {
-  require_regression(
-    check_fit(fit), "loo_predictions()", "Cross-validate it instead."
+  fit <- check_fit(fit)
+  fit$family$conjugate || abort(
+    "unsupported", "{.fn loo_predictions} is for regression with Gaussian noise.",
+    "This is a fit for {fit$family$title}. Cross-validate it instead."
   )
+  fit
 }
 
 #' Find for each training row the first with its inputs and its outcome
@@ -44,8 +47,8 @@ check_leave_one_out <- function(fit) {
 #' @return Integer vector.
 #' @noRd
 first_copies <- function(training) {
-  first <- first_equal_row(cbind(training$x, training$y))
-  if (is.null(first)) seq_along(training$y) else first
+  first_equal_row(cbind(training$x, training$response$y)) %||%
+    seq_along(training$rows)
 }
 
 #' Leave-one-out predictions of a Bayesian linear model
@@ -58,10 +61,10 @@ first_copies <- function(training) {
 #' @return Double vector, as from `fitted()`.
 #' @noRd
 leave_one_out <- function(fit, mean, variance) {
-  y <- fit$training$y
+  y <- fit$training$response$y
   first <- first_copies(fit$training)
-  weights <- sum_onto_first(fit$training$weights, first)[first]
-  leverage <- weights * variance[, 1] / fit$noise_sd^2
+  weights <- sum_onto_first(fit$training$response$weights, first)[first]
+  leverage <- weights * variance[, 1] / noise_level(fit$family)^2
   prediction_rows(fit, NULL)$restore(y - (y - mean[, 1]) / (1 - leverage))
 }
 

@@ -49,8 +49,8 @@ confint.bayeskern_fit <- function(object, parm, level = 0.95, ...) {
     !anyNA(coef(object)[parm]), parm, "parm", "names or positions in coef()"
   )
   tails <- c(1 - level, 1 + level) / 2
-  limits <- coef(object) +
-    sqrt(diag(vcov(object))) %o% error_quantiles(object, tails)
+  limits <- coef(object) + sqrt(diag(vcov(object))) %o%
+    stats::qt(tails, check_fit(object)$family$freedom)
   dimnames(limits) <- list(
     names(coef(object)),
     paste(format(100 * tails, trim = TRUE, digits = 3), "%")
@@ -69,19 +69,9 @@ fitted.bayeskern_fit <- function(object, ...) {
 #' @export
 residuals.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
-  rows <- prediction_rows(object, NULL)
-  y <- object$training$y
-  if (is_regression(object)) {
-    return(
-      rows$restore(y - latent_prediction(object, rows$x, "none")$mean[, 1])
-    )
-  }
-  latent <- latent_prediction(object, rows$x, "textbook")
-  classes <- object$training$classes
-  errors <- outer(as.character(y), classes, "==") -
-    class_probabilities(object, latent)
-  rows$restore(
-    if (length(classes) == 2) errors[, 2] else by_level(object, errors)
+  fit <- check_fit(object)
+  prediction_rows(fit, NULL)$restore(
+    outcome_residuals(fit$family, fitted_latent(fit), fit$training$response$y)
   )
 }
 
@@ -89,16 +79,17 @@ residuals.bayeskern_fit <- function(object, ...) {
 #' @export
 sigma.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
-  require_regression(
-    check_fit(object), "sigma()", "It has no noise to measure."
+  family <- check_fit(object)$family
+  noise_level(family) %||% abort(
+    "unsupported", "{.fn sigma} is for regression with Gaussian noise.",
+    "This is a fit for {family$title}, which has no noise to measure."
   )
-  object$noise_sd
 }
 
 #' @rdname fit-methods
 #' @export
 nobs.bayeskern_fit <- function(object, ...) {
-  sum(check_fit(object)$training$weights > 0)
+  sum(check_fit(object)$training$response$weights > 0)
 }
 
 #' @rdname fit-methods
@@ -129,6 +120,7 @@ logLik.bayeskern_fit <- function(object, ...) {
 simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
   check_dots_empty(...)
   check_count(nsim, "nsim")
+  object <- check_fit(object)
   rows <- prediction_rows(object, NULL)
   if (!exists(".Random.seed", globalenv())) stats::runif(1)
   state <- get(".Random.seed", globalenv())
@@ -158,31 +150,6 @@ predictive_draws <- function(fit, x, count) {
 predictive_draws.bayeskern_fit <- function(fit, x, count) {
   latent <- draw_latent(fit, x, count)
   lapply(seq_len(count), function(draw) {
-    draw_outcomes(fit, matrix(latent[, draw, ], nrow(latent)))
+    draw_outcomes(fit$family, list(mean = matrix(latent[, draw, ], nrow(x))))
   })
-}
-
-#' Draw an outcome for each row, given its latent values
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param latent Double matrix with a column for each latent function.
-#' @return Double vector or factor.
-#' @noRd
-draw_outcomes <- function(fit, latent) {
-  if (is_regression(fit)) {
-    return(stats::rnorm(nrow(latent), latent, fit$noise_sd))
-  }
-  draw_classes(fit, class_probabilities(fit, list(mean = latent)))
-}
-
-#' Draw a class for each row
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param probabilities Double matrix with a column for each class.
-#' @return A factor.
-#' @noRd
-draw_classes <- function(fit, probabilities) {
-  # The first of independent exponential clocks to ring is a categorical draw.
-  rates <- probabilities / stats::rexp(length(probabilities))
-  as_classes(fit, max.col(rates, ties.method = "first"))
 }

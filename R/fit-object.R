@@ -1,55 +1,27 @@
 #' Make a fit
 #'
 #' A model that is linear in a `design` gives the `blocks` of its weights, and
-#' inherits every method. Any other adds one for `latent_prediction()`. A fit
-#' leaves its model's function through `with_inventory()`.
+#' inherits every method. Any other adds one for `latent_prediction()`.
 #'
 #' @param model String. The model's function.
 #' @param training List from `training_data()`.
-#' @param ... The model's parts. Shared methods read `link`, `noise_sd`,
-#'   `log_likelihood`, `log_evidence`, `converged`, `trace`, `copies`,
-#'   `effective_parameters`, `hyperparameters` and `learned`; `residual_df` if
-#'   intervals follow Student's t; and `no_error_bars`, a string that says what
-#'   to do instead, if there are none.
+#' @param family A `bayeskern_family`, with the fitted values of its parameters.
+#' @param ... The model's parts. Shared methods read `log_likelihood`,
+#'   `log_evidence`, `converged`, `trace`, `copies`, `effective_parameters`,
+#'   `hyperparameters` and `learned`; and `no_error_bars`, a string that says
+#'   what to do instead, if there are none.
 #' @return A list of class `c("bayeskern_<model>", "bayeskern_fit")`.
 #' @noRd
-new_fit <- function(model, training, ...) {
+new_fit <- function(model, training, family, ...) {
   structure(
     list(
       format_version = format_version,
       call = training$call,
       training = training[names(training) != "call"],
-      ...
+      family = family, ...
     ),
     class = c(paste0("bayeskern_", model), "bayeskern_fit")
   )
-}
-
-#' Does a fit predict numbers?
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-is_regression <- function(fit) {
-  fit$training$task == "regression"
-}
-
-#' Refuse a request that only makes sense in regression
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param request String. What was asked for, as code.
-#' @param alternative String in cli's markup. What a classifier offers.
-#' @return `NULL`, invisibly.
-#' @noRd
-require_regression <- function(fit, request, alternative) {
-  if (!is_regression(fit)) {
-    abort(
-      "unsupported",
-      "{.code {request}} is for regression, but this fit is a classifier.",
-      alternative
-    )
-  }
-  invisible()
 }
 
 #' Does a fit know how uncertain it is?
@@ -68,16 +40,6 @@ require_error_bars <- function(fit) {
     "unsupported", "This fit has no standard errors, intervals or draws.",
     fit$no_error_bars
   )
-}
-
-#' Quantiles of a fit's standardised errors
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param probabilities Double vector.
-#' @return Double vector.
-#' @noRd
-error_quantiles <- function(fit, probabilities) {
-  stats::qt(probabilities, min(fit$residual_df, Inf))
 }
 
 #' Refuse a request that makes no sense for a model
@@ -109,11 +71,21 @@ model_name <- function(fit) {
 #'   input and a column for each latent function. In regression the mean is in
 #'   the outcome's units. Coupled functions add their `covariance`, an array by
 #'   input and two functions. A local model adds the variance of the `noise` at
-#'   each input and a function for the `density`, or the class `probabilities`;
-#'   with their posterior, its `shapes` and functions for `limits` and density.
+#'   each input, and functions for the `density` of some values at every input
+#'   and the `own_density` of one at each. For classes see family-shares.R.
 #' @noRd
 latent_prediction <- function(fit, x, variance) {
   UseMethod("latent_prediction")
+}
+
+#' The posterior at the training inputs, with all that the outcome's mean needs
+#'
+#' @inheritParams latent_prediction
+#' @return List from `latent_prediction()`.
+#' @noRd
+fitted_latent <- function(fit) {
+  variance <- if (fit$family$conjugate) "none" else "textbook"
+  latent_prediction(fit, fit$training$x, variance)
 }
 
 #' Roots of the joint covariance of the latent functions at some inputs
@@ -135,7 +107,6 @@ latent_roots <- function(fit, x) {
 #'   `NA` for the other rows.
 #' @noRd
 prediction_rows <- function(fit, newdata) {
-  check_fit(fit)
   training <- fit$training
   if (is.null(newdata)) {
     return(list(x = training$x, restore = function(values) {

@@ -5,8 +5,8 @@
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_observed <- function(fit, options) {
-  y <- fit$training$y
-  fitted <- latent_prediction(fit, fit$training$x, "none")$mean[, 1]
+  y <- fit$training$response$y
+  fitted <- outcome_mean(fit$family, fitted_latent(fit))[, 1]
   outcome <- fit$training$blueprint$outcome
   open_frame(
     options, c(fitted, y), c(fitted, y),
@@ -31,14 +31,13 @@ plot_observed <- function(fit, options) {
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_calibration <- function(fit, options) {
-  training <- fit$training
-  classes <- training$classes
+  response <- fit$training$response
+  classes <- fit$family$classes
   shown <- if (length(classes) == 2) 2 else seq_along(classes)
-  latent <- latent_prediction(fit, training$x, "textbook")
   bins <- calibration_bins(
-    c(class_probabilities(fit, latent)[, shown]),
-    c(outer(as.character(training$y), classes[shown], "==")),
-    rep(training$weights, length(shown)), options$level
+    c(outcome_mean(fit$family, fitted_latent(fit))[, shown]),
+    c(outcome_columns(fit$family, response$y)[, shown]),
+    rep(response$weights, length(shown)), options$level
   )
   subject <- if (length(classes) == 2) classes[2] else "a class"
   open_frame(

@@ -47,7 +47,7 @@ plot_curve <- function(fit, options) {
   training <- fit$training
   colour <- plot_colours(1)
   open_frame(
-    options, grid[[1]], c(limits[!is.na(limits)], draws, training$y),
+    options, grid[[1]], c(limits[!is.na(limits)], draws, training$response$y),
     xlab = names(grid), ylab = training$blueprint$outcome
   )
   draw_band(grid[[1]], band[, "lwr"], band[, "upr"], colour)
@@ -60,7 +60,7 @@ plot_curve <- function(fit, options) {
     as.double(grid[[1]]), limits, lty = c(1, 2, 2), lwd = c(2, 1, 1),
     col = colour
   )
-  draw_rows(fit, training$variables[[1]], training$y)
+  draw_rows(fit, training$variables[[1]], training$response$y)
   if (has_error_bars(fit)) draw_curve_legend(fit, options)
   invisible()
 }
@@ -93,11 +93,11 @@ plot_probability_curves <- function(fit, options) {
     curves <- predict(fit, grid, "prob")
     list(fit = curves, lwr = curves, upr = curves)
   }
-  classes <- fit$training$classes
+  classes <- fit$family$classes
   colours <- plot_colours(length(classes))
   binary <- length(classes) == 2
   # With more classes, the rows of each lie on a line of their own, below 0.
-  class <- match(fit$training$y, classes)
+  class <- class_numbers(fit$family, fit$training$response$y)
   heights <- if (binary) class - 1 else -0.2 * class / length(classes)
   open_frame(
     options, grid[[1]], c(0, 1, stats::na.omit(heights)),
@@ -109,8 +109,7 @@ plot_probability_curves <- function(fit, options) {
     draw_band(grid[[1]], band$lwr[, column], band$upr[, column], colours[k])
     graphics::lines(grid[[1]], band$fit[, column], col = colours[k], lwd = 2)
   }
-  draw_rows(fit, fit$training$variables[[1]], heights)
-  draw_class_legend(fit, options)
+  draw_labelled_rows(fit, fit$training$variables[[1]], heights, options)
 }
 
 #' Start a plot over two inputs
@@ -189,9 +188,9 @@ plot_surface <- function(fit, options) {
 #' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
-plot_probability_map <- function(fit, options) {
+plot_class_map <- function(fit, options) {
   axes <- input_axes(fit, options, 150)
-  classes <- fit$training$classes
+  classes <- fit$family$classes
   probabilities <- predict(fit, expand.grid(axes), type = "prob")[, classes]
   # Each cell has its likeliest class's colour, as deep as its lead.
   leads <- vapply(seq_along(classes), function(k) {
@@ -211,6 +210,6 @@ plot_probability_map <- function(fit, options) {
       levels = c(0.25, 0.75), lty = 2, labcex = 0.8
     )
   }
-  draw_rows(fit, fit$training$variables[[1]], fit$training$variables[[2]])
-  draw_class_legend(fit, options)
+  variables <- fit$training$variables
+  draw_labelled_rows(fit, variables[[1]], variables[[2]], options)
 }

@@ -35,7 +35,7 @@
 #' @export
 plot.bayeskern_fit <- function(x, which = "fit", level = 0.95, ..., draws = 0,
                                variance = "augmented", legend = TRUE) {
-  check_fit(x)
+  fit <- check_fit(x)
   plots <- c(
     "fit", "observed", "evidence", "hyperparameters", "gamma", "relevance"
   )
@@ -51,8 +51,8 @@ plot.bayeskern_fit <- function(x, which = "fit", level = 0.95, ..., draws = 0,
     frame = list(...)
   )
   draw <- switch(which,
-    fit = fit_plotter(x, options),
-    observed = observed_plotter(x),
+    fit = fit_plotter(fit, options),
+    observed = plotters(fit$family)$observed,
     evidence = plot_evidence,
     hyperparameters = plot_hyperparameters,
     gamma = plot_gammas,
@@ -65,7 +65,7 @@ plot.bayeskern_fit <- function(x, which = "fit", level = 0.95, ..., draws = 0,
       "{.fn draw_functions} gives draws at any inputs."
     )
   }
-  draw(x, options)
+  draw(fit, options)
   invisible(x)
 }
 
@@ -80,17 +80,25 @@ fit_plotter <- function(fit, options) {
   variables <- fit$training$variables
   drawable <- vapply(input_limits(fit, options), is_span, NA) &
     !any(lengths(fit$training$blueprint$levels) > 0)
-  if (length(variables) == 0 || !all(drawable)) {
-    observed_plotter(fit)
-  } else if (length(variables) == 2) {
-    if (is_regression(fit)) plot_surface else plot_probability_map
-  } else {
-    if (is_regression(fit)) plot_curve else plot_probability_curves
-  }
+  plotters(fit$family)[[1 + length(variables) * all(drawable)]]
 }
 
-observed_plotter <- function(fit) {
-  if (is_regression(fit)) plot_observed else plot_calibration
+#' The plots that suit a family
+#'
+#' @param family A `bayeskern_family`.
+#' @return A list of functions like that from `fit_plotter()`: of `observed`
+#'   against fitted outcomes, over one input, and over two.
+#' @noRd
+plotters <- function(family) UseMethod("plotters")
+
+#' @export
+plotters.bayeskern_numbers <- function(family) {
+  list(observed = plot_observed, plot_curve, plot_surface)
+}
+
+#' @export
+plotters.bayeskern_classes <- function(family) {
+  list(observed = plot_calibration, plot_probability_curves, plot_class_map)
 }
 
 #' The range over which each input is drawn
@@ -112,38 +120,24 @@ input_limits <- function(fit, options) {
 
 is_span <- function(limits) isTRUE(limits[1] < limits[2])
 
-#' The training rows to draw
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return Integer vector, which includes the relevance vectors.
-#' @noRd
-plotted_rows <- function(fit) {
-  rows <- which(fit$training$weights > 0)
-  sort(union(rows[private_sample(length(rows), 3000)], fit$centre_rows))
-}
-
 #' Draw the training rows, and circle the relevance vectors
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param x,y Vectors with the position of every training row.
+#' @param symbols,colours Integer and character vectors, recycled over the rows.
 #' @return `NULL`, invisibly.
 #' @noRd
-draw_rows <- function(fit, x, y) {
-  rows <- plotted_rows(fit)
+draw_rows <- function(fit, x, y, symbols = 19, colours = "grey35") {
+  rows <- which(fit$training$response$weights > 0)
+  rows <- sort(union(rows[private_sample(length(rows), 3000)], fit$centre_rows))
   size <- c(0.9, 0.6, 0.35)[findInterval(length(rows), c(0, 50, 400))]
-  if (is_regression(fit)) {
-    graphics::points(x[rows], y[rows], pch = 19, cex = size, col = "grey35")
-  } else {
-    classes <- fit$training$classes
-    class <- match(fit$training$y[rows], classes)
-    symbols <- class_symbols(classes)[class]
-    # Only the disc has a border, which makes it the larger at one size.
-    graphics::points(
-      x[rows], y[rows],
-      pch = symbols, cex = size * ifelse(symbols == 19, 1, 1.3),
-      col = plot_colours(length(classes))[class]
-    )
-  }
+  symbols <- rep_len(symbols, length(x))[rows]
+  # Only the disc has a border, which makes it the larger at one size.
+  graphics::points(
+    x[rows], y[rows],
+    pch = symbols, cex = size * ifelse(symbols == 19, 1, 1.3),
+    col = rep_len(colours, length(x))[rows]
+  )
   graphics::points(x[fit$centre_rows], y[fit$centre_rows], cex = 1.8, lwd = 1.3)
 }
 
@@ -165,18 +159,21 @@ class_symbols <- function(classes) {
   rep_len(c(19L, 17L, 15L, 18L, 3L, 4L), length(classes))
 }
 
-#' Draw the legend of the classes and the relevance vectors
+#' Draw the training rows by class, and their legend
 #'
+#' @inheritParams draw_rows
 #' @inheritParams fit_plotter
 #' @return `NULL`, invisibly.
 #' @noRd
-draw_class_legend <- function(fit, options) {
-  classes <- fit$training$classes
+draw_labelled_rows <- function(fit, x, y, options) {
+  classes <- fit$family$classes
+  symbols <- class_symbols(classes)
+  colours <- plot_colours(length(classes))
+  class <- class_numbers(fit$family, fit$training$response$y)
+  draw_rows(fit, x, y, symbols[class], colours[class])
   draw_legend(
-    options,
-    c(classes, circle_label(fit)),
-    pch = c(class_symbols(classes), 1),
-    col = c(plot_colours(length(classes)), "black"),
+    options, c(classes, circle_label(fit)),
+    pch = c(symbols, 1), col = c(colours, "black"),
     pt.cex = c(rep(0.9, length(classes)), 1.6)
   )
 }

@@ -69,42 +69,38 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
                                   threshold = NULL, at = NULL,
                                   variance = "augmented") {
   check_dots_empty(...)
+  object <- check_fit(object)
   rows <- prediction_rows(object, newdata)
   request <- new_request(object, type, se.fit, interval, level, threshold, at)
   check_choice(variance, c("augmented", "textbook"), "variance")
-  latent <- latent_prediction(
-    object, rows$x, if (request$needs_variance) variance else "none"
-  )
-  result <- switch(request$type,
-    class = predict_class(object, latent, threshold),
-    prob = predict_probabilities(object, latent, request),
-    shape = by_level(object, latent$shapes),
-    density = predict_density(object, latent, at),
-    predict_latent(object, latent, request)
-  )
-  result <- rapply(list(result), rows$restore, how = "replace")[[1]]
-  if (se.fit) {
-    result$residual.scale <- if (is_regression(object)) object$noise_sd else 1
-    if (!is.null(latent$noise)) {
-      result$residual.scale <- rows$restore(sqrt(latent$noise))
-    }
+  answer <- answer_request(object, rows$x, request, variance)
+  result <- rapply(answer["fit"], rows$restore, how = "replace")$fit
+  if (!se.fit) {
+    return(result)
   }
-  result
+  list(
+    fit = result,
+    se.fit = rows$restore(sqrt(by_function(object$family, answer$variance))),
+    residual.scale = if (is.null(answer$noise)) {
+      noise_level(object$family) %||% 1
+    } else {
+      rows$restore(sqrt(answer$noise))
+    }
+  )
 }
 
-#' The types of prediction that a fit offers, its default first
+#' Predict at encoded inputs
 #'
 #' @param fit A `bayeskern_fit`.
-#' @return Character vector.
+#' @param x Double matrix of encoded inputs.
+#' @param request List from `new_request()`.
+#' @param variance String: `"augmented"` or `"textbook"`.
+#' @return The list from `latent_prediction()`, with the prediction as `fit`.
 #' @noRd
-prediction_types <- function(fit) {
-  if (is_regression(fit)) {
-    return(c("response", "latent", "density"))
-  }
-  c(
-    "class", "prob", if (!is.null(fit$link)) "latent",
-    if (!is.null(fit$class_prior)) "shape"
-  )
+answer_request <- function(fit, x, request, variance) {
+  latent <- latent_prediction(fit, x, if (request$by_mean) "none" else variance)
+  answer <- if (request$type == "latent") predict_latent else predict_outcome
+  c(latent, list(fit = answer(fit$family, latent, request)))
 }
 
 #' Check that the options of `predict()` make sense together
@@ -112,96 +108,40 @@ prediction_types <- function(fit) {
 #' @param fit A `bayeskern_fit`.
 #' @param se Logical. The argument `se.fit`.
 #' @inheritParams predict.bayeskern_fit
-#' @return A list: `type`, `se`, `interval`, `level` and its `quantile`,
-#'   and whether the prediction `needs_variance`.
+#' @return A list: `type`, `interval`, `level`, `threshold`, `at`, and
+#'   `by_mean`, which is `TRUE` if the prediction needs no variance.
 #' @noRd
-new_request <- function(fit, type, se, interval, level, threshold, at) {
-  types <- prediction_types(fit)
-  type <- check_choice(if (is.null(type)) types[1] else type, types, "type")
+new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
+                        level = 0.95, threshold = NULL, at = NULL) {
+  family <- fit$family
+  type <- check_choice(type %||% family$types[1], family$types, "type")
   check_flag(se, "se.fit")
   check_choice(interval, c("none", "confidence", "prediction"), "interval")
   check_probability(level, "level")
-  classes <- length(fit$training$classes)
+  if (family$conjugate && type == "latent") type <- "response"
   misplaced <- c(
     "`se.fit` needs type \"response\" or \"latent\"." =
       se & !type %in% c("response", "latent"),
     "`interval` needs type \"response\", \"latent\" or \"prob\"." =
       interval != "none" & type %in% c("class", "shape", "density"),
     "`interval = \"prediction\"` needs a regression; try \"confidence\"." =
-      interval == "prediction" & classes > 0,
+      interval == "prediction" & type != "response",
     "`threshold` needs type \"class\" and two classes." =
-      !is.null(threshold) & (type != "class" | classes != 2),
+      !is.null(threshold) & (type != "class" | length(family$classes) != 2),
     "`at` and type \"density\" go together." =
       is.null(at) == (type == "density")
   )
   if (any(misplaced)) abort("argument", names(which(misplaced))[1])
   if (!is.null(threshold)) check_probability(threshold, "threshold")
-  if (any(se, interval != "none", type == "density")) require_error_bars(fit)
-  by_mean <- if (type == "class") {
-    classes == 2 && is.null(threshold)
-  } else {
-    type %in% c("response", "latent") && !se && interval == "none"
-  }
+  uncertain <- any(se, interval != "none", type == "density")
+  if (uncertain) require_error_bars(fit)
+  by_mean <- switch(type,
+    class = family$outputs == 1 && is.null(threshold),
+    response = family$conjugate,
+    type == "latent"
+  )
   list(
-    type = type, se = se, interval = interval, level = level,
-    quantile = if (has_error_bars(fit)) error_quantiles(fit, (1 + level) / 2),
-    needs_variance = !by_mean
+    type = type, interval = interval, level = level, threshold = threshold,
+    at = at, by_mean = by_mean && !uncertain
   )
-}
-
-#' Predict the latent function or a numeric outcome
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param latent List from `latent_prediction()`.
-#' @param request List from `new_request()`.
-#' @return A vector, matrix or list, as `predict()` describes.
-#' @noRd
-predict_latent <- function(fit, latent, request) {
-  centre <- by_class(fit, latent$mean)
-  result <- centre
-  if (request$interval != "none") {
-    noise <- if (is.null(latent$noise)) fit$noise_sd^2 else latent$noise
-    if (request$interval == "confidence") noise <- 0
-    margin <- request$quantile * sqrt(by_class(fit, latent$variance) + noise)
-    result <- list(fit = centre, lwr = centre - margin, upr = centre + margin)
-    if (!is.matrix(centre)) result <- do.call(cbind, result)
-  }
-  if (request$se) {
-    result <- list(fit = result, se.fit = sqrt(by_class(fit, latent$variance)))
-  }
-  result
-}
-
-#' Name latent values by class, or drop their only column
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param values Double matrix with a column for each latent function.
-#' @return Double vector or matrix.
-#' @noRd
-by_class <- function(fit, values) {
-  if (ncol(values) == 1) {
-    return(values[, 1])
-  }
-  colnames(values) <- fit$training$classes
-  values
-}
-
-#' The predictive density of a numeric outcome
-#'
-#' @inheritParams predict_latent
-#' @param at Numeric vector of outcome values.
-#' @return Double matrix with a column for each of `at`.
-#' @noRd
-predict_density <- function(fit, latent, at) {
-  check_argument(
-    is.numeric(at) && length(at) > 0 && !anyNA(at), at, "at", "numbers"
-  )
-  if (!is.null(latent$density)) {
-    return(latent$density(at))
-  }
-  count <- nrow(latent$mean)
-  density <- stats::dnorm(
-    rep(at, each = count), latent$mean, sqrt(latent$variance + fit$noise_sd^2)
-  )
-  matrix(density, count, length(at))
 }

@@ -1,16 +1,3 @@
-#' Describe a fit's task in a few words
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return String.
-#' @noRd
-describe_task <- function(fit) {
-  if (is_regression(fit)) {
-    return("regression")
-  }
-  link <- if (!is.null(fit$link)) sprintf(" (%s)", fit$link)
-  paste0(length(fit$training$classes), " classes", link)
-}
-
 #' The lines about its data that every model prints
 #'
 #' @param fit A `bayeskern_fit`.
@@ -65,17 +52,11 @@ describe_kernel <- function(kernel) {
 #' @return Named string.
 #' @noRd
 training_error <- function(fit) {
-  training <- fit$training
-  training$na_action <- NULL
-  fit$training <- training
-  fit$inventory <- NULL
-  average <- function(losses) stats::weighted.mean(losses, training$weights)
-  if (is_regression(fit)) {
-    c("Training RMSE" = format(sqrt(average(residuals(fit)^2)), digits = 4))
-  } else {
-    error <- average(fitted(fit) != training$y)
-    c("Training error" = sprintf("%.1f%%", 100 * error))
-  }
+  response <- fit$training$response
+  answer <- answer_request(fit, fit$training$x, new_request(fit), "textbook")
+  training_loss(fit$family, list(
+    observed = response$y, predicted = answer$fit, weight = response$weights
+  ))
 }
 
 #' Print the inputs that matter most

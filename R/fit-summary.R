@@ -17,7 +17,8 @@
 #' summary(bayes_lm(dist ~ speed, cars))
 #' @export
 summary.bayeskern_fit <- function(object, ...) {
-  linear <- !is.null(check_fit(object)$design$basis)
+  object <- check_fit(object)
+  linear <- !is.null(object$design$basis)
   effective <- effective_parameters(object)
   structure(
     list(
@@ -51,7 +52,8 @@ print.summary.bayeskern_fit <- function(x, ...) {
 #' @rdname summary.bayeskern_fit
 #' @export
 print.bayeskern_fit <- function(x, ...) {
-  print_fields(fit_title(check_fit(x)), x$call, fit_fields(x))
+  fit <- check_fit(x)
+  print_fields(fit_title(fit), fit$call, fit_fields(fit))
   invisible(x)
 }
 
@@ -90,7 +92,7 @@ fit_fields <- function(fit, effective = fit$effective_parameters) {
       format(design$basis)
     },
     Kernel = if (!is.null(design$kernel)) describe_kernel(design$kernel),
-    hyperparameter_fields(fit),
+    hyperparameter_fields(fit$hyperparameters, fit$learned),
     "Effective parameters" = sprintf("%.1f", effective),
     "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
     "Validation RMSE" = sprintf("%.4g", fit$validation_error),
@@ -99,12 +101,14 @@ fit_fields <- function(fit, effective = fit$effective_parameters) {
   )
 }
 
-#' @rdname fit_fields
+#' The printed lines of some hyperparameters, and whether each was learned
+#'
+#' @param values Named double vector.
+#' @param learned Logical vector, named by the hyperparameters to show.
+#' @return Named character vector.
 #' @noRd
-hyperparameter_fields <- function(fit) {
-  labels <- c(alpha = "Alpha", lambda = "Lambda", noise_sd = "Noise sd")
-  values <- fit$hyperparameters
-  fields <- vapply(names(fit$learned), function(name) {
+hyperparameter_fields <- function(values, learned) {
+  fields <- vapply(names(learned), function(name) {
     own <- values[startsWith(names(values), name)]
     text <- if (identical(names(own), name)) {
       format(own, digits = 4)
@@ -113,7 +117,8 @@ hyperparameter_fields <- function(fit) {
     } else {
       "set by prior_cov"
     }
-    with_origin(text, fit$learned[[name]])
+    with_origin(text, learned[[name]])
   }, "")
-  stats::setNames(fields, labels[names(fit$learned)])
+  labels <- chartr("_", " ", names(learned))
+  stats::setNames(fields, sub("(.)", "\\U\\1", labels, perl = TRUE))
 }

@@ -72,18 +72,19 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
   if (!missing(x) && !is.null(data)) {
     abort("argument", "Give {.arg x} or {.arg data}, not both.")
   }
-  before <- check_fit(fit)$training
-  added <- read_observations(before$blueprint, x, y, weights)
-  fit$inventory <- NULL
-  fit$training <- append_training(before, added)
+  fit <- before <- check_fit(fit)
+  added <- read_observations(fit$training$blueprint, x, y, weights)
+  fit$training <- append_training(fit$training, added, fit$family$classes)
+  fit$family <- extend_family(fit$family, fit$training$response)
   fit$call <- quote(add_observations(fit, ...))
-  with_inventory(extend_fit(fit, before))
+  extend_fit(fit, before)
 }
 
 #' Bring a fit up to date with rows appended to its training data
 #'
-#' @param fit A `bayeskern_fit` whose `training` has the new rows at its end.
-#' @param before List. Its `training` without them.
+#' @param fit A `bayeskern_fit` whose `training` has the new rows at its end,
+#'   and whose `family` allows for them.
+#' @param before The `bayeskern_fit` as it was without them.
 #' @return A fit of the same class.
 #' @noRd
 extend_fit <- function(fit, before) {
@@ -101,7 +102,7 @@ extend_fit.bayeskern_fit <- function(fit, before) {
 #' @return Integer vector of rows of `fit$training`.
 #' @noRd
 added_rows <- function(fit, before) {
-  length(before$y) + seq_len(length(fit$training$y) - length(before$y))
+  which(seq_along(fit$training$rows) > length(before$training$rows))
 }
 
 # update() starts here, and would otherwise lose the rows that were added.

@@ -7,7 +7,7 @@
 #' @noRd
 check_held_width <- function(fit) {
   kernel <- fit$design$kernel
-  if (sum(fit$training$weights > 0) > 1 && !any(learned_widths(kernel))) {
+  if (nobs(fit) > 1 && !any(learned_widths(kernel))) {
     check_kernel_width(kernel, fit$training$x, FALSE)
   }
   fit
@@ -15,14 +15,14 @@ check_held_width <- function(fit) {
 
 #' Warn about a regression that leaves no rows from which to learn the noise
 #'
-#' @param fit A `bayeskern_fit` with `blocks`, whose noise was learned.
+#' @param fit A `bayeskern_fit` with `blocks`.
 #' @return `NULL`, invisibly.
 #' @noRd
 check_interpolation <- function(fit) {
   rows <- nobs(fit) - fit$copies
   limit <- 0.8 * rows
-  if (rows >= 10 && weight_count(fit) > limit &&
-    effective_parameters(fit) > limit) {
+  if ("noise_sd" %in% names(which(fit$family$learned)) && rows >= 10 &&
+    weight_count(fit) > limit && effective_parameters(fit) > limit) {
     warn(
       "interpolation",
       "The model uses nearly as many parameters as there are rows ({rows}).",
@@ -34,15 +34,12 @@ check_interpolation <- function(fit) {
 
 #' Warn about a learned noise that its floor has kept large
 #'
-#' @param fit A `bayeskern_fit`.
-#' @param outcome List. The outcome of its problem.
+#' @param family The `bayeskern_family` of a fit.
 #' @return `NULL`, invisibly.
 #' @noRd
-check_noise_floor <- function(fit, outcome) {
-  least <- outcome$least_noise_sd
-  spread <- fit$training$blueprint$outcome_sd
-  if (isTRUE(outcome$learn_noise) && spread > 0 && least > 0.01 * spread &&
-    fit$noise_sd < 1.01 * least) {
+check_noise_floor <- function(family) {
+  floored <- family$learned & family$parameters < 1.01 * family$least
+  if (family$spread > 0 && any(floored & family$least > 0.01 * family$spread)) {
     warn(
       "numerical",
       "The outcome is so far from 0 that a smaller noise cannot be learned.",

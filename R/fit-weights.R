@@ -20,14 +20,14 @@ weight_names <- function(fit) {
 #' @noRd
 stack_blocks <- function(fit, blocks, part) {
   terms <- weight_names(fit)
-  origin <- if (part == "mean") fit$training$blueprint$outcome_centre else 0
+  origin <- if (part == "mean") fit$family$origin else 0
   stacked <- do.call(rbind, lapply(blocks, function(block) {
     values <- matrix(0, length(terms), NCOL(block[[part]]))
     values[block$columns, ] <- block[[part]]
     as_coefficients(fit$design, values, origin)
   }))
   if (length(blocks) > 1) {
-    terms <- paste0(rep(fit$training$classes, each = length(terms)), ":", terms)
+    terms <- paste0(rep(fit$family$functions, each = length(terms)), ":", terms)
   }
   name_rows(stacked, terms)
 }
@@ -36,7 +36,8 @@ stack_blocks <- function(fit, blocks, part) {
 #' @export
 coef.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
-  if (is.null(check_fit(object)$blocks)) refuse_request(object, "weights")
+  object <- check_fit(object)
+  if (is.null(object$blocks)) refuse_request(object, "weights")
   weights <- stack_blocks(object, object$blocks, "mean")
   stats::setNames(c(weights), rownames(weights))
 }
@@ -45,7 +46,8 @@ coef.bayeskern_fit <- function(object, ...) {
 #' @export
 vcov.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
-  if (is.null(check_fit(object)$blocks)) refuse_request(object, "weights")
+  object <- check_fit(object)
+  if (is.null(object$blocks)) refuse_request(object, "weights")
   require_error_bars(object)
   tcrossprod(stack_blocks(object, object$blocks, "root"))
 }
@@ -59,7 +61,7 @@ latent_prediction.bayeskern_fit <- function(fit, x, variance) {
     cpp_linear_latent, bind_design(fit$design, x), fit$blocks,
     variance != "none"
   )
-  latent$mean <- latent$mean + fit$training$blueprint$outcome_centre
+  latent$mean <- latent$mean + fit$family$origin
   if (variance != "none" && isTRUE(fit$coupled)) {
     latent$covariance <- latent_covariance(fit, x, latent$variance)
   }

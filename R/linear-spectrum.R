@@ -115,20 +115,6 @@ ridge_unit <- function(spectrum) {
   if (any(spectrum$values > 0)) max(spectrum$values)^2 else 1
 }
 
-#' The Gaussian log likelihood
-#'
-#' @param errors Number. The weighted sum of squared errors.
-#' @param total Number. The sum of the weights.
-#' @param variance Number. The noise's; by default the likeliest.
-#' @return A number.
-#' @noRd
-gaussian_log_likelihood <- function(errors, total, variance = errors / total) {
-  if (variance == 0) {
-    return(Inf)
-  }
-  -(total * log(2 * pi * variance) + errors / variance) / 2
-}
-
 #' Maximise a function on a grid, and then between the best point's neighbours
 #'
 #' @param objective Function of one number.

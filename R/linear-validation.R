@@ -13,7 +13,7 @@ observation_counts <- function(problem) {
   discrete <- max(problem$group) <= problem$observations / 2 ||
     is_tabulated(problem)
   # Inputs that occur with several labels are a cell of counts in any data.
-  if (!is.null(problem$outcome$labels)) {
+  if (!problem$response$family$conjugate) {
     discrete <- discrete | shares_inputs(problem)
   }
   pmax(1, discrete * round(problem$learning_weights))

@@ -45,17 +45,17 @@ linear_evidence <- function(spectrum, ridge, variance, total) {
 #' @return A list of the numbers `alpha` and `noise_sd`.
 #' @noRd
 learn_precisions <- function(problem, design, prior, spectrum, alpha) {
-  outcome <- problem$outcome
-  weights <- outcome$weights
+  family <- problem$response$family
+  weights <- problem$response$weights
   if (!identical(weights, problem$weights)) {
-    factor <- least_squares_factor(design, problem$x, outcome$values, weights)
+    factor <- least_squares_factor(design, problem$x, problem$response$y, weights)
     spectrum <- prior_spectrum(factor, prior)
   }
   total <- sum(weights)
-  least <- outcome$least_noise_sd^2
+  least <- family$least^2
   variance_at <- function(ridge) {
-    if (!outcome$learn_noise) {
-      outcome$noise_sd^2
+    if (!family$learned) {
+      noise_level(family)^2
     } else if (alpha$learned) {
       max(penalised_error(spectrum, ridge) / total, least)
     } else {
@@ -75,7 +75,7 @@ learn_precisions <- function(problem, design, prior, spectrum, alpha) {
   ))
   list(
     alpha = if (alpha$learned) ridge / variance_at(ridge) else alpha$value,
-    noise_sd = sqrt(variance_at(ridge))
+    parameters = sqrt(variance_at(ridge))
   )
 }
 
@@ -123,7 +123,7 @@ with_relevance_prior <- function(fit, blocks) {
   root <- diag(1 / sqrt(alphas), length(alphas))
   fit$prior$root <- root[, is.finite(alphas), drop = FALSE]
   fit$alpha <- 1
-  fit$hyperparameters <- c(alphas, noise_sd = fit$noise_sd)
+  fit$hyperparameters <- c(alphas, fit$family$parameters)
   fit
 }
 
@@ -139,13 +139,12 @@ with_posterior <- function(fit, spectrum = NULL) {
   unwhiten <- function(u) {
     if (is.null(prior$root)) u else matrix_product(prior$root, u)
   }
-  variance <- fit$noise_sd^2
+  noise_sd <- noise_level(fit$family)
+  variance <- noise_sd^2
   ridge <- fit$alpha * variance
-  total <- sum(fit$training$weights)
+  total <- sum(fit$training$response$weights)
   mean <- prior$mean + unwhiten(ridge_weights(spectrum, ridge))
-  fit$blocks <- one_block(
-    mean, fit$noise_sd * unwhiten(ridge_root(spectrum, ridge))
-  )
+  fit$blocks <- one_block(mean, noise_sd * unwhiten(ridge_root(spectrum, ridge)))
   fit$effective_parameters <- ridge_freedom(spectrum, ridge)
   fit$log_likelihood <- gaussian_log_likelihood(
     squared_errors(fit$factor, mean), total, variance
@@ -180,7 +179,7 @@ draw_weights <- function(fit, n = 1) {
     inherits(fit, c("bayeskern_bayes_lm", "bayeskern_bayes_logit")), fit, "fit",
     "a fit from bayes_lm() or bayes_logit()"
   )
-  check_fit(fit)
+  fit <- check_fit(fit)
   check_count(n, "n")
   root <- stack_blocks(fit, fit$blocks, "root")
   coef(fit) + root %*% matrix(stats::rnorm(ncol(root) * n), ncol(root), n)

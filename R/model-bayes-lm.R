@@ -79,10 +79,11 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   check_few_rows(training, basis)
   design <- linear_design(basis, training)
   check_weight_count(standing_count(design))
-  problem <- new_problem(training, noise = noise)
-  prior <- given_prior(design, training, prior_mean, prior_cov)
+  problem <- new_problem(training, choose_family(training, noise = noise))
+  family <- problem$response$family
+  prior <- given_prior(design, family$origin, prior_mean, prior_cov)
   factor <- least_squares_factor(
-    design, problem$x, problem$outcome$values, problem$weights
+    design, problem$x, problem$response$y, problem$weights
   )
   spectrum <- if (!ard) prior_spectrum(factor, prior)
   learned <- if (ard) {
@@ -90,22 +91,23 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   } else if (learns) {
     learn_precisions(problem, design, prior, spectrum, precision)
   } else {
-    list(alpha = precision$value, noise_sd = noise$value)
+    list(alpha = precision$value, parameters = noise$value)
   }
+  family$parameters[] <- learned$parameters
   fit <- new_fit(
-    "bayes_lm", training,
+    "bayes_lm", training, family,
     design = design, factor = factor, prior = prior, alpha = learned$alpha,
-    noise_sd = learned$noise_sd, copies = if (learns) problem$copies else 0L,
+    copies = if (learns) problem$copies else 0L,
     converged = !isFALSE(learned$converged)
   )
   fit$hyperparameters <- c(
-    alpha = if (is.null(prior_cov)) learned$alpha, noise_sd = learned$noise_sd
+    alpha = if (is.null(prior_cov)) learned$alpha, family$parameters
   )
-  fit$learned <- c(alpha = precision$learned, noise_sd = noise$learned)
+  fit$learned <- c(alpha = precision$learned, family$learned)
   if (ard) fit <- with_relevance_prior(fit, learned$blocks)
   fit <- with_posterior(fit, spectrum)
-  if (noise$learned) check_interpolation(fit)
-  with_inventory(fit)
+  check_interpolation(fit)
+  fit
 }
 
 #' Refuse arguments that describe the prior in two ways
@@ -133,7 +135,7 @@ check_one_prior <- function(ard, alpha, prior_mean = NULL, prior_cov = NULL) {
 #' @return `NULL`.
 #' @noRd
 check_few_rows <- function(training, basis) {
-  if (sum(training$weights > 0) >= 2) {
+  if (sum(training$response$weights > 0) >= 2) {
     return(NULL)
   }
   counted <- function(part) is.vector(part$settings$centres)
@@ -158,7 +160,7 @@ check_few_rows <- function(training, basis) {
 #' @return A list of the weights' prior `mean`, and a `root` of their covariance
 #'   times alpha: `NULL` for the identity.
 #' @noRd
-given_prior <- function(design, training, prior_mean, prior_cov) {
+given_prior <- function(design, origin, prior_mean, prior_cov) {
   terms <- standing_names(design)
   prior <- list(mean = double(length(terms)))
   if (!is.null(prior_mean)) {
@@ -166,9 +168,7 @@ given_prior <- function(design, training, prior_mean, prior_cov) {
       is_finite_numbers(prior_mean), prior_mean, "prior_mean", "finite numbers"
     )
     places <- match_terms(prior_mean, terms, "prior_mean")
-    prior$mean <- c(as_design_weights(
-      design, matrix(prior_mean[places]), training$blueprint$outcome_centre
-    ))
+    prior$mean <- c(as_design_weights(design, matrix(prior_mean[places]), origin))
   }
   if (!is.null(prior_cov)) {
     check_argument(
@@ -206,12 +206,11 @@ match_terms <- function(values, terms, name) {
 # nolint start: object_name_linter, object_length_linter. Methods.
 #' @export
 extend_fit.bayeskern_bayes_lm <- function(fit, before) {
-  training <- fit$training
   rows <- added_rows(fit, before)
+  added <- response_rows(fit$training$response, rows)
   fit$factor <- least_squares_factor(
-    fit$design, take_rows(training$x, rows),
-    training$y[rows] - training$blueprint$outcome_centre,
-    training$weights[rows], fit$factor
+    fit$design, take_rows(fit$training$x, rows), added$y - fit$family$origin,
+    added$weights, fit$factor
   )
   fit$learned[] <- FALSE
   with_posterior(fit)
@@ -225,8 +224,8 @@ fit_title.bayeskern_bayes_lm <- function(fit) {
 #' @export
 path_steps.bayeskern_bayes_lm <- function(fit, values) {
   spectrum <- prior_spectrum(fit$factor, fit$prior)
-  variance <- fit$noise_sd^2
-  total <- sum(fit$training$weights)
+  variance <- noise_level(fit$family)^2
+  total <- sum(fit$training$response$weights)
   lapply(values * variance, function(ridge) {
     list(
       blocks = one_block(fit$prior$mean + ridge_weights(spectrum, ridge)),

@@ -59,10 +59,9 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   )
   alpha <- as_hyperparameter(alpha, "alpha")
   design <- linear_design(basis, training)
-  problem <- new_problem(training, link)
-  check_weight_count(
-    standing_count(design) * length(empty_blocks(problem$outcome))
-  )
+  family <- choose_family(training, link)
+  problem <- new_problem(training, family)
+  check_weight_count(standing_count(design) * family$outputs)
   solution <- if (ard) {
     learn_relevance(problem, design)
   } else if (alpha$learned) {
@@ -70,13 +69,13 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   } else {
     with_precision(zero_solution(problem, design), alpha$value)
   }
-  problem$outcome$weights <- problem$weights
+  problem$response$weights <- problem$weights
   posterior <- laplace_posterior(problem, design, solution)
   check_precision_reached(posterior)
   coupled <- length(posterior$blocks) > 1
   fit <- new_fit(
-    "bayes_logit", training,
-    design = design, link = problem$outcome$link, coupled = coupled,
+    "bayes_logit", training, family,
+    design = design, coupled = coupled,
     blocks = if (coupled && !ard) about_mean(posterior) else posterior$blocks,
     log_likelihood = posterior$log_likelihood,
     log_evidence = posterior$log_evidence,
@@ -87,7 +86,7 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
     copies = if (alpha$learned) problem$copies else 0L
   )
   if (ard) fit$hyperparameters <- relevance_precisions(fit, posterior$blocks)
-  with_inventory(fit)
+  fit
 }
 
 #' Weights of zero for every column and latent function
@@ -99,7 +98,7 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
 zero_solution <- function(problem, design) {
   count <- standing_count(design)
   block <- list(columns = seq_len(count), mean = double(count))
-  list(blocks = rep(list(block), length(empty_blocks(problem$outcome))))
+  list(blocks = rep(list(block), problem$response$family$outputs))
 }
 
 #' Give all the weights of a solution one prior precision
@@ -124,7 +123,7 @@ with_precision <- function(solution, alpha) {
 #' @noRd
 laplace_posterior <- function(problem, design, solution) {
   posterior <- call_core(
-    cpp_laplace, bind_design(design, problem$x), problem$outcome,
+    cpp_laplace, bind_design(design, problem$x), problem$response,
     solution$blocks
   )
   gather <- function(from, part) unlist(lapply(from$blocks, `[[`, part))
@@ -227,13 +226,13 @@ about_mean <- function(posterior) {
 # nolint start: object_name_linter, object_length_linter. Methods.
 #' @export
 fit_title.bayeskern_bayes_logit <- function(fit) {
-  paste("Bayesian linear model for", describe_task(fit))
+  paste("Bayesian linear model for", fit$family$title)
 }
 
 #' @export
 path_steps.bayeskern_bayes_logit <- function(fit, values) {
-  problem <- fitted_problem(fit)
-  problem$outcome$weights <- problem$weights
+  problem <- new_problem(fit$training, fit$family)
+  problem$response$weights <- problem$weights
   lapply(values, function(alpha) {
     step <- laplace_posterior(problem, fit$design, with_precision(fit, alpha))
     step$blocks <- lapply(step$blocks, `[`, c("columns", "mean"))

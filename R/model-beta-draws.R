@@ -88,6 +88,7 @@ require_draws <- function(fit) {
 #' @return Double array: iteration by chain by named variable.
 #' @noRd
 all_draws <- function(fit, newdata) {
+  fit <- check_fit(fit)
   require_draws(fit)
   if (is.null(newdata)) {
     return(fit$draws)

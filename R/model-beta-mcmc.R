@@ -18,12 +18,7 @@ is_sampled <- function(fit) {
 #' @return `fit`, with its draws and their diagnostics.
 #' @noRd
 sample_beta <- function(fit, problem, control) {
-  if (!requireNamespace("posterior", quietly = TRUE)) {
-    abort(
-      "package", "MCMC needs the package {.pkg posterior} to check its chains.",
-      "Install it with {.code install.packages(\"posterior\")}."
-    )
-  }
+  require_package("posterior")
   count <- as.double(length(problem$rows))
   check_memory(
     3 * count * (count + as.double(control$chains) * control$draws), "MCMC",
@@ -183,7 +178,7 @@ chain_reporter <- function(report, chain, control) {
 #' @return Double array: iteration by chain by named variable.
 #' @noRd
 stack_chains <- function(fit, chains) {
-  classes <- fit$training$classes
+  classes <- fit$family$classes
   variables <- c(
     "gamma", sprintf("mu[%s]", classes), sprintf("sigma[%s]", classes),
     sprintf("weight[%d]", fit$sampled$rows)

@@ -22,7 +22,7 @@
 #' @export
 plot.bayeskern_beta_classifier <- function(x, which = "fit", level = 0.95, ...,
                                            newdata = NULL, legend = TRUE) {
-  check_fit(x)
+  fit <- check_fit(x)
   shared <- c("fit", "observed", "relevance")
   if (missing(which) && !is.null(newdata)) which <- "density"
   check_choice(which, c(shared, "density", "trace", "gamma"), "which")
@@ -33,10 +33,10 @@ plot.bayeskern_beta_classifier <- function(x, which = "fit", level = 0.95, ...,
   }
   options <- list(level = level, legend = legend, frame = list(...))
   switch(which,
-    density = plot_beta_density(x, newdata, options),
-    trace = plot_traces(x, options),
-    gamma = plot_gamma_posterior(x, options),
-    plot.bayeskern_fit(thinned(x, 200), which, level, ..., legend = legend)
+    density = plot_beta_density(fit, newdata, options),
+    trace = plot_traces(fit, options),
+    gamma = plot_gamma_posterior(fit, options),
+    plot.bayeskern_fit(thinned(fit, 200), which, level, ..., legend = legend)
   )
   invisible(x)
 }
@@ -50,7 +50,7 @@ plot.bayeskern_beta_classifier <- function(x, which = "fit", level = 0.95, ...,
 #' @noRd
 plot_beta_density <- function(fit, newdata, options) {
   curves <- density_curves(fit, newdata, options$level)
-  classes <- fit$training$classes
+  classes <- fit$family$classes
   # A parameter below 1 gives a pole, which must not flatten the other curves.
   heights <- vapply(curves, function(curve) {
     min(max(curve$density), 4 / curve$width)
@@ -86,7 +86,7 @@ plot_beta_density <- function(fit, newdata, options) {
 #' @noRd
 density_curves <- function(fit, newdata, level) {
   rows <- prediction_rows(fit, newdata)
-  classes <- fit$training$classes
+  classes <- fit$family$classes
   binary <- length(classes) == 2
   count <- nrow(rows$x)
   labels <- rows$restore(seq_len(count))

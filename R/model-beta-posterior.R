@@ -9,9 +9,9 @@
 #' @noRd
 beta_problem <- function(fit) {
   training <- fit$training
-  training$weights <- case_weights(training)
-  problem <- new_problem(training)
-  problem$labels <- problem$outcome$labels
+  training$response$weights <- case_weights(training$response)
+  problem <- new_problem(training, fit$family)
+  problem$labels <- as.integer(problem$response$y)
   problem$kept <- problem$weights * (1 - 1 / observation_counts(problem))
   problem
 }
@@ -23,11 +23,11 @@ beta_problem <- function(fit) {
 #' @noRd
 beta_neighbours <- function(fit) {
   training <- fit$training
-  rows <- training$weights > 0
+  rows <- training$response$weights > 0
   list(
     x = if (all(rows)) training$x else take_rows(training$x, rows),
-    weights = case_weights(training)[rows],
-    labels = match(levels(training$y), training$classes)[training$y[rows]]
+    weights = case_weights(training$response)[rows],
+    labels = class_numbers(fit$family, training$response$y[rows])
   )
 }
 
@@ -37,7 +37,7 @@ beta_neighbours <- function(fit) {
 #' @return Double vector.
 #' @noRd
 class_multipliers <- function(fit) {
-  classes <- fit$training$classes
+  classes <- fit$family$classes
   weight_of_class(fit$training$class_weights, factor(classes, classes))
 }
 
@@ -144,15 +144,15 @@ other_shapes <- function(shapes) {
 #' @export
 latent_prediction.bayeskern_beta_classifier <- function(fit, x, variance) {
   latent <- (if (is_sampled(fit)) sampled_latent else conjugate_latent)(fit, x)
-  c(latent_of_shares(latent$shapes / rowSums(latent$shapes)), latent)
+  c(list(mean = latent$shapes / rowSums(latent$shapes)), latent)
 }
 
 #' @export
 predictive_draws.bayeskern_beta_classifier <- function(fit, x, count) {
-  fixed <- if (!is_sampled(fit)) latent_prediction(fit, x, "none")$probabilities
+  fixed <- if (!is_sampled(fit)) latent_prediction(fit, x, "none")$mean
   lapply(seq_len(count), function(draw) {
-    shares <- if (is.null(fixed)) random_probabilities(fit, x) else fixed
-    draw_classes(fit, shares)
+    shares <- fixed %||% random_probabilities(fit, x)
+    draw_outcomes(fit$family, list(mean = shares))
   })
 }
 
@@ -161,28 +161,26 @@ predictive_draws.bayeskern_beta_classifier <- function(fit, x, count) {
 loo_predictions.bayeskern_beta_classifier <- function(fit, type = "class", ...,
                                                       threshold = NULL) {
   check_dots_empty(...)
+  fit <- check_fit(fit)
   rows <- prediction_rows(fit, NULL)
   check_choice(type, c("class", "prob"), "type")
-  new_request(fit, type, FALSE, "none", 0.95, threshold, NULL)
+  request <- new_request(fit, type, threshold = threshold)
   problem <- beta_problem(fit)
   first <- first_copies(fit$training)
   places <- match(first, first[problem$rows])
   shares <- left_out_probabilities(fit, problem)[places, , drop = FALSE]
   # A row without weight was never in.
   out <- take_rows(rows$x, is.na(places))
-  shares[is.na(places), ] <- latent_prediction(fit, out, "none")$probabilities
-  rows$restore(if (type == "prob") {
-    by_level(fit, shares)
-  } else {
-    predict_class(fit, latent_of_shares(shares), threshold)
-  })
+  shares[is.na(places), ] <- latent_prediction(fit, out, "none")$mean
+  rows$restore(predict_outcome(fit$family, list(mean = shares), request))
 }
 
 # The trace of the smoother: each row's share in the posterior at its own input.
 #' @export
 effective_parameters.bayeskern_beta_classifier <- function(fit, ...) {
   check_dots_empty(...)
-  if (is_sampled(check_fit(fit))) {
+  fit <- check_fit(fit)
+  if (is_sampled(fit)) {
     return(sampled_parameter_count(fit))
   }
   rows <- beta_neighbours(fit)

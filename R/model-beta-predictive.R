@@ -21,7 +21,6 @@ thinned <- function(fit, count) {
     each <- ceiling(count / ncol(fit$draws))
     kept <- unique(round(seq(1, nrow(fit$draws), length.out = each)))
     fit$draws <- fit$draws[kept, , , drop = FALSE]
-    fit$inventory <- NULL
   }
   fit
 }
@@ -153,7 +152,7 @@ sampled_latent <- function(fit, x) {
 #'   class, with the input varying faster.
 #' @noRd
 probability_draws <- function(fit, x) {
-  classes <- fit$training$classes
+  classes <- fit$family$classes
   size <- draw_count(fit) * length(classes)
   check_memory(
     3 * as.double(size) * nrow(x), "This array of draws", "Use fewer rows."

@@ -34,7 +34,8 @@
 #' @export
 summary.bayeskern_beta_classifier <- function(object, ..., threshold = NULL) {
   check_dots_empty(...)
-  new_request(check_fit(object), "class", FALSE, "none", 0.95, threshold, NULL)
+  object <- check_fit(object)
+  new_request(object, threshold = threshold)
   problem <- beta_problem(object)
   scores <- class_scores(
     object, left_out_probabilities(object, problem), problem$labels,
@@ -76,7 +77,8 @@ print.summary.bayeskern_beta_classifier <- function(x, ...) { # nolint
 #' @rdname summary.bayeskern_beta_classifier
 #' @export
 print.bayeskern_beta_classifier <- function(x, ...) {
-  print_fields(beta_title(check_fit(x)), x$call, beta_fields(x))
+  fit <- check_fit(x)
+  print_fields(beta_title(fit), fit$call, beta_fields(fit))
   invisible(x)
 }
 
@@ -87,7 +89,7 @@ print.bayeskern_beta_classifier <- function(x, ...) {
 #' @noRd
 beta_title <- function(fit) {
   kind <- if (is_sampled(fit)) "Hierarchical beta" else "Beta"
-  paste(kind, "kernel classifier for", describe_task(fit))
+  paste(kind, "kernel classifier for", fit$family$title)
 }
 
 #' @rdname beta_title

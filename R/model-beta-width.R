@@ -73,8 +73,8 @@ stratified_sample <- function(problem, size) {
 #'   found, their `geometric_mean`, and the `log_loss`, with any class weights.
 #' @noRd
 class_scores <- function(fit, shares, labels, weights, threshold = NULL) {
-  classes <- fit$training$classes
-  predicted <- predict_class(fit, latent_of_shares(shares), threshold)
+  classes <- fit$family$classes
+  predicted <- predict_class(fit$family, list(mean = shares), threshold)
   confusion <- confusion_table(
     factor(classes[labels], classes), factor(predicted, classes), weights
   )

@@ -125,10 +125,11 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
     "classification",
     few_rows = !learns && isFALSE(scale) && inference == "conjugate"
   )
-  check_first_batch(training)
+  family <- choose_family(training)
+  check_first_batch(family, training$blueprint$outcome)
   fit <- with_classes(new_fit(
-    "beta_classifier", training,
-    inference = inference, prior_counts = as_class_prior(prior, training),
+    "beta_classifier", training, family,
+    inference = inference, prior_counts = as_class_prior(prior, family),
     weighting = class_weights, converged = TRUE
   ))
   problem <- beta_problem(fit)
@@ -142,7 +143,7 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
   } else {
     learn_beta_kernel(fit, problem)
   }
-  with_inventory(check_held_width(fit))
+  check_held_width(fit)
 }
 
 #' Refuse first rows that leave the classes unknown
@@ -150,20 +151,19 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
 #' @param training List from `training_data()`.
 #' @return `NULL`, invisibly.
 #' @noRd
-check_first_batch <- function(training) {
-  if (length(training$classes) == 0) {
+check_first_batch <- function(family, outcome) {
+  if (length(family$classes) == 0) {
     abort("rows", "This model needs at least 1 row with positive weight.")
   }
-  if (nlevels(training$y) < 2) {
+  if (nlevels(family$labels) < 2) {
     abort(
-      "classes",
-      "{.var {training$blueprint$outcome}} has only one class so far.",
+      "classes", "{.var {outcome}} has only one class so far.",
       "Make it a {.fn factor} whose {.arg levels} name the others too."
     )
   }
-  if (length(training$classes) == 1) {
+  if (length(family$classes) == 1) {
     inform(
-      "classes", "Every row has one class, {.val {training$classes}}.",
+      "classes", "Every row has one class, {.val {family$classes}}.",
       "The others have only their prior until {.fn add_observations} adds them."
     )
   }
@@ -176,12 +176,12 @@ check_first_batch <- function(training) {
 #' @param training List from `training_data()`.
 #' @return Double vector: one number without a name, or numbers named by class.
 #' @noRd
-as_class_prior <- function(prior, training) {
+as_class_prior <- function(prior, family) {
   check_argument(is_positive(prior), prior, "prior", "positive numbers")
   labels <- names(prior)
-  levels <- levels(training$y)
+  levels <- levels(family$labels)
   if (is.null(labels) && length(prior) > 1) {
-    labels <- if (length(prior) == length(levels)) levels else training$classes
+    labels <- if (length(prior) == length(levels)) levels else family$classes
   }
   if (!is.null(labels) && (length(labels) != length(prior) ||
     anyDuplicated(labels) || !all(labels %in% levels))) {
@@ -199,15 +199,16 @@ as_class_prior <- function(prior, training) {
 #' @return `fit`, with `class_prior` and the class weights of its `training`.
 #' @noRd
 with_classes <- function(fit) {
-  training <- fit$training
-  totals <- class_totals(training$y, training$case_weights)
-  classes <- if (length(totals) > 1) names(totals) else levels(training$y)
-  weights <- as_class_weights(fit$weighting, totals, levels(training$y))
+  y <- fit$training$response$y
+  counts <- fit$training$response$case_weights
+  totals <- class_totals(y, counts)
+  classes <- if (length(totals) > 1) names(totals) else levels(y)
+  weights <- as_class_weights(fit$weighting, totals, levels(y))
   if (identical(fit$weighting, "balanced")) weights <- weights / sum(weights)
-  training[c("classes", "class_weights")] <- list(classes, weights)
-  training$weights <- case_weights(training) *
-    weight_of_class(weights, training$y)
-  fit$training <- training
+  fit$training["class_weights"] <- list(weights)
+  fit$training$response <- new_response(y, counts, weights)
+  fit$family <- class_family(y, classes, NULL)
+  fit$family$types[3] <- "shape"
 
   prior <- fit$prior_counts
   if (!is.null(names(prior))) prior <- prior[match(classes, names(prior))]
@@ -245,11 +246,11 @@ extend_fit.bayeskern_beta_classifier <- function(fit, before) {
       "Sample again from all of them, or use {.code inference = \"conjugate\"}."
     )
   }
-  training <- fit$training
-  added <- added_rows(fit, before)
-  added <- take_rows(training$x, added[training$weights[added] > 0])
+  x <- fit$training$x
+  counted <- which(fit$training$response$weights > 0)
+  added <- counted > nrow(before$training$x)
   check_never_negative(
-    fit$design$kernel, take_rows(before$x, before$weights > 0), added
+    fit$design$kernel, take_rows(x, counted[!added]), take_rows(x, counted[added])
   )
   with_classes(fit)
 }

@@ -7,13 +7,13 @@
 #' @return A list: the `process` with all its values, the `state` of its
 #'   inference, the `trace`, and whether the search `converged`.
 #' @noRd
-learn_process <- function(process, problem, noise, control) {
-  space <- search_space(process, problem, noise)
+learn_process <- function(process, problem, control) {
+  space <- search_space(process, problem)
   if (!any(space$free)) {
     process <- with_inducing(with_values(process, space$value), problem)
     return(list(process = process, converged = TRUE))
   }
-  problem$outcome$weights <- problem$trial_weights
+  problem$response$weights <- problem$trial_weights
   best <- search_in_stages(process, problem, space, control)
   if (control$restarts == 0) {
     return(best)
@@ -58,7 +58,8 @@ search_in_stages <- function(process, problem, space, control) {
     trial <- with_inducing(with_values(process, values), sample)
     best <- search_process(trial, sample, space, control, curvature)
     # A sample that looks like noise leaves the kernel where nothing moves it.
-    informed <- best$log_evidence > constant_evidence(sample$outcome) + 5
+    constant <- constant_evidence(sample$response$family, sample$response)
+    informed <- best$log_evidence > constant + 5
   }
   c(best, list(start = start))
 }
@@ -107,28 +108,13 @@ restarter <- function(process, problem, space, control) {
   }
 }
 
-#' The log likelihood of the best constant prediction
-#'
-#' @param outcome List. A problem's outcome.
-#' @return A number.
-#' @noRd
-constant_evidence <- function(outcome) {
-  weights <- outcome$weights
-  if (is.null(outcome$labels)) {
-    errors <- outcome$values - stats::weighted.mean(outcome$values, weights)
-    return(gaussian_log_likelihood(sum(weights * errors^2), sum(weights)))
-  }
-  totals <- rowsum(weights, outcome$labels)
-  sum(totals * log(totals / sum(totals)))
-}
-
 #' Guess the curvature of the log evidence in the free log hyperparameters
 #'
 #' @inheritParams search_in_stages
 #' @return Double matrix.
 #' @noRd
 first_curvature <- function(space, problem) {
-  rows <- sum(problem$outcome$weights)
+  rows <- sum(problem$response$weights)
   guesses <- c(noise_sd = rows, period = 100 * rows, variance = 1)
   guesses <- guesses[space$role[space$free]]
   diag(replace(guesses, is.na(guesses), 4), length(guesses))
@@ -152,7 +138,7 @@ search_process <- function(process, problem, space, control, curvature) {
     result <- infer_process(moved(point), problem, "gradient", near$state)
     list(
       value = result$log_evidence, state = result$state,
-      gradient = c(result$gradient, result$noise_gradient)[which(free)]
+      gradient = c(result$gradient, result$family_gradient)[which(free)]
     )
   }
   rows <- length(problem$rows)
@@ -188,12 +174,12 @@ search_process <- function(process, problem, space, control, curvature) {
 #' @return A list of double vectors `lower` and `upper`.
 #' @noRd
 search_limits <- function(space, problem) {
+  family <- problem$response$family
   role <- space$role[space$free]
   typical <- log(space$value[space$free])
-  least_noise <- problem$outcome$least_noise_sd
   below <- ifelse(role %in% c("variance", "noise_sd"), 50, 14)
-  above <- if (is.null(least_noise)) pmin(below, 12) else below
-  lower <- typical - below
-  if (!is.null(least_noise)) lower[role == "noise_sd"] <- log(least_noise)
+  above <- if (family$conjugate) below else pmin(below, 12)
+  least <- family$least[match(role, names(family$parameters))]
+  lower <- ifelse(is.na(least), typical - below, log(least))
   list(lower = lower, upper = pmax(typical + above, lower))
 }

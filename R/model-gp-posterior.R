@@ -9,7 +9,7 @@
 fitted_process <- function(fit) {
   list(
     kernel = fit$design$kernel, intercept_variance = fit$intercept_variance,
-    noise_sd = fit$noise_sd, inference = fit$inference,
+    parameters = fit$family$parameters, inference = fit$inference,
     inducing = if (is.null(fit$kernel_rows)) fit$design$centres
   )
 }
@@ -58,10 +58,8 @@ inverse_diagonal <- function(fit) {
 #' @export
 latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
   cross <- bind_prior(fitted_process(fit), list(x, fit$design$centres))
-  latent <- list(
-    mean = call_core(cpp_gp_means, cross, fit$posterior) +
-      fit$training$blueprint$outcome_centre
-  )
+  means <- call_core(cpp_gp_means, cross, fit$posterior)
+  latent <- list(mean = means + fit$family$origin)
   if (variance == "none") {
     return(latent)
   }
@@ -114,11 +112,12 @@ effective_parameters.bayeskern_gaussian_process <- function(fit, ...) {
 #' @export
 loo_predictions.bayeskern_gaussian_process <- function(fit, ...) {
   check_dots_empty(...)
-  check_leave_one_out(fit)
+  fit <- check_leave_one_out(fit)
   block <- fit$posterior[[1]]
   if (!is.null(fit$kernel_rows)) {
     errors <- block$weights / inverse_diagonal(fit)
-    return(spread_left_out(fit, fit$training$y[fit$kernel_rows] - errors))
+    y <- fit$training$response$y[fit$kernel_rows]
+    return(spread_left_out(fit, y - errors))
   }
   # Through inducing inputs the mean is that of a linear model, whose variance
   # is the root's share.
@@ -131,7 +130,7 @@ loo_predictions.bayeskern_gaussian_process <- function(fit, ...) {
 
 #' @export
 extend_fit.bayeskern_gaussian_process <- function(fit, before) {
-  problem <- fitted_problem(fit)
+  problem <- new_problem(fit$training, fit$family)
   process <- fitted_process(fit)
   check_process(process, problem)
   check_covariance(process$kernel, problem$x, is_sparse(process))
@@ -151,7 +150,7 @@ extend_fit.bayeskern_gaussian_process <- function(fit, before) {
 
 #' @export
 fit_title.bayeskern_gaussian_process <- function(fit) {
-  paste("Gaussian process for", describe_task(fit))
+  paste("Gaussian process for", fit$family$title)
 }
 
 #' @export

@@ -1,5 +1,5 @@
 # A process is a Gaussian process apart from its rows: a list of the prepared
-# `kernel`, the `intercept_variance`, in regression the `noise_sd`, and the
+# `kernel`, the `intercept_variance`, the family's `parameters`, and the
 # `inference`. A sparse one has its `inducing` inputs, or until those are chosen
 # their `inducing_count`.
 
@@ -11,16 +11,16 @@
 #' @return List. A process without its kernel.
 #' @noRd
 new_process <- function(problem, inference, inducing, blueprint) {
+  family <- problem$response$family
   if (is.null(inference)) {
-    numeric <- is.null(problem$outcome$labels)
-    inference <- if (numeric) "exact" else "laplace"
+    inference <- if (family$conjugate) "exact" else "laplace"
     if (!is.null(inducing)) inference <- "variational"
   } else {
     check_choice(inference, c("laplace", "ep", "variational"), "inference")
   }
   process <- list(
-    inference = inference, noise_sd = problem$outcome$noise_sd,
-    intercept_variance = blueprint$intercept * latent_unit(problem)^2
+    inference = inference, parameters = family$parameters,
+    intercept_variance = blueprint$intercept * family$unit^2
   )
   if (is.numeric(inducing) && length(inducing) == 1 && is.null(dim(inducing))) {
     check_count(inducing, "inducing")
@@ -50,26 +50,6 @@ encode_inducing <- function(blueprint, inducing) {
   encoded$x
 }
 
-#' The size that a latent function is expected to have
-#'
-#' @param problem List from `new_problem()`.
-#' @return A positive number: the outcome's root mean square, or 2 for classes.
-#' @noRd
-latent_unit <- function(problem) {
-  outcome <- problem$outcome
-  if (is.null(outcome$labels)) 1e6 * outcome$least_noise_sd else 2
-}
-
-#' The size of its variation, which is less for an outcome far from 0
-#'
-#' @inheritParams latent_unit
-#' @return A positive number.
-#' @noRd
-latent_spread <- function(problem) {
-  spread <- weighted_moments(as.double(problem$outcome$values))[2]
-  min(latent_unit(problem), spread[spread > 0])
-}
-
 #' How many inducing inputs a process has, and whether it has any
 #'
 #' @param process List. A process.
@@ -91,7 +71,7 @@ is_sparse <- function(process) {
 #' @return `NULL`, invisibly.
 #' @noRd
 check_process_rows <- function(training) {
-  rows <- sum(training$weights > 0)
+  rows <- sum(training$response$weights > 0)
   if (rows == 0) {
     abort(
       "rows", "A Gaussian process needs at least 1 row.",
@@ -114,28 +94,28 @@ check_process_rows <- function(training) {
 #' @return `NULL`, invisibly.
 #' @noRd
 check_process <- function(process, problem) {
-  classes <- max(problem$outcome$classes, 0)
+  exact <- problem$response$family$conjugate
+  functions <- problem$response$family$outputs
   sparse <- is_sparse(process)
   refusals <- c(
     "{.arg inducing} needs {.code inference = \"variational\"}." =
       sparse & process$inference != "variational",
     "{.arg inducing} needs a {.arg noise_sd} above 0." =
-      sparse & identical(process$noise_sd, 0),
+      sparse & identical(noise_level(process), 0),
     "Regression is exact: {.arg inference} is for a factor of classes." =
-      !sparse & classes == 0 & process$inference != "exact",
+      !sparse & exact & process$inference != "exact",
     "EP is for two classes. For more, use \"laplace\" or \"variational\"." =
-      classes > 2 & process$inference == "ep"
+      functions > 1 & process$inference == "ep"
   )
   if (any(refusals)) abort("unsupported", names(which(refusals))[1])
   rows <- as.double(length(problem$rows))
   job <- sprintf("A Gaussian process on %d rows", length(problem$rows))
-  functions <- if (classes > 2) classes else 1
   if (sparse) {
     size <- as.double(inducing_size(process))
     doubles <- rows * (size + 50 * functions) + (20 + 7 * functions) * size^2
     return(check_memory(doubles, job, "Use fewer {.arg inducing} inputs."))
   }
-  matrices <- if (classes == 0) 2 else if (classes == 2) 4 else 5 * classes + 2
+  matrices <- if (exact) 2 else if (functions == 1) 4 else 5 * functions + 2
   check_memory(
     matrices * rows^2, job,
     "Approximate it with {.code inducing = 500}, or use {.fn rvm}."
@@ -195,10 +175,10 @@ infer_process <- function(process, problem, wanted, start = NULL) {
   } else {
     bind_prior(process, list(x, x), list(x, inducing), list(inducing, inducing))
   }
-  problem$outcome$noise_sd <- process$noise_sd
+  problem$response$family$parameters <- process$parameters
   if (is.null(start)) start <- matrix(0, 0, 0)
   call_core(
-    cpp_gp_infer, prior, problem$outcome, process$inference, start, wanted
+    cpp_gp_infer, prior, problem$response, process$inference, start, wanted
   )
 }
 
@@ -209,13 +189,13 @@ infer_process <- function(process, problem, wanted, start = NULL) {
 #' @return A named double vector; from `with_values()`, a process.
 #' @noRd
 process_values <- function(process) {
-  c(kernel_parameters(process$kernel)$value, noise_sd = process$noise_sd)
+  c(kernel_parameters(process$kernel)$value, process$parameters)
 }
 
 #' @rdname process_values
 #' @noRd
 with_values <- function(process, values) {
   process$kernel <- with_parameters(process$kernel, values)
-  if (!is.null(process$noise_sd)) process$noise_sd <- values[[length(values)]]
+  process$parameters[] <- utils::tail(values, length(process$parameters))
   process
 }

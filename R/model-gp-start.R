@@ -7,25 +7,22 @@
 #'   and their `role`, whether each is `free`, and whether it is `open`: free,
 #'   and with no start from the user.
 #' @noRd
-search_space <- function(process, problem, noise) {
+search_space <- function(process, problem) {
   given <- kernel_parameters(process$kernel)
   powers <- variance_powers(process$kernel)
-  unit <- latent_unit(problem)
+  family <- problem$response$family
   kernel <- with_starting_values(process$kernel, problem$x)
-  value <- kernel_parameters(kernel)$value * unit^(2 * powers)
+  value <- kernel_parameters(kernel)$value * family$unit^(2 * powers)
   open <- is.na(given$value)
   # Equal terms would get equal gradients, and never part.
   widths <- open & given$role == "lengthscale"
   value[widths] <- value[widths] * 4^stagger(process$kernel)[widths]
-  space <- list(value = value, role = given$role, free = given$learned)
-  space$open <- open
-  if (is.null(process$noise_sd)) {
-    return(space)
-  }
-  start <- if (is.na(noise$value)) 0.3 * latent_spread(problem) else noise$value
-  Map(c, space, list(
-    c(noise_sd = start), "noise_sd", noise$learned, is.na(noise$value)
-  ))
+  own <- family$parameters
+  own[family$open & names(own) == "noise_sd"] <- 0.3 * family$variation
+  list(
+    value = c(value, own), role = c(given$role, names(own)),
+    free = c(given$learned, unname(family$learned)), open = c(open, family$open)
+  )
 }
 
 #' How to rescale a kernel through the variances that have no value yet
@@ -118,8 +115,7 @@ period_multiples <- function(kernel, problem, space) {
   first <- which(unset)[1]
   inputs <- leaves(features_of(kernel, problem$x))[[first]]$own
   times <- in_data_units(leaves(kernel)[[first]], inputs)[, 1]
-  outcome <- problem$outcome
-  periods <- likely_periods(times, c(outcome$values, outcome$labels))
+  periods <- likely_periods(times, problem$response$y)
   place <- which(space$open & space$role == "period")[1]
   lapply(c(1, periods / space$value[[place]]), function(multiple) {
     replace(rep(1, length(space$value)), place, multiple)

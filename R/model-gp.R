@@ -130,7 +130,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
     few_rows = !learns && isFALSE(scale)
   )
   check_process_rows(training)
-  problem <- new_problem(training, link, noise)
+  problem <- new_problem(training, choose_family(training, link, noise))
   process <- new_process(problem, inference, inducing, training$blueprint)
   check_process(process, problem)
   design <- new_design(
@@ -144,11 +144,11 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   }
 
   control$report <- new_reporter(control$verbose)
-  learned <- learn_process(process, problem, noise, control)
+  learned <- learn_process(process, problem, control)
   fit <- new_fit(
-    "gaussian_process", training,
+    "gaussian_process", training, problem$response$family,
     hyperparameters = process_values(learned$process),
-    learned = if (training$task == "regression") c(noise_sd = noise$learned),
+    learned = problem$response$family$learned,
     converged = learned$converged, trace = learned$trace
   )
   if (!learned$converged) {
@@ -158,8 +158,8 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
     )
   }
   fit <- with_process_posterior(fit, learned$process, problem, learned$state)
-  check_noise_floor(fit, problem$outcome)
-  with_inventory(check_held_width(fit))
+  check_noise_floor(fit$family)
+  check_held_width(fit)
 }
 
 #' Give a fit the posterior of a process, with the weights as they were given
@@ -171,7 +171,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
 #' @return `fit`, with its posterior.
 #' @noRd
 with_process_posterior <- function(fit, process, problem, start) {
-  problem$outcome$weights <- problem$weights
+  problem$response$weights <- problem$weights
   posterior <- infer_process(process, problem, "posterior", start)
   sparse <- is_sparse(process)
   parts <- list(
@@ -182,8 +182,7 @@ with_process_posterior <- function(fit, process, problem, start) {
     kernel_rows = if (!sparse) problem$rows,
     kernel_weights = if (!sparse) problem$weights,
     intercept_variance = process$intercept_variance,
-    inference = process$inference, link = problem$outcome$link,
-    noise_sd = process$noise_sd, posterior = posterior$blocks,
+    inference = process$inference, posterior = posterior$blocks,
     row_noise = posterior$noise, jitter = posterior$jitter,
     coupled = length(posterior$blocks) > 1 && process$inference == "laplace",
     effective_parameters = if (!is.na(posterior$effective_parameters)) {
@@ -195,6 +194,7 @@ with_process_posterior <- function(fit, process, problem, start) {
     copies = if (is.null(fit$trace)) 0L else problem$copies
   )
   fit[names(parts)] <- parts
+  fit$family$parameters <- process$parameters
   diagnose_process(posterior, problem)
   fit
 }
@@ -213,11 +213,11 @@ diagnose_process <- function(posterior, problem) {
     )
   }
   # An outcome of zeros has no size by which to judge the rest.
-  if (identical(unique(problem$outcome$values), 0)) {
+  if (identical(unique(problem$response$y), 0)) {
     return(invisible())
   }
-  spread <- latent_spread(problem)
-  miss <- if (identical(problem$outcome$noise_sd, 0)) {
+  spread <- problem$response$family$variation
+  miss <- if (identical(noise_level(problem$response$family), 0)) {
     max(abs(posterior$noise * posterior$blocks[[1]]$weights))
   }
   if (isTRUE(miss > 0.01 * spread)) {

@@ -43,7 +43,7 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
     "regression"
   )
   lambda <- as_hyperparameter(lambda, "lambda")
-  problem <- new_problem(training)
+  problem <- new_problem(training, choose_family(training))
   count <- length(problem$rows)
   check_memory(
     2 * count^2, sprintf("Kernel ridge regression on %d rows", count),
@@ -57,22 +57,23 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
   dual <- solve_dual(problem, design, learned$lambda)
   total <- sum(problem$weights)
   errors <- sum(problem$weights * dual$residuals^2)
+  family <- problem$response$family
+  family$parameters[] <- residual_scale(errors, total - sum(1 - dual$slack))
   fit <- new_fit(
-    "kernel_ridge", training,
+    "kernel_ridge", training, family,
     design = design, kernel_rows = problem$rows,
     blocks = one_block(c(dual$intercept[design$intercept], dual$coefficients)),
-    left_out = training$y[problem$rows] - dual$residuals / dual$slack,
+    left_out = training$response$y[problem$rows] - dual$residuals / dual$slack,
     hyperparameters = c(
       kernel_parameters(design$kernel)$value, lambda = learned$lambda
     ),
     learned = c(lambda = lambda$learned), converged = learned$converged,
     effective_parameters = sum(1 - dual$slack),
-    noise_sd = residual_scale(errors, total - sum(1 - dual$slack)),
     log_likelihood = gaussian_log_likelihood(errors, total),
     validation_error = sqrt(dual$loss), copies = problem$copies,
     no_error_bars = "For a kernel model with them, use {.fn rvm}."
   )
-  with_inventory(check_held_width(fit))
+  check_held_width(fit)
 }
 
 #' Solve a kernel ridge regression
@@ -92,7 +93,7 @@ solve_dual <- function(problem, design, lambda,
   dual <- tryCatch(
     call_core(
       cpp_solve_dual, as_sources(list(bind_kernel(design$kernel, x, x))),
-      problem$outcome$values[rows], ridge, design$intercept
+      problem$response$y[rows], ridge, design$intercept
     ),
     bayeskern_error_numerical = function(failure) {
       abort(

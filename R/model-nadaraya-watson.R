@@ -58,9 +58,9 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
   training <- training_data(
     match.call(), environment(), parent.frame(), input_readers(kernel)
   )
-  problem <- new_problem(training)
+  problem <- new_problem(training, choose_family(training))
   fit <- new_fit(
-    "nadaraya_watson", training,
+    "nadaraya_watson", training, problem$response$family,
     design = smoother_design(kernel, problem, training$blueprint),
     kernel_rows = problem$rows, kernel_weights = problem$weights,
     copies = problem$copies
@@ -86,15 +86,15 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
   fit$hyperparameters <- best$values
   fit$converged <- best$converged
   validation <- validate(best$values)
-  if (is_regression(fit)) {
+  if (!is.null(noise_level(fit$family))) {
     fit$validation_error <- sqrt(validation$loss)
-    fit$noise_sd <- max(fit$validation_error, problem$outcome$least_noise_sd)
+    fit$family$parameters[] <- max(fit$validation_error, fit$family$least)
     fit$hyperparameters[["outcome_bandwidth"]] <-
-      1.06 * fit$noise_sd * validation$neighbours^-0.2
+      1.06 * noise_level(fit$family) * validation$neighbours^-0.2
   } else {
     fit$no_error_bars <- "For intervals of probabilities, use {.fn rvm}."
   }
-  with_inventory(check_held_width(fit))
+  check_held_width(fit)
 }
 
 #' What a Nadaraya-Watson model averages
@@ -104,12 +104,7 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
 #'   indicator for each class.
 #' @noRd
 local_targets <- function(fit) {
-  training <- fit$training
-  y <- training$y[fit$kernel_rows]
-  if (is_regression(fit)) {
-    return(matrix(y - training$blueprint$outcome_centre))
-  }
-  outer(as.character(y), training$classes, "==") + 0
+  outcome_columns(fit$family, fit$training$response$y[fit$kernel_rows])
 }
 
 #' Average over the centres near some inputs
@@ -186,7 +181,7 @@ left_out_averages <- function(fit, targets, own, kept = double(length(own))) {
 #' @return Double matrix with a row for each input and a column for each value.
 #' @noRd
 local_density <- function(fit, x, at) {
-  y <- fit$training$y[fit$kernel_rows]
+  y <- fit$training$response$y[fit$kernel_rows]
   check_memory(
     3 * as.double(length(y)) * length(at), "This density",
     "Ask for fewer values {.arg at} a time."
@@ -195,32 +190,49 @@ local_density <- function(fit, x, at) {
   local_averages(fit, x, outer(y, at, stats::dnorm, sd = bandwidth))$means
 }
 
+#' The density of each row's own outcome
+#'
+#' `local_density()` gives every row's at every outcome, hence the small blocks.
+#'
+#' @param fit A `bayeskern_nadaraya_watson`.
+#' @param x Double matrix of encoded inputs.
+#' @param y Double vector.
+#' @return Double vector.
+#' @noRd
+own_densities <- function(fit, x, y) {
+  blocks <- split(seq_along(y), (seq_along(y) - 1) %/% 32)
+  unlist(lapply(blocks, function(rows) {
+    diag(local_density(fit, take_rows(x, rows), y[rows]))
+  }), use.names = FALSE)
+}
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
 #' @export
 latent_prediction.bayeskern_nadaraya_watson <- function(fit, x, variance) {
   targets <- local_targets(fit)
-  if (!is_regression(fit)) {
-    return(latent_of_shares(local_averages(fit, x, targets)$means))
+  if (is.null(noise_level(fit$family))) {
+    return(list(mean = local_averages(fit, x, targets)$means))
   }
   local <- local_averages(fit, x, cbind(targets, targets^2))
   noise <- pmax(local$means[, 2] - local$means[, 1]^2, 0) +
     fit$hyperparameters[["outcome_bandwidth"]]^2
   list(
-    mean = matrix(local$means[, 1] + fit$training$blueprint$outcome_centre),
+    mean = matrix(local$means[, 1] + fit$family$origin),
     variance = matrix(noise / local$neighbours), noise = noise,
-    density = function(at) local_density(fit, x, at)
+    density = function(at) local_density(fit, x, at),
+    own_density = function(y) own_densities(fit, x, y)
   )
 }
 
 #' @export
 loo_predictions.bayeskern_nadaraya_watson <- function(fit, ...) {
   check_dots_empty(...)
-  check_leave_one_out(fit)
+  fit <- check_leave_one_out(fit)
   own <- seq_along(fit$kernel_rows)
   means <- left_out_averages(fit, local_targets(fit), own)$means
-  spread_left_out(fit, means[, 1] + fit$training$blueprint$outcome_centre)
+  spread_left_out(fit, means[, 1] + fit$family$origin)
 }
 
 #' @export
@@ -235,7 +247,7 @@ effective_parameters.bayeskern_nadaraya_watson <- function(fit, ...) {
 
 #' @export
 fit_title.bayeskern_nadaraya_watson <- function(fit) {
-  paste("Nadaraya-Watson model for", describe_task(fit))
+  paste("Nadaraya-Watson model for", fit$family$title)
 }
 
 # nolint end

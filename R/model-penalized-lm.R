@@ -65,13 +65,13 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
   lambda <- as_hyperparameter(lambda, "lambda")
   design <- linear_design(basis, training)
   check_weight_count(standing_count(design))
-  problem <- new_problem(training)
+  problem <- new_problem(training, choose_family(training))
   fit <- new_fit(
-    "penalized_lm", training,
+    "penalized_lm", training, problem$response$family,
     design = design, penalty = penalty, converged = TRUE, copies = 0L,
     hyperparameters = double(),
     factor = least_squares_factor(
-      design, problem$x, problem$outcome$values, problem$weights
+      design, problem$x, problem$response$y, problem$weights
     )
   )
   if (penalty != "none") {
@@ -80,7 +80,7 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
     fit$hyperparameters <- c(lambda = lambda$value)
     if (lambda$learned) fit <- with_validated_penalty(fit, problem)
   }
-  with_inventory(with_penalised_solution(fit, problem$outcome$least_noise_sd))
+  with_penalised_solution(fit)
 }
 
 #' Take an unpenalised intercept out of a regression
@@ -161,7 +161,7 @@ with_validated_penalty <- function(fit, problem) {
   factors <- lapply(split_columns(shares), function(weights) {
     rows <- which(weights > 0)
     least_squares_factor(
-      fit$design, take_rows(problem$x, rows), problem$outcome$values[rows],
+      fit$design, take_rows(problem$x, rows), problem$response$y[rows],
       weights[rows]
     )
   })
@@ -189,8 +189,8 @@ with_validated_penalty <- function(fit, problem) {
 #' @param least_noise Number. The floor for the noise's sd.
 #' @return `fit`.
 #' @noRd
-with_penalised_solution <- function(fit, least_noise) {
-  total <- sum(fit$training$weights)
+with_penalised_solution <- function(fit) {
+  total <- sum(fit$training$response$weights)
   solution <- if (fit$penalty == "none") {
     least_squares(fit$factor, standing_names(fit$design))
   } else {
@@ -198,15 +198,16 @@ with_penalised_solution <- function(fit, least_noise) {
   }
   errors <- squared_errors(fit$factor, solution$weights)
   fit$effective_parameters <- solution$freedom
-  fit$residual_df <- total - solution$freedom
+  fit$family$freedom <- total - solution$freedom
   fit$log_likelihood <- gaussian_log_likelihood(errors, total)
-  fit$noise_sd <- residual_scale(errors, fit$residual_df, 1e-9 * least_noise)
+  noise_sd <- residual_scale(errors, fit$family$freedom, 1e-15 * fit$family$unit)
+  fit$family$parameters[] <- noise_sd
   fit$no_error_bars <- if (fit$penalty == "lasso") {
     "For a sparse model with them, use {.code bayes_lm(ard = TRUE)}."
-  } else if (is.nan(fit$noise_sd)) {
+  } else if (is.nan(noise_sd)) {
     "It passes through every row, so the noise is unknown: use {.fn bayes_lm}."
   }
-  root <- if (has_error_bars(fit)) fit$noise_sd * solution$root
+  root <- if (has_error_bars(fit)) noise_sd * solution$root
   fit$blocks <- one_block(solution$weights, root)
   fit
 }
@@ -227,7 +228,7 @@ penalised_solution <- function(fit, lambda) {
     if (intercept) {
       # The intercept is the mean outcome, less the weights times their means.
       root <- cbind(
-        c(1 / sqrt(sum(fit$training$weights)), double(nrow(root))),
+        c(1 / sqrt(sum(fit$training$response$weights)), double(nrow(root))),
         rbind(-utils::head(centred$means, -1) %*% root, root)
       )
     }

@@ -5,7 +5,7 @@
 latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
   latent <- NextMethod()
   decays <- !is.null(kernel_peak(fit$design$kernel))
-  if (variance == "augmented" && is_regression(fit) && decays) {
+  if (variance == "augmented" && fit$family$conjugate && decays) {
     latent$variance <- latent$variance + augmented_variance(fit, x)
   }
   latent
@@ -28,9 +28,9 @@ augmented_variance <- function(fit, x) {
     bind_design(fit$design, training$x, more_centres = x),
     bind_design(fit$design, x),
     list(
-      weights = training$weights, root = root,
-      noise_precision = fit$noise_sd^-2,
-      outcome_variance = training$blueprint$outcome_sd^2,
+      weights = training$response$weights, root = root,
+      noise_precision = noise_level(fit$family)^-2,
+      outcome_variance = fit$family$spread^2,
       peak = kernel_peak(fit$design$kernel)
     )
   )
@@ -44,13 +44,13 @@ augmented_variance <- function(fit, x) {
 #'   the `intercept`, its `block`, and its `position` there (`NA` if pruned).
 #' @noRd
 weight_table <- function(fit) {
-  check_fit(fit)
+  fit <- check_fit(fit)
   design <- fit$design
   rows <- fit$training$rows[fit$centre_rows]
   index <- c(rep(NA, standing_count(design)), rows)
   terms <- c(standing_names(design), sprintf("row%d", rows))
   several <- length(fit$blocks) > 1
-  prefixes <- if (several) paste0(fit$training$classes, ":") else ""
+  prefixes <- if (several) paste0(fit$family$functions, ":") else ""
   tables <- lapply(seq_along(fit$blocks), function(k) {
     block <- fit$blocks[[k]]
     columns <- union(if (design$intercept) 1L, block$columns)
@@ -62,8 +62,7 @@ weight_table <- function(fit) {
     list2DF(list(
       term = sprintf("%s%s", prefixes[k], terms[columns]),
       index = as.integer(index[columns]),
-      weight = pick(block$mean, 0) +
-        (columns == 1) * fit$training$blueprint$outcome_centre,
+      weight = pick(block$mean, 0) + (columns == 1) * fit$family$origin,
       sd = pick(sqrt(variances), 0),
       alpha = pick(block$alpha, Inf),
       gamma = pick(pmax(1 - block$alpha * variances, 0), 0),
@@ -81,7 +80,8 @@ relevance_vectors.bayeskern_rvm <- function(fit, ...) {
   weights <- weight_table(fit)
   weights <- weights[!is.na(weights$index), ]
   vectors <- weights[c("index", "weight", "sd", "alpha", "gamma")]
-  if (length(fit$blocks) > 1) vectors$class <- as_classes(fit, weights$block)
+  family <- check_fit(fit)$family
+  if (family$outputs > 1) vectors$class <- as_classes(family, weights$block)
   rownames(vectors) <- NULL
   vectors
 }
@@ -112,8 +112,8 @@ effective_parameters.bayeskern_rvm <- function(fit, ...) {
 #' @export
 hyperparameters.bayeskern_rvm <- function(fit, ...) {
   check_dots_empty(...)
-  kernel <- check_fit(fit)$design$kernel
-  c(kernel_parameters(kernel)$value, noise_sd = fit$noise_sd)
+  fit <- check_fit(fit)
+  c(kernel_parameters(fit$design$kernel)$value, fit$family$parameters)
 }
 
 #' @rdname fit-methods

@@ -13,8 +13,8 @@
 #'   and whether that search was `exhaustive`.
 #' @noRd
 solve_rvm <- function(problem, design, control, candidates, start = NULL) {
-  outcome <- problem$outcome
-  if (!is.null(start)) outcome$noise_sd <- start$noise_sd
+  response <- problem$response
+  if (!is.null(start)) response$family$parameters[] <- start$parameters
   standing <- standing_count(design)
   candidates <- candidate_pool(candidates, control)
   solver <- list(
@@ -39,9 +39,9 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
       )
     }
   }
-  blocks <- if (is.null(start)) empty_blocks(outcome) else start$blocks
+  blocks <- start$blocks %||% empty_blocks(response$family)
   sources <- bind_design(design, problem$x)
-  c(call_core(cpp_rvm, sources, outcome, blocks, solver), solver["exhaustive"])
+  c(call_core(cpp_rvm, sources, response, blocks, solver), solver["exhaustive"])
 }
 
 #' Narrow the candidates to the pool that `control` asks for
@@ -85,7 +85,7 @@ check_rvm_size <- function(problem, design, control, candidates) {
   }
   count <- standing_count(design) + pool_size(length(candidates), control)
   check_memory(
-    (3 * length(empty_blocks(problem$outcome)) + 4) * count^2,
+    (3 * problem$response$family$outputs + 4) * count^2,
     sprintf("Re-estimation from %d candidates", as.integer(count)),
     "Use {.code algorithm = \"sequential\"}, or fewer {.arg candidates}."
   )
@@ -100,10 +100,9 @@ check_rvm_size <- function(problem, design, control, candidates) {
 #' @return `solution`, with the posterior for this problem and design.
 #' @noRd
 refit_posterior <- function(problem, design, solution, gradient = FALSE) {
-  outcome <- problem$outcome
-  outcome$noise_sd <- solution$noise_sd
+  problem$response$family$parameters[] <- solution$parameters
   posterior <- call_core(
-    cpp_linear_posterior, bind_design(design, problem$x), outcome,
+    cpp_linear_posterior, bind_design(design, problem$x), problem$response,
     solution$blocks, gradient
   )
   solution[names(posterior)] <- posterior

@@ -18,6 +18,7 @@
 #' summary(rvm(dist ~ speed, cars))
 #' @export
 summary.bayeskern_rvm <- function(object, ...) {
+  object <- check_fit(object)
   structure(
     list(
       call = object$call,
@@ -27,7 +28,7 @@ summary.bayeskern_rvm <- function(object, ...) {
       basis_weights = basis_weights(object),
       effective_parameters = effective_parameters(object),
       log_evidence = log_evidence(object),
-      noise_sd = object$noise_sd,
+      noise_sd = noise_level(object$family),
       converged = converged(object),
       relevance = input_relevance(object$design$kernel, object$training$x)
     ),
@@ -64,7 +65,8 @@ print_weights <- function(weights, title, most) {
 #' @rdname summary.bayeskern_rvm
 #' @export
 print.bayeskern_rvm <- function(x, ...) {
-  print_fields(rvm_title(check_fit(x)), x$call, rvm_fields(x))
+  fit <- check_fit(x)
+  print_fields(rvm_title(fit), fit$call, rvm_fields(fit))
   invisible(x)
 }
 
@@ -74,7 +76,7 @@ print.bayeskern_rvm <- function(x, ...) {
 #' @return String.
 #' @noRd
 rvm_title <- function(fit) {
-  paste("Relevance vector machine for", describe_task(fit))
+  paste("Relevance vector machine for", fit$family$title)
 }
 
 #' The labelled lines of a printed RVM
@@ -84,19 +86,17 @@ rvm_title <- function(fit) {
 #' @noRd
 rvm_fields <- function(fit) {
   has_kernel <- !is.null(fit$design$kernel)
+  iterations <- NROW(fit$trace)
   c(
     describe_data(fit),
     if (has_kernel) kernel_fields(fit),
     if (!is.null(fit$design$basis)) basis_fields(fit),
     "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
     "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
-    "Noise sd" = if (is_regression(fit)) {
-      with_origin(format(fit$noise_sd, digits = 4), fit$noise_learned)
-    },
-    Solver = sprintf(
-      "%s, %s after %s", fit$control$algorithm,
-      if (fit$converged) "converged" else "NOT converged",
-      count_of(nrow(fit$trace), "iteration")
+    hyperparameter_fields(fit$family$parameters, fit$family$learned),
+    Solver = paste0(
+      fit$control$algorithm, ", ", if (!fit$converged) "NOT ", "converged",
+      if (iterations > 0) paste(" after", count_of(iterations, "iteration"))
     ),
     Candidates = if (has_kernel) describe_candidates(fit)
   )

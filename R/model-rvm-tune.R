@@ -23,15 +23,15 @@ learn_rvm <- function(problem, design, control) {
 #' @return A solution for the problem's `learning_weights`, at the same noise.
 #' @noRd
 undo_discount <- function(problem, design, control, solution) {
-  if (identical(problem$outcome$weights, problem$learning_weights)) {
+  if (identical(problem$response$weights, problem$learning_weights)) {
     return(solution)
   }
-  problem$outcome$weights <- problem$learning_weights
+  problem$response$weights <- problem$learning_weights
   if (!identical(control$candidates, "all")) {
     return(refit_posterior(problem, design, solution))
   }
   # The local optimum that was asked for is that of the weights as given.
-  problem$outcome$learn_noise <- FALSE
+  problem$response$family$learned[] <- FALSE
   candidates <- centre_candidates(problem, design)
   solve_rvm(problem, design, control, candidates, solution)
 }
@@ -55,7 +55,7 @@ learn_kernel <- function(problem, design, control) {
       best <- search_kernel(trials, best)
     }
     # The last solve goes on from the best trial, if that had the same data.
-    if (identical(trials$problem$outcome, problem$outcome) &&
+    if (identical(trials$problem$response, problem$response) &&
       control$algorithm == "sequential") {
       trace <- best$solution$trace
     }
@@ -77,7 +77,7 @@ learn_kernel <- function(problem, design, control) {
 #' @noRd
 search_samples <- function(problem) {
   count <- length(problem$rows)
-  first <- max(2500, 100 * problem$outcome$classes)
+  first <- max(2500, 100 * problem$response$family$outputs)
   sizes <- growing_sizes(count, first)
   shuffled <- private_sample(count)
   lapply(sizes[sizes <= 16 * first], function(size) sort(shuffled[1:size]))
@@ -95,7 +95,7 @@ search_samples <- function(problem) {
 #' @noRd
 new_trials <- function(problem, rows, candidates, control) {
   candidates <- candidate_pool(candidates, control)
-  problem$outcome$weights <- problem$trial_weights
+  problem$response$weights <- problem$trial_weights
   count <- length(rows)
   if (count < length(problem$rows)) problem <- problem_rows(problem, rows)
   report <- control$report

@@ -105,9 +105,9 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
     match.call(), environment(), parent.frame(),
     c(input_readers(kernel), input_readers(basis))
   )
-  problem <- new_problem(training, link, noise)
+  problem <- new_problem(training, choose_family(training, link, noise))
 
-  search <- new_search(control, hyperprior, training)
+  search <- new_search(control, hyperprior, training, problem$response$family)
   design <- new_design(hold_scale(kernel), basis, problem$x, training$blueprint)
   problem$x <- design$centres
   check_rvm_size(problem, design, control, centre_candidates(problem, design))
@@ -115,8 +115,8 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   fit <- new_rvm(training, problem, learned$design, learned$solution)
   fit[c("control", "hyperprior")] <- list(control, hyperprior)
   diagnose_rvm(fit)
-  check_noise_floor(fit, problem$outcome)
-  with_inventory(fit)
+  check_noise_floor(fit$family)
+  fit
 }
 
 #' Complete a control for the solver
@@ -126,21 +126,12 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
 #' @param frame Environment. Its exit clears the status line.
 #' @return List, as `solve_rvm()` takes it.
 #' @noRd
-new_search <- function(control, hyperprior, training, frame = parent.frame()) {
-  control$hyperprior <- hyperprior * c(1, outcome_unit(training)^2)
+new_search <- function(control, hyperprior, training, family,
+                       frame = parent.frame()) {
+  scaled <- training$blueprint$scale && family$spread > 0
+  control$hyperprior <- hyperprior * c(1, if (scaled) family$spread^2 else 1)
   control$report <- new_reporter(control$verbose, frame)
   control
-}
-
-#' The unit in which a standardised model measures its latent function
-#'
-#' @param training List from `training_data()`.
-#' @return A positive number.
-#' @noRd
-outcome_unit <- function(training) {
-  blueprint <- training$blueprint
-  scaled <- blueprint$scale && isTRUE(blueprint$outcome_sd > 0)
-  if (scaled) blueprint$outcome_sd else 1
 }
 
 #' Make a fit from a solution, keeping only the centres that it uses
@@ -153,7 +144,7 @@ outcome_unit <- function(training) {
 #' @noRd
 new_rvm <- function(training, problem, design, solution) {
   if (problem$copies > 0) {
-    problem$outcome$weights <- problem$weights
+    problem$response$weights <- problem$weights
     solution <- refit_posterior(problem, design, solution)
   }
   standing <- standing_count(design)
@@ -161,15 +152,13 @@ new_rvm <- function(training, problem, design, solution) {
   centres <- used[used > standing] - standing
   design$centres <- take_rows(problem$x, centres)
   columns <- c(seq_len(standing), standing + centres)
-  numeric <- training$task == "regression"
+  family <- problem$response$family
+  family$parameters[] <- solution$parameters
   new_fit(
-    "rvm", training,
+    "rvm", training, family,
     design = design,
     centre_rows = problem$rows[centres],
     blocks = lapply(solution$blocks, renumber_block, columns),
-    link = problem$outcome$link,
-    noise_sd = if (numeric) solution$noise_sd,
-    noise_learned = problem$outcome$learn_noise,
     log_likelihood = solution$log_likelihood,
     log_evidence = solution$log_evidence,
     converged = solution$converged,
@@ -215,6 +204,6 @@ diagnose_rvm <- function(fit, check_width = TRUE) {
   empty <- length(fit$centre_rows) == 0
   warned <- check_width && held &&
     check_kernel_width(kernel, fit$training$x, empty)
-  if (!warned && isTRUE(fit$noise_learned)) check_interpolation(fit)
+  if (!warned) check_interpolation(fit)
   invisible()
 }

@@ -121,3 +121,10 @@ require_package <- function(package) {
     "Install it with {.code install.packages(\"{package}\")}."
   )
 }
+
+#' A value, or a default if it is `NULL`
+#'
+#' @param value,default Any objects.
+#' @return One of them.
+#' @noRd
+`%||%` <- function(value, default) if (is.null(value)) default else value

@@ -1,0 +1,110 @@
+# The response record holds the outcome and all else that comes with a row. Each
+# element has a value for every row, or is `NULL`, so code that takes or joins
+# rows needs no list of them.
+
+#' Make a response record
+#'
+#' @param y Double vector in the data's units, or a factor.
+#' @param case_weights Double vector, or `NULL` if none were given.
+#' @param class_weights Named double vector, or `NULL`.
+#' @return A list of `y`, `case_weights`, and the `weights` with which rows
+#'   count: the case weight times the class weight.
+#' @noRd
+new_response <- function(y, case_weights, class_weights = NULL) {
+  attr(y, "from_text") <- NULL
+  response <- list(y = y, case_weights = case_weights)
+  response$weights <- case_weights(response)
+  if (!is.null(class_weights)) {
+    response$weights <- response$weights * weight_of_class(class_weights, y)
+  }
+  response
+}
+
+#' The weight of each row, without that of its class
+#'
+#' @param response List from `new_response()`.
+#' @return Double vector.
+#' @noRd
+case_weights <- function(response) {
+  response$case_weights %||% rep(1, length(response$y))
+}
+
+#' Take rows of a response record
+#'
+#' @param response List from `new_response()` or `encode_response()`.
+#' @param rows Integer or logical vector.
+#' @return A list of the same form.
+#' @noRd
+response_rows <- function(response, rows) {
+  by_row <- names(response) != "family"
+  replace(response, by_row, lapply(response[by_row], take_rows, rows))
+}
+
+#' Put the rows of one response record below those of another
+#'
+#' @param first,second Lists from `new_response()`.
+#' @return A list of the same form. A factor has the levels of both.
+#' @noRd
+join_responses <- function(first, second) {
+  first$case_weights <- case_weights(first)
+  joined <- Map(c, first, second[names(first)])
+  oldClass(joined$y) <- oldClass(first$y)
+  joined
+}
+
+#' Sum the case weights of each class
+#'
+#' @param y Factor.
+#' @param weights Double vector, or `NULL` for ones.
+#' @return Named numeric vector, over the classes with a positive sum.
+#' @noRd
+class_totals <- function(y, weights) {
+  totals <- if (is.null(weights)) {
+    stats::setNames(tabulate(y, nlevels(y)), levels(y))
+  } else {
+    vapply(split(weights, y), sum, 0)
+  }
+  totals[totals > 0]
+}
+
+#' Turn the `class_weights` argument into a weight for each class
+#'
+#' @param value The argument's value, of any type.
+#' @param totals Named numeric vector from `class_totals()`.
+#' @param levels Character vector of all the outcome's levels.
+#' @return Double vector named as `totals`, or `NULL`. A class that `value`
+#'   does not name gets 1.
+#' @noRd
+as_class_weights <- function(value, totals, levels) {
+  if (is.null(value)) {
+    return(NULL)
+  }
+  if (identical(value, "balanced")) {
+    return(sum(totals) / (length(totals) * totals))
+  }
+  check_argument(
+    is.numeric(value) && are_usable_names(names(value)) &&
+      all(is.finite(value) & value > 0 | !names(value) %in% names(totals)),
+    value, "class_weights", "\"balanced\" or positive numbers named by class"
+  )
+  if (!all(names(value) %in% levels)) {
+    abort(
+      "argument",
+      "{.arg class_weights} names {.val {setdiff(names(value), levels)}}.",
+      "The classes are {.val {levels}}."
+    )
+  }
+  weights <- as.double(value)[match(names(totals), names(value))]
+  stats::setNames(replace(weights, is.na(weights), 1), names(totals))
+}
+
+#' The class weight of each label
+#'
+#' @param class_weights Named double vector, or `NULL`.
+#' @param y Factor.
+#' @return Double vector like `y`: 1 for a class that is not named.
+#' @noRd
+weight_of_class <- function(class_weights, y) {
+  named <- match(levels(y), names(class_weights))
+  replace(as.double(class_weights)[named], is.na(named), 1)[y]
+}

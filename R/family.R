@@ -1,0 +1,186 @@
+# A family says how outcomes depend on latent functions. It is a list of plain
+# data, so that a saved fit holds no code, and it answers through the generics
+# in this file. family-numbers.R and family-classes.R have the answers that all
+# families of numbers, or of classes, share.
+
+#' Choose the family for an outcome
+#'
+#' A new family is registered here, and in src/likelihood/.
+#'
+#' @param training List from `training_data()`.
+#' @param link String: `"logit"` or `"probit"`. `NULL` for a model that gives
+#'   the probabilities of classes without a latent function.
+#' @param noise List from `as_hyperparameter()`, for the noise's sd.
+#' @return A `bayeskern_family`.
+#' @noRd
+choose_family <- function(training, link = NULL,
+                          noise = list(value = NA_real_, learned = TRUE)) {
+  y <- training$response$y
+  weights <- training$response$case_weights
+  if (!is.factor(y)) {
+    moments <- weighted_moments(y, weights)
+    origin <- if (training$blueprint$intercept) moments[1] else 0
+    return(gaussian_family(origin, moments[2], noise))
+  }
+  if (!is.na(noise$value)) {
+    abort(
+      "argument",
+      "{.arg noise_sd} is for regression, but this is a classifier.",
+      "Leave it {.code NULL}, or give a numeric outcome."
+    )
+  }
+  class_family(y, names(class_totals(y, weights)), link)
+}
+
+#' Make a family
+#'
+#' @param kinds Character vector. Its classes, the most particular first.
+#' @param ... Its elements, which replace or add to these:
+#'   * `name`: string. The likelihood's name in C++.
+#'   * `title`: string that completes "A model for".
+#'   * `types`: character vector. What `predict()` offers, the default first.
+#'   * `outputs`: integer. The number of latent functions; `functions` is a
+#'     character vector of their names.
+#'   * `parameters`: named double vector of the family's own. For each, logical
+#'     `learned`, logical `open` (no value was given) and its `least` value.
+#'   * `conjugate`: logical. Is the outcome the latent function plus Gaussian
+#'     noise, so that the posterior is exact?
+#'   * `origin`: number. What is added to the latent function.
+#'   * `spread`: number. The outcome's sd if it is in the latent units, else 0.
+#'   * `unit`, `variation`: numbers. The typical size of the latent function
+#'     about `origin`, and about its own mean. A log odds of 2 is typical.
+#'   * `freedom`: number. The degrees of freedom of Student's t for intervals.
+#' @return A list of class `bayeskern_family`.
+#' @noRd
+new_family <- function(kinds, ...) {
+  family <- list(
+    outputs = 1L, functions = "latent", parameters = double(),
+    learned = logical(), open = logical(), least = double(), conjugate = FALSE,
+    origin = 0, spread = 0, unit = 2, variation = 2, freedom = Inf
+  )
+  family[...names()] <- list(...)
+  structure(family, class = paste0("bayeskern_", c(kinds, "family")))
+}
+
+#' What a family says about the outcomes at some inputs
+#'
+#' Each answer is averaged over the posterior of the latent functions. If
+#' `latent` has no `variance`, they are taken as known.
+#'
+#' @param family A `bayeskern_family`.
+#' @param latent List from `latent_prediction()`.
+#' @param y Double vector or factor, with an outcome for each input.
+#' @param level Number. The probability within an interval.
+#' @param request List from `new_request()`.
+#' @return
+#' * `outcome_mean()`: double matrix of the mean, or of the probability of each
+#'   class that occurs.
+#' * `mean_interval()`: a list of three such matrices: `fit`, `lwr` and `upr`.
+#' * `outcome_columns()`: `y` as such a matrix, less the family's `origin`.
+#' * `log_density()`: double vector. The log density or probability of `y`.
+#' * `draw_outcomes()`: a random `y`, given the latent `mean`.
+#' * `outcome_residuals()`: double vector or matrix, as from `residuals()`.
+#' * `predict_outcome()`: what `predict()` gives, for any type but `"latent"`.
+#' * `held_out()`: a data frame of `cv_fit()`'s columns, from `predicted` on.
+#' @noRd
+outcome_mean <- function(family, latent) UseMethod("outcome_mean")
+
+mean_interval <- function(family, latent, level) UseMethod("mean_interval")
+
+outcome_columns <- function(family, y) UseMethod("outcome_columns")
+
+log_density <- function(family, latent, y) UseMethod("log_density")
+
+draw_outcomes <- function(family, latent) UseMethod("draw_outcomes")
+
+outcome_residuals <- function(family, latent, y) UseMethod("outcome_residuals")
+
+predict_outcome <- function(family, latent, request) {
+  UseMethod("predict_outcome")
+}
+
+held_out <- function(family, latent, y, level) UseMethod("held_out")
+
+#' How a family judges predictions
+#'
+#' @inheritParams outcome_mean
+#' @param rows Data frame of the `observed` and `predicted` outcomes and their
+#'   `weight`; for `score_predictions()`, with the rest of `held_out()`.
+#' @return
+#' * `score_predictions()`: named double vector, as `cv_fit()` describes.
+#' * `training_loss()`: named string. A line of `summary()`.
+#' * `outcome_strata()`: integer vector. Groups of rows to spread over folds.
+#' @noRd
+score_predictions <- function(family, rows) UseMethod("score_predictions")
+
+training_loss <- function(family, rows) UseMethod("training_loss")
+
+outcome_strata <- function(family, y) UseMethod("outcome_strata")
+
+#' What a solver needs from a family
+#'
+#' @param family A `bayeskern_family`.
+#' @param response List. A response record, as in `training_data()`; for
+#'   `constant_evidence()`, an encoded one.
+#' @return
+#' * `encode_response()`: the record as C++ reads it. `y` is double, and it has
+#'   the `family`, whose sizes and starting values now suit these rows.
+#' * `constant_evidence()`: a number. The log likelihood of the best constant.
+#' * `extend_family()`: the family, after rows were added to the record.
+#' @noRd
+encode_response <- function(family, response) UseMethod("encode_response")
+
+constant_evidence <- function(family, response) UseMethod("constant_evidence")
+
+extend_family <- function(family, response) UseMethod("extend_family")
+
+#' @export
+outcome_mean.bayeskern_family <- function(family, latent) {
+  variance <- if (length(latent$variance)) latent$variance else 0 * latent$mean
+  call_core(cpp_predictive_mean, family, latent$mean, variance)
+}
+
+#' @export
+extend_family.bayeskern_family <- function(family, response) family
+
+#' The standard deviation of a family's noise
+#'
+#' @param family A `bayeskern_family`, or a list with its `parameters`.
+#' @return A number, or `NULL` if the family has no such parameter.
+#' @noRd
+noise_level <- function(family) as.list(family$parameters)[["noise_sd"]]
+
+#' Central limits of a latent value
+#'
+#' @inheritParams outcome_mean
+#' @return A list of double matrices `fit`, `lwr` and `upr`.
+#' @noRd
+latent_interval <- function(family, latent, level) {
+  centre <- latent$mean
+  margin <- stats::qt((1 + level) / 2, family$freedom) * sqrt(latent$variance)
+  list(fit = centre, lwr = centre - margin, upr = centre + margin)
+}
+
+#' Predict the latent functions
+#'
+#' @inheritParams outcome_mean
+#' @return A vector, matrix or list, as `predict()` describes.
+#' @noRd
+predict_latent <- function(family, latent, request) {
+  if (request$interval == "none") {
+    return(by_function(family, latent$mean))
+  }
+  limits <- latent_interval(family, latent, request$level)
+  limits <- lapply(limits, by_function, family = family)
+  if (family$outputs == 1) do.call(cbind, limits) else limits
+}
+
+#' Name the columns of latent values, or drop their only one
+#'
+#' @param family A `bayeskern_family`.
+#' @param values Double matrix with a column for each latent function.
+#' @return Double vector or matrix.
+#' @noRd
+by_function <- function(family, values) {
+  if (ncol(values) == 1) values[, 1] else `colnames<-`(values, family$functions)
+}
