@@ -21,8 +21,8 @@ cpp_scale_columns <- function(columns, rows, centres, spreads, ignored) {
     .Call(`_bayeskern_cpp_scale_columns`, columns, rows, centres, spreads, ignored)
 }
 
-cpp_gp_infer <- function(prior, outcome, method, start, wanted, runtime) {
-    .Call(`_bayeskern_cpp_gp_infer`, prior, outcome, method, start, wanted, runtime)
+cpp_gp_infer <- function(prior, response, method, start, wanted, runtime) {
+    .Call(`_bayeskern_cpp_gp_infer`, prior, response, method, start, wanted, runtime)
 }
 
 cpp_gp_choose_inducing <- function(prior, weights, count, runtime) {
@@ -49,10 +49,6 @@ cpp_is_covariance <- function(matrix, runtime) {
     .Call(`_bayeskern_cpp_is_covariance`, matrix, runtime)
 }
 
-cpp_shape_codes <- function(parts) {
-    .Call(`_bayeskern_cpp_shape_codes`, parts)
-}
-
 cpp_kernel_diagonal <- function(sources, runtime) {
     .Call(`_bayeskern_cpp_kernel_diagonal`, sources, runtime)
 }
@@ -65,16 +61,16 @@ cpp_design_gradient <- function(sources, sensitivity, runtime) {
     .Call(`_bayeskern_cpp_design_gradient`, sources, sensitivity, runtime)
 }
 
-cpp_linear_posterior <- function(sources, outcome, blocks, with_gradient, runtime) {
-    .Call(`_bayeskern_cpp_linear_posterior`, sources, outcome, blocks, with_gradient, runtime)
+cpp_linear_posterior <- function(sources, response, blocks, with_gradient, runtime) {
+    .Call(`_bayeskern_cpp_linear_posterior`, sources, response, blocks, with_gradient, runtime)
 }
 
 cpp_linear_latent <- function(sources, blocks, with_variance, runtime) {
     .Call(`_bayeskern_cpp_linear_latent`, sources, blocks, with_variance, runtime)
 }
 
-cpp_class_probabilities <- function(link, mean, variance, runtime) {
-    .Call(`_bayeskern_cpp_class_probabilities`, link, mean, variance, runtime)
+cpp_predictive_mean <- function(family, mean, variance, runtime) {
+    .Call(`_bayeskern_cpp_predictive_mean`, family, mean, variance, runtime)
 }
 
 cpp_least_squares_factor <- function(earlier, sources, values, weights, runtime) {
@@ -93,8 +89,8 @@ cpp_lasso_path <- function(factor, lambdas, runtime) {
     .Call(`_bayeskern_cpp_lasso_path`, factor, lambdas, runtime)
 }
 
-cpp_laplace <- function(sources, outcome, blocks, runtime) {
-    .Call(`_bayeskern_cpp_laplace`, sources, outcome, blocks, runtime)
+cpp_laplace <- function(sources, response, blocks, runtime) {
+    .Call(`_bayeskern_cpp_laplace`, sources, response, blocks, runtime)
 }
 
 cpp_solve_dual <- function(sources, values, ridge, with_intercept, runtime) {
@@ -121,15 +117,15 @@ cpp_crossprod <- function(left, right, runtime) {
     .Call(`_bayeskern_cpp_crossprod`, left, right, runtime)
 }
 
-cpp_rvm <- function(sources, outcome, start, solver, runtime) {
-    .Call(`_bayeskern_cpp_rvm`, sources, outcome, start, solver, runtime)
+cpp_rvm <- function(sources, response, start, solver, runtime) {
+    .Call(`_bayeskern_cpp_rvm`, sources, response, start, solver, runtime)
 }
 
 cpp_rvm_augmented_variance <- function(training, new_rows, model, runtime) {
     .Call(`_bayeskern_cpp_rvm_augmented_variance`, training, new_rows, model, runtime)
 }
 
-cpp_rvm_steps <- function(sources, outcome, empty, columns, alphas, runtime) {
-    .Call(`_bayeskern_cpp_rvm_steps`, sources, outcome, empty, columns, alphas, runtime)
+cpp_rvm_steps <- function(sources, response, empty, columns, alphas, runtime) {
+    .Call(`_bayeskern_cpp_rvm_steps`, sources, response, empty, columns, alphas, runtime)
 }
 

@@ -5,6 +5,18 @@
 #include "simd/primitives.h"
 
 namespace bayeskern::r {
+namespace {
+
+// R answers Ctrl-C, or a limit from setTimeLimit(), by jumping out of the call. That jump becomes
+// an exception, so that threads are joined and memory is freed, and Rcpp then lets it go on.
+void poll_r() {
+  Rcpp::unwindProtect([] {
+    R_CheckUserInterrupt();
+    return R_NilValue;
+  });
+}
+
+}  // namespace
 
 ConstMatrixMap view_matrix(SEXP matrix) {
   require(TYPEOF(matrix) == REALSXP && Rf_isMatrix(matrix) == TRUE,
@@ -49,7 +61,7 @@ Context make_context(const Rcpp::List& runtime) {
   require(threads >= 1, "A computation needs at least one thread.");
   const std::string name = Rcpp::as<std::string>(runtime["instructions"]);
   for (const simd::Primitives* primitives : simd::available()) {
-    if (name == primitives->name) return {threads, *primitives, Rcpp::checkUserInterrupt};
+    if (name == primitives->name) return {threads, *primitives, poll_r};
   }
   throw std::invalid_argument("This processor lacks the instruction set " + name + ".");
 }
@@ -60,18 +72,24 @@ Design make_design(const Rcpp::List& sources) {
   return Design(kernels);
 }
 
-Outcome make_outcome(const Rcpp::List& outcome) {
+Outcome make_outcome(const Rcpp::List& response) {
+  const Rcpp::List family = response["family"];
+  const auto name = Rcpp::as<std::string>(family["name"]);
+  const Vector parameters = view_vector(family["parameters"]);
+  const Vector least = view_vector(family["least"]);
+  const auto learned = Rcpp::as<std::vector<bool>>(family["learned"]);
+  const Index count = name == "gaussian" ? 1 : 0;
+  require(parameters.size() == count && least.size() == count && length(learned) == count,
+          "The family has the wrong number of parameters.");
   Outcome result;
-  result.weights = view_vector(outcome["weights"]);
-  if (outcome.containsElementNamed("labels")) {
-    const Index classes = Rcpp::as<int>(outcome["classes"]);
-    result.labels = as_indices(outcome["labels"], classes);
-    result.likelihood = make_likelihood(Rcpp::as<std::string>(outcome["link"]), classes);
+  result.weights = view_vector(response["weights"]);
+  if (name == "gaussian") {
+    result.values = view_vector(response["y"]);
+    result.noise = {std::pow(parameters[0], -2), learned[0], std::pow(least[0], -2)};
   } else {
-    result.values = view_vector(outcome["values"]);
-    result.noise = {std::pow(Rcpp::as<double>(outcome["noise_sd"]), -2),
-                    Rcpp::as<bool>(outcome["learn_noise"]),
-                    std::pow(Rcpp::as<double>(outcome["least_noise_sd"]), -2)};
+    const Index classes = std::max(Rcpp::as<int>(family["outputs"]), 2);
+    result.labels = as_indices(response["y"], classes);
+    result.likelihood = make_likelihood(name, classes);
   }
   require(result.values.size() + length(result.labels) == result.weights.size(),
           "The outcome and its weights differ in length.");
@@ -95,6 +113,7 @@ std::unique_ptr<Posterior> LinearProblem::posterior(Context& context,
 Rcpp::List wrap_posterior(Context& context, const Posterior& posterior) {
   using Rcpp::Named;
   const double noise_sd = 1 / std::sqrt(posterior.noise.precision);
+  const Vector parameters = Vector::Constant(posterior.outcome.numeric() ? 1 : 0, noise_sd);
   Rcpp::List blocks;
   for (const WeightBlock& block : posterior.blocks) {
     const Matrix root = noise_sd * block.factor.inverse_root(context);
@@ -103,7 +122,7 @@ Rcpp::List wrap_posterior(Context& context, const Posterior& posterior) {
         Named("alpha") = wrap_vector(posterior.noise.precision * block.ridge),
         Named("mean") = wrap_vector(block.mean), Named("root") = wrap_matrix(root)));
   }
-  return Rcpp::List::create(Named("blocks") = blocks, Named("noise_sd") = noise_sd,
+  return Rcpp::List::create(Named("blocks") = blocks, Named("parameters") = wrap_vector(parameters),
                             Named("log_likelihood") = posterior.log_likelihood,
                             Named("log_evidence") = posterior.log_evidence);
 }

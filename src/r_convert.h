@@ -36,13 +36,16 @@ KernelPointer make_kernel(const Rcpp::List& bound);
 Design make_design(const Rcpp::List& sources);
 
 // From new_problem().
-Outcome make_outcome(const Rcpp::List& outcome);
+Outcome make_outcome(const Rcpp::List& response);
 
 // A linear model's columns and outcome. It must outlive its posteriors, which refer to both.
 class LinearProblem {
  public:
-  LinearProblem(const Rcpp::List& sources, const Rcpp::List& outcome)
-      : design_(make_design(sources)), outcome_(make_outcome(outcome)) {}
+  LinearProblem(const Rcpp::List& sources, const Rcpp::List& response)
+      : design_(make_design(sources)), outcome_(make_outcome(response)) {
+    require(outcome_.weights.size() == design_.rows(),
+            "The response and the design differ in rows.");
+  }
 
   const Design& design() const { return design_; }
   const Outcome& outcome() const { return outcome_; }

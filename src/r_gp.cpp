@@ -48,7 +48,8 @@ Rcpp::List wrap_inference(const gp::Inference& inference) {
       Named("log_likelihood") = inference.log_likelihood, Named("jitter") = inference.jitter,
       Named("converged") = inference.converged, Named("state") = r::wrap_matrix(inference.state),
       Named("gradient") = r::wrap_vector(inference.gradient),
-      Named("noise_gradient") = inference.noise_gradient, Named("blocks") = blocks,
+      Named("family_gradient") = r::wrap_vector(inference.family_gradient),
+      Named("blocks") = blocks,
       Named("effective_parameters") = inference.effective_parameters.value_or(NA_REAL),
       Named("noise") = r::wrap_vector(inference.noise));
 }
@@ -83,11 +84,11 @@ gp::Inference infer(Context& context, const Rcpp::List& prior, const Outcome& ou
 // `prior` is the covariance of the rows; with inducing inputs, also that of the rows with those,
 // and their own.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_gp_infer(const Rcpp::List& prior, const Rcpp::List& outcome,
+Rcpp::List cpp_gp_infer(const Rcpp::List& prior, const Rcpp::List& response,
                         const std::string& method, SEXP start, const std::string& wanted,
                         const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  return wrap_inference(infer(context, prior, r::make_outcome(outcome), method,
+  return wrap_inference(infer(context, prior, r::make_outcome(response), method,
                               r::view_matrix(start), as_wanted(wanted)));
 }
 

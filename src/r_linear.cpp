@@ -37,11 +37,11 @@ Rcpp::NumericVector cpp_design_gradient(const Rcpp::List& sources, SEXP sensitiv
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_linear_posterior(const Rcpp::List& sources, const Rcpp::List& outcome,
+Rcpp::List cpp_linear_posterior(const Rcpp::List& sources, const Rcpp::List& response,
                                 const Rcpp::List& blocks, bool with_gradient,
                                 const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  const r::LinearProblem problem(sources, outcome);
+  const r::LinearProblem problem(sources, response);
   const auto posterior = problem.posterior(context, blocks);
   Rcpp::List result = r::wrap_posterior(context, *posterior);
   if (with_gradient) result["gradient"] = r::wrap_vector(evidence_gradient(context, *posterior));
@@ -68,16 +68,18 @@ Rcpp::List cpp_linear_latent(const Rcpp::List& sources, const Rcpp::List& blocks
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_class_probabilities(const std::string& link, SEXP mean, SEXP variance,
-                                            const Rcpp::List& runtime) {
+Rcpp::NumericMatrix cpp_predictive_mean(const Rcpp::List& family, SEXP mean, SEXP variance,
+                                        const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
   const ConstMatrixMap means = r::view_matrix(mean);
   const ConstMatrixMap variances = r::view_matrix(variance);
-  const Index classes = std::max<Index>(means.cols(), 2);
-  const auto likelihood = make_likelihood(link, classes);
+  const auto name = Rcpp::as<std::string>(family["name"]);
+  if (name == "gaussian") return r::wrap_matrix(means);
+  const Index classes = std::max(Rcpp::as<int>(family["outputs"]), 2);
+  const auto likelihood = make_likelihood(name, classes);
   require(means.cols() == likelihood->outputs() && variances.cols() == means.cols() &&
               variances.rows() == means.rows(),
-          "The latent values do not suit the link.");
+          "The latent values do not suit the family.");
   Matrix probabilities(means.rows(), classes);
   context.parallel_for(means.rows(), Design::kBlockRows, [&](Index start, Index size) {
     likelihood->average(context, means.middleRows(start, size), variances.middleRows(start, size),

@@ -40,10 +40,10 @@ Rcpp::NumericMatrix cpp_lasso_path(SEXP factor, SEXP lambdas, const Rcpp::List& 
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_laplace(const Rcpp::List& sources, const Rcpp::List& outcome,
+Rcpp::List cpp_laplace(const Rcpp::List& sources, const Rcpp::List& response,
                        const Rcpp::List& blocks, const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  const r::LinearProblem problem(sources, outcome);
+  const r::LinearProblem problem(sources, response);
   const auto posterior = problem.posterior(context, blocks);
   Rcpp::List result = r::wrap_posterior(context, *posterior);
   if (posterior->outputs() > 1) {

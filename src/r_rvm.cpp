@@ -43,10 +43,10 @@ Rcpp::List wrap_trace(const std::vector<Iteration>& trace) {
 }  // namespace
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_rvm(const Rcpp::List& sources, const Rcpp::List& outcome, const Rcpp::List& start,
+Rcpp::List cpp_rvm(const Rcpp::List& sources, const Rcpp::List& response, const Rcpp::List& start,
                    const Rcpp::List& solver, const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  const r::LinearProblem problem(sources, outcome);
+  const r::LinearProblem problem(sources, response);
   const SolverSettings settings = make_settings(solver, problem.design());
   const Solution solution =
       Rcpp::as<std::string>(solver["algorithm"]) == "reestimate"
@@ -75,11 +75,11 @@ Rcpp::NumericVector cpp_rvm_augmented_variance(const Rcpp::List& training,
 // Sets the precisions of `columns` in turn by rank-one updates, starting from the empty model,
 // and reports s and q^2 of every column. This lets tests see inside the solver.
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_rvm_steps(const Rcpp::List& sources, const Rcpp::List& outcome,
+Rcpp::List cpp_rvm_steps(const Rcpp::List& sources, const Rcpp::List& response,
                          const Rcpp::List& empty, SEXP columns, SEXP alphas,
                          const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  const r::LinearProblem problem(sources, outcome);
+  const r::LinearProblem problem(sources, response);
   const auto posterior = problem.posterior(context, empty);
   const Index count = problem.design().columns();
   const IndexList steps = r::as_indices(columns, count);

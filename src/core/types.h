@@ -1,10 +1,11 @@
 #pragma once
 
-#include <Eigen/Core>
 #include <algorithm>
 #include <cstddef>
 #include <numeric>
 #include <vector>
+
+#include "core/eigen.h"
 
 namespace bayeskern {
 

@@ -32,9 +32,9 @@ struct Inference {
   // Where to start at nearby hyperparameters: a row for each training row.
   Matrix state;
 
-  // By the logarithms of the kernel's hyperparameters, and of the noise's sd.
+  // By the logarithms of the kernel's hyperparameters, and of the family's parameters.
   Vector gradient;
-  double noise_gradient = 0;
+  Vector family_gradient;
 
   std::vector<Block> blocks;
 

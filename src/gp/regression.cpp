@@ -27,6 +27,7 @@ Inference condition_exactly(Context& context, const Covariance& covariance, cons
                            .cwiseMax(share / outcome.noise.max_precision)
                            .cwiseMax(std::numeric_limits<double>::min());
   Inference result;
+  result.family_gradient = Vector::Zero(1);
   result.noise = asked.cwiseMax(least);
   result.jitter = (result.noise - asked).maxCoeff();
 
@@ -51,7 +52,7 @@ Inference condition_exactly(Context& context, const Covariance& covariance, cons
     for (Index i = 0; i < weights.size(); ++i) {
       const double by_noise = sensitivity(i, i) + (1 - weights[i]) / (2 * result.noise[i]);
       if (asked[i] >= least[i]) {
-        result.noise_gradient += 2 * asked[i] * by_noise;
+        result.family_gradient[0] += 2 * asked[i] * by_noise;
       } else {
         sensitivity(i, i) += share * by_noise;
       }
@@ -87,7 +88,8 @@ Inference sparse_regression(Context& context, InducingPosterior& posterior, cons
   result.log_likelihood = gaussian_log_likelihood(
       outcome.weights, residuals, Vector::Constant(residuals.size(), 1 / outcome.noise.precision));
   result.log_evidence = result.log_likelihood - spread / 2 - posterior.divergence();
-  result.noise_gradient = precisions.dot(residuals.cwiseAbs2()) + spread - outcome.weights.sum();
+  result.family_gradient =
+      Vector::Constant(1, precisions.dot(residuals.cwiseAbs2()) + spread - outcome.weights.sum());
   posterior.report(context, wanted, result);
   return result;
 }
