@@ -116,7 +116,7 @@ augment.bayeskern_fit <- function(x, data = NULL, newdata = NULL,
 #' @noRd
 augmented_columns <- function(newdata, blueprint) {
   if (length(dim(newdata)) == 2) {
-    return(as.data.frame(newdata))
+    return(as.data.frame(as_dense(newdata)))
   }
   prototypes <- blueprint$prototypes
   as_frame(match_columns(

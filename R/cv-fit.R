@@ -96,6 +96,7 @@ cv_fit <- function(fit, data = NULL, folds = 10, ..., groups = NULL,
 predict_folds <- function(fit, data, cases, level) {
   model <- model_name(fit)
   arguments <- refit_arguments(fit, data)
+  allowed <- declared_levels(fit$training$blueprint)
   places <- split(seq_len(nrow(cases)), cases$fold, drop = TRUE)
   # A model that samples gets the same draws wherever its fold runs.
   seeds <- sample.int(.Machine$integer.max, length(places))
@@ -104,7 +105,7 @@ predict_folds <- function(fit, data, cases, level) {
     set.seed(seeds[task])
     naming_fold(names(places)[task], held_out_predictions(
       fit_model(model, c(arguments, list(subset = cases$row[-held]))),
-      given_rows(data, cases$row[held]), cases$observed[held], level
+      given_rows(data, cases$row[held]), allowed, cases$observed[held], level
     ))
   })
   result <- do.call(rbind, parts)[order(unlist(places)), , drop = FALSE]

@@ -2,13 +2,14 @@
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param newdata The rows, in any form that `predict()` takes.
+#' @param allowed List from `declared_levels()`, for the fit to all the rows.
 #' @param observed Double vector or factor. Their outcomes.
 #' @param level Number. The probability within an interval.
 #' @return A data frame with the columns of `cv_fit()`, from `predicted` on.
 #' @noRd
-held_out_predictions <- function(fit, newdata, observed, level) {
+held_out_predictions <- function(fit, newdata, allowed, observed, level) {
   variance <- if (has_error_bars(fit)) "augmented" else "none"
-  latent <- latent_prediction(fit, prediction_rows(fit, newdata)$x, variance)
+  latent <- latent_at(fit, prediction_rows(fit, newdata, allowed), variance)
   held_out(fit$family, latent, observed, level)
 }
 

@@ -4,7 +4,7 @@
 #' @param frame Environment. The model's frame.
 #' @param caller Environment from which the model was called.
 #' @return A list: `formula` and `data`, or `x` and `y`; the values of
-#'   `weights`, `subset`, `na_action`, `scale`, `intercept` and
+#'   `weights`, `subset`, `na_action`, `scale`, `intercept`, `repeats` and
 #'   `class_weights`; `call`, with its arguments named by their roles; and the
 #'   `settings`, the values of those that do not concern rows.
 #' @noRd
@@ -32,10 +32,12 @@ shared_arguments <- function(call, frame, caller) {
     intercept = check_flag(
       get0("intercept", frame, inherits = FALSE, ifnotfound = TRUE), "intercept"
     ),
+    repeats = check_choice(frame$repeats, repeat_policies, "repeats"),
     class_weights = frame$class_weights
   ))
 }
 
+repeat_policies <- c("auto", "count", "once")
 data_arguments <- c("formula", "x", "y", "data")
 row_arguments <- c(data_arguments, "weights", "subset", "na.action")
 
@@ -108,6 +110,7 @@ as_model_formula <- function(formula, caller) {
 #' @return A data frame, a named list or `NULL`.
 #' @noRd
 as_model_data <- function(data) {
+  data <- as_dense(data)
   if (is.matrix(data)) {
     return(as.data.frame(data))
   }

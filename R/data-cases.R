@@ -21,6 +21,9 @@ usable_cases <- function(given, arguments) {
     cases <- lapply(cases, take_rows, rows)
   }
   if (!arguments$few_rows) check_row_count(length(cases$rows))
+  if (!is.call(recipe$outcome_expression)) {
+    check_categories(cases$y, recipe$outcome)
+  }
   cases$y <- as_column(check_finite(cases$y, recipe$outcome, cases$rows))
   check_weight_values(cases$weights, cases$rows)
   cases <- c(cases, compute_columns(
@@ -28,6 +31,9 @@ usable_cases <- function(given, arguments) {
     learn = TRUE, claims = recipe$claims
   ))
   check_square(cases$items, recipe$claims, length(given$y))
+  as_given <- intersect(names(cases$columns), names(variables))
+  as_given <- setdiff(as_given, names(cases$items))
+  Map(check_categories, variables[as_given], as_given)
   gaps <- columns_with_gaps(cases, recipe$outcome)
   if (length(gaps) > 0) {
     cases <- apply_na_action(
@@ -100,7 +106,7 @@ apply_na_action <- function(cases, action, outcome, row_names) {
   result <- tryCatch(action(table), error = identity)
   if (is.data.frame(result) && length(result) == length(table)) {
     inputs <- seq_along(cases$columns)
-    kept <- Map(keep_text_mark, split_columns(result), table)
+    kept <- split_columns(result)
     cases$columns <- kept[inputs]
     cases$y <- kept[[length(inputs) + 1]]
     cases$rows <- kept[["(rows)"]]
@@ -118,16 +124,6 @@ apply_na_action <- function(cases, action, outcome, row_names) {
     )
   }
   cases
-}
-
-#' Restore the mark of `as_labels()`, which subsetting drops
-#'
-#' @param value,original Columns after and before subsetting.
-#' @return `value`.
-#' @noRd
-keep_text_mark <- function(value, original) {
-  attr(value, "from_text") <- attr(original, "from_text")
-  value
 }
 
 #' Refuse data with too few rows
@@ -158,7 +154,7 @@ as_case_weights <- function(weights, count) {
     return(NULL)
   }
   check_argument(is.numeric(weights), weights, "weights", "a numeric vector")
-  weights <- as.double(weights)
+  weights <- as.double(simplify_variable(weights))
   check_length(weights, count, "weights", "data")
   weights
 }

@@ -11,7 +11,7 @@ check_finite <- function(value, name, rows) {
   if (!is.double(value)) {
     return(value)
   }
-  numbers <- unclass(value)
+  numbers <- if (is.object(value)) as.double(value) else value
   # A finite sum clears the usual case without allocating.
   if (anyNA(numbers) || !is.finite(sum(numbers))) {
     place <- match(TRUE, is.nan(numbers) | is.infinite(numbers))
@@ -55,43 +55,15 @@ check_length <- function(value, count, name, other) {
 check_present <- function(wanted, present, argument) {
   absent <- wanted[!wanted %in% present]
   if (length(absent) > 0) {
+    # A long list is cut short, so the likeliest names come first.
+    shown <- encodeString(as.character(present))
+    distance <- utils::adist(encodeString(absent[1]), shown, ignore.case = TRUE)
+    present <- present[order(distance)]
     abort(
-      "column", "Cannot find the column{?s} {.var {absent}}.",
-      missing_column_advice(absent[1], setdiff(present, wanted))
-    )
-  }
-}
-
-#' Guess why a column is missing, from how files are saved and read
-#'
-#' @param name String. The column.
-#' @param others Character vector. The names of the columns that are not wanted.
-#' @return Strings in cli's markup, for the frame of `check_present()`.
-#' @noRd
-missing_column_advice <- function(name, others) {
-  # read.csv() writes a dot for a space, and an X before a byte-order mark.
-  bare <- function(text) {
-    text <- iconv(enc2utf8(text), "UTF-8", "ASCII", sub = ".")
-    gsub("[^a-z0-9]+", "", tolower(sub("^X[.]+(U[.]FEFF[.])?", "", text)))
-  }
-  others <- as.character(others)
-  alike <- others[nzchar(bare(name)) & bare(others) == bare(name)]
-  joined <- strsplit(others, "[.,;|\t]", useBytes = TRUE)
-  if (length(alike) > 0) {
-    shown <- gsub("([{}])", "\\1\\1", encodeString(alike[1], quote = "`"))
-    paste(
-      "There is", shown, "instead. Rename it: case and spaces matter, and a",
-      "byte-order mark needs {.code fileEncoding = \"UTF-8-BOM\"}."
-    )
-  } else if (length(others) == 1 && name %in% joined[[1]]) {
-    paste(
-      "The only column seems to hold several: was the file read with the wrong",
-      "separator? {.fn read.csv} takes commas, and {.fn read.csv2} semicolons."
-    )
-  } else {
-    c(
-      "Check the spelling: every variable must be in {.arg {argument}}.",
-      if (length(others) > 0) "It begins with {.var {utils::head(present, 3)}}."
+      "column", "Cannot find the column{?s} {.var {encodeString(absent)}}.",
+      if (length(present) > 0) {
+        "{.arg {argument}} has {length(present)} column{?s}: {.val {present}}."
+      }
     )
   }
 }

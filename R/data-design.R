@@ -1,24 +1,3 @@
-#' Record the levels of each categorical column
-#'
-#' @param columns Named list of factors, double vectors and double matrices.
-#' @param expressions List of the code for each column, or `NULL`.
-#' @return List, for each column the levels that occur, or `NULL`.
-#' @noRd
-learn_levels <- function(columns, expressions) {
-  lapply(seq_along(columns), function(place) {
-    column <- columns[[place]]
-    if (is.factor(column)) {
-      check_categories(column, names(columns)[place], expressions[[place]])
-      levels <- present_levels(column)
-      # Levels that are ordered, or asked for in the formula, are meant.
-      if (!is.ordered(column) && !is.call(expressions[[place]])) {
-        check_label_spelling(levels, names(columns)[place], "levels")
-      }
-      levels
-    }
-  })
-}
-
 #' Expand columns into the design
 #'
 #' The design stays a list until it is scaled, so that a numeric column is not
@@ -55,7 +34,7 @@ expand_columns <- function(columns, levels, terms) {
 #' @noRd
 expand_column <- function(column, levels, name) {
   if (!is.null(levels)) {
-    values <- indicator_columns(level_codes(column, levels, name), levels)
+    values <- indicator_columns(level_codes(column, levels), levels)
   } else if (is.matrix(column)) {
     values <- split_columns(column)
     if (!are_usable_names(names(values))) {
@@ -73,36 +52,17 @@ expand_column <- function(column, levels, name) {
 #' Every level gets a column. Dropping one, as treatment contrasts do, would
 #' put it nearer to the others than they are to each other.
 #'
-#' @param codes Integer vector of places in `levels`.
+#' @param codes Integer vector of places in `levels`. `NA` is an unknown group,
+#'   which goes midway between them.
 #' @param levels Character vector.
 #' @return List of 0/1 double vectors, named by level.
 #' @noRd
 indicator_columns <- function(codes, levels) {
-  values <- lapply(seq_along(levels), function(code) as.double(codes == code))
+  unknown <- which(is.na(codes))
+  values <- lapply(seq_along(levels), function(code) {
+    replace(as.double(codes == code), unknown, 1 / length(levels))
+  })
   stats::setNames(values, levels)
-}
-
-#' Match categories to the training levels by their labels
-#'
-#' @param column Factor without missing values.
-#' @param levels Character vector of the training levels.
-#' @param name String. The column's name, for messages.
-#' @return Integer vector of places in `levels`.
-#' @noRd
-level_codes <- function(column, levels, name) {
-  codes <- match(levels(column), levels)[column]
-  if (anyNA(codes)) {
-    abort(
-      "level",
-      paste(
-        "{.var {name}} has",
-        "{dQuote(setdiff(present_levels(column), levels)[1], FALSE)},",
-        "which is not a level of the training rows."
-      ),
-      "Use one of {.val {levels}}, or {.code NA}."
-    )
-  }
-  codes
 }
 
 #' Multiply every column of one block by every column of another

@@ -21,6 +21,7 @@ compute_columns <- function(expressions, variables, home, rows, learn = FALSE,
   }
   for (place in which(!vapply(expressions, is.symbol, NA))) {
     label <- names(expressions)[place]
+    if (learn) check_term(expressions[[place]], variables, home, label)
     result <- evaluate_expression(expressions[[place]], variables, home, label)
     columns[[place]] <- check_finite(result$column, label, rows)
     if (learn) {
@@ -127,7 +128,10 @@ evaluate_outcome <- function(expression, data, home) {
 #' @noRd
 abort_evaluation <- function(error, label, variables) {
   for (name in names(Filter(is_label, variables))) {
-    check_not_numbers(as_labels(variables[[name]]), name)
+    text <- as.character(variables[[name]])
+    if (!is.na(misread_number(unique(text[!is_blank(text)]), length(text)))) {
+      check_categories(text, name)
+    }
   }
   abort("formula", "Cannot compute {.code {label}}: {conditionMessage(error)}.")
 }

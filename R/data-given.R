@@ -54,7 +54,7 @@ align_variables <- function(set, model) {
       "{.arg x} and {.arg y} must have the same columns, of the same kinds."
     )
   }
-  variables
+  Map(conform_unit, variables, model$variables, wanted)
 }
 
 #' Compute the columns of a set of inputs that may have no gaps

@@ -36,16 +36,19 @@
 #' Weights are counts: a whole weight equals repeating the row and 0 equals
 #' dropping it. Do not scale them to sum to 1.
 #'
-#' Exact copies of rows would make the noise look smaller than it is. So if over
-#' 5% of the rows are repeats, each counts once while the hyperparameters are
-#' learned, and [print()] says so. The posterior then uses every row. Repeats
-#' keep their counts throughout where the data are discrete: where the same
-#' inputs also occur with other outcomes, or have so few values that rows are
-#' bound to coincide.
-#'
-#' For the same reason, a regression that learns its noise scales weights down
-#' to a mean of 1 while it learns, unless they are a table of counts with
-#' several outcomes for the same inputs.
+#' The posterior always uses every row. But while hyperparameters are learned,
+#' duplicates, such as those of a bootstrap sample, would make the noise look
+#' smaller than it is. In discrete data, equal rows are separate observations
+#' and should count. `repeats` says which they are:
+#' * `"count"`: observations. Validation holds them out one by one.
+#' * `"once"`: duplicates. Each row counts once in learning, and is held out
+#'   with all its copies. For the same reason, weights above 1 are scaled down
+#'   while a noise, or a kernel for classes, is learned.
+#' * `"auto"`: judged by how many rows would coincide by chance, given the
+#'   number of values that the inputs and the outcome take. If chance explains
+#'   half of the repeats, they count. If it explains under an eighth, they are
+#'   duplicates. In between, they count in part. [print()] says how many rows
+#'   were discounted.
 #'
 #' @param x A matrix, data frame, vector or list of inputs; or a formula.
 #' @param y A vector or factor of outcomes; or, after a formula, its data.
@@ -64,5 +67,7 @@
 #'   (others get 1). They multiply the case weights. `"balanced"` is
 #'   N / (classes * count): the probabilities then treat all classes as equally
 #'   common.
+#' @param repeats String: `"auto"`, `"count"` or `"once"`. What exact copies of
+#'   a row are while hyperparameters are learned; see [bayeskern-data].
 #' @name bayeskern-data
 NULL

@@ -2,11 +2,13 @@
 #'
 #' @param blueprint List from `new_blueprint()`.
 #' @param newdata Data frame, matrix, list or vector.
-#' @return A list: `x`, a double matrix of the complete rows; and for every row
-#'   of `newdata`, `complete`, a logical vector, and `row_names`, a character
+#' @param allowed List, for each column the labels that it may have.
+#' @return A list: `x`, a double matrix of the complete rows; their `stand_ins`,
+#'   if any is of an unknown group, with their own `x`; and for every row of
+#'   `newdata`, `complete`, a logical vector, and `row_names`, a character
 #'   vector or `NULL`.
 #' @noRd
-encode_inputs <- function(blueprint, newdata) {
+encode_inputs <- function(blueprint, newdata, allowed = blueprint$levels) {
   newdata <- as_new_table(newdata, blueprint$prototypes)
   variables <- table_variables(blueprint, newdata)
   count <- NROW(variables[[1]])
@@ -20,18 +22,20 @@ encode_inputs <- function(blueprint, newdata) {
   )
   columns <- computed$columns
   complete <- complete_rows(columns)
-  if (!all(complete)) {
-    columns <- lapply(columns, take_rows, complete)
+  if (!all(complete)) columns <- lapply(columns, take_rows, complete)
+  Map(check_levels, columns, allowed, names(columns))
+  encode <- function(columns) {
+    values <- if (any(complete)) {
+      expand_columns(columns, blueprint$levels, blueprint$terms)$values
+    } else {
+      rep(list(double()), length(blueprint$centre))
+    }
+    x <- apply_scaling(values, blueprint)
+    with_items(x, computed$items, blueprint$inputs[blueprint$assign])
   }
-  values <- if (any(complete)) {
-    expand_columns(columns, blueprint$levels, blueprint$terms)$values
-  } else {
-    rep(list(double()), length(blueprint$centre))
-  }
-  x <- apply_scaling(values, blueprint)
   list(
-    x = with_items(x, computed$items, blueprint$inputs[blueprint$assign]),
-    complete = complete,
+    x = encode(columns), complete = complete,
+    stand_ins = if (any(complete)) stand_ins(columns, blueprint$levels, encode),
     row_names = given_row_names(newdata)
   )
 }
@@ -57,9 +61,10 @@ table_variables <- function(blueprint, table) {
 #' @return A data frame, a matrix or a list of columns.
 #' @noRd
 as_new_table <- function(newdata, prototypes) {
+  newdata <- as_dense(newdata)
   check_argument(
     is.list(newdata) || is.matrix(newdata) || is_bare_vector(newdata),
-    newdata, "newdata", "a data frame, an ordinary matrix or a vector"
+    newdata, "newdata", "a data frame, a matrix or a vector"
   )
   if (length(prototypes) > 1) {
     if (is_bare_vector(newdata)) as.list(newdata) else newdata
@@ -138,10 +143,10 @@ conform_variable <- function(value, prototype, name) {
       "Convert it to {.cls {class(prototype)[1]}}."
     )
   }
+  value <- conform_unit(value, prototype, name)
   switch(kind,
     numbers = conform_matrix(value, prototype, name),
     categories = conform_labels(value, prototype),
-    durations = `units<-`(value, units(prototype)),
     "date-times" = structure(value, tzone = attr(prototype, "tzone")),
     value
   )

@@ -2,17 +2,22 @@
 #'
 #' @param value Any object.
 #' @param name String. Its name, for messages.
-#' @return A numeric, character or logical vector, or a factor.
+#' @return A vector of numbers, durations or labels.
 #' @noRd
 as_outcome <- function(value, name) {
-  if (is.data.frame(value) && length(value) == 1) {
-    value <- value[[1]]
-  }
+  if (is.data.frame(value) && length(value) == 1) value <- value[[1]]
   value <- simplify_variable(value)
-  if (!is_bare_vector(value) || !(is.numeric(value) || is_label(value))) {
+  kinds <- c("numbers", "categories", "durations")
+  if (!is_bare_vector(value) || !variable_kind(value) %in% kinds) {
     abort(
       "type", "The outcome {.var {name}} cannot be {describe(value)}.",
-      "Give one column: numbers for regression, or a factor for classes."
+      "Give one column: numbers for regression, or a factor for classes.",
+      if (NCOL(value) > 1) {
+        c(
+          "Fit several outcomes one at a time. For successes and failures, give",
+          "each its own row and class, with its count in {.arg weights}."
+        )
+      }
     )
   }
   value
@@ -27,7 +32,6 @@ as_outcome <- function(value, name) {
 #' @noRd
 outcome_for_task <- function(y, recipe, task) {
   if (identical(task, "regression") && is.factor(y)) {
-    check_categories(y, recipe$outcome, recipe$outcome_expression)
     abort(
       "type", "This model needs numbers, but {.var {recipe$outcome}} is not.",
       "For classes, use {.fn bayes_logit} or {.fn rvm}."
@@ -58,7 +62,6 @@ learn_outcome <- function(cases, recipe, arguments) {
     check_regression(y, recipe$outcome, arguments$class_weights)
     return(NULL)
   }
-  check_categories(y, recipe$outcome, recipe$outcome_expression)
   totals <- class_totals(y, cases$weights)
   if (!arguments$few_rows || length(totals) > 1) {
     check_classes(names(totals), recipe$outcome)
@@ -123,10 +126,9 @@ encode_outcome <- function(blueprint, newdata) {
     return(NULL)
   }
   name <- blueprint$outcome
-  home <- environment(blueprint$formula)
   y <- evaluate_outcome(
-    blueprint$outcome_expression, split_columns(newdata)[needed],
-    if (is.null(home)) baseenv() else home
+    blueprint$outcome_expression, split_columns(as_dense(newdata))[needed],
+    environment(blueprint$formula) %||% baseenv()
   )
   conform_outcome(blueprint, y, name)
 }
@@ -141,7 +143,8 @@ encode_outcome <- function(blueprint, newdata) {
 conform_outcome <- function(blueprint, y, name) {
   y <- check_finite(as_outcome(y, name), name, seq_len(NROW(y)))
   if (is.null(blueprint$outcome_levels)) {
-    return(as.double(conform_variable(y, double(), name)))
+    prototype <- blueprint$outcome_prototype %||% double()
+    return(as.double(conform_variable(y, prototype, name)))
   }
   if (is.numeric(y)) check_numeric_labels(y, blueprint$outcome_levels, name)
   y <- as_labels(as.character(y))
@@ -153,16 +156,16 @@ conform_outcome <- function(blueprint, y, name) {
 #' @param y Numeric vector.
 #' @param levels Character vector. The labels so far.
 #' @param name String. The outcome's name.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 check_numeric_labels <- function(y, levels, name) {
   fresh <- y[!is.na(y) & !as.character(y) %in% levels]
-  if (all(grepl("^-?[0-9]+$", levels))) fresh <- fresh[fresh != round(fresh)]
+  whole <- all(grepl("^-?[0-9]+$", levels, useBytes = TRUE))
+  if (whole) fresh <- fresh[fresh != round(fresh)]
   if (length(fresh) > 0) {
     abort(
       "type", "{.var {name}} has the number {fresh[1]}, which is not a class.",
       "Use one of {.val {levels}}, or {.fn factor} for a new class."
     )
   }
-  invisible()
 }

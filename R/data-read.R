@@ -52,13 +52,15 @@ read_xy <- function(x, y, readers) {
 #'   are the user's.
 #' @noRd
 read_inputs <- function(x, name, readers) {
+  x <- as_dense(x)
   single <- is_bare_vector(x) || is_bare_list(x)
   check_argument(
     is.data.frame(x) || is.matrix(x) || single,
-    x, name, "a data frame, an ordinary matrix, a vector or a list of inputs"
+    x, name, "a data frame, a matrix, a vector or a list of inputs"
   )
   whole <- is.matrix(x) && "a kernel matrix" %in% kinds_taken(readers)
   variables <- if (single || whole) list(x) else split_columns(x)
+  if (is.data.frame(x)) variables <- without_geometry(variables)
   if (length(variables) == 0) {
     abort("column", "{.arg {name}} has no columns; it needs at least one.")
   }
@@ -123,69 +125,6 @@ read_formula <- function(formula, data) {
   )
 }
 
-#' Split a formula into its terms
-#'
-#' @param formula Two-sided formula.
-#' @param data Data frame, named list or `NULL`. It gives `.` its meaning.
-#' @return A list: `formula` with `.` written out, and `expressions`, `terms`,
-#'   `inputs` and `intercept` as in `new_recipe()`.
-#' @noRd
-parse_formula <- function(formula, data) {
-  mentioned <- all.vars(formula)
-  check_unambiguous(
-    if ("." %in% mentioned) names(data) else mentioned, names(data), "data"
-  )
-  parsed <- tryCatch(
-    stats::terms(formula, data = data),
-    error = function(error) {
-      abort("formula", "Cannot read the formula: {conditionMessage(error)}.")
-    }
-  )
-  check_terms(parsed)
-  # `y ~ . - id` still lists `id`, which must play no part.
-  membership <- unname(attr(parsed, "factors")) > 0
-  used <- which(rowSums(membership) > 0)
-  expressions <- as.list(attr(parsed, "variables"))[-1][used]
-  labels <- vapply(expressions, code_label, "")
-  terms <- lapply(seq_len(ncol(membership)), function(term) {
-    which(membership[used, term])
-  })
-  list(
-    formula = stats::formula(parsed),
-    expressions = stats::setNames(expressions, labels),
-    terms = terms,
-    inputs = vapply(terms, function(at) paste(labels[at], collapse = ":"), ""),
-    intercept = attr(parsed, "intercept") == 1
-  )
-}
-
-#' Refuse formulas that no model can honour
-#'
-#' @param parsed A `terms` object.
-#' @return `NULL`.
-#' @noRd
-check_terms <- function(parsed) {
-  if (!is.null(attr(parsed, "offset"))) {
-    abort(
-      "formula", "{.fn offset} is not supported in the formula.",
-      "Subtract it from a numeric outcome, as in {.code I(y - z) ~ x}."
-    )
-  }
-  if (length(attr(parsed, "term.labels")) == 0) {
-    abort(
-      "formula", "The formula has no inputs.",
-      "Put at least one on its right, as in {.code y ~ x}."
-    )
-  }
-  if (any(attr(parsed, "factors")[1, ] > 0)) {
-    abort(
-      "formula",
-      "The outcome {.var {code_label(parsed[[2]])}} is an input too.",
-      "Remove it from the right of the formula."
-    )
-  }
-}
-
 #' Collect the variables of a formula's right side
 #'
 #' Without `data`, a name is a variable if it has a value for each row, and
@@ -224,8 +163,13 @@ find_variables <- function(expressions, data, home, count) {
 #' @return Character vector.
 #' @noRd
 variable_names <- function(code) {
-  needs <- free_names_in(code)
-  unique(as.character(needs[names(needs) == "any"]))
+  symbols <- vapply(code, is.symbol, NA)
+  found <- c(
+    as.character(lapply(code[symbols], as.character)),
+    if (!all(symbols)) global_names(code[!symbols])$variables
+  )
+  # They keep the order in which they were written.
+  intersect(c(unlist(lapply(code, all.names)), found), found)
 }
 
 #' Does a name outside the data hold a value for each row?

@@ -11,7 +11,6 @@
 #'   count: the case weight times the class weight.
 #' @noRd
 new_response <- function(y, case_weights, class_weights = NULL) {
-  attr(y, "from_text") <- NULL
   response <- list(y = y, case_weights = case_weights)
   response$weights <- case_weights(response)
   if (!is.null(class_weights)) {

@@ -26,6 +26,7 @@
 #'     `with_items()`.
 #'   * `response`: list from `new_response()`.
 #'   * `class_weights`: named double vector, or `NULL`.
+#'   * `repeats`: string, one of `repeat_policies`.
 #'   * `rows`: integer vector, the place of each row in the data as given.
 #'   * `rows_given`: integer, the number of rows in those data.
 #'   * `row_names`: character vector, or `NULL` if they are automatic.
@@ -54,6 +55,7 @@ training_data <- function(call, frame, caller, readers, task = NULL,
     x = encoding$x,
     response = new_response(cases$y, cases$weights, class_weights),
     class_weights = class_weights,
+    repeats = arguments$repeats,
     rows = cases$rows,
     rows_given = length(given$y),
     row_names = given$row_names[cases$rows],
@@ -79,7 +81,7 @@ training_data <- function(call, frame, caller, readers, task = NULL,
 #' @noRd
 learn_encoding <- function(cases, recipe, arguments) {
   intercept <- arguments$intercept && recipe$intercept
-  levels <- learn_levels(cases$columns, cases$expressions)
+  levels <- learn_levels(cases, intercept)
   design <- expand_columns(cases$columns, levels, recipe$terms)
   check_not_interacting(cases$items, names(cases$columns), recipe$terms)
   design$coded <- recipe$inputs[design$assign] %in% names(cases$items)
@@ -105,9 +107,11 @@ learn_encoding <- function(cases, recipe, arguments) {
 #'   * `claims`: character vector from `claimed_inputs()`, or `NULL`.
 #'   * `scale`: `TRUE` or `FALSE`.
 #'   * `prototypes`: named list of the variables, without their rows.
-#'   * `levels`: list, for each column its levels or `NULL`.
+#'   * `levels`: list, for each column its known levels or `NULL`; `declared`
+#'     has the unused ones too.
 #'   * `assign`: integer vector, for each encoded column its place in `inputs`.
 #'   * `outcome_levels`: character vector, or `NULL` in regression.
+#'   * `outcome_prototype`: the outcome without its rows, if it has a unit.
 #' @noRd
 new_blueprint <- function(given, cases, encoding, arguments) {
   recipe <- given$recipe
@@ -117,8 +121,10 @@ new_blueprint <- function(given, cases, encoding, arguments) {
     scale = arguments$scale,
     prototypes = lapply(given$variables, take_rows, integer()),
     levels = encoding$levels,
+    declared = unname(lapply(cases$columns, levels)),
     assign = encoding$assign,
-    outcome_levels = levels(cases$y)
+    outcome_levels = levels(cases$y),
+    outcome_prototype = if (has_unit(given$y)) given$y[0]
   ))
 }
 

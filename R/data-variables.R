@@ -62,6 +62,11 @@ as_variable <- function(value, name) {
       "type", "{.var {name}} is {describe(value)}, which a model cannot use.",
       if (is.data.frame(value)) {
         "Pass it as {.arg data}, and name its columns in the formula."
+      } else if (inherits(value, "sfc")) {
+        c(
+          "Add its coordinates to the data as the columns X and Y, with",
+          "{.code cbind(data, sf::st_coordinates(sf::st_centroid(data)))}."
+        )
       } else if (is.list(value)) {
         "If it is one structured input, such as a graph, wrap it in {.fn list}."
       } else {
@@ -78,20 +83,22 @@ as_variable <- function(value, name) {
 #' @return An object with the same values.
 #' @noRd
 simplify_variable <- function(value) {
-  if (inherits(value, "POSIXlt")) {
-    value <- as.POSIXct(value)
-  }
-  if (is_bare_list(value)) {
-    attributes(value) <- NULL
-  }
-  if (!is.atomic(value)) {
+  value <- as_dense(value)
+  if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
+  if (is_bare_list(value)) attributes(value) <- NULL
+  if (!is.atomic(value) || is.null(value)) {
     return(value)
   }
   if (inherits(value, "AsIs")) {
     oldClass(value) <- setdiff(oldClass(value), "AsIs")
   }
+  # A class may count more values as missing, such as the code 999 from SPSS.
+  if (is.object(value) && !is.factor(value)) {
+    coded <- is.na(value) & !is.na(unclass(value))
+    if (any(coded)) value[coded] <- NA
+  }
   if (is.array(value) && length(value) == nrow(value) && NCOL(value) == 1) {
-    return(as.vector(value))
+    return(if (has_unit(value)) `dim<-`(value, NULL) else plain_values(value))
   }
   if (is.matrix(value)) value else unname(value)
 }
@@ -121,8 +128,8 @@ split_columns <- function(table) {
     return(.subset(table, seq_along(table)))
   }
   labels <- colnames(table)
-  if (is.object(table) || !is.null(rownames(table))) {
-    table <- array(as.vector(table), dim(table))
+  if (!has_unit(table) && (is.object(table) || !is.null(rownames(table)))) {
+    table <- array(plain_values(table), dim(table))
   }
   columns <- lapply(seq_len(ncol(table)), function(place) table[, place])
   names(columns) <- labels
@@ -169,7 +176,7 @@ complete_rows <- function(columns) {
 given_row_names <- function(table) {
   if (is.data.frame(table)) {
     if (is.character(.row_names_info(table, 0L))) row.names(table)
-  } else if (is.matrix(table)) {
+  } else if (length(dim(table)) == 2) {
     rownames(table)
   } else if (is.atomic(table)) {
     names(table)

@@ -47,7 +47,7 @@ from_format_1 <- function(fit) {
   }
   by_row <- c("y", "case_weights", "weights")
   training <- old[!names(old) %in% c(by_row, "task", "classes")]
-  training$response <- old[by_row]
+  training[c("response", "repeats")] <- list(old[by_row], "auto")
   training$blueprint[c("outcome_centre", "outcome_sd")] <- NULL
   # Where the rows given were not counted, they were at least these.
   seen <- length(old$rows) + length(old$na_action)

@@ -76,7 +76,9 @@ draw_functions.bayeskern_fit <- function(fit, newdata = NULL, n = 1, ...) {
 #' @noRd
 draw_latent <- function(fit, x, count) {
   mean <- latent_prediction(fit, x, "none")$mean
+  check_draws(3 * length(mean), count)
   roots <- latent_roots(fit, x)
+  check_draws(2 * ncol(roots[[1]]), count)
   draws <- array(0, c(nrow(mean), count, ncol(mean)))
   for (k in seq_along(roots)) {
     rank <- ncol(roots[[k]])
@@ -103,4 +105,14 @@ stack_classes <- function(fit, matrices) {
     unlist(matrices), c(dim(first), length(matrices)),
     list(rownames(first), colnames(first), fit$family$functions)
   )
+}
+
+#' Refuse more draws than the memory limit allows
+#'
+#' @param size Number. The doubles that each draw needs, with their copies.
+#' @param count Number of draws.
+#' @return `NULL`, invisibly.
+#' @noRd
+check_draws <- function(size, count) {
+  check_memory(as.double(size) * count, "Drawing these", "Draw fewer at a time.")
 }

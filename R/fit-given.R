@@ -57,7 +57,8 @@ look_up_data <- function(fit, data, caller) {
 holds_training_rows <- function(data, training) {
   agree <- function(a, b) isTRUE(all.equal(a, b, check.attributes = FALSE))
   blueprint <- training$blueprint
-  x <- encode_inputs(blueprint, given_rows(data, training$rows))$x
+  rows <- given_rows(data, training$rows)
+  x <- encode_inputs(blueprint, rows, declared_levels(blueprint))$x
   same_outcome <- is.null(blueprint$formula) || agree(
     as.vector(encode_outcome(blueprint, data)[training$rows]),
     as.vector(training$response$y)

@@ -41,16 +41,6 @@ check_leave_one_out <- function(fit) {
   fit
 }
 
-#' Find for each training row the first with its inputs and its outcome
-#'
-#' @param training List from `training_data()`.
-#' @return Integer vector.
-#' @noRd
-first_copies <- function(training) {
-  first_equal_row(cbind(training$x, training$response$y)) %||%
-    seq_along(training$rows)
-}
-
 #' Leave-one-out predictions of a Bayesian linear model
 #'
 #' With leverage h, the left-out residual is e / (1 - h).

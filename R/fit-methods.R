@@ -122,6 +122,8 @@ simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
   check_count(nsim, "nsim")
   object <- check_fit(object)
   rows <- prediction_rows(object, NULL)
+  # A column of a data frame, with its name, takes about 40 doubles more.
+  check_draws(3 * nrow(rows$x) + 40, nsim)
   if (!exists(".Random.seed", globalenv())) stats::runif(1)
   state <- get(".Random.seed", globalenv())
   if (!is.null(seed)) {

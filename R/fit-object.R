@@ -102,11 +102,12 @@ latent_roots <- function(fit, x) {
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param newdata New inputs in any form, or `NULL` for the training rows.
-#' @return A list: `x`, the encoded complete rows, and `restore`, a function
-#'   that gives a vector or matrix of results for those rows its names, and
-#'   `NA` for the other rows.
+#' @param ... For `encode_inputs()`.
+#' @return A list: `x`, the encoded complete rows; their `stand_ins`; and
+#'   `restore`, a function that gives a vector or matrix of results for those
+#'   rows its names, and `NA` for the other rows.
 #' @noRd
-prediction_rows <- function(fit, newdata) {
+prediction_rows <- function(fit, newdata, ...) {
   training <- fit$training
   if (is.null(newdata)) {
     return(list(x = training$x, restore = function(values) {
@@ -115,8 +116,8 @@ prediction_rows <- function(fit, newdata) {
       )
     }))
   }
-  encoded <- encode_inputs(training$blueprint, newdata)
-  list(x = encoded$x, restore = function(values) {
+  encoded <- encode_inputs(training$blueprint, newdata, ...)
+  c(encoded[c("x", "stand_ins")], restore = function(values) {
     if (!all(encoded$complete)) {
       position <- cumsum(encoded$complete)
       values <- take_rows(values, replace(position, !encoded$complete, NA))

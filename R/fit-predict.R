@@ -15,6 +15,14 @@
 #' confident there without grounds. No interval includes the uncertainty of the
 #' hyperparameters.
 #'
+#' @section Unknown groups:
+#' A level that the training factor declared, but that no training row had, is
+#' predicted as one more group like the \eqn{K} known ones (at most 30 of them).
+#' Its latent mean is their average. Its variance is the largest of theirs, plus
+#' \eqn{1 + 1/K} times the variance between their means. [cv_fit()] does the
+#' same. [posterior_function()], draws and [add_observations()] refuse such a
+#' level.
+#'
 #' @section Probabilities:
 #' Probabilities are averaged over the posterior of the weights: exactly for the
 #' probit link, and by quadrature for the logit. For more classes, each
@@ -70,10 +78,12 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
                                   variance = "augmented") {
   check_dots_empty(...)
   object <- check_fit(object)
-  rows <- prediction_rows(object, newdata)
+  rows <- prediction_rows(
+    object, newdata, declared_levels(object$training$blueprint)
+  )
   request <- new_request(object, type, se.fit, interval, level, threshold, at)
   check_choice(variance, c("augmented", "textbook"), "variance")
-  answer <- answer_request(object, rows$x, request, variance)
+  answer <- answer_request(object, rows, request, variance)
   result <- rapply(answer["fit"], rows$restore, how = "replace")$fit
   if (!se.fit) {
     return(result)
@@ -92,13 +102,13 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
 #' Predict at encoded inputs
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param x Double matrix of encoded inputs.
+#' @param rows List with the encoded inputs `x`, as from `prediction_rows()`.
 #' @param request List from `new_request()`.
 #' @param variance String: `"augmented"` or `"textbook"`.
 #' @return The list from `latent_prediction()`, with the prediction as `fit`.
 #' @noRd
-answer_request <- function(fit, x, request, variance) {
-  latent <- latent_prediction(fit, x, if (request$by_mean) "none" else variance)
+answer_request <- function(fit, rows, request, variance) {
+  latent <- latent_at(fit, rows, if (request$by_mean) "none" else variance)
   answer <- if (request$type == "latent") predict_latent else predict_outcome
   c(latent, list(fit = answer(fit$family, latent, request)))
 }

@@ -72,6 +72,8 @@ latent_prediction.bayeskern_fit <- function(fit, x, variance) {
 latent_roots.bayeskern_fit <- function(fit, x) {
   if (is.null(fit$blocks)) refuse_request(fit, "posterior over functions")
   require_error_bars(fit)
+  ranks <- vapply(fit$blocks, function(block) sum(dim(block$root)), 0)
+  check_memory(nrow(x) * sum(ranks), "The joint posterior", "Use fewer rows.")
   features <- design_matrix(fit$design, x)
   lapply(fit$blocks, function(block) {
     features[, block$columns, drop = FALSE] %*% block$root

@@ -1,42 +1,5 @@
 # Choosing hyperparameters by the error on rows that were held out.
 
-#' How many separate observations each row of a problem stands for
-#'
-#' A row is held out with all its copies, which would otherwise predict it. But
-#' where the inputs are discrete, its weight counts real observations, and these
-#' are held out one by one.
-#'
-#' @param problem List from `new_problem()`.
-#' @return Double vector of whole numbers, at least 1.
-#' @noRd
-observation_counts <- function(problem) {
-  discrete <- max(problem$group) <= problem$observations / 2 ||
-    is_tabulated(problem)
-  # Inputs that occur with several labels are a cell of counts in any data.
-  if (!problem$response$family$conjugate) {
-    discrete <- discrete | shares_inputs(problem)
-  }
-  pmax(1, discrete * round(problem$learning_weights))
-}
-
-#' Deal a problem's observations into folds
-#'
-#' @param problem List from `new_problem()`.
-#' @param count Integer. The most folds.
-#' @return Double matrix: the weight of each row in each fold.
-#' @noRd
-fold_weights <- function(problem, count) {
-  counts <- observation_counts(problem)
-  if (sum(counts) < 2) {
-    abort("rows", "Cross-validation needs at least 2 rows that differ.")
-  }
-  count <- min(count, sum(counts))
-  shuffled <- private_sample(length(counts))
-  dealt_before <- (cumsum(counts[shuffled]) - counts[shuffled])[order(shuffled)]
-  turns <- outer(-dealt_before, seq_len(count), "+") %% count
-  (counts %/% count + (turns < counts %% count)) * problem$weights / counts
-}
-
 #' Estimate the noise from the residuals of a linear smoother
 #'
 #' @param errors Number. Their weighted sum of squares.

@@ -182,5 +182,6 @@ draw_weights <- function(fit, n = 1) {
   fit <- check_fit(fit)
   check_count(n, "n")
   root <- stack_blocks(fit, fit$blocks, "root")
+  check_draws(2 * sum(dim(root)), n)
   coef(fit) + root %*% matrix(stats::rnorm(ncol(root) * n), ncol(root), n)
 }

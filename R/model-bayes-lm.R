@@ -65,7 +65,8 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
                      ard = FALSE, prior_mean = NULL, prior_cov = NULL,
                      weights = NULL, subset = NULL,
                      na.action = getOption("na.action"), # nolint: object_name.
-                     scale = TRUE, intercept = TRUE, formula, data) {
+                     scale = TRUE, intercept = TRUE, repeats = "auto", formula,
+                     data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   check_one_prior(ard, alpha, prior_mean, prior_cov)

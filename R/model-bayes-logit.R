@@ -48,7 +48,7 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
                         ard = FALSE, weights = NULL, subset = NULL,
                         na.action = getOption("na.action"), # nolint
                         scale = TRUE, intercept = TRUE, class_weights = NULL,
-                        formula, data) {
+                        repeats = "auto", formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   check_one_prior(ard, alpha)

@@ -12,7 +12,7 @@ beta_problem <- function(fit) {
   training$response$weights <- case_weights(training$response)
   problem <- new_problem(training, fit$family)
   problem$labels <- as.integer(problem$response$y)
-  problem$kept <- problem$weights * (1 - 1 / observation_counts(problem))
+  problem$kept <- problem$weights * (1 - 1 / problem$observations)
   problem
 }
 
@@ -145,6 +145,25 @@ other_shapes <- function(shapes) {
 latent_prediction.bayeskern_beta_classifier <- function(fit, x, variance) {
   latent <- (if (is_sampled(fit)) sampled_latent else conjugate_latent)(fit, x)
   c(list(mean = latent$shapes / rowSums(latent$shapes)), latent)
+}
+
+# An unknown group gets the Dirichlet with its mean, and with the variance
+# between groups added to that of the least known: about p (1 - p) / total.
+#' @export
+latent_at.bayeskern_beta_classifier <- function(fit, rows, variance) {
+  latent <- NextMethod()
+  at <- latent$unknown
+  if (is.null(at)) {
+    return(latent)
+  }
+  p <- latent$mean[at, , drop = FALSE]
+  least <- tapply(rowSums(latent$known$shapes), rows$stand_ins$row, min)
+  shapes <- p / c(1 / least + rowSums(latent$between) / rowSums(p * (1 - p)))
+  latent$shapes[at, ] <- shapes
+  limits <- latent$limits
+  replace(latent, "limits", list(function(level) {
+    Map(`[<-`, limits(level), list(at), TRUE, dirichlet_limits(shapes, level))
+  }))
 }
 
 #' @export

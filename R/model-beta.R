@@ -23,8 +23,7 @@
 #' class weights they maximise the geometric mean of the leave-one-out rates at
 #' which each class is found. Either is measured at up to 4,000 rows, shared
 #' equally among the classes. A row is left out with all its weight and copies,
-#' unless these count separate observations: where the inputs are discrete, or
-#' the same input also occurs with another label.
+#' unless `repeats` counts them as separate observations.
 #'
 #' Time is in proportion to the training rows times the predicted ones, and
 #' memory to their sum.
@@ -109,7 +108,8 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
                             inference = "conjugate", control = mcmc_control(),
                             ..., weights = NULL, subset = NULL,
                             na.action = getOption("na.action"), # nolint
-                            scale = TRUE, class_weights = NULL, formula, data) {
+                            scale = TRUE, class_weights = NULL,
+                            repeats = "auto", formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
   check_choice(inference, c("conjugate", "mcmc"), "inference")

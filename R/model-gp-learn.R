@@ -13,7 +13,7 @@ learn_process <- function(process, problem, control) {
     process <- with_inducing(with_values(process, space$value), problem)
     return(list(process = process, converged = TRUE))
   }
-  problem$response$weights <- problem$trial_weights
+  problem$response$weights <- tempered_weights(problem)
   best <- search_in_stages(process, problem, space, control)
   if (control$restarts == 0) {
     return(best)

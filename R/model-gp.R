@@ -115,7 +115,8 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
                              subset = NULL,
                              na.action = getOption("na.action"), # nolint
                              scale = TRUE, intercept = TRUE,
-                             class_weights = NULL, formula, data) {
+                             class_weights = NULL, repeats = "auto", formula,
+                             data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
   noise <- as_hyperparameter(noise_sd, "noise_sd", least = 0)

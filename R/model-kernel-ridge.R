@@ -35,7 +35,8 @@
 kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
                          weights = NULL, subset = NULL,
                          na.action = getOption("na.action"), # nolint
-                         scale = TRUE, intercept = TRUE, formula, data) {
+                         scale = TRUE, intercept = TRUE, repeats = "auto",
+                         formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
   training <- training_data(
@@ -51,7 +52,6 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
   )
   design <- smoother_design(kernel, problem, training$blueprint)
   problem$x <- design$centres
-  problem$counts <- observation_counts(problem)
   learned <- learn_dual(problem, design, lambda)
   design$kernel <- learned$kernel
   dual <- solve_dual(problem, design, learned$lambda)
@@ -78,7 +78,7 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
 
 #' Solve a kernel ridge regression
 #'
-#' @param problem List from `new_problem()`, with `observation_counts()`.
+#' @param problem List from `new_problem()`.
 #' @param design List from `smoother_design()`.
 #' @param lambda Number.
 #' @param rows Integer vector. The rows of the problem to use.
@@ -106,7 +106,7 @@ solve_dual <- function(problem, design, lambda,
   dual$residuals <- ridge * dual$coefficients
   dual$slack <- pmax(ridge * dual$diagonal, 1e-300)
   # Leaving out one of a row's n observations takes 1 / n of its leverage.
-  counts <- problem$counts[rows]
+  counts <- problem$observations[rows]
   left_out <- dual$residuals * counts / (counts - 1 + dual$slack)
   dual$loss <- stats::weighted.mean(left_out^2, weights)
   dual

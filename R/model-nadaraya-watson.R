@@ -52,7 +52,8 @@
 nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
                             subset = NULL,
                             na.action = getOption("na.action"), # nolint
-                            scale = TRUE, class_weights = NULL, formula, data) {
+                            scale = TRUE, class_weights = NULL,
+                            repeats = "auto", formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
   training <- training_data(
@@ -66,7 +67,7 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
     copies = problem$copies
   )
   rows <- sort(private_sample(length(problem$rows), 2000))
-  kept <- (problem$weights * (1 - 1 / observation_counts(problem)))[rows]
+  kept <- (problem$weights * (1 - 1 / problem$observations))[rows]
   targets <- local_targets(fit)
   validate <- function(values) {
     fit$design$kernel <- with_parameters(fit$design$kernel, values)

@@ -50,7 +50,8 @@
 penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
                          lambda = NULL, weights = NULL, subset = NULL,
                          na.action = getOption("na.action"), # nolint
-                         scale = TRUE, intercept = TRUE, formula, data) {
+                         scale = TRUE, intercept = TRUE, repeats = "auto",
+                         formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   check_choice(penalty, c("ridge", "lasso", "none"), "penalty")

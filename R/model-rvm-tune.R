@@ -95,7 +95,7 @@ search_samples <- function(problem) {
 #' @noRd
 new_trials <- function(problem, rows, candidates, control) {
   candidates <- candidate_pool(candidates, control)
-  problem$response$weights <- problem$trial_weights
+  problem$response$weights <- tempered_weights(problem)
   count <- length(rows)
   if (count < length(problem$rows)) problem <- problem_rows(problem, rows)
   report <- control$report

@@ -90,7 +90,7 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
                 weights = NULL, subset = NULL,
                 na.action = getOption("na.action"), # nolint: object_name.
                 scale = TRUE, intercept = TRUE, class_weights = NULL,
-                formula, data) {
+                repeats = "auto", formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   if (!is.null(kernel) || is.null(basis)) check_is_kernel(kernel)

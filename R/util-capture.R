@@ -10,7 +10,7 @@
 #' @return An environment in which the code can be evaluated.
 #' @noRd
 capture_environment <- function(code, from, bound = character()) {
-  needs <- free_names_in(code, bound)
+  needs <- free_names(code, bound)
   captured <- new.env(parent = lasting_parent(from))
   copy_bindings(needs, from, captured, seen = new.env())
   if (length(captured) == 0) parent.env(captured) else captured
@@ -34,7 +34,7 @@ trim_function <- function(fun, seen = new.env()) {
   if (!is.na(known)) {
     return(seen$trimmed[[known]])
   }
-  needs <- free_names(call("function", formals(fun), body(fun)))
+  needs <- free_names(c(as.list(formals(fun)), body(fun)), local_names(fun))
   trimmed <- if (is.null(attr(fun, "srcref"))) fun else utils::removeSource(fun)
   environment(trimmed) <- enclosure_for(needs, home)
   seen$originals <- c(seen$originals, list(fun))
@@ -124,68 +124,51 @@ trim_value <- function(value, seen) {
   value
 }
 
-#' List the names that code takes from its environment
+#' List the functions and variables that code takes from its environment
 #'
-#' @param code A call, a symbol or a constant.
-#' @param bound Character vector of the variables that are local.
-#' @return Character vector, possibly `NULL`, whose own names give the mode
-#'   to look for: `"function"` or `"any"`.
+#' @param code List of calls, symbols and constants.
+#' @return A list of two character vectors: `functions` and `variables`.
 #' @noRd
-free_names <- function(code, bound = character()) {
-  if (is.symbol(code)) {
-    name <- as.character(code)
-    return(if (!name %in% c("", bound)) c(any = name))
-  }
-  if (!is.call(code)) {
-    return(NULL)
-  }
-  parts <- as.list(code)[-1]
-  if (!is.symbol(code[[1]])) {
-    return(free_names_in(as.list(code), bound))
-  }
-  operator <- as.character(code[[1]])
-  switch(operator,
-    "::" = ,
-    ":::" = NULL,
-    "$" = ,
-    "@" = free_names(parts[[1]], bound),
-    "function" = free_names_in(
-      c(as.list(parts[[1]]), parts[2]), c(bound, names(parts[[1]]))
-    ),
-    "for" = c(
-      free_names(parts[[2]], bound),
-      free_names(parts[[3]], c(bound, as.character(parts[[1]])))
-    ),
-    "{" = free_names_in_block(parts, bound),
-    c("function" = operator, free_names_in(parts, bound))
-  )
+global_names <- function(code) {
+  fun <- function(...) NULL
+  body(fun, envir = baseenv()) <- as.call(c(quote(c), unname(code)))
+  codetools::findGlobals(fun, merge = FALSE)
 }
 
-#' List the free names of several pieces of code
+#' List all the names that code may need from its environment
 #'
-#' @param pieces List of calls, symbols and constants.
-#' @param bound Character vector of the variables that are local.
-#' @return As `free_names()`.
+#' codetools skips quoted code, and takes a name that is assigned anywhere for a
+#' local one, although `k <- 2 * k` reads it first. So it is shown plain calls.
+#'
+#' @param code List of calls, symbols and constants.
+#' @param bound Character vector of the variables that are sure to be local.
+#' @return Character vector, whose own names give the mode to look for:
+#'   `"function"` or `"any"`.
 #' @noRd
-free_names_in <- function(pieces, bound = character()) {
-  unlist(lapply(unname(pieces), free_names, bound))
+free_names <- function(code, bound) {
+  hiding <- c("<-", "=", "~", "quote", "bquote", "substitute", "expression")
+  plain <- stats::setNames(rep(list(quote(c)), length(hiding)), hiding)
+  whole <- do.call(substitute, list(as.call(c(quote(c), unname(code))), plain))
+  found <- global_names(list(whole))
+  dots <- intersect("...", all.names(whole))
+  needs <- list(found$functions, setdiff(c(found$variables, dots), bound))
+  stats::setNames(unlist(needs), rep(c("function", "any"), lengths(needs)))
 }
 
-#' List the free names of statements, where an assignment makes a name local
+#' List a function's arguments, and the variables that it sets before using
 #'
-#' @param statements List of calls, symbols and constants, in their order.
-#' @param bound Character vector of the variables that are local.
-#' @return As `free_names()`.
+#' @param fun Function.
+#' @return Character vector.
 #' @noRd
-free_names_in_block <- function(statements, bound) {
-  needs <- NULL
-  for (statement in statements) {
-    assigns <- inherits(statement, c("<-", "=")) && is.symbol(statement[[2]])
-    used <- if (assigns) statement[[3]] else statement
-    needs <- c(needs, free_names(used, bound))
-    if (assigns) {
-      bound <- c(bound, as.character(statement[[2]]))
+local_names <- function(fun) {
+  own <- names(formals(fun))
+  used <- NULL
+  for (statement in as.list(body(fun))[inherits(body(fun), "{")]) {
+    if (inherits(statement, c("<-", "=")) && is.symbol(statement[[2]])) {
+      used <- c(used, all.names(statement[[3]]))
+      own <- c(own, setdiff(as.character(statement[[2]]), used))
     }
+    used <- c(used, all.names(statement))
   }
-  needs
+  own
 }

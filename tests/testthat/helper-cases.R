@@ -45,8 +45,9 @@ fit_case <- function(x, y, new_x, ..., kernel = kern_rbf(0.8),
 
 # What the solvers are given for a case, with the noise held at the fit's.
 case_problem <- function(case) {
-  noise <- as_hyperparameter(case$fit$noise_sd, "noise_sd")
-  new_problem(case$fit$training, case$link, noise)
+  family <- case$fit$family
+  family$learned[] <- FALSE
+  new_problem(case$fit$training, family)
 }
 
 cars_fit <- function(...) {

@@ -2,7 +2,7 @@
 stub_model <- function(x, y, kernel = NULL, ..., weights = NULL, subset = NULL,
                        na.action = getOption("na.action"), # nolint
                        scale = TRUE, intercept = TRUE, class_weights = NULL,
-                       formula, data) {
+                       repeats = "auto", formula, data) {
   training_data(
     match.call(), environment(), parent.frame(), input_readers(kernel)
   )

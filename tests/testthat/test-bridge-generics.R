@@ -82,7 +82,7 @@ test_that("every model has all three tables, with the same columns", {
     expect_identical(nrow(glance(fit)), 1L)
     table <- augment(fit)
     expect_identical(table$.fitted, unname(fitted(fit)))
-    if (is_regression(fit)) {
+    if (is.numeric(fitted(fit))) {
       expect_close(table$.resid, residuals(fit))
     } else {
       shares <- table[startsWith(names(table), ".prob_")]

@@ -39,7 +39,7 @@ test_that("weights and subset see the data, then where they were written", {
     limit <- 3
     result <- model(y ~ a, d, weights = w + limit, subset = b > limit)
     expect_identical(result$rows, which(d$b > 3))
-    expect_identical(result$weights, d$w[d$b > 3] + 3)
+    expect_identical(result$response$weights, d$w[d$b > 3] + 3)
     expect_identical(result$call$subset, quote(b > limit))
   }
 })
@@ -48,16 +48,16 @@ test_that("dots are followed to an environment that is not a frame", {
   wrapper <- function(...) stub_model(...)
   place <- list2env(list(limit = 3))
   arguments <- list(y ~ a, stub_data(), subset = quote(b > limit))
-  expect_length(do.call(wrapper, arguments, envir = place)$y, 9)
+  expect_length(do.call(wrapper, arguments, envir = place)$response$y, 9)
 })
 
 test_that("weights can be a wrapper's variable, or come through do.call()", {
   d <- stub_data()
   wrapper <- function(f, counts) stub_model(f, d, weights = counts)
-  expect_identical(wrapper(y ~ a, d$b)$weights, d$b)
+  expect_identical(wrapper(y ~ a, d$b)$response$weights, d$b)
   for (weights in list(d$b, quote(b))) {
     result <- do.call(stub_model, list(y ~ a, d, weights = weights))
-    expect_identical(result$weights, d$b)
+    expect_identical(result$response$weights, d$b)
   }
 })
 
@@ -66,7 +66,7 @@ test_that("the call can be updated", {
   result <- stub_model(y ~ ., d)
   result$formula <- result$blueprint$formula
   expect_identical(colnames(update(result, . ~ . - a)$x), "b")
-  expect_identical(update(result, data = d[1:5, ])$y, d$y[1:5])
+  expect_identical(update(result, data = d[1:5, ])$response$y, d$y[1:5])
 })
 
 test_that("a package's function is stored in the call by name", {

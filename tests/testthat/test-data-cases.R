@@ -9,7 +9,7 @@ test_that("rows and na_action are those of lm()", {
   reference <- lm(y ~ a, d, weights = w, subset = -1, na.action = na.exclude)
   expect_identical(result$na_action, reference$na.action)
   expect_identical(result$rows, as.integer(names(reference$residuals)))
-  expect_identical(result$weights, reference$weights)
+  expect_identical(result$response$weights, reference$weights)
 })
 
 test_that("na.action may fill values in, but may not leave them", {
@@ -45,7 +45,7 @@ test_that("NaN and Inf are errors, unless subset removes them", {
         stub_model(y ~ a, d, weights = w, subset = -1), "in row 4",
         class = "bayeskern_error_value"
       )
-      expect_length(stub_model(y ~ a, d, weights = w, subset = -4)$y, 11)
+      expect_length(stub_model(y ~ a, d, weights = w, subset = -4)$response$y, 11)
     }
   }
 })

@@ -22,7 +22,7 @@ test_that("poly() works beside missing values, and a term can fill them", {
   expect_equal(
     stub_model(y ~ poly(a, 2), d)$x, stub_model(y ~ poly(a, 2), d[-2, ])$x
   )
-  expect_length(stub_model(y ~ ifelse(is.na(a), 0, a), d)$y, 12)
+  expect_length(stub_model(y ~ ifelse(is.na(a), 0, a), d)$response$y, 12)
 })
 
 test_that("a term that depends on the other rows gives a warning", {

@@ -16,7 +16,7 @@ test_that("empty rows from read.csv() do not become a class", {
     d <- utils::read.csv(
       text = "y,a\nyes,1\n,\nno,2\n,3\nno,4", stringsAsFactors = as_factors
     )
-    expect_identical(stub_model(y ~ a, d)$y, factor(c("yes", "no", "no")))
+    expect_identical(stub_model(y ~ a, d)$response$y, factor(c("yes", "no", "no")))
   }
 })
 

@@ -1,7 +1,7 @@
 test_that("the outcome sets the task", {
-  expect_identical(stub_model(1:4, 4:1)$y, c(4, 3, 2, 1))
-  expect_identical(stub_model(1:4, 1:4 > 2)$y, factor(1:4 > 2))
-  expect_identical(stub_model(1:2, c("b", "a"))$y, factor(c("b", "a")))
+  expect_identical(stub_model(1:4, 4:1)$response$y, c(4, 3, 2, 1))
+  expect_identical(stub_model(1:4, 1:4 > 2)$response$y, factor(1:4 > 2))
+  expect_identical(stub_model(1:2, c("b", "a"))$response$y, factor(c("b", "a")))
   expect_message(
     result <- stub_model(1:4, c(-1, 1, 1, -1)), "factor\\(y\\)",
     class = "bayeskern_message_outcome"
@@ -15,7 +15,7 @@ test_that("the outcome sets the task", {
 test_that("levels stay, but only those with weight are classes", {
   y <- factor(c("a", "b", "c", "c"), levels = c("z", "c", "b", "a"))
   result <- stub_model(1:4, y, weights = c(0, 1, 1, 1))
-  expect_identical(result$y, y)
+  expect_identical(result$response$y, y)
   expect_identical(result$classes, c("c", "b"))
   expect_error(stub_model(1:4, y, subset = 3:4), "only one class")
 })
@@ -27,9 +27,9 @@ test_that("class weights multiply case weights and leave the scaling alone", {
   }
   balanced <- fit("balanced")
   expect_equal(balanced$class_weights, c(a = 2, b = 2 / 3))
-  expect_equal(balanced$weights, c(4, 2 / 3, 10 / 3, 0))
+  expect_equal(balanced$response$weights, c(4, 2 / 3, 10 / 3, 0))
   expect_identical(balanced$x, fit(NULL)$x)
-  expect_identical(fit(c(b = 3))$weights, c(2, 3, 15, 0))
+  expect_identical(fit(c(b = 3))$response$weights, c(2, 3, 15, 0))
   for (by in list(c(1, 2), c(a = -1), c(q = 1), "inverse")) {
     expect_error(fit(by), "`class_weights`", class = "bayeskern_error_argument")
   }
@@ -40,7 +40,7 @@ test_that("the outcome of new data is transformed as in training", {
   d <- stub_data()
   for (f in list(log(y) ~ a, scale(y) ~ a, I(y - b) ~ a)) {
     result <- stub_model(f, d)
-    expect_equal(encode_outcome(result$blueprint, d[2:3, ]), result$y[2:3])
+    expect_equal(encode_outcome(result$blueprint, d[2:3, ]), result$response$y[2:3])
     expect_null(encode_outcome(result$blueprint, d["a"]))
   }
   blueprint <- stub_model(g ~ a, d)$blueprint

@@ -33,9 +33,9 @@ test_that("inputs must be in the data, but the outcome need not be", {
     expect_error(stub_model(f, d), class = "bayeskern_error_column")
   }
   result <- stub_model(outside ~ a, d)
-  expect_identical(result$y, outside)
+  expect_identical(result$response$y, outside)
   expect_false(exists("outside", environment(result$blueprint$formula)))
-  expect_identical(stub_model(d$y ~ a, d)$y, d$y)
+  expect_identical(stub_model(d$y ~ a, d)$response$y, d$y)
 })
 
 test_that("formulas that cannot be honoured are refused", {

@@ -1,0 +1,76 @@
+# Data in the classes of other packages: units, sparse matrices and geometries.
+
+#' Does a variable carry a unit of measurement?
+#'
+#' @param value Any object.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_unit <- function(value) inherits(value, c("units", "difftime"))
+
+#' The values of an array, as its class reads them
+#'
+#' @param value Atomic array.
+#' @return A vector without attributes.
+#' @noRd
+plain_values <- function(value) {
+  classed <- is.object(value) && is.numeric(value)
+  if (classed) as.double(value) else as.vector(value)
+}
+
+#' Convert a new variable to the unit that it had in training
+#'
+#' @param value Vector or matrix of numbers or durations.
+#' @param prototype The training variable, without rows.
+#' @param name String. The variable's name, for messages.
+#' @return An object like `prototype`.
+#' @noRd
+conform_unit <- function(value, prototype, name) {
+  unit_of <- function(variable) if (has_unit(variable)) attr(variable, "units")
+  if (identical(unit_of(value), unit_of(prototype))) {
+    return(value)
+  }
+  if (has_unit(value) != has_unit(prototype)) {
+    warn(
+      "unit", "{.var {name}} has a unit in training or now, but not in both.",
+      "Its numbers are used as they are. Give it a unit in both, or in neither."
+    )
+    return(value)
+  }
+  # A clock time is a duration that will not leave seconds.
+  if (inherits(value, "difftime")) oldClass(value) <- "difftime"
+  tryCatch(`units<-`(value, units(prototype)), error = function(failure) {
+    abort(
+      "unit", "{.var {name}} cannot be given the unit that it had in training:",
+      "{conditionMessage(failure)}"
+    )
+  })
+}
+
+#' Make a sparse matrix into an ordinary one
+#'
+#' @param value Any object.
+#' @return A matrix for one from the package Matrix; otherwise `value`.
+#' @noRd
+as_dense <- function(value) {
+  if (!isS4(value) || !inherits(value, "Matrix")) {
+    return(value)
+  }
+  # The matrix, its columns and their encoding are held at once.
+  check_memory(
+    3 * prod(dim(value)), "Storing the zeros of this sparse matrix",
+    "Use fewer rows or columns."
+  )
+  as.matrix(value)
+}
+
+#' Leave out the geometry of an sf data frame
+#'
+#' @param columns List of columns, or `NULL`.
+#' @param kept Character vector of names that stay in any case.
+#' @return List, or `NULL`.
+#' @noRd
+without_geometry <- function(columns, kept = character()) {
+  geometry <- vapply(columns, inherits, NA, "sfc")
+  geometry[names(columns) %in% kept] <- FALSE
+  if (any(geometry)) .subset(columns, !geometry) else columns
+}

@@ -1,0 +1,66 @@
+#' Find for each row of a matrix the first row that equals it
+#'
+#' @param x Double matrix.
+#' @return Integer vector.
+#' @noRd
+first_equal_row <- function(x) {
+  columns <- vector("list", ncol(x))
+  for (place in seq_along(columns)) {
+    columns[[place]] <- x[, place]
+    if (!anyDuplicated(columns[[place]])) {
+      return(seq_len(nrow(x)))
+    }
+  }
+  first_equal(columns)
+}
+
+#' Find for each row the first row that equals it, by sorting
+#'
+#' @param columns Unnamed list of numeric vectors of one length, at least 2.
+#' @return Integer vector.
+#' @noRd
+first_equal <- function(columns) {
+  sorted <- do.call(order, c(columns, method = "radix"))
+  # Each column is compared only for the neighbours that are still tied.
+  tied <- seq_len(length(sorted) - 1L)
+  for (column in rev(columns)) {
+    tied <- tied[column[sorted[tied]] == column[sorted[tied + 1L]]]
+  }
+  # The sort is stable, so each run of ties starts with its earliest row.
+  starts_run <- diff(c(-1L, tied)) > 1L
+  first <- seq_along(sorted)
+  first[sorted[tied + 1L]] <- sorted[tied[starts_run]][cumsum(starts_run)]
+  first
+}
+
+#' Number groups in order of first occurrence
+#'
+#' @param first Integer vector from `first_equal()`.
+#' @return Integer vector of group numbers, from 1.
+#' @noRd
+renumber <- function(first) {
+  cumsum(first == seq_along(first))[first]
+}
+
+#' Add the weight of each repeat to its first occurrence
+#'
+#' @param weights Double vector.
+#' @param first Integer vector from `first_equal()`.
+#' @return Double vector like `weights`.
+#' @noRd
+sum_onto_first <- function(weights, first) {
+  repeats <- which(first != seq_along(first))
+  targets <- unique(first[repeats])
+  weights[targets] <- weights[targets] +
+    c(rowsum(weights[repeats], first[repeats], reorder = FALSE))
+  weights
+}
+
+#' Find for each training row the first with its inputs and its outcome
+#'
+#' @param training List from `training_data()`.
+#' @return Integer vector.
+#' @noRd
+first_copies <- function(training) {
+  first_equal_row(cbind(training$x, training$response$y))
+}

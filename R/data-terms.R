@@ -1,0 +1,106 @@
+#' Split a formula into its terms
+#'
+#' @param formula Two-sided formula.
+#' @param data Data frame, named list or `NULL`. It gives `.` its meaning.
+#' @return A list: `formula` with `.` written out, and `expressions`, `terms`,
+#'   `inputs` and `intercept` as in `new_recipe()`.
+#' @noRd
+parse_formula <- function(formula, data) {
+  mentioned <- all.vars(formula)
+  check_unambiguous(
+    if ("." %in% mentioned) names(data) else mentioned, names(data), "data"
+  )
+  parsed <- tryCatch(
+    stats::terms(formula, data = without_geometry(data, mentioned)),
+    error = function(error) {
+      abort("formula", "Cannot read the formula: {conditionMessage(error)}.")
+    }
+  )
+  check_terms(parsed)
+  # `y ~ . - id` still lists `id`, which must play no part.
+  membership <- unname(attr(parsed, "factors")) > 0
+  used <- which(rowSums(membership) > 0)
+  expressions <- as.list(attr(parsed, "variables"))[-1][used]
+  labels <- vapply(expressions, code_label, "")
+  terms <- lapply(seq_len(ncol(membership)), function(term) {
+    which(membership[used, term])
+  })
+  list(
+    formula = stats::formula(parsed),
+    expressions = stats::setNames(expressions, labels),
+    terms = terms,
+    inputs = vapply(terms, function(at) paste(labels[at], collapse = ":"), ""),
+    intercept = attr(parsed, "intercept") == 1
+  )
+}
+
+#' Refuse formulas that no model can honour
+#'
+#' @param parsed A `terms` object.
+#' @return `NULL`.
+#' @noRd
+check_terms <- function(parsed) {
+  called <- vapply(attr(parsed, "variables")[-1], called_name, "")
+  if ("offset" %in% called) {
+    abort(
+      "formula", "{.fn offset} is not supported in the formula.",
+      "Subtract it from a numeric outcome, as in {.code I(y - z) ~ x}."
+    )
+  }
+  if (length(attr(parsed, "term.labels")) == 0) {
+    abort(
+      "formula", "The formula has no inputs.",
+      "Put at least one on its right, as in {.code y ~ x}."
+    )
+  }
+  if (any(attr(parsed, "factors")[1, ] > 0)) {
+    abort(
+      "formula",
+      "The outcome {.var {code_label(parsed[[2]])}} is an input too.",
+      "Remove it from the right of the formula."
+    )
+  }
+}
+
+#' The name of the function that some code calls, without its package
+#'
+#' @param code Call or symbol.
+#' @return String, empty for a symbol.
+#' @noRd
+called_name <- function(code) {
+  if (is.call(code)) sub(".*::", "", deparse1(code[[1]])) else ""
+}
+
+#' Refuse a term that has its meaning only in another package's formulas
+#'
+#' @param expression Call.
+#' @param variables Named list of vectors and matrices.
+#' @param home Environment of the formula.
+#' @param label String. The expression's name.
+#' @return `NULL`.
+#' @noRd
+check_term <- function(expression, variables, home, label) {
+  name <- called_name(expression)
+  is_condition <- function(side) {
+    is.logical(evaluate_on_rows(side, variables, home, 1L))
+  }
+  if (name %in% c("|", "||") && !all(vapply(expression[-1], is_condition, NA))) {
+    group <- deparse1(all.vars(expression[[3]])[1])
+    abort(
+      "formula", "{.code ({label})} is a random effect, which is not supported.",
+      "Make the group a factor, and give it as an ordinary input. In a process,",
+      "adding {.code kern_linear(columns = {group})} gives random intercepts."
+    )
+  }
+  own <- environment(get0(deparse1(expression[[1]]), home, "function") %||% c)
+  smooths <- c("s", "te", "ti", "t2", "lo", "gp")
+  if (name %in% smooths && (is.null(own) || isNamespace(own))) {
+    input <- deparse1(all.vars(expression)[1])
+    abort(
+      "formula", "{.code {label}} is a smooth term from another package.",
+      "Give the input as it is: {.code kern_rbf(columns = {input})} is a smooth",
+      "curve in it, and kernels can be added. A linear model takes a",
+      "{.arg basis}, such as {.fn basis_gaussian}, or {.fn splines::ns} terms."
+    )
+  }
+}
