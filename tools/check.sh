@@ -2,7 +2,7 @@
 # Usage: tools/check.sh [STEP...]
 #
 # Checks. With no STEP, all of them run:
-#   layout     src/Makevars lists every file, and the core includes no R header
+#   layout     src/Makevars lists every file, the core includes no R header, and layers go one way
 #   style      clang-format would change nothing
 #   generated  man/, NAMESPACE and the RcppExports files are current
 #   lint       lintr finds nothing
@@ -76,6 +76,7 @@ step_layout() {
   if grep -rnE '#\s*include\s*[<"](\.\./)*(Rcpp|R\.h|R_ext/|R[a-z]+\.h|r_[a-z_]+\.h)' src/*/; then
     fail "Only the bindings, directly in src/, may include R's headers."
   fi
+  Rscript tools/layers.R
 }
 
 step_style() {
