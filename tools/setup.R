@@ -5,121 +5,50 @@
 #'
 #' @param root String. The checkout's directory.
 #' @param suggested Character vector. Which of its Suggests to install too.
+#' @param flags Character vector. Options of `R CMD INSTALL` for the checkout.
 #' @return `NULL`, invisibly.
-set_up <- function(root, suggested = character()) {
-  use_writable_library()
-  use_cran_mirror()
-  use_parallel_make()
-  install_missing(c(
-    dependencies(root, c("Depends", "Imports", "LinkingTo")),
-    dependencies(root, "Suggests")[suggested]
-  ))
-  install_checkout(root)
-}
-
-#' Put a library that this user may write to first on the search path
-#'
-#' @return `NULL`, invisibly.
-use_writable_library <- function() {
+set_up <- function(root, suggested, flags = character()) {
+  # install.packages() offers a personal library and a mirror only at a prompt.
   if (file.access(.libPaths()[1], mode = 2) != 0) {
-    own <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]][1]
-    dir.create(own, recursive = TRUE, showWarnings = FALSE)
-    if (file.access(own, mode = 2) != 0) {
-      stop("Cannot write to ", own, ". Set R_LIBS_USER.", call. = FALSE)
-    }
-    .libPaths(c(own, .libPaths()))
+    personal <- strsplit(Sys.getenv("R_LIBS_USER"), .Platform$path.sep)[[1]][1]
+    dir.create(personal, recursive = TRUE, showWarnings = FALSE)
+    .libPaths(c(personal, .libPaths()))
   }
-  message("Packages go into ", .libPaths()[1])
-  Sys.setenv(R_LIBS = paste(.libPaths(), collapse = .Platform$path.sep))
-  invisible()
-}
-
-#' Take the first of R's own list of mirrors, unless the user has chosen one
-#'
-#' @return `NULL`, invisibly.
-use_cran_mirror <- function() {
-  repositories <- getOption("repos")
-  if (length(repositories) == 0 || "@CRAN@" %in% repositories) {
-    mirror <- utils::getCRANmirrors(local.only = TRUE)$URL[1]
-    chosen <- repositories[repositories != "@CRAN@"]
-    options(repos = c(chosen, CRAN = sub("/$", "", mirror)))
+  if ("@CRAN@" %in% getOption("repos")) {
+    utils::chooseCRANmirror(ind = 1, local.only = TRUE)
   }
-  invisible()
-}
-
-#' Compile several files at once, unless the user has set `MAKEFLAGS`
-#'
-#' @return `NULL`, invisibly.
-use_parallel_make <- function() {
-  if (!nzchar(Sys.getenv("MAKEFLAGS"))) {
-    # Each compiler may take most of a gigabyte, hence the cap.
-    jobs <- min(max(parallel::detectCores(), 1, na.rm = TRUE), 4)
-    Sys.setenv(MAKEFLAGS = paste0("-j", jobs))
-  }
-  invisible()
+  # Each compiler may take most of a gigabyte, hence the cap.
+  jobs <- min(parallel::detectCores(), 4, na.rm = TRUE)
+  Sys.setenv(
+    MAKEFLAGS = Sys.getenv("MAKEFLAGS", paste0("-s -j", jobs)),
+    R_MAKEVARS_SITE = file.path(root, "tools", "flags.mk")
+  )
+  install_missing(c(dependencies(root, "strong"), suggested))
+  install_checkout(root, flags)
 }
 
 #' Read dependencies from the DESCRIPTION file
 #'
 #' @param root String. The checkout's directory.
-#' @param fields Character vector, such as `"Imports"`.
-#' @return Character vector of the least versions, named by package.
-dependencies <- function(root, fields) {
-  listed <- read.dcf(file.path(root, "DESCRIPTION"), fields)
-  entries <- gsub("\\s", "", unlist(strsplit(listed[!is.na(listed)], ",")))
-  bounded <- grepl(">=", entries, fixed = TRUE)
-  versions <- ifelse(bounded, gsub(".*>=|\\)", "", entries), "0.0")
-  names(versions) <- sub("\\(.*", "", entries)
-  versions[names(versions) != "R"]
-}
-
-#' Find the packages that are absent or too old
-#'
-#' @param versions Character vector from `dependencies()`.
+#' @param which String. A field, or `"strong"` for all that installing needs.
 #' @return Character vector of packages.
-missing_packages <- function(versions) {
-  present <- vapply(seq_along(versions), function(place) {
-    package <- names(versions)[place]
-    nzchar(system.file(package = package)) &&
-      utils::packageVersion(package) >= versions[[place]]
-  }, NA)
-  unique(names(versions)[!present])
+dependencies <- function(root, which) {
+  fields <- c("Package", "Depends", "Imports", "LinkingTo", "Suggests")
+  description <- read.dcf(file.path(root, "DESCRIPTION"), fields)
+  tools::package_dependencies("bayeskern", description, which)[[1]]
 }
 
-#' Install the packages that are absent or too old
+#' Install the packages that are absent
 #'
-#' @param versions Character vector from `dependencies()`.
-#' @param ... Further arguments for `install.packages()`.
+#' @param packages Character vector.
 #' @return `NULL`, invisibly.
-install_missing <- function(versions, ...) {
-  wanted <- missing_packages(versions)
-  if (length(wanted) == 0) {
-    return(invisible())
+install_missing <- function(packages) {
+  absent <- function() setdiff(packages, .packages(all.available = TRUE))
+  if ("testthat" %in% absent()) avoid_system_libuv()
+  if (length(absent()) > 0) utils::install.packages(absent())
+  if (length(absent()) > 0) {
+    stop("Could not install ", toString(absent()), ".", call. = FALSE)
   }
-  message("Installing ", toString(wanted), ", which may take a few minutes.")
-  if ("testthat" %in% wanted) avoid_system_libuv()
-  logs <- tempfile("logs")
-  utils::install.packages(
-    wanted,
-    lib = .libPaths()[1], quiet = TRUE, keep_outputs = logs, ...
-  )
-  failed <- missing_packages(versions)
-  if (length(failed) > 0) stop_install(failed, dir(logs, full.names = TRUE))
-  invisible()
-}
-
-#' Show the logs that report an error, and stop
-#'
-#' Other logs stay hidden: Eigen alone gives thousands of lines of warnings.
-#'
-#' @param packages Character vector. What could not be installed.
-#' @param logs Character vector of paths.
-#' @return Never.
-stop_install <- function(packages, logs) {
-  for (lines in lapply(logs, readLines)) {
-    if (any(startsWith(lines, "ERROR"))) writeLines(lines, stderr())
-  }
-  stop("Could not install ", toString(packages), ".", call. = FALSE)
 }
 
 #' Let fs, which testthat needs, build on a system without libuv
@@ -145,28 +74,59 @@ avoid_system_libuv <- function() {
   invisible()
 }
 
-#' Install from a clean copy, so that no object file is reused or left behind
+#' Install from a copy that keeps its object files for the next time
+#'
+#' Each checkout has its own copy, in a hidden folder of the library.
 #'
 #' @param root String. The checkout's directory.
+#' @param flags Character vector. Options of `R CMD INSTALL`.
 #' @return `NULL`, invisibly.
-install_checkout <- function(root) {
-  copy <- tempfile("bayeskern")
-  dir.create(copy)
-  on.exit(unlink(copy, recursive = TRUE))
-  parts <- c(
-    "DESCRIPTION", "LICENSE", "NAMESPACE", "R", "data", "inst", "man", "src"
+install_checkout <- function(root, flags) {
+  copy <- file.path(.libPaths()[1], ".bayeskern-build", make.names(root))
+  update_copy(root, copy)
+  # With HEADERS empty, an object depends only on the headers that it includes.
+  writeLines(
+    c(
+      "override HEADERS =", readLines(file.path(root, "src", "Makevars")),
+      readLines(file.path(root, "tools", "incremental.mk"))
+    ),
+    file.path(copy, "src", "Makevars")
   )
-  paths <- file.path(root, intersect(parts, dir(root)))
-  stopifnot(file.copy(paths, copy, recursive = TRUE, copy.mode = FALSE))
-  unlink(dir(copy, "\\.(o|so|dll)$", full.names = TRUE, recursive = TRUE))
+  linked <- lapply(dependencies(root, "LinkingTo"), utils::packageVersion)
+  Sys.setenv(R_AND_LINKED_VERSIONS = toString(
+    c(R.version.string, vapply(linked, format, ""))
+  ))
 
-  message("Compiling bayeskern, which may take a few minutes.")
-  log <- tempfile("log")
-  status <- system2(
-    file.path(R.home("bin"), "R"),
-    c("CMD", "INSTALL", "-l", shQuote(.libPaths()[1]), shQuote(copy)),
-    stdout = log, stderr = log
+  message("Compiling what has changed. The first time takes a few minutes.")
+  status <- tools::Rcmd(
+    c("INSTALL", flags, "-l", shQuote(c(.libPaths()[1], copy))),
+    stdout = FALSE
   )
-  if (status != 0) stop_install("bayeskern", log)
-  invisible()
+  if (status != 0) stop("Could not install bayeskern.", call. = FALSE)
+}
+
+#' Make a copy's sources match the checkout's
+#'
+#' Only the files whose contents differ are written, so that `make` finds just
+#' those newer than their objects, whatever the dates in the checkout.
+#'
+#' @param root,copy Strings. The two directories.
+#' @return `NULL`, invisibly.
+update_copy <- function(root, copy) {
+  sources <- function(directory) {
+    files <- dir(directory, recursive = TRUE)
+    parts <- "^(DESCRIPTION$|LICENSE$|NAMESPACE$|(R|data|inst|man|src)/)"
+    files[grepl(parts, files) & !grepl("\\.(o|d|so|dll|stamp)$", files)]
+  }
+  files <- sources(root)
+  unlink(file.path(copy, setdiff(sources(copy), files)))
+  from <- file.path(root, files)
+  to <- file.path(copy, files)
+  for (folder in unique(dirname(to))) {
+    dir.create(folder, recursive = TRUE, showWarnings = FALSE)
+  }
+  stale <- !file.exists(to) | tools::md5sum(from) != tools::md5sum(to)
+  stopifnot(
+    file.copy(from[stale], to[stale], overwrite = TRUE, copy.mode = FALSE)
+  )
 }

@@ -8,25 +8,12 @@ script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 root <- dirname(dirname(normalizePath(gsub("~+~", " ", script, fixed = TRUE))))
 source(file.path(root, "tools", "setup.R"))
 
-# These take long to build with all that they need, or need a program.
+# These take long to build with all that they need, or need a program or a
+# system library.
 heavy_packages <- c(
-  "caret", "dials", "parsnip", "posterior", "rjags", "rsample", "scales",
-  "tune", "workflows"
+  "caret", "dials", "haven", "knitr", "parsnip", "posterior", "rjags",
+  "rmarkdown", "rsample", "scales", "sf", "tune", "units", "workflows"
 )
-
-#' Find the suggested packages that the tests use, apart from the heavy ones
-#'
-#' @param root String. The checkout's directory.
-#' @return Character vector of packages.
-test_packages <- function(root) {
-  tests <- file.path(root, "tests")
-  files <- dir(tests, "\\.R$", full.names = TRUE, recursive = TRUE)
-  code <- unlist(lapply(files, readLines))
-  words <- unlist(strsplit(code, "[^[:alnum:].]+"))
-  setdiff(
-    intersect(names(dependencies(root, "Suggests")), words), heavy_packages
-  )
-}
 
 #' Count the tests by outcome
 #'
@@ -42,10 +29,14 @@ count_outcomes <- function(results, reporter) {
   )
 }
 
-set_up(root, suggested = test_packages(root))
+pattern <- commandArgs(trailingOnly = TRUE)
+set_up(
+  root, setdiff(dependencies(root, "Suggests"), heavy_packages),
+  # For a few tests, byte-compiling every function takes longer than it saves.
+  flags = if (length(pattern) > 0) "--no-byte-compile"
+)
 
 Sys.setenv(NOT_CRAN = "true")
-pattern <- commandArgs(trailingOnly = TRUE)
 reporter <- testthat::SummaryReporter$new(max_reports = Inf)
 results <- testthat::test_dir(
   file.path(root, "tests", "testthat"),
