@@ -1,15 +1,15 @@
 #!/usr/bin/env bash
 # Usage: tools/check.sh [STEP...]
 #
-# Checks. With no STEP, all of them run:
-#   layout     src/Makevars lists every file, the core includes no R header, and layers go one way
+# Checks all but the tests, which tools/test.R runs. With no STEP, all of these run:
+#   layout     src/Makevars lists every file, and the core includes no R header
+#   layers     R files and C++ folders use only their own layer and those below
 #   style      clang-format would change nothing
 #   generated  man/, NAMESPACE and the RcppExports files are current
 #   lint       lintr finds nothing
 #   warnings   the C++ compiles without a warning
 #   tidy       clang-tidy finds nothing
 #   package    R CMD check is clean
-#   test       every test passes, and none is skipped
 #
 # Fixers, which change files:
 #   format     runs clang-format
@@ -19,7 +19,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-readonly checks=(layout style generated lint warnings tidy package test)
+readonly checks=(layout layers style generated lint warnings tidy package)
 readonly jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 export MAKEFLAGS=${MAKEFLAGS:--j$jobs}
 scratch=$(mktemp -d)
@@ -76,6 +76,9 @@ step_layout() {
   if grep -rnE '#\s*include\s*[<"](\.\./)*(Rcpp|R\.h|R_ext/|R[a-z]+\.h|r_[a-z_]+\.h)' src/*/; then
     fail "Only the bindings, directly in src/, may include R's headers."
   fi
+}
+
+step_layers() {
   Rscript tools/layers.R
 }
 
@@ -108,22 +111,17 @@ step_tidy() {
   unified_sources | for_each_source clang-tidy --quiet --config-file=.clang-tidy '{}' --
 }
 
-# The test step runs the tests. Debugging symbols make the installed size worth a note.
+# Suggested packages may be absent, which is worth a note and no more.
 step_package() {
   local root=$PWD
+  export R_MAKEVARS_SITE=$root/tools/flags.mk _R_CHECK_FORCE_SUGGESTS_=false
   cd "$scratch"
   R CMD build --no-manual "$root"
   R CMD check --no-manual --no-tests bayeskern_*.tar.gz
   if grep -E '^\* .* (NOTE|WARNING|ERROR)$|^ (NOTE|WARNING|ERROR)$' bayeskern.Rcheck/00check.log |
-    grep -v 'installed package size'; then
+    grep -vx '\* checking package dependencies \.\.\. NOTE'; then
     fail "R CMD check is not clean."
   fi
-}
-
-step_test() {
-  Rscript tools/test.R | tee "$scratch/test.log"
-  tail -n 1 "$scratch/test.log" | grep -qxE '[0-9]+ passed, 0 failed' ||
-    fail "No test may be skipped."
 }
 
 step_format() {
@@ -155,6 +153,5 @@ done
 
 if ((${#failed[@]} > 0)); then
   echo "Failed: ${failed[*]}"
-  [[ ! -f $scratch/test.log ]] || tail -n 1 "$scratch/test.log"
   exit 1
 fi

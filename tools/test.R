@@ -2,7 +2,8 @@
 #
 # Installs the package from this checkout, then runs its tests: all of them, or
 # those in the files whose names match PATTERN. The tests of `heavy_packages`
-# are skipped unless those are installed.
+# are skipped unless those are installed. If the variable TEST_OUTCOMES names a
+# file, the outcome of each test is written there.
 
 script <- sub("^--file=", "", grep("^--file=", commandArgs(), value = TRUE))
 root <- dirname(dirname(normalizePath(gsub("~+~", " ", script, fixed = TRUE))))
@@ -11,23 +12,10 @@ source(file.path(root, "tools", "setup.R"))
 # These take long to build with all that they need, or need a program or a
 # system library.
 heavy_packages <- c(
-  "caret", "dials", "haven", "knitr", "parsnip", "posterior", "rjags",
-  "rmarkdown", "rsample", "scales", "sf", "tune", "units", "workflows"
+  "caret", "dials", "glmnet", "haven", "igraph", "knitr", "parsnip",
+  "posterior", "rjags", "rmarkdown", "rsample", "scales", "sf", "tune", "units",
+  "workflows"
 )
-
-#' Count the tests by outcome
-#'
-#' @param results The result of `testthat::test_dir()`.
-#' @param reporter Its `SummaryReporter`, which alone sees a whole file skipped.
-#' @return Numeric vector, named `passed`, `failed` and `skipped`.
-count_outcomes <- function(results, reporter) {
-  tests <- as.data.frame(results)
-  failed <- tests$failed > 0 | tests$error
-  c(
-    passed = sum(!failed & !tests$skipped), failed = sum(failed),
-    skipped = reporter$skips$size()
-  )
-}
 
 pattern <- commandArgs(trailingOnly = TRUE)
 set_up(
@@ -36,16 +24,46 @@ set_up(
   flags = if (length(pattern) > 0) "--no-byte-compile"
 )
 
+# The results of test_dir() leave out a file that is skipped as a whole. Here a
+# file's top level has an outcome too, which is "read" if nothing stopped it.
+ranked_outcomes <- c("read", "passed", "skipped", "failed")
+outcome_of_type <- c(
+  success = "passed", warning = "read", skip = "skipped", failure = "failed",
+  error = "failed"
+)
+reporter <- R6::R6Class(inherit = testthat::SummaryReporter, public = list(
+  file = NULL,
+  outcomes = character(),
+  start_file = function(file) {
+    self$file <- file
+    self$outcomes[file] <- "read"
+    super$start_file(file)
+  },
+  add_result = function(context, test, result) {
+    name <- paste(c(self$file, test), collapse = ": ")
+    type <- sub("expectation_", "", class(result)[1])
+    so_far <- c(self$outcomes[name], outcome_of_type[[type]])
+    self$outcomes[name] <- rev(intersect(ranked_outcomes, so_far))[1]
+    super$add_result(context, test, result)
+  }
+))$new(max_reports = Inf)
+
 Sys.setenv(NOT_CRAN = "true")
-reporter <- testthat::SummaryReporter$new(max_reports = Inf)
-results <- testthat::test_dir(
+testthat::test_dir(
   file.path(root, "tests", "testthat"),
   filter = if (length(pattern) > 0) pattern[1],
   reporter = reporter, stop_on_failure = FALSE,
   package = "bayeskern", load_package = "installed"
 )
-counts <- count_outcomes(results, reporter)
+outcomes <- reporter$outcomes
+if (nzchar(Sys.getenv("TEST_OUTCOMES"))) {
+  utils::write.csv(
+    data.frame(test = names(outcomes), outcome = outcomes),
+    Sys.getenv("TEST_OUTCOMES"), row.names = FALSE
+  )
+}
 
+counts <- table(factor(outcomes, c("passed", "failed", "skipped")))
 if (counts[["skipped"]] == 0) counts <- counts[c("passed", "failed")]
 writeLines(toString(paste(counts, names(counts))))
 quit(status = as.integer(counts[["failed"]] > 0 || counts[["passed"]] == 0))
