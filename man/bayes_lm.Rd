@@ -19,6 +19,7 @@ bayes_lm(
   na.action = getOption("na.action"),
   scale = TRUE,
   intercept = TRUE,
+  repeats = "auto",
   formula,
   data
 )
@@ -60,6 +61,9 @@ missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted
 
 \item{intercept}{Logical. Centre a numeric outcome, and let the model have a
 bias? \code{y ~ x - 1} also turns this off.}
+
+\item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
+a row are while hyperparameters are learned; see \link{bayeskern-data}.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 

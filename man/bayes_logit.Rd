@@ -18,6 +18,7 @@ bayes_logit(
   scale = TRUE,
   intercept = TRUE,
   class_weights = NULL,
+  repeats = "auto",
   formula,
   data
 )
@@ -58,6 +59,9 @@ bias? \code{y ~ x - 1} also turns this off.}
 (others get 1). They multiply the case weights. \code{"balanced"} is
 N / (classes * count): the probabilities then treat all classes as equally
 common.}
+
+\item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
+a row are while hyperparameters are learned; see \link{bayeskern-data}.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 

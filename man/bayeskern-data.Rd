@@ -30,6 +30,9 @@ bias? \code{y ~ x - 1} also turns this off.}
 (others get 1). They multiply the case weights. \code{"balanced"} is
 N / (classes * count): the probabilities then treat all classes as equally
 common.}
+
+\item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
+a row are while hyperparameters are learned; see \link{bayeskern-data}.}
 }
 \description{
 Every model takes \verb{(formula, data)} or \verb{(x, y)}, and treats them by the same
@@ -75,15 +78,20 @@ blank. An element that is \code{NULL} or a single \code{NA} is missing.
 Weights are counts: a whole weight equals repeating the row and 0 equals
 dropping it. Do not scale them to sum to 1.
 
-Exact copies of rows would make the noise look smaller than it is. So if over
-5\% of the rows are repeats, each counts once while the hyperparameters are
-learned, and \code{\link[=print]{print()}} says so. The posterior then uses every row. Repeats
-keep their counts throughout where the data are discrete: where the same
-inputs also occur with other outcomes, or have so few values that rows are
-bound to coincide.
-
-For the same reason, a regression that learns its noise scales weights down
-to a mean of 1 while it learns, unless they are a table of counts with
-several outcomes for the same inputs.
+The posterior always uses every row. But while hyperparameters are learned,
+duplicates, such as those of a bootstrap sample, would make the noise look
+smaller than it is. In discrete data, equal rows are separate observations
+and should count. \code{repeats} says which they are:
+\itemize{
+\item \code{"count"}: observations. Validation holds them out one by one.
+\item \code{"once"}: duplicates. Each row counts once in learning, and is held out
+with all its copies. For the same reason, weights above 1 are scaled down
+while a noise, or a kernel for classes, is learned.
+\item \code{"auto"}: judged by how many rows would coincide by chance, given the
+number of values that the inputs and the outcome take. If chance explains
+half of the repeats, they count. If it explains under an eighth, they are
+duplicates. In between, they count in part. \code{\link[=print]{print()}} says how many rows
+were discounted.
+}
 }
 

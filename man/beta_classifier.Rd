@@ -17,6 +17,7 @@ beta_classifier(
   na.action = getOption("na.action"),
   scale = TRUE,
   class_weights = NULL,
+  repeats = "auto",
   formula,
   data
 )
@@ -53,6 +54,9 @@ missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted
 (others get 1). They multiply the case weights. \code{"balanced"} is
 N / (classes * count): the probabilities then treat all classes as equally
 common.}
+
+\item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
+a row are while hyperparameters are learned; see \link{bayeskern-data}.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
@@ -91,8 +95,7 @@ The kernel's free hyperparameters minimise the leave-one-out log loss. With
 class weights they maximise the geometric mean of the leave-one-out rates at
 which each class is found. Either is measured at up to 4,000 rows, shared
 equally among the classes. A row is left out with all its weight and copies,
-unless these count separate observations: where the inputs are discrete, or
-the same input also occurs with another label.
+unless \code{repeats} counts them as separate observations.
 
 Time is in proportion to the training rows times the predicted ones, and
 memory to their sum.

@@ -14,6 +14,7 @@ nadaraya_watson(
   na.action = getOption("na.action"),
   scale = TRUE,
   class_weights = NULL,
+  repeats = "auto",
   formula,
   data
 )
@@ -42,6 +43,9 @@ missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted
 (others get 1). They multiply the case weights. \code{"balanced"} is
 N / (classes * count): the probabilities then treat all classes as equally
 common.}
+
+\item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
+a row are while hyperparameters are learned; see \link{bayeskern-data}.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 

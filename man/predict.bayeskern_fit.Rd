@@ -78,6 +78,16 @@ confident there without grounds. No interval includes the uncertainty of the
 hyperparameters.
 }
 
+\section{Unknown groups}{
+
+A level that the training factor declared, but that no training row had, is
+predicted as one more group like the \eqn{K} known ones (at most 30 of them).
+Its latent mean is their average. Its variance is the largest of theirs, plus
+\eqn{1 + 1/K} times the variance between their means. \code{\link[=cv_fit]{cv_fit()}} does the
+same. \code{\link[=posterior_function]{posterior_function()}}, draws and \code{\link[=add_observations]{add_observations()}} refuse such a
+level.
+}
+
 \section{Probabilities}{
 
 Probabilities are averaged over the posterior of the weights: exactly for the
