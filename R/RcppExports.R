@@ -53,6 +53,14 @@ cpp_kernel_diagonal <- function(sources, runtime) {
     .Call(`_bayeskern_cpp_kernel_diagonal`, sources, runtime)
 }
 
+cpp_predictive_mean <- function(family, mean, variance, runtime) {
+    .Call(`_bayeskern_cpp_predictive_mean`, family, mean, variance, runtime)
+}
+
+cpp_likelihood <- function(response, latent, runtime) {
+    .Call(`_bayeskern_cpp_likelihood`, response, latent, runtime)
+}
+
 cpp_design_matrix <- function(sources, runtime) {
     .Call(`_bayeskern_cpp_design_matrix`, sources, runtime)
 }
@@ -67,10 +75,6 @@ cpp_linear_posterior <- function(sources, response, blocks, with_gradient, runti
 
 cpp_linear_latent <- function(sources, blocks, with_variance, runtime) {
     .Call(`_bayeskern_cpp_linear_latent`, sources, blocks, with_variance, runtime)
-}
-
-cpp_predictive_mean <- function(family, mean, variance, runtime) {
-    .Call(`_bayeskern_cpp_predictive_mean`, family, mean, variance, runtime)
 }
 
 cpp_least_squares_factor <- function(earlier, sources, values, weights, runtime) {

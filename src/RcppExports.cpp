@@ -175,6 +175,31 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_predictive_mean
+Rcpp::NumericMatrix cpp_predictive_mean(const Rcpp::List& family, SEXP mean, SEXP variance, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_predictive_mean(SEXP familySEXP, SEXP meanSEXP, SEXP varianceSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variance(varianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_predictive_mean(family, mean, variance, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_likelihood
+Rcpp::List cpp_likelihood(const Rcpp::List& response, SEXP latent, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_likelihood(SEXP responseSEXP, SEXP latentSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type latent(latentSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_likelihood(response, latent, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_design_matrix
 Rcpp::NumericMatrix cpp_design_matrix(const Rcpp::List& sources, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_design_matrix(SEXP sourcesSEXP, SEXP runtimeSEXP) {
@@ -222,19 +247,6 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type with_variance(with_varianceSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_linear_latent(sources, blocks, with_variance, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
-// cpp_predictive_mean
-Rcpp::NumericMatrix cpp_predictive_mean(const Rcpp::List& family, SEXP mean, SEXP variance, const Rcpp::List& runtime);
-RcppExport SEXP _bayeskern_cpp_predictive_mean(SEXP familySEXP, SEXP meanSEXP, SEXP varianceSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type family(familySEXP);
-    Rcpp::traits::input_parameter< SEXP >::type mean(meanSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type variance(varianceSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_predictive_mean(family, mean, variance, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -429,11 +441,12 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_inverse_diagonal", (DL_FUNC) &_bayeskern_cpp_inverse_diagonal, 2},
     {"_bayeskern_cpp_is_covariance", (DL_FUNC) &_bayeskern_cpp_is_covariance, 2},
     {"_bayeskern_cpp_kernel_diagonal", (DL_FUNC) &_bayeskern_cpp_kernel_diagonal, 2},
+    {"_bayeskern_cpp_predictive_mean", (DL_FUNC) &_bayeskern_cpp_predictive_mean, 4},
+    {"_bayeskern_cpp_likelihood", (DL_FUNC) &_bayeskern_cpp_likelihood, 3},
     {"_bayeskern_cpp_design_matrix", (DL_FUNC) &_bayeskern_cpp_design_matrix, 2},
     {"_bayeskern_cpp_design_gradient", (DL_FUNC) &_bayeskern_cpp_design_gradient, 3},
     {"_bayeskern_cpp_linear_posterior", (DL_FUNC) &_bayeskern_cpp_linear_posterior, 5},
     {"_bayeskern_cpp_linear_latent", (DL_FUNC) &_bayeskern_cpp_linear_latent, 4},
-    {"_bayeskern_cpp_predictive_mean", (DL_FUNC) &_bayeskern_cpp_predictive_mean, 4},
     {"_bayeskern_cpp_least_squares_factor", (DL_FUNC) &_bayeskern_cpp_least_squares_factor, 5},
     {"_bayeskern_cpp_spectrum", (DL_FUNC) &_bayeskern_cpp_spectrum, 3},
     {"_bayeskern_cpp_invert_triangle", (DL_FUNC) &_bayeskern_cpp_invert_triangle, 2},

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "likelihood/families.h"
 #include "simd/primitives.h"
 
 namespace bayeskern::r {
@@ -72,32 +73,26 @@ Design make_design(const Rcpp::List& sources) {
   return Design(kernels);
 }
 
-Outcome make_outcome(const Rcpp::List& response) {
-  const Rcpp::List family = response["family"];
-  const auto name = Rcpp::as<std::string>(family["name"]);
-  const Vector parameters = view_vector(family["parameters"]);
+LikelihoodPointer make_likelihood(const Rcpp::List& family) {
+  const Vector values = view_vector(family["parameters"]);
   const Vector least = view_vector(family["least"]);
   const auto learned = Rcpp::as<std::vector<bool>>(family["learned"]);
-  const Index count = name == "gaussian" ? 1 : 0;
-  require(parameters.size() == count && least.size() == count && length(learned) == count,
+  require(least.size() == values.size() && length(learned) == values.size(),
           "The family has the wrong number of parameters.");
-  Outcome result;
-  result.weights = view_vector(response["weights"]);
-  if (name == "gaussian") {
-    result.values = view_vector(response["y"]);
-    result.noise = {std::pow(parameters[0], -2), learned[0], std::pow(least[0], -2)};
-  } else {
-    const Index classes = std::max(Rcpp::as<int>(family["outputs"]), 2);
-    result.labels = as_indices(response["y"], classes);
-    result.likelihood = make_likelihood(name, classes);
+  Family described{Rcpp::as<std::string>(family["name"]), Rcpp::as<int>(family["outputs"]), {}};
+  for (Index i = 0; i < values.size(); ++i) {
+    described.parameters.push_back({values[i], learned[i], least[i]});
   }
-  require(result.values.size() + length(result.labels) == result.weights.size(),
-          "The outcome and its weights differ in length.");
-  return result;
+  return bayeskern::make_likelihood(described);
+}
+
+Response make_response(const Rcpp::List& response) {
+  const Rcpp::NumericVector y = response["y"];
+  return {view_vector(y), view_vector(response["weights"]), make_likelihood(response["family"])};
 }
 
 Start LinearProblem::start(const Rcpp::List& blocks) const {
-  Start start{{}, outcome_.noise.precision};
+  Start start{{}, response_.likelihood().noise().precision};
   for (const Rcpp::List block : blocks) {
     start.blocks.push_back({as_indices(block["columns"], design_.columns()),
                             view_vector(block["alpha"]), view_vector(block["mean"])});
@@ -107,13 +102,13 @@ Start LinearProblem::start(const Rcpp::List& blocks) const {
 
 std::unique_ptr<Posterior> LinearProblem::posterior(Context& context,
                                                     const Rcpp::List& blocks) const {
-  return make_posterior(context, design_, outcome_, start(blocks), Posterior::kExactMode);
+  return make_posterior(context, design_, response_, start(blocks), Posterior::kExactMode);
 }
 
 Rcpp::List wrap_posterior(Context& context, const Posterior& posterior) {
   using Rcpp::Named;
   const double noise_sd = 1 / std::sqrt(posterior.noise.precision);
-  const Vector parameters = Vector::Constant(posterior.outcome.numeric() ? 1 : 0, noise_sd);
+  const Vector parameters = posterior.response.likelihood().parameters(posterior.noise);
   Rcpp::List blocks;
   for (const WeightBlock& block : posterior.blocks) {
     const Matrix root = noise_sd * block.factor.inverse_root(context);

@@ -10,8 +10,8 @@
 #include "core/context.h"
 #include "core/errors.h"
 #include "core/types.h"
+#include "likelihood/response.h"
 #include "linear/design.h"
-#include "linear/outcome.h"
 #include "linear/posterior.h"
 
 // R's objects as the core's, and back. R counts from 1 and the core from 0.
@@ -35,20 +35,18 @@ Context make_context(const Rcpp::List& runtime);
 KernelPointer make_kernel(const Rcpp::List& bound);
 Design make_design(const Rcpp::List& sources);
 
-// From new_problem().
-Outcome make_outcome(const Rcpp::List& response);
+// From a family, and from a list of `y`, `weights` and a `family`.
+LikelihoodPointer make_likelihood(const Rcpp::List& family);
+Response make_response(const Rcpp::List& response);
 
-// A linear model's columns and outcome. It must outlive its posteriors, which refer to both.
+// A linear model's columns and response. It must outlive its posteriors, which refer to both.
 class LinearProblem {
  public:
   LinearProblem(const Rcpp::List& sources, const Rcpp::List& response)
-      : design_(make_design(sources)), outcome_(make_outcome(response)) {
-    require(outcome_.weights.size() == design_.rows(),
-            "The response and the design differ in rows.");
-  }
+      : design_(make_design(sources)), response_(make_response(response)) {}
 
   const Design& design() const { return design_; }
-  const Outcome& outcome() const { return outcome_; }
+  const Response& response() const { return response_; }
 
   // From a list with `columns`, `alpha` and `mean` for each latent function.
   Start start(const Rcpp::List& blocks) const;
@@ -58,10 +56,11 @@ class LinearProblem {
 
  private:
   Design design_;
-  Outcome outcome_;
+  Response response_;
 };
 
-// Those blocks, each with the `root` of its covariance, and the noise, likelihood and evidence.
+// Those blocks, each with the `root` of its covariance, and the family's parameters, the
+// likelihood and the evidence.
 Rcpp::List wrap_posterior(Context& context, const Posterior& posterior);
 
 }  // namespace bayeskern::r

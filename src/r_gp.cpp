@@ -59,24 +59,25 @@ gp::Wanted as_wanted(const std::string& wanted) {
   return wanted == "posterior" ? gp::Wanted::kPosterior : gp::Wanted::kEvidence;
 }
 
-gp::Inference infer(Context& context, const Rcpp::List& prior, const Outcome& outcome,
+gp::Inference infer(Context& context, const Rcpp::List& prior, const Response& response,
                     const std::string& method, const ConstMatrixRef& start, gp::Wanted wanted) {
   const gp::Covariance own = make_covariance(prior, 0);
-  require(own.rows() == outcome.weights.size() && own.rows() > 0,
+  require(own.rows() == response.size() && own.rows() > 0,
           "The outcome and the inputs differ in length.");
   const auto approximation =
       method == "ep" ? gp::Approximation::kExpectationPropagation : gp::Approximation::kVariational;
+  const bool conjugate = response.likelihood().conjugate();
   if (prior.size() > 1) {
     const gp::Covariance cross = make_covariance(prior, 1);
     const gp::Covariance inducing = make_covariance(prior, 2);
     gp::InducingPosterior posterior(context, own, cross, inducing);
-    if (outcome.numeric()) return gp::sparse_regression(context, posterior, outcome, wanted);
-    return gp::approximate(context, approximation, posterior, outcome, start, wanted);
+    if (conjugate) return gp::sparse_regression(context, posterior, response, wanted);
+    return gp::approximate(context, approximation, posterior, response, start, wanted);
   }
-  if (outcome.numeric()) return gp::exact_regression(context, own, outcome, start, wanted);
-  if (method == "laplace") return gp::laplace(context, own, outcome, start, wanted);
+  if (conjugate) return gp::exact_regression(context, own, response, start, wanted);
+  if (method == "laplace") return gp::laplace(context, own, response, start, wanted);
   gp::DensePosterior posterior(context, own);
-  return gp::approximate(context, approximation, posterior, outcome, start, wanted);
+  return gp::approximate(context, approximation, posterior, response, start, wanted);
 }
 
 }  // namespace
@@ -88,7 +89,7 @@ Rcpp::List cpp_gp_infer(const Rcpp::List& prior, const Rcpp::List& response,
                         const std::string& method, SEXP start, const std::string& wanted,
                         const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  return wrap_inference(infer(context, prior, r::make_outcome(response), method,
+  return wrap_inference(infer(context, prior, r::make_response(response), method,
                               r::view_matrix(start), as_wanted(wanted)));
 }
 

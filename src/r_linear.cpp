@@ -1,7 +1,4 @@
-#include <string>
-
 #include "core/memory.h"
-#include "likelihood/likelihood.h"
 #include "linear/evidence_gradient.h"
 #include "linear/predict.h"
 #include "r_convert.h"
@@ -65,25 +62,4 @@ Rcpp::List cpp_linear_latent(const Rcpp::List& sources, const Rcpp::List& blocks
   }
   return Rcpp::List::create(Rcpp::Named("mean") = r::wrap_matrix(mean),
                             Rcpp::Named("variance") = r::wrap_matrix(variance));
-}
-
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_predictive_mean(const Rcpp::List& family, SEXP mean, SEXP variance,
-                                        const Rcpp::List& runtime) {
-  Context context = r::make_context(runtime);
-  const ConstMatrixMap means = r::view_matrix(mean);
-  const ConstMatrixMap variances = r::view_matrix(variance);
-  const auto name = Rcpp::as<std::string>(family["name"]);
-  if (name == "gaussian") return r::wrap_matrix(means);
-  const Index classes = std::max(Rcpp::as<int>(family["outputs"]), 2);
-  const auto likelihood = make_likelihood(name, classes);
-  require(means.cols() == likelihood->outputs() && variances.cols() == means.cols() &&
-              variances.rows() == means.rows(),
-          "The latent values do not suit the family.");
-  Matrix probabilities(means.rows(), classes);
-  context.parallel_for(means.rows(), Design::kBlockRows, [&](Index start, Index size) {
-    likelihood->average(context, means.middleRows(start, size), variances.middleRows(start, size),
-                        probabilities.middleRows(start, size));
-  });
-  return r::wrap_matrix(probabilities);
 }

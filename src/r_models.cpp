@@ -47,7 +47,7 @@ Rcpp::List cpp_laplace(const Rcpp::List& sources, const Rcpp::List& response,
   const auto posterior = problem.posterior(context, blocks);
   Rcpp::List result = r::wrap_posterior(context, *posterior);
   if (posterior->outputs() > 1) {
-    const JointLaplace joint = join_classes(context, *posterior);
+    const JointLaplace joint = join_outputs(context, *posterior);
     result["log_evidence"] = joint.log_evidence;
     result["root"] = r::wrap_matrix(joint.root);
   }

@@ -50,8 +50,8 @@ Rcpp::List cpp_rvm(const Rcpp::List& sources, const Rcpp::List& response, const 
   const SolverSettings settings = make_settings(solver, problem.design());
   const Solution solution =
       Rcpp::as<std::string>(solver["algorithm"]) == "reestimate"
-          ? solve_by_reestimation(context, problem.design(), problem.outcome(), settings)
-          : solve_sequentially(context, problem.design(), problem.outcome(), settings,
+          ? solve_by_reestimation(context, problem.design(), problem.response(), settings)
+          : solve_sequentially(context, problem.design(), problem.response(), settings,
                                problem.start(start));
   Rcpp::List result = r::wrap_posterior(context, *solution.posterior);
   result["converged"] = solution.converged;

@@ -40,12 +40,12 @@ struct Sweep {
 class SiteSearch {
  public:
   SiteSearch(Context& context, Approximation method, SitePosterior& posterior,
-             const Outcome& outcome)
+             const Response& response)
       : context_(context),
         method_(method),
         posterior_(posterior),
-        outcome_(outcome),
-        least_(least_precisions(posterior.prior_variances()).replicate(outcome.outputs(), 1)) {}
+        response_(response),
+        least_(least_precisions(posterior.prior_variances()).replicate(response.outputs(), 1)) {}
 
   // The posterior is left at the sweep that is returned.
   Sweep run(const ConstMatrixRef& start, double tolerance) {
@@ -80,9 +80,9 @@ class SiteSearch {
 
   // Those of latent functions known to be 0.
   Vector first_sites() const {
-    const Matrix zero = Matrix::Zero(outcome_.weights.size(), outcome_.outputs());
+    const Matrix zero = Matrix::Zero(response_.size(), response_.outputs());
     return flatten(
-        propose_sites(context_, Approximation::kVariational, outcome_, zero, zero, {zero, zero})
+        propose_sites(context_, Approximation::kVariational, response_, zero, zero, {zero, zero})
             .sites);
   }
 
@@ -104,12 +104,13 @@ class SiteSearch {
   }
 
   Sweep sweep(Vector values) {
-    const ConstMatrixMap columns(values.data(), outcome_.weights.size(), 2 * outcome_.outputs());
-    const Sites sites{columns.leftCols(outcome_.outputs()), columns.rightCols(outcome_.outputs())};
+    const ConstMatrixMap columns(values.data(), response_.size(), 2 * response_.outputs());
+    const Sites sites{columns.leftCols(response_.outputs()),
+                      columns.rightCols(response_.outputs())};
     posterior_.condition(context_, sites);
     const Matrix& means = posterior_.means();
     const Matrix variances = posterior_.variances(context_);
-    const Proposal proposal = propose_sites(context_, method_, outcome_, means, variances, sites);
+    const Proposal proposal = propose_sites(context_, method_, response_, means, variances, sites);
 
     Vector residual = flatten(proposal.sites) - values;
     const Vector raise = (least_ - flat(proposal.sites.precision)).cwiseMax(0);
@@ -122,26 +123,26 @@ class SiteSearch {
   Context& context_;
   Approximation method_;
   SitePosterior& posterior_;
-  const Outcome& outcome_;
+  const Response& response_;
   Vector least_;
 };
 
 }  // namespace
 
 Inference approximate(Context& context, Approximation method, SitePosterior& posterior,
-                      const Outcome& outcome, const ConstMatrixRef& start, Wanted wanted) {
+                      const Response& response, const ConstMatrixRef& start, Wanted wanted) {
   // The evidence is stationary in the sites, so its error is about the square of this.
   const double tolerance = wanted == Wanted::kPosterior ? 1e-6 : 1e-3;
-  const Sweep last = SiteSearch(context, method, posterior, outcome).run(start, tolerance);
+  const Sweep last = SiteSearch(context, method, posterior, response).run(start, tolerance);
 
   Inference result;
   result.log_evidence = last.log_evidence;
   result.converged = last.distance() < 1e-2;
-  result.state = ConstMatrixMap(last.sites.data(), outcome.weights.size(), 2 * outcome.outputs());
+  result.state = ConstMatrixMap(last.sites.data(), response.size(), 2 * response.outputs());
   Matrix slopes = posterior.means();
   Matrix curvatures = slopes;
-  result.log_likelihood = outcome.likelihood->evaluate(context, outcome.labels, outcome.weights,
-                                                       posterior.means(), slopes, curvatures);
+  result.log_likelihood = response.likelihood().evaluate(context, response.rows(),
+                                                         posterior.means(), slopes, curvatures);
   posterior.report(context, wanted, result);
   return result;
 }

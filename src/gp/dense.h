@@ -10,7 +10,7 @@ namespace bayeskern::gp {
 // A prior N(0, K) on each latent function, observed with precision W. Everything follows from
 // Z = (K + W^-1)^-1. Matrices of latent values have a row per input and a column per function.
 //
-// For one function W = diag(d). For the softmax, a row's block of W is diag(d) - d d' / sum(d), and
+// For one function W = diag(d). For several, a row's block of W is diag(d) - d d' / sum(d), and
 // Z = E - E R (R' E R)^-1 R' E, with E_c = (K + diag(1 / d_c))^-1 and R a stack of identities
 // (Rasmussen and Williams, 2006, section 3.5).
 class DenseSystem {

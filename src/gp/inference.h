@@ -10,9 +10,9 @@ namespace bayeskern::gp {
 // The posterior of one latent function. If k(x) is the prior covariance with the centres, which
 // are the training or the inducing inputs, and L is the factor:
 //   mean f_c(x)            = k(x)' weights_c
-//   cov(f_c(x), f_d(z))    = [c = d] (k(x, z) - k(x)' (L_c L_c')^-1 k(z)) + k(x)' root_c root_d'
-//   k(z)
-// Only Laplace's softmax has the last term between different functions.
+//   cov(f_c(x), f_d(z))    = [c = d] (k(x, z) - k(x)' (L_c L_c')^-1 k(z))
+//                            + k(x)' root_c root_d' k(z)
+// Only Laplace's approximation has the last term between different functions.
 struct Block {
   Vector weights;
   Matrix factor;

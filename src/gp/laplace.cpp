@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "gp/dense.h"
-#include "likelihood/binary.h"
 #include "linalg/products.h"
 #include "linear/quasi_newton.h"
 
@@ -26,9 +25,9 @@ struct Point {
 // can on each one.
 class ModeSearch {
  public:
-  ModeSearch(Context& context, const Matrix& gram, const Outcome& outcome)
-      : context_(context), gram_(gram), outcome_(outcome) {
-    const Matrix zero = Matrix::Zero(gram.rows(), outcome.outputs());
+  ModeSearch(Context& context, const Matrix& gram, const Response& response)
+      : context_(context), gram_(gram), response_(response) {
+    const Matrix zero = Matrix::Zero(gram.rows(), response.outputs());
     point_ = evaluate(zero, zero);
   }
 
@@ -67,14 +66,10 @@ class ModeSearch {
     Point point{std::move(weights), std::move(latent), Matrix(), Matrix()};
     point.slopes.resizeLike(point.latent);
     point.precisions.resizeLike(point.latent);
-    point.log_likelihood = outcome_.likelihood->evaluate(
-        context_, outcome_.labels, outcome_.weights, point.latent, point.slopes, point.precisions);
-    if (outcome_.outputs() > 1) {  // weight * probability, from weight * (indicator - probability)
-      point.precisions = -point.slopes;
-      for (Index i = 0; i < gram_.rows(); ++i) {
-        point.precisions(i, outcome_.labels[i]) += outcome_.weights[i];
-      }
-    }
+    const Likelihood& likelihood = response_.likelihood();
+    point.log_likelihood = likelihood.evaluate(context_, response_.rows(), point.latent,
+                                               point.slopes, point.precisions);
+    point.precisions = likelihood.precisions(response_.rows(), point.slopes, point.precisions);
     point.slopes -= point.weights;
     point.log_posterior = point.log_likelihood - point.weights.cwiseProduct(point.latent).sum() / 2;
     return point;
@@ -82,7 +77,7 @@ class ModeSearch {
 
   // One Newton step from latent values whose weights are unknown.
   void jump_from(const ConstMatrixRef& latent) {
-    require(latent.rows() == gram_.rows() && latent.cols() == outcome_.outputs(),
+    require(latent.rows() == gram_.rows() && latent.cols() == response_.outputs(),
             "The start does not match the rows.");
     const Point start = evaluate(point_.weights, latent);
     system_.emplace(context_, gram_, start.precisions);
@@ -100,11 +95,11 @@ class ModeSearch {
   }
 
   Eigen::Map<Matrix> half(Vector& both, Index which) const {
-    return {both.data() + which * both.size() / 2, gram_.rows(), outcome_.outputs()};
+    return {both.data() + which * both.size() / 2, gram_.rows(), response_.outputs()};
   }
 
   void climb() {
-    const Matrix zero = Matrix::Zero(gram_.rows(), outcome_.outputs());
+    const Matrix zero = Matrix::Zero(gram_.rows(), response_.outputs());
     const auto inverse_hessian = [&](Vector slopes) {
       const Matrix weights = newton_weights(half(slopes, 0));
       return stack(kernel_times(weights), weights);
@@ -148,38 +143,19 @@ class ModeSearch {
 
   Context& context_;
   const Matrix& gram_;
-  const Outcome& outcome_;
+  const Response& response_;
   Point point_;
   std::optional<DenseSystem> system_;
   int stalled_ = 0;
 };
 
-// The slope of -log |I + K W| / 2 by the mode: -trace(Sigma_i dW_i / df_ic) / 2.
-Matrix determinant_slopes(const Outcome& outcome, const Point& mode, const Matrix& covariances) {
-  Matrix slopes(mode.latent.rows(), mode.latent.cols());
-  const auto* binary = dynamic_cast<const BinaryLikelihood*>(outcome.likelihood.get());
-  for (Index i = 0; i < slopes.rows(); ++i) {
-    if (binary != nullptr) {
-      const double sign = BinaryLikelihood::sign_of(outcome.labels[i]);
-      slopes(i, 0) = sign * binary->at(sign * mode.latent(i, 0)).skew * covariances(i, 0);
-    } else {
-      const Vector shares = mode.precisions.row(i) / outcome.weights[i];
-      const Vector elements = covariances.row(i);
-      const ConstMatrixMap covariance(elements.data(), shares.size(), shares.size());
-      const Vector spread = covariance.diagonal() - 2 * covariance * shares;
-      slopes.row(i) = shares.array() * (spread.array() - shares.dot(spread));
-    }
-  }
-  return -0.5 * outcome.weights.asDiagonal() * slopes;
-}
-
 }  // namespace
 
-Inference laplace(Context& context, const Covariance& covariance, const Outcome& outcome,
+Inference laplace(Context& context, const Covariance& covariance, const Response& response,
                   const ConstMatrixRef& start, Wanted wanted) {
   Matrix gram = covariance.lower(context);
   symmetrize(gram);
-  ModeSearch search(context, gram, outcome);
+  ModeSearch search(context, gram, response);
   Inference result;
   result.converged = search.run(start);
   const Point& mode = search.point();
@@ -189,7 +165,7 @@ Inference laplace(Context& context, const Covariance& covariance, const Outcome&
   result.log_evidence = mode.log_posterior - system.log_determinant() / 2;
 
   if (wanted == Wanted::kPosterior) {
-    if (outcome.outputs() == 1) {
+    if (response.outputs() == 1) {
       result.noise = system.precisions().col(0).cwiseInverse();
     } else {
       // trace(K Z), from the lower triangles.
@@ -201,8 +177,10 @@ Inference laplace(Context& context, const Covariance& covariance, const Outcome&
   } else if (wanted == Wanted::kGradient) {
     // The mode moves with K, by (I + K W)^-1 dK weights (Rasmussen and Williams, 2006, 5.24).
     DenseSystem::Inverse inverse = system.invert(context);
-    const Matrix pull =
-        search.newton_weights(determinant_slopes(outcome, mode, inverse.covariances));
+    // The slope of -log |I + K W| / 2 by the mode is -trace(Sigma_i dW_i / df_ic) / 2.
+    const Matrix skew =
+        response.likelihood().skew(context, response.rows(), mode.latent, inverse.covariances);
+    const Matrix pull = search.newton_weights(-0.5 * skew);
     make_sensitivity(context, mode.weights, inverse.summed);
     add_outer_product(context, pull, mode.weights, 0.5, true, inverse.summed);
     add_outer_product(context, mode.weights, pull, 0.5, true, inverse.summed);

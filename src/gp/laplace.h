@@ -2,13 +2,13 @@
 
 #include "gp/covariance.h"
 #include "gp/inference.h"
-#include "linear/outcome.h"
+#include "likelihood/response.h"
 
 namespace bayeskern::gp {
 
-// Laplace's approximation for any number of classes. `start` holds latent values near the mode, or
+// Laplace's approximation. `start` holds latent values near the mode, or
 // is empty; the result's state is the mode.
-Inference laplace(Context& context, const Covariance& covariance, const Outcome& outcome,
+Inference laplace(Context& context, const Covariance& covariance, const Response& response,
                   const ConstMatrixRef& start, Wanted wanted);
 
 }  // namespace bayeskern::gp

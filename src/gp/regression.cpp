@@ -18,13 +18,15 @@ double gaussian_log_likelihood(const Vector& weights, const Vector& residuals,
 }
 
 // A row of weight w is one observation of noise sigma^2 / w, times a constant.
-Inference condition_exactly(Context& context, const Covariance& covariance, const Outcome& outcome,
-                            const ConstMatrixRef& earlier, Wanted wanted, double share) {
-  const Vector& weights = outcome.weights;
-  const Vector asked = (outcome.noise.precision * weights).cwiseInverse();
+Inference condition_exactly(Context& context, const Covariance& covariance,
+                            const Response& response, const ConstMatrixRef& earlier, Wanted wanted,
+                            double share) {
+  const Vector& weights = response.weights();
+  const Noise noise = response.likelihood().noise();
+  const Vector asked = (noise.precision * weights).cwiseInverse();
   // Where the prior and the noise both vanish, the floor must still be positive.
   const Vector least = (share * covariance.diagonal(context))
-                           .cwiseMax(share / outcome.noise.max_precision)
+                           .cwiseMax(share / noise.max_precision)
                            .cwiseMax(std::numeric_limits<double>::min());
   Inference result;
   result.family_gradient = Vector::Zero(1);
@@ -35,10 +37,10 @@ Inference condition_exactly(Context& context, const Covariance& covariance, cons
   noisy.diagonal() += result.noise;
   noisy.topLeftCorner(earlier.rows(), earlier.rows()) = earlier;
   Cholesky factor(context, std::move(noisy), earlier.rows());
-  const Vector solution = factor.solve(outcome.values);
+  const Vector solution = factor.solve(response.y());
   const Vector variances = weights.cwiseProduct(result.noise);
   result.log_evidence =
-      -(outcome.values.dot(solution) + factor.log_determinant() - result.noise.array().log().sum() +
+      -(response.y().dot(solution) + factor.log_determinant() - result.noise.array().log().sum() +
         weights.dot((2 * kPi * variances.array()).log().matrix())) /
       2;
   result.log_likelihood =
@@ -64,32 +66,33 @@ Inference condition_exactly(Context& context, const Covariance& covariance, cons
 
 }  // namespace
 
-Inference exact_regression(Context& context, const Covariance& covariance, const Outcome& outcome,
+Inference exact_regression(Context& context, const Covariance& covariance, const Response& response,
                            const ConstMatrixRef& earlier, Wanted wanted) {
   require(earlier.rows() == earlier.cols() && earlier.rows() <= covariance.rows(),
           "The earlier factor does not suit the rows.");
   return with_least_jitter([&](double share) {
     // An earlier factor holds its own jitter, so more of it means starting afresh.
     const Index known = share == kLeastJitter ? earlier.rows() : 0;
-    return condition_exactly(context, covariance, outcome, earlier.topLeftCorner(known, known),
+    return condition_exactly(context, covariance, response, earlier.topLeftCorner(known, known),
                              wanted, share);
   });
 }
 
 // The bound is the expected log likelihood less the divergence from the prior.
-Inference sparse_regression(Context& context, InducingPosterior& posterior, const Outcome& outcome,
-                            Wanted wanted) {
-  const Vector precisions = outcome.noise.precision * outcome.weights;
-  posterior.condition(context, {precisions, precisions.cwiseProduct(outcome.values)});
-  const Vector residuals = outcome.values - posterior.means();
+Inference sparse_regression(Context& context, InducingPosterior& posterior,
+                            const Response& response, Wanted wanted) {
+  const Noise noise = response.likelihood().noise();
+  const Vector precisions = noise.precision * response.weights();
+  posterior.condition(context, {precisions, precisions.cwiseProduct(response.y())});
+  const Vector residuals = response.y() - posterior.means();
   const double spread = posterior.weighted_variance();
 
   Inference result;
   result.log_likelihood = gaussian_log_likelihood(
-      outcome.weights, residuals, Vector::Constant(residuals.size(), 1 / outcome.noise.precision));
+      response.weights(), residuals, Vector::Constant(residuals.size(), 1 / noise.precision));
   result.log_evidence = result.log_likelihood - spread / 2 - posterior.divergence();
-  result.family_gradient =
-      Vector::Constant(1, precisions.dot(residuals.cwiseAbs2()) + spread - outcome.weights.sum());
+  result.family_gradient = Vector::Constant(
+      1, precisions.dot(residuals.cwiseAbs2()) + spread - response.weights().sum());
   posterior.report(context, wanted, result);
   return result;
 }

@@ -2,13 +2,18 @@
 
 #include <cmath>
 
-#include "likelihood/moments.h"
-
 namespace bayeskern::gp {
 namespace {
 
-// One row, in terms of its margin: its weight, its marginal under q, and its site.
+// Quadrature makes a row costly, so few rows make a task.
+constexpr Index kRowsPerUpdate = 64;
+
+// Rounding can take a ratio of two variances to 0 or below, and it is divided by.
+constexpr double kLeastRatio = 1e-12;
+
+// One row: its outcome and weight, its marginal under q, and its site.
 struct Row {
+  double y;
   double weight;
   double mean;
   double variance;
@@ -23,25 +28,17 @@ struct RowProposal {
   double log_evidence;
 };
 
-// A natural-gradient step on the evidence lower bound (Khan and Lin, 2017).
-RowProposal variational_site(const BinaryLikelihood& likelihood, const Row& row) {
-  const MarginIntegral expected = expected_log(likelihood, row.mean, row.variance);
-  return {row.weight * expected.curvature,
-          row.weight * (expected.slope + expected.curvature * row.mean),
-          row.weight * expected.value};
-}
-
 // The site that matches the tilted moments (Minka, 2001). A weight above 1 counts as that many
 // rows with equal sites, of which the cavity lacks one. A smaller weight is a power.
-RowProposal propagated_site(const BinaryLikelihood& likelihood, const Row& row) {
+RowProposal propagated_site(const Likelihood& likelihood, const Row& row) {
   const double copies = std::max(row.weight, 1.0);
   const double precision = row.precision / copies;
   const double shift = row.shift / copies;
-  const double kept = std::max(1 - precision * row.variance, 1e-12);
+  const double kept = std::max(1 - precision * row.variance, kLeastRatio);
   const double variance = row.variance / kept;
   const double mean = row.mean + variance * (precision * row.mean - shift);
-  const MarginIntegral tilted = log_expected(likelihood, mean, variance, row.weight / copies);
-  const double narrowing = std::max(1 - tilted.curvature * variance, 1e-12);
+  const Integral tilted = likelihood.log_expected(row.y, mean, variance, row.weight / copies);
+  const double narrowing = std::max(1 - tilted.curvature * variance, kLeastRatio);
 
   // The log mean of the site under the cavity, and the mean of its log under q.
   const double linear = row.mean * (2 * shift - precision * row.mean);
@@ -54,40 +51,33 @@ RowProposal propagated_site(const BinaryLikelihood& likelihood, const Row& row) 
 
 }  // namespace
 
-Proposal propose_sites(Context& context, Approximation method, const Outcome& outcome,
+Proposal propose_sites(Context& context, Approximation method, const Response& response,
                        const Matrix& means, const Matrix& variances, const Sites& current) {
-  const bool variational = method == Approximation::kVariational;
-  const auto* binary = dynamic_cast<const BinaryLikelihood*>(outcome.likelihood.get());
-  require(variational || binary != nullptr, "Expectation propagation is for two classes.");
+  const Likelihood& likelihood = response.likelihood();
   Sites sites = current;
 
-  const auto update_binary = [&](Index i) {
-    const double sign = BinaryLikelihood::sign_of(outcome.labels[i]);
-    const Row row{outcome.weights[i], sign * means(i), variances(i), current.precision(i),
-                  sign * current.shift(i)};
-    const RowProposal site = (variational ? variational_site : propagated_site)(*binary, row);
-    sites.precision(i) = site.precision;
-    sites.shift(i) = sign * site.shift;
-    return site.log_evidence;
+  // A natural-gradient step on the evidence lower bound (Khan and Lin, 2017).
+  const auto vary = [&](Index start, Index count) {
+    return likelihood.expected_log(response.rows(start, count), means.middleRows(start, count),
+                                   variances.middleRows(start, count),
+                                   sites.precision.middleRows(start, count),
+                                   sites.shift.middleRows(start, count));
   };
-  // The same natural-gradient step, on a lower bound of E[log softmax].
-  const auto update_softmax = [&](Index i) {
-    const double weight = outcome.weights[i];
-    const LogSumBound bound = bound_log_sum(means.row(i), variances.row(i));
-    const Vector precisions = weight * bound.shares.array() * (1 - bound.shares.array());
-    sites.precision.row(i) = precisions;
-    sites.shift.row(i) = precisions.cwiseProduct(means.row(i).transpose()) - weight * bound.shares;
-    sites.shift(i, outcome.labels[i]) += weight;
-    return weight * (means(i, outcome.labels[i]) - bound.value);
-  };
-
-  const double total = context.parallel_sum(means.rows(), 64, 0.0, [&](Index start, Index count) {
+  const auto propagate = [&](Index start, Index count) {
     double sum = 0;
     for (Index i = start; i < start + count; ++i) {
-      sum += binary != nullptr ? update_binary(i) : update_softmax(i);
+      const Row row{response.y()[i], response.weights()[i], means(i),
+                    variances(i),    current.precision(i),  current.shift(i)};
+      const RowProposal site = propagated_site(likelihood, row);
+      sites.precision(i) = site.precision;
+      sites.shift(i) = site.shift;
+      sum += site.log_evidence;
     }
     return sum;
-  });
+  };
+  const double total = method == Approximation::kVariational
+                           ? context.parallel_sum(means.rows(), kRowsPerUpdate, 0.0, vary)
+                           : context.parallel_sum(means.rows(), kRowsPerUpdate, 0.0, propagate);
   return {sites, total};
 }
 

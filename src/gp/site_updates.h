@@ -1,7 +1,7 @@
 #pragma once
 
 #include "gp/sites.h"
-#include "linear/outcome.h"
+#include "likelihood/response.h"
 
 namespace bayeskern::gp {
 
@@ -13,7 +13,7 @@ struct Proposal {
 };
 
 // The sites that a method asks for, where the `current` ones give q these marginals.
-Proposal propose_sites(Context& context, Approximation method, const Outcome& outcome,
+Proposal propose_sites(Context& context, Approximation method, const Response& response,
                        const Matrix& means, const Matrix& variances, const Sites& current);
 
 }  // namespace bayeskern::gp

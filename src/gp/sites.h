@@ -37,8 +37,8 @@ class SitePosterior {
   virtual void report(Context& context, Wanted wanted, Inference& result) const = 0;
 
  protected:
-  // The softmax cannot see the average of several functions, so its mean settles at 0. Sites would
-  // take it there only slowly.
+  // A likelihood of several functions sees only their differences, so their average settles at 0.
+  // Sites would take it there only slowly.
   static void remove_average(Matrix& weights) {
     if (weights.cols() > 1) weights.colwise() -= Vector(weights.rowwise().mean());
   }

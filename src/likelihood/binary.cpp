@@ -1,7 +1,7 @@
-#include "likelihood/binary.h"
-
 #include <cmath>
 
+#include "likelihood/families.h"
+#include "likelihood/scalar.h"
 #include "simd/primitives.h"
 
 namespace bayeskern {
@@ -17,7 +17,8 @@ struct LogDistribution {
 
 // log Phi(z) and its derivative. Far in the lower tail Phi underflows, so use its expansion there.
 LogDistribution log_normal_distribution(double z) {
-  if (z > -35) {
+  constexpr double kLowerTail = -35;
+  if (z > kLowerTail) {
     const double probability = normal_distribution(z);
     return {std::log(probability), normal_density(z) / probability};
   }
@@ -52,80 +53,118 @@ class LogisticNormalIntegral {
   static Vector normalized(const Vector& weights) { return weights / weights.sum(); }
 };
 
-// Both links are symmetric. The rarer class is computed, so that it keeps its digits.
-void set_pair(double mean, double rarer, Index row, MatrixRef& probabilities) {
-  const Index likelier = mean > 0 ? 1 : 0;
-  probabilities(row, likelier) = 1 - rarer;
-  probabilities(row, 1 - likelier) = rarer;
-}
+// Two classes, y = 1 or 2, under a symmetric link. The probability depends only on the margin,
+// which is f for the second class and -f for the first. Integrals are taken over the margin, so
+// that swapping the classes mirrors them to the last digit.
+class Binary : public ScalarLikelihood {
+ public:
+  bool supports(double y) const final { return y == 1 || y == kSecond; }
+  Index mean_columns() const final { return 2; }
+
+  Integral log_expected(double y, double mean, double variance, double power) const final {
+    return by_latent(y,
+                     ScalarLikelihood::log_expected(kSecond, sign_of(y) * mean, variance, power));
+  }
+
+ protected:
+  static double sign_of(double y) { return 2 * y - 3; }
+
+  // Turns derivatives by the margin into derivatives by f.
+  static LogDensity by_latent(double y, const LogDensity& log_p) {
+    return {log_p.value, sign_of(y) * log_p.slope, log_p.curvature, sign_of(y) * log_p.skew};
+  }
+  static Integral by_latent(double y, const Integral& integral) {
+    return {integral.value, sign_of(y) * integral.slope, integral.curvature};
+  }
+
+  Integral expected_log_at(double y, double mean, double variance) const final {
+    return by_latent(y, ScalarLikelihood::expected_log_at(kSecond, sign_of(y) * mean, variance));
+  }
+
+  // It is the rarer class whose probability is computed, so that it keeps its digits.
+  static void set_pair(double mean, double rarer, Index row, MatrixRef& probabilities) {
+    const Index likelier = mean > 0 ? 1 : 0;
+    probabilities(row, likelier) = 1 - rarer;
+    probabilities(row, 1 - likelier) = rarer;
+  }
+
+ private:
+  static constexpr double kSecond = 2;
+};
+
+// p(second class) = 1 / (1 + exp(-f)).
+class Logit final : public Binary {
+ public:
+  double inverse_link(double latent) const override { return 1 / (1 + std::exp(-latent)); }
+
+  LogDensity at(double y, double latent) const override {
+    const double margin = sign_of(y) * latent;
+    const double odds = std::exp(-std::abs(margin));
+    const double likelier = 1 / (1 + odds);
+    const double rarer = odds * likelier;
+    const double curvature = likelier * rarer;
+    return by_latent(y, {std::min(margin, 0.0) - std::log1p(odds), margin < 0 ? likelier : rarer,
+                         curvature, curvature * std::copysign(likelier - rarer, -margin)});
+  }
+
+  // The same as at(), on vector instructions, because classifiers spend much of their time here.
+  double evaluate(Context& context, const Observations& rows, const ConstMatrixRef& latent,
+                  MatrixRef slope, MatrixRef curvature) const override {
+    Vector odds = latent.col(0).cwiseAbs();  // Of the rarer class, after the exponential.
+    context.simd().exp(odds.data(), odds.size(), -1, 1);
+    Vector log_total = odds;
+    context.simd().log1p_unit(log_total.data(), log_total.size());
+
+    // log p = min(margin, 0) - log(1 + odds), without branches: labels are hard to predict.
+    double log_likelihood = 0;
+    for (Index i = 0; i < rows.size(); ++i) {
+      const double sign = sign_of(rows.y[i]);
+      const double margin = sign * latent(i, 0);
+      const double likelier = 1 / (1 + odds[i]);
+      const double rarer = odds[i] * likelier;
+      const double missed = rarer + static_cast<double>(margin < 0) * (likelier - rarer);
+      log_likelihood += rows.weights[i] * ((margin - std::abs(margin)) / 2 - log_total[i]);
+      slope(i, 0) = rows.weights[i] * sign * missed;
+      curvature(i, 0) = rows.weights[i] * likelier * rarer;
+    }
+    return log_likelihood;
+  }
+
+  void predictive_mean(Context& context, const ConstMatrixRef& mean, const ConstMatrixRef& variance,
+                       MatrixRef out) const override {
+    LogisticNormalIntegral integral;
+    for (Index i = 0; i < mean.rows(); ++i) {
+      const double rarer = integral(context, -std::abs(mean(i, 0)), std::sqrt(variance(i, 0)));
+      set_pair(mean(i, 0), mean(i, 0) == 0 ? 0.5 : rarer, i, out);
+    }
+  }
+};
+
+// p(second class) = Phi(f), the standard normal distribution function.
+class Probit final : public Binary {
+ public:
+  double inverse_link(double latent) const override { return normal_distribution(latent); }
+
+  LogDensity at(double y, double latent) const override {
+    const double margin = sign_of(y) * latent;
+    const auto [value, slope] = log_normal_distribution(margin);
+    const double curvature = std::clamp(slope * (slope + margin), 0.0, 1.0);
+    return by_latent(
+        y, {value, slope, curvature, slope * (1 - curvature) - curvature * (slope + margin)});
+  }
+
+  void predictive_mean(Context& /*context*/, const ConstMatrixRef& mean,
+                       const ConstMatrixRef& variance, MatrixRef out) const override {
+    for (Index i = 0; i < mean.rows(); ++i) {
+      const double rarer = inverse_link(-std::abs(mean(i, 0)) / std::sqrt(1 + variance(i, 0)));
+      set_pair(mean(i, 0), rarer, i, out);
+    }
+  }
+};
 
 }  // namespace
 
-LogProbability Logit::at(double margin) const {
-  const double odds = std::exp(-std::abs(margin));
-  const double likelier = 1 / (1 + odds);
-  const double rarer = odds * likelier;
-  return {std::min(margin, 0.0) - std::log1p(odds), margin < 0 ? likelier : rarer, likelier * rarer,
-          likelier * rarer * std::copysign(likelier - rarer, -margin)};
-}
-
-double Logit::evaluate(Context& context, IndexSpan labels, const ConstVectorRef& weights,
-                       const ConstMatrixRef& latent, MatrixRef gradient,
-                       MatrixRef curvature) const {
-  Vector odds = latent.col(0).cwiseAbs();  // Of the rarer class, after the exponential.
-  context.simd().exp(odds.data(), odds.size(), -1, 1);
-  Vector log_total = odds;
-  context.simd().log1p_unit(log_total.data(), log_total.size());
-
-  // log p = min(margin, 0) - log(1 + odds), without branches: labels are hard to predict.
-  double log_likelihood = 0;
-  for (Index i = 0; i < labels.size(); ++i) {
-    const double sign = sign_of(labels[i]);
-    const double margin = sign * latent(i, 0);
-    const double likelier = 1 / (1 + odds[i]);
-    const double rarer = odds[i] * likelier;
-    const double missed = rarer + static_cast<double>(margin < 0) * (likelier - rarer);
-    log_likelihood += weights[i] * ((margin - std::abs(margin)) / 2 - log_total[i]);
-    gradient(i, 0) = weights[i] * sign * missed;
-    curvature(i, 0) = weights[i] * likelier * rarer;
-  }
-  return log_likelihood;
-}
-
-void Logit::average(Context& context, const ConstMatrixRef& mean, const ConstMatrixRef& variance,
-                    MatrixRef probabilities) const {
-  LogisticNormalIntegral integral;
-  for (Index i = 0; i < mean.rows(); ++i) {
-    const double rarer = integral(context, -std::abs(mean(i, 0)), std::sqrt(variance(i, 0)));
-    set_pair(mean(i, 0), mean(i, 0) == 0 ? 0.5 : rarer, i, probabilities);
-  }
-}
-
-LogProbability Probit::at(double margin) const {
-  const auto [value, slope] = log_normal_distribution(margin);
-  const double curvature = std::clamp(slope * (slope + margin), 0.0, 1.0);
-  return {value, slope, curvature, slope * (1 - curvature) - curvature * (slope + margin)};
-}
-
-double Probit::evaluate(Context& /*context*/, IndexSpan labels, const ConstVectorRef& weights,
-                        const ConstMatrixRef& latent, MatrixRef gradient,
-                        MatrixRef curvature) const {
-  double log_likelihood = 0;
-  for (Index i = 0; i < labels.size(); ++i) {
-    const LogProbability log_probability = at(sign_of(labels[i]) * latent(i, 0));
-    log_likelihood += weights[i] * log_probability.value;
-    gradient(i, 0) = weights[i] * sign_of(labels[i]) * log_probability.slope;
-    curvature(i, 0) = weights[i] * log_probability.curvature;
-  }
-  return log_likelihood;
-}
-
-void Probit::average(Context& /*context*/, const ConstMatrixRef& mean,
-                     const ConstMatrixRef& variance, MatrixRef probabilities) const {
-  for (Index i = 0; i < mean.rows(); ++i) {
-    const double rarer = normal_distribution(-std::abs(mean(i, 0)) / std::sqrt(1 + variance(i, 0)));
-    set_pair(mean(i, 0), rarer, i, probabilities);
-  }
-}
+LikelihoodPointer make_logit(const Family& /*family*/) { return std::make_shared<Logit>(); }
+LikelihoodPointer make_probit(const Family& /*family*/) { return std::make_shared<Probit>(); }
 
 }  // namespace bayeskern

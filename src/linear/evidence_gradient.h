@@ -7,7 +7,7 @@
 namespace bayeskern {
 
 // The gradient of the log evidence with respect to the logarithms of the design's hyperparameters,
-// at fixed columns and precisions. For labels it is that of the Gaussian approximation.
+// at fixed columns and precisions. Under Laplace's approximation, the target is held fixed too.
 Vector evidence_gradient(Context& context, const Posterior& posterior);
 
 }  // namespace bayeskern

@@ -6,13 +6,14 @@
 
 namespace bayeskern {
 
-// Regression: the target is the outcome, and the curvature its weights (PRML 7.82, 7.83, 7.85).
+// For a conjugate likelihood: the target is the outcome, and the curvature is its weights (PRML
+// 7.82, 7.83, 7.85).
 class GaussianPosterior final : public Posterior {
  public:
-  GaussianPosterior(const Design& design, const Outcome& outcome) : Posterior(design, outcome) {
-    curvature = outcome.weights;
-    weighted_target = outcome.weights.cwiseProduct(outcome.values);
-    target_squares = weighted_target.col(0).dot(outcome.values);
+  GaussianPosterior(const Design& design, const Response& response) : Posterior(design, response) {
+    curvature = response.weights();
+    weighted_target = response.weights().cwiseProduct(response.y());
+    target_squares = weighted_target.col(0).dot(response.y());
   }
 
   bool approximate() const override { return false; }
@@ -23,9 +24,9 @@ class GaussianPosterior final : public Posterior {
     block.mean = block.factor.solve(block.projection);
     Vector errors(design.rows());
     block.columns.times(context, block.mean, errors);
-    errors = outcome.values - errors;
-    residual = outcome.weights.cwiseProduct(errors);
-    set_evidence((outcome.weights.sum() * std::log(noise.precision / (2 * kPi)) -
+    errors = response.y() - errors;
+    residual = response.weights().cwiseProduct(errors);
+    set_evidence((response.weights().sum() * std::log(noise.precision / (2 * kPi)) -
                   noise.precision * residual.col(0).dot(errors)) /
                  2);
   }

@@ -8,15 +8,16 @@
 
 namespace bayeskern {
 
-// Laplace's approximation for the softmax with the whole Hessian (PRML 4.110).
+// Laplace's approximation for several latent functions, with the whole Hessian (PRML 4.110).
 struct JointLaplace {
   Matrix root;  // Of the covariance of all the weights, block after block.
   double log_evidence;
 };
 
-// Row i of the result is (p_i1 phi_i1', ..., p_iK phi_iK'), for `count` rows from `first_row` on.
-inline Matrix columns_times_probabilities(Context& context, const Posterior& posterior,
-                                          Index first_row, Index count) {
+// Row i of the result is (p_i1 phi_i1', ..., p_iK phi_iK'), for `count` rows from `first_row` on,
+// where p is the outcome's mean at the mode: see Likelihood::precisions().
+inline Matrix columns_times_means(Context& context, const Posterior& posterior, Index first_row,
+                                  Index count) {
   Matrix columns(count, posterior.weight_count());
   const Matrix zero = Matrix::Zero(count, posterior.outputs());
   Matrix latent = zero;
@@ -26,22 +27,23 @@ inline Matrix columns_times_probabilities(Context& context, const Posterior& pos
     posterior.design.fill(context, first_row, block.columns.columns(), own);
     add_times(context, own, block.mean, latent.col(k));
   }
-  Matrix probabilities = zero;
-  posterior.outcome.likelihood->average(context, latent, zero, probabilities);
+  Matrix means = zero;
+  posterior.response.likelihood().predictive_mean(context, latent, zero, means);
   for (Index k = 0, offset = 0; k < posterior.outputs(); offset += posterior.blocks[k++].size()) {
     columns.middleCols(offset, posterior.blocks[k].size()).array().colwise() *=
-        probabilities.col(k).array();
+        means.col(k).array();
   }
   return columns;
 }
 
-// Adds to a posterior at its mode the blocks between classes, -Phi_j' diag(weights p_j p_k) Phi_k.
-inline JointLaplace join_classes(Context& context, const Posterior& posterior) {
+// Adds to a posterior at its mode the blocks between latent functions,
+// -Phi_j' diag(weights p_j p_k) Phi_k.
+inline JointLaplace join_outputs(Context& context, const Posterior& posterior) {
   Matrix hessian = Matrix::Zero(posterior.weight_count(), posterior.weight_count());
   for (Index row = 0; row < posterior.design.rows(); row += Design::kBlockRows) {
-    const Matrix columns = columns_times_probabilities(
+    const Matrix columns = columns_times_means(
         context, posterior, row, std::min(Design::kBlockRows, posterior.design.rows() - row));
-    const double* weights = posterior.outcome.weights.data() + row;
+    const double* weights = posterior.response.weights().data() + row;
     add_lower_product(context, {transposed(columns), plain(columns), -1, weights}, hessian);
   }
   double log_evidence = posterior.log_evidence;

@@ -17,8 +17,8 @@ constexpr int kStepsPerHessian = 12;
 
 }  // namespace
 
-LaplacePosterior::LaplacePosterior(Context& context, const Design& design, const Outcome& outcome)
-    : Posterior(design, outcome),
+LaplacePosterior::LaplacePosterior(Context& context, const Design& design, const Response& response)
+    : Posterior(design, response),
       latent_(Matrix::Zero(design.rows(), outputs())),
       gradient_(design.rows(), outputs()),
       shift_(design.rows(), outputs()) {
@@ -130,9 +130,8 @@ double LaplacePosterior::log_posterior(Context& context, const Matrix& latent, c
                                        const Vector& weights) {
   log_likelihood =
       context.parallel_sum(design.rows(), kRowsPerTask, 0.0, [&](Index start, Index size) {
-        return outcome.likelihood->evaluate(
-            context, IndexSpan(outcome.labels).segment(start, size),
-            outcome.weights.segment(start, size), latent.middleRows(start, size),
+        return response.likelihood().evaluate(
+            context, response.rows(start, size), latent.middleRows(start, size),
             gradient_.middleRows(start, size), curvature.middleRows(start, size));
       });
   return log_likelihood - ridge.dot(weights.cwiseAbs2()) / 2;

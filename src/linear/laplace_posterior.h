@@ -4,14 +4,14 @@
 
 namespace bayeskern {
 
-// Classification: a Gaussian at the mode of the posterior (PRML 7.109-7.114), with the target
+// For any likelihood: a Gaussian at the mode of the posterior (PRML 7.109-7.114), with the target
 // t = f + g / B for latent values f and log likelihood gradient g.
 //
 // With several latent functions the mode is the joint one, but the Hessian keeps only each
 // function's own block, so that the cost grows linearly with their number.
 class LaplacePosterior final : public Posterior {
  public:
-  LaplacePosterior(Context& context, const Design& design, const Outcome& outcome);
+  LaplacePosterior(Context& context, const Design& design, const Response& response);
 
   bool approximate() const override { return true; }
   void update(Context& context, double mode_tolerance) override;

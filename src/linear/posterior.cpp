@@ -8,11 +8,11 @@
 
 namespace bayeskern {
 
-Posterior::Posterior(const Design& design, const Outcome& outcome)
-    : design(design), outcome(outcome), noise(outcome.noise) {
-  require(outcome.weights.size() == design.rows(), "The outcome and the design differ in rows.");
-  for (Index k = 0; k < outcome.outputs(); ++k) {
-    blocks.push_back({ColumnSet(design, ColumnSet::kBudget / outcome.outputs())});
+Posterior::Posterior(const Design& design, const Response& response)
+    : design(design), response(response), noise(response.likelihood().noise()) {
+  require(response.size() == design.rows(), "The response and the design differ in rows.");
+  for (Index k = 0; k < response.outputs(); ++k) {
+    blocks.push_back({ColumnSet(design, ColumnSet::kBudget / response.outputs())});
   }
 }
 
@@ -38,16 +38,16 @@ void Posterior::set_evidence(double log_likelihood_at_mode) {
 }
 
 std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design,
-                                          const Outcome& outcome, const Start& start,
+                                          const Response& response, const Start& start,
                                           double mode_tolerance) {
+  require(length(start.blocks) == response.outputs(), "Each latent function needs one prior.");
   std::unique_ptr<Posterior> posterior;
-  if (outcome.numeric()) {
-    posterior = std::make_unique<GaussianPosterior>(design, outcome);
+  if (response.likelihood().conjugate()) {
+    posterior = std::make_unique<GaussianPosterior>(design, response);
   } else {
-    posterior = std::make_unique<LaplacePosterior>(context, design, outcome);
+    posterior = std::make_unique<LaplacePosterior>(context, design, response);
   }
   posterior->noise.precision = start.noise_precision;
-  require(length(start.blocks) == posterior->outputs(), "Each latent function needs one prior.");
   for (Index k = 0; k < posterior->outputs(); ++k) {
     const BlockPrior& prior = start.blocks[k];
     const Index size = length(prior.columns);

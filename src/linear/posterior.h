@@ -5,8 +5,8 @@
 
 #include "core/context.h"
 #include "core/types.h"
+#include "likelihood/response.h"
 #include "linear/design.h"
-#include "linear/outcome.h"
 #include "linear/weight_block.h"
 
 namespace bayeskern {
@@ -29,9 +29,9 @@ struct Start {
   }
 };
 
-// A Gaussian posterior over the weights of a linear model: exact for numbers, and Laplace's
-// approximation for labels. Either way it is that of a weighted regression on a target t, which
-// is all that a solver needs to know. A solver changes the blocks and then calls update().
+// A Gaussian posterior over the weights of a linear model: exact for a conjugate likelihood, and
+// otherwise Laplace's approximation. Either way it is that of a weighted regression on a target t,
+// which is all that a solver needs to know. A solver changes the blocks and then calls update().
 class Posterior {
  public:
   // Mode tolerances, in nats of log posterior left to gain.
@@ -39,8 +39,8 @@ class Posterior {
   static constexpr double kFineMode = 1e-9;
   static constexpr double kExactMode = 1e-15;
 
-  // The design and the outcome must outlive the posterior.
-  Posterior(const Design& design, const Outcome& outcome);
+  // The design and the response must outlive the posterior.
+  Posterior(const Design& design, const Response& response);
   Posterior(const Posterior&) = delete;
   Posterior& operator=(const Posterior&) = delete;
   virtual ~Posterior() = default;
@@ -61,7 +61,7 @@ class Posterior {
   Start as_start() const;
 
   const Design& design;
-  const Outcome& outcome;
+  const Response& response;
   std::vector<WeightBlock> blocks;
   Noise noise;
 
@@ -79,7 +79,7 @@ class Posterior {
 };
 
 std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design,
-                                          const Outcome& outcome, const Start& start,
+                                          const Response& response, const Start& start,
                                           double mode_tolerance);
 
 }  // namespace bayeskern

@@ -9,8 +9,8 @@ namespace bayeskern {
 
 // The weights w of one latent function Phi w, with the prior w_j ~ N(0, 1 / alpha_j).
 //
-// Precisions are relative to the noise precision beta, which is 1 for labels: with B the
-// curvature of the log likelihood at beta = 1, the posterior precision is beta (gram + ridge).
+// Precisions are relative to the noise precision beta, which is 1 without Gaussian noise: with B
+// the curvature of the log likelihood at beta = 1, the posterior precision is beta (gram + ridge).
 struct WeightBlock {
   ColumnSet columns;
   Vector ridge{};       // alpha / beta.

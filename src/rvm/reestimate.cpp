@@ -93,7 +93,7 @@ void reestimate_block(Context& context, const SolverSettings& settings, Posterio
 
 // 1 / beta <- |t - Phi mean|^2 / (N - sum of gammas), with each alpha left as it is.
 void reestimate_noise(Posterior& posterior, Progress& progress) {
-  const Vector& weights = posterior.outcome.weights;
+  const Vector& weights = posterior.response.weights();
   const double squares = (posterior.residual.col(0).array().square() / weights.array()).sum();
   const double freedom = std::max(weights.sum() - progress.gamma_sum, kLeastGamma);
   const double precision = std::min(freedom / squares, posterior.noise.max_precision);
@@ -117,10 +117,11 @@ bool going_nowhere(const std::vector<Iteration>& trace, double tolerance) {
 
 }  // namespace
 
-Solution solve_by_reestimation(Context& context, const Design& design, const Outcome& outcome,
+Solution solve_by_reestimation(Context& context, const Design& design, const Response& response,
                                const SolverSettings& settings) {
-  const Start empty{std::vector<BlockPrior>(outcome.outputs()), outcome.noise.precision};
-  Solution solution{make_posterior(context, design, outcome, empty, Posterior::kRoughMode)};
+  const Start empty{std::vector<BlockPrior>(response.outputs()),
+                    response.likelihood().noise().precision};
+  Solution solution{make_posterior(context, design, response, empty, Posterior::kRoughMode)};
   Posterior& posterior = *solution.posterior;
   start_with_all(context, settings, posterior);
   while (!solution.converged && length(solution.trace) < settings.max_iterations) {

@@ -66,7 +66,7 @@ class Search {
  private:
   bool has_iterations() const { return length(solution_.trace) < settings_.max_iterations; }
 
-  // A round that gains less does not show in predictions. Rows that are classified with certainty
+  // A round that gains less does not show in predictions. Rows that are predicted with certainty
   // have nothing to give, so they do not count.
   double worthwhile_gain() const {
     auto rows = static_cast<double>(posterior_.design.rows());
@@ -127,7 +127,7 @@ class Search {
 };
 
 // A start from a search on a random quarter of the rows, which may itself start that way.
-Start coarse_start(Context& context, const Design& design, const Outcome& outcome,
+Start coarse_start(Context& context, const Design& design, const Response& response,
                    const SolverSettings& settings, Start start) {
   if (design.rows() <= kManyRows) return start;
   IndexList rows = index_range(design.rows());
@@ -135,7 +135,7 @@ Start coarse_start(Context& context, const Design& design, const Outcome& outcom
   rows.resize(design.rows() / 4);
   std::sort(rows.begin(), rows.end());
   const Design fewer = design.on_rows(rows);
-  const Outcome observed = outcome.on_rows(rows);
+  const Response observed = response.on_rows(rows);
   start = coarse_start(context, fewer, observed, settings, std::move(start));
   Solution solution{make_posterior(context, fewer, observed, start, Posterior::kRoughMode)};
   Search(context, settings, solution).explore(kCoarseHaste);
@@ -144,10 +144,10 @@ Start coarse_start(Context& context, const Design& design, const Outcome& outcom
 
 }  // namespace
 
-Solution solve_sequentially(Context& context, const Design& design, const Outcome& outcome,
+Solution solve_sequentially(Context& context, const Design& design, const Response& response,
                             const SolverSettings& settings, Start start) {
-  if (start.empty()) start = coarse_start(context, design, outcome, settings, std::move(start));
-  Solution solution{make_posterior(context, design, outcome, start, Posterior::kRoughMode)};
+  if (start.empty()) start = coarse_start(context, design, response, settings, std::move(start));
+  Solution solution{make_posterior(context, design, response, start, Posterior::kRoughMode)};
   Search search(context, settings, solution);
   if (settings.nearly_solved) {
     search.revise();

@@ -18,7 +18,7 @@ constexpr double kHuge = 1e300;  // Takes any variance but 0 beyond 1.
 Sweep::Sweep(Context& context, const Posterior& posterior, Index output)
     : context_(context),
       block_(posterior.blocks[output]),
-      row_count_(posterior.outcome.weights.sum()),
+      row_count_(posterior.response.weights().sum()),
       target_squares_(posterior.target_squares),
       noise_(posterior.noise),
       squared_norms_(block_.gram.diagonal()),
