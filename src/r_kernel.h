@@ -13,7 +13,8 @@ namespace bayeskern::r {
 class Bound {
  public:
   explicit Bound(SEXP list, int depth = 0) : list_(as_list(list)), depth_(depth) {
-    require(depth < 200, "A kernel is nested too deeply.");
+    constexpr int kMostDepth = 200;  // Each level is a recursive call, and the stack is finite.
+    require(depth < kMostDepth, "A kernel is nested too deeply.");
   }
 
   static Rcpp::List as_list(SEXP list) {

@@ -17,16 +17,21 @@ class StepSearch {
   // The step to try next.
   double update(double acceptance) {
     ++count_;
-    shortfall_ += (kAcceptance - acceptance - shortfall_) / (count_ + 10);
-    const double log_step = centre_ - std::sqrt(count_) * shortfall_ / 0.05;
-    average_ += (log_step - average_) * std::pow(count_, -0.75);
+    shortfall_ += (kAcceptance - acceptance - shortfall_) / (count_ + kEarlyDamping);
+    const double log_step = centre_ - std::sqrt(count_) * shortfall_ / kShrinkage;
+    average_ += (log_step - average_) * std::pow(count_, -kForgetting);
     return std::exp(log_step);
   }
 
   double settled() const { return std::exp(average_); }
 
  private:
+  // Above the usual 0.8, since a hierarchical prior has narrow regions that need small steps.
   static constexpr double kAcceptance = 0.85;
+  // The paper's t0, gamma and kappa, at the values that it recommends.
+  static constexpr double kEarlyDamping = 10;
+  static constexpr double kShrinkage = 0.05;
+  static constexpr double kForgetting = 0.75;
 
   double centre_;
   double average_;
@@ -36,7 +41,7 @@ class StepSearch {
 
 // A root of the covariance of some columns, shrunk towards the earlier estimate.
 Matrix covariance_root(const Matrix& positions, const Matrix& earlier_root) {
-  constexpr double kEarlierCount = 3;
+  constexpr double kEarlierCount = 3;  // The earlier estimate counts as this many draws.
   const Matrix centred = positions.colwise() - positions.rowwise().mean();
   const Matrix scatter = centred.lazyProduct(centred.transpose()) +
                          kEarlierCount * earlier_root.lazyProduct(earlier_root.transpose());
@@ -50,7 +55,7 @@ class Walker {
       : density_(density),
         settings_(settings),
         generator_(generator),
-        tuning_{0.1, Matrix::Identity(settings.leading, settings.leading)} {
+        tuning_{kFirstStep, Matrix::Identity(settings.leading, settings.leading)} {
     point_.position.resize(settings.dimension);
     for (Index i = 0; i < settings.dimension; ++i) point_.position[i] = 2 * generator.uniform() - 1;
     density(point_);
@@ -83,6 +88,9 @@ class Walker {
   }
 
  private:
+  // Small beside the prior's sd, which is 1 in every coordinate.
+  static constexpr double kFirstStep = 0.1;
+
   // Returns the leading coordinates at each iteration.
   Matrix adapt_step(Index iterations) {
     Matrix visited(settings_.leading, iterations);

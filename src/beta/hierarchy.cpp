@@ -53,8 +53,12 @@ Slopes pseudo_likelihood(Context& context, const Hierarchy& model, double gamma,
                          const Vector& weights) {
   constexpr Index kBlock = Neighbourhood::kBlockQueries;
   const Index rows = weights.size();
-  // A small problem is one task, since waking a thread would take longer.
-  const Index tasks = rows < 128 ? 1 : std::min<Index>(2 * (rows / 512 + 1), 32);
+  // A small problem is one task, since waking a thread would take longer. Tasks otherwise come in
+  // pairs, for the default two threads, and are few, since each holds a gradient.
+  constexpr Index kFewRows = 128;
+  constexpr Index kRowsPerPair = 512;
+  constexpr Index kMostTasks = 32;
+  const Index tasks = rows < kFewRows ? 1 : std::min(2 * (rows / kRowsPerPair + 1), kMostTasks);
   const Slopes zero{0, 0, Vector::Zero(rows)};
   return context.parallel_sum(rows, (rows / tasks / kBlock + 1) * kBlock, zero,
                               [&](Index start, Index size) {

@@ -42,12 +42,13 @@ Matrix sums_by_draw(Context& context, const Neighbourhood& neighbourhood,
                     const ConstVectorRef& gammas, const ConstMatrixRef& weights) {
   require(weights.rows() == neighbourhood.rows() && weights.cols() == gammas.size(),
           "The draws and the rows differ in size.");
+  constexpr Index kDrawsPerPoll = 256;  // One draw is too brief to look for an interrupt.
   const Index queries = neighbourhood.queries();
   Matrix sums(queries * gammas.size(), neighbourhood.classes());
   context.parallel_for(queries, Neighbourhood::kBlockQueries, [&](Index first, Index count) {
     Matrix values;
     for (Index draw = 0; draw < gammas.size(); ++draw) {
-      if (draw % 256 == 0) context.check_interrupt();
+      if (draw % kDrawsPerPoll == 0) context.check_interrupt();
       if (draw == 0 || gammas[draw] != gammas[draw - 1]) {
         values = neighbourhood.kernel(context, gammas[draw], first, count);
       }

@@ -7,7 +7,7 @@
 namespace bayeskern {
 namespace {
 
-constexpr int kMostDoublings = 10;
+constexpr int kMostDoublings = 10;    // Bounds the cost of a draw, at 1,023 steps.
 constexpr double kDivergence = 1000;  // An error in the energy that ends a trajectory.
 
 // The momentum is whitened, so the kinetic energy is half its squared length.

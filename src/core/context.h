@@ -55,6 +55,7 @@ class Context {
 
  private:
   using Clock = std::chrono::steady_clock;
+  // Too short for a person to notice, and long enough for the polls to cost nothing.
   static constexpr std::chrono::milliseconds kPollInterval{50};
 
   void poll_host() noexcept {

@@ -67,7 +67,8 @@ void ThreadPool::help() {
 // A sleeping thread is slow to wake, above all in a virtual machine, so poll through the usual gaps
 // between jobs.
 void ThreadPool::await_change(std::uint64_t seen) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::milliseconds(20);
+  constexpr std::chrono::milliseconds kLongestGap{20};
+  const auto deadline = std::chrono::steady_clock::now() + kLongestGap;
   while (std::chrono::steady_clock::now() < deadline) {
     if (generation_ != seen) return;
     std::this_thread::yield();

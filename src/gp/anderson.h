@@ -24,7 +24,7 @@ class AndersonMixer {
       changes.col(k) = measure(residual - history_[k].residual);
     }
     Matrix normal = changes.transpose().lazyProduct(changes);
-    normal.diagonal() = normal.diagonal().array() * (1 + 1e-8) + 1e-100;
+    normal.diagonal() = normal.diagonal().array() * (1 + kRelativeRidge) + kLeastDiagonal;
     const Vector shares =
         Cholesky(context, std::move(normal)).solve(changes.transpose() * measure(residual));
     Vector blend = plain_step;
@@ -37,7 +37,11 @@ class AndersonMixer {
   }
 
  private:
+  // Older points describe a part of the map that the iteration has left.
   static constexpr std::size_t kMemory = 6;
+  // Near the fixed point the residuals are collinear, or zero. These keep the blend defined.
+  static constexpr double kRelativeRidge = 1e-8;
+  static constexpr double kLeastDiagonal = 1e-100;
 
   struct Iterate {
     Vector point;

@@ -8,6 +8,29 @@
 namespace bayeskern::gp {
 namespace {
 
+// Limits on Sweep::distance(). The evidence is stationary in the sites, so its error is about the
+// square of the distance, and it needs less than the posterior does.
+constexpr double kPosteriorTolerance = 1e-6;
+constexpr double kEvidenceTolerance = 1e-3;
+constexpr double kConverged = 1e-2;  // A search that ends further off is reported as failed.
+
+// Tens of sweeps are usual, so this many mean that the iteration cycles.
+constexpr int kMostSweeps = 300;
+
+// The step is halved after a failure, and grows back more slowly, so that it finds a size that
+// works. Below the least, none does.
+constexpr double kStepGrowth = 1.2;
+constexpr double kLeastStep = 1e-4;
+
+// Extrapolation may take a precision this many times below a plain step's, which keeps it positive.
+constexpr double kMostUndershoot = 10;
+
+// EP does not approach its fixed point steadily, so its distance may grow by this factor.
+constexpr double kMostSetback = 1.5;
+
+// The relative error in the variational bound, from quadrature and rounding.
+constexpr double kBoundError = 1e-8;
+
 // A matrix's columns, end to end.
 Eigen::Map<const Vector> flat(const Matrix& matrix) { return {matrix.data(), matrix.size()}; }
 
@@ -63,10 +86,10 @@ class SiteSearch {
       Sweep next = sweep(std::move(sites));
       if (is_acceptable(next, current)) {
         current = std::move(next);
-        step = std::min(1.0, 1.2 * step);
+        step = std::min(1.0, kStepGrowth * step);
       } else {
         if (!mixer.extrapolated()) step /= 2;
-        if (step < 1e-4) break;
+        if (step < kLeastStep) break;
         mixer.forget();
       }
     }
@@ -74,8 +97,6 @@ class SiteSearch {
   }
 
  private:
-  static constexpr int kMostSweeps = 300;
-
   Index size() const { return least_.size(); }
 
   // Those of latent functions known to be 0.
@@ -90,7 +111,7 @@ class SiteSearch {
   void keep_positive(const Sweep& current, Vector& sites) const {
     for (Index i = 0; i < size(); ++i) {
       const double smaller = current.sites[i] + std::min(current.residual[i], 0.0);
-      const double raised = std::max({sites[i], smaller / 10, least_[i]});
+      const double raised = std::max({sites[i], smaller / kMostUndershoot, least_[i]});
       sites[size() + i] += (raised - sites[i]) * current.means[i];
       sites[i] = raised;
     }
@@ -99,8 +120,10 @@ class SiteSearch {
   // The bound must not fall. EP has no such merit, so its residual must not grow much.
   bool is_acceptable(const Sweep& next, const Sweep& current) const {
     if (!std::isfinite(next.log_evidence + next.distance())) return false;
-    if (method_ != Approximation::kVariational) return next.distance() < 1.5 * current.distance();
-    return next.log_evidence > current.log_evidence - 1e-8 * (1 + std::abs(current.log_evidence));
+    if (method_ != Approximation::kVariational)
+      return next.distance() < kMostSetback * current.distance();
+    return next.log_evidence >
+           current.log_evidence - kBoundError * (1 + std::abs(current.log_evidence));
   }
 
   Sweep sweep(Vector values) {
@@ -131,13 +154,12 @@ class SiteSearch {
 
 Inference approximate(Context& context, Approximation method, SitePosterior& posterior,
                       const Response& response, const ConstMatrixRef& start, Wanted wanted) {
-  // The evidence is stationary in the sites, so its error is about the square of this.
-  const double tolerance = wanted == Wanted::kPosterior ? 1e-6 : 1e-3;
+  const double tolerance = wanted == Wanted::kPosterior ? kPosteriorTolerance : kEvidenceTolerance;
   const Sweep last = SiteSearch(context, method, posterior, response).run(start, tolerance);
 
   Inference result;
   result.log_evidence = last.log_evidence;
-  result.converged = last.distance() < 1e-2;
+  result.converged = last.distance() < kConverged;
   result.state = ConstMatrixMap(last.sites.data(), response.size(), 2 * response.outputs());
   Matrix slopes = posterior.means();
   Matrix curvatures = slopes;

@@ -50,7 +50,7 @@ Matrix Covariance::lower(Context& context, Index first) const {
 
 // An element below the diagonal counts for its mirror image too.
 Vector Covariance::lower_gradient(Context& context, Matrix sensitivity) const {
-  const Vector zero = Vector::Zero(design_.parameter_count());
+  const Vector zero = Vector::Zero(parameter_count());
   return 2 * context.parallel_sum(rows(), kStripColumns, zero, [&](Index start, Index width) {
     MatrixRef strip = sensitivity.block(start, start, rows() - start, width);
     strip.topRows(width).triangularView<Eigen::StrictlyUpper>().setZero();
@@ -66,7 +66,7 @@ Vector Covariance::diagonal(Context& context) const {
 }
 
 Vector Covariance::diagonal_gradient(Context& context, const Vector& sensitivity) const {
-  const Vector zero = Vector::Zero(design_.parameter_count());
+  const Vector zero = Vector::Zero(parameter_count());
   return context.parallel_sum(rows(), Design::kBlockRows, zero, [&](Index start, Index size) {
     Vector sum = zero;
     for (Index i = start; i < start + size; ++i) {

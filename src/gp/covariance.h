@@ -14,6 +14,7 @@ class Covariance {
 
   Index rows() const { return design_.rows(); }
   Index columns() const { return design_.columns(); }
+  Index parameter_count() const { return design_.parameter_count(); }
 
   // `count` whole rows, from `first` on.
   Matrix block(Context& context, Index first, Index count) const;
@@ -45,13 +46,16 @@ void symmetrize(MatrixRef matrix);
 // Is the matrix symmetric and positive semidefinite, but for rounding?
 bool is_covariance(Context& context, const ConstMatrixRef& matrix);
 
-constexpr double kMostJitter = 1e-7;  // More is never needed for rounding alone.
+// Jitter is variance added to a diagonal, as a share of it, so that rounding leaves the matrix
+// positive definite. The least is usually enough, and more than the most is not rounding.
 constexpr double kLeastJitter = 1e-11;
+constexpr double kMoreJitter = 1e-9;
+constexpr double kMostJitter = 1e-7;
 
 // Returns attempt(share) for the first share of the diagonal that is enough jitter.
 template <typename Attempt>
 auto with_least_jitter(const Attempt& attempt) {
-  for (const double share : {kLeastJitter, 1e-9}) {
+  for (const double share : {kLeastJitter, kMoreJitter}) {
     try {
       return attempt(share);
     } catch (const NumericalError&) {

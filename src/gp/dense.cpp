@@ -105,7 +105,8 @@ std::vector<Block> DenseSystem::blocks(Context& context, const Matrix& weights) 
 
 Matrix symmetric_times(Context& context, const Matrix& gram, const Matrix& weights) {
   Matrix product = Matrix::Zero(weights.rows(), weights.cols());
-  context.parallel_for(gram.cols(), 16, [&](Index start, Index count) {
+  constexpr Index kColumnsPerTask = 16;  // So few stay in the cache for every function.
+  context.parallel_for(gram.cols(), kColumnsPerTask, [&](Index start, Index count) {
     for (Index c = 0; c < weights.cols(); ++c) {  // The strip is read from memory only once.
       add_transposed_times(context, gram.middleCols(start, count), weights.col(c),
                            product.col(c).segment(start, count));

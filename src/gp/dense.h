@@ -53,7 +53,10 @@ class DenseSystem {
 };
 
 // For each prior variance, a precision too small to matter that still has a usable reciprocal.
-inline Vector least_precisions(const Vector& variances) { return 1e-9 / variances.array().max(1); }
+inline Vector least_precisions(const Vector& variances) {
+  constexpr double kShareOfPrior = 1e-9;
+  return kShareOfPrior / variances.array().max(1);
+}
 
 // K weights, for a K of which both triangles are stored.
 Matrix symmetric_times(Context& context, const Matrix& gram, const Matrix& weights);

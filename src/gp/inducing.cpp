@@ -10,10 +10,14 @@
 namespace bayeskern::gp {
 namespace {
 
+// Features are stored in blocks of this many rows, each of which is one thread's task.
 constexpr Index kFeatureRows = 240;
 
-// A multiple of kFeatureRows that cuts the rows into at most 16 partial sums.
-Index rows_per_sum(Index rows) { return kFeatureRows * (1 + rows / (16 * kFeatureRows)); }
+// Each partial sum is a square matrix, so their number is limited.
+constexpr Index kMostSums = 16;
+
+// A multiple of kFeatureRows that cuts the rows into at most kMostSums partial sums.
+Index rows_per_sum(Index rows) { return kFeatureRows * (1 + rows / (kMostSums * kFeatureRows)); }
 
 }  // namespace
 
@@ -27,6 +31,9 @@ InducingPosterior::InducingPosterior(Context& context, const Covariance& own,
       unexplained_(cross.rows()) {
   require(own.rows() == cross.rows() && inducing.rows() == cross.columns() && inducing.rows() > 0,
           "The inducing inputs do not match the rows.");
+  require(own.parameter_count() == cross.parameter_count() &&
+              own.parameter_count() == inducing.parameter_count(),
+          "The inducing inputs and the rows have different kernels.");
   const Matrix gram = inducing.lower(context);
   factor_ = with_least_jitter([&](double share) {
     jitter_share_ = share;

@@ -41,7 +41,8 @@ class ModeSearch {
       climb();
       system_.emplace(context_, gram_, point_.precisions);
       const Matrix direction = kernel_times(newton_weights(point_.slopes));
-      if (direction.cwiseProduct(point_.slopes).sum() < tolerance() || stalled_ >= 2) return true;
+      if (direction.cwiseProduct(point_.slopes).sum() < tolerance() || stalled_ >= kStalledRounds)
+        return true;
     }
     return false;
   }
@@ -52,11 +53,21 @@ class ModeSearch {
   }
 
  private:
+  // A round is one factorisation, and the steps taken before that is out of date.
   static constexpr int kMostRounds = 50;
   static constexpr int kStepsPerRound = 25;
+  // After this many rounds in a row without a gain, only rounding is left.
+  static constexpr int kStalledRounds = 2;
+  // Steps go on to a hundredth of the tolerance, so that the next factorisation is the last.
+  static constexpr double kStepsPerTolerance = 100;
+  // A line search ends at a twentieth of its first slope. Its trials can halve a step to rounding.
+  static constexpr double kSlopeReduction = 20;
+  static constexpr int kMostTrials = 60;
+  // The determinant is not stationary at the mode, so its error is the root of the tolerance.
+  static constexpr double kRelativeTolerance = 1e-14;
 
-  // In nats. The determinant is not stationary at the mode, so its error is the root of this.
-  double tolerance() const { return 1e-14 * (1 + std::abs(point_.log_posterior)); }
+  // In nats.
+  double tolerance() const { return kRelativeTolerance * (1 + std::abs(point_.log_posterior)); }
 
   Matrix kernel_times(const Matrix& weights) const {
     return symmetric_times(context_, gram_, weights);
@@ -109,7 +120,7 @@ class ModeSearch {
     for (int count = 0; count < kStepsPerRound; ++count) {
       const Vector slopes = stack(point_.slopes, zero);
       Vector step = memory.direction(slopes, inverse_hessian);
-      if (!(step.dot(slopes) > tolerance() / 100) || !search_line(step)) break;
+      if (!(step.dot(slopes) > tolerance() / kStepsPerTolerance) || !search_line(step)) break;
       memory.remember(std::move(step), slopes - stack(point_.slopes, zero));
     }
     // Rounding, in a kernel of large values, can keep the slopes from vanishing.
@@ -126,11 +137,11 @@ class ModeSearch {
     double low = 0;
     double high = 0;
     double size = 1;
-    for (int trial = 0; trial < 60; ++trial) {
+    for (int trial = 0; trial < kMostTrials; ++trial) {
       Point next =
           evaluate(point_.weights + size * half(step, 1), point_.latent + size * half(step, 0));
       const double slope = slope_at(next);
-      if (std::abs(slope) < first / 20) {
+      if (std::abs(slope) < first / kSlopeReduction) {
         point_ = std::move(next);
         step *= size;
         return true;

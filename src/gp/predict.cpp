@@ -6,7 +6,9 @@
 namespace bayeskern::gp {
 namespace {
 
-constexpr Index kPredictedRows = 480;
+// The rows in one task. Variances read the whole factor for each task, so theirs are larger.
+constexpr Index kRowsForMeans = 64;
+constexpr Index kRowsForVariances = 480;
 
 void check_block(const Covariance& cross, const BlockView& block) {
   require(block.weights.size() == cross.columns() && block.factor.rows() == cross.columns() &&
@@ -25,7 +27,7 @@ Matrix posterior_means(Context& context, const Covariance& cross,
                        const std::vector<BlockView>& blocks) {
   for (const BlockView& block : blocks) check_block(cross, block);
   Matrix means = Matrix::Zero(cross.rows(), length(blocks));
-  context.parallel_for(cross.rows(), 64, [&](Index start, Index count) {
+  context.parallel_for(cross.rows(), kRowsForMeans, [&](Index start, Index count) {
     const Matrix values = cross.block(context, start, count);
     for (Index c = 0; c < means.cols(); ++c) {
       add_times(context, values, blocks[c].weights, means.col(c).segment(start, count));
@@ -43,7 +45,7 @@ Matrix posterior_covariances(Context& context, const Covariance& cross,
   require(prior_variances.size() == cross.rows(), "The prior does not match the inputs.");
   const Index functions = length(blocks);
   Matrix covariances(cross.rows(), functions * functions);
-  context.parallel_for(cross.rows(), kPredictedRows, [&](Index start, Index count) {
+  context.parallel_for(cross.rows(), kRowsForVariances, [&](Index start, Index count) {
     const Matrix values = cross.block(context, start, count);
     MatrixRef out = covariances.middleRows(start, count);
     std::vector<Matrix> shared;

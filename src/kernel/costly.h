@@ -26,7 +26,7 @@ class CostlyKernel : public ScaledKernel {
   }
 
  private:
-  static constexpr Index kBudget = Index{1} << 25;  // In doubles.
+  static constexpr Index kBudget = Index{1} << 25;  // In doubles: 256 MB.
 
   // A block, without the variance.
   virtual Matrix compute(Context& context, IndexSpan rows, IndexSpan columns) const = 0;

@@ -43,7 +43,8 @@ class Kernel {
   Vector diagonal(Context& context) const {
     require(rows_ == columns_, "Only a square kernel matrix has a diagonal.");
     Vector values(rows_);
-    context.parallel_for(rows_, 256, [&](Index start, Index size) {
+    constexpr Index kRowsPerTask = 256;
+    context.parallel_for(rows_, kRowsPerTask, [&](Index start, Index size) {
       for (Index i = start; i < start + size; ++i) {
         block(context, {&i, 1}, {&i, 1}, Eigen::Map<Matrix>(&values[i], 1, 1));
       }

@@ -61,7 +61,8 @@ class MaternProfile final : public Profile {
  private:
   // Sets values = scale * exp(-a). Returns a, capped so that no infinity meets that zero.
   Eigen::ArrayXd decay(Context& context, double rate, double scale, VectorRef& values) const {
-    Eigen::ArrayXd a = (values.array() * rate * (2 * nu_)).min(1e6).sqrt();
+    constexpr double kMostSquare = 1e6;  // exp(-1000) is already 0.
+    Eigen::ArrayXd a = (values.array() * rate * (2 * nu_)).min(kMostSquare).sqrt();
     values = a;
     context.simd().exp(values.data(), values.size(), -1, scale);
     return a;

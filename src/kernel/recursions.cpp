@@ -14,6 +14,12 @@ namespace {
 
 constexpr double kLogZero = -std::numeric_limits<double>::infinity();
 
+// A short sequence is too brief to look for an interrupt.
+constexpr Index kSymbolsPerPoll = 256;
+
+// Probabilities are rescaled below this: long before they underflow, but seldom, as it costs a log.
+constexpr double kRescaleBelow = 1e-20;
+
 // k = variance * exp(recursion(x, z)). Normalising in logs is safe where k itself would underflow.
 template <typename Recursion>
 class RecursionKernel final : public CostlyKernel {
@@ -71,7 +77,7 @@ struct Subsequences {
     Vector matches(length(z));
     double total = 0;
     for (Index i = 0; i < length(x); ++i) {
-      if (i % 256 == 255) context.check_interrupt();
+      if ((i + 1) % kSymbolsPerPoll == 0) context.check_interrupt();
       // Matches are hard to predict, so they are factors and not branches.
       for (Index j = 0; j < length(z); ++j) matches[j] = static_cast<double>(x[i] == z[j]);
       total += matches.dot(open.col(run_length - 1).head(length(z)));
@@ -101,7 +107,7 @@ struct SharedPath {
           forward.cwiseProduct(model.emission.col(x[t]).cwiseProduct(model.emission.col(z[t])));
       const double total = emitted.sum();
       if (total == 0) return kLogZero;
-      if (total < 1e-20) {
+      if (total < kRescaleBelow) {
         emitted /= total;
         log_scale += std::log(total);
       }

@@ -16,7 +16,10 @@ constexpr Index kBlock = 24;
 constexpr Index kRowsPerTask = 48;
 
 // A factor beyond the cache is cut into panels, and each panel updates all that follows it.
-Index panel_width(Index size) { return size <= 384 ? 384 : 192; }
+Index panel_width(Index size) {
+  constexpr Index kCachedSize = 384;
+  return size <= kCachedSize ? kCachedSize : kCachedSize / 2;
+}
 
 // Takes from column j of `block` the columns before it, times their factors in row j of `lower`.
 void eliminate(const Context& context, const ConstMatrixRef& lower, Index j, MatrixRef block) {

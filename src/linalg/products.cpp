@@ -8,6 +8,14 @@ namespace {
 // Less work than this, in multiplications, is not worth handing to another thread.
 constexpr Index kTaskWork = Index{1} << 15;
 
+// The least task in a product with a vector: rows that stream well from memory, or as many columns
+// as share one pass over the vector.
+constexpr Index kLeastRows = 1024;
+constexpr Index kLeastColumns = 8;
+
+// A product of matrices reuses what it loads, so it multiplies about this many times faster.
+constexpr Index kMatrixSpeedup = 4;
+
 // The smallest multiple of `unit` items that makes a task.
 Index task_size(Index work_per_item, Index unit) {
   return unit * (1 + kTaskWork / (1 + work_per_item * unit));
@@ -19,7 +27,8 @@ void add_panels(Context& context, const Product& product, bool lower, MatrixRef&
               product.right.columns == out.cols(),
           "The sizes in a matrix product do not agree.");
   if (out.size() == 0 || left.columns == 0) return;
-  const Index height = task_size(left.columns * out.cols() / 4, context.simd().panel_rows);
+  const Index height =
+      task_size(left.columns * out.cols() / kMatrixSpeedup, context.simd().panel_rows);
   const Index last = (out.rows() - 1) / height * height;
   context.parallel_for(out.rows(), height, [&](Index task, Index /*size*/) {
     const Index start = last - task;  // In a triangle the longest rows go first.
@@ -74,10 +83,11 @@ void add_times(Context& context, const ConstMatrixRef& matrix, const ConstVector
   require(matrix.cols() == vector.size() && matrix.rows() == out.size(),
           "The sizes in a product with a vector do not agree.");
   if (matrix.size() == 0) return;
-  context.parallel_for(out.size(), task_size(matrix.cols(), 1024), [&](Index start, Index size) {
-    context.simd().add_columns(matrix.data() + start, size, matrix.cols(), matrix.outerStride(),
-                               vector.data(), scale, out.data() + start);
-  });
+  context.parallel_for(
+      out.size(), task_size(matrix.cols(), kLeastRows), [&](Index start, Index size) {
+        context.simd().add_columns(matrix.data() + start, size, matrix.cols(), matrix.outerStride(),
+                                   vector.data(), scale, out.data() + start);
+      });
 }
 
 void add_transposed_times(Context& context, const ConstMatrixRef& matrix,
@@ -85,10 +95,11 @@ void add_transposed_times(Context& context, const ConstMatrixRef& matrix,
   require(matrix.rows() == vector.size() && matrix.cols() == out.size(),
           "The sizes in a product with a vector do not agree.");
   if (matrix.size() == 0) return;
-  context.parallel_for(out.size(), task_size(matrix.rows(), 8), [&](Index start, Index size) {
-    context.simd().add_dots(matrix.col(start).data(), matrix.rows(), size, matrix.outerStride(),
-                            vector.data(), out.data() + start);
-  });
+  context.parallel_for(
+      out.size(), task_size(matrix.rows(), kLeastColumns), [&](Index start, Index size) {
+        context.simd().add_dots(matrix.col(start).data(), matrix.rows(), size, matrix.outerStride(),
+                                vector.data(), out.data() + start);
+      });
 }
 
 }  // namespace bayeskern

@@ -16,11 +16,18 @@ namespace {
 constexpr double kRounding = std::numeric_limits<double>::epsilon();
 constexpr Index kColumnsPerTask = 32;
 
+// Smaller numbers count as zero: a norm, whose square is divided by, and a matrix's scale.
+constexpr double kLeastNorm = 1e-140;
+constexpr double kLeastScale = 1e-300;
+
+// A singular value takes two or three steps, so this many mean that the iteration has failed.
+constexpr Index kMostStepsPerValue = 100;
+
 // I - v v', which takes a vector to `image` times the first unit vector.
 struct Reflection {
   explicit Reflection(Vector vector) : v(std::move(vector)) {
     const double norm = v.norm();
-    if (norm < 1e-140) {
+    if (norm < kLeastNorm) {
       v.setZero();
       return;
     }
@@ -113,7 +120,7 @@ class Diagonalizer {
       : d_(form.diagonal), e_(form.above), left_(left), right_(right) {}
 
   void run(Context& context) {
-    Index steps_left = 100 * d_.size();
+    Index steps_left = kMostStepsPerValue * d_.size();
     for (Index last = d_.size() - 1; last > 0;) {
       context.check_interrupt();
       if (--steps_left < 0) throw NumericalError("The singular values did not converge.");
@@ -191,7 +198,7 @@ Spectrum regression_spectrum(Context& context, const ConstMatrixRef& columns,
           "The columns and their target differ in size.");
   require_finite(columns.squaredNorm());
   // At a largest element of 1, what is rounding is the same for every matrix.
-  const double unit = std::max(columns.cwiseAbs().maxCoeff(), 1e-300);
+  const double unit = std::max(columns.cwiseAbs().maxCoeff(), kLeastScale);
   const bool wide = columns.cols() > columns.rows();
   Bidiagonal form(context, wide ? Matrix(columns.transpose() / unit) : Matrix(columns / unit));
   const Index rank = form.diagonal.size();

@@ -6,6 +6,7 @@
 namespace bayeskern {
 namespace {
 
+// A slab is this many rows of all the columns, which bounds the memory for those not stored.
 constexpr Index kSlabRows = 4096;
 
 // Columns that lie a power of two apart would compete for the same cache sets.

@@ -54,13 +54,18 @@ void Design::fill(Context& context, Index first_row, IndexSpan columns, MatrixRe
 // The number of shares is a power of two, which the usual thread counts divide.
 Index Design::share_of_rows(Index sum_size) const {
   constexpr Index kMostShares = 64;
-  constexpr Index kMostValues = Index{1} << 22;
-  const Index least_rows = sum_size > 4096 ? 1000 : 250;
-  Index shares = rows() >= 500 ? 2 : 1;
+  constexpr Index kMostValues = Index{1} << 22;  // In all the partial sums: 32 MB.
+  // A share needs enough rows to repay its partial sum, and more if that sum exceeds the cache.
+  constexpr Index kLeastRows = 250;
+  constexpr Index kCachedValues = 4096;
+  constexpr Index kLeastRowsUncached = 1000;
+  constexpr Index kVectorWidth = 8;  // The most doubles that one instruction takes.
+  const Index least_rows = sum_size > kCachedValues ? kLeastRowsUncached : kLeastRows;
+  Index shares = rows() >= 2 * kLeastRows ? 2 : 1;
   while (shares < kMostShares && 2 * shares * least_rows <= rows() &&
          2 * shares * sum_size <= kMostValues)
     shares *= 2;
-  return (rows() / shares / 8 + 1) * 8;
+  return (rows() / shares / kVectorWidth + 1) * kVectorWidth;
 }
 
 Matrix Design::transposed_times(Context& context, IndexSpan columns,

@@ -8,9 +8,21 @@
 namespace bayeskern {
 namespace {
 
+// One thread's task when the likelihood is evaluated, and for the much cheaper sum of two vectors.
 constexpr Index kRowsPerTask = 512;
+constexpr Index kRowsPerSum = 8 * kRowsPerTask;
+
+// These only end a search that rounding keeps from converging.
 constexpr int kMostSteps = 2000;
 constexpr int kMostHalvings = 40;
+
+// A step must gain a tenth of what its slope promises (Armijo's rule), give or take the relative
+// rounding in a sum over the rows.
+constexpr double kPromisePerGain = 10;
+constexpr double kRounding = 1e-12;
+
+// A guess has overshot if its log likelihood, which is negative, is this many times the last one.
+constexpr double kOvershoot = 1.5;
 
 // A Hessian costs as much as many steps, so it is formed again only when steps fail or drag on.
 constexpr int kStepsPerHessian = 12;
@@ -79,7 +91,7 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
     if (!(promise > 2 * tolerance)) break;
 
     latent_values(context, direction, shift_);
-    const double rounding = 1e-12 * (1 + std::abs(height));
+    const double rounding = kRounding * (1 + std::abs(height));
     double size = 2;
     double taken = 0;
     double reached = 0;
@@ -89,7 +101,8 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
       move_latent(context, size - taken);
       taken = size;
       reached = log_posterior(context, latent_, ridge, weights + size * direction);
-    } while (++halvings < kMostHalvings && !(reached >= height + size * promise / 10 - rounding));
+    } while (++halvings < kMostHalvings &&
+             !(reached >= height + size * promise / kPromisePerGain - rounding));
 
     weights += size * direction;
 
@@ -114,7 +127,7 @@ double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& we
   const double previous = log_likelihood;
   latent_values(context, weights, latent_);
   double height = log_posterior(context, latent_, ridge, weights);
-  if (log_likelihood > 1.5 * previous) return height;
+  if (log_likelihood > kOvershoot * previous) return height;
   for (int halving = 0; halving < kMostHalvings; ++halving) {
     const double halved = log_posterior(context, latent_ / 2, ridge, weights / 2);
     if (halved <= height) break;
@@ -147,7 +160,7 @@ Vector LaplacePosterior::slope(Context& context, const Vector& ridge, const Vect
 }
 
 void LaplacePosterior::move_latent(Context& context, double size) {
-  context.parallel_for(design.rows(), 8 * kRowsPerTask, [&](Index start, Index count) {
+  context.parallel_for(design.rows(), kRowsPerSum, [&](Index start, Index count) {
     latent_.middleRows(start, count) += size * shift_.middleRows(start, count);
   });
 }

@@ -12,7 +12,11 @@
 namespace bayeskern {
 namespace {
 
+// Every reflection passes over this many rows, so they should stay in the cache.
 constexpr Index kRowsPerReflection = 128;
+
+// A reflection divides by a column's squared norm, so a smaller one counts as zero.
+constexpr double kLeastSquaredNorm = 1e-290;
 
 // Folds rows into a triangle by Householder reflections, which unlike the normal equations do not
 // square the condition number. The rows are overwritten.
@@ -21,7 +25,7 @@ void absorb_rows(Context& context, MatrixRef rows, Matrix& triangle) {
   for (Index j = 0; j < rows.cols(); ++j) {
     context.check_interrupt();
     const double below = rows.col(j).squaredNorm();
-    if (below < 1e-290) continue;
+    if (below < kLeastSquaredNorm) continue;
     const double pivot = triangle(j, j);
     triangle(j, j) = -std::copysign(std::sqrt(pivot * pivot + below), pivot);
     // The reflection is I + v v' / (head * new pivot), with v = (head, column j of the rows).
@@ -46,13 +50,13 @@ class Lasso {
   explicit Lasso(const ConstMatrixRef& factor)
       : columns_(factor.leftCols(factor.cols() - 1)),
         target_(factor.col(factor.cols() - 1)),
-        rounding_(1e-13 * target_.norm() * columns_.colwise().norm()),
+        rounding_(kRounding * target_.norm() * columns_.colwise().norm()),
         weights_(Vector::Zero(columns_.cols())),
         signs_(Vector::Zero(columns_.cols())),
         gram_(columns_.cols()) {}
 
   const Vector& solve(Context& context, double lambda) {
-    for (Index count = 0; count < 1000 + 100 * weights_.size(); ++count) {
+    for (Index count = 0; count < kLeastSteps + kStepsPerColumn * weights_.size(); ++count) {
       context.check_interrupt();
       if (step(context, lambda) && !admit(context, lambda)) return weights_;
     }
@@ -60,6 +64,14 @@ class Lasso {
   }
 
  private:
+  // The relative rounding in a correlation.
+  static constexpr double kRounding = 1e-13;
+  // A column must exceed lambda by this share, or a copy of an active column would enter.
+  static constexpr double kTie = 1e-9;
+  // A column enters and leaves a few times at most, so more steps than these are a cycle.
+  static constexpr Index kLeastSteps = 1000;
+  static constexpr Index kStepsPerColumn = 100;
+
   // The correlation of each column with the residual.
   Vector correlations(Context& context) const {
     Vector residual = target_;
@@ -96,7 +108,7 @@ class Lasso {
   bool admit(Context& context, double lambda) {
     const Vector slope = correlations(context);
     Index best = -1;
-    double most = (1 + 1e-9) * lambda;
+    double most = (1 + kTie) * lambda;
     for (Index j = 0; j < slope.size(); ++j) {
       if (signs_[j] != 0 || std::abs(slope[j]) - rounding_[j] <= most) continue;
       most = std::abs(slope[j]) - rounding_[j];

@@ -34,7 +34,8 @@ struct Start {
 // which is all that a solver needs to know. A solver changes the blocks and then calls update().
 class Posterior {
  public:
-  // Mode tolerances, in nats of log posterior left to gain.
+  // Mode tolerances, in nats of log posterior left to gain: enough to choose the next step, to
+  // find a fixed point of the precisions, and to report.
   static constexpr double kRoughMode = 1e-3;
   static constexpr double kFineMode = 1e-9;
   static constexpr double kExactMode = 1e-15;

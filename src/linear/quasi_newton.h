@@ -37,6 +37,7 @@ class QuasiNewton {
   }
 
  private:
+  // A pair costs little beside a pass over the data, so more are kept than the usual ten.
   static constexpr std::size_t kMemory = 30;
 
   struct Pair {

@@ -8,7 +8,6 @@
 namespace bayeskern {
 
 Vector augmented_variance(Context& context, const SparseRegression& model) {
-  constexpr Index kPointsPerPass = 4800;
   const Index size = model.new_rows.columns();
   const Index points = model.new_rows.rows();
   require(
@@ -20,8 +19,8 @@ Vector augmented_variance(Context& context, const SparseRegression& model) {
   columns.append(context, index_range(size));
 
   Vector growth(points);
-  for (Index start = 0; start < points; start += kPointsPerPass) {
-    const Index count = std::min(kPointsPerPass, points - start);
+  for (Index start = 0; start < points; start += kCandidatesPerPass) {
+    const Index count = std::min(kCandidatesPerPass, points - start);
     const Overlap added =
         overlap(context, columns, model.weights, index_range(count, size + start));
     Matrix features(count, size);

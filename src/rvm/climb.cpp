@@ -1,13 +1,13 @@
 #include "rvm/climb.h"
+#include "rvm/tuning.h"
 
 #include <cmath>
 
 namespace bayeskern {
 namespace {
 
-// An escape climbs at a hundredth of the noise's sd, and must gain a nat to be kept.
-constexpr double kEscapePrecision = 1e4;
-constexpr double kEscapeGain = 1;
+// A step on a small working set is too brief to look for an interrupt each time.
+constexpr Index kStepsPerPoll = 16;
 
 struct Step {
   Index column = -1;
@@ -51,7 +51,7 @@ Index take_steps(Context& context, Sweep& sweep, double tolerance, Index most,
   Vector gain_bounds;
   Index steps = 0;
   for (; steps < most; ++steps) {
-    if (steps % 16 == 0) context.check_interrupt();
+    if (steps % kStepsPerPoll == 0) context.check_interrupt();
     Step step = best_step(sweep, tolerance, bounds, gain_bounds);
     if (step.column < 0) step = spare_column(sweep, bounds);
     if (step.column < 0) break;
@@ -66,7 +66,7 @@ Index take_steps(Context& context, Sweep& sweep, double tolerance, Index most,
 bool climb_at_most(Context& context, Sweep& sweep, double tolerance, const Bounds& bounds,
                    Index most) {
   bool moved = false;
-  Index run = 4 * sweep.size() + 64;
+  Index run = tuning::run_length(sweep.size());
   while (run > 0 && most > 0) {
     const Vector variances = sweep.variances();
     const double before = sweep.objective();
@@ -76,14 +76,17 @@ bool climb_at_most(Context& context, Sweep& sweep, double tolerance, const Bound
     if (steps == 0) break;
     const double promised = sweep.objective() - before;
     const double error = sweep.recomputed_objective() - sweep.objective();
-    if (promised > -tolerance && error >= -promised / 2 - tolerance / 4) {
+    const double forgiven =
+        tuning::kForgivenShareOfGain * promised + tuning::kForgivenShareOfTolerance * tolerance;
+    if (promised > -tolerance && error >= -forgiven) {
       moved = true;
       most -= steps;
-      if (steps < limit && std::abs(error) < tolerance / 100) break;
+      if (steps < limit && std::abs(error) < tolerance / tuning::kNegligibleErrorsPerTolerance)
+        break;
       sweep.reset(sweep.variances());
     } else {
       sweep.reset(variances);
-      run = steps / 4;
+      run = steps / tuning::kRunShortening;
     }
   }
   return moved;
@@ -92,18 +95,19 @@ bool climb_at_most(Context& context, Sweep& sweep, double tolerance, const Bound
 }  // namespace
 
 bool climb(Context& context, Sweep& sweep, double tolerance, const Bounds& bounds) {
-  return climb_at_most(context, sweep, tolerance, bounds, 100 * sweep.size());
+  return climb_at_most(context, sweep, tolerance, bounds,
+                       tuning::kMostStepsPerColumn * sweep.size());
 }
 
 bool escape(Context& context, Sweep& sweep, const Noise& noise, double tolerance) {
   const Bounds bounds = Bounds::none(sweep.size());
   const Vector variances = sweep.variances();
   const double before = sweep.objective();
-  sweep.set_noise({kEscapePrecision * sweep.noise_precision(), false});
+  sweep.set_noise({tuning::kEscapePrecision * sweep.noise_precision(), false});
   climb_at_most(context, sweep, tolerance, bounds, sweep.size());
   sweep.set_noise(noise);
   climb(context, sweep, tolerance, bounds);
-  if (sweep.objective() > before + kEscapeGain) return true;
+  if (sweep.objective() > before + tuning::kEscapeGain) return true;
   sweep.reset(variances);
   return false;
 }

@@ -14,8 +14,13 @@ struct ColumnEvidence {
   double squared_quality;  // q^2 / beta.
   double squared_norm;     // The column's diagonal element of the Gram matrix.
 
+  // A smaller column would need a variance that overflows.
+  static constexpr double kLeastSquaredNorm = 1e-200;
+
   // s is a difference of numbers as large as the squared norm. Below this it is only rounding.
-  bool resolved() const { return sparsity > kLeastRidge * squared_norm && squared_norm > 1e-200; }
+  bool resolved() const {
+    return sparsity > kLeastRidge * squared_norm && squared_norm > kLeastSquaredNorm;
+  }
 
   double at(double variance) const {
     const double spread = sparsity * variance;

@@ -7,6 +7,7 @@
 #include "core/types.h"
 #include "rvm/climb.h"
 #include "rvm/sweep.h"
+#include "rvm/tuning.h"
 
 namespace bayeskern {
 
@@ -49,7 +50,7 @@ class Damping {
       const double change =
           std::log((history.unit + sweep.variances()[j]) / (history.unit + before[j]));
       if (history.change * change >= 0) {
-        history.reach *= 1.2;
+        history.reach *= tuning::kReachGrowth;
       } else if (stalled) {
         history.reach = history.reach_back();
       }

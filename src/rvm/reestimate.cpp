@@ -5,22 +5,10 @@
 
 #include "rvm/sequential.h"
 #include "rvm/sweep.h"
+#include "rvm/tuning.h"
 
 namespace bayeskern {
 namespace {
-
-// A weight that the data determine less than this is on its way to an infinite precision.
-constexpr double kLeastGamma = 1e-8;
-
-// A precision whose logarithm moves less than this has arrived, or nearly.
-constexpr double kCreep = 1e-2;
-
-// Each column starts with a millionth of the precision at which it alone would explain the target,
-// so that the data and not the start decide which columns go.
-constexpr double kVagueness = 1e-6;
-
-// Until the precisions have risen the model can interpolate, and would take the noise to zero.
-constexpr Index kIterationsAtFirstNoise = 10;
 
 void start_with_all(Context& context, const SolverSettings& settings, Posterior& posterior) {
   IndexList columns = settings.standing;
@@ -31,7 +19,7 @@ void start_with_all(Context& context, const SolverSettings& settings, Posterior&
     const double target_squares = posterior.approximate()
                                       ? posterior.curvature.col(k).sum()
                                       : posterior.noise.precision * posterior.target_squares;
-    const Vector ridge = block.gram.diagonal() / target_squares * kVagueness;
+    const Vector ridge = block.gram.diagonal() / target_squares * tuning::kVagueness;
     IndexList kept;
     for (Index j = 0; j < block.size(); ++j) {
       if (std::isnormal(ridge[j])) kept.push_back(j);
@@ -72,14 +60,14 @@ void reestimate_block(Context& context, const SolverSettings& settings, Posterio
   for (Index j = 0; j < block.size(); ++j) {
     const double gamma = 1 - block.ridge[j] * variances[j];
     const double square = block.mean[j] * block.mean[j];
-    if (gamma < kLeastGamma || square == 0) continue;
+    if (gamma < tuning::kLeastGamma || square == 0) continue;
     progress.gamma_sum += gamma;
     alpha[j] = std::max((gamma + 2 * settings.shape) / (square + 2 * settings.rate),
                         beta * kLeastRidge * block.gram(j, j));
     const double change = std::abs(std::log(alpha[j] / (beta * block.ridge[j])));
     progress.largest_change = std::max(progress.largest_change, change);
     // q^2 <= s, in terms of the posterior.
-    if (change < kCreep && beta * square <= gamma * variances[j]) suspects.push_back(j);
+    if (change < tuning::kCreep && beta * square <= gamma * variances[j]) suspects.push_back(j);
   }
   prune_needless(context, posterior, output, suspects, alpha);
 
@@ -95,7 +83,7 @@ void reestimate_block(Context& context, const SolverSettings& settings, Posterio
 void reestimate_noise(Posterior& posterior, Progress& progress) {
   const Vector& weights = posterior.response.weights();
   const double squares = (posterior.residual.col(0).array().square() / weights.array()).sum();
-  const double freedom = std::max(weights.sum() - progress.gamma_sum, kLeastGamma);
+  const double freedom = std::max(weights.sum() - progress.gamma_sum, tuning::kLeastGamma);
   const double precision = std::min(freedom / squares, posterior.noise.max_precision);
   const double ratio = precision / posterior.noise.precision;
   progress.largest_change = std::max(progress.largest_change, std::abs(std::log(ratio)));
@@ -103,9 +91,9 @@ void reestimate_noise(Posterior& posterior, Progress& progress) {
   posterior.blocks.front().ridge /= ratio;
 }
 
-// Among nearly collinear columns, rounding alone can keep the precisions moving.
+// Has the evidence stood still, on average, with the same number of weights?
 bool going_nowhere(const std::vector<Iteration>& trace, double tolerance) {
-  constexpr Index kWindow = 500;
+  constexpr Index kWindow = tuning::kStandstillWindow;
   if (length(trace) < 2 * kWindow || trace.end()[-2 * kWindow].weights != trace.back().weights)
     return false;
   double rise = 0;
@@ -130,7 +118,7 @@ Solution solve_by_reestimation(Context& context, const Design& design, const Res
       reestimate_block(context, settings, posterior, k, progress);
     }
     if (posterior.noise.learned) {
-      if (length(solution.trace) < kIterationsAtFirstNoise) {
+      if (length(solution.trace) < tuning::kIterationsAtFirstNoise) {
         progress.largest_change = HUGE_VAL;
       } else {
         reestimate_noise(posterior, progress);
@@ -138,9 +126,9 @@ Solution solve_by_reestimation(Context& context, const Design& design, const Res
     }
     posterior.update(context, Posterior::kFineMode);
     solution.record(settings);
-    // Small steps can add up for a long time, so they must be well below the tolerance.
-    solution.converged = progress.largest_change < settings.tolerance / 10 ||
-                         going_nowhere(solution.trace, settings.tolerance);
+    solution.converged =
+        progress.largest_change < settings.tolerance / tuning::kLastStepsPerTolerance ||
+        going_nowhere(solution.trace, settings.tolerance);
   }
   solution.candidates_searched = length(settings.sampled);
 

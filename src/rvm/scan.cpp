@@ -5,12 +5,10 @@
 #include "core/errors.h"
 #include "linalg/products.h"
 #include "rvm/column_evidence.h"
+#include "rvm/tuning.h"
 
 namespace bayeskern {
 namespace {
-
-// The overlap of this many candidates is held at once.
-constexpr Index kCandidatesPerPass = 4800;
 
 struct Sparsity {
   Vector values;  // S = phi' C^-1 phi.
@@ -35,9 +33,9 @@ Sparsity exact_sparsity(Context& context, const WeightBlock& block, const ConstV
 // on a sample of rows estimates it. Rows are drawn in proportion to their weight B.
 Sparsity sketched_sparsity(Context& context, const WeightBlock& block,
                            const ConstVectorRef& weights, IndexSpan candidates, Random& random) {
-  const auto wanted = static_cast<double>(64 + 3 * block.size());
+  const auto wanted = static_cast<double>(tuning::sketch_rows(block.size()));
   const double share = weights.sum() / wanted;
-  if (!(share > 0) || 1.5 * wanted > static_cast<double>(weights.size())) {
+  if (!(share > 0) || tuning::kLeastSketchSaving * wanted > static_cast<double>(weights.size())) {
     return exact_sparsity(context, block, weights, candidates);
   }
   IndexList rows;

@@ -9,6 +9,9 @@
 
 namespace bayeskern {
 
+// The overlap of this many candidates is held at once, which bounds the memory that it takes.
+constexpr Index kCandidatesPerPass = 4800;
+
 // How columns outside a model overlap with it, under row weights B.
 struct Overlap {
   Matrix cross;          // phi' B Phi, a row for each candidate phi.

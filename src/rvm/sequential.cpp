@@ -5,18 +5,10 @@
 #include "core/random.h"
 #include "rvm/scan.h"
 #include "rvm/stepper.h"
+#include "rvm/tuning.h"
 
 namespace bayeskern {
 namespace {
-
-// With more rows than this, the search begins on a quarter of them.
-constexpr Index kManyRows = 8000;
-
-// Such a search stops this many times sooner, since more rows will undo its finer points.
-constexpr double kCoarseHaste = 4;
-
-// While the model still changes much, an exact mode would be wasted.
-constexpr double kExploringMode = 0.03;
 
 // The order in which candidates are offered to a Stepper, and when to stop.
 class Search {
@@ -32,12 +24,13 @@ class Search {
     random_.shuffle(order_);
   }
 
-  // Offers fresh samples of candidates, ranked by a sketch, until two rounds have gained little.
+  // Offers fresh samples of candidates, ranked by a sketch, until rounds gain little.
   void explore(double haste) {
     stepper_.allow_escapes(true);
-    for (int slow_rounds = 0; slow_rounds < 2 && has_iterations();) {
+    for (int slow_rounds = 0; slow_rounds < tuning::kSlowRounds && has_iterations();) {
       const double before = posterior_.log_evidence;
-      offer_sample(std::max(kExploringMode, worthwhile_gain() / 400));
+      offer_sample(
+          std::max(tuning::kExploringMode, worthwhile_gain() / tuning::kModeErrorsPerGain));
       if (posterior_.log_evidence - before < haste * worthwhile_gain()) {
         ++slow_rounds;
         stepper_.allow_escapes(true);
@@ -66,18 +59,17 @@ class Search {
  private:
   bool has_iterations() const { return length(solution_.trace) < settings_.max_iterations; }
 
-  // A round that gains less does not show in predictions. Rows that are predicted with certainty
-  // have nothing to give, so they do not count.
   double worthwhile_gain() const {
     auto rows = static_cast<double>(posterior_.design.rows());
-    if (posterior_.approximate()) rows = std::min(rows, -10 * posterior_.log_likelihood);
+    if (posterior_.approximate())
+      rows = std::min(rows, -tuning::kRowsPerLostNat * posterior_.log_likelihood);
     const auto weights = static_cast<double>(posterior_.weight_count());
-    return settings_.tolerance * (20 + 2 * weights + rows / 20);
+    return settings_.tolerance * tuning::worthwhile_tolerances(weights, rows);
   }
 
   bool offer_sample(double mode_tolerance) {
     const Index size = posterior_.weight_count() / posterior_.outputs();
-    const IndexList candidates = draw(size == 0 ? 96 : 160 + 2 * size);
+    const IndexList candidates = draw(tuning::sample_size(size));
     return stepper_.advance(sketch_ranking(context_, posterior_, candidates, random_),
                             mode_tolerance);
   }
@@ -126,19 +118,19 @@ class Search {
   Index drawn_ = 0;
 };
 
-// A start from a search on a random quarter of the rows, which may itself start that way.
+// A start from a search on a random part of the rows, which may itself start that way.
 Start coarse_start(Context& context, const Design& design, const Response& response,
                    const SolverSettings& settings, Start start) {
-  if (design.rows() <= kManyRows) return start;
+  if (design.rows() <= tuning::kManyRows) return start;
   IndexList rows = index_range(design.rows());
   Random(design.rows()).shuffle(rows);
-  rows.resize(design.rows() / 4);
+  rows.resize(design.rows() / tuning::kCoarseThinning);
   std::sort(rows.begin(), rows.end());
   const Design fewer = design.on_rows(rows);
   const Response observed = response.on_rows(rows);
   start = coarse_start(context, fewer, observed, settings, std::move(start));
   Solution solution{make_posterior(context, fewer, observed, start, Posterior::kRoughMode)};
-  Search(context, settings, solution).explore(kCoarseHaste);
+  Search(context, settings, solution).explore(tuning::kCoarseHaste);
   return solution.posterior->as_start();
 }
 

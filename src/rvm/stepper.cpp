@@ -3,26 +3,15 @@
 #include "core/errors.h"
 #include "rvm/climb.h"
 #include "rvm/sweep.h"
+#include "rvm/tuning.h"
 
 namespace bayeskern {
 namespace {
 
-// Growth stalls while a model is small, and an escape costs the cube of its size.
-constexpr Index kLargestStall = 96;
-
-// Where no local optimum is promised, a variance that is bracketed to within a quarter is left.
-constexpr double kCloseEnough = 0.25;
-
-// A longer shortlist gains more in a round, but its Gram matrix costs its square. An escape needs
-// enough columns for a much richer model, which a Gaussian approximation could not judge.
-Index shortlist_length(Index model_size, bool escaping, bool approximate) {
-  if (escaping && !approximate) return 64 + 3 * model_size;
-  return std::max<Index>(escaping ? 64 : 0, 24 + model_size * 7 / 8);
-}
-
-// A round holds some six square matrices of the working set, and each other block about one.
+// A round holds square matrices the size of the working set: one for each block, and a few more.
 void check_memory(Index working_set, Index blocks, double limit) {
-  const auto values = static_cast<double>(working_set * working_set * (5 + blocks));
+  constexpr Index kScratchMatrices = 5;
+  const auto values = static_cast<double>(working_set * working_set * (kScratchMatrices + blocks));
   if (values * sizeof(double) > limit) {
     throw MemoryLimitError(
         "The model needs so many vectors that it would exceed the memory limit.");
@@ -42,7 +31,7 @@ Stepper::Stepper(Context& context, const SolverSettings& settings, Solution& sol
       settings_(settings),
       solution_(solution),
       posterior_(*solution.posterior),
-      damping_(posterior_.outputs(), Damping(settings.exhaustive ? 0 : kCloseEnough)),
+      damping_(posterior_.outputs(), Damping(settings.exhaustive ? 0 : tuning::kCloseEnough)),
       escaping_(posterior_.outputs()) {}
 
 bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
@@ -63,9 +52,9 @@ bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
 bool Stepper::advance_block(Index output, IndexSpan ranked) {
   WeightBlock& block = posterior_.blocks[output];
   const Index old_size = block.size();
-  const bool escaping = escaping_[output] != 0 && old_size <= kLargestStall;
-  const Index added =
-      std::min(ranked.size(), shortlist_length(old_size, escaping, posterior_.approximate()));
+  const bool escaping = escaping_[output] != 0 && old_size <= tuning::kLargestStall;
+  const Index added = std::min(
+      ranked.size(), tuning::shortlist_length(old_size, escaping, posterior_.approximate()));
   check_memory(old_size + added, posterior_.outputs(), settings_.memory_limit);
   posterior_.widen(context_, output, ranked.segment(0, added));
 

@@ -9,8 +9,10 @@
 namespace bayeskern {
 namespace {
 
+// This many rank-one updates are saved up, because one matrix product applies them much faster.
 constexpr Index kMostPending = 48;
-constexpr Index kStrip = 32;
+
+constexpr Index kStrip = 32;     // Columns in one thread's task.
 constexpr double kHuge = 1e300;  // Takes any variance but 0 beyond 1.
 
 }  // namespace

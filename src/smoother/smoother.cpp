@@ -10,6 +10,9 @@
 namespace bayeskern {
 namespace {
 
+// Kernel values are divided by their peak, so a query with a smaller one has no neighbours.
+constexpr double kLeastPeak = 1e-300;
+
 // How many kernel values one task holds.
 constexpr Index kValuesPerTask = Index{1} << 19;
 
@@ -25,7 +28,7 @@ void average_query(Context& context, const Neighbours& neighbours, double power,
   require_finite(values.sum());
   const double least = values.minCoeff();
   result.peak[query] = least < 0 ? least : values.maxCoeff();
-  if (result.peak[query] < 1e-300) return;
+  if (result.peak[query] < kLeastPeak) return;
 
   if (power == 1) {
     values *= 1 / result.peak[query];
