@@ -99,11 +99,12 @@ class SiteSearch {
  private:
   Index size() const { return least_.size(); }
 
-  // Those of latent functions known to be 0.
+  // Those of latent functions known to equal the likelihood's first guess.
   Vector first_sites() const {
-    const Matrix zero = Matrix::Zero(response_.size(), response_.outputs());
+    const Matrix guess = response_.likelihood().first_guess(response_.rows());
+    const Matrix zero = Matrix::Zero(guess.rows(), guess.cols());
     return flatten(
-        propose_sites(context_, Approximation::kVariational, response_, zero, zero, {zero, zero})
+        propose_sites(context_, Approximation::kVariational, response_, guess, zero, {zero, zero})
             .sites);
   }
 

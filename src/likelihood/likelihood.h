@@ -55,6 +55,12 @@ class Likelihood {
   // The family's own parameters in R's order, once a solver has ended at the `fitted` noise.
   virtual Vector parameters(const Noise& /*fitted*/) const { return {}; }
 
+  // Latent values at which an iteration may begin, like glm()'s `etastart`. Zero will do unless a
+  // Newton step from there can overflow, as it can under a log link.
+  virtual Matrix first_guess(const Observations& rows) const {
+    return Matrix::Zero(rows.size(), outputs());
+  }
+
   // Returns the log likelihood, the sum of weight * log p, and writes its slope and curvature by
   // each latent value.
   virtual double evaluate(Context& context, const Observations& rows, const ConstMatrixRef& latent,

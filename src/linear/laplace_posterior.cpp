@@ -122,7 +122,8 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
   });
 }
 
-// A solver's guess can overshoot to where the likelihood is flat. Shrinks it while that gains.
+// A solver's guess can overshoot to where the likelihood is flat, or overflows. Shrinks it while
+// that gains.
 double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& weights) {
   const double previous = log_likelihood;
   latent_values(context, weights, latent_);
@@ -130,7 +131,7 @@ double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& we
   if (log_likelihood > kOvershoot * previous) return height;
   for (int halving = 0; halving < kMostHalvings; ++halving) {
     const double halved = log_posterior(context, latent_ / 2, ridge, weights / 2);
-    if (halved <= height) break;
+    if (halved <= height && std::isfinite(height)) break;
     height = halved;
     latent_ /= 2;
     weights /= 2;
