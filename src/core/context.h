@@ -35,11 +35,16 @@ class Context {
   // on the number of threads, so neither does any result that each block writes for itself.
   template <typename Body>
   void parallel_for(Index count, Index block_size, const Body& body) {
-    pool_.run((count + block_size - 1) / block_size, [&](Index block) {
-      check_interrupt();
-      const Index start = block * block_size;
-      body(start, std::min(block_size, count - start));
-    });
+    try {
+      pool_.run((count + block_size - 1) / block_size, [&](Index block) {
+        check_interrupt();
+        const Index start = block * block_size;
+        body(start, std::min(block_size, count - start));
+      });
+    } catch (...) {
+      // The host asks to stop only once, so that must not be lost behind another thread's failure.
+      if (!interrupted_) throw;
+    }
     if (interrupted_) std::rethrow_exception(interruption_);
   }
 
