@@ -8,6 +8,29 @@
 namespace bayeskern::gp {
 namespace {
 
+// Limits on Sweep::distance(). The evidence is stationary in the sites, so its error is about the
+// square of the distance, and it needs less than the posterior does.
+constexpr double kPosteriorTolerance = 1e-6;
+constexpr double kEvidenceTolerance = 1e-3;
+constexpr double kConverged = 1e-2;  // A search that ends further off is reported as failed.
+
+// Tens of sweeps are usual, so this many mean that the iteration cycles.
+constexpr int kMostSweeps = 300;
+
+// The step is halved after a failure, and grows back more slowly, so that it finds a size that
+// works. Below the least, none does.
+constexpr double kStepGrowth = 1.2;
+constexpr double kLeastStep = 1e-4;
+
+// Extrapolation may take a precision this many times below a plain step's, which keeps it positive.
+constexpr double kMostUndershoot = 10;
+
+// EP does not approach its fixed point steadily, so its distance may grow by this factor.
+constexpr double kMostSetback = 1.5;
+
+// The relative error in the variational bound, from quadrature and rounding.
+constexpr double kBoundError = 1e-8;
+
 // A matrix's columns, end to end.
 Eigen::Map<const Vector> flat(const Matrix& matrix) { return {matrix.data(), matrix.size()}; }
 
@@ -40,12 +63,12 @@ struct Sweep {
 class SiteSearch {
  public:
   SiteSearch(Context& context, Approximation method, SitePosterior& posterior,
-             const Outcome& outcome)
+             const Response& response)
       : context_(context),
         method_(method),
         posterior_(posterior),
-        outcome_(outcome),
-        least_(least_precisions(posterior.prior_variances()).replicate(outcome.outputs(), 1)) {}
+        response_(response),
+        least_(least_precisions(posterior.prior_variances()).replicate(response.outputs(), 1)) {}
 
   // The posterior is left at the sweep that is returned.
   Sweep run(const ConstMatrixRef& start, double tolerance) {
@@ -63,10 +86,10 @@ class SiteSearch {
       Sweep next = sweep(std::move(sites));
       if (is_acceptable(next, current)) {
         current = std::move(next);
-        step = std::min(1.0, 1.2 * step);
+        step = std::min(1.0, kStepGrowth * step);
       } else {
         if (!mixer.extrapolated()) step /= 2;
-        if (step < 1e-4) break;
+        if (step < kLeastStep) break;
         mixer.forget();
       }
     }
@@ -74,15 +97,14 @@ class SiteSearch {
   }
 
  private:
-  static constexpr int kMostSweeps = 300;
-
   Index size() const { return least_.size(); }
 
-  // Those of latent functions known to be 0.
+  // Those of latent functions known to equal the likelihood's first guess.
   Vector first_sites() const {
-    const Matrix zero = Matrix::Zero(outcome_.weights.size(), outcome_.outputs());
+    const Matrix guess = response_.likelihood().first_guess(response_.rows());
+    const Matrix zero = Matrix::Zero(guess.rows(), guess.cols());
     return flatten(
-        propose_sites(context_, Approximation::kVariational, outcome_, zero, zero, {zero, zero})
+        propose_sites(context_, Approximation::kVariational, response_, guess, zero, {zero, zero})
             .sites);
   }
 
@@ -90,7 +112,7 @@ class SiteSearch {
   void keep_positive(const Sweep& current, Vector& sites) const {
     for (Index i = 0; i < size(); ++i) {
       const double smaller = current.sites[i] + std::min(current.residual[i], 0.0);
-      const double raised = std::max({sites[i], smaller / 10, least_[i]});
+      const double raised = std::max({sites[i], smaller / kMostUndershoot, least_[i]});
       sites[size() + i] += (raised - sites[i]) * current.means[i];
       sites[i] = raised;
     }
@@ -99,17 +121,20 @@ class SiteSearch {
   // The bound must not fall. EP has no such merit, so its residual must not grow much.
   bool is_acceptable(const Sweep& next, const Sweep& current) const {
     if (!std::isfinite(next.log_evidence + next.distance())) return false;
-    if (method_ != Approximation::kVariational) return next.distance() < 1.5 * current.distance();
-    return next.log_evidence > current.log_evidence - 1e-8 * (1 + std::abs(current.log_evidence));
+    if (method_ != Approximation::kVariational)
+      return next.distance() < kMostSetback * current.distance();
+    return next.log_evidence >
+           current.log_evidence - kBoundError * (1 + std::abs(current.log_evidence));
   }
 
   Sweep sweep(Vector values) {
-    const ConstMatrixMap columns(values.data(), outcome_.weights.size(), 2 * outcome_.outputs());
-    const Sites sites{columns.leftCols(outcome_.outputs()), columns.rightCols(outcome_.outputs())};
+    const ConstMatrixMap columns(values.data(), response_.size(), 2 * response_.outputs());
+    const Sites sites{columns.leftCols(response_.outputs()),
+                      columns.rightCols(response_.outputs())};
     posterior_.condition(context_, sites);
     const Matrix& means = posterior_.means();
     const Matrix variances = posterior_.variances(context_);
-    const Proposal proposal = propose_sites(context_, method_, outcome_, means, variances, sites);
+    const Proposal proposal = propose_sites(context_, method_, response_, means, variances, sites);
 
     Vector residual = flatten(proposal.sites) - values;
     const Vector raise = (least_ - flat(proposal.sites.precision)).cwiseMax(0);
@@ -122,26 +147,25 @@ class SiteSearch {
   Context& context_;
   Approximation method_;
   SitePosterior& posterior_;
-  const Outcome& outcome_;
+  const Response& response_;
   Vector least_;
 };
 
 }  // namespace
 
 Inference approximate(Context& context, Approximation method, SitePosterior& posterior,
-                      const Outcome& outcome, const ConstMatrixRef& start, Wanted wanted) {
-  // The evidence is stationary in the sites, so its error is about the square of this.
-  const double tolerance = wanted == Wanted::kPosterior ? 1e-6 : 1e-3;
-  const Sweep last = SiteSearch(context, method, posterior, outcome).run(start, tolerance);
+                      const Response& response, const ConstMatrixRef& start, Wanted wanted) {
+  const double tolerance = wanted == Wanted::kPosterior ? kPosteriorTolerance : kEvidenceTolerance;
+  const Sweep last = SiteSearch(context, method, posterior, response).run(start, tolerance);
 
   Inference result;
   result.log_evidence = last.log_evidence;
-  result.converged = last.distance() < 1e-2;
-  result.state = ConstMatrixMap(last.sites.data(), outcome.weights.size(), 2 * outcome.outputs());
+  result.converged = last.distance() < kConverged;
+  result.state = ConstMatrixMap(last.sites.data(), response.size(), 2 * response.outputs());
   Matrix slopes = posterior.means();
   Matrix curvatures = slopes;
-  result.log_likelihood = outcome.likelihood->evaluate(context, outcome.labels, outcome.weights,
-                                                       posterior.means(), slopes, curvatures);
+  result.log_likelihood = response.likelihood().evaluate(context, response.rows(),
+                                                         posterior.means(), slopes, curvatures);
   posterior.report(context, wanted, result);
   return result;
 }

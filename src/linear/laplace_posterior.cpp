@@ -8,17 +8,29 @@
 namespace bayeskern {
 namespace {
 
+// One thread's task when the likelihood is evaluated, and for the much cheaper sum of two vectors.
 constexpr Index kRowsPerTask = 512;
+constexpr Index kRowsPerSum = 8 * kRowsPerTask;
+
+// These only end a search that rounding keeps from converging.
 constexpr int kMostSteps = 2000;
 constexpr int kMostHalvings = 40;
+
+// A step must gain a tenth of what its slope promises (Armijo's rule), give or take the relative
+// rounding in a sum over the rows.
+constexpr double kPromisePerGain = 10;
+constexpr double kRounding = 1e-12;
+
+// A guess has overshot if its log likelihood, which is negative, is this many times the last one.
+constexpr double kOvershoot = 1.5;
 
 // A Hessian costs as much as many steps, so it is formed again only when steps fail or drag on.
 constexpr int kStepsPerHessian = 12;
 
 }  // namespace
 
-LaplacePosterior::LaplacePosterior(Context& context, const Design& design, const Outcome& outcome)
-    : Posterior(design, outcome),
+LaplacePosterior::LaplacePosterior(Context& context, const Design& design, const Response& response)
+    : Posterior(design, response),
       latent_(Matrix::Zero(design.rows(), outputs())),
       gradient_(design.rows(), outputs()),
       shift_(design.rows(), outputs()) {
@@ -79,7 +91,7 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
     if (!(promise > 2 * tolerance)) break;
 
     latent_values(context, direction, shift_);
-    const double rounding = 1e-12 * (1 + std::abs(height));
+    const double rounding = kRounding * (1 + std::abs(height));
     double size = 2;
     double taken = 0;
     double reached = 0;
@@ -89,7 +101,8 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
       move_latent(context, size - taken);
       taken = size;
       reached = log_posterior(context, latent_, ridge, weights + size * direction);
-    } while (++halvings < kMostHalvings && !(reached >= height + size * promise / 10 - rounding));
+    } while (++halvings < kMostHalvings &&
+             !(reached >= height + size * promise / kPromisePerGain - rounding));
 
     weights += size * direction;
 
@@ -109,15 +122,16 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
   });
 }
 
-// A solver's guess can overshoot to where the likelihood is flat. Shrinks it while that gains.
+// A solver's guess can overshoot to where the likelihood is flat, or overflows. Shrinks it while
+// that gains.
 double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& weights) {
   const double previous = log_likelihood;
   latent_values(context, weights, latent_);
   double height = log_posterior(context, latent_, ridge, weights);
-  if (log_likelihood > 1.5 * previous) return height;
+  if (log_likelihood > kOvershoot * previous) return height;
   for (int halving = 0; halving < kMostHalvings; ++halving) {
     const double halved = log_posterior(context, latent_ / 2, ridge, weights / 2);
-    if (halved <= height) break;
+    if (halved <= height && std::isfinite(height)) break;
     height = halved;
     latent_ /= 2;
     weights /= 2;
@@ -130,9 +144,8 @@ double LaplacePosterior::log_posterior(Context& context, const Matrix& latent, c
                                        const Vector& weights) {
   log_likelihood =
       context.parallel_sum(design.rows(), kRowsPerTask, 0.0, [&](Index start, Index size) {
-        return outcome.likelihood->evaluate(
-            context, IndexSpan(outcome.labels).segment(start, size),
-            outcome.weights.segment(start, size), latent.middleRows(start, size),
+        return response.likelihood().evaluate(
+            context, response.rows(start, size), latent.middleRows(start, size),
             gradient_.middleRows(start, size), curvature.middleRows(start, size));
       });
   return log_likelihood - ridge.dot(weights.cwiseAbs2()) / 2;
@@ -148,7 +161,7 @@ Vector LaplacePosterior::slope(Context& context, const Vector& ridge, const Vect
 }
 
 void LaplacePosterior::move_latent(Context& context, double size) {
-  context.parallel_for(design.rows(), 8 * kRowsPerTask, [&](Index start, Index count) {
+  context.parallel_for(design.rows(), kRowsPerSum, [&](Index start, Index count) {
     latent_.middleRows(start, count) += size * shift_.middleRows(start, count);
   });
 }

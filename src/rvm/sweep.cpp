@@ -9,8 +9,10 @@
 namespace bayeskern {
 namespace {
 
+// This many rank-one updates are saved up, because one matrix product applies them much faster.
 constexpr Index kMostPending = 48;
-constexpr Index kStrip = 32;
+
+constexpr Index kStrip = 32;     // Columns in one thread's task.
 constexpr double kHuge = 1e300;  // Takes any variance but 0 beyond 1.
 
 }  // namespace
@@ -18,7 +20,7 @@ constexpr double kHuge = 1e300;  // Takes any variance but 0 beyond 1.
 Sweep::Sweep(Context& context, const Posterior& posterior, Index output)
     : context_(context),
       block_(posterior.blocks[output]),
-      row_count_(posterior.outcome.weights.sum()),
+      row_count_(posterior.response.weights().sum()),
       target_squares_(posterior.target_squares),
       noise_(posterior.noise),
       squared_norms_(block_.gram.diagonal()),
