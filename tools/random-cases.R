@@ -4,7 +4,8 @@
 # root. To look at one, call random_case() with its seed.
 
 library(bayeskern)
-for (helper in c("model-table", "damage", "properties")) {
+source("tools/damaged-fits.R")
+for (helper in c("model-table", "properties")) {
   source(sprintf("tests/testthat/helper-%s.R", helper))
 }
 
@@ -26,7 +27,7 @@ run_cases <- function(seeds, large) {
   sum(is_fault(verdicts))
 }
 
-#' Give the core damaged fits that have no inventory to stop them
+#' Give the core damaged fits
 #'
 #' Any result or error will do, as long as the sanitizer is silent.
 #'
@@ -34,7 +35,6 @@ run_cases <- function(seeds, large) {
 #' @return Integer. The number of damaged fits.
 probe_core <- function(way) {
   case <- suppressWarnings(small_fit(way))
-  case$fit$inventory <- NULL
   type <- if (way$task == "regression") "response" else "prob"
   rows <- case$data[1:3, ]
   quietly <- function(code) try(suppressWarnings(code), silent = TRUE)

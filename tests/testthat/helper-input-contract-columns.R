@@ -88,7 +88,7 @@ contract_columns[["a missing column is an error"]] <- function(subject) {
 
 contract_columns[["numbers as text are an error"]] <- function(subject) {
   for (column in c("a", "y")) {
-    for (value in c("1,5", "12%", "n/a")) {
+    for (value in c("1,5", "12%", "n/a", "2.3 kg", "2020-01-02")) {
       d <- contract_data("regression")
       d[3, column] <- value
       expect_error(

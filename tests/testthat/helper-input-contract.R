@@ -38,7 +38,7 @@ test_input_contract <- function(model, held = list(), capped = NULL,
   )
   # nolint start: object_usage_linter. The cases are in the other files.
   cases <- c(
-    contract_columns, contract_rows, contract_processes,
+    contract_columns, contract_classes, contract_rows, contract_processes,
     if ("regression" %in% tasks) contract_regression,
     if ("classification" %in% tasks) contract_classification,
     if (has_kernel) contract_kernel else contract_basis,

@@ -18,6 +18,20 @@ methods_that_accept <- function(fit, kind, methods = fit_methods()) {
   names(methods)[!refuses]
 }
 
+# The methods that fail other than by a refusal of the request.
+methods_that_break <- function(fit, methods = fit_methods()) {
+  breaks <- vapply(methods[names(methods) != "update"], function(method) {
+    utils::capture.output(
+      result <- tryCatch(suppressWarnings(method(fit)), error = identity)
+    )
+    refused <- inherits(result, paste0("bayeskern_error_", refusals))
+    inherits(result, "error") && !refused &&
+      !grepl("is missing, with no default", conditionMessage(result))
+  }, NA)
+  names(which(breaks))
+}
+refusals <- c("unsupported", "argument")
+
 for (model in names(model_table)) {
   test_that(paste0("fits that ", model, "() saved in format 1 still open"), {
     cases <- readRDS(test_path("fixtures", "format-1", paste0(model, ".rds")))
@@ -27,18 +41,19 @@ for (model in names(model_table)) {
       expect_equal(answers, case$answers, tolerance = 1e-7)
       expect_output(print(summary(case$fit)), "Rows")
       expect_error(plot(case$fit), NA)
+      expect_identical(methods_that_break(case$fit), character())
     }
   })
 
   test_that(paste0("every method refuses a damaged ", model, "()"), {
     fit <- small_fit(model_ways(model)[[1]])$fit
-    newer <- replace(fit, "format_version", 2L)
+    newer <- replace(fit, "format_version", format_version + 1L)
     expect_gt(length(fit_methods()), 25)
     expect_identical(
       methods_that_accept(newer, "bayeskern_error_format"), character()
     )
-    expect_refusal(predict(newer), "format_version.* 2", "format")
-    fit$training$weights <- fit$training$weights[-1]
+    expect_refusal(predict(newer), "Update it", "format")
+    fit$training$response$weights <- 1
     expect_identical(
       methods_that_accept(fit, "bayeskern_error_damaged"), character()
     )
@@ -47,22 +62,26 @@ for (model in names(model_table)) {
     expect_refusal(predict(fit), "format_version", "damaged")
   })
 
-  test_that(paste0("any loss from a fit of ", model, "() is found"), {
-    if (model == "beta_classifier") skip_if_not_installed("posterior")
-    for (way in model_ways(model)) {
-      fit <- small_fit(way)$fit
-      damaged <- damaged_fits(fit)
-      expect_gt(length(damaged), 100)
-      missed <- lengths(lapply(damaged, changed_parts)) == 0
-      expect_identical(names(damaged)[missed], character())
-    }
+  test_that(paste0(model, "() needs no trace to answer"), {
+    case <- small_fit(model_ways(model)[[1]])
+    slim <- case$fit
+    slim$trace <- NULL
+    expect_identical(
+      fit_answers(slim, case$data), fit_answers(case$fit, case$data)
+    )
+    expect_identical(methods_that_break(slim), character())
   })
 }
 
-test_that("a fit with more rows has an inventory of them", {
-  fit <- add_observations(cars_fit(), cars[1:3, ])
-  fit$centre_rows <- NULL
-  expect_refusal(predict(fit), "centre_rows", "damaged")
+test_that("a fit of format 1 takes more rows as a new one does", {
+  path <- test_path("fixtures", "format-1", "bayes_lm.rds")
+  case <- readRDS(path)[["bayes_lm default regression"]]
+  more <- transform(case$data[5:9, ], y = y + 1)
+  new <- small_fit(model_ways("bayes_lm")[[1]])$fit
+  expect_equal(
+    fit_answers(add_observations(case$fit, more), more),
+    fit_answers(add_observations(new, more), more)
+  )
 })
 
 test_that("others may add parts to a fit, and change its call", {
@@ -71,18 +90,8 @@ test_that("others may add parts to a fit, and change its call", {
   expect_identical(predict(marked), predict(fit))
 })
 
-test_that("the codes in an inventory never change", {
-  x <- structure(matrix(0, 2, 3), items = list(a = letters))
-  parts <- list(NULL, 1, 1L, x, list(a = factor(1:2), f = sin))
-  expect_identical(
-    cpp_shape_codes(parts),
-    c(2096746663L, 904267108L, 135272676L, 2030948295L, 1419765103L)
-  )
-})
-
-test_that("without an inventory, the core still checks sizes", {
+test_that("the core checks the sizes of what it reads", {
   case <- new_case("regression")
-  case$fit$inventory <- NULL
   block <- case$fit$blocks[[1]]
   damages <- list(
     list(columns = block$columns + 1000L), list(mean = block$mean[-1]),

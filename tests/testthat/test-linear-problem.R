@@ -1,10 +1,10 @@
 test_that("a numeric outcome is centred only with an intercept", {
   centred <- new_case("regression", weighted = TRUE)
-  outcome <- case_problem(centred)$outcome
-  expect_close(outcome$values, centred$y - reference_centre(centred))
-  expect_identical(outcome$weights, centred$weights)
+  response <- case_problem(centred)$response
+  expect_close(response$y, centred$y - reference_centre(centred))
+  expect_identical(response$weights, centred$weights)
   plain <- new_case("regression", intercept = FALSE)
-  expect_identical(case_problem(plain)$outcome$values, plain$y)
+  expect_identical(case_problem(plain)$response$y, plain$y)
 })
 
 test_that("rows without weight are dropped, and repeats merged", {
@@ -18,13 +18,12 @@ test_that("rows without weight are dropped, and repeats merged", {
 
 test_that("labels count only the classes that occur", {
   y <- factor(c("d", "a", "c"), c("a", "b", "c", "d"))
-  noise <- as_hyperparameter(NULL, "noise_sd")
-  outcome <- labelled_outcome(y, c("a", "c", "d"), "logit", noise)
-  expect_identical(
-    outcome, list(labels = c(3L, 1L, 2L), classes = 3L, link = "softmax")
-  )
-  expect_length(empty_blocks(outcome), 3)
-  expect_length(empty_blocks(case_problem(new_case("probit"))$outcome), 1)
+  training <- stub_model(1:3, y)
+  response <- new_problem(training, choose_family(training, "logit"))$response
+  expect_identical(response$y, c(3, 1, 2))
+  expect_identical(response$family$name, "softmax")
+  expect_length(empty_blocks(response$family), 3)
+  expect_length(empty_blocks(new_case("probit")$fit$family), 1)
 })
 
 test_that("a problem on some rows keeps them together", {
@@ -33,10 +32,8 @@ test_that("a problem on some rows keeps them together", {
     case <- new_case(task, weighted = TRUE, scale = FALSE, intercept = FALSE)
     part <- problem_rows(case_problem(case), rows)
     expect_close(part$x, case$x[rows, ])
-    expect_close(part$outcome$weights, case$weights[rows])
-    expect_close(
-      c(part$outcome$values, part$outcome$labels), as.double(case$y[rows])
-    )
+    expect_close(part$response$weights, case$weights[rows])
+    expect_close(part$response$y, as.double(case$y[rows]))
   }
 })
 

@@ -2,9 +2,8 @@
 #'
 #' @param fit A fit.
 #' @return A list of fits, named by the damage.
-#' @noRd
 damaged_fits <- function(fit) {
-  parts <- setdiff(names(fit), c("format_version", "call", "inventory"))
+  parts <- setdiff(names(fit), c("format_version", "call"))
   damaged_elements(fit, match(parts, names(fit)))
 }
 
@@ -13,7 +12,6 @@ damaged_fits <- function(fit) {
 #' @param whole List.
 #' @param places Integer vector. The elements to damage.
 #' @return A named list of copies of `whole`.
-#' @noRd
 damaged_elements <- function(whole, places = seq_along(whole)) {
   labels <- if (is.null(names(whole))) seq_along(whole) else names(whole)
   do.call(c, lapply(places, function(place) {
@@ -35,7 +33,6 @@ damaged_elements <- function(whole, places = seq_along(whole)) {
 #'
 #' @param value Anything.
 #' @return A named list of values.
-#' @noRd
 damaged_values <- function(value) {
   if (is.list(value)) {
     damaged_elements(value)

@@ -1,3 +1,8 @@
+# The family of a link, with as many classes as it takes.
+link_family <- function(link, classes = c("a", "b")) {
+  class_family(factor(classes), classes, link)
+}
+
 for (link in c("logit", "probit")) {
   test_that(paste("probabilities are averaged over the posterior:", link), {
     case <- new_case(link)
@@ -17,7 +22,7 @@ for (link in c("logit", "probit")) {
       sd = c(1e-6, 0.3, 1, 2.49, 2.51, 6, 40, 1e3, 1e6)
     )
     latent <- list(mean = cbind(grid$mean), variance = cbind(grid$sd^2))
-    probabilities <- class_probabilities(list(link = link), latent)
+    probabilities <- outcome_mean(link_family(link), latent)
     expected <- mapply(reference_average, grid$mean, grid$sd, link)
     expect_lt(max(abs(probabilities - cbind(1 - expected, expected))), 1e-6)
   })
@@ -35,7 +40,7 @@ for (link in c("logit", "probit")) {
 
 test_that("a rare class keeps its digits", {
   latent <- list(mean = cbind(c(-40, 40)))
-  probabilities <- class_probabilities(list(link = "logit"), latent)
+  probabilities <- outcome_mean(link_family("logit"), latent)
   expect_close(log(probabilities[cbind(1:2, 2:1)]), c(-40, -40))
 })
 
@@ -43,7 +48,7 @@ test_that("without variance the softmax is exact, and does not overflow", {
   mean <- rbind(c(0, 1, -2), c(5, 5, 5), c(900, -900, 899))
   odds <- exp(mean - apply(mean, 1, max))
   expect_close(
-    class_probabilities(list(link = "softmax"), list(mean = mean)),
+    outcome_mean(link_family("softmax", letters[1:3]), list(mean = mean)),
     odds / rowSums(odds), 1e-12
   )
 })
