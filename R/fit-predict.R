@@ -18,10 +18,10 @@
 #' @section Unknown groups:
 #' A level that the training factor declared, but that no training row had, is
 #' predicted as one more group like the \eqn{K} known ones (at most 30 of them).
-#' Its latent mean is their average. Its variance is the largest of theirs, plus
-#' \eqn{1 + 1/K} times the variance between their means. [cv_fit()] does the
-#' same. [posterior_function()], draws and [add_observations()] refuse such a
-#' level.
+#' Its latent mean is their average. Its variance is at least the largest of
+#' theirs, plus \eqn{1 + 1/K} times the variance between their means. [cv_fit()]
+#' does the same. [posterior_function()], draws and [add_observations()] refuse
+#' such a level.
 #'
 #' @section Probabilities:
 #' Probabilities are averaged over the posterior of the weights: exactly for the

@@ -70,3 +70,8 @@ expect_close <- function(object, expected, tolerance = 1e-7) {
 expect_refusal <- function(code, culprit, kind = "argument") {
   expect_error(code, culprit, class = paste0("bayeskern_error_", kind))
 }
+
+# The family of a link, with as many classes as it takes.
+link_family <- function(link, classes = c("a", "b")) {
+  class_family(factor(classes), classes, link)
+}

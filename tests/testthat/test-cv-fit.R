@@ -169,9 +169,9 @@ test_that("trouble inside a fold names the fold", {
   )
   expect_identical(cv$scores[["log_loss"]], Inf)
   expect_output(print(cv), "Log loss: +Inf\n")
-  fit <- bayes_lm(weight ~ feed, chickwts)
+  fit <- bayes_logit(Species ~ Petal.Width, iris[1:100, ])
   expect_error(
-    cv_fit(fit, folds = chickwts$feed), "In fold casein: .*feed",
+    cv_fit(fit, folds = iris$Species[1:100]), "In fold setosa: .*one class",
     class = "bayeskern_error"
   )
 })
@@ -184,7 +184,7 @@ test_that("other data, and bad arguments, are refused", {
   expect_refusal(cv_fit(lm(dist ~ speed, cars)), "fit")
   expect_refusal(cv_fit(fit, level = 95), "level")
   expect_refusal(cv_fit(fit, group = 1:50), "groups")
-  fit$inventory <- fit$training$settings <- NULL
+  fit$training$settings <- NULL
   expect_refusal(cv_fit(fit), "update", "unsupported")
 })
 

@@ -38,7 +38,8 @@ test_that("incomplete rows are marked and left out", {
   )
   expect_identical(encode_inputs(result$blueprint, newdata), list(
     x = result$x[2, , drop = FALSE],
-    complete = c(FALSE, TRUE, FALSE), row_names = c("p", "q", "r")
+    complete = c(FALSE, TRUE, FALSE), stand_ins = NULL,
+    row_names = c("p", "q", "r")
   ))
 })
 

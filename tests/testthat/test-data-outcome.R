@@ -6,7 +6,7 @@ test_that("the outcome sets the task", {
     result <- stub_model(1:4, c(-1, 1, 1, -1)), "factor\\(y\\)",
     class = "bayeskern_message_outcome"
   )
-  expect_identical(result$task, "regression")
+  expect_identical(choose_family(result)$name, "gaussian")
   for (y in list(cbind(1:4, 1:4), as.Date("2020-01-01") + 1:4, NULL)) {
     expect_error(stub_model(1:4, y), class = "bayeskern_error_type")
   }
@@ -16,7 +16,7 @@ test_that("levels stay, but only those with weight are classes", {
   y <- factor(c("a", "b", "c", "c"), levels = c("z", "c", "b", "a"))
   result <- stub_model(1:4, y, weights = c(0, 1, 1, 1))
   expect_identical(result$response$y, y)
-  expect_identical(result$classes, c("c", "b"))
+  expect_identical(choose_family(result)$classes, c("c", "b"))
   expect_error(stub_model(1:4, y, subset = 3:4), "only one class")
 })
 

@@ -4,8 +4,8 @@ test_that("scaling equals scale(), and weights equal repeating rows", {
   weighted <- stub_model(y ~ a + g, d, weights = w)
   repeated <- stub_model(y ~ a + g, d[rep(1:12, d$w), ])
   expect_equal(weighted$blueprint, repeated$blueprint)
-  expect_equal(weighted$blueprint$outcome_centre, weighted.mean(d$y, d$w))
-  expect_equal(weighted$blueprint$outcome_sd, sd(repeated$y))
+  expect_equal(choose_family(weighted)$origin, weighted.mean(d$y, d$w))
+  expect_equal(choose_family(weighted)$spread, sd(repeated$response$y))
 })
 
 test_that("weights that sum to one still give the usual spread", {
@@ -33,14 +33,14 @@ test_that("a constant column is zero in training and new data", {
     expect_identical(result$x[, "flat"], double(12))
     expect_identical(encode_inputs(result$blueprint, c(99, 1))$x[1], 0)
   }
-  expect_identical(stub_model(flat ~ a, d[c(1, 3), ])$blueprint$outcome_sd, 0)
+  expect_identical(choose_family(stub_model(flat ~ a, d[c(1, 3), ]))$spread, 0)
 })
 
 test_that("without an intercept nothing is centred or ignored", {
   d <- cbind(stub_data(), flat = 5, zero = 0)
   result <- stub_model(y ~ a + flat + zero - 1, d)
   expect_false(result$blueprint$intercept)
-  expect_identical(result$blueprint$outcome_centre, 0)
+  expect_identical(choose_family(result)$origin, 0)
   expect_equal(result$x, cbind(a = d$a / sd(d$a), flat = 1, zero = 0))
   plain <- stub_model(y ~ a + flat, d, scale = FALSE, intercept = FALSE)
   expect_identical(plain$x, cbind(a = d$a, flat = 5))

@@ -1,8 +1,3 @@
-# The family of a link, with as many classes as it takes.
-link_family <- function(link, classes = c("a", "b")) {
-  class_family(factor(classes), classes, link)
-}
-
 for (link in c("logit", "probit")) {
   test_that(paste("probabilities are averaged over the posterior:", link), {
     case <- new_case(link)

@@ -110,7 +110,7 @@ test_that("bad requests are refused by name", {
   expect_refusal(confint(fit, "speed"), "parm")
   expect_refusal(confint(fit, 99), "parm")
   expect_refusal(simulate(fit, 0), "nsim")
-  expect_refusal(sigma(new_case("logit")$fit), "classifier", "unsupported")
+  expect_refusal(sigma(new_case("logit")$fit), "2 classes", "unsupported")
   methods <- list(
     coef, vcov, confint, fitted, residuals, sigma, logLik, simulate
   )

@@ -24,7 +24,9 @@ test_that("an unknown group is the average of the known ones", {
   known <- predict(fit, data.frame(a = 0.5, g = factor(1:8)), se.fit = TRUE)
   new <- predict(fit, data.frame(a = 0.5, g = c("3", "9", NA)), se.fit = TRUE)
   expect_equal(unname(new$fit), c(known$fit[[3]], mean(known$fit), NA))
-  expect_close(new$se.fit[2]^2, max(known$se.fit^2) + 9 / 8 * var(known$fit))
+  least <- max(known$se.fit^2) + 9 / 8 * var(known$fit)
+  expect_gte(new$se.fit[2]^2, least)
+  expect_close(new$se.fit[2]^2, least, 0.05)
 })
 
 test_that("a level whose rows have no weight is unknown too", {

@@ -42,7 +42,7 @@ test_that("scaling and learned hyperparameters stay as they were", {
 
 test_that("the update does not read the rows already seen", {
   fit <- blind <- bayes_lm(dist ~ speed, cars[1:40, ])
-  blind$training$x[] <- blind$training$y[] <- NA
+  blind$training$x[] <- blind$training$response$y[] <- NA
   expect_identical(
     coef(add_observations(blind, cars[41:50, ])),
     coef(add_observations(fit, cars[41:50, ]))

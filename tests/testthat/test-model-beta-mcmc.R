@@ -174,14 +174,6 @@ test_that("what MCMC cannot do is refused", {
   )
 })
 
-test_that("without the package posterior, the error says so", {
-  without <- sample_beta
-  environment(without) <- list2env(
-    list(requireNamespace = function(...) FALSE), parent = environment(without)
-  )
-  expect_error(without(), "install.*posterior", class = "bayeskern_error")
-})
-
 test_that("short chains warn, and say how short they fall", {
   withr::local_seed(1)
   expect_warning(

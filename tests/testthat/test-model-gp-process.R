@@ -1,6 +1,7 @@
 # The evidence and its gradient by the logarithms of the hyperparameters.
 gp_evidence <- function(fit, values, wanted) {
-  problem <- fitted_problem(fit, learn_noise = TRUE)
+  problem <- new_problem(fit$training, fit$family)
+  problem$response$weights <- problem$weights
   infer_process(with_values(fitted_process(fit), values), problem, wanted)
 }
 
@@ -14,7 +15,7 @@ expect_gp_gradient <- function(fit, tolerance, step = 1e-4) {
     (at(step) - at(-step)) / (2 * step)
   }, 0)
   result <- gp_evidence(fit, values, "gradient")
-  analytic <- c(result$gradient, result$noise_gradient)[seq_along(values)]
+  analytic <- c(result$gradient, result$family_gradient)[seq_along(values)]
   expect_close(analytic, numeric, tolerance)
 }
 

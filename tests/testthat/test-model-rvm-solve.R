@@ -15,7 +15,7 @@ case_solution <- function(case) {
     columns <- which(is.finite(alpha))
     list(columns = columns, alpha = alpha[columns], mean = 0 * columns)
   })
-  list(blocks = blocks, noise_sd = case$fit$noise_sd)
+  list(blocks = blocks, parameters = case$fit$family$parameters)
 }
 
 for (algorithm in c("sequential", "reestimate")) {
@@ -42,7 +42,7 @@ for (algorithm in c("sequential", "reestimate")) {
     control <- rvm_control(algorithm)
     case <- new_case("regression", control = control)
     evidence <- function(noise_sd) {
-      case$fit$noise_sd <- noise_sd
+      case$fit$family$parameters[] <- noise_sd
       reference_marginal(case)
     }
     best <- optimize(evidence, sigma(case$fit) * c(0.5, 2), maximum = TRUE)
@@ -85,8 +85,8 @@ test_that("rank-one adds, re-estimates and deletes equal recomputation", {
   alpha <- rep(Inf, 25)
   for (step in seq_along(columns)) {
     updated <- call_core(
-      cpp_rvm_steps, sources, problem$outcome, empty_blocks(problem$outcome),
-      columns[1:step], alphas[1:step]
+      cpp_rvm_steps, sources, problem$response,
+      empty_blocks(case$fit$family), columns[1:step], alphas[1:step]
     )
     alpha[columns[step]] <- alphas[step]
     fresh <- reference_factors(
@@ -122,7 +122,7 @@ for (task in case_tasks) {
     counts <- rep_len(c(1, 3, 2), nrow(case$x))
     weighted <- case_problem(case)
     repeated <- problem_rows(weighted, rep(seq_along(counts), counts))
-    weighted$outcome$weights <- counts
+    weighted$response$weights <- counts
     expect_equal(
       refit_posterior(weighted, case_design(case), case_solution(case)),
       refit_posterior(repeated, case_design(case), case_solution(case)),

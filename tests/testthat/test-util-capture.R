@@ -52,11 +52,11 @@ test_that("functions from packages still work once trimmed", {
 
 test_that("only names that are not local count as free", {
   code <- quote(function(x, k = default) {
-    total <- total + x[, 1]
+    total <- start + x[, 1]
     for (i in items) total <- total + i * settings$size
     stats::sd(total)
   })
   expect_setequal(
-    variable_names(list(code)), c("default", "total", "items", "settings")
+    variable_names(list(code)), c("default", "start", "items", "settings")
   )
 })

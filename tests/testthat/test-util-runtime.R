@@ -66,11 +66,11 @@ for (set in cpp_instruction_sets()) {
       sd <- rexp(count)
       latent <- list(mean = cbind(mean[, 1]), variance = cbind(sd^2))
       expect_portable(
-        set, function() class_probabilities(list(link = "logit"), latent)[, 2],
+        set, function() outcome_mean(link_family("logit"), latent)[, 2],
         mapply(reference_average, mean[, 1], sd), 1e-6
       )
       softmax <- function() {
-        class_probabilities(list(link = "softmax"), list(mean = mean))
+        outcome_mean(link_family("softmax", letters[1:3]), list(mean = mean))
       }
       expect_portable(set, softmax, exp(mean) / rowSums(exp(mean)), 1e-13)
     }
