@@ -7,11 +7,16 @@ most_codes <- 10
 # date, then a unit. Ranges such as "18-24" and "(0,10]" are not numbers.
 written_number <- paste0(
   "^[^\\p{L}0-9[]*[0-9]+(([^\\p{L}0-9/:\u2013-][0-9]+)*([eE][-+]?[0-9]+)?",
-  "|([-/:][0-9]+){2}.*)([^]0-9]*\\p{L}[23]|[^]0-9]*)$"
+  "|([-/:][0-9]+|-\\p{L}{3}\\b){2}.*)([^]0-9]*\\p{L}[23]|[^]0-9]*)$"
 )
 
-# A whole number that may name a category: "2", "3+", "<5", "1st", "10 mg".
-written_code <- "^[-#\\p{Sm}\\h]*[0-9]+[\\p{L}\\p{Sm}\\h]*$"
+# A number that may name a category, so that only many of them are suspect: a
+# whole one ("2", "3+", "<5", "1st", "10 mg"), a decimal after a word ("pH 7.4",
+# "CHF 1.50") or a time of day.
+written_code <- paste0(
+  "^([-#\\p{Sm}\\h]*[0-9]+(:[0-9]{2})?[\\p{L}\\p{Sm}\\h]*",
+  "|\\p{L}[^0-9]*[0-9]+([.,][0-9]+)+)$"
+)
 
 #' Object to labels that are numbers, or that name single rows
 #'
@@ -61,9 +66,9 @@ misread_number <- function(labels, count, chosen = FALSE) {
   plain <- !is.na(suppressWarnings(as.double(text)))
   code <- has(written_code)
   # Measurements share their unit, unlike the classes "1A", "1B" and "2C".
-  unit <- sub("^[^0-9]*[0-9]+", "", text)
+  unit <- gsub("\\P{L}", "", text, perl = TRUE)
   usual <- unit[code][which.max(tabulate(match(unit[code], unit[code])))]
-  numeric <- has(written_number) & (!code | unit %in% c("", usual))
+  numeric <- ifelse(code, unit %in% c("", usual), has(written_number))
   many <- sum(numeric) > min(most_codes, max(2, count / 2))
   # No reader makes a factor of plain numbers, so that was meant.
   meant <- chosen && (all(plain) || sum(numeric) <= most_codes)

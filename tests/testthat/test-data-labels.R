@@ -29,7 +29,8 @@ test_that("numbers as text are refused, with an example", {
     "2.3 kg" = c("2.3 kg", "4 kg"), "1 kg" = paste(1:12, "kg"),
     "2020-01-02" = c("2020-01-02", "2020-03-04"), "1/2/20" = c("1/2/20", "3"),
     "#DIV/0!" = c(1:23, "#DIV/0!"), "?" = c("1", "2", "3", "?"),
-    "CHF 1.50" = paste("CHF", format(1.5 + 0:11 / 4)), "12:30" = paste0(12:23, ":30")
+    "CHF 1.50" = paste("CHF", format(1.5 + 0:11 / 4)),
+    "12:30" = paste0(12:23, ":30"), "02-Jan-20" = c("02-Jan-20", "15-Mar-21")
   )
   for (example in names(examples)) {
     text <- rep_len(examples[[example]], 24)
@@ -50,7 +51,8 @@ test_that("categories that look like numbers are accepted", {
     rep(c("1st", "2nd", "3rd"), 8), rep(c("0", "1", "2", "3+"), 6),
     rep(c("(0,10]", "(10,20]"), 12), rep(sprintf("S%02d", 1:12), 2),
     rep(c("<5", ">5"), 12), rep(c("1A", "1B", "2A"), 8), factor(share),
-    rep(c("5 mg", "10 mg", "placebo"), 8)
+    rep(c("5 mg", "10 mg", "placebo"), 8), rep(c("pH 6.5", "pH 7.4"), 12),
+    rep(paste0(LETTERS[1:12], "01.1"), 2), rep(c("8:00", "12:00"), 12)
   )
   for (value in accepted) {
     expect_silent(training <- stub_model(value, y))
