@@ -26,10 +26,9 @@ centre_settings <- function(centres, lengthscale, placement) {
 #' @return A list: the functions' labels, and their source.
 #' @noRd
 fix_gaussians <- function(part, inputs) {
-  centres <- given_centres(part, inputs)
-  if (is.null(centres)) centres <- placed_centres(part$settings, inputs)
-  lengthscale <- part$settings$lengthscale
-  if (is.null(lengthscale)) lengthscale <- centre_spacing(centres, inputs)
+  centres <- given_centres(part, inputs) %||%
+    placed_centres(part$settings, inputs)
+  lengthscale <- part$settings$lengthscale %||% centre_spacing(centres, inputs)
   list(paste0("gaussian", seq_len(nrow(centres))), list(
     type = "gaussians", centres = centres, lengthscale = lengthscale,
     normalize = isTRUE(part$settings$normalize)

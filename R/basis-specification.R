@@ -23,10 +23,8 @@ new_basis <- function(type, settings, columns, takes = "numbers") {
 #' @return `basis`, invisibly.
 #' @noRd
 check_is_basis <- function(basis) {
-  check_argument(
-    inherits(basis, "bayeskern_basis"), basis, "basis",
-    "a basis, such as basis_linear() with its parentheses"
-  )
+  wanted <- "a basis, such as basis_linear() with its parentheses"
+  check_class(basis, "basis", "basis", wanted)
 }
 
 #' Fix a basis's functions on its training inputs
@@ -161,10 +159,8 @@ function_values <- function(part, x) {
   if (ncol(values) != count) {
     abort(
       "function",
-      paste(
-        "The function given to {.fn basis_function} returned {count}",
-        "column{?s} in training, but now {ncol(values)}."
-      )
+      "The function given to {.fn basis_function} returned {count}",
+      "column{?s} in training, but now {ncol(values)}."
     )
   }
   values
@@ -180,14 +176,12 @@ bind_basis <- function(basis, x) {
   if (is.null(basis)) {
     return(list())
   }
-  features <- attr(x, "features")$basis
-  if (is.null(features)) features <- basis_features(basis, x)
+  features <- attr(x, "features")$basis %||% basis_features(basis, x)
   Map(function(part, values) {
     if (part$type == "constant") {
       return(bind_ones(nrow(x), 1))
     }
-    if (is.null(values)) values <- selected_inputs(part, x)
-    c(part$source, list(x = values))
+    c(part$source, list(x = values %||% selected_inputs(part, x)))
   }, basis$parts, features$parts)
 }
 

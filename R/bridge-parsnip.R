@@ -144,8 +144,7 @@ update_spec <- function(object, parameters = NULL, lengthscale = NULL,
 translate_spec <- function(x, engine = x$engine, ...) {
   x <- parsnip::translate.default(x, engine, ...)
   arguments <- x$method$fit$args
-  kernel <- arguments$kernel
-  if (is.null(kernel)) kernel <- quote(bayeskern::kern_rbf)
+  kernel <- arguments$kernel %||% quote(bayeskern::kern_rbf)
   if (is.function(rlang::eval_tidy(kernel))) {
     width <- arguments[names(arguments) == "lengthscale"]
     arguments$kernel <- rlang::new_quosure(as.call(c(kernel, width)), baseenv())

@@ -71,9 +71,7 @@
 cv_fit <- function(fit, data = NULL, folds = 10, ..., groups = NULL,
                    level = 0.95) {
   check_dots_empty(...)
-  check_argument(
-    inherits(fit, "bayeskern_fit"), fit, "fit", "a fit, such as that of rvm()"
-  )
+  check_class(fit, "fit", "fit", "a fit, such as that of rvm()")
   check_probability(level, "level")
   fit <- check_fit(fit)
   caller <- parent.frame()

@@ -37,12 +37,9 @@ assign_folds <- function(rows, strata, count, folds, groups) {
   )
   if (folds > max(group)) {
     abort(
-      "argument",
-      paste(
-        "{.arg folds} is {folds}, but there are only",
-        count_of(max(group), if (is.null(groups)) "row" else "group"),
-        "to share out."
-      )
+      "argument", "{.arg folds} is {folds}, but there are only",
+      count_of(max(group), if (is.null(groups)) "row" else "group"),
+      "to share out."
     )
   }
   deal_groups(unclass(table(group, strata)), folds)[group]

@@ -16,20 +16,13 @@ read_observations <- function(blueprint, x, y, weights) {
   }
   inputs <- encode_inputs(blueprint, x)
   rows <- seq_along(inputs$complete)
-  y <- if (is.null(y)) {
-    encode_outcome(blueprint, x)
-  } else {
-    conform_outcome(blueprint, y, "y")
-  }
-  if (is.null(y)) {
-    abort(
-      "column", "Cannot find the outcome {.var {blueprint$outcome}}.",
-      "Put it among the new data, or give it as {.arg y}."
-    )
-  }
+  if (!is.null(y)) y <- conform_outcome(blueprint, y, "y")
+  y <- y %||% encode_outcome(blueprint, x) %||% abort(
+    "column", "Cannot find the outcome {.var {blueprint$outcome}}.",
+    "Put it among the new data, or give it as {.arg y}."
+  )
   check_length(y, length(rows), "y", "x")
-  weights <- as_case_weights(weights, length(rows))
-  if (is.null(weights)) weights <- rep(1, length(rows))
+  weights <- as_case_weights(weights, length(rows)) %||% rep(1, length(rows))
   check_weight_values(weights, rows)
   complete <- inputs$complete & !is.na(y) & !is.na(weights)
   variables <- table_variables(blueprint, as_new_table(x, blueprint$prototypes))

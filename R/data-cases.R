@@ -195,10 +195,8 @@ check_weight_total <- function(weights) {
   if (sum(weights) < max(count / 5, 1.5)) {
     warn(
       "weights",
-      paste(
-        "{.arg weights} are counts, so these {count} rows carry the evidence",
-        "of only {signif(sum(weights), 3)}."
-      ),
+      "{.arg weights} are counts, so these {count} rows carry the evidence",
+      "of only {signif(sum(weights), 3)}.",
       "If they are relative weights, divide them by their mean."
     )
   }

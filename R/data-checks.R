@@ -18,10 +18,8 @@ check_finite <- function(value, name, rows) {
     if (!is.na(place)) {
       abort(
         "value",
-        paste(
-          "{.var {name}} is {numbers[place]} in row",
-          "{rows[(place - 1) %% length(rows) + 1]}."
-        ),
+        "{.var {name}} is {numbers[place]} in row",
+        "{rows[(place - 1) %% length(rows) + 1]}.",
         "Correct such values, or set them to {.code NA} if they are unknown."
       )
     }
@@ -78,10 +76,8 @@ check_unambiguous <- function(wanted, present, argument) {
   if (anyDuplicated(present) && any(wanted %in% present[duplicated(present)])) {
     abort(
       "column",
-      paste(
-        "{.arg {argument}} has several columns named",
-        "{.var {intersect(wanted, present[duplicated(present)])}}."
-      ),
+      "{.arg {argument}} has several columns named",
+      "{.var {intersect(wanted, present[duplicated(present)])}}.",
       "Give each column a name of its own."
     )
   }

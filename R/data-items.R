@@ -108,10 +108,8 @@ check_square <- function(items, claims, count) {
     if (any(lengths(items[[name]]) != count)) {
       abort(
         "column",
-        paste(
-          "The kernel matrix {.var {name}} has {count} row{?s} but",
-          "{length(items[[name]][[1]])} column{?s}; it must be square."
-        ),
+        "The kernel matrix {.var {name}} has {count} row{?s} but",
+        "{length(items[[name]][[1]])} column{?s}; it must be square.",
         "To fit to some of its rows, use {.arg subset}."
       )
     }

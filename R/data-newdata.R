@@ -12,9 +12,7 @@ encode_inputs <- function(blueprint, newdata, allowed = blueprint$levels) {
   newdata <- as_new_table(newdata, blueprint$prototypes)
   variables <- table_variables(blueprint, newdata)
   count <- NROW(variables[[1]])
-  for (name in names(variables)[vapply(variables, NROW, 0L) != count]) {
-    check_length(variables[[name]], count, name, names(variables)[1])
-  }
+  Map(check_length, variables, count, names(variables), names(variables)[1])
   computed <- compute_columns(
     blueprint$expressions, variables, environment(blueprint$formula),
     seq_len(count),
@@ -108,10 +106,8 @@ match_columns <- function(columns, wanted, named) {
   if (length(columns) != length(wanted)) {
     abort(
       "column",
-      paste(
-        "{.arg newdata} has {length(columns)} column{?s},",
-        "but the model has {length(wanted)}."
-      ),
+      "{.arg newdata} has {length(columns)} column{?s},",
+      "but the model has {length(wanted)}.",
       "Without names, columns are matched by position to {.var {wanted}}."
     )
   }
@@ -136,10 +132,8 @@ conform_variable <- function(value, prototype, name) {
   if (variable_kind(value) != kind) {
     abort(
       "type",
-      paste(
-        "{.var {name}} held {kind} in training, but in {.arg newdata} it is",
-        "{.cls {class(value)[1]}}."
-      ),
+      "{.var {name}} held {kind} in training, but in {.arg newdata} it is",
+      "{.cls {class(value)[1]}}.",
       "Convert it to {.cls {class(prototype)[1]}}."
     )
   }
@@ -170,10 +164,8 @@ conform_matrix <- function(value, prototype, name) {
   if (NCOL(value) != NCOL(prototype)) {
     abort(
       "column",
-      paste(
-        "{.var {name}} had {NCOL(prototype)} column{?s} in training,",
-        "but in {.arg newdata} it has {NCOL(value)}."
-      )
+      "{.var {name}} had {NCOL(prototype)} column{?s} in training,",
+      "but in {.arg newdata} it has {NCOL(value)}."
     )
   }
   value

@@ -17,12 +17,7 @@ new_recipe <- function(inputs, terms = as.list(seq_along(inputs)), named = TRUE,
                        formula = NULL, expressions = NULL, intercept = TRUE,
                        outcome = "y", outcome_expression = as.name(outcome),
                        outcome_variables = setdiff(outcome, inputs)) {
-  list(
-    inputs = inputs, terms = terms, named = named, formula = formula,
-    expressions = expressions, intercept = intercept, outcome = outcome,
-    outcome_expression = outcome_expression,
-    outcome_variables = outcome_variables
-  )
+  mget(names(formals()))
 }
 
 #' Read the `x` and `y` interface
@@ -101,9 +96,7 @@ read_formula <- function(formula, data) {
     check_length(y, nrow(data), outcome, "data")
   }
   variables <- find_variables(parts$expressions, data, home, length(y))
-  for (name in names(variables)[vapply(variables, NROW, 0L) != length(y)]) {
-    check_length(variables[[name]], length(y), name, outcome)
-  }
+  Map(check_length, variables, length(y), names(variables), outcome)
   outcome_variables <- Filter(
     function(name) name %in% names(data) || has_rows(name, home, length(y)),
     variable_names(list(response))

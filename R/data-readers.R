@@ -40,10 +40,8 @@ chosen_inputs <- function(node, inputs) {
   if (!all(chosen %in% inputs)) {
     abort(
       "column",
-      paste(
-        "{.arg columns} of {.fn {node$maker}} has",
-        "{.val {columns[!chosen %in% inputs][1]}}, which is not an input."
-      ),
+      "{.arg columns} of {.fn {node$maker}} has",
+      "{.val {columns[!chosen %in% inputs][1]}}, which is not an input.",
       "The {length(inputs)} input{?s} {?is/are} {.var {inputs}}."
     )
   }

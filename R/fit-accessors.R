@@ -42,8 +42,7 @@ converged <- function(fit, ...) UseMethod("converged")
 #' @export
 log_evidence.bayeskern_fit <- function(fit, ...) {
   check_dots_empty(...)
-  if (is.null(check_fit(fit)$log_evidence)) refuse_request(fit, "evidence")
-  fit$log_evidence
+  check_fit(fit)$log_evidence %||% refuse_request(fit, "evidence")
 }
 
 #' @export

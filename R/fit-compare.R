@@ -65,9 +65,7 @@ labelled_fits <- function(fits, code) {
       written <- is.language(code[[k]])
       labels[k] <- if (written) deparse1(code[[k]]) else paste0("model", k)
     }
-    check_argument(
-      inherits(fits[[k]], "bayeskern_fit"), fits[[k]], labels[k], "a fit"
-    )
+    check_class(fits[[k]], "fit", labels[k], "a fit")
   }
   stats::setNames(fits, make.unique(labels))
 }

@@ -33,10 +33,9 @@ given_data <- function(fit, data, caller) {
 look_up_data <- function(fit, data, caller) {
   blueprint <- fit$training$blueprint
   if (is.null(blueprint$formula)) {
-    return(if (is.null(data)) eval(fit$call[["x"]], caller) else data)
+    return(data %||% eval(fit$call[["x"]], caller))
   }
-  if (is.null(data)) data <- eval(fit$call[["data"]], caller)
-  data <- as_model_data(data)
+  data <- as_model_data(data %||% eval(fit$call[["data"]], caller))
   wanted <- union(blueprint$outcome_variables, names(blueprint$prototypes))
   if (!is.data.frame(data)) {
     columns <- lapply(wanted, function(name) eval(as.name(name), data, caller))

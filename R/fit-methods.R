@@ -95,22 +95,16 @@ nobs.bayeskern_fit <- function(object, ...) {
 #' @rdname fit-methods
 #' @export
 formula.bayeskern_fit <- function(x, ...) {
-  formula <- check_fit(x)$training$blueprint$formula
-  if (is.null(formula)) {
+  check_fit(x)$training$blueprint$formula %||%
     abort("unsupported", "This fit has no formula: it was given `x` and `y`.")
-  }
-  formula
 }
 
 #' @rdname fit-methods
 #' @export
 logLik.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
-  if (is.null(check_fit(object)$log_likelihood)) {
-    refuse_request(object, "likelihood")
-  }
   structure(
-    object$log_likelihood,
+    check_fit(object)$log_likelihood %||% refuse_request(object, "likelihood"),
     df = effective_parameters(object), nobs = nobs(object), class = "logLik"
   )
 }
@@ -144,9 +138,7 @@ simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
 #' @param count Integer. The number of sets.
 #' @return A list of double vectors or factors.
 #' @noRd
-predictive_draws <- function(fit, x, count) {
-  UseMethod("predictive_draws")
-}
+predictive_draws <- function(fit, x, count) UseMethod("predictive_draws")
 
 #' @export
 predictive_draws.bayeskern_fit <- function(fit, x, count) {

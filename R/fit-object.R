@@ -74,9 +74,7 @@ model_name <- function(fit) {
 #'   each input, and functions for the `density` of some values at every input
 #'   and the `own_density` of one at each. For classes see family-shares.R.
 #' @noRd
-latent_prediction <- function(fit, x, variance) {
-  UseMethod("latent_prediction")
-}
+latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 
 #' The posterior at the training inputs, with all that the outcome's mean needs
 #'
@@ -94,9 +92,7 @@ fitted_latent <- function(fit) {
 #' @return A list with a double matrix `root` for each latent function, whose
 #'   covariance is `tcrossprod(root)`.
 #' @noRd
-latent_roots <- function(fit, x) {
-  UseMethod("latent_roots")
-}
+latent_roots <- function(fit, x) UseMethod("latent_roots")
 
 #' The rows to predict for
 #'

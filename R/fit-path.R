@@ -38,9 +38,7 @@ coef_path.bayeskern_fit <- function(fit, values = NULL, ...) {
     )
   }
   own <- fit$hyperparameters[[name]]
-  if (is.null(values)) {
-    values <- if (name == "alpha") own * 10^seq(-3, 4, 0.2) else fit$lambdas
-  }
+  values <- values %||% fit$lambdas %||% (own * 10^seq(-3, 4, 0.2))
   check_argument(is_positive(values), values, "values", "positive numbers")
   values <- as.double(values)
   steps <- path_steps(fit, values)

@@ -26,7 +26,7 @@ input_axes <- function(fit, options, count) {
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 plot_curve <- function(fit, options) {
   # A seasonal curve needs many points, but each may cost a pass over the rows.
@@ -62,7 +62,6 @@ plot_curve <- function(fit, options) {
   )
   draw_rows(fit, training$variables[[1]], training$response$y)
   if (has_error_bars(fit)) draw_curve_legend(fit, options)
-  invisible()
 }
 
 #' @rdname plot_curve
@@ -147,7 +146,7 @@ draw_cells <- function(axes, colours) {
 #' @param axes List from `input_axes()`.
 #' @param values Double vector, with the first axis varying fastest.
 #' @param ... Arguments for `contour()`.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 draw_contours <- function(axes, values, ...) {
   if (diff(range(values)) > 0) {
@@ -157,7 +156,6 @@ draw_contours <- function(axes, values, ...) {
       add = TRUE, ...
     )
   }
-  invisible()
 }
 
 #' The fitted surface over two inputs

@@ -62,7 +62,7 @@ training_error <- function(fit) {
 #' Print the inputs that matter most
 #'
 #' @param relevance Named double vector from `input_relevance()`, or `NULL`.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 print_relevance <- function(relevance) {
   if (!is.null(relevance)) {
@@ -73,5 +73,4 @@ print_relevance <- function(relevance) {
     )))
     print(round(shown, 3))
   }
-  invisible()
 }

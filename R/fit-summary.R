@@ -19,16 +19,14 @@
 summary.bayeskern_fit <- function(object, ...) {
   object <- check_fit(object)
   linear <- !is.null(object$design$basis)
-  effective <- effective_parameters(object)
+  object$effective_parameters <- effective_parameters(object)
   structure(
     list(
       call = object$call,
       title = fit_title(object),
-      fields = c(
-        fit_fields(object, effective), if (nobs(object)) training_error(object)
-      ),
+      fields = c(fit_fields(object), if (nobs(object)) training_error(object)),
       hyperparameters = hyperparameters(object),
-      effective_parameters = effective,
+      effective_parameters = object$effective_parameters,
       relevance = input_relevance(object$design$kernel, object$training$x),
       coefficients = if (linear) generics::tidy(object, has_error_bars(object))
     ),
@@ -57,34 +55,20 @@ print.bayeskern_fit <- function(x, ...) {
   invisible(x)
 }
 
-#' The first line of a printed fit, and the lines that only its model has
+#' The first line of a printed fit, and its labelled lines
 #'
 #' @param fit A `bayeskern_fit`.
-#' @return String; from `own_fields()`, a named character vector or `NULL`.
+#' @return String; from `fit_fields()`, a named character vector.
 #' @noRd
-fit_title <- function(fit) {
-  UseMethod("fit_title")
-}
+fit_title <- function(fit) UseMethod("fit_title")
 
 #' @rdname fit_title
 #' @noRd
-own_fields <- function(fit) {
-  UseMethod("own_fields")
-}
+fit_fields <- function(fit) UseMethod("fit_fields")
 
+# Effective parameters that are costly to find are shown only by `summary()`.
 #' @export
-own_fields.bayeskern_fit <- function(fit) {
-  NULL
-}
-
-#' The labelled lines of a printed fit
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param effective Number, or `NULL` where it is costly. The effective
-#'   parameters.
-#' @return Named character vector.
-#' @noRd
-fit_fields <- function(fit, effective = fit$effective_parameters) {
+fit_fields.bayeskern_fit <- function(fit) {
   design <- fit$design
   c(
     describe_data(fit),
@@ -93,10 +77,9 @@ fit_fields <- function(fit, effective = fit$effective_parameters) {
     },
     Kernel = if (!is.null(design$kernel)) describe_kernel(design$kernel),
     hyperparameter_fields(fit$hyperparameters, fit$learned),
-    "Effective parameters" = sprintf("%.1f", effective),
+    "Effective parameters" = sprintf("%.1f", fit$effective_parameters),
     "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
     "Validation RMSE" = sprintf("%.4g", fit$validation_error),
-    own_fields(fit),
     Search = if (!fit$converged) "NOT converged"
   )
 }

@@ -87,22 +87,11 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
 #' @param before The `bayeskern_fit` as it was without them.
 #' @return A fit of the same class.
 #' @noRd
-extend_fit <- function(fit, before) {
-  UseMethod("extend_fit")
-}
+extend_fit <- function(fit, before) UseMethod("extend_fit")
 
 #' @export
 extend_fit.bayeskern_fit <- function(fit, before) {
   refuse_request(fit, "way to add rows; fit it again to all of them")
-}
-
-#' The places of the rows that were just appended
-#'
-#' @inheritParams extend_fit
-#' @return Integer vector of rows of `fit$training`.
-#' @noRd
-added_rows <- function(fit, before) {
-  which(seq_along(fit$training$rows) > length(before$training$rows))
 }
 
 # update() starts here, and would otherwise lose the rows that were added.

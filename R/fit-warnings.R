@@ -16,7 +16,7 @@ check_held_width <- function(fit) {
 #' Warn about a regression that leaves no rows from which to learn the noise
 #'
 #' @param fit A `bayeskern_fit` with `blocks`.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 check_interpolation <- function(fit) {
   rows <- nobs(fit) - fit$copies
@@ -29,13 +29,12 @@ check_interpolation <- function(fit) {
       "Its noise and intervals may be far too small. Hold {.arg noise_sd}."
     )
   }
-  invisible()
 }
 
 #' Warn about a learned noise that its floor has kept large
 #'
 #' @param family The `bayeskern_family` of a fit.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 check_noise_floor <- function(family) {
   floored <- family$learned & family$parameters < 1.01 * family$least
@@ -46,5 +45,4 @@ check_noise_floor <- function(family) {
       "Use {.code intercept = TRUE}, or subtract its mean."
     )
   }
-  invisible()
 }

@@ -1,16 +1,6 @@
 # The methods of all fits that are linear in a design. linear-weights.R
 # describes their `blocks`.
 
-#' The names of the weights of one latent function
-#'
-#' @param fit A `bayeskern_fit` with a design.
-#' @return Character vector.
-#' @noRd
-weight_names <- function(fit) {
-  rows <- fit$training$rows[fit$kernel_rows]
-  c(standing_names(fit$design), sprintf("row%d", rows))
-}
-
 #' Stack the means or roots of a fit's blocks, in the units of `coef()`
 #'
 #' @param fit A `bayeskern_fit` with a design.
@@ -19,7 +9,9 @@ weight_names <- function(fit) {
 #' @return Double matrix with a named row for each weight, pruned ones too.
 #' @noRd
 stack_blocks <- function(fit, blocks, part) {
-  terms <- weight_names(fit)
+  if (is.null(blocks)) refuse_request(fit, "weights")
+  rows <- fit$training$rows[fit$kernel_rows]
+  terms <- c(standing_names(fit$design), sprintf("row%d", rows))
   origin <- if (part == "mean") fit$family$origin else 0
   stacked <- do.call(rbind, lapply(blocks, function(block) {
     values <- matrix(0, length(terms), NCOL(block[[part]]))
@@ -37,7 +29,6 @@ stack_blocks <- function(fit, blocks, part) {
 coef.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
   object <- check_fit(object)
-  if (is.null(object$blocks)) refuse_request(object, "weights")
   weights <- stack_blocks(object, object$blocks, "mean")
   stats::setNames(c(weights), rownames(weights))
 }
@@ -47,8 +38,7 @@ coef.bayeskern_fit <- function(object, ...) {
 vcov.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
   object <- check_fit(object)
-  if (is.null(object$blocks)) refuse_request(object, "weights")
-  require_error_bars(object)
+  if (!is.null(object$blocks)) require_error_bars(object)
   tcrossprod(stack_blocks(object, object$blocks, "root"))
 }
 

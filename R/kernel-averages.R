@@ -29,7 +29,7 @@ kernel_averages <- function(kernel, centres, x, targets, weights, own, kept,
 #' Refuse a kernel whose values cannot be weights
 #'
 #' @param values Double vector or matrix of kernel values.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 refuse_negative <- function(values) {
   if (any(values < 0, na.rm = TRUE)) {
@@ -38,5 +38,4 @@ refuse_negative <- function(values) {
       "Use one that is never negative, such as {.fn kern_rbf}."
     )
   }
-  invisible()
 }

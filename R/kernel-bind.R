@@ -72,8 +72,7 @@ has_costly_features <- function(kernel) {
 #' @return List from `new_features()`.
 #' @noRd
 features_of <- function(kernel, x) {
-  kept <- attr(x, "features")$kernel
-  if (is.null(kept)) kernel_features(kernel, x) else kept
+  attr(x, "features")$kernel %||% kernel_features(kernel, x)
 }
 
 #' Bind a kernel to two sets of inputs, in the form that C++ reads

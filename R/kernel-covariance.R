@@ -8,12 +8,12 @@
 #' @param kernel A prepared `bayeskern_kernel`.
 #' @param x Double matrix of inputs.
 #' @param sample Logical. Are they too many to test all at once?
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 check_covariance <- function(kernel, x, sample = FALSE) {
   doubtful <- doubtful_leaves(kernel)
   if (!any(doubtful)) {
-    return(invisible())
+    return(NULL)
   }
   if (sample) x <- take_rows(x, private_sample(nrow(x), 2000))
   features <- leaves(features_of(kernel, x))
@@ -23,7 +23,6 @@ check_covariance <- function(kernel, x, sample = FALSE) {
       refuse_covariance(leaf)
     }
   }
-  invisible()
 }
 
 #' Which of a kernel's leaves need not be positive semidefinite

@@ -96,10 +96,8 @@ block_function <- function(bound) {
       (is.matrix(values) && any(dim(values) != size))) {
       abort(
         "function",
-        paste(
-          "The function given to {.fn kern_function} must return one finite",
-          "number for each pair of inputs."
-        )
+        "The function given to {.fn kern_function} must return one finite",
+        "number for each pair of inputs."
       )
     }
     array(as.double(values), size)
@@ -172,10 +170,8 @@ as_input_values <- function(values, count, maker) {
   if (!is.numeric(values) || length(values) == 0 || NROW(values) != count) {
     abort(
       "function",
-      paste(
-        "The function given to {.fn {maker}} must return numbers for each of",
-        "its {count} input{?s}, not {describe(values)}."
-      ),
+      "The function given to {.fn {maker}} must return numbers for each of",
+      "its {count} input{?s}, not {describe(values)}.",
       "It is given them all at once, and must return a vector or a matrix."
     )
   }
@@ -214,10 +210,8 @@ one_value_each <- function(f, inputs, maker) {
   if (ncol(values) != 1) {
     abort(
       "function",
-      paste(
-        "The function given to {.fn {maker}} must return one number for each",
-        "input, not {ncol(values)}."
-      )
+      "The function given to {.fn {maker}} must return one number for each",
+      "input, not {ncol(values)}."
     )
   }
   as.vector(values)

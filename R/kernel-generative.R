@@ -126,8 +126,7 @@ as_distribution <- function(value, name, size) {
 #' @return Double vector.
 #' @noRd
 as_mixture_weights <- function(weights, count) {
-  if (is.null(weights)) weights <- rep(1 / count, count)
-  as_distribution(weights, "weights", count)
+  as_distribution(weights %||% rep(1 / count, count), "weights", count)
 }
 
 #' Check a hidden Markov model

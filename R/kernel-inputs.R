@@ -100,11 +100,9 @@ check_input_kind <- function(node, chosen, items) {
   }
   abort(
     "type",
-    paste(
-      "{.fn {node$maker}} takes",
-      "{sub('anything', 'numbers, or one other input', node$takes)},",
-      "but {.var {c(names(items), chosen)[1]}} holds {form}."
-    ),
+    "{.fn {node$maker}} takes",
+    "{sub('anything', 'numbers, or one other input', node$takes)},",
+    "but {.var {c(names(items), chosen)[1]}} holds {form}.",
     "Choose its inputs with {.arg columns}, or use another kernel."
   )
 }

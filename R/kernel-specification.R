@@ -46,10 +46,8 @@ check_is_kernel <- function(kernel, name = "kernel") {
       "Give it as {.arg basis}, or wrap it in {.fn kern_features}."
     )
   }
-  check_argument(
-    inherits(kernel, "bayeskern_kernel"), kernel, name,
-    "a kernel, such as kern_rbf() with its parentheses"
-  )
+  wanted <- "a kernel, such as kern_rbf() with its parentheses"
+  check_class(kernel, "kernel", name, wanted)
 }
 
 #' List the nodes of a tree that have no parts, from left to right

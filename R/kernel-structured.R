@@ -205,10 +205,8 @@ read_adjacency <- function(adjacency, labels) {
     abort(
       "type",
       "{.fn kern_graph} cannot read {describe(adjacency)} as a graph.",
-      paste(
-        "Give a list of square adjacency matrices without {.code NA}, of",
-        "{.code list(adjacency = , labels = )}, or of igraph objects."
-      )
+      "Give a list of square adjacency matrices without {.code NA}, of",
+      "{.code list(adjacency = , labels = )}, or of igraph objects."
     )
   }
   edges <- which(adjacency != 0, arr.ind = TRUE)

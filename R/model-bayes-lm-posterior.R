@@ -175,10 +175,8 @@ with_posterior <- function(fit, spectrum = NULL) {
 #' plot(t(draw_weights(fit, 200)))
 #' @export
 draw_weights <- function(fit, n = 1) {
-  check_argument(
-    inherits(fit, c("bayeskern_bayes_lm", "bayeskern_bayes_logit")), fit, "fit",
-    "a fit from bayes_lm() or bayes_logit()"
-  )
+  models <- c("bayes_lm", "bayes_logit")
+  check_class(fit, models, "fit", "a fit from bayes_lm() or bayes_logit()")
   fit <- check_fit(fit)
   check_count(n, "n")
   root <- stack_blocks(fit, fit$blocks, "root")

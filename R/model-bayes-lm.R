@@ -207,7 +207,7 @@ match_terms <- function(values, terms, name) {
 # nolint start: object_name_linter, object_length_linter. Methods.
 #' @export
 extend_fit.bayeskern_bayes_lm <- function(fit, before) {
-  rows <- added_rows(fit, before)
+  rows <- which(seq_along(fit$training$rows) > length(before$training$rows))
   added <- response_rows(fit$training$response, rows)
   fit$factor <- least_squares_factor(
     fit$design, take_rows(fit$training$x, rows), added$y - fit$family$origin,

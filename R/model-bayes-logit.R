@@ -127,8 +127,7 @@ laplace_posterior <- function(problem, design, solution) {
     solution$blocks
   )
   gather <- function(from, part) unlist(lapply(from$blocks, `[[`, part))
-  root <- posterior$root
-  if (is.null(root)) root <- posterior$blocks[[1]]$root
+  root <- posterior$root %||% posterior$blocks[[1]]$root
   sizes <- lengths(lapply(posterior$blocks, `[[`, "columns"))
   for (k in seq_along(sizes)) {
     own <- rep(seq_along(sizes), sizes) == k

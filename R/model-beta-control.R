@@ -50,14 +50,10 @@ mcmc_control <- function(chains = 4, warmup = 500, draws = 1000,
   check_count(chains, "chains")
   check_count(warmup, "warmup")
   check_count(draws, "draws")
-  if (!is.null(verbose)) check_flag(verbose, "verbose")
-  structure(
-    list(
-      chains = as.integer(chains), warmup = as.integer(warmup),
-      draws = as.integer(draws), priors = as_hierarchy_priors(priors),
-      verbose = verbose
-    ),
-    class = "bayeskern_mcmc_control"
+  new_control(
+    "mcmc_control", verbose,
+    chains = as.integer(chains), warmup = as.integer(warmup),
+    draws = as.integer(draws), priors = as_hierarchy_priors(priors)
   )
 }
 

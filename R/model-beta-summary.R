@@ -26,6 +26,7 @@
 #'
 #'   `loo_predictions()` gives a factor or a matrix, as [predict()] does.
 #'   `print()` returns `x` invisibly.
+#' @aliases print.bayeskern_beta_classifier
 #' @examples
 #' fit <- beta_classifier(type ~ glu + bmi, MASS::Pima.tr)
 #' summary(fit)
@@ -43,8 +44,8 @@ summary.bayeskern_beta_classifier <- function(object, ..., threshold = NULL) {
   )
   structure(
     c(scores, list(
-      call = object$call, title = beta_title(object),
-      fields = c(beta_fields(object), Threshold = threshold),
+      call = object$call, title = fit_title(object),
+      fields = c(fit_fields(object), Threshold = threshold),
       hyperparameters = hyperparameters(object),
       posterior = if (is_sampled(object)) {
         table <- generics::tidy(object, conf.int = TRUE)
@@ -74,27 +75,17 @@ print.summary.bayeskern_beta_classifier <- function(x, ...) { # nolint
   invisible(x)
 }
 
-#' @rdname summary.bayeskern_beta_classifier
-#' @export
-print.bayeskern_beta_classifier <- function(x, ...) {
-  fit <- check_fit(x)
-  print_fields(beta_title(fit), fit$call, beta_fields(fit))
-  invisible(x)
-}
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
 
-#' The first line and the labelled lines of a printed beta classifier
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @return A string; a named character vector.
-#' @noRd
-beta_title <- function(fit) {
+#' @export
+fit_title.bayeskern_beta_classifier <- function(fit) {
   kind <- if (is_sampled(fit)) "Hierarchical beta" else "Beta"
   paste(kind, "kernel classifier for", fit$family$title)
 }
 
-#' @rdname beta_title
-#' @noRd
-beta_fields <- function(fit) {
+#' @export
+fit_fields.bayeskern_beta_classifier <- function(fit) {
   prior <- fit$class_prior
   c(
     describe_data(fit),
@@ -109,3 +100,5 @@ beta_fields <- function(fit) {
     Status = if (!fit$converged) "NOT converged"
   )
 }
+
+# nolint end

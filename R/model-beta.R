@@ -113,10 +113,7 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
   check_dots_empty(...)
   check_is_kernel(kernel)
   check_choice(inference, c("conjugate", "mcmc"), "inference")
-  check_argument(
-    inherits(control, "bayeskern_mcmc_control"), control, "control",
-    "a list from mcmc_control()"
-  )
+  check_class(control, "mcmc_control", "control", "a list from mcmc_control()")
   learns <- is_learned(hold_scale(kernel))
   # Unscaled, no column is dropped: one that is constant so far may vary later.
   intercept <- isTRUE(scale) # nolint: object_usage_linter.
@@ -149,7 +146,7 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
 #' Refuse first rows that leave the classes unknown
 #'
 #' @param training List from `training_data()`.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 check_first_batch <- function(family, outcome) {
   if (length(family$classes) == 0) {
@@ -167,7 +164,6 @@ check_first_batch <- function(family, outcome) {
       "The others have only their prior until {.fn add_observations} adds them."
     )
   }
-  invisible()
 }
 
 #' Check the `prior` argument

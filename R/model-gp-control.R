@@ -17,12 +17,9 @@ gp_control <- function(restarts = 0, max_iterations = 200, verbose = NULL,
   check_dots_empty(...)
   check_count(restarts, "restarts", least = 0)
   check_count(max_iterations, "max_iterations")
-  if (!is.null(verbose)) check_flag(verbose, "verbose")
-  structure(
-    list(
-      restarts = as.integer(restarts),
-      max_iterations = as.integer(max_iterations), verbose = verbose
-    ),
-    class = "bayeskern_gp_control"
+  new_control(
+    "gp_control", verbose,
+    restarts = as.integer(restarts),
+    max_iterations = as.integer(max_iterations)
   )
 }

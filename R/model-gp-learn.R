@@ -1,3 +1,9 @@
+# The search starts on at most this many rows, where a step costs milliseconds.
+first_process_rows <- 750
+
+# A sample has found more than noise if it beats a constant by this many nats.
+least_signal <- 5
+
 #' Learn a process's free hyperparameters
 #'
 #' @param process List. A process whose kernel may lack values.
@@ -41,7 +47,7 @@ search_in_stages <- function(process, problem, space, control) {
   count <- length(problem$rows)
   shuffled <- private_sample(count)
   informed <- FALSE
-  for (size in growing_sizes(count, 750)) {
+  for (size in growing_sizes(count, first_process_rows)) {
     sample <- problem
     if (size < count) sample <- problem_rows(problem, shuffled[seq_len(size)])
     curvature <- first_curvature(space, sample)
@@ -59,7 +65,7 @@ search_in_stages <- function(process, problem, space, control) {
     best <- search_process(trial, sample, space, control, curvature)
     # A sample that looks like noise leaves the kernel where nothing moves it.
     constant <- constant_evidence(sample$response$family, sample$response)
-    informed <- best$log_evidence > constant + 5
+    informed <- best$log_evidence > constant + least_signal
   }
   c(best, list(start = start))
 }

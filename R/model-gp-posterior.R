@@ -102,11 +102,7 @@ latent_roots.bayeskern_gaussian_process <- function(fit, x) {
 # The smoother is K (K + N)^-1 = I - N (K + N)^-1, for the diagonal noise N.
 #' @export
 effective_parameters.bayeskern_gaussian_process <- function(fit, ...) {
-  stored <- NextMethod()
-  if (!is.null(stored)) {
-    return(stored)
-  }
-  max(sum(1 - fit$row_noise * inverse_diagonal(fit)), 0)
+  NextMethod() %||% max(sum(1 - fit$row_noise * inverse_diagonal(fit)), 0)
 }
 
 #' @export
@@ -154,13 +150,14 @@ fit_title.bayeskern_gaussian_process <- function(fit) {
 }
 
 #' @export
-own_fields.bayeskern_gaussian_process <- function(fit) {
+fit_fields.bayeskern_gaussian_process <- function(fit) {
   sparse <- is.null(fit$kernel_rows)
   methods <- c(
     exact = "exact", laplace = "Laplace", ep = "expectation propagation",
     variational = "variational (the marginal likelihood is a lower bound)"
   )
   c(
+    NextMethod(),
     Inference = methods[[fit$inference]],
     "Inducing inputs" = if (sparse) nrow(fit$design$centres),
     Jitter = if (fit$jitter > 0) {

@@ -68,7 +68,7 @@ is_sparse <- function(process) {
 #' Refuse fewer rows than even a process that learns nothing needs
 #'
 #' @param training List from `training_data()`.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 check_process_rows <- function(training) {
   rows <- sum(training$response$weights > 0)
@@ -84,7 +84,6 @@ check_process_rows <- function(training) {
       "Use {.code intercept = FALSE}; {.fn kern_constant} then adds a constant."
     )
   }
-  invisible()
 }
 
 #' Refuse a combination that is not offered, or that would not fit in memory

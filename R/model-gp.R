@@ -121,10 +121,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   check_is_kernel(kernel)
   noise <- as_hyperparameter(noise_sd, "noise_sd", least = 0)
   check_choice(link, c("logit", "probit"), "link")
-  check_argument(
-    inherits(control, "bayeskern_gp_control"), control, "control",
-    "the result of gp_control()"
-  )
+  check_class(control, "gp_control", "control", "a list from gp_control()")
   learns <- noise$learned || is_learned(hold_scale(kernel, overall = FALSE))
   training <- training_data(
     match.call(), environment(), parent.frame(), input_readers(kernel),
@@ -204,7 +201,7 @@ with_process_posterior <- function(fit, process, problem, start) {
 #'
 #' @param posterior List from `infer_process()`.
 #' @param problem List from `new_problem()`.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 diagnose_process <- function(posterior, problem) {
   if (!posterior$converged) {
@@ -215,7 +212,7 @@ diagnose_process <- function(posterior, problem) {
   }
   # An outcome of zeros has no size by which to judge the rest.
   if (identical(unique(problem$response$y), 0)) {
-    return(invisible())
+    return(NULL)
   }
   spread <- problem$response$family$variation
   miss <- if (identical(noise_level(problem$response$family), 0)) {
@@ -236,5 +233,4 @@ diagnose_process <- function(posterior, problem) {
       "{.code intercept = TRUE}, or a smaller {.arg variance}."
     )
   }
-  invisible()
 }

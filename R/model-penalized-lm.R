@@ -201,7 +201,8 @@ with_penalised_solution <- function(fit) {
   fit$effective_parameters <- solution$freedom
   fit$family$freedom <- total - solution$freedom
   fit$log_likelihood <- gaussian_log_likelihood(errors, total)
-  noise_sd <- residual_scale(errors, fit$family$freedom, 1e-15 * fit$family$unit)
+  rounding <- 1e-15 * fit$family$unit
+  noise_sd <- residual_scale(errors, fit$family$freedom, rounding)
   fit$family$parameters[] <- noise_sd
   fit$no_error_bars <- if (fit$penalty == "lasso") {
     "For a sparse model with them, use {.code bayes_lm(ard = TRUE)}."

@@ -51,17 +51,13 @@ rvm_control <- function(algorithm = "sequential", candidates = "auto",
     )
   }
   check_positive(tolerance, "tolerance")
-  if (is.null(max_iterations)) {
-    max_iterations <- if (algorithm == "sequential") 1000 else 10000
-  }
+  max_iterations <- max_iterations %||%
+    if (algorithm == "sequential") 1000 else 10000
   check_count(max_iterations, "max_iterations")
-  if (!is.null(verbose)) check_flag(verbose, "verbose")
-  structure(
-    list(
-      algorithm = algorithm, candidates = candidates, tolerance = tolerance,
-      max_iterations = as.integer(max_iterations), verbose = verbose
-    ),
-    class = "bayeskern_rvm_control"
+  new_control(
+    "rvm_control", verbose,
+    algorithm = algorithm, candidates = candidates, tolerance = tolerance,
+    max_iterations = as.integer(max_iterations)
   )
 }
 

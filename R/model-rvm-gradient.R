@@ -18,20 +18,17 @@ follow_gradient <- function(trials, start) {
     with_prior(trials$solve(moved$design, moved$solution))
   }
   ascend <- function(trial) {
-    walk_ladder(with_prior(trial), step, 20, function(trial, misses, deficit) {
-      misses >= 2
-    })
+    done <- function(trial, misses, deficit) misses >= 2
+    walk_ladder(with_prior(trial), step, most_trials[["gradient"]], done)
   }
   # The vectors can hold an irrelevant input in place, so also try without one.
   without_input <- function(trial) {
     design <- drop_weakest(trial$design, start$design)
     if (is.null(design)) trial else ascend(trials$solve(design))
   }
-  walk_ladder(ascend(start), without_input, 5, function(...) TRUE)
+  most <- most_trials[["dropped"]]
+  walk_ladder(ascend(start), without_input, most, function(...) TRUE)
 }
-
-# A lengthscale this many times its start has no effect worth having.
-irrelevant_ratio <- 30
 
 #' Which hyperparameters compete to be relevant
 #'
@@ -68,8 +65,8 @@ drop_weakest <- function(design, start) {
 #' A prior that draws each of several lengthscales towards irrelevance
 #'
 #' The vectors were chosen to suit the present lengthscales, so the evidence
-#' alone finds some use for every input. This prior pays 3 nats for each factor
-#' of e by which a lengthscale grows, until it is irrelevant.
+#' alone finds some use for every input. This prior rewards a lengthscale for
+#' growing, until it is irrelevant.
 #'
 #' @param start A `bayeskern_kernel`. Where the search begins.
 #' @return A function of a kernel that gives the log prior's `value` and its
@@ -77,7 +74,7 @@ drop_weakest <- function(design, start) {
 #' @noRd
 relevance_prior <- function(start) {
   parameters <- kernel_parameters(start)
-  strength <- 3 * competing(parameters)
+  strength <- irrelevance_reward * competing(parameters)
   far <- irrelevant_ratio * parameters$value
   function(kernel) {
     nearness <- ifelse(strength > 0, far / kernel_parameters(kernel)$value, 0)

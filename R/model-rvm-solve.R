@@ -8,7 +8,7 @@
 #' @param candidates Integer vector. The centres that may enter the model.
 #' @param start List. An earlier solution to start from, or `NULL`.
 #' @return A list: `blocks` (for each latent function its `columns`, `alpha`,
-#'   `mean` and covariance `root`), `noise_sd`, `log_likelihood`,
+#'   `mean` and covariance `root`), `parameters`, `log_likelihood`,
 #'   `log_evidence`, `converged`, `trace`, the number of centres `searched`,
 #'   and whether that search was `exhaustive`.
 #' @noRd
@@ -23,7 +23,7 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     sampled = standing + candidates,
     exhaustive = !identical(control$candidates, "auto") ||
       control$algorithm == "reestimate" ||
-      (length(candidates) <= 500 && is.null(control$hasty)),
+      (length(candidates) <= most_scanned_candidates && is.null(control$hasty)),
     nearly_solved = isTRUE(control$nearly_solved),
     tolerance = control$tolerance,
     max_iterations = control$max_iterations,
@@ -68,7 +68,7 @@ pool_size <- function(count, control) {
   if (is.numeric(pool)) {
     min(count, pool)
   } else if (pool == "auto" && control$algorithm == "reestimate") {
-    min(count, 2000)
+    min(count, reestimation_pool)
   } else {
     count
   }

@@ -6,7 +6,7 @@
 #' lengthscale for each input, which inputs matter.
 #'
 #' @param object A fit from [rvm()].
-#' @param x A fit from [rvm()], or its summary.
+#' @param x Its summary.
 #' @param ... Not used.
 #' @return `summary()` gives a list of class `summary.bayeskern_rvm`, with the
 #'   data frames `relevance_vectors` and `basis_weights` (by `term`; `NULL`
@@ -14,6 +14,7 @@
 #'   `log_evidence` and `noise_sd`, the logical `converged`, and `relevance`:
 #'   `NULL`, or for each column its standard deviation over its lengthscale.
 #'   `print()` returns `x` invisibly.
+#' @aliases print.bayeskern_rvm
 #' @examples
 #' summary(rvm(dist ~ speed, cars))
 #' @export
@@ -22,8 +23,8 @@ summary.bayeskern_rvm <- function(object, ...) {
   structure(
     list(
       call = object$call,
-      title = rvm_title(object),
-      fields = c(rvm_fields(object), training_error(object)),
+      title = fit_title(object),
+      fields = c(fit_fields(object), training_error(object)),
       relevance_vectors = relevance_vectors(object),
       basis_weights = basis_weights(object),
       effective_parameters = effective_parameters(object),
@@ -51,7 +52,7 @@ print.summary.bayeskern_rvm <- function(x, ...) {
 #' @param weights Data frame with a column `gamma`, or `NULL`.
 #' @param title String.
 #' @param most Integer. The most rows to show.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 print_weights <- function(weights, title, most) {
   if (NROW(weights) > 0) {
@@ -59,50 +60,12 @@ print_weights <- function(weights, title, most) {
     writeLines(sprintf("\n%s (%d of %d):", title, length(shown), nrow(weights)))
     print(weights[shown, ], digits = 3, row.names = FALSE)
   }
-  invisible()
 }
 
-#' @rdname summary.bayeskern_rvm
-#' @export
-print.bayeskern_rvm <- function(x, ...) {
-  fit <- check_fit(x)
-  print_fields(rvm_title(fit), fit$call, rvm_fields(fit))
-  invisible(x)
-}
-
-#' The first line of a printed RVM
-#'
-#' @param fit A `bayeskern_rvm`.
-#' @return String.
-#' @noRd
-rvm_title <- function(fit) {
-  paste("Relevance vector machine for", fit$family$title)
-}
-
-#' The labelled lines of a printed RVM
+#' The printed lines of an RVM's kernel, and of its basis
 #'
 #' @param fit A `bayeskern_rvm`.
 #' @return Named character vector.
-#' @noRd
-rvm_fields <- function(fit) {
-  has_kernel <- !is.null(fit$design$kernel)
-  iterations <- NROW(fit$trace)
-  c(
-    describe_data(fit),
-    if (has_kernel) kernel_fields(fit),
-    if (!is.null(fit$design$basis)) basis_fields(fit),
-    "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
-    "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
-    hyperparameter_fields(fit$family$parameters, fit$family$learned),
-    Solver = paste0(
-      fit$control$algorithm, ", ", if (!fit$converged) "NOT ", "converged",
-      if (iterations > 0) paste(" after", count_of(iterations, "iteration"))
-    ),
-    Candidates = if (has_kernel) describe_candidates(fit)
-  )
-}
-
-#' @rdname rvm_fields
 #' @noRd
 kernel_fields <- function(fit) {
   weights <- nrow(relevance_vectors(fit))
@@ -115,7 +78,7 @@ kernel_fields <- function(fit) {
   )
 }
 
-#' @rdname rvm_fields
+#' @rdname kernel_fields
 #' @noRd
 basis_fields <- function(fit) {
   design <- fit$design
@@ -147,3 +110,32 @@ describe_candidates <- function(fit) {
     sprintf("a fresh pool from the %d in each round", counts[["all"]])
   }
 }
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+fit_title.bayeskern_rvm <- function(fit) {
+  paste("Relevance vector machine for", fit$family$title)
+}
+
+#' @export
+fit_fields.bayeskern_rvm <- function(fit) {
+  has_kernel <- !is.null(fit$design$kernel)
+  iterations <- NROW(fit$trace)
+  c(
+    describe_data(fit),
+    if (has_kernel) kernel_fields(fit),
+    if (!is.null(fit$design$basis)) basis_fields(fit),
+    "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
+    "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
+    hyperparameter_fields(fit$family$parameters, fit$family$learned),
+    Solver = paste0(
+      fit$control$algorithm, ", ", if (!fit$converged) "NOT ", "converged",
+      if (iterations > 0) paste(" after", count_of(iterations, "iteration"))
+    ),
+    Candidates = if (has_kernel) describe_candidates(fit)
+  )
+}
+
+# nolint end

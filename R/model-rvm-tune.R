@@ -1,8 +1,3 @@
-# With a precision for every row, the evidence rewards a kernel for being
-# narrow: each extra vector is chosen from many and can always fit some noise.
-# Kernels are therefore compared after this charge, in nats, for each weight.
-weight_charge <- 1.5
-
 #' Learn everything that is free in an RVM
 #'
 #' @param problem List from `new_problem()`.
@@ -77,7 +72,7 @@ learn_kernel <- function(problem, design, control) {
 #' @noRd
 search_samples <- function(problem) {
   count <- length(problem$rows)
-  first <- max(2500, 100 * problem$response$family$outputs)
+  first <- max(first_search_rows, 100 * problem$response$family$outputs)
   sizes <- growing_sizes(count, first)
   shuffled <- private_sample(count)
   lapply(sizes[sizes <= 16 * first], function(size) sort(shuffled[1:size]))
@@ -99,7 +94,9 @@ new_trials <- function(problem, rows, candidates, control) {
   count <- length(rows)
   if (count < length(problem$rows)) problem <- problem_rows(problem, rows)
   report <- control$report
-  control <- rvm_control(max_iterations = min(100, control$max_iterations))
+  control <- rvm_control(
+    max_iterations = min(most_trial_rounds, control$max_iterations)
+  )
   control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
   list(problem = problem, solve = function(design, start = NULL) {
     if (!is.null(report)) {

@@ -35,7 +35,8 @@ is_small_step <- function(fit, before) {
   fit$control$algorithm == "sequential" &&
     !identical(fit$control$candidates, "all") &&
     identical(fit$family$functions, before$family$functions) &&
-    nobs(before) > 500 && total(fit) <= 1.1 * total(before)
+    nobs(before) > most_scanned_candidates &&
+    total(fit) <= (1 + small_step_share) * total(before)
 }
 
 #' An RVM's weights, as a start for a problem with more rows and classes

@@ -18,7 +18,7 @@ search_width <- function(trials, start, widths, thorough) {
   rows <- length(trials$problem$rows)
   best <- walk_ladder(
     start, function(trial) rung(trial, sqrt(0.5)),
-    most = 20,
+    most = most_trials[["narrower"]],
     # Detail may only show well below the width of a trend, so small models go
     # on. Large ones cost too much.
     done = function(trial, misses, deficit) {
@@ -35,7 +35,7 @@ search_width <- function(trials, start, widths, thorough) {
   widen <- function(from) {
     walk_ladder(
       from, function(trial) rung(trial, sqrt(2)),
-      most = 30,
+      most = most_trials[["wider"]],
       done = function(trial, misses, deficit) !thorough || misses >= 3
     )
   }
@@ -88,7 +88,7 @@ walk_ladder <- function(start, step, most, done) {
   for (count in seq_len(most)) {
     trial <- step(trial)
     deficit <- best$score - trial$score
-    misses <- if (deficit < -0.1) 0 else misses + 1
+    misses <- if (-deficit > least_trial_gain) 0 else misses + 1
     if (misses == 0) {
       best <- trial
     } else if (done(trial, misses, deficit)) {

@@ -96,10 +96,7 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   if (!is.null(kernel) || is.null(basis)) check_is_kernel(kernel)
   noise <- as_hyperparameter(noise_sd, "noise_sd")
   check_choice(link, c("logit", "probit"), "link")
-  check_argument(
-    inherits(control, "bayeskern_rvm_control"), control, "control",
-    "the result of rvm_control()"
-  )
+  check_class(control, "rvm_control", "control", "a list from rvm_control()")
   hyperprior <- as_hyperprior(hyperprior, control)
   training <- training_data(
     match.call(), environment(), parent.frame(),
@@ -189,7 +186,7 @@ renumber_block <- function(block, columns) {
 #'
 #' @param fit A `bayeskern_rvm`.
 #' @param check_width Logical. Is its kernel new?
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 diagnose_rvm <- function(fit, check_width = TRUE) {
   if (!fit$converged) {
@@ -205,5 +202,4 @@ diagnose_rvm <- function(fit, check_width = TRUE) {
   warned <- check_width && held &&
     check_kernel_width(kernel, fit$training$x, empty)
   if (!warned) check_interpolation(fit)
-  invisible()
 }

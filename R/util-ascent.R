@@ -1,7 +1,8 @@
 #' Maximise a costly smooth function within a box, by the BFGS method
 #'
 #' Unlike `optim()`, this starts from a given curvature and hands it back, stops
-#' on the gain that is left, and steps back from points that fail.
+#' on the gain that is left, and steps back from points that fail. `nlminb()`
+#' cannot inherit a curvature, so on thousands of rows it needs more steps.
 #'
 #' @param objective Function of a point, and of its own result at a point near
 #'   it or `NULL`. It gives a list with the `value` and the `gradient`.

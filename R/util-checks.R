@@ -128,3 +128,26 @@ require_package <- function(package) {
 #' @return One of them.
 #' @noRd
 `%||%` <- function(value, default) if (is.null(value)) default else value
+
+#' Require an object of one of the package's classes
+#'
+#' @inheritParams check_argument
+#' @param kinds Character vector. Classes, without their `bayeskern_`.
+#' @return `value`, invisibly.
+#' @noRd
+check_class <- function(value, kinds, name, requirement) {
+  valid <- inherits(value, paste0("bayeskern_", kinds))
+  check_argument(valid, value, name, requirement)
+}
+
+#' Make a list of settings for a solver
+#'
+#' @param maker String. The function that users call, such as `"gp_control"`.
+#' @param verbose That function's argument.
+#' @param ... The other settings, named.
+#' @return A list with the maker's class.
+#' @noRd
+new_control <- function(maker, verbose, ...) {
+  if (!is.null(verbose)) check_flag(verbose, "verbose")
+  structure(list(..., verbose = verbose), class = paste0("bayeskern_", maker))
+}

@@ -2,8 +2,8 @@
 #'
 #' @param kind String. The subclass: `"argument"` gives
 #'   `bayeskern_error_argument`.
-#' @param ... Strings in cli's inline markup: the cause, then the way out,
-#'   a line each.
+#' @param ... Strings in cli's inline markup: the cause, then the way out.
+#'   One that ends a sentence ends a line too.
 #' @param env Environment in which the markup is evaluated.
 #' @return `abort()` never returns; the others return `NULL`.
 #' @noRd
@@ -32,9 +32,10 @@ inform <- function(kind, ..., env = parent.frame()) {
 #' @noRd
 new_condition <- function(type, kind, lines, env) {
   text <- vapply(lines, cli::format_inline, "", .envir = env)
+  gaps <- c("", ifelse(grepl("[.?:]$", text), "\n", " "))[seq_along(text)]
   family <- paste0("bayeskern_", type)
   structure(
-    list(message = paste(text, collapse = "\n"), call = NULL),
+    list(message = paste0(gaps, text, collapse = ""), call = NULL),
     class = c(paste0(family, "_", kind), family, type, "condition")
   )
 }

@@ -32,11 +32,11 @@ plot_colours <- function(count) {
 #' @param options List of plot options, as `open_frame()` takes.
 #' @param labels Character vector.
 #' @param ... Arguments for `legend()`.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 draw_legend <- function(options, labels, ...) {
   if (isFALSE(options$legend)) {
-    return(invisible())
+    return(NULL)
   }
   labels <- paste0(labels, "  ")
   widths <- graphics::strwidth(labels, cex = 0.8)
@@ -50,7 +50,6 @@ draw_legend <- function(options, labels, ...) {
     ncol = if (fits) length(labels) else ceiling(length(labels) / 3),
     x.intersp = 0.7, text.width = if (fits) NA, ...
   )
-  invisible()
 }
 
 #' Shade the band between two curves

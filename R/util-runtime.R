@@ -68,7 +68,7 @@ memory_limit <- function() {
 #' @param doubles Number. How many doubles the job holds at once.
 #' @param job String that names the job.
 #' @param alternative String in cli's markup. What to do instead.
-#' @return `NULL`, invisibly.
+#' @return `NULL`.
 #' @noRd
 check_memory <- function(doubles, job, alternative) {
   limit <- memory_limit()
@@ -81,7 +81,6 @@ check_memory <- function(doubles, job, alternative) {
       "To raise the limit, set {.code options(bayeskern.memory = )} in GB."
     )
   }
-  invisible()
 }
 
 #' A repeatable sample that leaves R's generator alone

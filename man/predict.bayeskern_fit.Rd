@@ -82,10 +82,10 @@ hyperparameters.
 
 A level that the training factor declared, but that no training row had, is
 predicted as one more group like the \eqn{K} known ones (at most 30 of them).
-Its latent mean is their average. Its variance is the largest of theirs, plus
-\eqn{1 + 1/K} times the variance between their means. \code{\link[=cv_fit]{cv_fit()}} does the
-same. \code{\link[=posterior_function]{posterior_function()}}, draws and \code{\link[=add_observations]{add_observations()}} refuse such a
-level.
+Its latent mean is their average. Its variance is at least the largest of
+theirs, plus \eqn{1 + 1/K} times the variance between their means. \code{\link[=cv_fit]{cv_fit()}}
+does the same. \code{\link[=posterior_function]{posterior_function()}}, draws and \code{\link[=add_observations]{add_observations()}} refuse
+such a level.
 }
 
 \section{Probabilities}{

@@ -3,8 +3,8 @@
 \name{loo_predictions.bayeskern_beta_classifier}
 \alias{loo_predictions.bayeskern_beta_classifier}
 \alias{summary.bayeskern_beta_classifier}
-\alias{print.summary.bayeskern_beta_classifier}
 \alias{print.bayeskern_beta_classifier}
+\alias{print.summary.bayeskern_beta_classifier}
 \title{Summarise a beta classifier by leave-one-out}
 \usage{
 \method{loo_predictions}{bayeskern_beta_classifier}(fit, type = "class", ..., threshold = NULL)
@@ -12,8 +12,6 @@
 \method{summary}{bayeskern_beta_classifier}(object, ..., threshold = NULL)
 
 \method{print}{summary.bayeskern_beta_classifier}(x, ...)
-
-\method{print}{bayeskern_beta_classifier}(x, ...)
 }
 \arguments{
 \item{type}{String: \code{"class"} or \code{"prob"}.}

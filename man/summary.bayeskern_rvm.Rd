@@ -2,22 +2,20 @@
 % Please edit documentation in R/model-rvm-summary.R
 \name{summary.bayeskern_rvm}
 \alias{summary.bayeskern_rvm}
-\alias{print.summary.bayeskern_rvm}
 \alias{print.bayeskern_rvm}
+\alias{print.summary.bayeskern_rvm}
 \title{Print and summarise a relevance vector machine}
 \usage{
 \method{summary}{bayeskern_rvm}(object, ...)
 
 \method{print}{summary.bayeskern_rvm}(x, ...)
-
-\method{print}{bayeskern_rvm}(x, ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=rvm]{rvm()}}.}
 
 \item{...}{Not used.}
 
-\item{x}{A fit from \code{\link[=rvm]{rvm()}}, or its summary.}
+\item{x}{Its summary.}
 }
 \value{
 \code{summary()} gives a list of class \code{summary.bayeskern_rvm}, with the
