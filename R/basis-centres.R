@@ -46,8 +46,8 @@ fix_sigmoids <- function(part, inputs) {
     } else {
       unique(given[, place, drop = FALSE])
     }
-    lengthscale <- part$settings$lengthscale
-    if (is.null(lengthscale)) lengthscale <- centre_spacing(centres, column) / 2
+    lengthscale <- part$settings$lengthscale %||%
+      (centre_spacing(centres, column) / 2)
     cbind(place, seq_along(centres), c(centres), lengthscale)
   }))
   labels <- sprintf("sigmoid%d(%s)", table[, 2], colnames(inputs)[table[, 1]])

@@ -60,9 +60,7 @@ NULL
 
 #' @rdname bases
 #' @export
-basis_linear <- function(columns = NULL) {
-  new_basis("linear", list(), columns)
-}
+basis_linear <- function(columns = NULL) new_basis("linear", list(), columns)
 
 #' @rdname bases
 #' @export
@@ -94,9 +92,7 @@ basis_sigmoid <- function(centres = 9, lengthscale = NULL, placement = "auto",
 
 #' @rdname bases
 #' @export
-basis_constant <- function() {
-  new_basis("constant", list(), NULL, takes = NULL)
-}
+basis_constant <- function() new_basis("constant", list(), NULL, takes = NULL)
 
 #' @rdname bases
 #' @export

@@ -64,9 +64,7 @@ prepare_basis <- function(basis, x, blueprint = NULL) {
 #' @param basis A prepared `bayeskern_basis`, or `NULL`.
 #' @return Character vector.
 #' @noRd
-basis_names <- function(basis) {
-  as.character(basis$names)
-}
+basis_names <- function(basis) as.character(basis$names)
 
 #' Refuse a basis with more functions than a model could use
 #'
@@ -157,10 +155,9 @@ function_values <- function(part, x) {
   inputs <- selected_inputs(part, x)
   values <- values_for_each(part$settings$f, inputs, part$maker)
   if (ncol(values) != count) {
-    abort(
-      "function",
-      "The function given to {.fn basis_function} returned {count}",
-      "column{?s} in training, but now {ncol(values)}."
+    refuse_function(
+      part$maker,
+      "returned {count} column{?s} in training, but now {ncol(values)}."
     )
   }
   values

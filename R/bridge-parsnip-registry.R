@@ -109,9 +109,7 @@ spec_prediction <- function(post = NULL, ...) {
 #' @param object A `model_fit`. Not used.
 #' @return A tibble.
 #' @noRd
-as_prediction_table <- function(result, object) {
-  tibble::as_tibble(result)
-}
+as_prediction_table <- function(result, object) tibble::as_tibble(result)
 
 #' @rdname as_prediction_table
 #' @noRd

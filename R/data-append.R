@@ -67,8 +67,10 @@ append_training <- function(training, added, known) {
   training$response <- join_responses(training$response, response)
   if (is.factor(added$y)) {
     training$blueprint$outcome_levels <- levels(added$y)
-    classes <- names(class_totals(training$response$y, training$response$weights))
-    if (!all(classes %in% known)) check_label_spelling(classes, blueprint$outcome)
+    classes <- union(known, present_levels(added$y[added$weights > 0]))
+    if (!all(classes %in% known)) {
+      check_label_spelling(classes, blueprint$outcome)
+    }
   }
   training$rows <- c(training$rows, given + which(added$complete))
   training$rows_given <- given + length(added$complete)

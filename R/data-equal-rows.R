@@ -38,9 +38,7 @@ first_equal <- function(columns) {
 #' @param first Integer vector from `first_equal()`.
 #' @return Integer vector of group numbers, from 1.
 #' @noRd
-renumber <- function(first) {
-  cumsum(first == seq_along(first))[first]
-}
+renumber <- function(first) cumsum(first == seq_along(first))[first]
 
 #' Add the weight of each repeat to its first occurrence
 #'

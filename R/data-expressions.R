@@ -92,9 +92,7 @@ evaluate_on_rows <- function(expression, variables, home, rows) {
 #' @param rows Integer vector.
 #' @return Integer vector.
 #' @noRd
-at_least_two <- function(rows) {
-  if (length(rows) == 1) c(rows, rows) else rows
-}
+at_least_two <- function(rows) if (length(rows) == 1) c(rows, rows) else rows
 
 #' Evaluate the left side of a formula
 #'

@@ -39,7 +39,7 @@ check_categories <- function(value, name) {
     object(
       "text",
       "{.var {name}} seems to hold numbers as text, such as {.val {example}}.",
-      "Convert it to numbers or dates, or read it again with the right options.",
+      "Convert it to numbers or dates, or read it again with other options.",
       "If these are categories, write {.fn factor} around it in the formula."
     )
   } else if (length(labels) >= most_codes && length(labels) > 0.9 * count) {

@@ -41,9 +41,7 @@ new_factor <- function(codes, levels) {
 #' @param text Character vector.
 #' @return Logical vector.
 #' @noRd
-is_blank <- function(text) {
-  !grepl("[^ \t\r\n]", text, useBytes = TRUE)
-}
+is_blank <- function(text) !grepl("[^ \t\r\n]", text, useBytes = TRUE)
 
 #' List the levels that occur
 #'

@@ -12,7 +12,8 @@ most_stand_ins <- 30
 #' @return List, for each column its levels, or `NULL`.
 #' @noRd
 learn_levels <- function(cases, intercept) {
-  counted <- if (intercept && any(cases$weights > 0)) cases$weights > 0 else TRUE
+  counted <- cases$weights > 0
+  if (!intercept || !any(counted)) counted <- TRUE
   lapply(seq_along(cases$columns), function(place) {
     column <- cases$columns[[place]]
     if (is.factor(column)) {
@@ -36,9 +37,9 @@ declared_levels <- function(blueprint) {
   declared <- blueprint$declared %||% blueprint$levels
   for (place in which(lengths(declared) > 0)) {
     code <- blueprint$expressions[[place]]
-    sources <- blueprint$prototypes[if (is.null(code)) place else all.vars(code)]
-    inherited <- unlist(lapply(sources, levels), use.names = FALSE)
-    declared[[place]] <- union(declared[[place]], inherited)
+    sources <- if (is.null(code)) place else all.vars(code)
+    inherited <- lapply(unname(blueprint$prototypes[sources]), levels)
+    declared[[place]] <- union(declared[[place]], unlist(inherited))
   }
   declared
 }

@@ -14,8 +14,8 @@ as_outcome <- function(value, name) {
       "Give one column: numbers for regression, or a factor for classes.",
       if (NCOL(value) > 1) {
         c(
-          "Fit several outcomes one at a time. For successes and failures, give",
-          "each its own row and class, with its count in {.arg weights}."
+          "Fit several outcomes one at a time. For successes and failures,",
+          "give each its own row and class, with its count in {.arg weights}."
         )
       }
     )

@@ -7,9 +7,7 @@
 #' @param readers List from `input_readers()`.
 #' @return Character vector of names in `input_kinds`.
 #' @noRd
-kinds_taken <- function(readers) {
-  vapply(readers, `[[`, "", "takes")
-}
+kinds_taken <- function(readers) vapply(readers, `[[`, "", "takes")
 
 #' Say which inputs are to stay as they are, if they are not numbers
 #'

@@ -51,7 +51,8 @@ distinct_rows <- function(training) {
     as.double(training$repeats == "count")
   } else {
     inputs <- split(seq_len(ncol(x)), training$blueprint$assign)
-    cells <- cell_count(take_rows(x, kept), inputs, group[kept], response$y[kept])
+    y <- response$y[kept]
+    cells <- cell_count(take_rows(x, kept), inputs, group[kept], y)
     observed_share(draws, cells)
   }
   list(

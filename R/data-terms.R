@@ -84,23 +84,23 @@ check_term <- function(expression, variables, home, label) {
   is_condition <- function(side) {
     is.logical(evaluate_on_rows(side, variables, home, 1L))
   }
-  if (name %in% c("|", "||") && !all(vapply(expression[-1], is_condition, NA))) {
-    group <- deparse1(all.vars(expression[[3]])[1])
+  is_bar <- name %in% c("|", "||")
+  if (is_bar && !all(vapply(expression[-1], is_condition, NA))) {
     abort(
-      "formula", "{.code ({label})} is a random effect, which is not supported.",
-      "Make the group a factor, and give it as an ordinary input. In a process,",
-      "adding {.code kern_linear(columns = {group})} gives random intercepts."
+      "formula", "{.code ({label})} is a random effect, which is not offered.",
+      "Make the group a factor, and an ordinary input. In a process, adding",
+      "{.code kern_linear(columns = {deparse(all.vars(expression[[3]])[1])})}",
+      "gives random intercepts."
     )
   }
   own <- environment(get0(deparse1(expression[[1]]), home, "function") %||% c)
   smooths <- c("s", "te", "ti", "t2", "lo", "gp")
   if (name %in% smooths && (is.null(own) || isNamespace(own))) {
-    input <- deparse1(all.vars(expression)[1])
     abort(
       "formula", "{.code {label}} is a smooth term from another package.",
-      "Give the input as it is: {.code kern_rbf(columns = {input})} is a smooth",
-      "curve in it, and kernels can be added. A linear model takes a",
-      "{.arg basis}, such as {.fn basis_gaussian}, or {.fn splines::ns} terms."
+      "Give the input as it is. Kernels add, and a smooth curve in it is",
+      "{.code kern_rbf(columns = {deparse(all.vars(expression)[1])})}.",
+      "A linear model takes a {.arg basis}, or {.fn splines::ns} terms."
     )
   }
 }

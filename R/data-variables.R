@@ -86,9 +86,12 @@ simplify_variable <- function(value) {
   value <- as_dense(value)
   if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
   if (is_bare_list(value)) attributes(value) <- NULL
-  if (!is.atomic(value) || is.null(value)) {
-    return(value)
-  }
+  if (is.atomic(value) && !is.null(value)) simplify_atomic(value) else value
+}
+
+#' @rdname simplify_variable
+#' @noRd
+simplify_atomic <- function(value) {
   if (inherits(value, "AsIs")) {
     oldClass(value) <- setdiff(oldClass(value), "AsIs")
   }

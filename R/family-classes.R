@@ -17,7 +17,8 @@ class_family <- function(y, classes, link) {
       "Use {.code link = \"logit\"}, which for more classes is the softmax."
     )
   }
-  kind <- if (is.null(link)) "shares" else if (count > 2) "softmax" else "binary"
+  kind <- if (count > 2) "softmax" else "binary"
+  if (is.null(link)) kind <- "shares"
   name <- if (kind == "binary") link else kind
   # Of two classes, only the second needs a latent function.
   functions <- if (kind == "binary") classes[2] else classes
@@ -25,7 +26,7 @@ class_family <- function(y, classes, link) {
     c(kind, "classes"),
     name = name, classes = classes, labels = y[0],
     functions = functions, outputs = length(functions),
-    title = paste0(count, " classes", if (!is.null(link)) sprintf(" (%s)", name)),
+    title = paste0(count, " classes", sprintf(" (%s)", name[!is.null(link)])),
     types = c("class", "prob", if (!is.null(link)) "latent")
   )
 }

@@ -71,7 +71,7 @@ predict_outcome.bayeskern_numbers <- function(family, latent, request) {
   level <- request$level
   switch(request$interval,
     none = outcome_mean(family, latent)[, 1],
-    confidence = do.call(cbind, lapply(mean_interval(family, latent, level), c)),
+    confidence = do.call(cbind, Map(c, mean_interval(family, latent, level))),
     prediction = outcome_interval(family, latent, level)
   )
 }
@@ -119,8 +119,9 @@ score_predictions.bayeskern_numbers <- function(family, rows) {
 
 #' @export
 training_loss.bayeskern_numbers <- function(family, rows) {
-  square <- stats::weighted.mean((rows$observed - rows$predicted)^2, rows$weight)
-  c("Training RMSE" = format(sqrt(square), digits = 4))
+  squares <- (rows$observed - rows$predicted)^2
+  rmse <- sqrt(stats::weighted.mean(squares, rows$weight))
+  c("Training RMSE" = format(rmse, digits = 4))
 }
 
 # The quarters of the outcome.

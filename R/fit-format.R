@@ -36,9 +36,10 @@ from_format_1 <- function(fit) {
   blueprint <- old$blueprint
   if (is.null(old$classes)) {
     learned <- isTRUE(c(fit$noise_learned, fit$learned["noise_sd"])[1])
-    noise <- list(value = fit$noise_sd %||% refuse_damaged("noise_sd"))
+    value <- fit$noise_sd %||% refuse_damaged("noise_sd")
     fit$family <- gaussian_family(
-      blueprint$outcome_centre, blueprint$outcome_sd, c(noise, learned = learned)
+      blueprint$outcome_centre, blueprint$outcome_sd,
+      list(value = value, learned = learned)
     )
     fit$family$freedom <- fit$residual_df %||% Inf
   } else {
@@ -53,8 +54,8 @@ from_format_1 <- function(fit) {
   seen <- length(old$rows) + length(old$na_action)
   training$rows_given <- old$rows_given %||% max(old$rows, seen)
   fit[c("format_version", "training")] <- list(2L, training)
-  fit[c("inventory", "link", "noise_sd", "noise_learned", "residual_df")] <- NULL
-  fit
+  gone <- c("inventory", "link", "noise_sd", "noise_learned", "residual_df")
+  replace(fit, gone, NULL)
 }
 
 #' Refuse a damaged fit

@@ -114,5 +114,5 @@ stack_classes <- function(fit, matrices) {
 #' @return `NULL`, invisibly.
 #' @noRd
 check_draws <- function(size, count) {
-  check_memory(as.double(size) * count, "Drawing these", "Draw fewer at a time.")
+  check_memory(as.double(size) * count, "Drawing these", "Draw fewer at once.")
 }

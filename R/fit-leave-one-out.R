@@ -35,7 +35,7 @@ loo_predictions.bayeskern_fit <- function(fit, ...) {
 check_leave_one_out <- function(fit) {
   fit <- check_fit(fit)
   fit$family$conjugate || abort(
-    "unsupported", "{.fn loo_predictions} is for regression with Gaussian noise.",
+    "unsupported", "{.fn loo_predictions} is for regression with normal noise.",
     "This is a fit for {fit$family$title}. Cross-validate it instead."
   )
   fit

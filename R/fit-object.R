@@ -29,9 +29,7 @@ new_fit <- function(model, training, family, ...) {
 #' @param fit A `bayeskern_fit`.
 #' @return `TRUE` or `FALSE`. `require_error_bars()` gives an error for `FALSE`.
 #' @noRd
-has_error_bars <- function(fit) {
-  is.null(fit$no_error_bars)
-}
+has_error_bars <- function(fit) is.null(fit$no_error_bars)
 
 #' @rdname has_error_bars
 #' @noRd
@@ -58,9 +56,7 @@ refuse_request <- function(fit, what) {
 #' @param fit A `bayeskern_fit`.
 #' @return String.
 #' @noRd
-model_name <- function(fit) {
-  sub("^bayeskern_", "", class(fit)[1])
-}
+model_name <- function(fit) sub("^bayeskern_", "", class(fit)[1])
 
 #' The posterior of a model's latent functions at some inputs
 #'

@@ -29,8 +29,9 @@ latent_at.bayeskern_fit <- function(fit, rows, variance) {
   size <- if (fit$family$spread > 0) fit$family$spread else fit$family$unit
   between[counts == 1, ] <- size^2
   for (k in seq_len(ncol(between))[length(latent$variance) > 0]) {
-    widest <- pmax(latent$variance[at, k], tapply(known$variance[, k], row, max))
-    latent$variance[at, k] <- widest + between[, k]
+    widest <- tapply(known$variance[, k], row, max)
+    latent$variance[at, k] <- pmax(latent$variance[at, k], widest) +
+      between[, k]
     if (!is.null(latent$covariance)) {
       latent$covariance[at, k, k] <- latent$variance[at, k]
     }

@@ -94,10 +94,8 @@ block_function <- function(bound) {
     size <- c(length(rows), length(columns))
     if (!is_finite_numbers(values) || length(values) != prod(size) ||
       (is.matrix(values) && any(dim(values) != size))) {
-      abort(
-        "function",
-        "The function given to {.fn kern_function} must return one finite",
-        "number for each pair of inputs."
+      refuse_function(
+        "kern_function", "must return one finite number for each pair."
       )
     }
     array(as.double(values), size)
@@ -148,10 +146,7 @@ as_stored_function <- function(f, name) {
 #' @noRd
 call_user <- function(.f, maker, ...) {
   withCallingHandlers(.f(...), error = function(failure) {
-    abort(
-      "function",
-      "The function given to {.fn {maker}} failed: {conditionMessage(failure)}"
-    )
+    refuse_function(maker, "failed: {conditionMessage(failure)}")
   })
 }
 
@@ -168,17 +163,14 @@ as_input_values <- function(values, count, maker) {
   # Subsetting a matrix of one row drops it to a vector.
   if (count == 1 && is_bare_vector(values)) values <- t(values)
   if (!is.numeric(values) || length(values) == 0 || NROW(values) != count) {
-    abort(
-      "function",
-      "The function given to {.fn {maker}} must return numbers for each of",
-      "its {count} input{?s}, not {describe(values)}.",
-      "It is given them all at once, and must return a vector or a matrix."
+    refuse_function(
+      maker, "must return numbers for each of its {count} input{?s}, not",
+      "{describe(values)}. It gets all at once, and gives a vector or matrix."
     )
   }
   if (!all(is.finite(values))) {
-    abort(
-      "function",
-      "The function given to {.fn {maker}} gave a missing or infinite value.",
+    refuse_function(
+      maker, "gave a missing or infinite value.",
       "If it needs inputs that are not standardised, use {.code scale = FALSE}."
     )
   }
@@ -208,11 +200,20 @@ values_for_each <- function(f, inputs, maker) {
 one_value_each <- function(f, inputs, maker) {
   values <- values_for_each(f, inputs, maker)
   if (ncol(values) != 1) {
-    abort(
-      "function",
-      "The function given to {.fn {maker}} must return one number for each",
-      "input, not {ncol(values)}."
+    refuse_function(
+      maker, "must return one number for each input, not {ncol(values)}."
     )
   }
   as.vector(values)
+}
+
+#' Refuse what a user's function did
+#'
+#' @param maker String. The constructor that was given the function.
+#' @param ... Strings, as for `abort()`. The first completes a sentence.
+#' @return Never returns.
+#' @noRd
+refuse_function <- function(maker, ...) {
+  subject <- sprintf("The function given to {.fn %s}", maker)
+  abort("function", subject, ..., env = parent.frame())
 }

@@ -50,15 +50,14 @@ input_readers <- function(node) {
 #'   the `centre` and `spread` that were taken out of it.
 #' @noRd
 input_layout <- function(x, blueprint = NULL) {
-  scaled <- !is.null(blueprint$spread)
   list(
     input = if (is.null(blueprint)) {
       colnames(x, do.NULL = FALSE, prefix = "x")
     } else {
       blueprint$inputs[blueprint$assign]
     },
-    centre = if (scaled) unname(blueprint$centre) else double(ncol(x)),
-    spread = if (scaled) unname(blueprint$spread) else rep(1, ncol(x))
+    centre = unname(blueprint[["centre"]] %||% double(ncol(x))),
+    spread = unname(blueprint$spread %||% rep(1, ncol(x)))
   )
 }
 

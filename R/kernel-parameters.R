@@ -27,9 +27,7 @@ kernel_parameters <- function(kernel) {
 #' @return `TRUE` or `FALSE`; from `learned_widths()`, a logical vector laid out
 #'   as by `kernel_parameters()`.
 #' @noRd
-is_learned <- function(kernel) {
-  any(kernel_parameters(kernel)$learned)
-}
+is_learned <- function(kernel) any(kernel_parameters(kernel)$learned)
 
 #' @rdname is_learned
 #' @noRd

@@ -148,9 +148,7 @@ as_words <- function(symbols, subject) {
 #' @param set Any object.
 #' @return Character vector without repeats.
 #' @noRd
-set_members <- function(set) {
-  unique(as_words(set, "Each set of `kern_set()`"))
-}
+set_members <- function(set) unique(as_words(set, "Each set of `kern_set()`"))
 
 #' The words of each document
 #'

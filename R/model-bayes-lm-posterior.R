@@ -48,7 +48,8 @@ learn_precisions <- function(problem, design, prior, spectrum, alpha) {
   family <- problem$response$family
   weights <- problem$response$weights
   if (!identical(weights, problem$weights)) {
-    factor <- least_squares_factor(design, problem$x, problem$response$y, weights)
+    y <- problem$response$y
+    factor <- least_squares_factor(design, problem$x, y, weights)
     spectrum <- prior_spectrum(factor, prior)
   }
   total <- sum(weights)
@@ -144,7 +145,8 @@ with_posterior <- function(fit, spectrum = NULL) {
   ridge <- fit$alpha * variance
   total <- sum(fit$training$response$weights)
   mean <- prior$mean + unwhiten(ridge_weights(spectrum, ridge))
-  fit$blocks <- one_block(mean, noise_sd * unwhiten(ridge_root(spectrum, ridge)))
+  root <- noise_sd * unwhiten(ridge_root(spectrum, ridge))
+  fit$blocks <- one_block(mean, root)
   fit$effective_parameters <- ridge_freedom(spectrum, ridge)
   fit$log_likelihood <- gaussian_log_likelihood(
     squared_errors(fit$factor, mean), total, variance

@@ -169,7 +169,7 @@ given_prior <- function(design, origin, prior_mean, prior_cov) {
       is_finite_numbers(prior_mean), prior_mean, "prior_mean", "finite numbers"
     )
     places <- match_terms(prior_mean, terms, "prior_mean")
-    prior$mean <- c(as_design_weights(design, matrix(prior_mean[places]), origin))
+    prior$mean[] <- as_design_weights(design, cbind(prior_mean[places]), origin)
   }
   if (!is.null(prior_cov)) {
     check_argument(
@@ -218,9 +218,7 @@ extend_fit.bayeskern_bayes_lm <- function(fit, before) {
 }
 
 #' @export
-fit_title.bayeskern_bayes_lm <- function(fit) {
-  "Bayesian linear regression"
-}
+fit_title.bayeskern_bayes_lm <- function(fit) "Bayesian linear regression"
 
 #' @export
 path_steps.bayeskern_bayes_lm <- function(fit, values) {

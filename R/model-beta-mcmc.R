@@ -6,9 +6,7 @@
 #' @param fit A `bayeskern_beta_classifier`.
 #' @return `TRUE` or `FALSE`.
 #' @noRd
-is_sampled <- function(fit) {
-  fit$inference == "mcmc"
-}
+is_sampled <- function(fit) fit$inference == "mcmc"
 
 #' Sample the hierarchical model
 #'

@@ -134,9 +134,7 @@ beta_quantiles <- function(tail, first, second) {
 #' @param shapes Double matrix with a column for each class.
 #' @return Double matrix like it: the sum over the other classes.
 #' @noRd
-other_shapes <- function(shapes) {
-  shapes %*% (1 - diag(ncol(shapes)))
-}
+other_shapes <- function(shapes) shapes %*% (1 - diag(ncol(shapes)))
 
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.

@@ -6,9 +6,7 @@
 #' @param fit A `bayeskern_beta_classifier` with `draws`.
 #' @return Integer.
 #' @noRd
-draw_count <- function(fit) {
-  nrow(fit$draws) * ncol(fit$draws)
-}
+draw_count <- function(fit) nrow(fit$draws) * ncol(fit$draws)
 
 #' Keep evenly spaced draws of each chain
 #'

@@ -245,9 +245,8 @@ extend_fit.bayeskern_beta_classifier <- function(fit, before) {
   x <- fit$training$x
   counted <- which(fit$training$response$weights > 0)
   added <- counted > nrow(before$training$x)
-  check_never_negative(
-    fit$design$kernel, take_rows(x, counted[!added]), take_rows(x, counted[added])
-  )
+  old <- take_rows(x, counted[!added])
+  check_never_negative(fit$design$kernel, old, take_rows(x, counted[added]))
   with_classes(fit)
 }
 # nolint end

@@ -61,9 +61,7 @@ inducing_size <- function(process) {
 
 #' @rdname inducing_size
 #' @noRd
-is_sparse <- function(process) {
-  inducing_size(process) > 0
-}
+is_sparse <- function(process) inducing_size(process) > 0
 
 #' Refuse fewer rows than even a process that learns nothing needs
 #'

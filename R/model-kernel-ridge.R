@@ -165,7 +165,5 @@ loo_predictions.bayeskern_kernel_ridge <- function(fit, ...) {
 }
 
 #' @export
-fit_title.bayeskern_kernel_ridge <- function(fit) {
-  "Kernel ridge regression"
-}
+fit_title.bayeskern_kernel_ridge <- function(fit) "Kernel ridge regression"
 # nolint end

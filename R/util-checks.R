@@ -97,9 +97,7 @@ check_dots_empty <- function(...) {
 #' @param value Any object.
 #' @return `TRUE` or `FALSE`.
 #' @noRd
-is_positive <- function(value) {
-  is_finite_numbers(value) && all(value > 0)
-}
+is_positive <- function(value) is_finite_numbers(value) && all(value > 0)
 
 #' Are these one or more finite numbers?
 #'

@@ -38,7 +38,7 @@ probe_core <- function(way) {
   type <- if (way$task == "regression") "response" else "prob"
   rows <- case$data[1:3, ]
   quietly <- function(code) try(suppressWarnings(code), silent = TRUE)
-  damaged <- damaged_fits(case$fit)
+  damaged <- damaged_fits(case$fit) # nolint: object_usage_linter.
   for (fit in damaged) {
     quietly(predict(fit, rows, type))
     quietly(predict(fit, type = type, interval = "confidence"))

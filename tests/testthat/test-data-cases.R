@@ -45,7 +45,7 @@ test_that("NaN and Inf are errors, unless subset removes them", {
         stub_model(y ~ a, d, weights = w, subset = -1), "in row 4",
         class = "bayeskern_error_value"
       )
-      expect_length(stub_model(y ~ a, d, weights = w, subset = -4)$response$y, 11)
+      expect_length(stub_model(y ~ a, d, weights = w, subset = -4)$rows, 11)
     }
   }
 })

@@ -40,7 +40,8 @@ test_that("the outcome of new data is transformed as in training", {
   d <- stub_data()
   for (f in list(log(y) ~ a, scale(y) ~ a, I(y - b) ~ a)) {
     result <- stub_model(f, d)
-    expect_equal(encode_outcome(result$blueprint, d[2:3, ]), result$response$y[2:3])
+    expected <- result$response$y[2:3]
+    expect_equal(encode_outcome(result$blueprint, d[2:3, ]), expected)
     expect_null(encode_outcome(result$blueprint, d["a"]))
   }
   blueprint <- stub_model(g ~ a, d)$blueprint

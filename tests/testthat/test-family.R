@@ -76,7 +76,8 @@ for (name in names(family_table)) {
   test_that(paste(name, "has the derivatives of its density"), {
     part <- function(name) function(latent) core(latent)[[name]]
     at <- core(latent)
-    expect_close(at$slope, latent_differences(part("value"), latent, FALSE), 1e-6)
+    slope <- latent_differences(part("value"), latent, own = FALSE)
+    expect_close(at$slope, slope, 1e-6)
     expect_close(at$curvature, -latent_differences(part("slope"), latent), 1e-6)
     expect_lt(
       max(abs(at$skew - latent_differences(part("curvature"), latent))), 1e-6
