@@ -1,6 +1,6 @@
 #' List the rows that a fit counted, each with its fold
 #'
-#' @param training List from `training_data()`.
+#' @param fit A `bayeskern_fit`.
 #' @param count Integer. The number of rows in the data as given.
 #' @param folds,groups The arguments' values, of any type.
 #' @return A data frame of `row`, `fold`, `weight` and the `observed` outcome.
@@ -19,7 +19,7 @@ validation_cases <- function(fit, count, folds, groups) {
 #' Give each row its fold
 #'
 #' @param rows Integer vector. Places in the data as given.
-#' @param y Double vector or factor. Their outcomes.
+#' @param strata Integer vector from `outcome_strata()`.
 #' @inheritParams validation_cases
 #' @return A vector of labels, like `rows`.
 #' @noRd

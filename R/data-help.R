@@ -16,15 +16,28 @@
 #' column is ignored. With `intercept = FALSE` nothing is centred or ignored,
 #' and with `scale = FALSE` as well, the model is exactly the textbook's.
 #'
-#' Blank text is `NA`. `NaN`, `Inf`, numbers that arrived as text (`"1,5"`) and
-#' text with a new value in nearly every row are errors; wrap a column in
-#' [factor()] in the formula to say that its values are labels. With `data`, all
-#' inputs must be in it. [offset()] is not supported. Labels that differ only in
-#' case or spaces are kept apart, with a warning.
+#' Blank text is `NA`. `NaN`, `Inf`, numbers or dates that arrived as text
+#' (`"1,5"`, `"2.3 kg"`) and text with a new value in nearly every row are
+#' errors. A factor is taken at its word, with a warning if it has many such
+#' labels; [factor()] in the formula says that they are meant. Labels keep their
+#' bytes. Those that differ only in case or spaces stay apart, with a warning.
 #'
-#' New data are matched by column name, or by position if either side has no
-#' names, and factors by label. The outcome is not needed. A missing column or
-#' an unseen level is an error.
+#' A column with a class is read through that class's [is.na()] and
+#' [as.double()], so a missing code from SPSS is `NA`. A sparse matrix is made
+#' dense, within the [memory limit][bayeskern-limits]. The geometry of an sf
+#' data frame is left out.
+#'
+#' With `data`, all inputs must be in it. [offset()], and terms from other
+#' packages such as `(1 | g)` and `s(x)`, are errors.
+#'
+#' @section New data:
+#' Columns are matched by name, or by position if either side has no names, and
+#' factors by label. Measurements and durations are converted to the training
+#' unit; a unit on only one side gives a warning. The outcome is not needed.
+#'
+#' A missing column is an error, and so is a label that the training factor did
+#' not have. A level that it declared, but that no row had, is an
+#' [unknown group][predict.bayeskern_fit].
 #'
 #' @section Structured inputs:
 #' The [kernels on strings, sets and graphs][structured-kernels] take `x` as a

@@ -11,7 +11,8 @@
 #'
 #' The limit covers what can grow faster than the data. Besides that, every
 #' model holds a few copies of its inputs, as 8 bytes for each row and column.
-#' A factor has a column for each level, and those count towards the limit.
+#' A factor has a column for each level, and a sparse matrix is made dense; both
+#' count towards the limit.
 #'
 #' @section Models:
 #' There are N distinct rows, K classes, C candidates and D draws. M counts the
@@ -45,10 +46,12 @@
 #' \eqn{M^2}; without inducing inputs, a Gaussian process has M = N. The
 #' augmented variance of an RVM takes \eqn{N M}. [posterior_function()],
 #' [kernel_matrix()] and a Gaussian process's [draw_functions()] hold a value
-#' for each pair of rows, and are subject to the limit.
+#' for each pair of rows, and are subject to the limit. So are the draws of
+#' [simulate()] and [draw_weights()].
 #'
 #' @section Stopping:
-#' Ctrl-C stops a fit, and leaves no thread behind.
+#' Ctrl-C interrupts a fit, and [setTimeLimit()] ends it with an ordinary error.
+#' Neither leaves a thread behind.
 #'
 #' @examples
 #' previous <- options(bayeskern.memory = 0.01)

@@ -156,7 +156,7 @@ check_few_rows <- function(training, basis) {
 #' Express the user's prior for the coefficients in the design's weights
 #'
 #' @param design List from `linear_design()`.
-#' @param training List from `training_data()`.
+#' @param origin Number. The outcome's centre.
 #' @param prior_mean,prior_cov The arguments' values, of any type.
 #' @return A list of the weights' prior `mean`, and a `root` of their covariance
 #'   times alpha: `NULL` for the identity.

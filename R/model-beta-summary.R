@@ -10,7 +10,7 @@
 #' [beta_classifier()] learns its kernel.
 #'
 #' @param object,fit A fit from [beta_classifier()].
-#' @param x Such a fit, or its summary.
+#' @param x Its summary.
 #' @param type String: `"class"` or `"prob"`.
 #' @inheritParams predict.bayeskern_fit
 #' @return `summary()` gives a list of class

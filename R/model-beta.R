@@ -145,7 +145,8 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
 
 #' Refuse first rows that leave the classes unknown
 #'
-#' @param training List from `training_data()`.
+#' @param family A `bayeskern_family` of classes.
+#' @param outcome String. The outcome's name.
 #' @return `NULL`.
 #' @noRd
 check_first_batch <- function(family, outcome) {
@@ -169,7 +170,7 @@ check_first_batch <- function(family, outcome) {
 #' Check the `prior` argument
 #'
 #' @param prior The argument's value, of any type.
-#' @param training List from `training_data()`.
+#' @param family A `bayeskern_family` of classes.
 #' @return Double vector: one number without a name, or numbers named by class.
 #' @noRd
 as_class_prior <- function(prior, family) {

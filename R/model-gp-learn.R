@@ -8,7 +8,6 @@ least_signal <- 5
 #'
 #' @param process List. A process whose kernel may lack values.
 #' @param problem List from `new_problem()`.
-#' @param noise List from `as_hyperparameter()`.
 #' @param control List from `gp_control()`, with a `report`.
 #' @return A list: the `process` with all its values, the `state` of its
 #'   inference, the `trace`, and whether the search `converged`.

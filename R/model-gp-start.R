@@ -2,7 +2,6 @@
 #'
 #' @param process List. A process whose kernel may lack values.
 #' @param problem List from `new_problem()`.
-#' @param noise List from `as_hyperparameter()`.
 #' @return A list of vectors laid out as by `process_values()`: typical `value`s
 #'   and their `role`, whether each is `free`, and whether it is `open`: free,
 #'   and with no start from the user.

@@ -187,7 +187,6 @@ with_validated_penalty <- function(fit, problem) {
 #' Give a fit its weights, and its error bars if it can have any
 #'
 #' @param fit A `bayeskern_penalized_lm` with its `lambda`.
-#' @param least_noise Number. The floor for the noise's sd.
 #' @return `fit`.
 #' @noRd
 with_penalised_solution <- function(fit) {

@@ -43,8 +43,8 @@ is_small_step <- function(fit, before) {
 #'
 #' @param fit A `bayeskern_rvm` whose `training` has the new rows.
 #' @param problem List from `new_problem()`, for all its rows.
-#' @param classes Character vector. The classes of its blocks, or `NULL`.
-#' @return A list of `blocks` and `noise_sd`, as `solve_rvm()` takes it.
+#' @param earlier A `bayeskern_family`. The one that its blocks were fitted for.
+#' @return A list of `blocks` and `parameters`, as `solve_rvm()` takes it.
 #' @noRd
 current_solution <- function(fit, problem, earlier) {
   centres <- match(fit$centre_rows, problem$rows)

@@ -120,6 +120,7 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
 #'
 #' @inheritParams rvm
 #' @param training List from `training_data()`.
+#' @param family A `bayeskern_family`.
 #' @param frame Environment. Its exit clears the status line.
 #' @return List, as `solve_rvm()` takes it.
 #' @noRd
