@@ -54,15 +54,30 @@ character or logical input becomes a 0/1 column for each level. A constant
 column is ignored. With \code{intercept = FALSE} nothing is centred or ignored,
 and with \code{scale = FALSE} as well, the model is exactly the textbook's.
 
-Blank text is \code{NA}. \code{NaN}, \code{Inf}, numbers that arrived as text (\code{"1,5"}) and
-text with a new value in nearly every row are errors; wrap a column in
-\code{\link[=factor]{factor()}} in the formula to say that its values are labels. With \code{data}, all
-inputs must be in it. \code{\link[=offset]{offset()}} is not supported. Labels that differ only in
-case or spaces are kept apart, with a warning.
+Blank text is \code{NA}. \code{NaN}, \code{Inf}, numbers or dates that arrived as text
+(\code{"1,5"}, \code{"2.3 kg"}) and text with a new value in nearly every row are
+errors. A factor is taken at its word, with a warning if it has many such
+labels; \code{\link[=factor]{factor()}} in the formula says that they are meant. Labels keep their
+bytes. Those that differ only in case or spaces stay apart, with a warning.
 
-New data are matched by column name, or by position if either side has no
-names, and factors by label. The outcome is not needed. A missing column or
-an unseen level is an error.
+A column with a class is read through that class's \code{\link[=is.na]{is.na()}} and
+\code{\link[=as.double]{as.double()}}, so a missing code from SPSS is \code{NA}. A sparse matrix is made
+dense, within the \link[=bayeskern-limits]{memory limit}. The geometry of an sf
+data frame is left out.
+
+With \code{data}, all inputs must be in it. \code{\link[=offset]{offset()}}, and terms from other
+packages such as \code{(1 | g)} and \code{s(x)}, are errors.
+}
+
+\section{New data}{
+
+Columns are matched by name, or by position if either side has no names, and
+factors by label. Measurements and durations are converted to the training
+unit; a unit on only one side gives a warning. The outcome is not needed.
+
+A missing column is an error, and so is a label that the training factor did
+not have. A level that it declared, but that no row had, is an
+\link[=predict.bayeskern_fit]{unknown group}.
 }
 
 \section{Structured inputs}{

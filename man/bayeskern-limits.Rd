@@ -16,7 +16,8 @@ that finds no memory gives an error too, unless the system ends R first.
 
 The limit covers what can grow faster than the data. Besides that, every
 model holds a few copies of its inputs, as 8 bytes for each row and column.
-A factor has a column for each level, and those count towards the limit.
+A factor has a column for each level, and a sparse matrix is made dense; both
+count towards the limit.
 }
 
 \section{Models}{
@@ -54,12 +55,14 @@ For each new row, a mean takes time in proportion to M and a variance to
 \eqn{M^2}; without inducing inputs, a Gaussian process has M = N. The
 augmented variance of an RVM takes \eqn{N M}. \code{\link[=posterior_function]{posterior_function()}},
 \code{\link[=kernel_matrix]{kernel_matrix()}} and a Gaussian process's \code{\link[=draw_functions]{draw_functions()}} hold a value
-for each pair of rows, and are subject to the limit.
+for each pair of rows, and are subject to the limit. So are the draws of
+\code{\link[=simulate]{simulate()}} and \code{\link[=draw_weights]{draw_weights()}}.
 }
 
 \section{Stopping}{
 
-Ctrl-C stops a fit, and leaves no thread behind.
+Ctrl-C interrupts a fit, and \code{\link[=setTimeLimit]{setTimeLimit()}} ends it with an ordinary error.
+Neither leaves a thread behind.
 }
 
 \examples{

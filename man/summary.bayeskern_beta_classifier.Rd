@@ -23,7 +23,7 @@ classes, the second is predicted where its probability is above this.}
 
 \item{object, fit}{A fit from \code{\link[=beta_classifier]{beta_classifier()}}.}
 
-\item{x}{Such a fit, or its summary.}
+\item{x}{Its summary.}
 }
 \value{
 \code{summary()} gives a list of class

@@ -69,3 +69,17 @@ test_that("models without a limit never hold a value for each pair of rows", {
   ))
   expect_identical(classes, c("numeric", "numeric", "factor"))
 })
+
+test_that("draws that would not fit in memory are refused before they start", {
+  fits <- list(
+    bayes_lm(dist ~ speed, cars), bayes_logit(Species ~ ., iris), cars_fit(),
+    gaussian_process(dist ~ speed, cars), beta_classifier(Species ~ ., iris)
+  )
+  for (fit in fits) expect_refusal(simulate(fit, 1e9), "fewer", "memory")
+  for (fit in fits[1:2]) {
+    expect_refusal(draw_weights(fit, 2e9), "fewer", "memory")
+  }
+  withr::local_options(bayeskern.memory = 0.001)
+  expect_refusal(simulate(fits[[1]], 1e4), "limit", "memory")
+  expect_length(simulate(fits[[1]], 10), 10)
+})

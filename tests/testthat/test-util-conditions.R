@@ -20,3 +20,7 @@ test_that("braces in the user's values are not evaluated", {
   label <- "{1 + 1}"
   expect_error(abort("level", "Unknown {label}."), "{1 + 1}", fixed = TRUE)
 })
+
+test_that("a sentence may span strings, and ends its line", {
+  expect_error(abort("argument", "One", "two.", "Three."), "^One two.\nThree.$")
+})
