@@ -4,8 +4,8 @@
 #'
 #' @param blueprint List from `new_blueprint()`.
 #' @param x,y,weights The arguments' values, of any type.
-#' @return A list: `x`, `y`, `weights` and the raw `variables` of the complete
-#'   rows, and `complete`, a logical vector for all.
+#' @return A list: `x`, `y`, `weights` and the plotted `variables` of the
+#'   complete rows, and `complete`, a logical vector for all.
 #' @noRd
 read_observations <- function(blueprint, x, y, weights) {
   if ("a kernel matrix" %in% blueprint$claims) {
@@ -29,7 +29,7 @@ read_observations <- function(blueprint, x, y, weights) {
   list(
     x = take_rows(inputs$x, complete[inputs$complete]),
     y = y[complete], weights = weights[complete],
-    variables = lapply(variables, take_rows, complete),
+    variables = plotted_variables(variables, complete),
     complete = complete
   )
 }

@@ -98,9 +98,7 @@ as_model_formula <- function(formula, caller) {
       "Put one on its left, as in {.code y ~ x}."
     )
   }
-  if (is.null(environment(formula))) {
-    environment(formula) <- caller
-  }
+  if (is.null(environment(formula))) environment(formula) <- caller
   formula
 }
 

@@ -12,9 +12,7 @@
 #' @noRd
 masked_argument <- function(name, call, frame, caller, data) {
   code <- argument_code(name, frame)
-  if (is_dots_element(call[[name]])) {
-    caller <- dots_origin(code, caller)
-  }
+  if (is_dots_element(call[[name]])) caller <- dots_origin(code, caller)
   masked <- is.language(code) && any(all.vars(code) %in% names(data))
   tryCatch(
     if (masked) eval(code, data, caller) else frame[[name]],

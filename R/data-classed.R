@@ -1,5 +1,24 @@
 # Data in the classes of other packages: units, sparse matrices and geometries.
 
+# The packages whose methods say what the stored numbers of a class mean.
+class_homes <- c(units = "units", haven_labelled = "haven", integer64 = "bit64")
+
+#' Let a variable's class say which of its values are missing
+#'
+#' `readRDS()` restores a class without its methods, so they are loaded here.
+#'
+#' @param value Any object.
+#' @return `value`, with `NA` for missing codes such as the 999 of SPSS.
+#' @noRd
+read_by_class <- function(value) {
+  if (is.object(value) && is.atomic(value) && !is.factor(value)) {
+    lapply(class_homes[names(class_homes) %in% class(value)], require_package)
+    coded <- is.na(value) & !is.na(unclass(value))
+    if (any(coded)) value[coded] <- NA
+  }
+  value
+}
+
 #' Does a variable carry a unit of measurement?
 #'
 #' @param value Any object.
@@ -25,8 +44,8 @@ plain_values <- function(value) {
 #' @return An object like `prototype`.
 #' @noRd
 conform_unit <- function(value, prototype, name) {
-  unit_of <- function(variable) if (has_unit(variable)) attr(variable, "units")
-  if (identical(unit_of(value), unit_of(prototype))) {
+  units <- if (has_unit(prototype)) attr(prototype, "units")
+  if (identical(if (has_unit(value)) attr(value, "units"), units)) {
     return(value)
   }
   if (has_unit(value) != has_unit(prototype)) {
@@ -34,11 +53,12 @@ conform_unit <- function(value, prototype, name) {
       "unit", "{.var {name}} has a unit in training or now, but not in both.",
       "Its numbers are used as they are. Give it a unit in both, or in neither."
     )
-    return(value)
+    class <- if (has_unit(prototype)) class(prototype)
+    return(structure(as_column(value), class = class, units = units))
   }
   # A clock time is a duration that will not leave seconds.
   if (inherits(value, "difftime")) oldClass(value) <- "difftime"
-  tryCatch(`units<-`(value, units(prototype)), error = function(failure) {
+  tryCatch(`units<-`(value, units), error = function(failure) {
     abort(
       "unit", "{.var {name}} cannot be given the unit that it had in training:",
       "{conditionMessage(failure)}"

@@ -37,9 +37,7 @@ expand_column <- function(column, levels, name) {
     values <- indicator_columns(level_codes(column, levels), levels)
   } else if (is.matrix(column)) {
     values <- split_columns(column)
-    if (!are_usable_names(names(values))) {
-      names(values) <- seq_along(values)
-    }
+    if (!are_usable_names(names(values))) names(values) <- seq_along(values)
   } else {
     values <- list(column)
   }

@@ -99,22 +99,33 @@ at_least_two <- function(rows) if (length(rows) == 1) c(rows, rows) else rows
 #' @param expression Call or symbol.
 #' @param data Data frame, named list or `NULL`.
 #' @param home Environment of the formula.
-#' @return The value, of any type.
+#' @return A list: the `value`, of any type, and the named list of variables and
+#'   constants that it `used`.
 #' @noRd
 evaluate_outcome <- function(expression, data, home) {
-  value <- tryCatch(eval(expression, data, home), error = identity)
+  mentioned <- variable_names(list(expression))
+  inside <- intersect(mentioned, names(data))
+  used <- c(.subset(data, inside), look_up(setdiff(mentioned, inside), home))
+  used <- lapply(used, read_by_class)
+  value <- tryCatch(eval(expression, c(used, data), home), error = identity)
   if (inherits(value, "error") || is.function(value)) {
-    mentioned <- variable_names(list(expression))
-    outside <- Filter(function(name) {
-      exists(name, home) && !is.function(get(name, home))
-    }, mentioned)
-    check_present(setdiff(mentioned, outside), names(data), "data")
+    check_present(setdiff(mentioned, names(used)), names(data), "data")
   }
   if (inherits(value, "error")) {
-    used <- .subset(data, intersect(mentioned, names(data)))
-    abort_evaluation(value, code_label(expression), used)
+    abort_evaluation(value, code_label(expression), used[inside])
   }
-  value
+  list(value = value, used = used)
+}
+
+#' Fetch variables from outside the data
+#'
+#' @param wanted Character vector of names.
+#' @param home Environment of the formula.
+#' @return Named list of those that exist, and are not functions.
+#' @noRd
+look_up <- function(wanted, home) {
+  found <- mget(wanted, home, inherits = TRUE, ifnotfound = list(NULL))
+  Filter(function(value) !is.null(value) && !is.function(value), found)
 }
 
 #' Report an expression that failed, with the likeliest cause first

@@ -36,9 +36,7 @@ as_items <- function(value, name, kind) {
   if (kind == "a kernel matrix") {
     return(if (is.matrix(value)) split_columns(t(unname(as_column(value)))))
   }
-  if (is.factor(value) && kind != "anything") {
-    value <- as.character(value)
-  }
+  if (is.factor(value) && kind != "anything") value <- as.character(value)
   if (is.character(value)) {
     as_utf8(value, name)
   } else if (is.list(value)) {

@@ -125,12 +125,17 @@ encode_outcome <- function(blueprint, newdata) {
   if (length(needed) == 0 || !all(needed %in% present)) {
     return(NULL)
   }
-  name <- blueprint$outcome
-  y <- evaluate_outcome(
-    blueprint$outcome_expression, split_columns(as_dense(newdata))[needed],
-    environment(blueprint$formula) %||% baseenv()
-  )
-  conform_outcome(blueprint, y, name)
+  data <- split_columns(as_dense(newdata))[needed]
+  # `as.numeric(y)` must see the unit, or the levels, that it saw in training.
+  for (name in names(blueprint$outcome_sources)) {
+    prototype <- blueprint$outcome_sources[[name]]
+    if (isTRUE(variable_kind(data[[name]]) == variable_kind(prototype))) {
+      data[[name]] <- conform_variable(data[[name]], prototype, name)
+    }
+  }
+  home <- environment(blueprint$formula) %||% baseenv()
+  y <- evaluate_outcome(blueprint$outcome_expression, data, home)$value
+  conform_outcome(blueprint, y, blueprint$outcome)
 }
 
 #' Bring new outcomes into the form of the training outcome

@@ -11,12 +11,15 @@
 #' @param outcome String. The outcome's name.
 #' @param outcome_expression Call or symbol that gives the outcome.
 #' @param outcome_variables Character vector of the variables that it needs.
+#' @param outcome_sources Named list of those variables without their rows, if
+#'   the outcome is computed from them.
 #' @return A list of the arguments.
 #' @noRd
 new_recipe <- function(inputs, terms = as.list(seq_along(inputs)), named = TRUE,
                        formula = NULL, expressions = NULL, intercept = TRUE,
                        outcome = "y", outcome_expression = as.name(outcome),
-                       outcome_variables = setdiff(outcome, inputs)) {
+                       outcome_variables = setdiff(outcome, inputs),
+                       outcome_sources = NULL) {
   mget(names(formals()))
 }
 
@@ -63,9 +66,7 @@ read_inputs <- function(x, name, readers) {
     check_unambiguous(names(x), names(x), name)
   }
   named <- are_usable_names(names(variables))
-  if (!named) {
-    names(variables) <- default_names(length(variables))
-  }
+  if (!named) names(variables) <- default_names(length(variables))
   list(variables = Map(as_variable, variables, names(variables)), named = named)
 }
 
@@ -89,18 +90,16 @@ read_formula <- function(formula, data) {
   parts <- parse_formula(formula, data)
   response <- formula[[2]]
   outcome <- code_label(response)
-  y <- evaluate_outcome(response, data, home)
-  outcome_expression <- freeze_expression(y, response)
-  y <- as_outcome(y, outcome)
-  if (is.data.frame(data)) {
-    check_length(y, nrow(data), outcome, "data")
-  }
+  left <- evaluate_outcome(response, data, home)
+  y <- as_outcome(left$value, outcome)
+  if (is.data.frame(data)) check_length(y, nrow(data), outcome, "data")
   variables <- find_variables(parts$expressions, data, home, length(y))
   Map(check_length, variables, length(y), names(variables), outcome)
   outcome_variables <- Filter(
     function(name) name %in% names(data) || has_rows(name, home, length(y)),
-    variable_names(list(response))
+    names(left$used)
   )
+  sources <- Filter(is_bare_vector, left$used[outcome_variables])
   formula <- parts$formula
   environment(formula) <- capture_environment(
     c(response, Filter(is.call, parts$expressions)), home,
@@ -112,8 +111,9 @@ read_formula <- function(formula, data) {
       parts$inputs, parts$terms,
       formula = formula, expressions = parts$expressions,
       intercept = parts$intercept, outcome = outcome,
-      outcome_expression = outcome_expression,
-      outcome_variables = outcome_variables
+      outcome_expression = freeze_expression(left$value, response),
+      outcome_variables = outcome_variables,
+      outcome_sources = if (is.call(response)) lapply(sources, `[`, 0)
     )
   )
 }
@@ -142,10 +142,7 @@ find_variables <- function(expressions, data, home, count) {
     }
   }
   wanted <- setdiff(mentioned, constants)
-  if (is.null(data)) {
-    data <- mget(wanted, home, inherits = TRUE, ifnotfound = list(NULL))
-    data <- Filter(function(value) !is.null(value) && !is.function(value), data)
-  }
+  data <- data %||% look_up(wanted, home)
   check_present(wanted, names(data), "data")
   Map(as_variable, .subset(data, wanted), wanted)
 }

@@ -60,9 +60,7 @@ weighted_moments <- function(value, weights = NULL) {
     size <- max(abs(value), .Machine$double.xmin)
     moments <- size * two_pass_moments(value / size, weights)
   }
-  if (moments[2] <= 16 * .Machine$double.eps * abs(moments[1])) {
-    moments[2] <- 0
-  }
+  if (moments[2] <= 16 * .Machine$double.eps * abs(moments[1])) moments[2] <- 0
   moments
 }
 

@@ -131,11 +131,14 @@ new_blueprint <- function(given, cases, encoding, arguments) {
 #' Keep the variables of a model that is small enough to draw
 #'
 #' @param variables Named list of vectors and matrices.
-#' @param rows Integer vector of the rows to keep.
-#' @return A data frame of one or two columns, or `NULL`.
+#' @param rows Integer or logical vector of the rows to keep.
+#' @return A data frame of one or two columns, or `NULL`. Numbers keep no class
+#'   but their unit, so that a grid can be laid between them.
 #' @noRd
 plotted_variables <- function(variables, rows) {
   if (length(variables) <= 2 && all(vapply(variables, is_bare_vector, NA))) {
+    plain <- vapply(variables, function(x) is.numeric(x) && !has_unit(x), NA)
+    variables[plain] <- lapply(variables[plain], plain_values)
     list2DF(lapply(variables, take_rows, rows))
   }
 }

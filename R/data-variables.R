@@ -54,9 +54,7 @@ is_bare_list <- function(value) {
 #'   columns.
 #' @noRd
 as_variable <- function(value, name) {
-  if (!is.null(attributes(value))) {
-    value <- simplify_variable(value)
-  }
+  if (!is.null(attributes(value))) value <- simplify_variable(value)
   if (is.na(variable_kind(value))) {
     abort(
       "type", "{.var {name}} is {describe(value)}, which a model cannot use.",
@@ -95,11 +93,7 @@ simplify_atomic <- function(value) {
   if (inherits(value, "AsIs")) {
     oldClass(value) <- setdiff(oldClass(value), "AsIs")
   }
-  # A class may count more values as missing, such as the code 999 from SPSS.
-  if (is.object(value) && !is.factor(value)) {
-    coded <- is.na(value) & !is.na(unclass(value))
-    if (any(coded)) value[coded] <- NA
-  }
+  value <- read_by_class(value)
   if (is.array(value) && length(value) == nrow(value) && NCOL(value) == 1) {
     return(if (has_unit(value)) `dim<-`(value, NULL) else plain_values(value))
   }
@@ -131,6 +125,7 @@ split_columns <- function(table) {
     return(.subset(table, seq_along(table)))
   }
   labels <- colnames(table)
+  table <- read_by_class(table)
   if (!has_unit(table) && (is.object(table) || !is.null(rownames(table)))) {
     table <- array(plain_values(table), dim(table))
   }

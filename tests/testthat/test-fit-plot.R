@@ -221,3 +221,15 @@ test_that("one row gives a curve if the limits are given", {
   expect_identical(axis_titles(record), c("speed", "dist"))
   expect_identical(axis_titles(record_plot(fit))[1], "Fitted dist")
 })
+
+test_that("numbers with a class are drawn as the numbers that they are", {
+  for (package in c("units", "bit64", "haven")) skip_if_not_installed(package)
+  kilometres <- function(x) units::as_units(x, "km")
+  for (wrap in c(bit64::as.integer64, haven::labelled, kilometres)) {
+    d <- transform(trees, Height = wrap(Height))
+    for (formula in c(Volume ~ Height, Volume ~ Height + Girth)) {
+      expect_silent(record <- record_plot(bayes_lm(formula, d)))
+      expect_equal(record$usr, record_plot(bayes_lm(formula, trees))$usr)
+    }
+  }
+})
