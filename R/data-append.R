@@ -14,7 +14,8 @@ read_observations <- function(blueprint, x, y, weights) {
       "Fit again, to the kernel matrix of all the rows."
     )
   }
-  inputs <- encode_inputs(blueprint, x)
+  variables <- table_variables(blueprint, as_new_table(x, blueprint$prototypes))
+  inputs <- encode_inputs(blueprint, variables)
   rows <- seq_along(inputs$complete)
   if (!is.null(y)) y <- conform_outcome(blueprint, y, "y")
   y <- y %||% encode_outcome(blueprint, x) %||% abort(
@@ -25,7 +26,6 @@ read_observations <- function(blueprint, x, y, weights) {
   weights <- as_case_weights(weights, length(rows)) %||% rep(1, length(rows))
   check_weight_values(weights, rows)
   complete <- inputs$complete & !is.na(y) & !is.na(weights)
-  variables <- table_variables(blueprint, as_new_table(x, blueprint$prototypes))
   list(
     x = take_rows(inputs$x, complete[inputs$complete]),
     y = y[complete], weights = weights[complete],

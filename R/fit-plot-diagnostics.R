@@ -168,6 +168,7 @@ plot_relevance <- function(fit, options) {
   relevance <- utils::tail(sort(relevance), 30)
   defaults <- list(
     x = relevance, pch = 16, xlim = c(0, max(relevance)),
+    labels = encodeString(names(relevance)),
     xlab = "Relevance (standard deviation / lengthscale)"
   )
   do.call(graphics::dotchart, utils::modifyList(defaults, options$frame))

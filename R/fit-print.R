@@ -21,9 +21,7 @@ describe_data <- function(fit) {
     Inputs = paste0(
       length(blueprint$inputs), if (blueprint$scale) ", standardised"
     ),
-    "Class weights" = if (!is.null(weights)) {
-      toString(paste(names(weights), signif(weights, 3)), width = 55)
-    }
+    "Class weights" = if (!is.null(weights)) describe_by_class(weights)
   )
 }
 

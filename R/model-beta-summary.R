@@ -86,10 +86,9 @@ fit_title.bayeskern_beta_classifier <- function(fit) {
 
 #' @export
 fit_fields.bayeskern_beta_classifier <- function(fit) {
-  prior <- fit$class_prior
   c(
     describe_data(fit),
-    Prior = toString(paste(names(prior), signif(prior, 3)), width = 55),
+    Prior = describe_by_class(fit$class_prior),
     Kernel = describe_kernel(fit$design$kernel),
     if (is_sampled(fit)) {
       c(

@@ -9,7 +9,9 @@
 #' @return `NULL`, invisibly.
 #' @noRd
 open_frame <- function(options, x, y, ...) {
-  defaults <- list(x = range(x), y = range(y), type = "n", las = 1, ...)
+  # Devices refuse text that is invalid in its encoding, so it is escaped.
+  given <- rapply(list(...), encodeString, "character", how = "replace")
+  defaults <- c(list(x = range(x), y = range(y), type = "n", las = 1), given)
   do.call(graphics::plot, utils::modifyList(defaults, options$frame))
 }
 
@@ -38,7 +40,7 @@ draw_legend <- function(options, labels, ...) {
   if (isFALSE(options$legend)) {
     return(NULL)
   }
-  labels <- paste0(labels, "  ")
+  labels <- paste0(encodeString(labels), "  ")
   widths <- graphics::strwidth(labels, cex = 0.8)
   room <- 1.1 * diff(graphics::par("usr")[1:2])
   needed <- sum(widths) + length(labels) * graphics::strwidth("mmm", cex = 0.8)

@@ -41,3 +41,12 @@ print_fields <- function(title, call, fields) {
     paste(format(paste0(names(fields), ":")), fields)
   ))
 }
+
+#' List a number for each class, as far as one line allows
+#'
+#' @param values Double vector, named by class.
+#' @return String.
+#' @noRd
+describe_by_class <- function(values) {
+  toString(paste(encodeString(names(values)), signif(values, 3)), width = 55)
+}

@@ -233,3 +233,17 @@ test_that("numbers with a class are drawn as the numbers that they are", {
     }
   }
 })
+
+test_that("labels that are invalid text are shown, escaped", {
+  labels <- c("caf\xe9", "th\xe9")
+  d <- data.frame(k = labels[mtcars$am + 1], mtcars[c("wt", "hp")])
+  names(d)[2] <- "m\xe8tre"
+  for (model in c(bayes_logit, beta_classifier)) {
+    fit <- model(d[-1], d$k, class_weights = "balanced")
+    expect_output(print(summary(fit)), encodeString(labels[1]), fixed = TRUE)
+    expect_silent(record <- record_plot(fit))
+    expect_identical(axis_titles(record), encodeString(names(d)[-1]))
+  }
+  fit <- gaussian_process(d[-1], mtcars$mpg, kern_rbf(ard = TRUE))
+  expect_silent(record_plot(fit, which = "relevance"))
+})
