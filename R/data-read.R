@@ -102,7 +102,7 @@ read_formula <- function(formula, data) {
   sources <- Filter(is_bare_vector, left$used[outcome_variables])
   formula <- parts$formula
   environment(formula) <- capture_environment(
-    c(response, Filter(is.call, parts$expressions)), home,
+    Filter(is.call, c(response, parts$expressions)), home,
     bound = c(names(variables), outcome_variables)
   )
   list(

@@ -10,7 +10,7 @@
 #' @return An environment in which the code can be evaluated.
 #' @noRd
 capture_environment <- function(code, from, bound = character()) {
-  needs <- free_names(code, bound)
+  needs <- if (length(code) > 0) free_names(code, bound)
   captured <- new.env(parent = lasting_parent(from))
   copy_bindings(needs, from, captured, seen = new.env())
   if (length(captured) == 0) parent.env(captured) else captured
