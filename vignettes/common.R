@@ -1,10 +1,11 @@
 # What the vignettes share: chunk options, and the look of their figures.
 #
 # The chunk option `panels = c(rows, columns)` lays several plots out as one
-# figure, and `top` is the margin above each, in lines.
+# figure, and `top` is the margin above each, in lines. The resolution keeps the
+# installed package under the 5 MB at which R CMD check complains.
 
 knitr::opts_chunk$set(
-  collapse = TRUE, comment = "#>", fig.width = 7, fig.height = 3.8, dpi = 96,
+  collapse = TRUE, comment = "#>", fig.width = 7, fig.height = 3.8, dpi = 75,
   panels = c(1, 1), top = 1.8
 )
 
