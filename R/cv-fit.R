@@ -96,6 +96,7 @@ predict_folds <- function(fit, data, cases, level) {
   arguments <- refit_arguments(fit, data)
   allowed <- declared_levels(fit$training$blueprint)
   places <- split(seq_len(nrow(cases)), cases$fold, drop = TRUE)
+  precision <- arguments$precision[cases$row]
   # A model that samples gets the same draws wherever its fold runs.
   seeds <- sample.int(.Machine$integer.max, length(places))
   parts <- map_tasks(seq_along(places), function(task) {
@@ -103,7 +104,8 @@ predict_folds <- function(fit, data, cases, level) {
     set.seed(seeds[task])
     naming_fold(names(places)[task], held_out_predictions(
       fit_model(model, c(arguments, list(subset = cases$row[-held]))),
-      given_rows(data, cases$row[held]), allowed, cases$observed[held], level
+      given_rows(data, cases$row[held]), allowed, cases$observed[held],
+      precision[held], level
     ))
   })
   result <- do.call(rbind, parts)[order(unlist(places)), , drop = FALSE]
@@ -136,6 +138,7 @@ refit_arguments <- function(fit, data) {
       list(formula = formula, data = data)
     },
     list(weights = response$case_weights, na.action = stats::na.fail),
+    response[names(response) == "precision"],
     training$settings
   )
 }
@@ -148,7 +151,7 @@ refit_arguments <- function(fit, data) {
 #' @noRd
 fit_model <- function(model, arguments) {
   # `weights = weights` would mean a column, if the data had one of that name.
-  rows <- names(arguments) %in% c("weights", "subset")
+  rows <- names(arguments) %in% c("weights", "precision", "subset")
   symbols <- paste0(ifelse(rows, ".bayeskern_", ""), names(arguments))
   code <- stats::setNames(lapply(symbols, as.name), names(arguments))
   values <- list2env(stats::setNames(arguments, symbols), parent = topenv())
@@ -167,8 +170,10 @@ naming_fold <- function(fold, code) {
     signal_again(condition)
     invokeRestart("muffleWarning")
   }
+  # The fit to all the rows has given these already.
+  said_once <- c("bayeskern_message_outcome", "bayeskern_message_weights")
   withCallingHandlers(
-    suppressMessages(code, classes = "bayeskern_message_outcome"),
+    suppressMessages(code, classes = said_once),
     bayeskern_warning = relay, bayeskern_error = relay
   )
 }

@@ -4,13 +4,16 @@
 #' @param newdata The rows, in any form that `predict()` takes.
 #' @param allowed List from `declared_levels()`, for the fit to all the rows.
 #' @param observed Double vector or factor. Their outcomes.
+#' @param precision Double vector, or `NULL`. Their precisions.
 #' @param level Number. The probability within an interval.
 #' @return A data frame with the columns of `cv_fit()`, from `predicted` on.
 #' @noRd
-held_out_predictions <- function(fit, newdata, allowed, observed, level) {
-  variance <- if (has_error_bars(fit)) "augmented" else "none"
+held_out_predictions <- function(fit, newdata, allowed, observed, precision,
+                                 level) {
+  variance <- if (has_error_bars(fit)) "calibrated" else "none"
   latent <- latent_at(fit, prediction_rows(fit, newdata, allowed), variance)
-  held_out(fit$family, latent, observed, level)
+  latent$precision <- precision
+  held_out(outcome_family(fit, variance), latent, observed, level)
 }
 
 #' Gather the result of a cross-validation

@@ -2,12 +2,13 @@
 
 #' Encode more rows
 #'
-#' @param blueprint List from `new_blueprint()`.
-#' @param x,y,weights The arguments' values, of any type.
-#' @return A list: `x`, `y`, `weights` and the plotted `variables` of the
-#'   complete rows, and `complete`, a logical vector for all.
+#' @param training List from `training_data()`.
+#' @param x,y,weights,precision The arguments' values, of any type.
+#' @return A list: `x`, `y`, `weights`, `precision` and the plotted `variables`
+#'   of the complete rows, and `complete`, a logical vector for all.
 #' @noRd
-read_observations <- function(blueprint, x, y, weights) {
+read_observations <- function(training, x, y, weights, precision) {
+  blueprint <- training$blueprint
   if ("a kernel matrix" %in% blueprint$claims) {
     abort(
       "unsupported", "A precomputed kernel has no values among new rows.",
@@ -25,10 +26,12 @@ read_observations <- function(blueprint, x, y, weights) {
   check_length(y, length(rows), "y", "x")
   weights <- as_case_weights(weights, length(rows)) %||% rep(1, length(rows))
   check_weight_values(weights, rows)
-  complete <- inputs$complete & !is.na(y) & !is.na(weights)
+  precision <- added_precision(training, precision, length(rows))
+  complete <- inputs$complete & !is.na(y) & !is.na(weights * (precision %||% 1))
   list(
     x = take_rows(inputs$x, complete[inputs$complete]),
-    y = y[complete], weights = weights[complete],
+    y = y[complete], precision = precision[complete],
+    weights = informative_weights(weights[complete], precision[complete]),
     variables = plotted_variables(variables, complete),
     complete = complete
   )
@@ -63,7 +66,9 @@ append_training <- function(training, added, known) {
   if (!is.null(training$variables)) {
     training$variables <- list2DF(Map(c, training$variables, added$variables))
   }
-  response <- new_response(added$y, added$weights, training$class_weights)
+  response <- new_response(
+    added$y, added$weights, training$class_weights, added$precision
+  )
   training$response <- join_responses(training$response, response)
   if (is.factor(added$y)) {
     training$blueprint$outcome_levels <- levels(added$y)

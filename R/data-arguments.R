@@ -4,9 +4,10 @@
 #' @param frame Environment. The model's frame.
 #' @param caller Environment from which the model was called.
 #' @return A list: `formula` and `data`, or `x` and `y`; the values of
-#'   `weights`, `subset`, `na_action`, `scale`, `intercept`, `repeats` and
-#'   `class_weights`; `call`, with its arguments named by their roles; and the
-#'   `settings`, the values of those that do not concern rows.
+#'   `weights`, `precision`, `subset`, `na_action`, `scale`, `intercept`,
+#'   `repeats` and `class_weights`; whether the model `takes_precision`; `call`,
+#'   with its arguments named by their roles; and the `settings`, the values of
+#'   those that do not concern rows.
 #' @noRd
 shared_arguments <- function(call, frame, caller) {
   roles <- argument_roles(names(call), frame)
@@ -16,7 +17,7 @@ shared_arguments <- function(call, frame, caller) {
     arguments$formula <- as_model_formula(arguments$formula, caller)
     arguments$data <- as_model_data(arguments$data)
   }
-  for (name in intersect(c("weights", "subset"), names(call))) {
+  for (name in intersect(c("weights", "precision", "subset"), names(call))) {
     arguments[[name]] <- masked_argument(
       name, call, frame, caller, arguments$data
     )
@@ -33,13 +34,16 @@ shared_arguments <- function(call, frame, caller) {
       get0("intercept", frame, inherits = FALSE, ifnotfound = TRUE), "intercept"
     ),
     repeats = check_choice(frame$repeats, repeat_policies, "repeats"),
-    class_weights = frame$class_weights
+    class_weights = frame$class_weights,
+    takes_precision = exists("precision", frame, inherits = FALSE)
   ))
 }
 
 repeat_policies <- c("auto", "count", "once")
 data_arguments <- c("formula", "x", "y", "data")
-row_arguments <- c(data_arguments, "weights", "subset", "na.action")
+row_arguments <- c(
+  data_arguments, "weights", "precision", "subset", "na.action"
+)
 
 #' Tell which interface a call uses
 #'

@@ -4,8 +4,9 @@
 #'
 #' @param given List from `read_xy()` or `read_formula()`.
 #' @param arguments List from `shared_arguments()`.
-#' @return A list: the elements of `compute_columns()`; `y`; `weights`, a double
-#'   vector or `NULL`; `rows`, an integer vector; and `na_action`.
+#' @return A list: the elements of `compute_columns()`; `y`; `weights` and
+#'   `precision`, double vectors or `NULL`; `rows`, an integer vector; and
+#'   `na_action`.
 #' @noRd
 usable_cases <- function(given, arguments) {
   recipe <- given$recipe
@@ -13,6 +14,7 @@ usable_cases <- function(given, arguments) {
   cases <- list(
     y = given$y,
     weights = as_case_weights(arguments$weights, length(given$y)),
+    precision = as_precision(arguments$precision, length(given$y)),
     rows = seq_along(given$y)
   )
   if (!is.null(arguments$subset)) {
@@ -26,6 +28,7 @@ usable_cases <- function(given, arguments) {
   }
   cases$y <- as_column(check_finite(cases$y, recipe$outcome, cases$rows))
   check_weight_values(cases$weights, cases$rows)
+  check_precision_values(cases$precision, cases$rows)
   cases <- c(cases, compute_columns(
     recipe$expressions, variables, environment(recipe$formula), cases$rows,
     learn = TRUE, claims = recipe$claims
@@ -40,6 +43,7 @@ usable_cases <- function(given, arguments) {
       cases, arguments$na_action, recipe$outcome, given$row_names
     )
   }
+  cases["weights"] <- list(informative_weights(cases$weights, cases$precision))
   # A factor takes its levels from the rows.
   few_rows <- arguments$few_rows && !any(vapply(cases$columns, is.factor, NA))
   if (!few_rows) check_row_count(length(cases$rows), gaps)
@@ -82,7 +86,8 @@ columns_with_gaps <- function(cases, outcome) {
   c(
     if (anyNA(cases$y)) outcome,
     names(cases$columns)[vapply(cases$columns, anyNA, NA)],
-    if (anyNA(cases$weights)) "weights"
+    if (anyNA(cases$weights)) "weights",
+    if (anyNA(cases$precision)) "precision"
   )
 }
 
@@ -98,6 +103,7 @@ apply_na_action <- function(cases, action, outcome, row_names) {
   extras <- list(cases$y, "(rows)" = cases$rows)
   names(extras)[1] <- outcome
   extras[["(weights)"]] <- cases$weights
+  extras[["(precision)"]] <- cases$precision
   table <- structure(
     c(cases$columns, extras),
     class = "data.frame",
@@ -111,6 +117,7 @@ apply_na_action <- function(cases, action, outcome, row_names) {
     cases$y <- kept[[length(inputs) + 1]]
     cases$rows <- kept[["(rows)"]]
     cases["weights"] <- list(kept[["(weights)"]])
+    cases["precision"] <- list(kept[["(precision)"]])
     cases$na_action <- attr(result, "na.action")
   }
   gaps <- columns_with_gaps(cases, outcome)

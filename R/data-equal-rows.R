@@ -60,5 +60,6 @@ sum_onto_first <- function(weights, first) {
 #' @return Integer vector.
 #' @noRd
 first_copies <- function(training) {
-  first_equal_row(cbind(training$x, training$response$y))
+  response <- training$response
+  first_equal_row(cbind(training$x, response$y, response$precision))
 }

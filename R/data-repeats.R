@@ -41,7 +41,8 @@ distinct_rows <- function(training) {
   first <- first_equal_row(x)
   group <- renumber(first)
   if (any(first != seq_along(first))) {
-    first <- first_equal(list(group, unclass(response$y)))
+    outcomes <- Filter(length, list(unclass(response$y), response$precision))
+    first <- first_equal(c(list(group), outcomes))
   }
   kept <- first == seq_along(first)
   counts <- tabulate(first, length(first))[kept]
@@ -115,10 +116,11 @@ cell_count <- function(x, inputs, group, y) {
 #' Scale a problem's weights so that an observation counts about once
 #'
 #' A weight of 3 on one observation says that three outcomes agreed exactly.
-#' That misleads a learned noise, and the choice of a kernel for classes.
+#' That misleads a learned noise, and the choice of a kernel for classes. Weights
+#' that are all below 1 would leave too few rows to learn a noise from.
 #'
 #' @param problem List from `new_problem()`.
-#' @return Double vector, at most its `learning_weights`.
+#' @return Double vector, in proportion to its `learning_weights`.
 #' @noRd
 tempered_weights <- function(problem) {
   weights <- problem$learning_weights
@@ -128,7 +130,8 @@ tempered_weights <- function(problem) {
   } else if (any(family$learned)) {
     sum(weights) / sum(problem$observations)
   }
-  weights / max(1, excess, na.rm = TRUE)
+  least <- if (any(family$learned) && !problem$textbook) min(max(weights), 1)
+  weights / max(least %||% 1, excess, na.rm = TRUE)
 }
 
 #' Deal a problem's observations into folds

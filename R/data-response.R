@@ -7,11 +7,14 @@
 #' @param y Double vector in the data's units, or a factor.
 #' @param case_weights Double vector, or `NULL` if none were given.
 #' @param class_weights Named double vector, or `NULL`.
-#' @return A list of `y`, `case_weights`, and the `weights` with which rows
-#'   count: the case weight times the class weight.
+#' @param precision Double vector, or `NULL` if none was given.
+#' @return A list of `y`, `case_weights`, any `precision`, and the `weights`
+#'   with which rows count: the case weight times the class weight.
 #' @noRd
-new_response <- function(y, case_weights, class_weights = NULL) {
+new_response <- function(y, case_weights, class_weights = NULL,
+                         precision = NULL) {
   response <- list(y = y, case_weights = case_weights)
+  response$precision <- precision
   response$weights <- case_weights(response)
   if (!is.null(class_weights)) {
     response$weights <- response$weights * weight_of_class(class_weights, y)
@@ -46,6 +49,9 @@ response_rows <- function(response, rows) {
 #' @noRd
 join_responses <- function(first, second) {
   first$case_weights <- case_weights(first)
+  if (!is.null(second$precision)) {
+    first$precision <- rep_len(row_precisions(first), length(first$y))
+  }
   joined <- Map(c, first, second[names(first)])
   oldClass(joined$y) <- oldClass(first$y)
   joined

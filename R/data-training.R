@@ -49,11 +49,14 @@ training_data <- function(call, frame, caller, readers, task = NULL,
   encoding <- learn_encoding(cases, given$recipe, arguments)
   cases$y <- outcome_for_task(cases$y, given$recipe, task)
   class_weights <- learn_outcome(cases, given$recipe, arguments)
+  check_meaning_of_weights(cases, arguments)
   training <- list(
     call = portable_call(arguments$call, given$recipe$formula),
     settings = arguments$settings,
     x = encoding$x,
-    response = new_response(cases$y, cases$weights, class_weights),
+    response = new_response(
+      cases$y, cases$weights, class_weights, cases$precision
+    ),
     class_weights = class_weights,
     repeats = arguments$repeats,
     rows = cases$rows,

@@ -19,13 +19,19 @@ gaussian_family <- function(origin, spread, noise) {
   )
 }
 
-#' The scale of a new outcome about its predicted mean
+#' The scale of a new outcome about its predicted mean, and its noise's variance
 #'
 #' @inheritParams outcome_mean
 #' @return Double vector.
 #' @noRd
 predictive_scale <- function(family, latent) {
-  sqrt(latent$variance[, 1] + latent$noise %||% noise_level(family)^2)
+  sqrt(latent$variance[, 1] + noise_variances(family, latent))
+}
+
+#' @rdname predictive_scale
+#' @noRd
+noise_variances <- function(family, latent) {
+  (latent$noise %||% noise_level(family)^2) / row_precisions(latent)
 }
 
 #' The Gaussian log likelihood
@@ -59,19 +65,21 @@ encode_response.bayeskern_gaussian <- function(family, response) {
   }
   constant <- max(abs(response$y[1]), least_noise_share)
   family$unit <- if (size > 0) sqrt(mean(values^2)) else constant
-  family$least <- least_noise_share * family$unit
+  family$noise_unit <- sqrt(typical_precision(response))
+  family$least <- least_noise_share * family$unit * family$noise_unit
   spread <- weighted_moments(values)[2]
   family$variation <- min(family$unit, spread[spread > 0])
-  start <- max(family$spread / 10, family$least)
+  start <- max(family$noise_unit * family$spread / 10, family$least)
   family$parameters[is.na(family$parameters)] <- start
   replace(response, c("y", "family"), list(values, family))
 }
 
 #' @export
 constant_evidence.bayeskern_gaussian <- function(family, response) {
-  weights <- response$weights
+  weights <- error_weights(response)
   errors <- response$y - stats::weighted.mean(response$y, weights)
-  gaussian_log_likelihood(sum(weights * errors^2), sum(weights))
+  gaussian_log_likelihood(sum(weights * errors^2), sum(response$weights)) +
+    log_precision(response)
 }
 
 # An outcome that was constant may be so no longer.
@@ -110,7 +118,8 @@ log_density.bayeskern_gaussian <- function(family, latent, y) {
 
 #' @export
 draw_outcomes.bayeskern_gaussian <- function(family, latent) {
-  stats::rnorm(nrow(latent$mean), latent$mean, noise_level(family))
+  latent$mean[, 1] +
+    sqrt(noise_variances(family, latent)) * stats::rnorm(nrow(latent$mean))
 }
 
 # nolint end

@@ -29,7 +29,8 @@ outcome_mean.bayeskern_softmax <- function(family, latent) {
   for (k in seq_len(ncol(shares))) {
     spread <- latent$variance + latent$variance[, k] -
       2 * latent$covariance[, , k]
-    leads <- (latent$mean - latent$mean[, k]) / sqrt(1 + pi * abs(spread) / 8)
+    spread <- family$moderation * abs(spread)
+    leads <- (latent$mean - latent$mean[, k]) / sqrt(1 + pi * spread / 8)
     shares[, k] <- 1 / rowSums(exp(leads))
   }
   shares / rowSums(shares)

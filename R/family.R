@@ -49,14 +49,19 @@ choose_family <- function(training, link = NULL,
 #'   * `spread`: number. The outcome's sd if it is in the latent units, else 0.
 #'   * `unit`, `variation`: numbers. The typical size of the latent function
 #'     about `origin`, and about its own mean. A log odds of 2 is typical.
+#'   * `noise_unit`: number. The noise parameter at which a row of typical
+#'     precision has a noise of 1.
 #'   * `freedom`: number. The degrees of freedom of Student's t for intervals.
+#'   * `moderation`: number. The share of the latent variance over which the
+#'     outcome's mean is averaged; see `with_moderation()`.
 #' @return A list of class `bayeskern_family`.
 #' @noRd
 new_family <- function(kinds, ...) {
   family <- list(
     outputs = 1L, functions = "latent", parameters = double(),
     learned = logical(), open = logical(), least = double(), conjugate = FALSE,
-    origin = 0, spread = 0, unit = 2, variation = 2, freedom = Inf
+    origin = 0, spread = 0, unit = 2, variation = 2, noise_unit = 1,
+    freedom = Inf, moderation = 1
   )
   family[...names()] <- list(...)
   structure(family, class = paste0("bayeskern_", c(kinds, "family")))
@@ -137,7 +142,9 @@ extend_family <- function(family, response) UseMethod("extend_family")
 #' @export
 outcome_mean.bayeskern_family <- function(family, latent) {
   variance <- if (length(latent$variance)) latent$variance else 0 * latent$mean
-  call_core(cpp_predictive_mean, family, latent$mean, variance)
+  call_core(
+    cpp_predictive_mean, family, latent$mean, family$moderation * variance
+  )
 }
 
 #' @export

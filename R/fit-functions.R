@@ -2,8 +2,9 @@
 #'
 #' `posterior_function()` gives the joint Gaussian posterior of the latent
 #' function at some inputs, and `draw_functions()` draws from it with R's
-#' generator. For an RVM this is the textbook posterior, whose variance shrinks
-#' away from the data: see [predict.bayeskern_fit()].
+#' generator. Its variances are the squares of the standard errors from
+#' [predict()][predict.bayeskern_fit]. It is Gaussian even where those intervals
+#' use Student's t, so from very few rows it is a little narrower than they are.
 #'
 #' Given a kernel, `draw_functions()` draws from the Gaussian process prior with
 #' that covariance and mean 0. The inputs are used as in [kernel_matrix()].
@@ -13,6 +14,9 @@
 #' @param newdata A data frame, matrix or vector of inputs. `NULL` stands for
 #'   the training rows.
 #' @param n Whole number. How many functions to draw.
+#' @param variance String: `"calibrated"` or `"textbook"`, as for
+#'   [predict()][predict.bayeskern_fit]. The augmented error bars have no joint
+#'   form, so an RVM without calibrated ones gives the textbook's here.
 #' @param ... Must be empty.
 #' @return `posterior_function()` gives a list of a numeric vector `mean` and a
 #'   matrix `cov`. `draw_functions()` gives a numeric matrix with a row for each
@@ -32,8 +36,10 @@ posterior_function <- function(fit, ...) UseMethod("posterior_function")
 
 #' @rdname posterior_function
 #' @export
-posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...) {
+posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...,
+                                             variance = "calibrated") {
   check_dots_empty(...)
+  check_choice(variance, joint_variance_kinds, "variance")
   fit <- check_fit(fit)
   rows <- prediction_rows(fit, newdata)
   mean <- latent_prediction(fit, rows$x, "none")$mean
@@ -41,7 +47,7 @@ posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...) {
     2 * as.double(nrow(mean))^2 * ncol(mean), "This covariance",
     "Use fewer rows, or {.code predict(se.fit = TRUE)} for its diagonal."
   )
-  covariances <- lapply(latent_roots(fit, rows$x), function(root) {
+  covariances <- lapply(latent_roots(fit, rows$x, variance), function(root) {
     rows$restore(t(rows$restore(tcrossprod(root))))
   })
   list(
@@ -56,28 +62,34 @@ draw_functions <- function(fit, ...) UseMethod("draw_functions")
 
 #' @rdname posterior_function
 #' @export
-draw_functions.bayeskern_fit <- function(fit, newdata = NULL, n = 1, ...) {
+draw_functions.bayeskern_fit <- function(fit, newdata = NULL, n = 1, ...,
+                                         variance = "calibrated") {
   check_dots_empty(...)
+  check_choice(variance, joint_variance_kinds, "variance")
   check_count(n, "n")
   fit <- check_fit(fit)
   rows <- prediction_rows(fit, newdata)
-  draws <- draw_latent(fit, rows$x, n)
+  draws <- draw_latent(fit, rows$x, n, variance)
   stack_classes(fit, lapply(seq_len(dim(draws)[3]), function(k) {
     rows$restore(matrix(draws[, , k], nrow(draws), n))
   }))
 }
+
+joint_variance_kinds <- c("calibrated", "textbook")
 
 #' Draw the latent functions from their posterior
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param x Double matrix of encoded inputs.
 #' @param count Integer. The number of draws.
+#' @param variance String. One of `joint_variance_kinds`.
+#' @param spread Number that multiplies their distances from the mean.
 #' @return Double array: input by draw by latent function.
 #' @noRd
-draw_latent <- function(fit, x, count) {
+draw_latent <- function(fit, x, count, variance, spread = 1) {
   mean <- latent_prediction(fit, x, "none")$mean
   check_draws(3 * length(mean), count)
-  roots <- latent_roots(fit, x)
+  roots <- latent_roots(fit, x, variance)
   check_draws(2 * ncol(roots[[1]]), count)
   draws <- array(0, c(nrow(mean), count, ncol(mean)))
   for (k in seq_along(roots)) {
@@ -85,7 +97,7 @@ draw_latent <- function(fit, x, count) {
     if (k == 1 || !isTRUE(fit$coupled)) {
       normals <- matrix(stats::rnorm(rank * count), rank, count)
     }
-    draws[, , k] <- mean[, k] + roots[[k]] %*% normals
+    draws[, , k] <- mean[, k] + roots[[k]] %*% (spread * normals)
   }
   draws
 }

@@ -53,7 +53,7 @@ check_leave_one_out <- function(fit) {
 leave_one_out <- function(fit, mean, variance) {
   y <- fit$training$response$y
   first <- first_copies(fit$training)
-  weights <- sum_onto_first(fit$training$response$weights, first)[first]
+  weights <- sum_onto_first(error_weights(fit$training$response), first)[first]
   leverage <- weights * variance[, 1] / noise_level(fit$family)^2
   prediction_rows(fit, NULL)$restore(y - (y - mean[, 1]) / (1 - leverage))
 }

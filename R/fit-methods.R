@@ -50,7 +50,7 @@ confint.bayeskern_fit <- function(object, parm, level = 0.95, ...) {
   )
   tails <- c(1 - level, 1 + level) / 2
   limits <- coef(object) + sqrt(diag(vcov(object))) %o%
-    stats::qt(tails, check_fit(object)$family$freedom)
+    stats::qt(tails, outcome_family(check_fit(object))$freedom)
   dimnames(limits) <- list(
     names(coef(object)),
     paste(format(100 * tails, trim = TRUE, digits = 3), "%")
@@ -70,9 +70,9 @@ fitted.bayeskern_fit <- function(object, ...) {
 residuals.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
   fit <- check_fit(object)
-  prediction_rows(fit, NULL)$restore(
-    outcome_residuals(fit$family, fitted_latent(fit), fit$training$response$y)
-  )
+  prediction_rows(fit, NULL)$restore(outcome_residuals(
+    outcome_family(fit), fitted_latent(fit), fit$training$response$y
+  ))
 }
 
 #' @rdname fit-methods
@@ -142,8 +142,12 @@ predictive_draws <- function(fit, x, count) UseMethod("predictive_draws")
 
 #' @export
 predictive_draws.bayeskern_fit <- function(fit, x, count) {
-  latent <- draw_latent(fit, x, count)
+  family <- outcome_family(fit)
+  latent <- draw_latent(fit, x, count, "calibrated", sqrt(family$moderation))
   lapply(seq_len(count), function(draw) {
-    draw_outcomes(fit$family, list(mean = matrix(latent[, draw, ], nrow(x))))
+    draw_outcomes(family, list(
+      mean = matrix(latent[, draw, ], nrow(x)),
+      precision = fit$training$response$precision
+    ))
   })
 }

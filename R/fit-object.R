@@ -9,7 +9,9 @@
 #' @param ... The model's parts. Shared methods read `log_likelihood`,
 #'   `log_evidence`, `converged`, `trace`, `copies`, `effective_parameters`,
 #'   `hyperparameters` and `learned`; and `no_error_bars`, a string that says
-#'   what to do instead, if there are none.
+#'   what to do instead, if there are none. A `calibration` is a list of what
+#'   the model's calibrated error bars need, with any `noise_sd`, `freedom` or
+#'   `moderation` that they take in place of the family's.
 #' @return A list of class `c("bayeskern_<model>", "bayeskern_fit")`.
 #' @noRd
 new_fit <- function(model, training, family, ...) {
@@ -40,6 +42,23 @@ require_error_bars <- function(fit) {
   )
 }
 
+#' The family of new outcomes, under one kind of error bars
+#'
+#' @inheritParams latent_prediction
+#' @return A `bayeskern_family`.
+#' @noRd
+outcome_family <- function(fit, variance = "calibrated") {
+  family <- fit$family
+  if (variance == "calibrated") {
+    family$parameters[] <- fit$calibration$noise_sd %||% family$parameters
+    shared <- intersect(c("freedom", "moderation"), names(fit$calibration))
+    family[shared] <- fit$calibration[shared]
+  }
+  family
+}
+
+variance_kinds <- c("calibrated", "augmented", "textbook")
+
 #' Refuse a request that makes no sense for a model
 #'
 #' @param fit A `bayeskern_fit`.
@@ -62,7 +81,7 @@ model_name <- function(fit) sub("^bayeskern_", "", class(fit)[1])
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param x Double matrix of encoded inputs, with no missing values.
-#' @param variance String: `"none"`, `"textbook"` or `"augmented"`.
+#' @param variance String: `"none"`, or one of `variance_kinds`.
 #' @return A list of double matrices `mean` and `variance`, with a row for each
 #'   input and a column for each latent function. In regression the mean is in
 #'   the outcome's units. Coupled functions add their `covariance`, an array by
@@ -78,7 +97,7 @@ latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 #' @return List from `latent_prediction()`.
 #' @noRd
 fitted_latent <- function(fit) {
-  variance <- if (fit$family$conjugate) "none" else "textbook"
+  variance <- if (fit$family$conjugate) "none" else "calibrated"
   latent_prediction(fit, fit$training$x, variance)
 }
 
@@ -88,16 +107,16 @@ fitted_latent <- function(fit) {
 #' @return A list with a double matrix `root` for each latent function, whose
 #'   covariance is `tcrossprod(root)`.
 #' @noRd
-latent_roots <- function(fit, x) UseMethod("latent_roots")
+latent_roots <- function(fit, x, variance) UseMethod("latent_roots")
 
 #' The rows to predict for
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param newdata New inputs in any form, or `NULL` for the training rows.
 #' @param ... For `encode_inputs()`.
-#' @return A list: `x`, the encoded complete rows; their `stand_ins`; and
-#'   `restore`, a function that gives a vector or matrix of results for those
-#'   rows its names, and `NA` for the other rows.
+#' @return A list: `x`, the encoded complete rows; their `stand_ins`; which of
+#'   the new rows are `complete`; and `restore`, a function that gives a vector
+#'   or matrix of results for those rows its names, and `NA` for the other rows.
 #' @noRd
 prediction_rows <- function(fit, newdata, ...) {
   training <- fit$training
@@ -109,7 +128,7 @@ prediction_rows <- function(fit, newdata, ...) {
     }))
   }
   encoded <- encode_inputs(training$blueprint, newdata, ...)
-  c(encoded[c("x", "stand_ins")], restore = function(values) {
+  c(encoded[c("x", "stand_ins", "complete")], restore = function(values) {
     if (!all(encoded$complete)) {
       position <- cumsum(encoded$complete)
       values <- take_rows(values, replace(position, !encoded$complete, NA))

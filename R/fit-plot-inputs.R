@@ -36,14 +36,19 @@ plot_curve <- function(fit, options) {
     if (!has_error_bars(fit)) {
       return(cbind(fit = predict(fit, grid), lwr = NA, upr = NA))
     }
-    predict(
+    # The limits are those of a row of typical precision.
+    do.call(predict, list(
       fit, grid,
-      interval = interval, level = options$level, variance = options$variance
-    )
+      interval = interval, level = options$level, variance = options$variance,
+      precision = if (fit$family$conjugate) fit$family$noise_unit^2
+    ))
   }
   band <- curves("confidence")
   limits <- curves("prediction")
-  draws <- if (options$draws > 0) draw_functions(fit, grid, options$draws)
+  draws <- if (options$draws > 0) {
+    kind <- if (options$variance == "calibrated") "calibrated" else "textbook"
+    draw_functions(fit, grid, options$draws, variance = kind)
+  }
   training <- fit$training
   colour <- plot_colours(1)
   open_frame(
@@ -87,7 +92,11 @@ draw_curve_legend <- function(fit, options) {
 plot_probability_curves <- function(fit, options) {
   grid <- list2DF(input_axes(fit, options, 300))
   band <- if (has_error_bars(fit)) {
-    predict(fit, grid, "prob", interval = "confidence", level = options$level)
+    predict(
+      fit, grid, "prob",
+      interval = "confidence", level = options$level,
+      variance = options$variance
+    )
   } else {
     curves <- predict(fit, grid, "prob")
     list(fit = curves, lwr = curves, upr = curves)
@@ -189,7 +198,10 @@ plot_surface <- function(fit, options) {
 plot_class_map <- function(fit, options) {
   axes <- input_axes(fit, options, 150)
   classes <- fit$family$classes
-  probabilities <- predict(fit, expand.grid(axes), type = "prob")[, classes]
+  probabilities <- predict(
+    fit, expand.grid(axes), "prob",
+    variance = options$variance
+  )[, classes]
   # Each cell has its likeliest class's colour, as deep as its lead.
   leads <- vapply(seq_along(classes), function(k) {
     probabilities[, k] - do.call(

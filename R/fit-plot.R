@@ -34,14 +34,14 @@
 #' plot(rvm(factor(yc) ~ xs + ys, MASS::synth.tr, kernel = kern_rbf(1)))
 #' @export
 plot.bayeskern_fit <- function(x, which = "fit", level = 0.95, ..., draws = 0,
-                               variance = "augmented", legend = TRUE) {
+                               variance = "calibrated", legend = TRUE) {
   fit <- check_fit(x)
   plots <- c(
     "fit", "observed", "evidence", "hyperparameters", "gamma", "relevance"
   )
   check_choice(which, plots, "which")
   check_probability(level, "level")
-  check_choice(variance, c("augmented", "textbook"), "variance")
+  check_choice(variance, variance_kinds, "variance")
   check_flag(legend, "legend")
   if (nobs(x) == 0) {
     abort("unsupported", "This fit has no rows: try {.fn draw_functions}.")

@@ -48,7 +48,11 @@
 #' @param threshold Number between 0 and 1, or `NULL` for a half. Of two
 #'   classes, the second is predicted where its probability is above this.
 #' @param at Numeric vector. The outcome values for `type = "density"`.
-#' @param variance String: `"augmented"` or `"textbook"`. See "Error bars".
+#' @param variance String: `"calibrated"`, `"augmented"` or `"textbook"`. See
+#'   "Error bars".
+#' @param precision `NULL`, or a numeric vector: the [precision][bayeskern-data]
+#'   of the outcomes, for prediction intervals and densities. It may use columns
+#'   of `newdata`. By default the training rows have their own, and others 1.
 #' @param ... Must be empty.
 #' @return One result for each row of `newdata`, `NA` where an input is missing:
 #'   * a numeric vector, or a factor for `"class"`;
@@ -75,14 +79,19 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
                                   se.fit = FALSE, # nolint: object_name_linter.
                                   interval = "none", level = 0.95,
                                   threshold = NULL, at = NULL,
-                                  variance = "augmented") {
+                                  variance = "calibrated", precision = NULL) {
   check_dots_empty(...)
   object <- check_fit(object)
   rows <- prediction_rows(
     object, newdata, declared_levels(object$training$blueprint)
   )
   request <- new_request(object, type, se.fit, interval, level, threshold, at)
-  check_choice(variance, c("augmented", "textbook"), "variance")
+  check_choice(variance, variance_kinds, "variance")
+  precision <- masked_argument(
+    "precision", match.call(), environment(), parent.frame(),
+    if (is.list(newdata)) newdata
+  )
+  rows$precision <- outcome_precision(object, rows, request, precision)
   answer <- answer_request(object, rows, request, variance)
   result <- rapply(answer["fit"], rows$restore, how = "replace")$fit
   if (!se.fit) {
@@ -92,7 +101,7 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
     fit = result,
     se.fit = rows$restore(sqrt(by_function(object$family, answer$variance))),
     residual.scale = if (is.null(answer$noise)) {
-      noise_level(object$family) %||% 1
+      noise_level(outcome_family(object, variance)) %||% 1
     } else {
       rows$restore(sqrt(answer$noise))
     }
@@ -102,15 +111,45 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
 #' Predict at encoded inputs
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param rows List with the encoded inputs `x`, as from `prediction_rows()`.
+#' @param rows List with the encoded inputs `x`, as from `prediction_rows()`,
+#'   and any `precision` of their outcomes.
 #' @param request List from `new_request()`.
-#' @param variance String: `"augmented"` or `"textbook"`.
+#' @param variance String. One of `variance_kinds`.
 #' @return The list from `latent_prediction()`, with the prediction as `fit`.
 #' @noRd
 answer_request <- function(fit, rows, request, variance) {
   latent <- latent_at(fit, rows, if (request$by_mean) "none" else variance)
   answer <- if (request$type == "latent") predict_latent else predict_outcome
-  c(latent, list(fit = answer(fit$family, latent, request)))
+  latent$precision <- rows$precision
+  c(latent, list(fit = answer(outcome_family(fit, variance), latent, request)))
+}
+
+#' The precisions of the outcomes that are to be predicted
+#'
+#' @inheritParams answer_request
+#' @param precision The argument's value, of any type.
+#' @return Double vector with an element for each complete row, or `NULL`.
+#' @noRd
+outcome_precision <- function(fit, rows, request, precision) {
+  own <- fit$training$response$precision
+  if (!is.null(precision)) {
+    if (!fit$family$conjugate) refuse_precision()
+    complete <- rows$complete %||% rep(TRUE, nrow(rows$x))
+    precision <- as_precision(precision, length(complete), "newdata")
+    return(check_precision_values(precision)[complete])
+  }
+  if (is.null(rows$complete)) {
+    return(own)
+  }
+  needed <- request$interval == "prediction" || request$type == "density"
+  if (needed && !is.null(own)) {
+    warn(
+      "weights", "The new outcomes are taken to have a {.arg precision} of 1.",
+      "That of the training rows is about",
+      "{signif(fit$family$noise_unit^2, 2)}. Give it for the new rows too."
+    )
+  }
+  NULL
 }
 
 #' Check that the options of `predict()` make sense together

@@ -51,7 +51,9 @@ describe_kernel <- function(kernel) {
 #' @noRd
 training_error <- function(fit) {
   response <- fit$training$response
-  answer <- answer_request(fit, fit$training["x"], new_request(fit), "textbook")
+  answer <- answer_request(
+    fit, fit$training["x"], new_request(fit), "calibrated"
+  )
   training_loss(fit$family, list(
     observed = response$y, predicted = answer$fit, weight = response$weights
   ))

@@ -47,6 +47,8 @@
 #' @param y Vector or factor of outcomes, or `NULL`.
 #' @param data Data frame with the inputs and the outcome, in place of `x`.
 #' @param weights `NULL`, or a numeric vector of case weights for the new rows.
+#' @param precision `NULL`, or a numeric vector: the [precision][bayeskern-data]
+#'   of the new rows. A fit that was given one needs it.
 #' @param ... Must be empty.
 #' @return A fit of the same class.
 #' @inherit bayes_lm references
@@ -67,13 +69,14 @@ add_observations <- function(fit, ...) UseMethod("add_observations")
 #' @rdname add_observations
 #' @export
 add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
-                                           data = NULL, weights = NULL) {
+                                           data = NULL, weights = NULL,
+                                           precision = NULL) {
   check_dots_empty(...)
   if (!missing(x) && !is.null(data)) {
     abort("argument", "Give {.arg x} or {.arg data}, not both.")
   }
   fit <- before <- check_fit(fit)
-  added <- read_observations(fit$training$blueprint, x, y, weights)
+  added <- read_observations(fit$training, x, y, weights, precision)
   fit$training <- append_training(fit$training, added, fit$family$classes)
   fit$family <- extend_family(fit$family, fit$training$response)
   fit$call <- quote(add_observations(fit, ...))

@@ -38,7 +38,8 @@ check_interpolation <- function(fit) {
 #' @noRd
 check_noise_floor <- function(family) {
   floored <- family$learned & family$parameters < 1.01 * family$least
-  if (family$spread > 0 && any(floored & family$least > 0.01 * family$spread)) {
+  large <- family$least > 0.01 * family$spread * family$noise_unit
+  if (family$spread > 0 && any(floored & large)) {
     warn(
       "numerical",
       "The outcome is so far from 0 that a smaller noise cannot be learned.",

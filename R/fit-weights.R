@@ -42,11 +42,22 @@ vcov.bayeskern_fit <- function(object, ...) {
   tcrossprod(stack_blocks(object, object$blocks, "root"))
 }
 
+#' The posterior of a fit's weights, under one kind of error bars
+#'
+#' @inheritParams latent_prediction
+#' @return List of blocks. All kinds have the same weights.
+#' @noRd
+weight_posterior <- function(fit, variance) UseMethod("weight_posterior")
+
+#' @export
+weight_posterior.bayeskern_fit <- function(fit, variance) fit$blocks
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
 #' @export
 latent_prediction.bayeskern_fit <- function(fit, x, variance) {
+  fit$blocks <- weight_posterior(fit, variance)
   latent <- call_core(
     cpp_linear_latent, bind_design(fit$design, x), fit$blocks,
     variance != "none"
@@ -59,9 +70,10 @@ latent_prediction.bayeskern_fit <- function(fit, x, variance) {
 }
 
 #' @export
-latent_roots.bayeskern_fit <- function(fit, x) {
+latent_roots.bayeskern_fit <- function(fit, x, variance) {
   if (is.null(fit$blocks)) refuse_request(fit, "posterior over functions")
   require_error_bars(fit)
+  fit$blocks <- weight_posterior(fit, variance)
   ranks <- vapply(fit$blocks, function(block) sum(dim(block$root)), 0)
   check_memory(nrow(x) * sum(ranks), "The joint posterior", "Use fewer rows.")
   features <- design_matrix(fit$design, x)

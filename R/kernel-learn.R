@@ -53,3 +53,20 @@ describe_numbers <- function(several, least) {
     "a positive number"
   }
 }
+
+#' Check the `noise_sd` argument
+#'
+#' @param noise_sd The argument's value, of any type.
+#' @param ... For `as_hyperparameter()`.
+#' @return List from `as_hyperparameter()`.
+#' @noRd
+as_noise <- function(noise_sd, ...) {
+  if (is.numeric(noise_sd) && length(noise_sd) > 1) {
+    abort(
+      "argument", "{.arg noise_sd} must be one number, not {length(noise_sd)}.",
+      "For a known error in each row, give",
+      "{.code precision = 1 / se^2, noise_sd = 1}."
+    )
+  }
+  as_hyperparameter(noise_sd, "noise_sd", ...)
+}

@@ -3,18 +3,29 @@
 #' @param training List from `training_data()`.
 #' @param family A `bayeskern_family`.
 #' @return A list: the elements of `distinct_rows()`, the inputs `x` of those
-#'   rows, and the `response` that C++ reads, with the weights for learning.
+#'   rows, the `response` that C++ reads, with the weights for learning, and
+#'   whether the model is exactly the `textbook`'s.
 #' @noRd
 new_problem <- function(training, family) {
   problem <- distinct_rows(training)
   whole <- length(problem$rows) == length(training$rows)
   problem$x <- if (whole) training$x else take_rows(training$x, problem$rows)
+  problem$textbook <- !training$blueprint$scale && !training$blueprint$intercept
   response <- training$response
   if (!whole) response <- response_rows(response, problem$rows)
   problem$response <- encode_response(family, response)
   problem$response$weights <- problem$learning_weights
   if (any(family$learned)) problem$response$weights <- tempered_weights(problem)
   problem
+}
+
+#' The weight of each squared error of a problem, with nothing discounted
+#'
+#' @param problem List from `new_problem()`.
+#' @return Double vector.
+#' @noRd
+full_weights <- function(problem) {
+  error_weights(problem$response, problem$weights)
 }
 
 #' The same problem on some of its rows
@@ -28,6 +39,26 @@ problem_rows <- function(problem, rows) {
   problem[c(by_row, "x")] <- lapply(problem[c(by_row, "x")], take_rows, rows)
   problem$response <- response_rows(problem$response, rows)
   problem
+}
+
+#' A repeatable sample of a problem's rows, in which rare classes are not lost
+#'
+#' @param problem List from `new_problem()`, for classes.
+#' @param size Number. About the most rows, shared equally among the classes.
+#' @return A list of the integer vector `rows`, and the double vector of their
+#'   `multiples`: how many of the problem's rows each stands for.
+#' @noRd
+stratified_rows <- function(problem, size) {
+  count <- length(problem$rows)
+  classes <- split(seq_len(count), as.integer(problem$response$y))
+  each <- if (count <= size) count else ceiling(size / length(classes))
+  taken <- lapply(classes, function(rows) {
+    rows[private_sample(length(rows), each)]
+  })
+  list(
+    rows = unlist(taken, use.names = FALSE),
+    multiples = rep(unname(lengths(classes) / lengths(taken)), lengths(taken))
+  )
 }
 
 #' The sizes of samples that grow fourfold, up to all the rows

@@ -76,20 +76,20 @@ ridge_freedom <- function(spectrum, ridges) {
   colSums(spectrum$values^2 / outer(spectrum$values^2, ridges, "+"))
 }
 
-#' A root of the inverse of the penalised Gram matrix
+#' A root of the inverse of the penalised Gram matrix, or of a sum of those
 #'
-#' @param spectrum List from `factor_spectrum()`.
-#' @param ridge Number.
+#' @inheritParams ridge_weights
+#' @param multiples Double vector. The multiple of each inverse in the sum.
 #' @return Square double matrix.
 #' @noRd
-ridge_root <- function(spectrum, ridge) {
+ridge_root <- function(spectrum, ridges, multiples = 1) {
   vectors <- spectrum$vectors
-  scales <- 1 / sqrt(spectrum$values^2 + ridge)
+  scales <- sqrt(colSums(multiples / outer(ridges, spectrum$values^2, "+")))
   if (ncol(vectors) == nrow(vectors)) {
     return(t(scales * t(vectors)))
   }
   # Directions that no row reaches keep the prior.
-  prior <- 1 / sqrt(ridge)
+  prior <- sqrt(sum(multiples / ridges))
   root <- matrix_product(vectors, (scales - prior) * t(vectors))
   diagonal <- seq(1, by = nrow(root) + 1, length.out = nrow(root))
   root[diagonal] <- root[diagonal] + prior

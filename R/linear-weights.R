@@ -77,6 +77,14 @@ one_block <- function(mean, root = NULL) {
 #' @param solution List with `blocks`: a fit, or a solver's result.
 #' @return Integer.
 #' @noRd
-weight_count <- function(solution) {
-  sum(lengths(lapply(solution$blocks, `[[`, "columns")))
+weight_count <- function(solution) length(gather_blocks(solution, "columns"))
+
+#' One part of every block, end to end
+#'
+#' @inheritParams weight_count
+#' @param part String. Its name.
+#' @return Numeric vector.
+#' @noRd
+gather_blocks <- function(solution, part) {
+  unlist(lapply(solution$blocks, `[[`, part))
 }

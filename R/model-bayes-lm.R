@@ -63,16 +63,16 @@
 #' @export
 bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
                      ard = FALSE, prior_mean = NULL, prior_cov = NULL,
-                     weights = NULL, subset = NULL,
+                     weights = NULL, precision = NULL, subset = NULL,
                      na.action = getOption("na.action"), # nolint: object_name.
                      scale = TRUE, intercept = TRUE, repeats = "auto", formula,
                      data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   check_one_prior(ard, alpha, prior_mean, prior_cov)
-  precision <- as_hyperparameter(if (is.null(prior_cov)) alpha else 1, "alpha")
-  noise <- as_hyperparameter(noise_sd, "noise_sd")
-  learns <- precision$learned || noise$learned
+  shared <- as_hyperparameter(if (is.null(prior_cov)) alpha else 1, "alpha")
+  noise <- as_noise(noise_sd)
+  learns <- shared$learned || noise$learned
   training <- training_data(
     match.call(), environment(), parent.frame(), input_readers(basis),
     "regression", contrasts = TRUE, few_rows = !learns && isFALSE(scale)
@@ -82,32 +82,22 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   check_weight_count(standing_count(design))
   problem <- new_problem(training, choose_family(training, noise = noise))
   family <- problem$response$family
-  prior <- given_prior(design, family$origin, prior_mean, prior_cov)
-  factor <- least_squares_factor(
-    design, problem$x, problem$response$y, problem$weights
-  )
-  spectrum <- if (!ard) prior_spectrum(factor, prior)
-  learned <- if (ard) {
-    learn_relevance(problem, design)
-  } else if (learns) {
-    learn_precisions(problem, design, prior, spectrum, precision)
-  } else {
-    list(alpha = precision$value, parameters = noise$value)
-  }
-  family$parameters[] <- learned$parameters
   fit <- new_fit(
     "bayes_lm", training, family,
-    design = design, factor = factor, prior = prior, alpha = learned$alpha,
-    copies = if (learns) problem$copies else 0L,
-    converged = !isFALSE(learned$converged)
+    design = design,
+    factor = least_squares_factor(
+      design, problem$x, problem$response$y, full_weights(problem)
+    ),
+    prior = given_prior(design, family, prior_mean, prior_cov),
+    learned = c(alpha = shared$learned, family$learned),
+    copies = if (learns) problem$copies else 0L, converged = TRUE
   )
-  fit$hyperparameters <- c(
-    alpha = if (is.null(prior_cov)) learned$alpha, family$parameters
-  )
-  fit$learned <- c(alpha = precision$learned, family$learned)
-  if (ard) fit <- with_relevance_prior(fit, learned$blocks)
-  fit <- with_posterior(fit, spectrum)
-  check_interpolation(fit)
+  fit <- if (ard) {
+    with_own_precisions(fit, problem)
+  } else {
+    with_shared_precision(fit, problem, shared)
+  }
+  if (ard || problem$textbook) check_interpolation(fit)
   fit
 }
 
@@ -156,20 +146,24 @@ check_few_rows <- function(training, basis) {
 #' Express the user's prior for the coefficients in the design's weights
 #'
 #' @param design List from `linear_design()`.
-#' @param origin Number. The outcome's centre.
+#' @param family A `bayeskern_family`.
 #' @param prior_mean,prior_cov The arguments' values, of any type.
-#' @return A list of the weights' prior `mean`, and a `root` of their covariance
-#'   times alpha: `NULL` for the identity.
+#' @return List. A prior, as `prior_spectrum()` takes.
 #' @noRd
-given_prior <- function(design, origin, prior_mean, prior_cov) {
+given_prior <- function(design, family, prior_mean, prior_cov) {
   terms <- standing_names(design)
   prior <- list(mean = double(length(terms)))
+  if (design$intercept && is.null(prior_mean) && is.null(prior_cov)) {
+    return(c(prior, list(own = 1L, ridges = 0, unit = family$unit)))
+  }
   if (!is.null(prior_mean)) {
     check_argument(
       is_finite_numbers(prior_mean), prior_mean, "prior_mean", "finite numbers"
     )
     places <- match_terms(prior_mean, terms, "prior_mean")
-    prior$mean[] <- as_design_weights(design, cbind(prior_mean[places]), origin)
+    prior$mean[] <- as_design_weights(
+      design, cbind(prior_mean[places]), family$origin
+    )
   }
   if (!is.null(prior_cov)) {
     check_argument(
@@ -211,7 +205,7 @@ extend_fit.bayeskern_bayes_lm <- function(fit, before) {
   added <- response_rows(fit$training$response, rows)
   fit$factor <- least_squares_factor(
     fit$design, take_rows(fit$training$x, rows), added$y - fit$family$origin,
-    added$weights, fit$factor
+    error_weights(added), fit$factor
   )
   fit$learned[] <- FALSE
   with_posterior(fit)
@@ -224,12 +218,13 @@ fit_title.bayeskern_bayes_lm <- function(fit) "Bayesian linear regression"
 path_steps.bayeskern_bayes_lm <- function(fit, values) {
   spectrum <- prior_spectrum(fit$factor, fit$prior)
   variance <- noise_level(fit$family)^2
-  total <- sum(fit$training$response$weights)
+  response <- fit$training$response
   lapply(values * variance, function(ridge) {
     list(
-      blocks = one_block(fit$prior$mean + ridge_weights(spectrum, ridge)),
-      effective_parameters = ridge_freedom(spectrum, ridge),
-      log_evidence = linear_evidence(spectrum, ridge, variance, total)
+      blocks = one_block(shrunken_weights(spectrum, fit$prior, ridge)),
+      effective_parameters = ridge_freedom(spectrum, ridge) + spectrum$flat,
+      log_evidence = log_precision(response) +
+        linear_evidence(spectrum, ridge, variance, sum(response$weights))
     )
   })
 }

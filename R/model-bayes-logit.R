@@ -62,21 +62,22 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   family <- choose_family(training, link)
   problem <- new_problem(training, family)
   check_weight_count(standing_count(design) * family$outputs)
+  wide <- design$intercept * wide_intercept_variance
+  dense <- zero_solution(problem, design, wide)
   solution <- if (ard) {
     learn_relevance(problem, design)
   } else if (alpha$learned) {
-    learn_precision(problem, design, alpha$value)
+    learn_precision(problem, design, dense, alpha$value)
   } else {
-    with_precision(zero_solution(problem, design), alpha$value)
+    with_precision(dense, alpha$value)
   }
-  problem$response$weights <- problem$weights
-  posterior <- laplace_posterior(problem, design, solution)
+  posterior <- full_posterior(problem, design, solution)
   check_precision_reached(posterior)
   coupled <- length(posterior$blocks) > 1
   fit <- new_fit(
     "bayes_logit", training, family,
-    design = design, coupled = coupled,
-    blocks = if (coupled && !ard) about_mean(posterior) else posterior$blocks,
+    design = design, coupled = coupled, intercept_variance = wide,
+    blocks = posterior$blocks,
     log_likelihood = posterior$log_likelihood,
     log_evidence = posterior$log_evidence,
     effective_parameters = posterior$effective_parameters,
@@ -86,31 +87,60 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
     copies = if (alpha$learned) problem$copies else 0L
   )
   if (ard) fit$hyperparameters <- relevance_precisions(fit, posterior$blocks)
-  fit
+  if (coupled && !ard) fit$blocks <- about_mean(fit$blocks)
+  if (!alpha$learned || problem$textbook) {
+    return(fit)
+  }
+  if (ard) {
+    dense <- learn_precision(problem, design, with_rest(dense, posterior), NA)
+    solution <- dense
+    posterior <- full_posterior(problem, design, dense)
+  }
+  with_moderation(with_alpha_error(fit, solution, posterior), problem)
 }
+
+# The prior variance that an intercept has beside 1 / alpha. A log odds of 10 is
+# a chance of 1 in 22,000.
+wide_intercept_variance <- 100
 
 #' Weights of zero for every column and latent function
 #'
 #' @param problem List from `new_problem()`.
 #' @param design List from `linear_design()`.
-#' @return A solution: a list with `blocks`.
+#' @param wide Number. The prior variance that the first column has of its own.
+#' @return A solution: a list with `blocks`, whose columns each have a prior
+#'   variance of their `own`, to which 1 / alpha is added.
 #' @noRd
-zero_solution <- function(problem, design) {
-  count <- standing_count(design)
-  block <- list(columns = seq_len(count), mean = double(count))
+zero_solution <- function(problem, design, wide) {
+  columns <- seq_len(standing_count(design))
+  block <- list(
+    columns = columns, mean = 0 * columns, own = wide * (columns == 1)
+  )
   list(blocks = rep(list(block), problem$response$family$outputs))
 }
 
-#' Give all the weights of a solution one prior precision
+#' Give the weights of a solution the precision that they share
 #'
-#' @param solution List with `blocks`.
+#' @param solution List from `zero_solution()`.
 #' @param alpha Number.
+#' @param start List with `blocks` for the same columns, to take the means of.
 #' @return A list of the `blocks` and `alpha`.
 #' @noRd
-with_precision <- function(solution, alpha) {
-  list(alpha = alpha, blocks = lapply(solution$blocks, function(block) {
-    replace(block, "alpha", list(rep(alpha, length(block$columns))))
-  }))
+with_precision <- function(solution, alpha, start = solution) {
+  list(alpha = alpha, blocks = Map(function(block, earlier) {
+    block$alpha <- alpha / (1 + alpha * block$own)
+    replace(block, "mean", earlier["mean"])
+  }, solution$blocks, start$blocks))
+}
+
+#' Laplace's approximation, with the weights as they were given
+#'
+#' @inheritParams laplace_posterior
+#' @return List from `laplace_posterior()`.
+#' @noRd
+full_posterior <- function(problem, design, solution) {
+  problem$response$weights <- problem$weights
+  laplace_posterior(problem, design, solution)
 }
 
 #' Laplace's approximation at a solution's precisions, from its weights
@@ -126,7 +156,6 @@ laplace_posterior <- function(problem, design, solution) {
     cpp_laplace, bind_design(design, problem$x), problem$response,
     solution$blocks
   )
-  gather <- function(from, part) unlist(lapply(from$blocks, `[[`, part))
   root <- posterior$root %||% posterior$blocks[[1]]$root
   sizes <- lengths(lapply(posterior$blocks, `[[`, "columns"))
   for (k in seq_along(sizes)) {
@@ -134,10 +163,11 @@ laplace_posterior <- function(problem, design, solution) {
     posterior$blocks[[k]]$root <- root[own, , drop = FALSE]
   }
   # The core raises such precisions, which changes the prior's normaliser.
-  asked <- gather(solution, "alpha")
-  used <- gather(posterior, "alpha")
+  asked <- gather_blocks(solution, "alpha")
+  used <- gather_blocks(posterior, "alpha")
   posterior$log_evidence <- posterior$log_evidence + sum(log(asked / used)) / 2
-  posterior$distortion <- sum((used - asked) * gather(posterior, "mean")^2)
+  posterior$distortion <-
+    sum((used - asked) * gather_blocks(posterior, "mean")^2)
   posterior$effective_parameters <- sum(pmax(1 - used * rowSums(root^2), 0))
   posterior
 }
@@ -156,63 +186,12 @@ check_precision_reached <- function(posterior) {
   }
 }
 
-#' Maximise the Laplace evidence over one precision for all the weights
-#'
-#' @inheritParams zero_solution
-#' @param start Number. The first precision to try, or `NA`.
-#' @return A solution, as from `with_precision()`.
-#' @noRd
-learn_precision <- function(problem, design, start) {
-  last <- zero_solution(problem, design)
-  evidence_at <- function(point) {
-    trial <- with_precision(last, exp(point))
-    last <<- laplace_posterior(problem, design, trial)
-    last$log_evidence
-  }
-  if (is.na(start)) {
-    # One step of alpha = gamma / |m|^2 (PRML 5.178) lands near the peak.
-    evidence_at(0)
-    squares <- sum(unlist(lapply(last$blocks, `[[`, "mean"))^2)
-    start <- last$effective_parameters / squares
-    if (!is_positive(start)) start <- 1
-  }
-  point <- log(start)
-  for (step in c(1, 0.1)) point <- maximise_nearby(evidence_at, point, step)
-  with_precision(last, exp(point))
-}
-
-#' Walk uphill to a peak or a plateau, and take the vertex of a parabola there
-#'
-#' @param objective Function of one number.
-#' @param point Number. Where to start.
-#' @param step Number. The length of each step.
-#' @return A number. The best point.
-#' @noRd
-maximise_nearby <- function(objective, point, step) {
-  heights <- vapply(point + c(-step, 0, step), objective, 0)
-  if (heights[1] > heights[3]) {
-    heights <- rev(heights)
-    step <- -step
-  }
-  for (count in 1:100) {
-    if (heights[3] - heights[2] < 1e-4 * step^2) break
-    point <- point + step
-    heights <- c(heights[2:3], objective(point + step))
-  }
-  bend <- 2 * heights[2] - heights[1] - heights[3]
-  if (bend <= 0) {
-    return(point)
-  }
-  point + step * min((heights[3] - heights[1]) / (2 * bend), 1)
-}
-
 #' Take from the classes' weights the part that they share
 #'
-#' @param posterior List from `laplace_posterior()`, with equal columns.
+#' @param blocks List of blocks with equal columns.
 #' @return List of blocks.
 #' @noRd
-about_mean <- function(posterior) {
-  blocks <- posterior$blocks
+about_mean <- function(blocks) {
   for (part in c("mean", "root")) {
     shared <- Reduce(`+`, lapply(blocks, `[[`, part)) / length(blocks)
     for (k in seq_along(blocks)) {
@@ -231,9 +210,10 @@ fit_title.bayeskern_bayes_logit <- function(fit) {
 #' @export
 path_steps.bayeskern_bayes_logit <- function(fit, values) {
   problem <- new_problem(fit$training, fit$family)
-  problem$response$weights <- problem$weights
+  dense <- zero_solution(problem, fit$design, fit$intercept_variance %||% 0)
   lapply(values, function(alpha) {
-    step <- laplace_posterior(problem, fit$design, with_precision(fit, alpha))
+    trial <- with_precision(dense, alpha, fit)
+    step <- full_posterior(problem, fit$design, trial)
     step$blocks <- lapply(step$blocks, `[`, c("columns", "mean"))
     step[c("blocks", "effective_parameters", "log_evidence")]
   })

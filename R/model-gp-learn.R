@@ -4,13 +4,17 @@ first_process_rows <- 750
 # A sample has found more than noise if it beats a constant by this many nats.
 least_signal <- 5
 
+# A standard deviation has collapsed at this share of its likeliest value.
+collapsed_share <- 0.2
+
 #' Learn a process's free hyperparameters
 #'
 #' @param process List. A process whose kernel may lack values.
 #' @param problem List from `new_problem()`.
 #' @param control List from `gp_control()`, with a `report`.
 #' @return A list: the `process` with all its values, the `state` of its
-#'   inference, the `trace`, and whether the search `converged`.
+#'   inference, the `trace`, and whether the search `converged`. A regression on
+#'   few rows has a `panel` too.
 #' @noRd
 learn_process <- function(process, problem, control) {
   space <- search_space(process, problem)
@@ -20,17 +24,50 @@ learn_process <- function(process, problem, control) {
   }
   problem$response$weights <- tempered_weights(problem)
   best <- search_in_stages(process, problem, space, control)
-  if (control$restarts == 0) {
+  if (control$restarts > 0) {
+    starts <- lapply(
+      seq_len(control$restarts), scattered_start,
+      values = best$start, free = space$free
+    )
+    control$report <- NULL
+    again <- restarter(best$process, problem, space, control)
+    searches <- c(list(best), map_tasks(starts, again))
+    best <- searches[[which.max(vapply(searches, `[[`, 0, "log_evidence"))]]
+  }
+  if (!has_few_rows(space, problem)) {
     return(best)
   }
-  control$report <- NULL
-  starts <- lapply(
-    seq_len(control$restarts), scattered_start,
-    values = best$start, free = space$free
-  )
-  others <- map_tasks(starts, restarter(best$process, problem, space, control))
-  searches <- c(list(best), others)
-  searches[[which.max(vapply(searches, `[[`, 0, "log_evidence"))]]
+  mode <- posterior_mode(best$process, problem, space)
+  if (problem$response$family$conjugate) {
+    best$panel <- sampled_panel(mode$process, problem, space)
+  }
+  if (has_collapsed(best$process, mode$process, space, problem)) {
+    mode$trace <- rbind(best$trace, mode$trace[-1, ], make.row.names = FALSE)
+    moved <- c("process", "log_evidence", "state", "trace")
+    best[moved] <- mode[moved]
+  }
+  best
+}
+
+#' Does the evidence peak where the noise, or a classifier's signal, vanishes?
+#'
+#' Few rows cannot rule that out, but they are no reason to be sure of it.
+#'
+#' @param peak,mode Lists. The process at the peak of the evidence, and at the
+#'   mode of the posterior.
+#' @inheritParams search_in_stages
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_collapsed <- function(peak, mode, space, problem) {
+  ratios <- process_values(peak) / process_values(mode)
+  if (problem$response$family$conjugate) {
+    return(any(ratios[space$free & space$role == "noise_sd"] < collapsed_share))
+  }
+  signal <- function(process) {
+    gram <- kernel_values(process$kernel, problem$x)
+    mean(diag(gram)) - mean(gram)
+  }
+  signal(peak) < collapsed_share^2 * signal(mode)
 }
 
 #' Search on growing samples of the rows, and at last on all
@@ -130,22 +167,15 @@ first_curvature <- function(space, problem) {
 #' @param process List. A process with all its values.
 #' @inheritParams search_in_stages
 #' @param curvature Double matrix, as `ascend()` takes.
+#' @param weak_prior Logical. Add `hyperparameter_prior()` to the evidence?
 #' @return A list: the best `process`, its `log_evidence`, `state` and
 #'   `curvature`, the `trace`, and whether the search `converged`.
 #' @noRd
-search_process <- function(process, problem, space, control, curvature) {
+search_process <- function(process, problem, space, control, curvature,
+                           weak_prior = FALSE) {
   free <- space$free
   values <- process_values(process)
-  moved <- function(point) {
-    with_values(process, replace(values, free, exp(point)))
-  }
-  objective <- function(point, near) {
-    result <- infer_process(moved(point), problem, "gradient", near$state)
-    list(
-      value = result$log_evidence, state = result$state,
-      gradient = c(result$gradient, result$family_gradient)[which(free)]
-    )
-  }
+  objective <- process_objective(process, problem, space, weak_prior)
   rows <- length(problem$rows)
   report <- function(step, value) {
     if (!is.null(control$report)) {
@@ -160,14 +190,37 @@ search_process <- function(process, problem, space, control, curvature) {
     tolerance = min(0.01, 1e-5 * max(1, rows / 100)^1.5),
     control$max_iterations, report
   )
+  evidence <- best$values - weak_prior * apply(best$points, 1, function(point) {
+    hyperparameter_prior(point, space)$value
+  })
   list(
-    process = moved(best$point), log_evidence = best$value, state = best$state,
+    process = with_values(process, replace(values, free, exp(best$point))),
+    log_evidence = evidence[length(evidence)], state = best$state,
     curvature = best$curvature, converged = best$converged,
     trace = data.frame(
-      log_evidence = best$values, exp(best$points),
+      log_evidence = evidence, exp(best$points),
       check.names = FALSE
     )
   )
+}
+
+#' Make the function of the free log hyperparameters that a search raises
+#'
+#' @inheritParams search_process
+#' @return A function, as `ascend()` takes.
+#' @noRd
+process_objective <- function(process, problem, space, weak_prior) {
+  values <- process_values(process)
+  function(point, near) {
+    moved <- with_values(process, replace(values, space$free, exp(point)))
+    result <- infer_process(moved, problem, "gradient", near$state)
+    gradient <- c(result$gradient, result$family_gradient)[which(space$free)]
+    prior <- hyperparameter_prior(point, space)
+    list(
+      value = result$log_evidence + weak_prior * prior$value,
+      gradient = gradient + weak_prior * prior$gradient, state = result$state
+    )
+  }
 }
 
 #' The range within which the free log hyperparameters are searched

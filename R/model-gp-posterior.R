@@ -14,18 +14,18 @@ fitted_process <- function(fit) {
   )
 }
 
-#' The prior variance of a fit's latent functions
+#' The prior variance of a process's latent functions
 #'
-#' @param fit A `bayeskern_gaussian_process`.
+#' @param process List. A process.
 #' @param x Double matrix of encoded inputs.
 #' @return Double vector.
 #' @noRd
-prior_variances <- function(fit, x) {
+prior_variances <- function(process, x) {
   if (nrow(x) == 0) {
     return(double())
   }
-  kernel <- fit$design$kernel
-  feature_diagonal(kernel, features_of(kernel, x)) + fit$intercept_variance
+  kernel <- process$kernel
+  feature_diagonal(kernel, features_of(kernel, x)) + process$intercept_variance
 }
 
 #' Clear posterior variances of rounding, and refuse those that it cannot excuse
@@ -63,11 +63,14 @@ latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
   if (variance == "none") {
     return(latent)
   }
-  prior <- prior_variances(fit, x)
+  prior <- prior_variances(fitted_process(fit), x)
   count <- length(fit$posterior)
   covariances <- call_core(cpp_gp_covariances, cross, prior, fit$posterior)
   own <- covariances[, diag(count) == 1, drop = FALSE]
   latent$variance <- checked_variances(fit, own, prior)
+  if (variance == "calibrated" && !is.null(fit$calibration$panel)) {
+    latent$variance <- expected_errors(fit$calibration$panel, x, means)
+  }
   if (fit$coupled) {
     latent$covariance <- array(covariances, c(nrow(x), count, count))
   }
@@ -76,14 +79,19 @@ latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
 
 # Coupled functions have columns of their own, and then some that they share.
 #' @export
-latent_roots.bayeskern_gaussian_process <- function(fit, x) {
+latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
+  if (variance == "calibrated" && !is.null(fit$calibration$panel)) {
+    latent <- latent_prediction(fit, x, variance)
+    means <- latent$mean - fit$family$origin
+    return(list(error_root(fit$calibration$panel, x, latent$variance, means)))
+  }
   count <- length(fit$posterior)
   centres <- fit$design$centres
   check_memory(
     as.double(nrow(x)) * (count + 3) * (count * nrow(x) + nrow(centres)),
     "The joint posterior", "Use fewer rows."
   )
-  prior <- prior_variances(fit, x)
+  prior <- prior_variances(fitted_process(fit), x)
   joint <- call_core(
     cpp_gp_joint, bind_prior(fitted_process(fit), list(x, centres), list(x, x)),
     fit$posterior
@@ -141,7 +149,14 @@ extend_fit.bayeskern_gaussian_process <- function(fit, before) {
     extended$row_noise[known] <-
       pmax(extended$row_noise[known], fit$row_noise[known])
   }
-  extended
+  panel <- fit$calibration$panel
+  if (!is.null(panel)) {
+    panel <- condition_panel(panel, problem, if (extends) known)
+  }
+  if (!is.null(fit$calibration$moderation)) {
+    extended <- with_moderation(extended, problem)
+  }
+  with_panel(extended, panel)
 }
 
 #' @export

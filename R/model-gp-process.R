@@ -14,6 +14,10 @@ new_process <- function(problem, inference, inducing, blueprint) {
   family <- problem$response$family
   if (is.null(inference)) {
     inference <- if (family$conjugate) "exact" else "laplace"
+    # Expectation propagation is the most accurate, but is for one function.
+    if (!family$conjugate && family$outputs == 1 && !problem$textbook) {
+      inference <- "ep"
+    }
     if (!is.null(inducing)) inference <- "variational"
   } else {
     check_choice(inference, c("laplace", "ep", "variational"), "inference")

@@ -17,7 +17,8 @@ search_space <- function(process, problem) {
   widths <- open & given$role == "lengthscale"
   value[widths] <- value[widths] * 4^stagger(process$kernel)[widths]
   own <- family$parameters
-  own[family$open & names(own) == "noise_sd"] <- 0.3 * family$variation
+  own[family$open & names(own) == "noise_sd"] <-
+    0.3 * family$variation * family$noise_unit
   list(
     value = c(value, own), role = c(given$role, names(own)),
     free = c(given$learned, unname(family$learned)), open = c(open, family$open)

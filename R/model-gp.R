@@ -112,14 +112,14 @@
 gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
                              link = "logit", inference = NULL, inducing = NULL,
                              control = gp_control(), weights = NULL,
-                             subset = NULL,
+                             precision = NULL, subset = NULL,
                              na.action = getOption("na.action"), # nolint
                              scale = TRUE, intercept = TRUE,
                              class_weights = NULL, repeats = "auto", formula,
                              data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
-  noise <- as_hyperparameter(noise_sd, "noise_sd", least = 0)
+  noise <- as_noise(noise_sd, least = 0)
   check_choice(link, c("logit", "probit"), "link")
   check_class(control, "gp_control", "control", "a list from gp_control()")
   learns <- noise$learned || is_learned(hold_scale(kernel, overall = FALSE))
@@ -156,6 +156,10 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
     )
   }
   fit <- with_process_posterior(fit, learned$process, problem, learned$state)
+  if (is.null(inference) && fit$coupled && !problem$textbook) {
+    fit <- with_moderation(fit, problem)
+  }
+  fit <- with_panel(fit, learned$panel)
   check_noise_floor(fit$family)
   check_held_width(fit)
 }
@@ -194,6 +198,19 @@ with_process_posterior <- function(fit, process, problem, start) {
   fit[names(parts)] <- parts
   fit$family$parameters <- process$parameters
   diagnose_process(posterior, problem)
+  fit
+}
+
+#' Let a panel give a fit's calibrated error bars
+#'
+#' @param fit A `bayeskern_gaussian_process`.
+#' @param panel List. A panel, or `NULL` to leave the fit as it is.
+#' @return `fit`.
+#' @noRd
+with_panel <- function(fit, panel) {
+  if (!is.null(panel)) {
+    fit$calibration <- list(panel = panel, noise_sd = panel_noise(panel))
+  }
   fit
 }
 

@@ -33,7 +33,7 @@
 #' plot(fit)
 #' @export
 kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
-                         weights = NULL, subset = NULL,
+                         weights = NULL, precision = NULL, subset = NULL,
                          na.action = getOption("na.action"), # nolint
                          scale = TRUE, intercept = TRUE, repeats = "auto",
                          formula, data) {
@@ -56,7 +56,7 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
   design$kernel <- learned$kernel
   dual <- solve_dual(problem, design, learned$lambda)
   total <- sum(problem$weights)
-  errors <- sum(problem$weights * dual$residuals^2)
+  errors <- sum(full_weights(problem) * dual$residuals^2)
   family <- problem$response$family
   family$parameters[] <- residual_scale(errors, total - sum(1 - dual$slack))
   fit <- new_fit(
@@ -69,7 +69,8 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
     ),
     learned = c(lambda = lambda$learned), converged = learned$converged,
     effective_parameters = sum(1 - dual$slack),
-    log_likelihood = gaussian_log_likelihood(errors, total),
+    log_likelihood = gaussian_log_likelihood(errors, total) +
+      log_precision(training$response),
     validation_error = sqrt(dual$loss), copies = problem$copies,
     no_error_bars = "For a kernel model with them, use {.fn rvm}."
   )
@@ -88,7 +89,7 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
 solve_dual <- function(problem, design, lambda,
                        rows = seq_along(problem$rows)) {
   x <- take_rows(problem$x, rows)
-  weights <- problem$weights[rows]
+  weights <- full_weights(problem)[rows]
   ridge <- lambda / weights
   dual <- tryCatch(
     call_core(
@@ -124,8 +125,9 @@ solve_dual <- function(problem, design, lambda,
 learn_dual <- function(problem, design, lambda) {
   free <- c(lambda$learned, kernel_parameters(design$kernel)$learned)
   features <- features_of(design$kernel, problem$x)
+  weights <- full_weights(problem)
   unit_of <- function(kernel) {
-    size <- mean(problem$weights * abs(feature_diagonal(kernel, features)))
+    size <- mean(weights * abs(feature_diagonal(kernel, features)))
     if (is_positive(size)) size else 1
   }
   decode <- function(values) {

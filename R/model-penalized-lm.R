@@ -48,7 +48,8 @@
 #' plot(penalized_lm(accel ~ times, MASS::mcycle, basis = basis_gaussian(15)))
 #' @export
 penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
-                         lambda = NULL, weights = NULL, subset = NULL,
+                         lambda = NULL, weights = NULL, precision = NULL,
+                         subset = NULL,
                          na.action = getOption("na.action"), # nolint
                          scale = TRUE, intercept = TRUE, repeats = "auto",
                          formula, data) {
@@ -72,7 +73,7 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
     design = design, penalty = penalty, converged = TRUE, copies = 0L,
     hyperparameters = double(),
     factor = least_squares_factor(
-      design, problem$x, problem$response$y, problem$weights
+      design, problem$x, problem$response$y, full_weights(problem)
     )
   )
   if (penalty != "none") {
@@ -158,7 +159,7 @@ penalised_path <- function(factor, intercept, penalty, lambdas) {
 #' @return `fit`, with its `lambda` and its `validation_error`.
 #' @noRd
 with_validated_penalty <- function(fit, problem) {
-  shares <- fold_weights(problem, 10)
+  shares <- error_weights(problem$response, fold_weights(problem, 10))
   factors <- lapply(split_columns(shares), function(weights) {
     rows <- which(weights > 0)
     least_squares_factor(
@@ -199,8 +200,9 @@ with_penalised_solution <- function(fit) {
   errors <- squared_errors(fit$factor, solution$weights)
   fit$effective_parameters <- solution$freedom
   fit$family$freedom <- total - solution$freedom
-  fit$log_likelihood <- gaussian_log_likelihood(errors, total)
-  rounding <- 1e-15 * fit$family$unit
+  fit$log_likelihood <- gaussian_log_likelihood(errors, total) +
+    log_precision(fit$training$response)
+  rounding <- 1e-15 * fit$family$unit * fit$family$noise_unit
   noise_sd <- residual_scale(errors, fit$family$freedom, rounding)
   fit$family$parameters[] <- noise_sd
   fit$no_error_bars <- if (fit$penalty == "lasso") {
@@ -229,7 +231,7 @@ penalised_solution <- function(fit, lambda) {
     if (intercept) {
       # The intercept is the mean outcome, less the weights times their means.
       root <- cbind(
-        c(1 / sqrt(sum(fit$training$response$weights)), double(nrow(root))),
+        c(1 / sqrt(sum(fit$factor[, 1]^2)), double(nrow(root))),
         rbind(-utils::head(centred$means, -1) %*% root, root)
       )
     }

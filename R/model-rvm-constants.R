@@ -23,9 +23,11 @@ first_search_rows <- 2500
 most_trial_rounds <- 100
 
 # The most trials along each way: rungs of half an octave to narrower and wider
-# kernels, steps up the gradient, and inputs dropped. They end a search that
-# gains a little for ever.
-most_trials <- c(narrower = 20, wider = 30, gradient = 20, dropped = 5)
+# kernels, steps up the gradient, inputs dropped, and prices of basis functions.
+# They end a search that gains a little for ever.
+most_trials <- c(
+  narrower = 20, wider = 30, gradient = 20, dropped = 5, prices = 8
+)
 
 # A lengthscale this many times its start has no effect worth having.
 irrelevant_ratio <- 30
@@ -36,3 +38,55 @@ irrelevance_reward <- 3
 # New rows that add at most this share of the weight leave the old optimum
 # nearly right.
 small_step_share <- 0.1
+
+# Selection (model-rvm-select.R) -----------------------------------------------
+
+# Beside the cost of the search, a basis function pays this many nats. That
+# makes its threshold about BIC's at a hundred rows.
+basis_charge <- 0.5
+
+# With more weights than this share of the rows, a model may be fitting noise.
+interpolating_share <- 1 / 3
+
+# A classifier's vectors are those whose weights looked largest, so their prior
+# precisions are multiplied by this.
+chosen_precision_ratio <- 2
+
+# Error bars (model-rvm-calibrate.R) -------------------------------------------
+# The charges were set by simulation; bench/calibration.R checks them.
+
+# A judge costs the cube of the rows times the latent functions, so it is used
+# up to this many; or up to the second, if the weights are that share of them.
+most_judged_rows <- 600
+most_crowded_rows <- 2000
+crowded_share <- 0.15
+
+# Without a judge, a regression's errors have this many times the variance that
+# its posterior claims, since the vectors were chosen as well as weighted.
+chosen_variance_ratio <- 2.5
+
+# For each effective parameter per row, the noise's variance grows by the first
+# of these, and the latent variance of an unjudged classifier by the second.
+noise_charge <- 2
+class_variance_charge <- 30
+
+# Where a judge favours another class, it moderates the RVM's log odds to about
+# the square root of this, in units of the link's sd.
+disagreement_floor <- 0.1
+
+# A frontier sees this many `rows`, through so many `inducing` inputs and more
+# `per_weight`, and that share of the rows lies `within` it. Every probability
+# needs it, so that of a classifier is coarse.
+frontier_sizes <- list(
+  numbers = c(rows = 2000, inducing = 32, per_weight = 1, within = 0.98),
+  classes = c(rows = 1000, inducing = 24, per_weight = 0, within = 1)
+)
+
+# It covers the rows if they keep less than this share of the prior variance.
+covered_share <- 0.5
+most_frontier_doublings <- 8
+
+# A classifier's variance is tightened by at least this many rows, in steps of
+# these sizes. They shrink, since the curvature reacts strongly to the variance.
+most_tightening_rows <- 500
+tightening_steps <- c(0.1, 0.2, 0.3, 0.4, 0.4, 0.4, 0.3, 0.3, 0.2, 0.2)

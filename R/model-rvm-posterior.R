@@ -1,14 +1,10 @@
-# lintr takes the methods of generics in other files for badly named functions.
-# nolint start: object_name_linter, object_length_linter.
-
-#' @export
-latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
-  latent <- NextMethod()
-  decays <- !is.null(kernel_peak(fit$design$kernel))
-  if (variance == "augmented" && fit$family$conjugate && decays) {
-    latent$variance <- latent$variance + augmented_variance(fit, x)
-  }
-  latent
+#' Does augmentation change an RVM's error bars?
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_augmented <- function(fit) {
+  fit$family$conjugate && !is.null(kernel_peak(fit$design$kernel))
 }
 
 #' The variance that a basis function at each new input would add
@@ -28,7 +24,7 @@ augmented_variance <- function(fit, x) {
     bind_design(fit$design, training$x, more_centres = x),
     bind_design(fit$design, x),
     list(
-      weights = training$response$weights, root = root,
+      weights = error_weights(training$response), root = root,
       noise_precision = noise_level(fit$family)^-2,
       outcome_variance = fit$family$spread^2,
       peak = kernel_peak(fit$design$kernel)
@@ -73,6 +69,9 @@ weight_table <- function(fit) {
   })
   do.call(rbind, tables)
 }
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
 
 #' @export
 relevance_vectors.bayeskern_rvm <- function(fit, ...) {

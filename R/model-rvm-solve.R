@@ -5,6 +5,7 @@
 #' @param control List from `rvm_control()`, with the `hyperprior` and a
 #'   `report` function or `NULL`. With `hasty`, `"auto"` is never exhaustive.
 #'   With `nearly_solved` nothing is, and one slow round ends the search.
+#'   Columns pay any `basis_price` and `vector_price`, in nats.
 #' @param candidates Integer vector. The centres that may enter the model.
 #' @param start List. An earlier solution to start from, or `NULL`.
 #' @return A list: `blocks` (for each latent function its `columns`, `alpha`,
@@ -28,6 +29,9 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     tolerance = control$tolerance,
     max_iterations = control$max_iterations,
     memory_limit = 1e9 * memory_limit(),
+    standing_charges = (seq_len(standing) > design$intercept) *
+      sum(control$basis_price, 0),
+    sampled_charge = sum(control$vector_price, 0),
     shape = control$hyperprior[["shape"]],
     rate = control$hyperprior[["rate"]]
   )

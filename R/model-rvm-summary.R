@@ -82,7 +82,7 @@ kernel_fields <- function(fit) {
 #' @noRd
 basis_fields <- function(fit) {
   design <- fit$design
-  columns <- unlist(lapply(fit$blocks, `[[`, "columns"))
+  columns <- gather_blocks(fit, "columns")
   labels <- basis_names(design$basis)
   kept <- labels[(design$intercept + seq_along(labels)) %in% columns]
   c(

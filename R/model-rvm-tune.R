@@ -6,22 +6,26 @@
 #' @return A list of the `design` with its learned kernel, and the `solution`.
 #' @noRd
 learn_rvm <- function(problem, design, control) {
+  problem <- choosing_problem(problem, control)
   best <- learn_kernel(problem, design, control)
-  best$solution <- undo_discount(problem, best$design, control, best$solution)
+  best$solution <- settle_rvm(problem, best$design, control, best$solution)
   best
 }
 
-#' Give back the weight that rows lost while the noise was learned
+#' Give a solution its final priors, and the weight that rows lost in learning
 #'
 #' @inheritParams learn_rvm
 #' @param solution List from `solve_rvm()`.
 #' @return A solution for the problem's `learning_weights`, at the same noise.
 #' @noRd
-undo_discount <- function(problem, design, control, solution) {
-  if (identical(problem$response$weights, problem$learning_weights)) {
+settle_rvm <- function(problem, design, control, solution) {
+  discounted <- !identical(problem$response$weights, problem$learning_weights)
+  problem$response$weights <- problem$learning_weights
+  if (!is_uncharged(problem, control)) {
+    solution <- with_final_priors(problem, design, solution)
+  } else if (!discounted) {
     return(solution)
   }
-  problem$response$weights <- problem$learning_weights
   if (!identical(control$candidates, "all")) {
     return(refit_posterior(problem, design, solution))
   }
@@ -29,6 +33,20 @@ undo_discount <- function(problem, design, control, solution) {
   problem$response$family$learned[] <- FALSE
   candidates <- centre_candidates(problem, design)
   solve_rvm(problem, design, control, candidates, solution)
+}
+
+#' A problem with the weights under which columns are chosen
+#'
+#' A rare row that counts ten times would earn a vector of its own.
+#'
+#' @inheritParams learn_rvm
+#' @return List like `problem`.
+#' @noRd
+choosing_problem <- function(problem, control) {
+  if (!is_uncharged(problem, control)) {
+    problem$response$weights <- tempered_weights(problem)
+  }
+  problem
 }
 
 #' Learn a kernel's free hyperparameters, and solve the RVM with them
@@ -56,7 +74,7 @@ learn_kernel <- function(problem, design, control) {
     }
   }
   control$max_iterations <- control$max_iterations - length(trace$weights)
-  solution <- solve_rvm(
+  solution <- solve_with_charges(
     problem, best$design, control, candidates, best$solution
   )
   if (!is.null(trace)) solution$trace <- Map(c, trace, solution$trace)
@@ -91,17 +109,20 @@ search_samples <- function(problem) {
 new_trials <- function(problem, rows, candidates, control) {
   candidates <- candidate_pool(candidates, control)
   problem$response$weights <- tempered_weights(problem)
-  count <- length(rows)
-  if (count < length(problem$rows)) problem <- problem_rows(problem, rows)
+  size <- length(rows)
+  if (size < length(problem$rows)) problem <- problem_rows(problem, rows)
   report <- control$report
+  charging <- !is_uncharged(problem, control)
   control <- rvm_control(
     max_iterations = min(most_trial_rounds, control$max_iterations)
   )
   control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
   list(problem = problem, solve = function(design, start = NULL) {
     if (!is.null(report)) {
-      report(sprintf("Trying %s on %d rows", format(design$kernel), count))
+      report(sprintf("Trying %s on %d rows", format(design$kernel), size))
     }
+    count <- length(basis_names(design$basis))
+    if (charging) control$basis_price <- basis_price(count, sqrt(count))
     solution <- solve_rvm(problem, design, control, candidates, start)
     list(design = design, solution = solution, score = charged(solution))
   })

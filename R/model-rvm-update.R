@@ -3,6 +3,8 @@
 extend_fit.bayeskern_rvm <- function(fit, before) {
   training <- fit$training
   problem <- new_problem(training, fit$family)
+  # A fit of format 1 goes on as it began.
+  problem$textbook <- is.null(fit$calibration)
   design <- with_centres(fit$design, problem$x)
   problem$x <- design$centres
 
@@ -15,15 +17,31 @@ extend_fit.bayeskern_rvm <- function(fit, before) {
   check_rvm_size(problem, design, search, candidates)
 
   start <- current_solution(fit, problem, before$family)
-  solution <- solve_rvm(problem, design, search, candidates, start)
-  solution <- undo_discount(problem, design, search, solution)
+  choosing <- choosing_problem(problem, search)
+  solution <- solve_with_charges(choosing, design, search, candidates, start)
+  solution <- settle_rvm(choosing, design, search, solution)
   extended <- new_rvm(training, problem, design, solution)
   kept <- c("call", "control", "hyperprior")
   extended[kept] <- fit[kept]
   diagnose_rvm(extended, check_width = FALSE)
-  extended
+  frontier <- if (is_small_step(fit, before)) unmoved_frontier(fit, before)
+  with_calibration(extended, problem, fit$calibration$kernel, frontier)
 }
 # nolint end
+
+#' A fit's frontier, if the new rows lie within it as the old ones did
+#'
+#' @inheritParams extend_fit
+#' @return List from `new_frontier()`, or `NULL`.
+#' @noRd
+unmoved_frontier <- function(fit, before) {
+  frontier <- fit$calibration$frontier
+  added <- take_rows(fit$training$x, -seq_len(nrow(before$training$x)))
+  if (is.null(frontier) || nrow(added) == 0) {
+    return(frontier)
+  }
+  if (mean(frontier_variance(frontier, added) > 0) < 0.1) frontier
+}
 
 #' Is it enough to search the new rows, briefly?
 #'

@@ -87,14 +87,14 @@
 rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
                 basis = NULL, noise_sd = NULL, link = "logit",
                 hyperprior = c(shape = 0, rate = 0), control = rvm_control(),
-                weights = NULL, subset = NULL,
+                weights = NULL, precision = NULL, subset = NULL,
                 na.action = getOption("na.action"), # nolint: object_name.
                 scale = TRUE, intercept = TRUE, class_weights = NULL,
                 repeats = "auto", formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   if (!is.null(kernel) || is.null(basis)) check_is_kernel(kernel)
-  noise <- as_hyperparameter(noise_sd, "noise_sd")
+  noise <- as_noise(noise_sd)
   check_choice(link, c("logit", "probit"), "link")
   check_class(control, "rvm_control", "control", "a list from rvm_control()")
   hyperprior <- as_hyperprior(hyperprior, control)
@@ -113,7 +113,9 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   fit[c("control", "hyperprior")] <- list(control, hyperprior)
   diagnose_rvm(fit)
   check_noise_floor(fit$family)
-  fit
+  with_calibration(
+    fit, problem, judge_kernel(kernel, problem$x, training$blueprint)
+  )
 }
 
 #' Complete a control for the solver
@@ -146,7 +148,7 @@ new_rvm <- function(training, problem, design, solution) {
     solution <- refit_posterior(problem, design, solution)
   }
   standing <- standing_count(design)
-  used <- sort(unique(unlist(lapply(solution$blocks, `[[`, "columns"))))
+  used <- sort(unique(gather_blocks(solution, "columns")))
   centres <- used[used > standing] - standing
   design$centres <- take_rows(problem$x, centres)
   columns <- c(seq_len(standing), standing + centres)

@@ -128,3 +128,14 @@ updated_curvature <- function(curvature, step, decrease) {
   curvature - tcrossprod(expected) / predicted +
     tcrossprod(decrease) / sum(step * decrease)
 }
+
+#' Turn log weights into shares
+#'
+#' @param heights Double vector. One that is not a number gets no share.
+#' @return Double vector that sums to 1.
+#' @noRd
+as_shares <- function(heights) {
+  heights[!is.finite(heights)] <- -.Machine$double.xmax
+  shares <- exp(heights - max(heights))
+  shares / sum(shares)
+}

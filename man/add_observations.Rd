@@ -7,7 +7,15 @@
 \usage{
 add_observations(fit, ...)
 
-\method{add_observations}{bayeskern_fit}(fit, x = data, y = NULL, ..., data = NULL, weights = NULL)
+\method{add_observations}{bayeskern_fit}(
+  fit,
+  x = data,
+  y = NULL,
+  ...,
+  data = NULL,
+  weights = NULL,
+  precision = NULL
+)
 }
 \arguments{
 \item{fit}{A fit from one of the models above.}
@@ -22,6 +30,9 @@ a data frame that holds the outcome too.}
 \item{data}{Data frame with the inputs and the outcome, in place of \code{x}.}
 
 \item{weights}{\code{NULL}, or a numeric vector of case weights for the new rows.}
+
+\item{precision}{\code{NULL}, or a numeric vector: the \link[=bayeskern-data]{precision}
+of the new rows. A fit that was given one needs it.}
 }
 \value{
 A fit of the same class.

@@ -15,6 +15,7 @@ bayes_lm(
   prior_mean = NULL,
   prior_cov = NULL,
   weights = NULL,
+  precision = NULL,
   subset = NULL,
   na.action = getOption("na.action"),
   scale = TRUE,
@@ -50,6 +51,10 @@ of \code{\link[=coef]{coef()}}, likewise. It takes the place of \code{alpha}.}
 
 \item{weights}{\code{NULL}, or a numeric vector of case weights, at least 0. It
 may name a column of \code{data}.}
+
+\item{precision}{\code{NULL}, or for regression a numeric vector, at least 0: what
+\code{\link[=lm]{lm()}} calls weights. A row's noise has the variance
+\code{noise_sd^2 / precision}. It may use columns of \code{data}.}
 
 \item{subset}{\code{NULL}, or a logical or integer vector of the rows to use. It
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}

@@ -15,6 +15,10 @@
 \item{weights}{\code{NULL}, or a numeric vector of case weights, at least 0. It
 may name a column of \code{data}.}
 
+\item{precision}{\code{NULL}, or for regression a numeric vector, at least 0: what
+\code{\link[=lm]{lm()}} calls weights. A row's noise has the variance
+\code{noise_sd^2 / precision}. It may use columns of \code{data}.}
+
 \item{subset}{\code{NULL}, or a logical or integer vector of the rows to use. It
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
@@ -88,10 +92,21 @@ of a data frame. Text that a kernel reads is not a category, and may be
 blank. An element that is \code{NULL} or a single \code{NA} is missing.
 }
 
+\section{Rows of unequal precision}{
+
+Use \code{precision} where you would use the weights of \code{\link[=lm]{lm()}}: for averages of
+groups of different sizes, or for measurements with standard errors. Each
+row remains one observation. If the noise is learned, only the ratios of the
+precisions matter. If the errors are known, give \code{precision = 1 / se^2} and
+\code{noise_sd = 1}. A row of precision 0 is left out.
+}
+
 \section{Weights and repeated rows}{
 
 Weights are counts: a whole weight equals repeating the row and 0 equals
-dropping it. Do not scale them to sum to 1.
+dropping it. Do not scale them to sum to 1. In a regression, weights with a
+mean above 5 bring a message, since they are often meant as precisions.
+\code{repeats = "count"} says that they are counts indeed.
 
 The posterior always uses every row. But while hyperparameters are learned,
 duplicates, such as those of a bootstrap sample, would make the noise look

@@ -12,6 +12,7 @@ penalized_lm(
   penalty = "ridge",
   lambda = NULL,
   weights = NULL,
+  precision = NULL,
   subset = NULL,
   na.action = getOption("na.action"),
   scale = TRUE,
@@ -37,6 +38,10 @@ positive number to hold it.}
 
 \item{weights}{\code{NULL}, or a numeric vector of case weights, at least 0. It
 may name a column of \code{data}.}
+
+\item{precision}{\code{NULL}, or for regression a numeric vector, at least 0: what
+\code{\link[=lm]{lm()}} calls weights. A row's noise has the variance
+\code{noise_sd^2 / precision}. It may use columns of \code{data}.}
 
 \item{subset}{\code{NULL}, or a logical or integer vector of the rows to use. It
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}

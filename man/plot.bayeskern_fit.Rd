@@ -10,7 +10,7 @@
   level = 0.95,
   ...,
   draws = 0,
-  variance = "augmented",
+  variance = "calibrated",
   legend = TRUE
 )
 }

@@ -10,11 +10,11 @@
 \usage{
 posterior_function(fit, ...)
 
-\method{posterior_function}{bayeskern_fit}(fit, newdata = NULL, ...)
+\method{posterior_function}{bayeskern_fit}(fit, newdata = NULL, ..., variance = "calibrated")
 
 draw_functions(fit, ...)
 
-\method{draw_functions}{bayeskern_fit}(fit, newdata = NULL, n = 1, ...)
+\method{draw_functions}{bayeskern_fit}(fit, newdata = NULL, n = 1, ..., variance = "calibrated")
 
 \method{draw_functions}{bayeskern_kernel}(fit, newdata, n = 1, ...)
 }
@@ -27,6 +27,10 @@ positive semidefinite \link[=kernels]{kernel}.}
 \item{newdata}{A data frame, matrix or vector of inputs. \code{NULL} stands for
 the training rows.}
 
+\item{variance}{String: \code{"calibrated"} or \code{"textbook"}, as for
+\link[=predict.bayeskern_fit]{predict()}. The augmented error bars have no joint
+form, so an RVM without calibrated ones gives the textbook's here.}
+
 \item{n}{Whole number. How many functions to draw.}
 }
 \value{
@@ -38,8 +42,9 @@ has one more dimension, the last, for the class.
 \description{
 \code{posterior_function()} gives the joint Gaussian posterior of the latent
 function at some inputs, and \code{draw_functions()} draws from it with R's
-generator. For an RVM this is the textbook posterior, whose variance shrinks
-away from the data: see \code{\link[=predict.bayeskern_fit]{predict.bayeskern_fit()}}.
+generator. Its variances are the squares of the standard errors from
+\link[=predict.bayeskern_fit]{predict()}. It is Gaussian even where those intervals
+use Student's t, so from very few rows it is a little narrower than they are.
 }
 \details{
 Given a kernel, \code{draw_functions()} draws from the Gaussian process prior with

@@ -14,7 +14,8 @@
   level = 0.95,
   threshold = NULL,
   at = NULL,
-  variance = "augmented"
+  variance = "calibrated",
+  precision = NULL
 )
 }
 \arguments{
@@ -44,7 +45,12 @@ classes, the second is predicted where its probability is above this.}
 
 \item{at}{Numeric vector. The outcome values for \code{type = "density"}.}
 
-\item{variance}{String: \code{"augmented"} or \code{"textbook"}. See "Error bars".}
+\item{variance}{String: \code{"calibrated"}, \code{"augmented"} or \code{"textbook"}. See
+"Error bars".}
+
+\item{precision}{\code{NULL}, or a numeric vector: the \link[=bayeskern-data]{precision}
+of the outcomes, for prediction intervals and densities. It may use columns
+of \code{newdata}. By default the training rows have their own, and others 1.}
 }
 \value{
 One result for each row of \code{newdata}, \code{NA} where an input is missing:

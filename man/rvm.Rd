@@ -15,6 +15,7 @@ rvm(
   hyperprior = c(shape = 0, rate = 0),
   control = rvm_control(),
   weights = NULL,
+  precision = NULL,
   subset = NULL,
   na.action = getOption("na.action"),
   scale = TRUE,
@@ -54,6 +55,10 @@ flat prior; others need \code{rvm_control(algorithm = "reestimate")}. With
 
 \item{weights}{\code{NULL}, or a numeric vector of case weights, at least 0. It
 may name a column of \code{data}.}
+
+\item{precision}{\code{NULL}, or for regression a numeric vector, at least 0: what
+\code{\link[=lm]{lm()}} calls weights. A row's noise has the variance
+\code{noise_sd^2 / precision}. It may use columns of \code{data}.}
 
 \item{subset}{\code{NULL}, or a logical or integer vector of the rows to use. It
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}

@@ -88,7 +88,11 @@ LikelihoodPointer make_likelihood(const Rcpp::List& family) {
 
 Response make_response(const Rcpp::List& response) {
   const Rcpp::NumericVector y = response["y"];
-  return {view_vector(y), view_vector(response["weights"]), make_likelihood(response["family"])};
+  const Vector precisions = response.containsElementNamed("precision")
+                                ? Vector(view_vector(response["precision"]))
+                                : Vector::Ones(y.size());
+  return {view_vector(y), view_vector(response["weights"]), precisions,
+          make_likelihood(response["family"])};
 }
 
 Start LinearProblem::start(const Rcpp::List& blocks) const {

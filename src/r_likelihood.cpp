@@ -21,7 +21,7 @@ Rcpp::NumericMatrix cpp_predictive_mean(const Rcpp::List& family, SEXP mean, SEX
   return r::wrap_matrix(result);
 }
 
-// The log likelihood and its derivatives, as the solvers see them. This lets tests check a family.
+// The log likelihood and its derivatives, as the solvers see them.
 // Each matrix holds the derivatives by its column's own latent function. `weighted` says that they
 // include the rows' weights, as the value does.
 // [[Rcpp::export(rng = false)]]

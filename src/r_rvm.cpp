@@ -19,6 +19,8 @@ SolverSettings make_settings(const Rcpp::List& list, const Design& design) {
   settings.tolerance = Rcpp::as<double>(list["tolerance"]);
   settings.max_iterations = Rcpp::as<int>(list["max_iterations"]);
   settings.memory_limit = Rcpp::as<double>(list["memory_limit"]);
+  settings.standing_charges = r::view_vector(list["standing_charges"]);
+  settings.sampled_charge = Rcpp::as<double>(list["sampled_charge"]);
   settings.shape = Rcpp::as<double>(list["shape"]);
   settings.rate = Rcpp::as<double>(list["rate"]);
   if (list.containsElementNamed("report")) {
@@ -88,7 +90,7 @@ Rcpp::List cpp_rvm_steps(const Rcpp::List& sources, const Rcpp::List& response,
           "Steps start from the empty model, and each needs a precision.");
   posterior->widen(context, 0, index_range(count));
 
-  Sweep sweep(context, *posterior, 0);
+  Sweep sweep(context, *posterior, 0, Vector::Zero(count));
   const double beta = sweep.noise_precision();
   const double offset = posterior->log_evidence - sweep.objective();
   for (Index i = 0; i < length(steps); ++i) sweep.set_variance(steps[i], beta / alpha[i]);

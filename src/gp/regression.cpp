@@ -9,24 +9,24 @@
 namespace bayeskern::gp {
 namespace {
 
-// The sum of weight * log N(residual | 0, variance).
-double gaussian_log_likelihood(const Vector& weights, const Vector& residuals,
+// The sum of count * log N(residual | 0, variance).
+double gaussian_log_likelihood(const Vector& counts, const Vector& residuals,
                                const Vector& variances) {
   const auto terms =
       (2 * kPi * variances.array()).log() + residuals.array().square() / variances.array();
-  return -(weights.array() * terms).sum() / 2;
+  return -(counts.array() * terms).sum() / 2;
 }
 
 // A row of weight w is one observation of noise sigma^2 / w, times a constant.
 Inference condition_exactly(Context& context, const Covariance& covariance,
                             const Response& response, const ConstMatrixRef& earlier, Wanted wanted,
                             double share) {
-  const Vector& weights = response.weights();
+  const Vector& counts = response.counts();
   const Noise noise = response.likelihood().noise();
-  const Vector asked = (noise.precision * weights).cwiseInverse();
+  const Vector asked = (noise.precision * response.weights()).cwiseInverse();
   // Where the prior and the noise both vanish, the floor must still be positive.
   const Vector least = (share * covariance.diagonal(context))
-                           .cwiseMax(share / noise.max_precision)
+                           .cwiseMax(share / noise.max_precision / response.precisions().maxCoeff())
                            .cwiseMax(std::numeric_limits<double>::min());
   Inference result;
   result.family_gradient = Vector::Zero(1);
@@ -38,21 +38,21 @@ Inference condition_exactly(Context& context, const Covariance& covariance,
   noisy.topLeftCorner(earlier.rows(), earlier.rows()) = earlier;
   Cholesky factor(context, std::move(noisy), earlier.rows());
   const Vector solution = factor.solve(response.y());
-  const Vector variances = weights.cwiseProduct(result.noise);
+  const Vector variances = counts.cwiseProduct(result.noise);
   result.log_evidence =
       -(response.y().dot(solution) + factor.log_determinant() - result.noise.array().log().sum() +
-        weights.dot((2 * kPi * variances.array()).log().matrix())) /
+        counts.dot((2 * kPi * variances.array()).log().matrix())) /
       2;
   result.log_likelihood =
-      gaussian_log_likelihood(weights, result.noise.cwiseProduct(solution), variances);
+      gaussian_log_likelihood(counts, result.noise.cwiseProduct(solution), variances);
 
   if (wanted == Wanted::kPosterior) {
     result.blocks.push_back({solution, std::move(factor).release(), Matrix(solution.size(), 0)});
   } else if (wanted == Wanted::kGradient) {
     Matrix sensitivity = factor.inverse(context);
     make_sensitivity(context, solution, sensitivity);
-    for (Index i = 0; i < weights.size(); ++i) {
-      const double by_noise = sensitivity(i, i) + (1 - weights[i]) / (2 * result.noise[i]);
+    for (Index i = 0; i < counts.size(); ++i) {
+      const double by_noise = sensitivity(i, i) + (1 - counts[i]) / (2 * result.noise[i]);
       if (asked[i] >= least[i]) {
         result.family_gradient[0] += 2 * asked[i] * by_noise;
       } else {
@@ -88,11 +88,11 @@ Inference sparse_regression(Context& context, InducingPosterior& posterior,
   const double spread = posterior.weighted_variance();
 
   Inference result;
-  result.log_likelihood = gaussian_log_likelihood(
-      response.weights(), residuals, Vector::Constant(residuals.size(), 1 / noise.precision));
+  result.log_likelihood = response.gaussian_log_likelihood(
+      noise.precision, response.weights().dot(residuals.cwiseAbs2()));
   result.log_evidence = result.log_likelihood - spread / 2 - posterior.divergence();
-  result.family_gradient = Vector::Constant(
-      1, precisions.dot(residuals.cwiseAbs2()) + spread - response.weights().sum());
+  result.family_gradient =
+      Vector::Constant(1, precisions.dot(residuals.cwiseAbs2()) + spread - response.counts().sum());
   posterior.report(context, wanted, result);
   return result;
 }

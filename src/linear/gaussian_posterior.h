@@ -1,7 +1,5 @@
 #pragma once
 
-#include <cmath>
-
 #include "linear/posterior.h"
 
 namespace bayeskern {
@@ -26,9 +24,7 @@ class GaussianPosterior final : public Posterior {
     block.columns.times(context, block.mean, errors);
     errors = response.y() - errors;
     residual = response.weights().cwiseProduct(errors);
-    set_evidence((response.weights().sum() * std::log(noise.precision / (2 * kPi)) -
-                  noise.precision * residual.col(0).dot(errors)) /
-                 2);
+    set_evidence(response.gaussian_log_likelihood(noise.precision, residual.col(0).dot(errors)));
   }
 };
 

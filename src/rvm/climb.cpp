@@ -20,12 +20,15 @@ Step best_step(const Sweep& sweep, double tolerance, const Bounds& bounds, Vecto
   Step best;
   double best_gain = tolerance;
   for (Index j = 0; j < sweep.size(); ++j) {
-    if (gain_bounds[j] <= best_gain && gain_bounds[j] >= 0) continue;
-    const ColumnEvidence evidence = sweep.evidence(j);
     const double variance = sweep.variances()[j];
+    const double refund = variance > 0 ? sweep.charge(j) : 0;
+    // A deletion gains its refund too, which the bound does not know.
+    if (gain_bounds[j] <= best_gain - refund && gain_bounds[j] >= 0) continue;
+    const ColumnEvidence evidence = sweep.evidence(j);
     if (variance == 0 && !evidence.resolved()) continue;
-    const double target = evidence.best_variance();
-    const double gain = evidence.at(target) - evidence.at(variance);
+    const double target = evidence.best_variance(sweep.charge(j));
+    const double price = target > 0 ? sweep.charge(j) : 0;
+    const double gain = evidence.at(target) - price - evidence.at(variance) + refund;
     const double allowed = std::clamp(target, bounds.lower[j], bounds.upper[j]);
     if (gain > best_gain && allowed != variance) {
       best_gain = gain;
@@ -39,7 +42,7 @@ Step best_step(const Sweep& sweep, double tolerance, const Bounds& bounds, Vecto
 Step spare_column(const Sweep& sweep, const Bounds& bounds) {
   for (Index j = sweep.size() - 1; j >= 0; --j) {
     if (sweep.variances()[j] > 0 && bounds.lower[j] <= 0 &&
-        sweep.evidence(j).best_variance() == 0) {
+        sweep.evidence(j).best_variance(sweep.charge(j)) == 0) {
       return {j, 0};
     }
   }

@@ -33,6 +33,12 @@ struct ColumnEvidence {
     return std::min((squared_quality / sparsity - 1) / sparsity, 1 / (kLeastRidge * squared_norm));
   }
 
+  // The same, or 0 if the column cannot earn the charge for its place.
+  double best_variance(double charge) const {
+    const double variance = best_variance();
+    return charge > 0 && at(variance) <= charge ? 0 : variance;
+  }
+
   // The gain from adding the column; where there is none, how far q^2 / s falls short of 1.
   double promise() const {
     return squared_quality > sparsity ? at(best_variance()) : squared_quality / sparsity - 1;

@@ -34,7 +34,7 @@ void start_with_all(Context& context, const SolverSettings& settings, Posterior&
 void prune_needless(Context& context, const Posterior& posterior, Index output,
                     const IndexList& suspects, Vector& alpha) {
   if (suspects.empty()) return;
-  Sweep sweep(context, posterior, output);
+  Sweep sweep(context, posterior, output, Vector::Zero(posterior.blocks[output].size()));
   for (const Index j : suspects) {
     if (sweep.evidence(j).best_variance() > 0) continue;
     sweep.set_variance(j, 0);
@@ -83,7 +83,8 @@ void reestimate_block(Context& context, const SolverSettings& settings, Posterio
 void reestimate_noise(Posterior& posterior, Progress& progress) {
   const Vector& weights = posterior.response.weights();
   const double squares = (posterior.residual.col(0).array().square() / weights.array()).sum();
-  const double freedom = std::max(weights.sum() - progress.gamma_sum, tuning::kLeastGamma);
+  const double freedom =
+      std::max(posterior.response.counts().sum() - progress.gamma_sum, tuning::kLeastGamma);
   const double precision = std::min(freedom / squares, posterior.noise.max_precision);
   const double ratio = precision / posterior.noise.precision;
   progress.largest_change = std::max(progress.largest_change, std::abs(std::log(ratio)));

@@ -29,6 +29,16 @@ struct SolverSettings {
   Index max_iterations = 1000;
   double memory_limit = 8e9;  // In bytes.
 
+  // What a column pays for its place in the model, in nats of log evidence: a price for each
+  // standing column, and one for all the others.
+  Vector standing_charges;
+  double sampled_charge = 0;
+
+  double charge(Index column) const {
+    return column < standing_charges.size() ? standing_charges[column] : sampled_charge;
+  }
+  bool charges_any() const { return sampled_charge > 0 || (standing_charges.array() > 0).any(); }
+
   // The Gamma hyperprior on each alpha, for re-estimation.
   double shape = 0;
   double rate = 0;

@@ -1,5 +1,7 @@
 #include "rvm/stepper.h"
 
+#include <utility>
+
 #include "core/errors.h"
 #include "rvm/climb.h"
 #include "rvm/sweep.h"
@@ -31,7 +33,8 @@ Stepper::Stepper(Context& context, const SolverSettings& settings, Solution& sol
       settings_(settings),
       solution_(solution),
       posterior_(*solution.posterior),
-      damping_(posterior_.outputs(), Damping(settings.exhaustive ? 0 : tuning::kCloseEnough)),
+      damping_(posterior_.outputs(),
+               Damping(settings.exhaustive && !settings.charges_any() ? 0 : tuning::kCloseEnough)),
       escaping_(posterior_.outputs()) {}
 
 bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
@@ -58,9 +61,11 @@ bool Stepper::advance_block(Index output, IndexSpan ranked) {
   check_memory(old_size + added, posterior_.outputs(), settings_.memory_limit);
   posterior_.widen(context_, output, ranked.segment(0, added));
 
-  Sweep sweep(context_, posterior_, output);
-  const Vector before = sweep.variances();
   const IndexList& columns = block.columns.columns();
+  Vector charges(length(columns));
+  for (Index j = 0; j < charges.size(); ++j) charges[j] = settings_.charge(columns[j]);
+  Sweep sweep(context_, posterior_, output, std::move(charges));
+  const Vector before = sweep.variances();
   bool moved = climb(context_, sweep, settings_.tolerance,
                      damping_[output].bounds(columns, before, stalled_));
   if (escaping) {

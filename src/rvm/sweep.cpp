@@ -17,12 +17,13 @@ constexpr double kHuge = 1e300;  // Takes any variance but 0 beyond 1.
 
 }  // namespace
 
-Sweep::Sweep(Context& context, const Posterior& posterior, Index output)
+Sweep::Sweep(Context& context, const Posterior& posterior, Index output, Vector charges)
     : context_(context),
       block_(posterior.blocks[output]),
-      row_count_(posterior.response.weights().sum()),
+      row_count_(posterior.response.counts().sum()),
       target_squares_(posterior.target_squares),
       noise_(posterior.noise),
+      charges_(std::move(charges)),
       squared_norms_(block_.gram.diagonal()),
       diagonal_(size()),
       target_(size()),
@@ -37,7 +38,8 @@ Sweep::Sweep(Context& context, const Posterior& posterior, Index output)
 
 double Sweep::objective(double log_determinant, double misfit) const {
   const double precision = best_precision(misfit);
-  return (row_count_ * std::log(precision) - log_determinant - precision * misfit) / 2;
+  return (row_count_ * std::log(precision) - log_determinant - precision * misfit) / 2 -
+         (variances_.array() > 0).select(charges_, 0).sum();
 }
 
 IndexList Sweep::model_columns() const {

@@ -22,16 +22,18 @@ namespace bayeskern {
 // form N / R(t, t) and follows every step for free.
 class Sweep {
  public:
-  // Works on one block of the posterior, which must not change meanwhile.
-  Sweep(Context& context, const Posterior& posterior, Index output);
+  // Works on one block of the posterior, which must not change meanwhile. Each column pays its
+  // charge while it is in the model.
+  Sweep(Context& context, const Posterior& posterior, Index output, Vector charges);
 
   Index size() const { return block_.size(); }
   const Vector& variances() const { return variances_; }
   IndexList model_columns() const;
   const Vector& means() const { return target_; }  // Of the columns in the model.
+  double charge(Index column) const { return charges_[column]; }
   double noise_precision() const { return noise_.precision; }
 
-  // The log evidence, up to a constant.
+  // The log evidence less the charges, up to a constant.
   double objective() const { return objective(log_determinant_, misfit_); }
 
   ColumnEvidence evidence(Index column) const {
@@ -43,7 +45,7 @@ class Sweep {
             squared_norms_[column]};
   }
 
-  // For each column, an upper bound on what any change to its variance can gain.
+  // For each column, an upper bound on the evidence that any change to its variance can gain.
   void bound_gains(Vector& bounds) const;
 
   // Recomputes everything for these variances, which clears the rounding that updates gather.
@@ -71,6 +73,7 @@ class Sweep {
   Noise noise_;
 
   // By column.
+  Vector charges_;
   Vector squared_norms_;
   Vector variances_;
   Vector ridges_;

@@ -1,0 +1,77 @@
+# Where classes are nearly separable, the posterior of a latent value is skewed:
+# the data bound it on one side only. Laplace's Gaussian spreads it over both,
+# and probabilities that are averaged over that Gaussian stay too near a half.
+
+# The share of the variance is judged on about this many rows.
+most_moderation_rows <- 1000
+
+# It must gain this many nats for each factor of e below 1, so it stays at 1
+# wherever Laplace's approximation is good.
+moderation_charge <- 0.5
+least_moderation <- 1e-3
+
+#' Choose how much of Laplace's variance moderates a fit's probabilities
+#'
+#' The share is the one that best predicts each row from the others.
+#'
+#' @param fit A `bayeskern_fit` for classes, by Laplace's approximation.
+#' @param problem List from `new_problem()`.
+#' @return `fit`, with the `moderation` in its `calibration`.
+#' @noRd
+with_moderation <- function(fit, problem) {
+  family <- fit$family
+  sample <- stratified_rows(problem, most_moderation_rows)
+  rows <- sample$rows
+  y <- as_classes(family, problem$response$y[rows])
+  latent <- latent_prediction(fit, take_rows(problem$x, rows), "calibrated")
+  # Of several observations in a row, one is left out.
+  one <- (problem$weights / problem$observations)[rows]
+  latent <- without_own_rows(family, latent, y, one)
+  weights <- sample$multiples * tempered_weights(problem)[rows]
+  loss <- function(point) {
+    family$moderation <- exp(point)
+    densities <- pmax(log_density(family, latent, y), log(.Machine$double.eps))
+    -sum(weights * densities) - moderation_charge * point
+  }
+  best <- stats::optimize(loss, c(log(least_moderation), 0), tol = 1e-3)
+  gains <- best$objective < loss(0)
+  fit$calibration$moderation <- if (gains) exp(best$minimum) else 1
+  fit
+}
+
+#' Take from the posterior at each training row what that row contributed
+#'
+#' With slope g and curvature W, the covariance S becomes C = S (I - W S)^-1,
+#' and the mean falls by C g.
+#'
+#' @param family A `bayeskern_family` of classes.
+#' @param latent List from `latent_prediction()`, at the training rows.
+#' @param y Factor. Their classes.
+#' @param weights Double vector. The weights to take away.
+#' @return A list like `latent`.
+#' @noRd
+without_own_rows <- function(family, latent, y, weights) {
+  response <- encode_response(family, list(y = y, weights = weights))
+  own <- call_core(cpp_likelihood, response, latent$mean)
+  # Rounding can make a row seem to know more than the whole posterior.
+  least_kept <- 1e-3
+  if (is.null(latent$covariance)) {
+    kept <- pmax(1 - own$curvature * latent$variance, least_kept)
+    variance <- latent$variance / kept
+    return(list(mean = latent$mean - variance * own$slope, variance = variance))
+  }
+  shares <- outcome_mean(family, latent["mean"])
+  for (row in seq_along(y)) {
+    p <- shares[row, ]
+    curvature <- (1 - least_kept) * weights[row] * (diag(p) - tcrossprod(p))
+    covariance <- latent$covariance[row, , ]
+    covariance <- solve(
+      diag(length(p)) - covariance %*% curvature, covariance,
+      tol = 0
+    )
+    latent$mean[row, ] <- latent$mean[row, ] - covariance %*% own$slope[row, ]
+    latent$variance[row, ] <- diag(covariance)
+    latent$covariance[row, , ] <- covariance
+  }
+  latent
+}

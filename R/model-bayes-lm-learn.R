@@ -1,0 +1,174 @@
+# Ridges are searched on a grid of this many points, half a nat apart.
+ridge_grid_size <- 160
+
+# Error bars average over this many ridges. They span all whose log posterior
+# is within `ridge_reach` of the best.
+averaged_ridges <- 25
+ridge_reach <- 8
+
+#' Learn alpha, the noise or both
+#'
+#' Given alpha / beta, whatever is free has a closed form, so the search is
+#' along one line and finds the highest of several peaks.
+#'
+#' @param problem List from `new_problem()`.
+#' @param spectrum List from `prior_spectrum()`, with the weights for learning.
+#' @param alpha List from `as_hyperparameter()`.
+#' @return A list of the numbers `alpha` and `parameters`, and except for the
+#'   textbook's model, the `calibration` from `ridge_posterior()`.
+#' @noRd
+learn_precisions <- function(problem, spectrum, alpha) {
+  line <- ridge_line(problem, spectrum, alpha)
+  best <- maximise_on_grid(line$height, line$grid)
+  variance <- line$variance(best)
+  learned <- list(
+    alpha = if (alpha$learned) exp(best) / variance else alpha$value,
+    parameters = sqrt(variance)
+  )
+  if (problem$textbook) {
+    return(learned)
+  }
+  rows <- sum(problem$response$weights) - spectrum$flat
+  if (alpha$learned) {
+    learned$calibration <- ridge_posterior(line, best)
+  } else if (nrow(spectrum$vectors) < rows) {
+    # With no ridge to be unsure of, the noise is known only from the residuals.
+    rows <- rows - ridge_freedom(spectrum, exp(best))
+  }
+  if (problem$response$family$learned) {
+    learned$calibration$freedom <- max(rows, 1)
+  }
+  learned
+}
+
+#' The line along which the log ridge is searched
+#'
+#' @inheritParams learn_precisions
+#' @return A list: a `grid` of log ridges, and functions of one that give the
+#'   noise's `variance`, and the `height` of the log evidence plus any prior.
+#' @noRd
+ridge_line <- function(problem, spectrum, alpha) {
+  family <- problem$response$family
+  total <- sum(problem$response$weights)
+  least <- family$least^2
+  variance <- function(point) {
+    if (!family$learned) {
+      noise_level(family)^2
+    } else if (alpha$learned) {
+      errors <- penalised_error(spectrum, exp(point))
+      max(errors / max(total - spectrum$flat, total / 2), least)
+    } else {
+      exp(point) / alpha$value
+    }
+  }
+  weak_prior <- alpha$learned && !problem$textbook
+  even_ridge <- if (spectrum$signal > 0) spectrum$signal / total else 1
+  height <- function(point) {
+    linear_evidence(spectrum, exp(point), variance(point), total) +
+      weak_prior * log_signal_prior((log(even_ridge) - point) / 2)
+  }
+  limits <- if (alpha$learned) {
+    ridge_unit(spectrum) * c(1e-28, 1e6)
+  } else {
+    alpha$value * c(least, 2 * (least + penalised_error(spectrum, Inf)))
+  }
+  grid <- seq(log(limits[1]), log(limits[2]), length.out = ridge_grid_size)
+  list(grid = grid, variance = variance, height = height)
+}
+
+#' The posterior of the ridge
+#'
+#' @param line List from `ridge_line()`.
+#' @param best Number. The log ridge at its mode.
+#' @return A list: double vectors of `ridges`, their `shares` of the posterior
+#'   and the noise's `variances`; and the root mean square `noise_sd`.
+#' @noRd
+ridge_posterior <- function(line, best) {
+  points <- line$grid
+  top <- line$height(best)
+  # The second grid finds the ends of a peak that is narrower than a step.
+  for (pass in 1:2) {
+    likely <- points[which(vapply(points, line$height, 0) > top - ridge_reach)]
+    ends <- range(best, likely) + c(-1, 1) * diff(points[1:2])
+    points <- seq(ends[1], ends[2], length.out = averaged_ridges)
+  }
+  shares <- as_shares(vapply(points, line$height, 0))
+  variances <- vapply(points, line$variance, 0)
+  list(
+    ridges = exp(points), shares = shares, variances = variances,
+    noise_sd = sqrt(sum(shares * variances))
+  )
+}
+
+#' The spectrum from which a regression learns its hyperparameters
+#'
+#' @param problem List from `new_problem()`.
+#' @param fit A `bayeskern_bayes_lm`, with its design and factor.
+#' @param prior List. A prior, as `prior_spectrum()` takes.
+#' @return A list of two spectra: of the rows at `full` weight, and at the
+#'   weights for `learning`.
+#' @noRd
+both_spectra <- function(problem, fit, prior) {
+  full <- prior_spectrum(fit$factor, prior)
+  response <- problem$response
+  if (identical(response$weights, problem$weights)) {
+    return(list(full = full, learning = full))
+  }
+  factor <- least_squares_factor(
+    fit$design, problem$x, response$y, error_weights(response)
+  )
+  list(full = full, learning = prior_spectrum(factor, prior))
+}
+
+#' Complete a regression whose weights share one precision
+#'
+#' @inheritParams both_spectra
+#' @inheritParams learn_precisions
+#' @return `fit`, with its hyperparameters and posterior.
+#' @noRd
+with_shared_precision <- function(fit, problem, alpha) {
+  spectra <- both_spectra(problem, fit, fit$prior)
+  fit$alpha <- alpha$value
+  if (any(fit$learned)) {
+    learned <- learn_precisions(problem, spectra$learning, alpha)
+    fit$alpha <- learned$alpha
+    fit$family$parameters[] <- learned$parameters
+    fit$calibration <- learned$calibration
+  }
+  fit$hyperparameters <- c(
+    alpha = if (is.null(fit$prior$root)) fit$alpha, fit$family$parameters
+  )
+  with_posterior(fit, spectra$full)
+}
+
+#' Complete a regression with a precision for each weight
+#'
+#' A column that was dropped may still have a small effect. So the error bars
+#' are those of a model in which the dropped columns share one more precision.
+#'
+#' @inheritParams both_spectra
+#' @return `fit`, with its hyperparameters and posterior.
+#' @noRd
+with_own_precisions <- function(fit, problem) {
+  solution <- learn_relevance(problem, fit$design)
+  fit$converged <- solution$converged
+  fit$family$parameters[] <- solution$parameters
+  alphas <- relevance_precisions(fit, solution$blocks)
+  kept <- which(is.finite(unname(alphas)))
+  root <- matrix(0, length(alphas), length(kept))
+  root[cbind(kept, seq_along(kept))] <- 1 / sqrt(alphas[kept])
+  fit$alpha <- 1
+  fit$hyperparameters <- c(alphas, fit$family$parameters)
+  dense <- fit$prior
+  fit$prior <- list(mean = dense$mean, root = root)
+  if (problem$textbook) {
+    return(with_posterior(fit))
+  }
+  dense$ridges <- unname(alphas[kept]) * solution$parameters^2
+  dense$ridges[kept %in% dense$own] <- 0
+  dense$own <- kept
+  spectra <- both_spectra(problem, fit, dense)
+  learned <- learn_precisions(problem, spectra$learning, list(learned = TRUE))
+  fit$calibration <- c(learned$calibration, list(prior = dense))
+  with_posterior(fit, averaged = spectra$full)
+}

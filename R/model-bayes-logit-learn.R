@@ -1,0 +1,133 @@
+# The variance of the log of a learned alpha is at most that of its prior.
+widest_alpha_variance <- pi^2
+
+#' Learn the precision that the weights of a classifier share
+#'
+#' It maximises the Laplace evidence, and outside the textbook's model, that
+#' plus `log_signal_prior()`.
+#'
+#' @inheritParams zero_solution
+#' @param solution List from `zero_solution()`.
+#' @param start Number. The first precision to try, or `NA`.
+#' @return A solution, as from `with_precision()`.
+#' @noRd
+learn_precision <- function(problem, design, solution, start) {
+  last <- solution
+  even <- log(even_precision(problem, design))
+  weak_prior <- !problem$textbook
+  height <- function(point) {
+    trial <- with_precision(solution, exp(point), last)
+    last <<- laplace_posterior(problem, design, trial)
+    last$log_evidence + weak_prior * log_signal_prior((even - point) / 2)
+  }
+  if (is.na(start)) {
+    # One step of alpha = gamma / |m|^2 (PRML 5.178) lands near the peak.
+    height(0)
+    shared <- gather_blocks(solution, "own") == 0
+    squares <- sum(gather_blocks(last, "mean")[shared]^2)
+    start <- (last$effective_parameters - sum(!shared)) / squares
+    if (!is_positive(start)) start <- 1
+  }
+  point <- log(start)
+  for (step in c(1, 0.1)) point <- maximise_nearby(height, point, step)
+  with_precision(solution, exp(point), last)
+}
+
+#' The precision at which the latent function varies by its typical size
+#'
+#' @inheritParams zero_solution
+#' @return A positive number.
+#' @noRd
+even_precision <- function(problem, design) {
+  rows <- private_sample(length(problem$rows), most_moderation_rows)
+  columns <- design_matrix(design, take_rows(problem$x, rows))
+  if (design$intercept) columns <- t(t(columns) - colMeans(columns))
+  even <- sum(columns^2) / length(rows) / problem$response$family$unit^2
+  if (is_positive(even)) even else 1
+}
+
+#' Walk uphill to a peak or a plateau, and take the vertex of a parabola there
+#'
+#' @param objective Function of one number.
+#' @param point Number. Where to start.
+#' @param step Number. The length of each step.
+#' @return A number. The best point.
+#' @noRd
+maximise_nearby <- function(objective, point, step) {
+  heights <- vapply(point + c(-step, 0, step), objective, 0)
+  if (heights[1] > heights[3]) {
+    heights <- rev(heights)
+    step <- -step
+  }
+  for (count in 1:100) {
+    if (heights[3] - heights[2] < 1e-4 * step^2) break
+    point <- point + step
+    heights <- c(heights[2:3], objective(point + step))
+  }
+  bend <- 2 * heights[2] - heights[1] - heights[3]
+  if (bend <= 0) {
+    return(point)
+  }
+  point + step * min((heights[3] - heights[1]) / (2 * bend), 1)
+}
+
+#' A solution on all columns, in which the kept ones keep their precisions
+#'
+#' @param dense List from `zero_solution()`.
+#' @param sparse List with `blocks` of the kept `columns`.
+#' @return List like `dense`.
+#' @noRd
+with_rest <- function(dense, sparse) {
+  list(blocks = Map(function(block, kept) {
+    block$own[kept$columns] <- pmax(block$own[kept$columns], 1 / kept$alpha)
+    block$mean[kept$columns] <- kept$mean
+    block
+  }, dense$blocks, sparse$blocks))
+}
+
+#' Let a classifier's covariance include the error of a learned alpha
+#'
+#' The mode moves with log alpha by -S A m, for the covariance S and the shared
+#' part A of the prior precision, and log alpha has a variance of about 2 over
+#' the sum of the squared gammas (Kass and Steffey, 1989). With `ard`, alpha is
+#' that of the dropped columns, and the fit's weights also err by lacking them.
+#'
+#' @param fit A `bayeskern_bayes_logit`.
+#' @param solution List from `with_precision()`.
+#' @param posterior List from `laplace_posterior()`, for that solution.
+#' @return `fit`, whose `calibration` keeps the `textbook` blocks.
+#' @noRd
+with_alpha_error <- function(fit, solution, posterior) {
+  alpha <- gather_blocks(solution, "alpha")
+  root <- do.call(rbind, lapply(posterior$blocks, `[[`, "root"))
+  shares <- alpha / solution$alpha
+  gammas <- shares * pmax(1 - alpha * rowSums(root^2), 0)
+  pull <- shares * alpha * gather_blocks(posterior, "mean")
+  drift <- root %*% crossprod(root, pull) /
+    sqrt(sum(gammas^2) / 2 + 1 / widest_alpha_variance)
+  count <- standing_count(fit$design)
+  fit$calibration <- list(textbook = fit$blocks)
+  sparse <- !"alpha" %in% names(fit$hyperparameters)
+  blocks <- lapply(seq_along(fit$blocks), function(k) {
+    block <- posterior$blocks[[k]]
+    own <- fit$blocks[[k]]
+    mean <- replace(double(count), own$columns, own$mean)
+    block$root <- cbind(
+      block$root, drift[(k - 1) * count + seq_len(count)],
+      if (sparse) block$mean - mean
+    )
+    replace(block, "mean", list(mean))
+  })
+  fit$blocks <- if (fit$coupled && !sparse) about_mean(blocks) else blocks
+  fit
+}
+
+# nolint start: object_name_linter, object_length_linter. It is a method.
+#' @export
+weight_posterior.bayeskern_bayes_logit <- function(fit, variance) {
+  if (variance == "calibrated") {
+    return(fit$blocks)
+  }
+  fit$calibration$textbook %||% fit$blocks
+}
+# nolint end

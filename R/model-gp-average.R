@@ -1,0 +1,182 @@
+# With few rows, many values of a process's hyperparameters explain the data
+# about equally well. A *panel* is the posterior over them: a list of a
+# `process`, its `centres`, and `members`. Each member has `values` of the
+# hyperparameters, its `share` of the posterior, the `posterior` of the function
+# at those values, and a `correction`: its log prior less the log density with
+# which it was drawn.
+
+# Hyperparameters are averaged over with at most this many rows for each one,
+# and this many in all. With more, their error adds little to an interval.
+rows_per_hyperparameter <- 40
+most_averaged_rows <- 200
+
+# Members are drawn this many times wider than the posterior's peak suggests,
+# because its tails are heavy. No direction has a wider sd than the prior's.
+member_spread <- 1.3
+widest_member_sd <- 1.6
+
+# A member with a smaller share than this is not worth its memory.
+least_member_share <- 0.01
+
+#' Are rows so few that the error of learned hyperparameters matters?
+#'
+#' @param space List from `search_space()`.
+#' @param problem List from `new_problem()`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_few_rows <- function(space, problem) {
+  most <- min(rows_per_hyperparameter * sum(space$free), most_averaged_rows)
+  length(problem$rows) <= most && !problem$textbook
+}
+
+#' A weak prior on the free log hyperparameters
+#'
+#' Each lengthscale or standard deviation is half Cauchy about its typical
+#' value, which keeps it from 0 and from infinity unless the data insist.
+#'
+#' @param point Double vector. The free log hyperparameters.
+#' @param space List from `search_space()`.
+#' @return A list of the log density's `value` and `gradient`.
+#' @noRd
+hyperparameter_prior <- function(point, space) {
+  power <- ifelse(space$role[space$free] == "variance", 0.5, 1)
+  log_ratio <- power * (point - log(space$value[space$free]))
+  list(
+    value = sum(log_signal_prior(log_ratio)),
+    gradient = -power * tanh(log_ratio)
+  )
+}
+
+#' Find the mode of the hyperparameters' posterior
+#'
+#' @param process List. A process at the peak of its evidence.
+#' @param problem List from `new_problem()`, with the weights for learning.
+#' @param space List from `search_space()`.
+#' @return List from `search_process()`.
+#' @noRd
+posterior_mode <- function(process, problem, space) {
+  search_process(
+    process, problem, space, gp_control(), first_curvature(space, problem),
+    weak_prior = TRUE
+  )
+}
+
+#' Make a panel by importance sampling around the posterior's mode
+#'
+#' @param process List. A process at that mode.
+#' @inheritParams posterior_mode
+#' @return List. A panel.
+#' @noRd
+sampled_panel <- function(process, problem, space) {
+  values <- process_values(process)
+  mode <- log(values[space$free])
+  normals <- balanced_normals(length(mode))
+  points <- mode + member_spread * mode_root(process, problem, space) %*% normals
+  limits <- search_limits(space, problem)
+  members <- lapply(seq_len(ncol(points)), function(k) {
+    point <- within_limits(points[, k], limits)
+    list(
+      values = replace(values, space$free, exp(point)),
+      correction = hyperparameter_prior(point, space)$value +
+        sum(normals[, k]^2) / 2
+    )
+  })
+  condition_panel(list(process = process, members = members), problem)
+}
+
+#' A root of the covariance of the log hyperparameters, from their curvature
+#'
+#' @inheritParams sampled_panel
+#' @return Square double matrix, which is symmetric.
+#' @noRd
+mode_root <- function(process, problem, space) {
+  objective <- process_objective(process, problem, space, weak_prior = TRUE)
+  mode <- log(process_values(process)[space$free])
+  here <- objective(mode, NULL)
+  step <- 1e-3
+  curvature <- vapply(seq_along(mode), function(k) {
+    there <- objective(replace(mode, k, mode[k] + step), here)
+    (here$gradient - there$gradient) / step
+  }, mode)
+  axes <- eigen((curvature + t(curvature)) / 2, symmetric = TRUE)
+  spreads <- 1 / sqrt(pmax(axes$values, widest_member_sd^-2))
+  axes$vectors %*% (spreads * t(axes$vectors))
+}
+
+#' Repeatable points with exactly the mean and covariance of a standard normal
+#'
+#' @param dimension Integer.
+#' @return Double matrix with a column for each point. The first is 0.
+#' @noRd
+balanced_normals <- function(dimension) {
+  pairs <- max(8, dimension + 4)
+  half <- t(vapply(seq_len(dimension), function(seed) {
+    stats::qnorm((private_sample(2 * pairs, pairs, seed) - 0.5) / (2 * pairs))
+  }, double(pairs)))
+  half <- backsolve(chol(tcrossprod(half) / pairs), half, transpose = TRUE)
+  cbind(0, half, -half)
+}
+
+#' Weigh a panel's members by a problem's rows, and condition them on those
+#'
+#' @param panel List. A panel, whose members may lack shares and posteriors.
+#' @param problem List from `new_problem()`.
+#' @param known Integer vector. The first rows, whose factor stays as it is.
+#' @return List. A panel.
+#' @noRd
+condition_panel <- function(panel, problem, known = NULL) {
+  infer <- function(member, wanted, weights) {
+    problem$response$weights <- weights
+    factor <- if (identical(weights, problem$weights) && length(known) > 0) {
+      member$posterior[[1]]$factor[known, known, drop = FALSE]
+    }
+    process <- with_values(panel$process, member$values)
+    infer_process(process, problem, wanted, factor)
+  }
+  members <- panel$members
+  shares <- if (length(members) == 1) {
+    1
+  } else {
+    tempered <- tempered_weights(problem)
+    even_shares(vapply(members, function(member) {
+      member$correction + tryCatch(
+        infer(member, "evidence", tempered)$log_evidence,
+        bayeskern_error_numerical = function(failure) -Inf
+      )
+    }, 0), if (is.null(panel$centres)) length(members) / 3 else 1)
+  }
+  kept <- shares >= min(least_member_share, max(shares))
+  panel$members <- Map(function(member, share) {
+    member$posterior <- infer(member, "posterior", problem$weights)$blocks
+    replace(member, "share", share)
+  }, members[kept], shares[kept] / sum(shares[kept]))
+  panel$centres <- panel$process[["inducing"]] %||% problem$x
+  panel
+}
+
+#' Importance weights, flattened until enough members have a say
+#'
+#' In many dimensions a few draws would otherwise take all the weight.
+#'
+#' @param heights Double vector. The log weights.
+#' @param least Number. The least effective number of members.
+#' @return Double vector that sums to 1.
+#' @noRd
+even_shares <- function(heights, least) {
+  for (power in 0.9^(0:40)) {
+    shares <- as_shares(power * heights)
+    if (1 / sum(shares^2) >= least) break
+  }
+  shares
+}
+
+#' The root mean square of a panel's noise
+#'
+#' @param panel List. A panel for regression.
+#' @return A number.
+#' @noRd
+panel_noise <- function(panel) {
+  sqrt(sum(vapply(panel$members, function(member) {
+    member$share * member$values[["noise_sd"]]^2
+  }, 0)))
+}

@@ -1,0 +1,127 @@
+# How a panel (see model-gp-average.R) judges a prediction f. If a member has
+# the posterior mean m and variance v, it expects f to have the squared error
+# v + (m - f)^2. This holds for any f, whichever model made it.
+
+# Joint draws are exact on up to this many inputs. Beyond that, they are
+# interpolated from so many.
+most_anchors <- 1000
+
+#' Each member's posterior of the latent functions at some inputs
+#'
+#' @param panel List. A panel.
+#' @param x Double matrix of encoded inputs.
+#' @param with_variance Logical. Is the `variance` needed?
+#' @return A list with, for each member, a list of its `share` and the double
+#'   matrices `mean` and `variance`.
+#' @noRd
+member_predictions <- function(panel, x, with_variance = TRUE) {
+  x <- with_kernel_features(panel$process$kernel, x)
+  lapply(panel$members, function(member) {
+    process <- with_values(panel$process, member$values)
+    cross <- bind_prior(process, list(x, panel$centres))
+    latent <- list(
+      share = member$share,
+      mean = call_core(cpp_gp_means, cross, member$posterior)
+    )
+    if (with_variance) {
+      prior <- prior_variances(process, x)
+      variance <- call_core(cpp_gp_covariances, cross, prior, member$posterior)
+      latent$variance <- pmax(variance, .Machine$double.eps * abs(prior))
+    }
+    latent
+  })
+}
+
+#' Inputs that carry the features of one kernel, and of no other
+#'
+#' @param kernel A prepared `bayeskern_kernel`.
+#' @param x Double matrix of encoded inputs.
+#' @return Double matrix.
+#' @noRd
+with_kernel_features <- function(kernel, x) {
+  attr(x, "features") <- NULL
+  if (nrow(x) == 0) x else with_centres(list(kernel = kernel), x)$centres
+}
+
+#' The squared error that a panel expects of a prediction
+#'
+#' @inheritParams member_predictions
+#' @param predicted Double matrix of one column, about the panel's origin.
+#' @return Double matrix of one column.
+#' @noRd
+expected_errors <- function(panel, x, predicted) {
+  Reduce(`+`, lapply(member_predictions(panel, x), function(latent) {
+    latent$share * (latent$variance + (latent$mean - predicted)^2)
+  }))
+}
+
+#' A root of the errors' covariance, with a given diagonal
+#'
+#' @inheritParams member_predictions
+#' @param variances Double vector. The diagonal.
+#' @param predicted Double matrix, as for `expected_errors()`. With `NULL`, the
+#'   errors are those of each member's own mean.
+#' @return Double matrix with a row for each input.
+#' @noRd
+error_root <- function(panel, x, variances, predicted = NULL) {
+  rows <- which(variances > 0)
+  count <- min(length(rows), most_anchors)
+  check_memory(
+    nrow(x) * as.double(count) + length(rows) * 4 * (count + nrow(panel$centres)),
+    "The joint posterior", "Use fewer rows."
+  )
+  if (count == 0) {
+    return(matrix(0, nrow(x), 0))
+  }
+  anchors <- sort(private_sample(length(rows), count))
+  covariance <- error_covariance(
+    panel, take_rows(x, rows), anchors, predicted[rows, , drop = FALSE]
+  )
+  # Correlations keep the small variances near the data beside the large ones.
+  own <- diag(covariance[anchors, , drop = FALSE])
+  scales <- ifelse(own > 0, 1 / sqrt(abs(own)), 0)
+  covariance <- covariance * rep(scales, each = length(rows))
+  axes <- suppressWarnings(
+    chol(scales * covariance[anchors, , drop = FALSE], pivot = TRUE, tol = 1e-8)
+  )
+  kept <- seq_len(attr(axes, "rank"))
+  shape <- matrix_product(
+    covariance[, attr(axes, "pivot")[kept], drop = FALSE],
+    call_core(cpp_invert_triangle, axes[kept, kept, drop = FALSE])
+  )
+  # A row that the anchors say nothing about takes the last column.
+  shape <- cbind(shape, rowSums(shape^2) == 0)
+  root <- matrix(0, nrow(x), ncol(shape))
+  root[rows, ] <- shape * sqrt(variances[rows] / rowSums(shape^2))
+  root
+}
+
+#' The covariance of the errors at some inputs with those at a few of them
+#'
+#' @inheritParams error_root
+#' @param anchors Integer vector. The rows of those few.
+#' @return Double matrix with a column for each anchor.
+#' @noRd
+error_covariance <- function(panel, x, anchors, predicted) {
+  x <- with_kernel_features(panel$process$kernel, x)
+  with_anchors <- function(features) {
+    matrix_product(features, t(features[anchors, , drop = FALSE]))
+  }
+  total <- 0
+  for (member in panel$members) {
+    process <- with_values(panel$process, member$values)
+    prior <- function(right) {
+      kernel_values(process$kernel, x, right) + process$intercept_variance
+    }
+    block <- member$posterior[[1]]
+    cross <- prior(panel$centres)
+    whitener <- call_core(cpp_invert_triangle, t(block$factor))
+    errors <- if (!is.null(predicted)) cross %*% block$weights - predicted
+    total <- total + member$share * (
+      prior(take_rows(x, anchors)) -
+        with_anchors(matrix_product(cross, whitener)) +
+        with_anchors(cbind(matrix_product(cross, block$root), errors))
+    )
+  }
+  total
+}

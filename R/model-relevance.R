@@ -1,0 +1,34 @@
+# What `ard = TRUE` shares between the linear models.
+
+#' Learn a precision for each weight, with the solver of the RVM
+#'
+#' @param problem List from `new_problem()`.
+#' @param design List from `linear_design()`.
+#' @return List from `solve_rvm()`.
+#' @noRd
+learn_relevance <- function(problem, design) {
+  control <- rvm_control()
+  control$hyperprior <- c(shape = 0, rate = 0)
+  solution <- learn_rvm(problem, design, control)$solution
+  if (!solution$converged) {
+    warn(
+      "convergence", "The precisions had not converged.",
+      "{.fn rvm} with a {.arg basis} fits this model, and takes a control."
+    )
+  }
+  solution
+}
+
+#' The precision of every weight, infinite where it was pruned
+#'
+#' @param fit A `bayeskern_fit` with a design.
+#' @param blocks List of blocks with an `alpha` for each of their `columns`.
+#' @return Double vector, named as hyperparameters.
+#' @noRd
+relevance_precisions <- function(fit, blocks) {
+  alphas <- unlist(lapply(blocks, function(block) {
+    replace(rep(Inf, standing_count(fit$design)), block$columns, block$alpha)
+  }))
+  terms <- rownames(stack_blocks(fit, blocks, "mean"))
+  stats::setNames(alphas, paste0("alpha.", terms))
+}

@@ -1,0 +1,100 @@
+# On many rows an RVM is right about its error among them, but not beyond them.
+# A frontier is a process that has seen where the rows are, and not their
+# outcomes. Its variance is low among them, and rises to the prior's far away.
+# It is a panel (model-gp-average.R) of one member, with the `level` of variance
+# that training rows reach, and the `amplitude` of the function.
+
+#' Find the frontier of an RVM's rows
+#'
+#' @inheritParams with_calibration
+#' @return List. A frontier; or `NULL` if there is no kernel for one, or the RVM
+#'   has only global columns, which carry their own error to any distance.
+#' @noRd
+new_frontier <- function(fit, problem, kernel) {
+  design <- fit$design
+  if (is.null(kernel) ||
+    (is.null(design$kernel) && !any(local_functions(design$basis)))) {
+    return(NULL)
+  }
+  size <- frontier_sizes[[if (fit$family$conjugate) "numbers" else "classes"]]
+  rows <- private_sample(length(problem$rows), size[["rows"]])
+  sample <- problem_rows(problem, rows)
+  sample$weights <- sample$weights * length(problem$rows) / length(rows)
+  types <- function(kernel) vapply(leaves(kernel), `[[`, "", "type")
+  own <- !is.null(design$kernel) && all(types(design$kernel) %in% types(kernel))
+  latent <- latent_prediction(fit, sample$x, "none")$mean - fit$family$origin
+  kernel <- if (own) design$kernel else with_starting_values(kernel, sample$x)
+  sample$x <- with_kernel_features(kernel, sample$x)
+  prior <- mean(prior_variances(list(kernel = kernel, intercept_variance = 0), sample$x))
+  if (!is_positive(prior)) {
+    return(NULL)
+  }
+  amplitude <- max(fit$family$unit^2, mean(latent^2)) / prior
+  if (own && fit$family$conjugate) {
+    amplitude <- max(amplitude, getOption("amp", 1) * weight_amplitude(fit))
+  }
+  # A kernel too narrow for the inducing inputs to cover the rows is widened.
+  widths <- kernel_parameters(kernel)$role == "lengthscale"
+  for (doublings in 0:most_frontier_doublings) {
+    frontier <- condition_frontier(fit, sample, kernel, amplitude, size)
+    if (frontier$level < covered_share * prior || !any(widths)) break
+    kernel <- with_parameters(kernel, kernel_parameters(kernel)$value * 2^widths)
+  }
+  frontier
+}
+
+#' The multiple of its kernel under which an RVM's function is likeliest
+#'
+#' At the M vectors the function is K w, for which that multiple is w' K w / M.
+#'
+#' @param fit A `bayeskern_rvm` with a kernel, and one latent function.
+#' @return A number.
+#' @noRd
+weight_amplitude <- function(fit) {
+  block <- fit$blocks[[1]]
+  weights <- block$mean[block$columns > standing_count(fit$design)]
+  if (length(weights) == 0) {
+    return(0)
+  }
+  gram <- kernel_values(fit$design$kernel, fit$design$centres)
+  sum(weights * (gram %*% weights)) / length(weights)
+}
+
+#' Condition a frontier on the inputs of some rows
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @param sample List from `problem_rows()`, weighted to stand for all rows.
+#' @param kernel A prepared `bayeskern_kernel`, with all its values.
+#' @param amplitude Number that multiplies the kernel.
+#' @param size Named double vector. An element of `frontier_sizes`.
+#' @return List. A frontier.
+#' @noRd
+condition_frontier <- function(fit, sample, kernel, amplitude, size) {
+  # A label tells about as much as a number whose noise is the latent unit.
+  noise_sd <- (noise_level(fit$family) %||% fit$family$unit) / sqrt(amplitude)
+  family <- gaussian_family(0, 0, list(value = noise_sd, learned = FALSE))
+  sample$response$y[] <- 0
+  sample$response <- encode_response(family, sample$response)
+  process <- list(
+    kernel = kernel, parameters = family$parameters, inference = "variational",
+    intercept_variance = fit$design$intercept * fit$family$unit^2 / amplitude,
+    inducing_count = size[["inducing"]] + size[["per_weight"]] * weight_count(fit)
+  )
+  process <- with_inducing(process, sample)
+  only <- list(values = process_values(process))
+  frontier <- condition_panel(list(process = process, members = list(only)), sample)
+  variances <- member_predictions(frontier, sample$x)[[1]]$variance
+  level <- stats::quantile(variances, size[["within"]], names = FALSE)
+  c(frontier, list(level = level, amplitude = amplitude))
+}
+
+#' The variance that lying beyond the frontier adds
+#'
+#' @param frontier List from `new_frontier()`.
+#' @param x Double matrix of encoded inputs.
+#' @return Double vector.
+#' @noRd
+frontier_variance <- function(frontier, x) {
+  variances <- member_predictions(frontier, x)[[1]]$variance[, 1]
+  frontier$amplitude * pmax(variances - frontier$level, 0)
+}

@@ -1,0 +1,167 @@
+# A judge is a Gaussian process on all of an RVM's rows, under the same form of
+# kernel. It has chosen no vectors, so its posterior is an honest guide to how
+# far the RVM errs. It is a panel (model-gp-average.R) with an `origin`, and the
+# `trend` that it leaves to the RVM: a block of the weights of global columns.
+
+#' The kernel under which a dense process checks an RVM
+#'
+#' @param kernel A `bayeskern_kernel`, or `NULL`. The RVM's, as it was given.
+#' @param x Double matrix of training inputs.
+#' @param blueprint List from `new_blueprint()`.
+#' @return A prepared `bayeskern_kernel` whose scale is free: the RVM's if that
+#'   is a covariance, or else a Gaussian one. `NULL` if neither can be used.
+#' @noRd
+judge_kernel <- function(kernel, x, blueprint) {
+  # A precomputed kernel has no k(x, x) for a new input.
+  if ("a kernel matrix" %in% blueprint$claims) {
+    return(NULL)
+  }
+  usable <- function(kernel) {
+    if (!has_free_scale(kernel)) kernel <- kern_constant() * kernel
+    kernel <- prepare_kernel(hold_scale(kernel, overall = FALSE), x, blueprint)
+    sample <- take_rows(x, private_sample(nrow(x), most_judged_rows))
+    check_covariance(kernel, with_kernel_features(kernel, sample))
+    kernel
+  }
+  for (choice in c(if (!is.null(kernel)) list(kernel), list(kern_rbf()))) {
+    found <- tryCatch(usable(choice), bayeskern_error = function(failure) NULL)
+    if (!is.null(found)) break
+  }
+  found
+}
+
+#' Is a judge worth its cost?
+#'
+#' It is on few rows. It is also where the vectors are crowded, since the RVM
+#' then nearly interpolates, and has cost as much itself.
+#'
+#' @inheritParams with_calibration
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_judged <- function(fit, problem, kernel) {
+  rows <- length(problem$rows)
+  crowded <- fit$family$conjugate && weight_count(fit) > crowded_share * rows
+  most <- if (crowded) most_crowded_rows else getOption("jr", most_judged_rows)
+  !is.null(kernel) && rows * fit$family$outputs <= most
+}
+
+#' Fit a judge
+#'
+#' @inheritParams with_calibration
+#' @return List. A judge.
+#' @noRd
+new_judge <- function(fit, problem, kernel) {
+  blueprint <- fit$training$blueprint
+  trend <- NULL
+  if (fit$family$conjugate) {
+    trend <- global_trend(fit)
+    problem$response <- detrended_response(fit, problem, trend)
+  }
+  family <- problem$response$family
+  problem$x <- with_kernel_features(kernel, problem$x)
+  process <- new_process(problem, if (!family$conjugate) "laplace", NULL, blueprint)
+  process$kernel <- kernel
+  learned <- learn_process(process, problem, gp_control())
+  only <- list(values = process_values(learned$process))
+  panel <- learned$panel %||%
+    condition_panel(list(process = learned$process, members = list(only)), problem)
+  if (!family$conjugate) {
+    # Classes need only its mean.
+    panel$members[[1]]$posterior <- lapply(
+      panel$members[[1]]$posterior, replace, c("factor", "root"),
+      list(matrix(0, length(problem$rows), 0))
+    )
+  }
+  c(panel, list(origin = family$origin, trend = trend))
+}
+
+#' The weights of the basis functions that reach everywhere
+#'
+#' A line or a polynomial is a claim about all inputs, which a kernel that
+#' decays could not make in its place.
+#'
+#' @param fit A `bayeskern_rvm` with one latent function.
+#' @return List. A block of `columns` and their `mean`.
+#' @noRd
+global_trend <- function(fit) {
+  block <- fit$blocks[[1]]
+  global <- fit$design$intercept + which(!local_functions(fit$design$basis))
+  kept <- block$columns %in% global
+  list(columns = block$columns[kept], mean = block$mean[kept])
+}
+
+#' Which of a basis's functions are placed at centres
+#'
+#' @param basis A prepared `bayeskern_basis`, or `NULL`.
+#' @return Logical vector.
+#' @noRd
+local_functions <- function(basis) {
+  as.logical(unlist(lapply(basis$parts, function(part) {
+    rep(part$type %in% c("gaussian", "sigmoid"), length(part$labels))
+  })))
+}
+
+#' The value of a trend at some inputs
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @param trend List from `global_trend()`.
+#' @param x Double matrix of encoded inputs.
+#' @return Double vector, or 0.
+#' @noRd
+trend_values <- function(fit, trend, x) {
+  if (length(trend$columns) == 0) {
+    return(0)
+  }
+  sources <- bind_design(fit$design, x)
+  call_core(cpp_linear_latent, sources, list(trend), FALSE)$mean[, 1]
+}
+
+#' What a trend leaves of a regression's outcome, with the noise to learn anew
+#'
+#' @inheritParams with_calibration
+#' @inheritParams trend_values
+#' @return List from `encode_response()`.
+#' @noRd
+detrended_response <- function(fit, problem, trend) {
+  response <- problem$response
+  response$y <- response$y - trend_values(fit, trend, problem$x)
+  moments <- weighted_moments(response$y, problem$weights)
+  learned <- fit$family$learned[[1]]
+  family <- gaussian_family(
+    fit$design$intercept * moments[1], moments[2],
+    list(value = if (learned) NA_real_ else noise_level(fit$family), learned = learned)
+  )
+  encode_response(family, response)
+}
+
+#' The part of an RVM's prediction that its judge models
+#'
+#' @inheritParams trend_values
+#' @param judge List from `new_judge()`.
+#' @param mean Double matrix. The RVM's latent mean.
+#' @return Double matrix like `mean`.
+#' @noRd
+judged_part <- function(fit, judge, x, mean) {
+  mean - fit$family$origin - trend_values(fit, judge$trend, x) - judge$origin
+}
+
+#' The latent variance that a judge finds for an RVM
+#'
+#' For numbers it is the expected squared error. For classes it is the variance
+#' that makes the RVM no surer than the judge: a variance v moderates a log odds
+#' f to about f / sqrt(1 + pi v / 8), which is solved for the judge's log odds.
+#'
+#' @inheritParams judged_part
+#' @return Double matrix like `mean`.
+#' @noRd
+judged_variance <- function(fit, judge, x, mean) {
+  if (fit$family$conjugate) {
+    return(expected_errors(judge, x, judged_part(fit, judge, x, mean)))
+  }
+  own <- class_margins(fit$family, mean)
+  theirs <- member_predictions(judge, x, FALSE)[[1]]$mean
+  theirs <- class_margins(fit$family, theirs, own$rivals)
+  agreed <- pmin(pmax(sign(own$margins) * theirs$margins, 0), abs(own$margins))
+  own$link_variance * (own$margins^2 - agreed^2) /
+    (agreed^2 + own$link_variance * getOption("dis", disagreement_floor)) / min(ncol(mean), 2)
+}
