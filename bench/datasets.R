@@ -1,44 +1,37 @@
-# Real data sets on which the rule that chooses the kernel width is judged,
-# through the packages that ship them: MASS, mlbench, modeldata and kernlab.
+# Real data sets, through the packages that ship them.
 
-#' Describe a data set
+#' Read a data set
 #'
 #' @param package,name Strings. Where the data are.
+#' @return A data frame.
+package_data <- function(package, name) {
+  found <- new.env()
+  utils::data(list = name, package = package, envir = found)
+  as.data.frame(found[[name]])
+}
+
+#' The complete rows of a table, with its outcome named `target`
+#'
+#' @param data A data frame.
 #' @param outcome String. The outcome's column.
 #' @param drop Character vector of columns that are not inputs.
 #' @param transform Function applied to the outcome.
-#' @return A list of these.
-dataset <- function(package, name, outcome, drop = NULL, transform = identity) {
-  list(
-    package = package, name = name, outcome = outcome, drop = drop,
-    transform = transform
-  )
+#' @return A data frame.
+with_target <- function(data, outcome, drop = NULL, transform = identity) {
+  data <- droplevels(stats::na.omit(data[setdiff(names(data), drop)]))
+  names(data)[names(data) == outcome] <- "target"
+  data$target <- transform(data$target)
+  data
 }
 
-real_datasets <- list(
-  mcycle = dataset("MASS", "mcycle", "accel"),
-  quakes = dataset("datasets", "quakes", "depth"),
-  servo = dataset("mlbench", "Servo", "Class"),
-  ozone = dataset("mlbench", "Ozone", "V4", c("V1", "V2", "V3", "V9")),
-  meats = dataset("modeldata", "meats", "fat", c("water", "protein")),
-  biomass = dataset("modeldata", "biomass", "HHV", c("sample", "dataset")),
-  sacramento = dataset(
-    "modeldata", "Sacramento", "price", c("city", "zip"), log
-  ),
-  cpus = dataset("MASS", "cpus", "perf", c("name", "estperf"), log),
-  sonar = dataset("mlbench", "Sonar", "Class"),
-  ionosphere = dataset("mlbench", "Ionosphere", "Class", "V2"),
-  votes = dataset("mlbench", "HouseVotes84", "Class"),
-  biopsy = dataset("MASS", "biopsy", "class", "ID"),
-  credit = dataset("modeldata", "credit_data", "Status"),
-  cells = dataset("modeldata", "cells", "class", "case"),
-  spam = dataset("kernlab", "spam", "type"),
-  musk = dataset("kernlab", "musk", "Class"),
-  glass = dataset("mlbench", "Glass", "Type"),
-  vehicle = dataset("mlbench", "Vehicle", "Class"),
-  vowel = dataset("mlbench", "Vowel", "Class", "V1"),
-  dna = dataset("mlbench", "DNA", "Class")
-)
+#' Describe a data set
+#'
+#' @inheritParams package_data
+#' @param ... The other arguments of `with_target()`.
+#' @return A function without arguments, which reads it.
+dataset <- function(package, name, ...) {
+  function() with_target(package_data(package, name), ...)
+}
 
 #' Split a real data set into training and test rows
 #'
@@ -46,25 +39,19 @@ real_datasets <- list(
 #' factors, and nothing is standardised.
 #'
 #' @param name String. A name in `from`.
-#' @param seed Integer.
 #' @param from Named list of results of `dataset()`.
 #' @return A list of `name`, the data frames `x` and `x_test`, and the vectors
 #'   `y` and `y_test`.
-real_task <- function(name, seed = 1, from = real_datasets) {
-  source <- from[[name]]
-  found <- new.env()
-  utils::data(list = source$name, package = source$package, envir = found)
-  data <- as.data.frame(found[[source$name]])
-  data <- droplevels(stats::na.omit(data[setdiff(names(data), source$drop)]))
-  x <- data[setdiff(names(data), source$outcome)]
-  y <- source$transform(data[[source$outcome]])
-  set.seed(seed)
+real_task <- function(name, from) {
+  data <- from[[name]]()
+  x <- data[names(data) != "target"]
+  set.seed(1)
   train <- sample(nrow(x), min(1000, round(2 / 3 * nrow(x))))
   # A test row with a level that no training row has cannot be predicted.
   seen <- lapply(Filter(is.factor, x), function(level) level %in% level[train])
   test <- setdiff(which(Reduce(`&`, seen, rep(TRUE, nrow(x)))), train)
   list(
-    name = name, x = x[train, , drop = FALSE], y = y[train],
-    x_test = x[test, , drop = FALSE], y_test = y[test]
+    name = name, x = x[train, , drop = FALSE], y = data$target[train],
+    x_test = x[test, , drop = FALSE], y_test = data$target[test]
   )
 }

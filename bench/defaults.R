@@ -68,14 +68,6 @@ defaults_table <- function() {
   )))
 }
 
-#' The accuracy on real data sets
-#'
-#' @return A data frame.
-datasets_table <- function() {
-  table <- against_tuned_svm(lapply(names(real_datasets), real_task))
-  table[!endsWith(names(table), ", s")]
-}
-
 #' A lengthscale for each input, on Friedman's first function
 #'
 #' @return A data frame.

@@ -11,7 +11,8 @@ script <- grep("^--file=", commandArgs(), value = TRUE)
 setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
 parts <- c(
   "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
-  "tipping", "gp", "beta", "peers", "linear", "kernels", "online", "interrupts"
+  "tables", "calibration", "tipping", "gp", "beta", "peers", "linear",
+  "kernels", "online", "interrupts"
 )
 for (part in parts) source(paste0(part, ".R"))
 
@@ -20,8 +21,10 @@ tables <- list(
   scaling = scaling_table, prediction = prediction_table,
   threads = threads_table, products = products_table,
   gp = process_table, inducing = inducing_table, kuss = kuss_table,
-  defaults = defaults_table, datasets = datasets_table, ard = ard_table,
-  tipping = tipping_table,
+  regressions = function() accuracy_table(regression_tables),
+  classifications = function() accuracy_table(class_tables),
+  intervals = intervals_table, probabilities = probabilities_table,
+  defaults = defaults_table, ard = ard_table, tipping = tipping_table,
   quality = quality_table, kernels = kernels_table, strings = strings_table,
   imbalanced = imbalanced_table, mcmc = mcmc_table,
   linear = linear_table, smoother = smoother_table, online = online_table,

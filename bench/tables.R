@@ -1,0 +1,158 @@
+# Thirty-three public tables, on which accuracy and honesty are judged against a
+# tuned SVM. Its scores on the same folds are in svm-scores.csv.
+# nolint start: object_usage_linter. The helpers are in other files.
+
+regression_tables <- list(
+  boston = dataset("MASS", "Boston", "medv"),
+  concrete = dataset("modeldata", "concrete", "compressive_strength"),
+  quakes = dataset("datasets", "quakes", "depth"),
+  mcycle = dataset("MASS", "mcycle", "accel"),
+  servo = dataset("mlbench", "Servo", "Class", transform = as.numeric),
+  ozone = dataset("mlbench", "Ozone", "V4", c("V1", "V2", "V3", "V9")),
+  meats = dataset("modeldata", "meats", "fat", c("water", "protein")),
+  biomass = dataset("modeldata", "biomass", "HHV", c("sample", "dataset")),
+  sacramento = dataset(
+    "modeldata", "Sacramento", "price", c("city", "zip"), log
+  ),
+  cpus = dataset("MASS", "cpus", "perf", c("name", "estperf"), log),
+  ames = function() {
+    ames <- package_data("modeldata", "ames")
+    is_rare <- function(v) is.factor(v) && min(table(droplevels(v))) < 25
+    with_target(ames, "Sale_Price", names(Filter(is_rare, ames)), log)
+  },
+  airquality = dataset("datasets", "airquality", "Ozone"),
+  friedman = function() {
+    set.seed(1)
+    rows <- mlbench::mlbench.friedman1(600)
+    data.frame(rows$x, target = rows$y)
+  },
+  carprices = dataset("modeldata", "car_prices", "Price"),
+  chicago = function() {
+    with_target(package_data("modeldata", "Chicago")[1:49], "ridership")
+  }
+)
+
+class_tables <- list(
+  pima = dataset("mlbench", "PimaIndiansDiabetes", "diabetes"),
+  sonar = dataset("mlbench", "Sonar", "Class"),
+  ionosphere = dataset("mlbench", "Ionosphere", "Class", "V2"),
+  spam = dataset("kernlab", "spam", "type"),
+  cells = dataset("modeldata", "cells", "class", "case"),
+  churn = dataset("modeldata", "mlc_churn", "churn", "state"),
+  credit = dataset("modeldata", "credit_data", "Status", "Marital"),
+  musk = dataset("kernlab", "musk", "Class"),
+  votes = dataset("mlbench", "HouseVotes84", "Class"),
+  biopsy = dataset("MASS", "biopsy", "class", "ID"),
+  ad = dataset("modeldata", "ad_data", "Class", "Genotype"),
+  vehicle = dataset("mlbench", "Vehicle", "Class"),
+  vowel = dataset("mlbench", "Vowel", "Class", "V1"),
+  glass = dataset("mlbench", "Glass", "Type"),
+  dna = function() {
+    dna <- package_data("mlbench", "DNA")
+    dna[1:180] <- lapply(dna[1:180], function(column) as.numeric(column) - 1)
+    structure(with_target(dna, "Class"), most_rows = 1200)
+  },
+  satellite = dataset("mlbench", "Satellite", "classes"),
+  hpc = dataset("modeldata", "hpc_data", "class"),
+  scat = dataset(
+    "modeldata", "scat", "Species",
+    c("Month", "Year", "Taper", "TI", "Diameter")
+  )
+)
+
+#' A sample of a table's rows, in which labels are unordered factors
+#'
+#' @param data A data frame. It may have `most_rows`, in place of 1,500.
+#' @return A data frame.
+sampled_table <- function(data) {
+  rows <- min(nrow(data), c(attr(data, "most_rows"), 1500)[1])
+  labels <- !vapply(data, function(v) is.numeric(v) || inherits(v, "Date"), NA)
+  data[labels] <- lapply(data[labels], factor, ordered = FALSE)
+  set.seed(7)
+  droplevels(data[sample(nrow(data), rows), ])
+}
+
+#' Score a fit on held-out rows
+#'
+#' @param fit A fit.
+#' @param test A data frame with a `target`.
+#' @return Double vector: the squared error or the error rate, the mean negative
+#'   log density or probability, and the coverage of 95% prediction intervals.
+held_out_scores <- function(fit, test) {
+  truth <- test$target
+  if (is.factor(truth)) {
+    chances <- predict(fit, test, type = "prob")
+    own <- pmax(chances[cbind(seq_along(truth), truth)], 1e-6)
+    wrong <- max.col(chances, "first") != as.integer(truth)
+    return(c(loss = mean(wrong), nll = -mean(log(own)), cover = NA))
+  }
+  band <- predict(fit, test, interval = "prediction")
+  sd <- (band[, "upr"] - band[, "lwr"]) / (2 * qnorm(0.975))
+  c(
+    loss = mean((truth - band[, "fit"])^2),
+    nll = -mean(dnorm(truth, band[, "fit"], sd, log = TRUE)),
+    cover = mean(band[, "lwr"] <= truth & truth <= band[, "upr"])
+  )
+}
+
+#' Score a model on five folds of a table; above 900 rows, on the first two
+#'
+#' @param data A data frame from `sampled_table()`.
+#' @param model A function such as `rvm()`.
+#' @return Named double vector: `loss` (the RMSE or the error rate), `nll`,
+#'   `cover`, and an RVM's number of `vectors`.
+table_scores <- function(data, model) {
+  set.seed(1)
+  fold <- sample(rep_len(1:5, nrow(data)))
+  scores <- rowMeans(sapply(if (nrow(data) > 900) 1:2 else 1:5, function(k) {
+    fit <- suppressWarnings(model(target ~ ., data[fold != k, ]))
+    vectors <- if (inherits(fit, "bayeskern_rvm")) vector_count(fit) else NA
+    c(held_out_scores(fit, data[fold == k, ]), vectors = vectors)
+  }))
+  if (is.numeric(data$target)) scores[["loss"]] <- sqrt(scores[["loss"]])
+  scores
+}
+
+#' Set one model's scores beside the SVM's, and sum them up in a last row
+#'
+#' @param scores Double matrix with a named row from `table_scores()` for each
+#'   table.
+#' @param classifies Logical.
+#' @return A data frame.
+against_svm_scores <- function(scores, classifies) {
+  svm <- utils::read.csv("svm-scores.csv", row.names = 1)[rownames(scores), ]
+  # A point is added to error rates, which can be 0.
+  floor <- 0.01 * classifies
+  ratios <- cbind(
+    (scores[, "loss"] + floor) / (svm$loss + floor),
+    if (classifies) scores[, "nll"] / svm$nll,
+    if (!anyNA(scores[, "vectors"])) scores[, "vectors"] / svm$vectors
+  )
+  colnames(ratios) <- utils::head(
+    c(if (classifies) c("error", "log loss") else "RMSE", "vectors"),
+    ncol(ratios)
+  )
+  table <- rbind(ratios, Mean = exp(colMeans(log(ratios))))
+  if (!classifies) {
+    honesty <- cbind(
+      "density gain" = svm$nll - scores[, "nll"], cover = scores[, "cover"]
+    )
+    table <- cbind(table, rbind(honesty, colMeans(honesty)))
+  }
+  as.data.frame(round(table, 3))
+}
+
+#' The RVM and the process, with no settings, on some tables
+#'
+#' @param tables `regression_tables` or `class_tables`.
+#' @return A data frame.
+accuracy_table <- function(tables) {
+  tables <- lapply(tables, function(read) sampled_table(read()))
+  classifies <- is.factor(tables[[1]]$target)
+  parts <- lapply(list(RVM = rvm, GP = gaussian_process), function(model) {
+    against_svm_scores(t(sapply(tables, table_scores, model)), classifies)
+  })
+  table <- cbind(Table = rownames(parts$RVM), do.call(cbind, parts))
+  stats::setNames(table, sub(".", " ", names(table), fixed = TRUE))
+}
+# nolint end
