@@ -71,7 +71,8 @@ sampled_panel <- function(process, problem, space) {
   values <- process_values(process)
   mode <- log(values[space$free])
   normals <- balanced_normals(length(mode))
-  points <- mode + member_spread * mode_root(process, problem, space) %*% normals
+  root <- member_spread * mode_root(process, problem, space)
+  points <- mode + root %*% normals
   limits <- search_limits(space, problem)
   members <- lapply(seq_len(ncol(points)), function(k) {
     point <- within_limits(points[, k], limits)
@@ -152,6 +153,17 @@ condition_panel <- function(panel, problem, known = NULL) {
   }, members[kept], shares[kept] / sum(shares[kept]))
   panel$centres <- panel$process[["inducing"]] %||% problem$x
   panel
+}
+
+#' A panel whose one member is a process as it stands
+#'
+#' @param process List. A process with all its values.
+#' @inheritParams condition_panel
+#' @return List. A panel.
+#' @noRd
+lone_panel <- function(process, problem) {
+  member <- list(values = process_values(process))
+  condition_panel(list(process = process, members = list(member)), problem)
 }
 
 #' Importance weights, flattened until enough members have a say

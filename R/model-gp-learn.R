@@ -1,7 +1,7 @@
 # The search starts on at most this many rows, where a step costs milliseconds.
 first_process_rows <- 750
 
-# A sample has found more than noise if it beats a constant by this many nats.
+# A process has found more than noise if it beats a constant by this many nats.
 least_signal <- 5
 
 # A standard deviation has collapsed at this share of its likeliest value.
@@ -100,10 +100,20 @@ search_in_stages <- function(process, problem, space, control) {
     trial <- with_inducing(with_values(process, values), sample)
     best <- search_process(trial, sample, space, control, curvature)
     # A sample that looks like noise leaves the kernel where nothing moves it.
-    constant <- constant_evidence(sample$response$family, sample$response)
-    informed <- best$log_evidence > constant + least_signal
+    informed <- finds_signal(best, sample)
   }
   c(best, list(start = start))
+}
+
+#' Has a search found more than noise?
+#'
+#' @param search List from `search_process()`.
+#' @param problem List from `new_problem()`. The one that it searched.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+finds_signal <- function(search, problem) {
+  constant <- constant_evidence(problem$response$family, problem$response)
+  search$log_evidence > constant + least_signal
 }
 
 #' Bring back the inputs and terms that a smaller sample had no use for

@@ -5,7 +5,8 @@
 # (model-rvm-judge.R), and otherwise beyond a frontier (model-rvm-frontier.R).
 #
 # The `calibration` is a list of the `roots` of the charged covariances, the
-# `noise_sd`, any `judge` and `frontier`, and the `kernel` that a judge takes.
+# `noise_sd` and `floor` of a regression, any `judge` and `frontier`, and the
+# `kernel` that those take.
 
 #' Give an RVM its calibrated error bars
 #'
@@ -19,31 +20,68 @@ with_calibration <- function(fit, problem, kernel, frontier = NULL) {
   if (problem$textbook) {
     return(fit)
   }
-  family <- fit$family
-  # The share of the rows that each latent function has used up.
-  used <- effective_weights(fit) / family$outputs / sum(problem$observations)
   unless_failed <- function(code) {
     tryCatch(code, bayeskern_error_numerical = function(failure) NULL)
   }
+  conjugate <- fit$family$conjugate
   judge <- if (is_judged(fit, problem, kernel)) {
     unless_failed(new_judge(fit, problem, kernel))
   }
-  calibration <- list(kernel = kernel, judge = judge)
-  if (!family$conjugate || is.null(judge)) {
-    calibration$frontier <- frontier %||%
+  fit$calibration <- list(kernel = kernel, judge = judge)
+  if (!conjugate || is.null(judge)) {
+    fit$calibration$frontier <- frontier %||%
       unless_failed(new_frontier(fit, problem, kernel))
   }
-  if (family$conjugate) {
-    charge <- if (is.null(judge)) getOption("lc", chosen_variance_ratio) else getOption("lj", 1)
-    roots <- lapply(fit$blocks, `[[`, "root")
-    calibration$noise_sd <- calibrated_noise(fit, judge, used)
-  } else {
-    charge <- 1 + if (is.null(judge)) getOption("cc", class_variance_charge) * used else 0
-    roots <- tightened_roots(fit, problem)
-  }
-  calibration$roots <- lapply(roots, `*`, sqrt(charge))
-  fit$calibration <- calibration
+  used <- effective_weights(fit) / fit$family$outputs /
+    sum(problem$observations)
+  charges <- if (conjugate) regression_charges else classifier_charges
+  charges <- charges(fit, problem, used)
+  fit$calibration[names(charges)] <- charges
   fit
+}
+
+#' What an RVM's error bars pay for the choice of its columns
+#'
+#' A judge finds the errors for itself. Without one, the chosen weights err more
+#' than their posterior claims, and the function also errs by the columns that
+#' it lacks: everywhere, by a `floor` of variance. Basis functions that were
+#' chosen to fit the rows have fitted some of their noise instead.
+#'
+#' @param fit A `bayeskern_rvm`, with any judge and frontier.
+#' @param problem List from `new_problem()`.
+#' @param used Number. The effective parameters of a function for each row.
+#' @return A list of the `roots`, and for regression the `noise_sd` and `floor`.
+#' @noRd
+regression_charges <- function(fit, problem, used) {
+  family <- fit$family
+  judge <- fit$calibration$judge
+  noise_sd <- noise_level(family)
+  ratio <- 1
+  floor <- 0
+  if (is.null(judge)) {
+    offered <- standing_count(fit$design) +
+      length(centre_candidates(problem, fit$design))
+    ratio <- 1 + choice_charge * (1 - weight_count(fit) / max(offered, 1))
+  } else {
+    noise_sd <- panel_noise(judge)
+    used <- used * length(judge$trend$columns) / max(weight_count(fit), 1)
+  }
+  if (!is.null(fit$calibration$frontier)) {
+    floor <- lack_charge * used * (noise_sd / family$noise_unit)^2
+  } else if (family$learned) {
+    noise_sd <- noise_sd * sqrt(1 + lack_charge * used)
+  }
+  list(
+    roots = list(sqrt(ratio) * fit$blocks[[1]]$root), noise_sd = noise_sd,
+    floor = floor
+  )
+}
+
+#' @rdname regression_charges
+#' @noRd
+classifier_charges <- function(fit, problem, used) {
+  ratio <- 1 + is.null(fit$calibration$judge) * class_variance_charge * used
+  list(roots = lapply(tightened_roots(fit, problem), `*`, sqrt(ratio)))
 }
 
 #' The sum of an RVM's gammas
@@ -57,28 +95,6 @@ effective_weights <- function(solution) {
   }, 0))
 }
 
-#' The noise of new outcomes
-#'
-#' Columns that were chosen to fit the rows have fitted some of their noise.
-#'
-#' @param fit A `bayeskern_rvm` for regression.
-#' @param judge List from `new_judge()`, or `NULL`.
-#' @param used Number. The effective parameters for each row.
-#' @return A number.
-#' @noRd
-calibrated_noise <- function(fit, judge, used) {
-  noise_sd <- noise_level(fit$family)
-  if (!fit$family$learned) {
-    return(noise_sd)
-  }
-  if (!is.null(judge)) {
-    # The judge never saw what the trend had fitted.
-    noise_sd <- panel_noise(judge)
-    used <- used * length(judge$trend$columns) / max(weight_count(fit), 1)
-  }
-  noise_sd * sqrt(1 + getOption("nc", noise_charge) * used)
-}
-
 #' The variance that a dense process expects beyond that of the weights
 #'
 #' @param fit A `bayeskern_rvm` with a calibration.
@@ -89,13 +105,13 @@ calibrated_noise <- function(fit, judge, used) {
 further_variance <- function(fit, x, latent) {
   judge <- fit$calibration$judge
   frontier <- fit$calibration$frontier
-  further <- 0 * latent$variance
+  further <- 0 * latent$variance + sum(fit$calibration$floor)
   if (nrow(x) == 0) {
     return(further)
   }
   if (!is.null(judge)) {
     judged <- judged_variance(fit, judge, x, latent$mean)
-    further <- pmax(judged - latent$variance, 0)
+    further <- further + pmax(judged - latent$variance, 0)
   }
   if (is.null(frontier)) further else further + frontier_variance(frontier, x)
 }
@@ -142,11 +158,18 @@ latent_roots.bayeskern_rvm <- function(fit, x, variance) {
   })
 }
 
-# The training rows lie within the frontier, and may be too many to draw at.
+# The training rows lie within the frontier, and may be too many to draw at
+# jointly. So the floor is drawn with the noise.
 #' @export
 predictive_draws.bayeskern_rvm <- function(fit, x, count) {
-  if (!is.null(fit$calibration) && is.null(fit$calibration$judge)) {
+  calibration <- fit$calibration
+  if (!is.null(calibration$frontier) && is.null(calibration$judge)) {
     fit$calibration$frontier <- NULL
+    if (fit$family$conjugate) {
+      fit$calibration$noise_sd <- sqrt(
+        calibration$noise_sd^2 + calibration$floor * fit$family$noise_unit^2
+      )
+    }
   }
   predictive_draws.bayeskern_fit(fit, x, count)
 }

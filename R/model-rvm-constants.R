@@ -61,13 +61,14 @@ most_judged_rows <- 600
 most_crowded_rows <- 2000
 crowded_share <- 0.15
 
-# Without a judge, a regression's errors have this many times the variance that
-# its posterior claims, since the vectors were chosen as well as weighted.
-chosen_variance_ratio <- 2.5
+# Without a judge, the variance of a regression's weights grows by this multiple
+# of itself, if they were chosen from very many.
+choice_charge <- 1.5
 
-# For each effective parameter per row, the noise's variance grows by the first
-# of these, and the latent variance of an unjudged classifier by the second.
-noise_charge <- 2
+# For each effective parameter per row, a regression's errors gain the first of
+# these times the noise's variance, and an unjudged classifier's latent variance
+# gains the second times itself.
+lack_charge <- 2
 class_variance_charge <- 30
 
 # Where a judge favours another class, it moderates the RVM's log odds to about

@@ -12,8 +12,7 @@
 #' @noRd
 new_frontier <- function(fit, problem, kernel) {
   design <- fit$design
-  if (is.null(kernel) ||
-    (is.null(design$kernel) && !any(local_functions(design$basis)))) {
+  if (is.null(kernel) || is_global(design)) {
     return(NULL)
   }
   size <- frontier_sizes[[if (fit$family$conjugate) "numbers" else "classes"]]
@@ -25,20 +24,21 @@ new_frontier <- function(fit, problem, kernel) {
   latent <- latent_prediction(fit, sample$x, "none")$mean - fit$family$origin
   kernel <- if (own) design$kernel else with_starting_values(kernel, sample$x)
   sample$x <- with_kernel_features(kernel, sample$x)
-  prior <- mean(prior_variances(list(kernel = kernel, intercept_variance = 0), sample$x))
+  prior <- mean(feature_diagonal(kernel, features_of(kernel, sample$x)))
   if (!is_positive(prior)) {
     return(NULL)
   }
   amplitude <- max(fit$family$unit^2, mean(latent^2)) / prior
   if (own && fit$family$conjugate) {
-    amplitude <- max(amplitude, getOption("amp", 1) * weight_amplitude(fit))
+    amplitude <- max(amplitude, weight_amplitude(fit))
   }
   # A kernel too narrow for the inducing inputs to cover the rows is widened.
   widths <- kernel_parameters(kernel)$role == "lengthscale"
   for (doublings in 0:most_frontier_doublings) {
     frontier <- condition_frontier(fit, sample, kernel, amplitude, size)
     if (frontier$level < covered_share * prior || !any(widths)) break
-    kernel <- with_parameters(kernel, kernel_parameters(kernel)$value * 2^widths)
+    values <- kernel_parameters(kernel)$value * 2^widths
+    kernel <- with_parameters(kernel, values)
   }
   frontier
 }
@@ -78,11 +78,10 @@ condition_frontier <- function(fit, sample, kernel, amplitude, size) {
   process <- list(
     kernel = kernel, parameters = family$parameters, inference = "variational",
     intercept_variance = fit$design$intercept * fit$family$unit^2 / amplitude,
-    inducing_count = size[["inducing"]] + size[["per_weight"]] * weight_count(fit)
+    inducing_count = size[["inducing"]] +
+      size[["per_weight"]] * weight_count(fit)
   )
-  process <- with_inducing(process, sample)
-  only <- list(values = process_values(process))
-  frontier <- condition_panel(list(process = process, members = list(only)), sample)
+  frontier <- lone_panel(with_inducing(process, sample), sample)
   variances <- member_predictions(frontier, sample$x)[[1]]$variance
   level <- stats::quantile(variances, size[["within"]], names = FALSE)
   c(frontier, list(level = level, amplitude = amplitude))

@@ -41,14 +41,14 @@ judge_kernel <- function(kernel, x, blueprint) {
 is_judged <- function(fit, problem, kernel) {
   rows <- length(problem$rows)
   crowded <- fit$family$conjugate && weight_count(fit) > crowded_share * rows
-  most <- if (crowded) most_crowded_rows else getOption("jr", most_judged_rows)
+  most <- if (crowded) most_crowded_rows else most_judged_rows
   !is.null(kernel) && rows * fit$family$outputs <= most
 }
 
 #' Fit a judge
 #'
 #' @inheritParams with_calibration
-#' @return List. A judge.
+#' @return List. A judge; or `NULL` if there is nothing for one to add.
 #' @noRd
 new_judge <- function(fit, problem, kernel) {
   blueprint <- fit$training$blueprint
@@ -59,12 +59,16 @@ new_judge <- function(fit, problem, kernel) {
   }
   family <- problem$response$family
   problem$x <- with_kernel_features(kernel, problem$x)
-  process <- new_process(problem, if (!family$conjugate) "laplace", NULL, blueprint)
+  inference <- if (!family$conjugate) "laplace"
+  process <- new_process(problem, inference, NULL, blueprint)
   process$kernel <- kernel
   learned <- learn_process(process, problem, gp_control())
-  only <- list(values = process_values(learned$process))
-  panel <- learned$panel %||%
-    condition_panel(list(process = learned$process, members = list(only)), problem)
+  # The user's own functions are overruled only on good evidence.
+  if (family$conjugate && is_global(fit$design) &&
+    !finds_signal(learned, problem)) {
+    return(NULL)
+  }
+  panel <- learned$panel %||% lone_panel(learned$process, problem)
   if (!family$conjugate) {
     # Classes need only its mean.
     panel$members[[1]]$posterior <- lapply(
@@ -81,13 +85,13 @@ new_judge <- function(fit, problem, kernel) {
 #' decays could not make in its place.
 #'
 #' @param fit A `bayeskern_rvm` with one latent function.
-#' @return List. A block of `columns` and their `mean`.
+#' @return List. A block of `columns`, and their `mean` and `root`.
 #' @noRd
 global_trend <- function(fit) {
   block <- fit$blocks[[1]]
   global <- fit$design$intercept + which(!local_functions(fit$design$basis))
   kept <- block$columns %in% global
-  list(columns = block$columns[kept], mean = block$mean[kept])
+  lapply(block[c("columns", "mean", "root")], take_rows, which(kept))
 }
 
 #' Which of a basis's functions are placed at centres
@@ -101,48 +105,60 @@ local_functions <- function(basis) {
   })))
 }
 
-#' The value of a trend at some inputs
+#' Has a design only columns that reach everywhere?
+#'
+#' @param design List. A design.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_global <- function(design) {
+  is.null(design$kernel) && !any(local_functions(design$basis))
+}
+
+#' The posterior of a trend at some inputs
 #'
 #' @param fit A `bayeskern_rvm`.
 #' @param trend List from `global_trend()`.
 #' @param x Double matrix of encoded inputs.
-#' @return Double vector, or 0.
+#' @param with_variance Logical. Is the `variance` needed?
+#' @return A list of the `mean` and `variance`: double vectors, or zeros.
 #' @noRd
-trend_values <- function(fit, trend, x) {
+trend_posterior <- function(fit, trend, x, with_variance = FALSE) {
   if (length(trend$columns) == 0) {
-    return(0)
+    return(list(mean = 0, variance = 0))
   }
   sources <- bind_design(fit$design, x)
-  call_core(cpp_linear_latent, sources, list(trend), FALSE)$mean[, 1]
+  lapply(call_core(cpp_linear_latent, sources, list(trend), with_variance), c)
 }
 
 #' What a trend leaves of a regression's outcome, with the noise to learn anew
 #'
 #' @inheritParams with_calibration
-#' @inheritParams trend_values
+#' @inheritParams trend_posterior
 #' @return List from `encode_response()`.
 #' @noRd
 detrended_response <- function(fit, problem, trend) {
   response <- problem$response
-  response$y <- response$y - trend_values(fit, trend, problem$x)
+  response$y <- response$y - trend_posterior(fit, trend, problem$x)$mean
   moments <- weighted_moments(response$y, problem$weights)
   learned <- fit$family$learned[[1]]
+  noise_sd <- if (learned) NA_real_ else noise_level(fit$family)
   family <- gaussian_family(
     fit$design$intercept * moments[1], moments[2],
-    list(value = if (learned) NA_real_ else noise_level(fit$family), learned = learned)
+    list(value = noise_sd, learned = learned)
   )
   encode_response(family, response)
 }
 
 #' The part of an RVM's prediction that its judge models
 #'
-#' @inheritParams trend_values
+#' @inheritParams trend_posterior
 #' @param judge List from `new_judge()`.
 #' @param mean Double matrix. The RVM's latent mean.
 #' @return Double matrix like `mean`.
 #' @noRd
 judged_part <- function(fit, judge, x, mean) {
-  mean - fit$family$origin - trend_values(fit, judge$trend, x) - judge$origin
+  trend <- trend_posterior(fit, judge$trend, x)$mean
+  mean - fit$family$origin - trend - judge$origin
 }
 
 #' The latent variance that a judge finds for an RVM
@@ -156,12 +172,14 @@ judged_part <- function(fit, judge, x, mean) {
 #' @noRd
 judged_variance <- function(fit, judge, x, mean) {
   if (fit$family$conjugate) {
-    return(expected_errors(judge, x, judged_part(fit, judge, x, mean)))
+    errors <- expected_errors(judge, x, judged_part(fit, judge, x, mean))
+    return(errors + trend_posterior(fit, judge$trend, x, TRUE)$variance)
   }
   own <- class_margins(fit$family, mean)
   theirs <- member_predictions(judge, x, FALSE)[[1]]$mean
   theirs <- class_margins(fit$family, theirs, own$rivals)
   agreed <- pmin(pmax(sign(own$margins) * theirs$margins, 0), abs(own$margins))
-  own$link_variance * (own$margins^2 - agreed^2) /
-    (agreed^2 + own$link_variance * getOption("dis", disagreement_floor)) / min(ncol(mean), 2)
+  # A margin between two functions has the variance of both.
+  (own$margins^2 - agreed^2) / min(ncol(mean), 2) /
+    (agreed^2 / own$link_variance + disagreement_floor)
 }

@@ -23,7 +23,7 @@ is_uncharged <- function(problem, control) {
 #' @return A number.
 #' @noRd
 basis_price <- function(count, kept) {
-  log(max((count - kept) / (kept + 1), 1)) + getOption("bc", basis_charge)
+  log(max((count - kept) / (kept + 1), 1)) + basis_charge
 }
 
 #' Solve an RVM, with each column paying for its place

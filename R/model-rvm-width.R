@@ -39,9 +39,10 @@ search_width <- function(trials, start, widths, thorough) {
       done = function(trial, misses, deficit) !thorough || misses >= 3
     )
   }
-  # A kernel too narrow to see anything gives an all but empty model. That can
-  # beat a start that overfits, and hide the wider kernels beyond it.
-  bare <- weight_count(best$solution) <= 2 * length(best$solution$blocks)
+  # A narrower kernel needs more vectors, unless it is too narrow to see much.
+  # Then it can beat a start that overfits, and hide the wider kernels beyond.
+  bare <- weight_count(best$solution) <=
+    max(weight_count(start$solution), 2 * length(best$solution$blocks))
   starts <- c(if (bare && best$score > start$score) list(start), list(best))
   best_trial(lapply(starts, widen))
 }
