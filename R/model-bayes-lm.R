@@ -152,9 +152,9 @@ check_few_rows <- function(training, basis) {
 #' @noRd
 given_prior <- function(design, family, prior_mean, prior_cov) {
   terms <- standing_names(design)
-  prior <- list(mean = double(length(terms)))
+  prior <- list(mean = double(length(terms)), unit = family$unit)
   if (design$intercept && is.null(prior_mean) && is.null(prior_cov)) {
-    return(c(prior, list(own = 1L, ridges = 0, unit = family$unit)))
+    return(c(prior, list(own = 1L, ridges = 0)))
   }
   if (!is.null(prior_mean)) {
     check_argument(

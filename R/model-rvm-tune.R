@@ -103,8 +103,9 @@ search_samples <- function(problem) {
 #' @inheritParams learn_rvm
 #' @param rows Integer vector. The rows of the problem to use.
 #' @param candidates Integer vector. The centres that may enter the model.
-#' @return A list: the `problem` on those rows, and `solve`, a function of a
-#'   design and a solution to start from (or `NULL`) that returns a trial.
+#' @return A list: the `problem` on those rows; whether it is `charging` for
+#'   choices; and `solve`, a function of a design and a solution to start from
+#'   (or `NULL`) that returns a trial.
 #' @noRd
 new_trials <- function(problem, rows, candidates, control) {
   candidates <- candidate_pool(candidates, control)
@@ -117,7 +118,7 @@ new_trials <- function(problem, rows, candidates, control) {
     max_iterations = min(most_trial_rounds, control$max_iterations)
   )
   control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
-  list(problem = problem, solve = function(design, start = NULL) {
+  solve <- function(design, start = NULL) {
     if (!is.null(report)) {
       report(sprintf("Trying %s on %d rows", format(design$kernel), size))
     }
@@ -125,7 +126,8 @@ new_trials <- function(problem, rows, candidates, control) {
     if (charging) control$basis_price <- basis_price(count, sqrt(count))
     solution <- solve_rvm(problem, design, control, candidates, start)
     list(design = design, solution = solution, score = charged(solution))
-  })
+  }
+  list(problem = problem, charging = charging, solve = solve)
 }
 
 #' The log evidence of a solution, less the charge for its weights

@@ -12,8 +12,12 @@
 #' @return The best trial.
 #' @noRd
 search_width <- function(trials, start, widths, thorough) {
+  width <- function(trial) kernel_parameters(trial$design$kernel)$value[widths]
   rung <- function(trial, factor) {
-    try_width(trials, trial, ifelse(widths, factor, 1), thorough)
+    trial <- try_width(trials, trial, ifelse(widths, factor, 1), thorough)
+    trial$score <- trial$score +
+      trials$charging * width_prior(width(trial)[1] / width(start)[1])
+    trial
   }
   rows <- length(trials$problem$rows)
   best <- walk_ladder(
@@ -46,6 +50,16 @@ search_width <- function(trials, start, widths, thorough) {
   starts <- c(if (bare && best$score > start$score) list(start), list(best))
   best_trial(lapply(starts, widen))
 }
+
+#' A weak prior against narrow kernels
+#'
+#' The narrower the kernel, the more its candidates differ, and the better the
+#' luckiest of them fits the noise.
+#'
+#' @param ratio Number. A width over the one at which the search began.
+#' @return A number: the log of its prior density over that one's.
+#' @noRd
+width_prior <- function(ratio) log(2) - log1p(ratio^-2)
 
 #' The trial with the highest score
 #'

@@ -147,6 +147,9 @@ new_rvm <- function(training, problem, design, solution) {
     problem$response$weights <- problem$weights
     solution <- refit_posterior(problem, design, solution)
   }
+  # The last iteration includes the settling of the priors and the weights.
+  last <- length(solution$trace$log_evidence)
+  solution$trace$log_evidence[last] <- solution$log_evidence
   standing <- standing_count(design)
   used <- sort(unique(gather_blocks(solution, "columns")))
   centres <- used[used > standing] - standing
