@@ -16,6 +16,19 @@ textbook_regression <- function(phi, y, prior_cov, noise_sd,
   )
 }
 
+# The same, where the first column's prior is flat, and as high as the peak of a
+# normal whose sd is `unit`. It is the limit of a normal that grows wider.
+flat_intercept_regression <- function(phi, y, alpha, noise_sd, unit) {
+  wide <- 1e3 * unit
+  prior <- diag(c(wide^2, rep(1 / alpha, ncol(phi) - 1)))
+  result <- textbook_regression(phi, y, prior, noise_sd)
+  result$log_evidence <- result$log_evidence + log(wide / unit)
+  result
+}
+
+# The log density of the log of a ratio that is half Cauchy.
+log_half_cauchy <- function(ratio) log(ratio * stats::dcauchy(ratio))
+
 # Newton's method on the softmax, with the Hessian of PRML 4.110.
 textbook_softmax <- function(phi, y, alpha, weights = rep(1, length(y))) {
   targets <- outer(y, levels(y), "==")

@@ -5,9 +5,14 @@ for (link in c("logit", "probit")) {
     sd <- sqrt(diag(latent$cov))
     second <- mapply(reference_average, latent$mean, sd, link)
     expect_equal(
-      predict(case$fit, case$new_x, "prob"),
+      predict(case$fit, case$new_x, "prob", variance = "textbook"),
       cbind(no = 1 - second, yes = second),
       tolerance = 1e-6
+    )
+    own <- predict(case$fit, case$new_x, "latent", se.fit = TRUE)
+    expect_close(
+      predict(case$fit, case$new_x, "prob")[, "yes"],
+      mapply(reference_average, own$fit, own$se.fit, link), 1e-6
     )
   })
 

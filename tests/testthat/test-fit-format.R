@@ -73,15 +73,33 @@ for (model in names(model_table)) {
   })
 }
 
-test_that("a fit of format 1 takes more rows as a new one does", {
+test_that("a fit of format 1 takes more rows under the prior that it had", {
   path <- test_path("fixtures", "format-1", "bayes_lm.rds")
   case <- readRDS(path)[["bayes_lm default regression"]]
   more <- transform(case$data[5:9, ], y = y + 1)
-  new <- small_fit(model_ways("bayes_lm")[[1]])$fit
-  expect_equal(
-    fit_answers(add_observations(case$fit, more), more),
-    fit_answers(add_observations(new, more), more)
+  fit <- add_observations(case$fit, more)
+  phi <- cbind(1, fit$training$x)
+  centre <- mean(case$fit$training$response$y)
+  prior <- diag(1 / hyperparameters(case$fit)[["alpha"]], ncol(phi))
+  expected <- textbook_regression(
+    phi, fit$training$response$y - centre, prior, sigma(case$fit)
   )
+  added <- utils::tail(phi, 5)
+  predicted <- predict(fit, more, se.fit = TRUE)
+  expect_close(predicted$fit, centre + added %*% expected$mean)
+  expect_close(predicted$se.fit^2, diag(added %*% expected$cov %*% t(added)))
+  expect_close(log_evidence(fit), expected$log_evidence)
+})
+
+test_that("the calibrated error bars of format 1 are the augmented ones", {
+  path <- test_path("fixtures", "format-1", "rvm.rds")
+  case <- readRDS(path)[["rvm default regression"]]
+  for (fit in list(case$fit, add_observations(case$fit, case$data[5:9, ]))) {
+    expect_identical(
+      predict(fit, case$data, interval = "prediction"),
+      predict(fit, case$data, interval = "prediction", variance = "augmented")
+    )
+  }
 })
 
 test_that("others may add parts to a fit, and change its call", {

@@ -2,7 +2,7 @@ test_that("the joint posterior is the dense textbook one", {
   for (task in c("regression", "probit")) {
     case <- new_case(task, weighted = TRUE)
     expect_equal(
-      posterior_function(case$fit, case$new_x),
+      posterior_function(case$fit, case$new_x, variance = "textbook"),
       reference_latent(case, case$new_x),
       tolerance = 1e-6
     )
@@ -12,7 +12,7 @@ test_that("the joint posterior is the dense textbook one", {
 test_that("more classes add a last dimension", {
   withr::local_seed(1)
   case <- new_case("softmax")
-  posterior <- posterior_function(case$fit, case$new_x)
+  posterior <- posterior_function(case$fit, case$new_x, variance = "textbook")
   for (k in 1:3) {
     expected <- reference_latent(case, case$new_x, k)
     class <- levels(case$y)[k]
@@ -27,11 +27,17 @@ test_that("more classes add a last dimension", {
 test_that("draws have the posterior's mean and covariance", {
   withr::local_seed(1)
   case <- new_case("regression")
-  expected <- reference_latent(case, case$new_x)
-  draws <- draw_functions(case$fit, case$new_x, n = 20000)
-  sd <- sqrt(diag(expected$cov))
-  expect_lt(max(abs(rowMeans(draws) - expected$mean) / sd), 0.03)
-  expect_lt(max(abs(cov(t(draws)) - expected$cov) / outer(sd, sd)), 0.05)
+  posteriors <- list(
+    textbook = reference_latent(case, case$new_x),
+    calibrated = posterior_function(case$fit, case$new_x)
+  )
+  for (kind in names(posteriors)) {
+    expected <- posteriors[[kind]]
+    draws <- draw_functions(case$fit, case$new_x, n = 20000, variance = kind)
+    sd <- sqrt(diag(expected$cov))
+    expect_lt(max(abs(rowMeans(draws) - expected$mean) / sd), 0.03)
+    expect_lt(max(abs(cov(t(draws)) - expected$cov) / outer(sd, sd)), 0.05)
+  }
 })
 
 test_that("draws follow R's seed", {
@@ -52,10 +58,12 @@ test_that("an incomplete row is NA, and spoils no other", {
   expect_identical(unname(is.na(draw_functions(fit, newdata)[, 1])), gap)
 })
 
-test_that("a model with no weights has one function", {
-  case <- new_case("regression", noise_sd = 1000)
+test_that("a textbook model with no weights has one function", {
+  case <- new_case(
+    "regression", noise_sd = 1000, scale = FALSE, intercept = FALSE
+  )
   expect_close(posterior_function(case$fit, case$new_x)$cov, double(49))
-  expect_close(draw_functions(case$fit, case$new_x), rep(mean(case$y), 7))
+  expect_close(draw_functions(case$fit, case$new_x), double(7))
 })
 
 test_that("bad requests are refused by name", {

@@ -72,10 +72,10 @@ test_that("update() changes an argument, the data or the formula", {
 
 test_that("simulated numbers have the predictive mean and variance", {
   case <- new_case("regression", count = 20)
-  latent <- reference_latent(case, case$x)
+  predicted <- predict(case$fit, se.fit = TRUE)
   draws <- simulate(case$fit, 2000, seed = 1)
-  sd <- sqrt(diag(latent$cov) + sigma(case$fit)^2)
-  scores <- (as.matrix(draws) - latent$mean) / sd
+  sd <- sqrt(predicted$se.fit^2 + predicted$residual.scale^2)
+  scores <- (as.matrix(draws) - reference_latent(case, case$x)$mean) / sd
   expect_named(draws, paste0("sim_", 1:2000))
   expect_lt(max(abs(rowMeans(scores))), 0.1)
   expect_lt(abs(mean(scores^2) - 1), 0.05)

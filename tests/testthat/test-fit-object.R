@@ -18,17 +18,18 @@ test_that("a saved fit predicts as before", {
 })
 
 test_that("a fit does not hold its caller's frame", {
-  size_beside <- function(bystander) {
+  size_beside <- function(bystander, without = character()) {
     force(bystander)
     power <- 2
     fits <- list(
       rvm(dist ~ I(speed^power), cars, kern_rbf(1)),
       rvm(cars["speed"], cars$dist, kern_rbf(1))
     )
-    length(serialize(fits, NULL))
+    length(serialize(lapply(fits, replace, without, NULL), NULL))
   }
   expect_identical(size_beside(double(1e5)), size_beside(0))
-  expect_lt(size_beside(0), 1e5)
+  expect_lt(size_beside(0, without = "calibration"), 1e5)
+  expect_lt(size_beside(0), 8e5)
 })
 
 test_that("a fit grows in proportion to its rows", {

@@ -4,9 +4,10 @@ test_that("intervals are normal, and a prediction's adds the noise", {
   expect_named(plain, c("fit", "se.fit", "residual.scale"))
   expect_identical(plain$fit, predict(case$fit, case$new_x))
   expect_identical(plain$fit, predict(case$fit, case$new_x, "latent"))
-  expect_identical(plain$residual.scale, sigma(case$fit))
+  textbook <- predict(case$fit, se.fit = TRUE, variance = "textbook")
+  expect_identical(textbook$residual.scale, sigma(case$fit))
 
-  noise <- c(confidence = 0, prediction = sigma(case$fit)^2)
+  noise <- c(confidence = 0, prediction = plain$residual.scale^2)
   for (interval in names(noise)) {
     margin <- qnorm(0.9) * sqrt(plain$se.fit^2 + noise[[interval]])
     expect_equal(
@@ -28,15 +29,23 @@ test_that("the density is that of the predictive normal", {
   at <- c(-1, 3, 4.5)
   mean <- reference_latent(case, case$new_x)$mean
   sd <- sqrt(reference_augmented(case, case$new_x) + sigma(case$fit)^2)
-  density <- predict(case$fit, case$new_x, "density", at = at)
-  expect_identical(dim(density), c(7L, 3L))
-  expect_close(density, sapply(at, dnorm, mean, sd))
+  density <- function(...) {
+    predict(case$fit, case$new_x, "density", at = at, ...)
+  }
+  expect_identical(dim(density()), c(7L, 3L))
+  expect_close(density(variance = "augmented"), sapply(at, dnorm, mean, sd))
+  limits <- predict(case$fit, case$new_x, interval = "prediction")
+  sd <- (limits[, "upr"] - mean) / qnorm(0.975)
+  expect_close(density(), sapply(at, dnorm, mean, sd))
 })
 
 test_that("each class's latent function has the dense mean and variance", {
   case <- new_case("softmax")
-  latent <- predict(case$fit, case$new_x, "latent", se.fit = TRUE)
-  limits <- predict(case$fit, case$new_x, "latent", interval = "confidence")
+  latent_with <- function(...) {
+    predict(case$fit, case$new_x, "latent", variance = "textbook", ...)
+  }
+  latent <- latent_with(se.fit = TRUE)
+  limits <- latent_with(interval = "confidence")
   expect_identical(colnames(latent$fit), levels(case$y))
   expect_equal(limits$upr, latent$fit + qnorm(0.975) * latent$se.fit)
   for (k in 1:3) {

@@ -30,9 +30,9 @@ test_that("scaling and learned hyperparameters stay as they were", {
   expect_identical(hyperparameters(fit), hyperparameters(before))
   phi <- cbind(1, (cars$speed - mean(first$speed)) / sd(first$speed))
   centre <- mean(log(first$dist))
-  prior <- diag(1 / hyperparameters(fit)[["alpha"]], 2)
-  expected <- textbook_regression(
-    phi, log(cars$dist) - centre, prior, sigma(fit)
+  expected <- flat_intercept_regression(
+    phi, log(cars$dist) - centre, hyperparameters(fit)[["alpha"]], sigma(fit),
+    unit = sqrt(mean((log(first$dist) - centre)^2))
   )
   expect_close(predict(fit, cars), centre + phi %*% expected$mean)
   expect_close(log_evidence(fit), expected$log_evidence)

@@ -16,10 +16,10 @@ test_that("the posterior and evidence are the textbook's, primal and dual", {
   }
 })
 
-test_that("what is learned maximises the evidence", {
+test_that("what the textbook's model learns maximises the evidence", {
   case <- linear_case()
   refit <- function(alpha = 3, noise_sd = 0.9) {
-    bayes_lm(case$x, case$y, alpha = alpha, noise_sd = noise_sd)
+    textbook(bayes_lm, case$x, case$y, alpha = alpha, noise_sd = noise_sd)
   }
   fit <- refit(NULL, NULL)
   expect_peak(fit, refit, log_evidence, c("alpha", "noise_sd"))
@@ -29,6 +29,18 @@ test_that("what is learned maximises the evidence", {
   expect_close(
     sigma(fit)^2, sum(residuals(fit)^2) / (40 - effective_parameters(fit)), 1e-6
   )
+})
+
+test_that("otherwise it maximises the evidence plus a weak prior", {
+  case <- linear_case()
+  refit <- function(alpha = NULL, noise_sd = NULL) {
+    bayes_lm(case$x, case$y, alpha = alpha, noise_sd = noise_sd)
+  }
+  score <- function(fit) {
+    signal <- sqrt(4 * 39 / 40 / hyperparameters(fit)[["alpha"]])
+    log_evidence(fit) + log_half_cauchy(signal / sigma(fit))
+  }
+  expect_peak(refit(), refit, score, c("alpha", "noise_sd"))
 })
 
 test_that("a vanishing prior gives the columns and coefficients of lm()", {
@@ -130,10 +142,10 @@ test_that("radial basis function networks follow a curve", {
   }
 })
 
-test_that("a noise learned from too few rows gives a warning", {
+test_that("the textbook's noise, learned from too few rows, gives a warning", {
   case <- linear_case(20, 100)
   expect_warning(
-    bayes_lm(case$x, rowSums(case$x)), "noise_sd",
+    textbook(bayes_lm, case$x, rowSums(case$x)), "noise_sd",
     class = "bayeskern_warning_interpolation"
   )
 })

@@ -64,10 +64,18 @@ test_that("the softmax uses the whole Hessian", {
   expect_close(var(draws[, 2] - draws[, 3]), spread[2, 3], 0.03)
 })
 
-test_that("a learned alpha maximises the evidence", {
+test_that("a learned alpha maximises the evidence, with any weak prior", {
   for (d in list(iris[51:150, ], iris, iris[1:100, ])) {
+    plain <- function(alpha) {
+      textbook(bayes_logit, Species ~ ., d, alpha = alpha)
+    }
+    expect_peak(plain(NULL), plain, log_evidence, "alpha")
     refit <- function(alpha) bayes_logit(Species ~ ., d, alpha = alpha)
-    expect_peak(refit(NULL), refit, log_evidence, "alpha")
+    # The four inputs make the latent sd 2 / sqrt(alpha), against a unit of 2.
+    score <- function(fit) {
+      log_evidence(fit) + log_half_cauchy(hyperparameters(fit)[["alpha"]]^-0.5)
+    }
+    expect_peak(refit(NULL), refit, score, "alpha")
     started <- refit(learn(100))
     expect_close(log_evidence(started), log_evidence(refit(NULL)), 1e-4)
   }

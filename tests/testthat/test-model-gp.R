@@ -173,7 +173,7 @@ test_that("the softmax keeps the covariance between classes", {
   expect_close(latent$mean, expected$mean, 1e-6)
   expect_close(latent$variance, diag(expected$cov), 1e-6)
   expect_close(latent$covariance[, 1, 3], diag(expected$cov[1:5, 11:15]), 1e-6)
-  roots <- do.call(rbind, latent_roots(fit, case$new_x))
+  roots <- do.call(rbind, latent_roots(fit, case$new_x, "textbook"))
   expect_close(tcrossprod(roots), expected$cov, 1e-6)
 })
 

@@ -21,7 +21,7 @@ for (setting in split(settings, seq_len(nrow(settings)))) {
     expect_close(textbook$fit, expected$mean)
     expect_close(textbook$se.fit^2, diag(expected$cov))
 
-    augmented <- predict(case$fit, x, se.fit = TRUE)
+    augmented <- predict(case$fit, x, se.fit = TRUE, variance = "augmented")
     expect_identical(augmented$fit, textbook$fit)
     expect_close(augmented$se.fit^2, reference_augmented(case, x))
   })
@@ -50,9 +50,9 @@ test_that("ten lengthscales out, se.fit is about the outcome's sd", {
     kernel <- kern_rbf(0.8, variance)
     case <- new_case("regression", kernel = kernel, scale = FALSE)
     far <- rbind(apply(case$x, 2, max) + 8, apply(case$x, 2, min) - 8)
-    se <- predict(case$fit, far, se.fit = TRUE)$se.fit
-    expect_gte(min(se), 0.9 * sd(case$y))
-    expect_close(se^2, reference_augmented(case, far))
+    se <- function(...) predict(case$fit, far, se.fit = TRUE, ...)$se.fit
+    expect_gte(min(se(), se(variance = "augmented")), 0.9 * sd(case$y))
+    expect_close(se(variance = "augmented")^2, reference_augmented(case, far))
   }
 })
 
@@ -61,7 +61,10 @@ test_that("classifiers and kernels that do not decay are not augmented", {
     new_case("logit"), new_case("regression", kernel = kern_polynomial(2))
   )
   for (case in cases) {
-    se <- predict(case$fit, case$new_x, "latent", se.fit = TRUE)$se.fit
+    se <- predict(
+      case$fit, case$new_x, "latent",
+      se.fit = TRUE, variance = "augmented"
+    )$se.fit
     expect_close(se^2, diag(reference_latent(case, case$new_x)$cov), 1e-6)
   }
 })
@@ -70,10 +73,11 @@ test_that("error bars do not depend on how many rows are predicted at once", {
   case <- new_case("regression")
   x <- withr::with_seed(2, case_inputs(5003))
   rows <- c(1, 4799:4802, 5003)
+  se <- function(x, ...) predict(case$fit, x, se.fit = TRUE, ...)$se.fit
   expect_close(
-    predict(case$fit, x, se.fit = TRUE)$se.fit[rows]^2,
-    reference_augmented(case, x[rows, ])
+    se(x, variance = "augmented")[rows]^2, reference_augmented(case, x[rows, ])
   )
+  expect_close(se(x)[rows], se(x[rows, ]))
 })
 
 test_that("95% prediction intervals cover 92% to 98% of new outcomes", {
@@ -118,9 +122,9 @@ test_that("only with more than two classes has a vector a class", {
   expect_close(coef(case$fit)[terms], vectors$weight)
 })
 
-test_that("a pruned bias leaves the outcome's mean, with no variance", {
+test_that("a needless bias is the outcome's mean, with that mean's variance", {
   x <- seq(-1, 1, length.out = 20)
   fit <- rvm(x, 5 + x, kern_linear(), noise_sd = 0.1)
   expect_close(coef(fit)["(Intercept)"], 5)
-  expect_identical(vcov(fit)["(Intercept)", "(Intercept)"], 0)
+  expect_close(vcov(fit)["(Intercept)", "(Intercept)"] * 20 / 0.1^2, 1, 0.01)
 })

@@ -71,7 +71,7 @@ test_that("a model that interpolates its noise says so", {
   x <- matrix(rnorm(20 * 300), 20)
   y <- rnorm(20)
   expect_warning(
-    rvm(x, y, basis = basis_linear()), "noise_sd",
+    textbook(rvm, x, y, basis = basis_linear()), "noise_sd",
     class = "bayeskern_warning_interpolation"
   )
   expect_no_warning(rvm(x, y, basis = basis_linear(), noise_sd = 1))

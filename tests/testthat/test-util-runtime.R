@@ -79,8 +79,11 @@ for (set in cpp_instruction_sets()) {
   # Rounding may steer a search elsewhere, so whole fits need only be as good.
   test_that(paste("fits are exact, optimal and as good with", set), {
     for (task in case_tasks) {
-      case <- with_instructions(set, new_case(task, count = 67))
-      scalar <- with_instructions("scalar", new_case(task, count = 67))
+      optimum <- function() {
+        new_case(task, count = 67, control = rvm_control(candidates = "all"))
+      }
+      case <- with_instructions(set, optimum())
+      scalar <- with_instructions("scalar", optimum())
       expect_reference_posterior(case)
       expect_lte(reference_best_gain(case), 0.01001)
       expect_gt(log_evidence(case$fit), log_evidence(scalar$fit) - 2)

@@ -1,0 +1,40 @@
+held_out_loss <- function(fit, data, ...) {
+  chances <- predict(fit, data, "prob", ...)
+  -mean(log(chances[cbind(seq_len(nrow(data)), data$Species)]))
+}
+
+test_that("separable classes are not met with timid probabilities", {
+  train <- seq(1, 150, 2)
+  for (rows in list(1:100, 1:150)) {
+    data <- droplevels(iris[rows, ])
+    fit <- gaussian_process(Species ~ ., data[intersect(rows, train), ])
+    laplace <- update(fit, inference = "laplace")
+    test <- data[setdiff(rows, train), ]
+    expect_lt(held_out_loss(fit, test), 0.75 * held_out_loss(laplace, test))
+    # A named approximation is left as it is.
+    expect_identical(
+      held_out_loss(laplace, test),
+      held_out_loss(laplace, test, variance = "textbook")
+    )
+  }
+})
+
+test_that("leaving a row out of Laplace's posterior is nearly a new fit", {
+  for (data in list(droplevels(iris[51:150, ]), iris)) {
+    refit <- function(rows) {
+      textbook(bayes_logit, Species ~ Sepal.Length + Sepal.Width, data[rows, ],
+        alpha = 0.5
+      )
+    }
+    fit <- refit(TRUE)
+    latent <- latent_prediction(fit, fit$training$x, "textbook")
+    without <- without_own_rows(
+      fit$family, latent, data$Species, rep(1, nrow(data))
+    )
+    for (row in c(7, 57, 69)) {
+      expected <- predict(refit(-row), data[row, ], "latent")
+      own <- latent$mean[row, ]
+      expect_close(without$mean[row, ] - own, expected - own, 0.05)
+    }
+  }
+})

@@ -1,0 +1,49 @@
+test_that("error bars are those of a grid over the hyperparameters", {
+  withr::local_seed(1)
+  x <- runif(12, -2, 2)
+  y <- sin(2 * x) + rnorm(12, sd = 0.3)
+  new <- c(-3, -0.5, 0.2, 2.5)
+  kernel <- function(width) kern_rbf(width, variance = 1)
+  fit <- gaussian_process(x, y, kernel(learn(1)), noise_sd = 0.3, scale = FALSE)
+  widths <- exp(seq(-4, 4, 0.1))
+  held <- lapply(widths, function(width) update(fit, kernel = kernel(width)))
+  shares <- exp(sapply(held, log_evidence) + log_half_cauchy(widths))
+  errors <- sapply(held, function(member) {
+    predicted <- predict(member, new, se.fit = TRUE)
+    predicted$se.fit^2 + (predicted$fit - predict(fit, new))^2
+  })
+  expect_close(
+    predict(fit, new, se.fit = TRUE)$se.fit^2, errors %*% shares / sum(shares),
+    0.1
+  )
+})
+
+test_that("few noisy rows do not teach a process that there is no noise", {
+  noises <- sapply(1:20, function(seed) {
+    withr::local_seed(seed)
+    x <- seq(0, 1, length.out = 12)
+    y <- sin(9 * x) + rnorm(12, sd = 0.2)
+    predict(gaussian_process(x, y), 0.5, se.fit = TRUE)$residual.scale
+  })
+  expect_gt(min(noises), 0.03)
+  expect_close(median(noises) / 0.2, 1, 0.4)
+})
+
+test_that("rows without noise still leave next to none", {
+  x <- seq(0, 1, length.out = 25)
+  limits <- predict(gaussian_process(x, sin(4 * x)), 0.51,
+    interval = "prediction"
+  )
+  expect_lt(max(abs(limits - sin(2.04))), 1e-3)
+})
+
+test_that("added rows narrow the averaged error bars where they lie", {
+  withr::local_seed(1)
+  x <- c(runif(15), runif(15, 2, 3))
+  y <- sin(3 * x) + rnorm(30, sd = 0.1)
+  before <- gaussian_process(x[1:15], y[1:15])
+  after <- add_observations(before, x[16:30], y[16:30])
+  error <- function(fit) predict(fit, 2.5, se.fit = TRUE)$se.fit
+  expect_lt(error(after), error(before) / 5)
+  expect_lt(abs(predict(after, 2.5) - sin(7.5)), 3 * error(after))
+})

@@ -1,0 +1,123 @@
+covers <- function(fit, x, y, interval = "prediction") {
+  limits <- predict(fit, x, interval = interval)
+  mean(limits[, "lwr"] <= y & y <= limits[, "upr"])
+}
+
+test_that("a judge's error is that of a dense process about the RVM's mean", {
+  withr::local_seed(1)
+  x <- runif(300, -3, 3)
+  y <- sinc(3 * x) + rnorm(300, sd = 0.1)
+  new <- c(-5, -3.3, 0, 1, 4)
+  fit <- rvm(x, y)
+  dense <- predict(gaussian_process(x, y), new, se.fit = TRUE)
+  own <- predict(fit, new, se.fit = TRUE, variance = "textbook")
+  expect_close(
+    predict(fit, new, se.fit = TRUE)$se.fit^2,
+    pmax(dense$se.fit^2 + (dense$fit - own$fit)^2, own$se.fit^2), 1e-3
+  )
+})
+
+forms <- alist(
+  rbf = list(), matern = list(kernel = kern_matern(nu = 1.5)),
+  sum = list(kernel = kern_rbf() + kern_linear()),
+  sigmoid = list(kernel = kern_sigmoid()),
+  polynomial = list(kernel = kern_polynomial(3)),
+  bumps = list(basis = basis_gaussian(10)),
+  powers = list(basis = basis_polynomial(5)),
+  both = list(kernel = kern_rbf(), basis = basis_linear())
+)
+
+for (form in names(forms)) {
+  test_that(paste("error bars cover, and grow beyond the data:", form), {
+    withr::local_seed(1)
+    observe <- function(x) sin(x) + x / 3 + rnorm(length(x), sd = 0.2)
+    near <- runif(2000, -3, 3)
+    far <- runif(200, 5, 8)
+    for (rows in c(60, 900)) {
+      x <- runif(rows, -3, 3)
+      fit <- do.call(rvm, c(list(x, observe(x)), eval(forms[[form]])))
+      expect_close(covers(fit, near, observe(near)), 0.95, 0.045)
+      errors <- predict(fit, c(0, 8), se.fit = TRUE)$se.fit
+      expect_gt(errors[2], 4 * errors[1])
+    }
+  })
+}
+
+test_that("a forecast is covered where the textbook's is not", {
+  covered <- sapply(1:5, function(seed) {
+    withr::local_seed(seed)
+    y <- log(1:150) + rnorm(150, sd = 0.05)
+    fit <- rvm(21:110, y[21:110])
+    covers(fit, 111:150, y[111:150])
+  })
+  expect_gt(mean(covered), 0.85)
+})
+
+test_that("a classifier is unsure far from its rows", {
+  for (rows in c(100, 1500)) {
+    case <- new_case("logit", count = rows)
+    limits <- predict(case$fit, cbind(a = 30, b = 40), "prob",
+      interval = "confidence"
+    )
+    expect_lt(limits$lwr[2], 0.1)
+    expect_gt(limits$upr[2], 0.9)
+  }
+})
+
+test_that("a rare cluster does not spread its probability over empty regions", {
+  withr::local_seed(2)
+  x <- matrix(runif(4e4, -4, 4), ncol = 2)
+  chance <- 0.6 * exp(-rowSums((x + 1)^2) / (2 * 0.2^2))
+  y <- runif(2e4) < chance
+  expect_close(sum(predict(rvm(x, y), type = "prob")[, 2]) / sum(y), 1, 0.25)
+})
+
+test_that("on many rows an interval needs none of them, and a mean no judge", {
+  sizes <- sapply(c(2500, 10000), function(count) {
+    case <- new_case("regression", count = count)
+    bare <- case$fit
+    bare$training$x[] <- NA
+    expect_identical(
+      predict(bare, case$new_x, interval = "prediction"),
+      predict(case$fit, case$new_x, interval = "prediction")
+    )
+    length(serialize(case$fit$calibration, NULL))
+  })
+  expect_lt(sizes[2], 2 * sizes[1])
+  case <- new_case("regression")
+  bare <- replace(case$fit, "calibration", NULL)
+  expect_identical(predict(bare, case$new_x), predict(case$fit, case$new_x))
+})
+
+test_that("draws, simulations and added rows agree with predict() on many rows", {
+  withr::local_seed(1)
+  case <- new_case("regression", count = 800)
+  new <- rbind(case$new_x, c(9, 0), c(9.1, 0))
+  predicted <- predict(case$fit, new, se.fit = TRUE)
+  joint <- posterior_function(case$fit, new)$cov
+  expect_close(diag(joint), predicted$se.fit^2, 1e-6)
+  expect_gt(cov2cor(joint)[8, 9], 0.95)
+
+  own <- predict(case$fit, se.fit = TRUE)
+  spread <- apply(simulate(case$fit, 300, seed = 1), 1, var)
+  expect_close(mean(spread / (own$se.fit^2 + own$residual.scale^2)), 1, 0.02)
+
+  more <- cbind(a = runif(70, 8, 10), b = runif(70, -1, 1))
+  grown <- add_observations(case$fit, more, case_outcome("regression", more))
+  errors <- predict(grown, rbind(c(9, 0), c(20, 0)), se.fit = TRUE)$se.fit
+  expect_lt(errors[1], predicted$se.fit[8] / 3)
+  expect_gt(errors[2], predicted$se.fit[8] / 2)
+})
+
+test_that("strings and precomputed kernels get calibrated error bars too", {
+  withr::local_seed(1)
+  words <- replicate(360, paste(sample(letters[1:4], 12, TRUE), collapse = ""))
+  y <- lengths(gregexpr("ab|cd", words)) + rnorm(360, sd = 0.3)
+  train <- 1:60
+  fit <- rvm(words[train], y[train], kern_string(2))
+  expect_gt(covers(fit, words[-train], y[-train]), 0.88)
+
+  gram <- kernel_matrix(kern_string(2), words, words[train])
+  fit <- rvm(gram[train, ], y[train], kern_precomputed())
+  expect_gt(covers(fit, gram[-train, ], y[-train]), 0.88)
+})
