@@ -156,6 +156,11 @@ extend_family.bayeskern_classes <- function(family, response) {
 predict_outcome.bayeskern_classes <- function(family, latent, request) {
   if (request$interval != "none") {
     limits <- mean_interval(family, latent, request$level)
+    if (!is.null(latent$doubt)) {
+      second <- mean_interval(family, latent$doubt(), request$level)
+      limits$lwr <- pmin(limits$lwr, second$lwr)
+      limits$upr <- pmax(limits$upr, second$upr)
+    }
     return(lapply(limits, by_level, family = family))
   }
   switch(request$type,

@@ -87,7 +87,8 @@ model_name <- function(fit) sub("^bayeskern_", "", class(fit)[1])
 #'   the outcome's units. Coupled functions add their `covariance`, an array by
 #'   input and two functions. A local model adds the variance of the `noise` at
 #'   each input, and functions for the `density` of some values at every input
-#'   and the `own_density` of one at each. For classes see family-shares.R.
+#'   and the `own_density` of one at each. For classes see family-shares.R, and
+#'   `class_doubt()` for a `doubt`.
 #' @noRd
 latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 

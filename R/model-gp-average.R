@@ -31,8 +31,8 @@ has_few_rows <- function(space, problem) {
 
 #' A weak prior on the free log hyperparameters
 #'
-#' Each lengthscale or standard deviation is half Cauchy about its typical
-#' value, which keeps it from 0 and from infinity unless the data insist.
+#' Each lengthscale or standard deviation is half Cauchy about its `scale`,
+#' which keeps it from 0 and from infinity unless the data insist.
 #'
 #' @param point Double vector. The free log hyperparameters.
 #' @param space List from `search_space()`.
@@ -40,7 +40,7 @@ has_few_rows <- function(space, problem) {
 #' @noRd
 hyperparameter_prior <- function(point, space) {
   power <- ifelse(space$role[space$free] == "variance", 0.5, 1)
-  log_ratio <- power * (point - log(space$value[space$free]))
+  log_ratio <- power * (point - log(space$scale[space$free]))
   list(
     value = sum(log_signal_prior(log_ratio)),
     gradient = -power * tanh(log_ratio)

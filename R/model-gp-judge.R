@@ -11,24 +11,17 @@ most_anchors <- 1000
 #' @param panel List. A panel.
 #' @param x Double matrix of encoded inputs.
 #' @param with_variance Logical. Is the `variance` needed?
-#' @return A list with, for each member, a list of its `share` and the double
-#'   matrices `mean` and `variance`.
+#' @return A list with, for each member, a list from `process_latent()` with its
+#'   `share`.
 #' @noRd
 member_predictions <- function(panel, x, with_variance = TRUE) {
   x <- with_kernel_features(panel$process$kernel, x)
   lapply(panel$members, function(member) {
     process <- with_values(panel$process, member$values)
-    cross <- bind_prior(process, list(x, panel$centres))
-    latent <- list(
-      share = member$share,
-      mean = call_core(cpp_gp_means, cross, member$posterior)
+    c(
+      process_latent(process, panel$centres, member$posterior, x, with_variance),
+      member["share"]
     )
-    if (with_variance) {
-      prior <- prior_variances(process, x)
-      variance <- call_core(cpp_gp_covariances, cross, prior, member$posterior)
-      latent$variance <- pmax(variance, .Machine$double.eps * abs(prior))
-    }
-    latent
   })
 }
 

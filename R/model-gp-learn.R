@@ -100,20 +100,20 @@ search_in_stages <- function(process, problem, space, control) {
     trial <- with_inducing(with_values(process, values), sample)
     best <- search_process(trial, sample, space, control, curvature)
     # A sample that looks like noise leaves the kernel where nothing moves it.
-    informed <- finds_signal(best, sample)
+    informed <- found_signal(best, sample) > least_signal
   }
   c(best, list(start = start))
 }
 
-#' Has a search found more than noise?
+#' By how many nats a search has beaten a constant
 #'
 #' @param search List from `search_process()`.
 #' @param problem List from `new_problem()`. The one that it searched.
-#' @return `TRUE` or `FALSE`.
+#' @return A number.
 #' @noRd
-finds_signal <- function(search, problem) {
-  constant <- constant_evidence(problem$response$family, problem$response)
-  search$log_evidence > constant + least_signal
+found_signal <- function(search, problem) {
+  response <- problem$response
+  search$log_evidence - constant_evidence(response$family, response)
 }
 
 #' Bring back the inputs and terms that a smaller sample had no use for

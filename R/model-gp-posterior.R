@@ -30,17 +30,42 @@ prior_variances <- function(process, x) {
 
 #' Clear posterior variances of rounding, and refuse those that it cannot excuse
 #'
-#' @param fit A `bayeskern_gaussian_process`.
+#' @param kernel A prepared `bayeskern_kernel`.
 #' @param variances Double vector or matrix, with a row for each input.
 #' @param prior Double vector. The prior variances.
 #' @return An object like `variances`.
 #' @noRd
-checked_variances <- function(fit, variances, prior) {
-  doubtful <- leaves(fit$design$kernel)[doubtful_leaves(fit$design$kernel)]
-  if (length(doubtful) > 0 && any(variances < -1e-4 * abs(prior))) {
-    refuse_covariance(doubtful[[1]])
+checked_variances <- function(kernel, variances, prior) {
+  if (any(variances < -1e-4 * abs(prior), na.rm = TRUE)) {
+    doubtful <- leaves(kernel)[doubtful_leaves(kernel)]
+    if (length(doubtful) > 0) refuse_covariance(doubtful[[1]])
   }
   pmax(variances, .Machine$double.eps * abs(prior))
+}
+
+#' A process's posterior of the latent functions at some inputs
+#'
+#' @param process List. A process with all its values.
+#' @param centres,x Double matrices: its rows or inducing inputs, and new ones.
+#' @param posterior List of blocks from `infer_process()`.
+#' @param with_variance Logical. Is more than the `mean` needed?
+#' @return List, as from `latent_prediction()`, about an origin of 0.
+#' @noRd
+process_latent <- function(process, centres, posterior, x, with_variance) {
+  cross <- bind_prior(process, list(x, centres))
+  latent <- list(mean = call_core(cpp_gp_means, cross, posterior))
+  if (!with_variance) {
+    return(latent)
+  }
+  prior <- prior_variances(process, x)
+  count <- length(posterior)
+  covariances <- call_core(cpp_gp_covariances, cross, prior, posterior)
+  own <- covariances[, diag(count) == 1, drop = FALSE]
+  latent$variance <- checked_variances(process$kernel, own, prior)
+  if (count > 1 && process$inference == "laplace") {
+    latent$covariance <- array(covariances, c(nrow(x), count, count))
+  }
+  latent
 }
 
 #' The diagonal of the inverse of K plus noise, for a fit on all its rows
@@ -57,23 +82,13 @@ inverse_diagonal <- function(fit) {
 
 #' @export
 latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
-  cross <- bind_prior(fitted_process(fit), list(x, fit$design$centres))
-  means <- call_core(cpp_gp_means, cross, fit$posterior)
-  latent <- list(mean = means + fit$family$origin)
-  if (variance == "none") {
-    return(latent)
-  }
-  prior <- prior_variances(fitted_process(fit), x)
-  count <- length(fit$posterior)
-  covariances <- call_core(cpp_gp_covariances, cross, prior, fit$posterior)
-  own <- covariances[, diag(count) == 1, drop = FALSE]
-  latent$variance <- checked_variances(fit, own, prior)
-  if (variance == "calibrated" && !is.null(fit$calibration$panel)) {
-    latent$variance <- expected_errors(fit$calibration$panel, x, means)
-  }
-  if (fit$coupled) {
-    latent$covariance <- array(covariances, c(nrow(x), count, count))
-  }
+  panel <- if (variance == "calibrated") fit$calibration$panel
+  latent <- process_latent(
+    fitted_process(fit), fit$design$centres, fit$posterior, x,
+    variance != "none" && is.null(panel)
+  )
+  if (!is.null(panel)) latent$variance <- expected_errors(panel, x, latent$mean)
+  latent$mean <- latent$mean + fit$family$origin
   latent
 }
 
@@ -97,7 +112,7 @@ latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
     fit$posterior
   )
   roots <- lapply(joint, function(parts) {
-    checked_variances(fit, diag(parts$own), prior)
+    checked_variances(fit$design$kernel, diag(parts$own), prior)
     covariance_root(parts$own, max(prior, 0))
   })
   lapply(seq_len(count), function(own) {

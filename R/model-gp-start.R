@@ -2,9 +2,9 @@
 #'
 #' @param process List. A process whose kernel may lack values.
 #' @param problem List from `new_problem()`.
-#' @return A list of vectors laid out as by `process_values()`: typical `value`s
-#'   and their `role`, whether each is `free`, and whether it is `open`: free,
-#'   and with no start from the user.
+#' @return A list of vectors laid out as by `process_values()`: typical `value`s,
+#'   the `scale` of their priors and their `role`; whether each is `free`; and
+#'   whether it is `open`: free, and with no start from the user.
 #' @noRd
 search_space <- function(process, problem) {
   given <- kernel_parameters(process$kernel)
@@ -17,10 +17,12 @@ search_space <- function(process, problem) {
   widths <- open & given$role == "lengthscale"
   value[widths] <- value[widths] * 4^stagger(process$kernel)[widths]
   own <- family$parameters
-  own[family$open & names(own) == "noise_sd"] <-
-    0.3 * family$variation * family$noise_unit
+  unknown <- family$open & names(own) == "noise_sd"
+  all_noise <- family$variation * family$noise_unit
   list(
-    value = c(value, own), role = c(given$role, names(own)),
+    value = c(value, replace(own, unknown, 0.3 * all_noise)),
+    scale = c(value, replace(own, unknown, all_noise)),
+    role = c(given$role, names(own)),
     free = c(given$learned, unname(family$learned)), open = c(open, family$open)
   )
 }

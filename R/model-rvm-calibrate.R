@@ -50,31 +50,32 @@ with_calibration <- function(fit, problem, kernel, frontier = NULL) {
 #' @param fit A `bayeskern_rvm`, with any judge and frontier.
 #' @param problem List from `new_problem()`.
 #' @param used Number. The effective parameters of a function for each row.
-#' @return A list of the `roots`, and for regression the `noise_sd` and `floor`.
+#' @return A list of the `roots`. A regression adds the `noise_sd`, and any
+#'   `floor` or degrees of `freedom`.
 #' @noRd
 regression_charges <- function(fit, problem, used) {
   family <- fit$family
   judge <- fit$calibration$judge
+  charges <- list(roots = list(fit$blocks[[1]]$root))
   noise_sd <- noise_level(family)
-  ratio <- 1
-  floor <- 0
   if (is.null(judge)) {
     offered <- standing_count(fit$design) +
       length(centre_candidates(problem, fit$design))
-    ratio <- 1 + choice_charge * (1 - weight_count(fit) / max(offered, 1))
+    dropped <- 1 - weight_count(fit) / max(offered, 1)
+    charges$roots[[1]] <- sqrt(1 + choice_charge * dropped) * charges$roots[[1]]
   } else {
     noise_sd <- panel_noise(judge)
     used <- used * length(judge$trend$columns) / max(weight_count(fit), 1)
   }
   if (!is.null(fit$calibration$frontier)) {
-    floor <- lack_charge * used * (noise_sd / family$noise_unit)^2
+    charges$floor <- lack_charge * used * (noise_sd / family$noise_unit)^2
   } else if (family$learned) {
     noise_sd <- noise_sd * sqrt(1 + lack_charge * used)
+    # Only a judge averages over the noise. Student's t does so here.
+    rows <- sum(problem$observations)
+    if (is.null(judge)) charges$freedom <- max(rows * (1 - used), 1)
   }
-  list(
-    roots = list(sqrt(ratio) * fit$blocks[[1]]$root), noise_sd = noise_sd,
-    floor = floor
-  )
+  c(charges, noise_sd = noise_sd)
 }
 
 #' @rdname regression_charges
@@ -116,6 +117,28 @@ further_variance <- function(fit, x, latent) {
   if (is.null(frontier)) further else further + frontier_variance(frontier, x)
 }
 
+#' A second opinion, which the limits of a classifier's probabilities include
+#'
+#' The variance that moderates a probability best is too small to bound it,
+#' since a sparse function also errs by the detail that it lacks.
+#'
+#' @inheritParams further_variance
+#' @param latent List from `latent_prediction()`, with the calibrated variance.
+#' @return A function without arguments, which gives a list like `latent`: the
+#'   judge's, or else one with the variance that remains within the frontier.
+#' @noRd
+class_doubt <- function(fit, x, latent) {
+  force(latent)
+  function() {
+    if (!is.null(fit$calibration$judge)) {
+      return(member_predictions(fit$calibration$judge, x)[[1]])
+    }
+    frontier <- fit$calibration$frontier
+    within <- sum(frontier$amplitude * frontier$level)
+    replace(latent, "variance", list(latent$variance + within))
+  }
+}
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
@@ -135,6 +158,7 @@ latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
   latent <- NextMethod()
   if (variance == "calibrated" && !is.null(fit$calibration)) {
     latent$variance <- latent$variance + further_variance(fit, x, latent)
+    if (!fit$family$conjugate) latent$doubt <- class_doubt(fit, x, latent)
   } else if (variance %in% c("calibrated", "augmented") && is_augmented(fit)) {
     latent$variance <- latent$variance + augmented_variance(fit, x)
   }

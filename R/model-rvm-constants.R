@@ -6,6 +6,10 @@
 # Kernels are therefore compared after this charge, in nats, for each weight.
 weight_charge <- 1.5
 
+# A slope takes two weights. With these free, a kernel that sees nothing cannot
+# beat one that finds a weak slope.
+least_charged_weights <- 2
+
 # A trial must gain this many nats, since the solver's optima differ by as much.
 least_trial_gain <- 0.1
 
@@ -60,6 +64,10 @@ chosen_precision_ratio <- 2
 most_judged_rows <- 600
 most_crowded_rows <- 2000
 crowded_share <- 0.15
+
+# A judge overrules global basis functions if it finds this many nats in what
+# they leave.
+least_misfit <- 1
 
 # Without a judge, the variance of a regression's weights grows by this multiple
 # of itself, if they were chosen from very many.

@@ -63,19 +63,11 @@ new_judge <- function(fit, problem, kernel) {
   process <- new_process(problem, inference, NULL, blueprint)
   process$kernel <- kernel
   learned <- learn_process(process, problem, gp_control())
-  # The user's own functions are overruled only on good evidence.
   if (family$conjugate && is_global(fit$design) &&
-    !finds_signal(learned, problem)) {
+    found_signal(learned, problem) < least_misfit) {
     return(NULL)
   }
   panel <- learned$panel %||% lone_panel(learned$process, problem)
-  if (!family$conjugate) {
-    # Classes need only its mean.
-    panel$members[[1]]$posterior <- lapply(
-      panel$members[[1]]$posterior, replace, c("factor", "root"),
-      list(matrix(0, length(problem$rows), 0))
-    )
-  }
   c(panel, list(origin = family$origin, trend = trend))
 }
 

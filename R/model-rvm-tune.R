@@ -125,7 +125,8 @@ new_trials <- function(problem, rows, candidates, control) {
     count <- length(basis_names(design$basis))
     if (charging) control$basis_price <- basis_price(count, sqrt(count))
     solution <- solve_rvm(problem, design, control, candidates, start)
-    list(design = design, solution = solution, score = charged(solution))
+    score <- charged(solution, charging * least_charged_weights)
+    list(design = design, solution = solution, score = score)
   }
   list(problem = problem, charging = charging, solve = solve)
 }
@@ -133,10 +134,11 @@ new_trials <- function(problem, rows, candidates, control) {
 #' The log evidence of a solution, less the charge for its weights
 #'
 #' @param solution List from `solve_rvm()`.
+#' @param least Number. It pays for at least this many.
 #' @return A number.
 #' @noRd
-charged <- function(solution) {
-  solution$log_evidence - weight_charge * weight_count(solution)
+charged <- function(solution, least = 0) {
+  solution$log_evidence - weight_charge * max(weight_count(solution), least)
 }
 
 #' Search for the kernel on one sample of rows

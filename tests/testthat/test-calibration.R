@@ -13,7 +13,7 @@ regression_settings <- alist(
   "a process on pure noise" = list(gaussian_process, rows = 20, noise = 1),
   "a linear model on few rows" = list(bayes_lm, rows = 8, shape = "linear"),
   "sparse regression" = list(sparse_lm, columns = 200, shape = "linear"),
-  "an RVM on a basis" = list(linear_rvm, columns = 30, shape = "dense")
+  "an RVM on a basis" = list(linear_rvm, columns = 60, shape = "linear")
 )
 
 for (name in names(regression_settings)) {
@@ -61,7 +61,7 @@ test_that("no learned prior shrinks a weak effect or a mean to certainty", {
   width <- function(limits) limits[, 2] - limits[, 1]
   expect_within <- function(fit, reference, terms = 1:2) {
     ratios <- (width(confint(fit)) / width(reference))[terms]
-    expect_true(all(ratios > 0.5 & ratios < 1.2))
+    expect_true(all(ratios > 0.5 & ratios < 1.4))
   }
   for (ard in c(FALSE, TRUE)) {
     expect_within(

@@ -73,7 +73,10 @@ for (name in names(precise_models)) {
       model(y ~ x, data, weights = size), "precision",
       class = "bayeskern_message_weights"
     )
-    expect_no_message(model(y ~ x, data, weights = size, repeats = "count"))
+    expect_no_message(suppressWarnings(
+      model(y ~ x, data, weights = size, repeats = "count"),
+      classes = "bayeskern_warning_interpolation"
+    ))
     expect_no_message(model(y ~ x, data, weights = rep(1:2, 20)))
     if ("noise_sd" %in% names(formals(model))) {
       expect_refusal(model(y ~ x, data, noise_sd = 1 / data$size), "precision")
@@ -117,7 +120,7 @@ test_that("updates, folds and simulations keep the precisions", {
   left_out <- sapply(1:40, function(row) predict(held(-row), data[row, ]))
   expect_close(loo_predictions(whole), left_out)
   fit <- bayes_lm(y ~ x, data, basis_polynomial(3), precision = size)
-  expect_gt(withr::with_seed(1, cv_fit(fit))$overall[["coverage"]], 0.85)
+  expect_gt(withr::with_seed(1, cv_fit(fit))$scores[["coverage"]], 0.85)
 })
 
 test_that("precisions that make no sense are refused, and absent ones noticed", {
@@ -135,7 +138,10 @@ test_that("precisions that make no sense are refused, and absent ones noticed", 
 
 test_that("less weight never narrows an interval", {
   errors <- vapply(c(0.01, 0.1, 1, 3), function(weight) {
-    fit <- bayes_lm(mpg ~ wt, mtcars, weights = rep(weight, 32))
+    fit <- suppressWarnings(
+      bayes_lm(mpg ~ wt, mtcars, weights = rep(weight, 32)),
+      classes = "bayeskern_warning_weights"
+    )
     predict(fit, data.frame(wt = 3), se.fit = TRUE)$se.fit
   }, 0)
   expect_true(all(diff(errors) < 0))

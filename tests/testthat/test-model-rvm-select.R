@@ -45,3 +45,14 @@ test_that("balanced weights find a weak signal in a rare class", {
   # The best rule has about 0.76.
   expect_gt(mean(sqrt(apply(recalls, 2, prod))), 0.67)
 })
+
+test_that("and find a slope from a handful of events", {
+  found <- sapply(1:20, function(seed) {
+    withr::local_seed(seed)
+    x <- matrix(rnorm(100), 50)
+    y <- runif(50) < plogis(1.2 * x[, 1] - 2)
+    fit <- rvm(x, y, class_weights = "balanced")
+    diff(predict(fit, cbind(c(-1, 1), 0), "latent")) > 0
+  })
+  expect_gt(mean(found), 0.75)
+})
