@@ -24,6 +24,7 @@
 #' * Draw from it: [posterior_function()], [draw_functions()], [draw_weights()].
 #' * Judge it: [cv_fit()], [loo_predictions()], [compare_evidence()],
 #'   [coef_path()].
+#' * Know how far to trust it: [bayeskern-uncertainty].
 #' * Continue it: [add_observations()].
 #'
 #' @section With other packages:

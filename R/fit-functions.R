@@ -5,6 +5,8 @@
 #' generator. Its variances are the squares of the standard errors from
 #' [predict()][predict.bayeskern_fit]. It is Gaussian even where those intervals
 #' use Student's t, so from very few rows it is a little narrower than they are.
+#' The correlations that [calibration][bayeskern-uncertainty] adds are exact on
+#' up to 1,000 inputs, and beyond that are interpolated from so many.
 #'
 #' Given a kernel, `draw_functions()` draws from the Gaussian process prior with
 #' that covariance and mean 0. The inputs are used as in [kernel_matrix()].

@@ -16,12 +16,14 @@
 #'   outcome was centred; if the bias was pruned, its variance is 0. A
 #'   linear model without a `basis` reports in the data's units, as [lm()] does.
 #' * `vcov()`, `confint()`: numeric matrices, the posterior covariance and
-#'   central credible intervals of those weights.
+#'   central credible intervals of those weights. Those of a linear model are
+#'   [calibrated][bayeskern-uncertainty]; an RVM's take its vectors as given.
 #' * `fitted()`: what [predict()] gives for the training rows.
 #' * `residuals()`: a numeric vector, outcome minus prediction. For two classes
 #'   it is the indicator of the second minus its probability, and for more a
 #'   matrix of these.
-#' * `sigma()`: a number, the standard deviation of the noise.
+#' * `sigma()`: a number, the standard deviation of the noise, at a
+#'   [precision][bayeskern-data] of 1.
 #' * `nobs()`: an integer, the number of rows with positive weight.
 #' * `formula()`: a formula.
 #' * `logLik()`: the log likelihood at the posterior mode, with the effective

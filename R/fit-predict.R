@@ -1,19 +1,23 @@
 #' Predict from a fit
 #'
 #' @section Error bars:
-#' In the textbook posterior of an RVM, the variance of a kernel that decays
-#' with distance shrinks to nothing away from the data, just where the model
-#' knows least. For regression with such a kernel, `variance = "augmented"`
-#' therefore adds the variance that one more basis function, centred on the new
-#' input, would bring (Rasmussen and Quiñonero-Candela, 2005). Far from the data
-#' `se.fit` then approaches the outcome's standard deviation. The mean stays the
-#' sparse one. The correction visits every training row for each new one.
+#' A confidence interval is for the latent function, and a prediction interval
+#' adds the noise of one new outcome. By default they are calibrated: they
+#' include the error of the weights, of choosing a few columns from many, of
+#' hyperparameters that were learned from few rows, and of leaving the data
+#' behind. [bayeskern-uncertainty] says how, and what no interval can include.
 #'
-#' Everything else uses the textbook posterior: other kernels, classifiers,
-#' [posterior_function()], [draw_functions()] and [simulate()]. So far from the
-#' data, a classifier returns to the probability that its bias gives, and may be
-#' confident there without grounds. No interval includes the uncertainty of the
-#' hyperparameters.
+#' `variance = "textbook"` gives the posterior that takes the columns and the
+#' hyperparameters as known. In an RVM whose kernel decays with distance, that
+#' variance shrinks to nothing away from the data, just where the model knows
+#' least. For regression with such a kernel, `variance = "augmented"` adds the
+#' variance that one more basis function, centred on the new input, would bring
+#' (Rasmussen and Quiñonero-Candela, 2005). It visits every training row for
+#' each new one. For every other fit it is the textbook's.
+#'
+#' The latent mean is the same under all three. A fit with `scale = FALSE` and
+#' `intercept = FALSE`, or one saved by release 0.1.0, has no calibration, and
+#' its default is the augmented variance.
 #'
 #' @section Unknown groups:
 #' A level that the training factor declared, but that no training row had, is
@@ -24,13 +28,15 @@
 #' such a level.
 #'
 #' @section Probabilities:
-#' Probabilities are averaged over the posterior of the weights: exactly for the
+#' Probabilities are averaged over the latent function's error: exactly for the
 #' probit link, and by quadrature for the logit. For more classes, each
 #' difference of two latent values, with variance \eqn{v}, is divided by
 #' \eqn{\sqrt{1 + \pi v / 8}} in the softmax. Their intervals are those of each
 #' class's log odds, linearised for more than two classes, and are widened where
-#' needed to include the average. A [beta_classifier()] has a posterior for the
-#' probabilities themselves, and gives its mean and quantiles.
+#' needed to include the average. [Calibration][bayeskern-uncertainty] may
+#' average over less of that error, and widens an RVM's intervals further. A
+#' [beta_classifier()] has a posterior for the probabilities themselves, and
+#' gives its mean and quantiles.
 #'
 #' @param object A fit, such as that of [rvm()].
 #' @param newdata A data frame, matrix or vector of inputs, matched to the
@@ -61,7 +67,9 @@
 #'     than two classes;
 #'   * with `interval`, a matrix of `fit`, `lwr` and `upr`, or a list of those
 #'     three where each is a matrix;
-#'   * with `se.fit`, a list of `fit`, `se.fit` and `residual.scale`.
+#'   * with `se.fit`, a list of `fit`, `se.fit` and `residual.scale`, the sd
+#'     of the noise that prediction intervals add. Calibration may make that
+#'     differ from [sigma()].
 #' @references Rasmussen, C. E. and Quiñonero-Candela, J. (2005). Healing the
 #'   relevance vector machine through augmentation. *International Conference on
 #'   Machine Learning 22*, 689-696.

@@ -43,8 +43,9 @@
 #'
 #' @section Predicting:
 #' For each new row, a mean takes time in proportion to M and a variance to
-#' \eqn{M^2}; without inducing inputs, a Gaussian process has M = N. The
-#' augmented variance of an RVM takes \eqn{N M}. [posterior_function()],
+#' \eqn{M^2}; without inducing inputs, a Gaussian process has M = N. An RVM's
+#' [calibrated][bayeskern-uncertainty] variance takes \eqn{N^2} on up to 600
+#' rows, and its augmented one always takes \eqn{N M}. [posterior_function()],
 #' [kernel_matrix()] and a Gaussian process's [draw_functions()] hold a value
 #' for each pair of rows, and are subject to the limit. So are the draws of
 #' [simulate()] and [draw_weights()].

@@ -1,27 +1,30 @@
 #' Bayesian linear regression
 #'
 #' Linear regression on the inputs or on a basis, with a Gaussian prior whose
-#' width is learned from the data. The posterior and the evidence are exact.
+#' width is learned from the data. Given that, the posterior is exact.
 #'
 #' @section The model:
 #' The outcome is \eqn{t = \phi(x)^T w} plus noise of precision \eqn{\beta},
 #' with the prior \eqn{w \sim N(0, I / \alpha)}. The posterior is Gaussian, with
 #' \deqn{S^{-1} = \alpha I + \beta \Phi^T \Phi, \quad m = \beta S \Phi^T t.}
-#' What is not held maximises the evidence, \eqn{N(t \mid 0, I / \beta + \Phi
-#' \Phi^T / \alpha)}. One pass over the rows and one singular value
-#' decomposition, with as many values as there are rows or columns, whichever
-#' is fewer, give it for every \eqn{\alpha} and \eqn{\beta}.
+#' The evidence is \eqn{N(t \mid 0, I / \beta + \Phi \Phi^T / \alpha)}. One pass
+#' over the rows and one singular value decomposition, with as many values as
+#' there are rows or columns, whichever is fewer, give it for every \eqn{\alpha}
+#' and \eqn{\beta}. What is not held maximises it, with a weak prior on a
+#' learned `alpha`, and the [error bars][bayeskern-uncertainty] average over
+#' what is learned. A learned noise is at least a millionth of the outcome's sd.
 #'
-#' The intercept has the same prior as the other weights, about the outcome's
-#' mean. So if the inputs explain nothing and `alpha` is learned, all weights
-#' are held near their prior mean, with next to no posterior variance. With
-#' more columns than rows, the evidence may be highest with no noise at all:
-#' hold `noise_sd` if you know it. A learned one is at least a millionth of the
-#' outcome's.
+#' Unless `prior_mean` or `prior_cov` is given, the intercept has a flat prior.
+#' For the evidence, that is as high as the peak of a normal with the outcome's
+#' variance.
 #'
-#' With `scale = FALSE, intercept = FALSE`, numeric inputs and every
-#' hyperparameter held, the data may have one row or none. With none the fit is
-#' the prior, to draw from or to [add observations][add_observations] to.
+#' With `scale = FALSE, intercept = FALSE` the evidence alone is maximised. With
+#' more columns than rows it may then be highest with no noise at all: hold
+#' `noise_sd` if you know it.
+#'
+#' In that model, with numeric inputs and every hyperparameter held, the data
+#' may have one row or none. With none the fit is the prior, to draw from or to
+#' [add observations][add_observations] to.
 #'
 #' @section Columns:
 #' Without a `basis`, the columns are those of [lm()] with treatment contrasts
@@ -37,7 +40,8 @@
 #' @param noise_sd The standard deviation of the noise, in the outcome's units:
 #'   `NULL` or [learn()] to learn it, a positive number to hold it.
 #' @param ard Logical. Learn a precision for each weight, as [rvm()] does? The
-#'   weights of irrelevant columns become exactly 0.
+#'   weights of irrelevant columns become exactly 0, and a column must gain more
+#'   to stay the more there are.
 #' @param prior_mean `NULL`, or a numeric vector: the prior mean of [coef()], in
 #'   its units, and in its order unless named.
 #' @param prior_cov `NULL`, or a positive definite matrix: the prior covariance

@@ -7,14 +7,17 @@
 #' @section The model:
 #' Of two classes, the second has the probability `link` of
 #' \eqn{\phi(x)^T w}. More classes each have their own weights, in a softmax.
-#' Every weight, the intercept too, has the prior \eqn{N(0, 1 / \alpha)}.
+#' Every weight has the prior \eqn{N(0, 1 / \alpha)}. That of the intercept has
+#' 100 more variance.
 #'
 #' Laplace's approximation puts a Gaussian at the posterior mode \eqn{m}, with
 #' the precision \eqn{A = \alpha I - \nabla \nabla \log p(t \mid m)}. For M
-#' weights the log evidence, which a learned `alpha` maximises, is
+#' weights and no intercept, the log evidence is
 #' \deqn{\log p(t \mid m) - \alpha m^T m / 2 + (M \log \alpha - \log |A|) / 2.}
-#' Predicted probabilities are [averaged][predict.bayeskern_fit] over that
-#' Gaussian, which moderates them where the weights are uncertain.
+#' A learned `alpha` maximises it, with a weak prior, and the
+#' [error bars][bayeskern-uncertainty] allow for its error. Predicted
+#' probabilities are [averaged][predict.bayeskern_fit] over the Gaussian, which
+#' moderates them where the weights are uncertain.
 #'
 #' As `alpha` vanishes, [coef()] and [vcov()] become those of [glm()], except
 #' that for the probit `glm()` takes the expected Hessian, not the observed.

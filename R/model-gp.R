@@ -2,7 +2,8 @@
 #'
 #' Regression and classification with a Gaussian process prior on the latent
 #' function. Whatever is not held, in the kernel or as `noise_sd`, maximises the
-#' marginal likelihood (the evidence).
+#' marginal likelihood (the evidence). On few rows the
+#' [error bars][bayeskern-uncertainty] allow for the error of that.
 #'
 #' @section Regression:
 #' With \eqn{f \sim GP(0, k)}, Gaussian noise and \eqn{C = K + \sigma^2 I}, the
@@ -41,6 +42,11 @@
 #' independent, and bounds the expected log softmax by the tilted bound of
 #' Knowles and Minka (2011).
 #'
+#' `inference = NULL` is expectation propagation for two classes, and for more
+#' it is Laplace's method with [bolder probabilities][bayeskern-uncertainty].
+#' With `inducing` it is the variational method, and otherwise with
+#' `scale = FALSE, intercept = FALSE` it is plain Laplace.
+#'
 #' @section Learning:
 #' A quasi-Newton search follows the analytic gradient of the evidence. It
 #' starts from the best of a ladder of lengthscales and noise levels, and for a
@@ -69,7 +75,7 @@
 #'   0 the fit passes through the data, or warns that it cannot.
 #' @param link String: `"logit"`, or for two classes `"probit"`.
 #' @param inference For classes, a string: `"laplace"`, `"ep"` or
-#'   `"variational"`. `NULL` is the first, or with `inducing` the last.
+#'   `"variational"`. `NULL` chooses: see "Classification".
 #' @param inducing `NULL` for none; a whole number of training rows to choose;
 #'   or the inputs themselves, as for [predict()][predict.bayeskern_fit]. Rows
 #'   are drawn in turn, in proportion to the prior variance that the earlier
@@ -104,7 +110,7 @@
 #'
 #' summary(gaussian_process(mpg ~ ., mtcars, kern_rbf(ard = TRUE)))
 #'
-#' diabetes <- gaussian_process(type ~ ., MASS::Pima.tr, inference = "ep")
+#' diabetes <- gaussian_process(type ~ ., MASS::Pima.tr)
 #' predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
 #'
 #' gaussian_process(depth ~ lat + long, quakes, inducing = 50)

@@ -88,7 +88,7 @@ disagreement_floor <- 0.1
 # needs it, so that of a classifier is coarse.
 frontier_sizes <- list(
   numbers = c(rows = 2000, inducing = 32, per_weight = 1, within = 0.98),
-  classes = c(rows = 1000, inducing = 24, per_weight = 0, within = 1)
+  classes = c(rows = 400, inducing = 24, per_weight = 0, within = 1)
 )
 
 # It covers the rows if they keep less than this share of the prior variance.

@@ -12,18 +12,20 @@
 #' of `tolerance`. Without a hyperprior, sequential steps then restore any
 #' column that it pruned too early.
 #'
-#' With `candidates = "all"` and no hyperprior, the result is a local optimum:
-#' no single add, delete or re-estimate gains more than `tolerance`. For
-#' classes this is judged on the Gaussian approximation at the returned mode.
+#' With `candidates = "all"` and no hyperprior, the result is a local optimum of
+#' the evidence: no single add, delete or re-estimate gains more than
+#' `tolerance`. For classes this is judged on the Gaussian approximation at the
+#' returned mode. So with `"all"`, as in re-estimation, columns do not
+#' [pay for being chosen][rvm], and many of them may fit the noise.
 #' Double precision sets one limit: a column counts as already in the model
 #' when all but a millionth of its length is explained by the others.
 #'
 #' @param algorithm String: `"sequential"` or `"reestimate"`.
 #' @param candidates Which rows may become relevance vectors. `"all"` searches
 #'   every row, in time quadratic in their number. A whole number searches a
-#'   fixed random pool of that many. `"auto"` is `"all"` up to 500 distinct
-#'   rows; beyond that it draws fresh candidates until they stop paying, in
-#'   time linear in the rows. For re-estimation it is a pool of 2,000.
+#'   fixed random pool of that many. `"auto"` searches up to 500 distinct
+#'   rows in full; beyond that it draws fresh candidates until they stop paying,
+#'   in time linear in the rows. For re-estimation it is a pool of 2,000.
 #' @param tolerance Positive number. The smallest gain worth a step, in nats of
 #'   log evidence.
 #' @param max_iterations Whole number. The most updates of the posterior; a

@@ -1,0 +1,100 @@
+#' What an interval includes
+#'
+#' A fit chooses its hyperparameters and its columns from the same rows that it
+#' then describes. The textbook's posterior takes those choices as certain, so
+#' it can be sure and wrong. The default error bars, `variance = "calibrated"`,
+#' pay for them. They are meant to cover as often as they claim, on average over
+#' new rows like the old, and to give those rows a higher density.
+#'
+#' [predict()][predict.bayeskern_fit], [plot()][plot.bayeskern_fit],
+#' [posterior_function()], [draw_functions()], [simulate()], [cv_fit()],
+#' [add_observations()] and the bridges to other packages all use them.
+#'
+#' @section What no model can know:
+#' * **That the future is like the past.** Beyond the data, an interval says how
+#'   far a function of the kernel's kind could wander. Under the default kernel
+#'   that function returns to the outcome's mean. A lasting trend or a season
+#'   must be in the model, as [kern_linear()] or [kern_periodic()], and a change
+#'   that the rows do not show is in no interval. Try a forecast on the last
+#'   part of the series before you trust it.
+#' * **Detail too fine for the rows.** It counts as noise. Prediction intervals
+#'   still cover, but confidence intervals are for the smooth part, and miss the
+#'   whole of a rough function, or of one in many dimensions, more often.
+#' * **Noise that is uneven, dependent or heavy-tailed.** It is taken as normal,
+#'   independent, and of one size unless you give a [precision][bayeskern-data].
+#'   Where the size varies, intervals are right only on average.
+#'
+#' @section Linear models:
+#' A learned `alpha` has a weak prior: the ratio of the signal's standard
+#' deviation to the noise's is half Cauchy. So few rows cannot shrink the
+#' weights, or the noise, to certainty. An intercept has a wide prior of its
+#' own. [bayes_lm()] averages the squared error of its weights over the
+#' posterior of `alpha`, and uses Student's t if the noise is learned.
+#' [bayes_logit()] adds the error of `alpha` to first order (Kass and Steffey,
+#' 1989). With `ard = TRUE`, the error bars come from a model in which the
+#' dropped columns share one more precision, so a weight of 0 has an interval
+#' too. [vcov()], [confint()] and [draw_weights()] include all of this.
+#'
+#' @section Gaussian processes:
+#' With at most 40 rows for each learned hyperparameter, and 200 in all, a
+#' regression averages its squared error over draws of them, under half Cauchy
+#' priors. With more rows their error is small, and is left out. A classifier
+#' leaves it out always. The fit reports the peak of the evidence, unless on
+#' those few rows the noise, or a classifier's signal, vanishes there. It then
+#' reports the mode under those priors.
+#'
+#' @section Relevance vector machines:
+#' Up to 600 rows, a Gaussian process on all of them judges the RVM. It has the
+#' same form of kernel, or a Gaussian one if that is not a covariance or there
+#' is only a basis. If it has the mean \eqn{m} and the variance \eqn{v}, the
+#' RVM's mean \eqn{f} has the expected squared error \eqn{v + (m - f)^2}. Lines
+#' and polynomials in a `basis` keep their own variance, and the process models
+#' what they leave. A regression with over 0.15 vectors for each row is judged
+#' up to 2,000 rows. For more than two classes the limit is on rows times
+#' classes. The fit keeps this process, which takes up to a few megabytes, or 32
+#' at 2,000 rows. Point predictions do not use it.
+#'
+#' On more rows, the variance of the weights is raised by rules that were set by
+#' simulation. To that is added the variance of a small process which has seen
+#' only where the rows are, so that it grows beyond them. An interval then takes
+#' the same time however many rows there were. A precomputed kernel allows
+#' neither process, so its error bars do not grow away from the data.
+#'
+#' A classifier's variance is also tightened by the rows that it classifies with
+#' certainty, which Laplace's approximation ignores. That keeps rare events from
+#' being predicted where none were seen. Its probabilities are no surer than the
+#' judge's, and their intervals include the judge's, so those are wider than
+#' [draw_functions()] suggests.
+#'
+#' The [vcov()], [confint()] and [relevance_vectors()] of an RVM are the
+#' textbook's: they take the vectors or basis functions as given. For intervals
+#' on coefficients, use [bayes_lm()] or [bayes_logit()] with `ard = TRUE`.
+#'
+#' @section Separable classes:
+#' Where classes hardly overlap, Laplace's approximation keeps probabilities too
+#' near a half. So [bayes_logit()] with a learned `alpha`, and a process for
+#' more than two classes with `inference = NULL`, average them over only a share
+#' of the latent variance: the share that best predicts each row from the
+#' others. [simulate()] follows those probabilities. Standard errors and
+#' [draw_functions()] keep the whole variance.
+#'
+#' @section The textbook's model:
+#' With `scale = FALSE` and `intercept = FALSE` none of this applies. Nothing is
+#' charged, averaged or added, and the evidence alone is maximised. In every fit
+#' [log_evidence()] is the marginal likelihood at the reported hyperparameters.
+#'
+#' @references
+#' Kass, R. E. and Steffey, D. (1989). Approximate Bayesian inference in
+#' conditionally independent hierarchical models. *Journal of the American
+#' Statistical Association*, 84, 717-726.
+#' @examples
+#' fit <- rvm(accel ~ times, MASS::mcycle)
+#' later <- data.frame(times = c(20, 50, 100))
+#' predict(fit, later, interval = "confidence")
+#' predict(fit, later, interval = "confidence", variance = "textbook")
+#'
+#' # Check the coverage on your own data.
+#' set.seed(1)
+#' cv_fit(fit)
+#' @name bayeskern-uncertainty
+NULL
