@@ -116,8 +116,8 @@ cell_count <- function(x, inputs, group, y) {
 #' Scale a problem's weights so that an observation counts about once
 #'
 #' A weight of 3 on one observation says that three outcomes agreed exactly.
-#' That misleads a learned noise, and the choice of a kernel for classes. Weights
-#' that are all below 1 would leave too few rows to learn a noise from.
+#' That misleads a learned noise, and the choice of a kernel for classes.
+#' Weights that are all below 1 would leave too few rows to learn a noise from.
 #'
 #' @param problem List from `new_problem()`.
 #' @return Double vector, in proportion to its `learning_weights`.

@@ -86,6 +86,7 @@ predict_class <- function(family, latent, threshold) {
 #' @noRd
 contrast_interval <- function(family, latent, level, contrasts, inverse_link) {
   average <- outcome_mean(family, latent)
+  contrasts$variance <- contrasts$variance + sum(family$doubt)
   limits <- latent_interval(family, contrasts, level)
   list(
     fit = average, lwr = pmin(average, inverse_link(limits$lwr)),
@@ -96,7 +97,7 @@ contrast_interval <- function(family, latent, level, contrasts, inverse_link) {
 #' By how much each latent function leads its strongest rival
 #'
 #' @param family A `bayeskern_family` of classes.
-#' @param mean Double matrix of latent values. The rival of a lone function is 0.
+#' @param mean Double matrix of latent values. A lone function's rival is 0.
 #' @param rivals `NULL` to find them, or those of an earlier call.
 #' @return A list: the double matrix of `margins`; the integer vector of the
 #'   `rivals`' places in `mean`; and the `link_variance`, that of the normal
@@ -156,11 +157,6 @@ extend_family.bayeskern_classes <- function(family, response) {
 predict_outcome.bayeskern_classes <- function(family, latent, request) {
   if (request$interval != "none") {
     limits <- mean_interval(family, latent, request$level)
-    if (!is.null(latent$doubt)) {
-      second <- mean_interval(family, latent$doubt(), request$level)
-      limits$lwr <- pmin(limits$lwr, second$lwr)
-      limits$upr <- pmax(limits$upr, second$upr)
-    }
     return(lapply(limits, by_level, family = family))
   }
   switch(request$type,

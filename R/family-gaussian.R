@@ -118,8 +118,10 @@ log_density.bayeskern_gaussian <- function(family, latent, y) {
 
 #' @export
 draw_outcomes.bayeskern_gaussian <- function(family, latent) {
-  latent$mean[, 1] +
-    sqrt(noise_variances(family, latent)) * stats::rnorm(nrow(latent$mean))
+  # A row of precision 0 has no distribution.
+  noise_sd <- sqrt(noise_variances(family, latent))
+  noise_sd[!is.finite(noise_sd)] <- NA
+  latent$mean[, 1] + noise_sd * stats::rnorm(nrow(latent$mean))
 }
 
 # nolint end

@@ -11,7 +11,8 @@
 #'   `hyperparameters` and `learned`; and `no_error_bars`, a string that says
 #'   what to do instead, if there are none. A `calibration` is a list of what
 #'   the model's calibrated error bars need, with any `noise_sd`, `freedom` or
-#'   `moderation` that they take in place of the family's.
+#'   `moderation` that they take in place of the family's, and any `doubt`: a
+#'   variance that only the limits of probabilities add.
 #' @return A list of class `c("bayeskern_<model>", "bayeskern_fit")`.
 #' @noRd
 new_fit <- function(model, training, family, ...) {
@@ -51,7 +52,8 @@ outcome_family <- function(fit, variance = "calibrated") {
   family <- fit$family
   if (variance == "calibrated") {
     family$parameters[] <- fit$calibration$noise_sd %||% family$parameters
-    shared <- intersect(c("freedom", "moderation"), names(fit$calibration))
+    shared <- c("freedom", "moderation", "doubt")
+    shared <- intersect(shared, names(fit$calibration))
     family[shared] <- fit$calibration[shared]
   }
   family
@@ -87,8 +89,7 @@ model_name <- function(fit) sub("^bayeskern_", "", class(fit)[1])
 #'   the outcome's units. Coupled functions add their `covariance`, an array by
 #'   input and two functions. A local model adds the variance of the `noise` at
 #'   each input, and functions for the `density` of some values at every input
-#'   and the `own_density` of one at each. For classes see family-shares.R, and
-#'   `class_doubt()` for a `doubt`.
+#'   and the `own_density` of one at each. For classes see family-shares.R.
 #' @noRd
 latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 

@@ -16,8 +16,9 @@
 #'   m_{new} = S_{new} (S^{-1} m + \beta \Phi^T t).}
 #' The hyperparameters stay, and given those, any order of batches gives the
 #' posterior and the evidence of one fit to all the rows. Apart from copying the
-#' rows that the fit keeps, the cost does not depend on those already seen. The
-#' error bars keep the first fit's uncertainty about the hyperparameters.
+#' rows that the fit keeps, the cost does not depend on those already seen. If
+#' `alpha` was learned, the error bars follow what all the rows say of it and of
+#' the noise.
 #'
 #' @section Relevance vector machines:
 #' The solver of [rvm()] goes on from the current vectors and precisions, with
@@ -51,7 +52,8 @@
 #' @param data Data frame with the inputs and the outcome, in place of `x`.
 #' @param weights `NULL`, or a numeric vector of case weights for the new rows.
 #' @param precision `NULL`, or a numeric vector: the [precision][bayeskern-data]
-#'   of the new rows. A fit that was given one needs it.
+#'   of the new rows. A fit that was given one needs it. It may use their
+#'   columns.
 #' @param ... Must be empty.
 #' @return A fit of the same class.
 #' @inherit bayes_lm references
@@ -79,6 +81,9 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
     abort("argument", "Give {.arg x} or {.arg data}, not both.")
   }
   fit <- before <- check_fit(fit)
+  precision <- masked_argument(
+    "precision", match.call(), environment(), parent.frame(), if (is.list(x)) x
+  )
   added <- read_observations(fit$training, x, y, weights, precision)
   fit$training <- append_training(fit$training, added, fit$family$classes)
   fit$family <- extend_family(fit$family, fit$training$response)

@@ -212,6 +212,16 @@ extend_fit.bayeskern_bayes_lm <- function(fit, before) {
     error_weights(added), fit$factor
   )
   fit$learned[] <- FALSE
+  if (!is.null(fit$calibration$ridges)) {
+    # The hyperparameters stay, but the error bars learn how far off they are.
+    response <- c(fit$training$response, fit["family"])
+    spectrum <- prior_spectrum(fit$factor, fit$calibration$prior %||% fit$prior)
+    learned <- learn_precisions(
+      list(response = response, textbook = FALSE), spectrum,
+      list(learned = TRUE)
+    )
+    fit$calibration[names(learned$calibration)] <- learned$calibration
+  }
   with_posterior(fit)
 }
 

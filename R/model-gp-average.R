@@ -3,12 +3,20 @@
 # `process`, its `centres`, and `members`. Each member has `values` of the
 # hyperparameters, its `share` of the posterior, the `posterior` of the function
 # at those values, and a `correction`: its log prior less the log density with
-# which it was drawn.
+# which it was drawn. A panel may also have a `ratio`, from `charged_panel()`.
 
-# Hyperparameters are averaged over with at most this many rows for each one,
-# and this many in all. With more, their error adds little to an interval.
+# With more than this many rows for each hyperparameter, their error adds little
+# to an interval.
 rows_per_hyperparameter <- 40
+
+# Each member of a panel costs the cube of the rows, so it has at most these.
 most_averaged_rows <- 200
+
+# On more rows, each hyperparameter adds the error of this many weights.
+weights_per_hyperparameter <- 2
+
+# A standard deviation has collapsed at this share of its likeliest value.
+collapsed_share <- 0.2
 
 # Members are drawn this many times wider than the posterior's peak suggests,
 # because its tails are heavy. No direction has a wider sd than the prior's.
@@ -18,15 +26,72 @@ widest_member_sd <- 1.6
 # A member with a smaller share than this is not worth its memory.
 least_member_share <- 0.01
 
-#' Are rows so few that the error of learned hyperparameters matters?
+#' Allow for the error of hyperparameters that were learned from few rows
 #'
+#' @param best List from `search_process()`, at the peak of the evidence.
+#' @param problem List from `new_problem()`, with the weights for learning.
 #' @param space List from `search_space()`.
-#' @param problem List from `new_problem()`.
+#' @return `best`, perhaps moved to the mode of the hyperparameters' posterior.
+#'   A regression gains a `panel`.
+#' @noRd
+allow_for_learning <- function(best, problem, space) {
+  rows <- length(problem$rows)
+  conjugate <- problem$response$family$conjugate
+  if (problem$textbook || rows > rows_per_hyperparameter * sum(space$free)) {
+    return(best)
+  }
+  if (rows > most_averaged_rows) {
+    if (conjugate) best$panel <- charged_panel(best$process, problem, space)
+    return(best)
+  }
+  mode <- posterior_mode(best$process, problem, space)
+  if (conjugate) best$panel <- sampled_panel(mode$process, problem, space)
+  if (prefers_mode(best$process, mode$process, space, problem)) {
+    mode$trace <- rbind(best$trace, mode$trace[-1, ], make.row.names = FALSE)
+    moved <- c("process", "log_evidence", "state", "trace")
+    best[moved] <- mode[moved]
+  }
+  best
+}
+
+#' Should a fit report the posterior's mode, and not the evidence's peak?
+#'
+#' The peak may lie where the noise or a classifier's signal vanishes, or, if a
+#' sample happens to be separable, where the signal is infinite. Few rows cannot
+#' rule those out, but they are no reason to be sure of them.
+#'
+#' @param peak,mode Lists. The process at each.
+#' @inheritParams allow_for_learning
 #' @return `TRUE` or `FALSE`.
 #' @noRd
-has_few_rows <- function(space, problem) {
-  most <- min(rows_per_hyperparameter * sum(space$free), most_averaged_rows)
-  length(problem$rows) <= most && !problem$textbook
+prefers_mode <- function(peak, mode, space, problem) {
+  ratios <- process_values(peak) / process_values(mode)
+  if (problem$response$family$conjugate) {
+    return(any(ratios[space$free & space$role == "noise_sd"] < collapsed_share))
+  }
+  signal <- function(process) {
+    gram <- kernel_values(process$kernel, problem$x)
+    mean(diag(gram)) - mean(gram)
+  }
+  !peak$named || signal(peak) < collapsed_share^2 * signal(mode)
+}
+
+#' A panel of one, whose variance is charged for its hyperparameters
+#'
+#' On average over N rows, a fitted weight adds 1 / N of the noise's variance.
+#'
+#' @param process List. A process at the peak of its evidence.
+#' @inheritParams allow_for_learning
+#' @return List. A panel, with the `ratio` that multiplies its variance.
+#' @noRd
+charged_panel <- function(process, problem, space) {
+  panel <- lone_panel(process, problem)
+  rows <- private_sample(length(problem$rows), most_averaged_rows)
+  own <- member_predictions(panel, take_rows(problem$x, rows))[[1]]$variance
+  noise <- (noise_level(process) / problem$response$family$noise_unit)^2
+  added <- weights_per_hyperparameter * sum(space$free) * noise /
+    sum(problem$response$weights)
+  c(panel, ratio = 1 + added / mean(own))
 }
 
 #' A weak prior on the free log hyperparameters

@@ -18,10 +18,15 @@ member_predictions <- function(panel, x, with_variance = TRUE) {
   x <- with_kernel_features(panel$process$kernel, x)
   lapply(panel$members, function(member) {
     process <- with_values(panel$process, member$values)
-    c(
-      process_latent(process, panel$centres, member$posterior, x, with_variance),
-      member["share"]
+    latent <- process_latent(
+      process, panel$centres, member$posterior, x, with_variance
     )
+    if (with_variance && !is.null(panel$ratio)) {
+      # Nothing is less known than under the prior.
+      latent$variance <-
+        pmin(panel$ratio * latent$variance, prior_variances(process, x))
+    }
+    c(latent, member["share"])
   })
 }
 
@@ -59,9 +64,10 @@ expected_errors <- function(panel, x, predicted) {
 error_root <- function(panel, x, variances, predicted = NULL) {
   rows <- which(variances > 0)
   count <- min(length(rows), most_anchors)
+  working <- length(rows) * 4 * (count + nrow(panel$centres))
   check_memory(
-    nrow(x) * as.double(count) + length(rows) * 4 * (count + nrow(panel$centres)),
-    "The joint posterior", "Use fewer rows."
+    nrow(x) * as.double(count) + working, "The joint posterior",
+    "Use fewer rows."
   )
   if (count == 0) {
     return(matrix(0, nrow(x), 0))

@@ -4,9 +4,6 @@ first_process_rows <- 750
 # A process has found more than noise if it beats a constant by this many nats.
 least_signal <- 5
 
-# A standard deviation has collapsed at this share of its likeliest value.
-collapsed_share <- 0.2
-
 #' Learn a process's free hyperparameters
 #'
 #' @param process List. A process whose kernel may lack values.
@@ -34,40 +31,7 @@ learn_process <- function(process, problem, control) {
     searches <- c(list(best), map_tasks(starts, again))
     best <- searches[[which.max(vapply(searches, `[[`, 0, "log_evidence"))]]
   }
-  if (!has_few_rows(space, problem)) {
-    return(best)
-  }
-  mode <- posterior_mode(best$process, problem, space)
-  if (problem$response$family$conjugate) {
-    best$panel <- sampled_panel(mode$process, problem, space)
-  }
-  if (has_collapsed(best$process, mode$process, space, problem)) {
-    mode$trace <- rbind(best$trace, mode$trace[-1, ], make.row.names = FALSE)
-    moved <- c("process", "log_evidence", "state", "trace")
-    best[moved] <- mode[moved]
-  }
-  best
-}
-
-#' Does the evidence peak where the noise, or a classifier's signal, vanishes?
-#'
-#' Few rows cannot rule that out, but they are no reason to be sure of it.
-#'
-#' @param peak,mode Lists. The process at the peak of the evidence, and at the
-#'   mode of the posterior.
-#' @inheritParams search_in_stages
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-has_collapsed <- function(peak, mode, space, problem) {
-  ratios <- process_values(peak) / process_values(mode)
-  if (problem$response$family$conjugate) {
-    return(any(ratios[space$free & space$role == "noise_sd"] < collapsed_share))
-  }
-  signal <- function(process) {
-    gram <- kernel_values(process$kernel, problem$x)
-    mean(diag(gram)) - mean(gram)
-  }
-  signal(peak) < collapsed_share^2 * signal(mode)
+  allow_for_learning(best, problem, space)
 }
 
 #' Search on growing samples of the rows, and at last on all

@@ -1,7 +1,7 @@
 # A process is a Gaussian process apart from its rows: a list of the prepared
 # `kernel`, the `intercept_variance`, the family's `parameters`, and the
-# `inference`. A sparse one has its `inducing` inputs, or until those are chosen
-# their `inducing_count`.
+# `inference`, with whether the user `named` it. A sparse one has its `inducing`
+# inputs, or until those are chosen their `inducing_count`.
 
 #' Start a process from a model's arguments
 #'
@@ -12,18 +12,12 @@
 #' @noRd
 new_process <- function(problem, inference, inducing, blueprint) {
   family <- problem$response$family
-  if (is.null(inference)) {
-    inference <- if (family$conjugate) "exact" else "laplace"
-    # Expectation propagation is the most accurate, but is for one function.
-    if (!family$conjugate && family$outputs == 1 && !problem$textbook) {
-      inference <- "ep"
-    }
-    if (!is.null(inducing)) inference <- "variational"
-  } else {
+  if (!is.null(inference)) {
     check_choice(inference, c("laplace", "ep", "variational"), "inference")
   }
   process <- list(
-    inference = inference, parameters = family$parameters,
+    inference = inference %||% default_inference(problem, !is.null(inducing)),
+    named = !is.null(inference), parameters = family$parameters,
     intercept_variance = blueprint$intercept * family$unit^2
   )
   if (is.numeric(inducing) && length(inducing) == 1 && is.null(dim(inducing))) {
@@ -33,6 +27,23 @@ new_process <- function(problem, inference, inducing, blueprint) {
     process[["inducing"]] <- encode_inducing(blueprint, inducing)
   }
   process
+}
+
+#' The inference for a process whose user named none
+#'
+#' Expectation propagation is the most accurate, but is for one function.
+#'
+#' @inheritParams new_process
+#' @param sparse Logical. Has it inducing inputs?
+#' @return String.
+#' @noRd
+default_inference <- function(problem, sparse) {
+  family <- problem$response$family
+  suited <- c(
+    variational = sparse, exact = family$conjugate,
+    ep = family$outputs == 1 && !problem$textbook, laplace = TRUE
+  )
+  names(which(suited))[1]
 }
 
 #' Encode the inducing inputs that the user gave

@@ -2,8 +2,8 @@
 #'
 #' @param process List. A process whose kernel may lack values.
 #' @param problem List from `new_problem()`.
-#' @return A list of vectors laid out as by `process_values()`: typical `value`s,
-#'   the `scale` of their priors and their `role`; whether each is `free`; and
+#' @return A list of vectors laid out as by `process_values()`: each typical
+#'   `value`, the `scale` of its prior and its `role`; whether it is `free`; and
 #'   whether it is `open`: free, and with no start from the user.
 #' @noRd
 search_space <- function(process, problem) {

@@ -4,9 +4,8 @@
 # second is whatever more a dense process expects: on few rows from a judge
 # (model-rvm-judge.R), and otherwise beyond a frontier (model-rvm-frontier.R).
 #
-# The `calibration` is a list of the `roots` of the charged covariances, the
-# `noise_sd` and `floor` of a regression, any `judge` and `frontier`, and the
-# `kernel` that those take.
+# The `calibration` is a list of any `judge` and `frontier`, the `kernel` that
+# those take, and the results of the charges below.
 
 #' Give an RVM its calibrated error bars
 #'
@@ -40,7 +39,7 @@ with_calibration <- function(fit, problem, kernel, frontier = NULL) {
   fit
 }
 
-#' What an RVM's error bars pay for the choice of its columns
+#' What a regression's error bars pay for the choice of its columns
 #'
 #' A judge finds the errors for itself. Without one, the chosen weights err more
 #' than their posterior claims, and the function also errs by the columns that
@@ -50,8 +49,8 @@ with_calibration <- function(fit, problem, kernel, frontier = NULL) {
 #' @param fit A `bayeskern_rvm`, with any judge and frontier.
 #' @param problem List from `new_problem()`.
 #' @param used Number. The effective parameters of a function for each row.
-#' @return A list of the `roots`. A regression adds the `noise_sd`, and any
-#'   `floor` or degrees of `freedom`.
+#' @return A list of the `roots`, the `noise_sd`, and any `floor` or degrees of
+#'   `freedom`.
 #' @noRd
 regression_charges <- function(fit, problem, used) {
   family <- fit$family
@@ -78,11 +77,24 @@ regression_charges <- function(fit, problem, used) {
   c(charges, noise_sd = noise_sd)
 }
 
-#' @rdname regression_charges
+#' What a classifier's error bars pay for the choice of its columns
+#'
+#' The variance that moderates a probability best is too small to bound it, as
+#' a sparse function also errs by the detail that it lacks. So its limits add a
+#' `doubt`: the variance that the frontier has among the rows.
+#'
+#' @inheritParams regression_charges
+#' @return A list of the `roots` and the `doubt`.
 #' @noRd
 classifier_charges <- function(fit, problem, used) {
   ratio <- 1 + is.null(fit$calibration$judge) * class_variance_charge * used
-  list(roots = lapply(tightened_roots(fit, problem), `*`, sqrt(ratio)))
+  frontier <- fit$calibration$frontier
+  list(
+    roots = lapply(tightened_roots(fit, problem), `*`, sqrt(ratio)),
+    doubt = min(
+      sum(frontier$amplitude * frontier$level), getOption("md", most_doubt) * fit$family$unit^2
+    )
+  )
 }
 
 #' The sum of an RVM's gammas
@@ -117,28 +129,6 @@ further_variance <- function(fit, x, latent) {
   if (is.null(frontier)) further else further + frontier_variance(frontier, x)
 }
 
-#' A second opinion, which the limits of a classifier's probabilities include
-#'
-#' The variance that moderates a probability best is too small to bound it,
-#' since a sparse function also errs by the detail that it lacks.
-#'
-#' @inheritParams further_variance
-#' @param latent List from `latent_prediction()`, with the calibrated variance.
-#' @return A function without arguments, which gives a list like `latent`: the
-#'   judge's, or else one with the variance that remains within the frontier.
-#' @noRd
-class_doubt <- function(fit, x, latent) {
-  force(latent)
-  function() {
-    if (!is.null(fit$calibration$judge)) {
-      return(member_predictions(fit$calibration$judge, x)[[1]])
-    }
-    frontier <- fit$calibration$frontier
-    within <- sum(frontier$amplitude * frontier$level)
-    replace(latent, "variance", list(latent$variance + within))
-  }
-}
-
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
@@ -158,7 +148,6 @@ latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
   latent <- NextMethod()
   if (variance == "calibrated" && !is.null(fit$calibration)) {
     latent$variance <- latent$variance + further_variance(fit, x, latent)
-    if (!fit$family$conjugate) latent$doubt <- class_doubt(fit, x, latent)
   } else if (variance %in% c("calibrated", "augmented") && is_augmented(fit)) {
     latent$variance <- latent$variance + augmented_variance(fit, x)
   }

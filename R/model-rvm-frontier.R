@@ -15,8 +15,7 @@ new_frontier <- function(fit, problem, kernel) {
   if (is.null(kernel) || is_global(design)) {
     return(NULL)
   }
-  size <- frontier_sizes[[if (fit$family$conjugate) "numbers" else "classes"]]
-  rows <- private_sample(length(problem$rows), size[["rows"]])
+  rows <- private_sample(length(problem$rows), frontier_size(fit)[["rows"]])
   sample <- problem_rows(problem, rows)
   sample$weights <- sample$weights * length(problem$rows) / length(rows)
   types <- function(kernel) vapply(leaves(kernel), `[[`, "", "type")
@@ -32,15 +31,33 @@ new_frontier <- function(fit, problem, kernel) {
   if (own && fit$family$conjugate) {
     amplitude <- max(amplitude, weight_amplitude(fit))
   }
-  # A kernel too narrow for the inducing inputs to cover the rows is widened.
+  covering_frontier(fit, sample, kernel, amplitude, covered_share * prior)
+}
+
+#' Condition a frontier, with its kernel widened until it covers the rows
+#'
+#' @inheritParams condition_frontier
+#' @param most Number. The highest `level` at which they count as covered.
+#' @return List. A frontier.
+#' @noRd
+covering_frontier <- function(fit, sample, kernel, amplitude, most) {
   widths <- kernel_parameters(kernel)$role == "lengthscale"
   for (doublings in 0:most_frontier_doublings) {
-    frontier <- condition_frontier(fit, sample, kernel, amplitude, size)
-    if (frontier$level < covered_share * prior || !any(widths)) break
+    frontier <- condition_frontier(fit, sample, kernel, amplitude)
+    if (frontier$level < most || !any(widths)) break
     values <- kernel_parameters(kernel)$value * 2^widths
     kernel <- with_parameters(kernel, values)
   }
   frontier
+}
+
+#' The sizes of a fit's frontier
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @return Named double vector. An element of `frontier_sizes`.
+#' @noRd
+frontier_size <- function(fit) {
+  frontier_sizes[[if (fit$family$conjugate) "numbers" else "classes"]]
 }
 
 #' The multiple of its kernel under which an RVM's function is likeliest
@@ -66,10 +83,10 @@ weight_amplitude <- function(fit) {
 #' @param sample List from `problem_rows()`, weighted to stand for all rows.
 #' @param kernel A prepared `bayeskern_kernel`, with all its values.
 #' @param amplitude Number that multiplies the kernel.
-#' @param size Named double vector. An element of `frontier_sizes`.
 #' @return List. A frontier.
 #' @noRd
-condition_frontier <- function(fit, sample, kernel, amplitude, size) {
+condition_frontier <- function(fit, sample, kernel, amplitude) {
+  size <- frontier_size(fit)
   # A label tells about as much as a number whose noise is the latent unit.
   noise_sd <- (noise_level(fit$family) %||% fit$family$unit) / sqrt(amplitude)
   family <- gaussian_family(0, 0, list(value = noise_sd, learned = FALSE))

@@ -68,6 +68,13 @@ new_judge <- function(fit, problem, kernel) {
     return(NULL)
   }
   panel <- learned$panel %||% lone_panel(learned$process, problem)
+  if (!family$conjugate) {
+    # Classes need only its mean.
+    panel$members[[1]]$posterior <- lapply(
+      panel$members[[1]]$posterior, replace, c("factor", "root"),
+      list(matrix(0, length(problem$rows), 0))
+    )
+  }
   c(panel, list(origin = family$origin, trend = trend))
 }
 

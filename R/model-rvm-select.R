@@ -51,8 +51,11 @@ solve_with_charges <- function(problem, design, control, candidates, start) {
     count, if (is.null(start)) min(count / 2, rows / 10) else kept(start)
   )
   solution <- solve_rvm(problem, design, control, candidates, start)
-  if (length(candidates) > 0 && any(problem$response$family$learned) &&
-    weight_count(solution) > interpolating_share * rows) {
+  may_interpolate <- all(
+    length(candidates) > 0, any(problem$response$family$learned),
+    weight_count(solution) > interpolating_share * rows
+  )
+  if (may_interpolate) {
     charging <- c(control, vector_price = weight_charge)
     sparser <- solve_rvm(problem, design, charging, candidates)
     if (charged(sparser) > charged(solution)) {

@@ -74,5 +74,6 @@ missed_curvature <- function(margins, variances) {
   density <- function(variance) {
     stats::dnorm(margins$margins, sd = sqrt(margins$link_variance + variance))
   }
-  sqrt(8 / pi / margins$link_variance) * pmax(density(variances) - density(0), 0)
+  missed <- pmax(density(variances) - density(0), 0)
+  sqrt(8 / pi / margins$link_variance) * missed
 }

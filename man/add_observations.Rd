@@ -56,7 +56,8 @@ In \code{\link[=bayes_lm]{bayes_lm()}}, the posterior so far is the prior for th
   m_{new} = S_{new} (S^{-1} m + \beta \Phi^T t).}
 The hyperparameters stay, and given those, any order of batches gives the
 posterior and the evidence of one fit to all the rows. Apart from copying the
-rows that the fit keeps, the cost does not depend on those already seen.
+rows that the fit keeps, the cost does not depend on those already seen. The
+error bars keep the first fit's uncertainty about the hyperparameters.
 }
 
 \section{Relevance vector machines}{
@@ -64,7 +65,8 @@ rows that the fit keeps, the cost does not depend on those already seen.
 The solver of \code{\link[=rvm]{rvm()}} goes on from the current vectors and precisions, with
 all the rows in its likelihood. Vectors may come and go, and a noise that was
 learned is learned again. Like any two searches, this and a new fit find
-similar models, not the same one.
+similar models, not the same one. The error bars are
+\link[=bayeskern-uncertainty]{calibrated} anew.
 
 If a fit on over 500 rows grows by at most a tenth, only the new rows are
 candidates, and the search ends at the first round that gains little. Any
@@ -78,7 +80,8 @@ a narrower kernel, so fit anew once the data have grown severalfold.
 The hyperparameters and any inducing inputs of a \code{\link[=gaussian_process]{gaussian_process()}} stay,
 and given those the result is that of one fit to all the rows. Exact
 regression extends its Cholesky factor, so a row added to N costs \eqn{N^2}
-and not \eqn{N^3}. The approximations are computed anew.
+and not \eqn{N^3}. The approximations are computed anew, and any draws of
+the hyperparameters in the error bars are weighed by the new rows.
 }
 
 \section{Beta classifiers}{

@@ -41,7 +41,8 @@ bayes_lm(
 \code{NULL} or \code{\link[=learn]{learn()}} to learn it, a positive number to hold it.}
 
 \item{ard}{Logical. Learn a precision for each weight, as \code{\link[=rvm]{rvm()}} does? The
-weights of irrelevant columns become exactly 0.}
+weights of irrelevant columns become exactly 0, and a column must gain more
+to stay the more there are.}
 
 \item{prior_mean}{\code{NULL}, or a numeric vector: the prior mean of \code{\link[=coef]{coef()}}, in
 its units, and in its order unless named.}
@@ -82,28 +83,31 @@ through \link[=predict.bayeskern_fit]{predict()}, \link[=plot.bayeskern_fit]{plo
 }
 \description{
 Linear regression on the inputs or on a basis, with a Gaussian prior whose
-width is learned from the data. The posterior and the evidence are exact.
+width is learned from the data. Given that, the posterior is exact.
 }
 \section{The model}{
 
 The outcome is \eqn{t = \phi(x)^T w} plus noise of precision \eqn{\beta},
 with the prior \eqn{w \sim N(0, I / \alpha)}. The posterior is Gaussian, with
 \deqn{S^{-1} = \alpha I + \beta \Phi^T \Phi, \quad m = \beta S \Phi^T t.}
-What is not held maximises the evidence, \eqn{N(t \mid 0, I / \beta + \Phi
-\Phi^T / \alpha)}. One pass over the rows and one singular value
-decomposition, with as many values as there are rows or columns, whichever
-is fewer, give it for every \eqn{\alpha} and \eqn{\beta}.
+The evidence is \eqn{N(t \mid 0, I / \beta + \Phi \Phi^T / \alpha)}. One pass
+over the rows and one singular value decomposition, with as many values as
+there are rows or columns, whichever is fewer, give it for every \eqn{\alpha}
+and \eqn{\beta}. What is not held maximises it, with a weak prior on a
+learned \code{alpha}, and the \link[=bayeskern-uncertainty]{error bars} average over
+what is learned. A learned noise is at least a millionth of the outcome's sd.
 
-The intercept has the same prior as the other weights, about the outcome's
-mean. So if the inputs explain nothing and \code{alpha} is learned, all weights
-are held near their prior mean, with next to no posterior variance. With
-more columns than rows, the evidence may be highest with no noise at all:
-hold \code{noise_sd} if you know it. A learned one is at least a millionth of the
-outcome's.
+Unless \code{prior_mean} or \code{prior_cov} is given, the intercept has a flat prior.
+For the evidence, that is as high as the peak of a normal with the outcome's
+variance.
 
-With \verb{scale = FALSE, intercept = FALSE}, numeric inputs and every
-hyperparameter held, the data may have one row or none. With none the fit is
-the prior, to draw from or to \link[=add_observations]{add observations} to.
+With \verb{scale = FALSE, intercept = FALSE} the evidence alone is maximised. With
+more columns than rows it may then be highest with no noise at all: hold
+\code{noise_sd} if you know it.
+
+In that model, with numeric inputs and every hyperparameter held, the data
+may have one row or none. With none the fit is the prior, to draw from or to
+\link[=add_observations]{add observations} to.
 }
 
 \section{Columns}{

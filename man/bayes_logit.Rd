@@ -39,7 +39,8 @@ data.}
 \item{link}{String: \code{"logit"}, or for two classes \code{"probit"}.}
 
 \item{ard}{Logical. Learn a precision for each weight, as \code{\link[=rvm]{rvm()}} does? The
-weights of irrelevant columns become exactly 0.}
+weights of irrelevant columns become exactly 0, and a column must gain more
+to stay the more there are.}
 
 \item{weights}{\code{NULL}, or a numeric vector of case weights, at least 0. It
 may name a column of \code{data}.}
@@ -82,14 +83,17 @@ weights finite when the classes are separable.
 
 Of two classes, the second has the probability \code{link} of
 \eqn{\phi(x)^T w}. More classes each have their own weights, in a softmax.
-Every weight, the intercept too, has the prior \eqn{N(0, 1 / \alpha)}.
+Every weight has the prior \eqn{N(0, 1 / \alpha)}. That of the intercept has
+100 more variance.
 
 Laplace's approximation puts a Gaussian at the posterior mode \eqn{m}, with
 the precision \eqn{A = \alpha I - \nabla \nabla \log p(t \mid m)}. For M
-weights the log evidence, which a learned \code{alpha} maximises, is
+weights and no intercept, the log evidence is
 \deqn{\log p(t \mid m) - \alpha m^T m / 2 + (M \log \alpha - \log |A|) / 2.}
-Predicted probabilities are \link[=predict.bayeskern_fit]{averaged} over that
-Gaussian, which moderates them where the weights are uncertain.
+A learned \code{alpha} maximises it, with a weak prior, and the
+\link[=bayeskern-uncertainty]{error bars} allow for its error. Predicted
+probabilities are \link[=predict.bayeskern_fit]{averaged} over the Gaussian, which
+moderates them where the weights are uncertain.
 
 As \code{alpha} vanishes, \code{\link[=coef]{coef()}} and \code{\link[=vcov]{vcov()}} become those of \code{\link[=glm]{glm()}}, except
 that for the probit \code{glm()} takes the expected Hessian, not the observed.

@@ -52,8 +52,9 @@ functions.
 \section{Predicting}{
 
 For each new row, a mean takes time in proportion to M and a variance to
-\eqn{M^2}; without inducing inputs, a Gaussian process has M = N. The
-augmented variance of an RVM takes \eqn{N M}. \code{\link[=posterior_function]{posterior_function()}},
+\eqn{M^2}; without inducing inputs, a Gaussian process has M = N. An RVM's
+\link[=bayeskern-uncertainty]{calibrated} variance takes \eqn{N^2} on up to 600
+rows, and its augmented one always takes \eqn{N M}. \code{\link[=posterior_function]{posterior_function()}},
 \code{\link[=kernel_matrix]{kernel_matrix()}} and a Gaussian process's \code{\link[=draw_functions]{draw_functions()}} hold a value
 for each pair of rows, and are subject to the limit. So are the draws of
 \code{\link[=simulate]{simulate()}} and \code{\link[=draw_weights]{draw_weights()}}.

@@ -41,6 +41,7 @@ tests a kernel.
 \item Draw from it: \code{\link[=posterior_function]{posterior_function()}}, \code{\link[=draw_functions]{draw_functions()}}, \code{\link[=draw_weights]{draw_weights()}}.
 \item Judge it: \code{\link[=cv_fit]{cv_fit()}}, \code{\link[=loo_predictions]{loo_predictions()}}, \code{\link[=compare_evidence]{compare_evidence()}},
 \code{\link[=coef_path]{coef_path()}}.
+\item Know how far to trust it: \link{bayeskern-uncertainty}.
 \item Continue it: \code{\link[=add_observations]{add_observations()}}.
 }
 }

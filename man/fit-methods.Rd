@@ -63,12 +63,14 @@ two, \code{"setosa:row12"}. \code{"(Intercept)"} includes the mean on which the
 outcome was centred; if the bias was pruned, its variance is 0. A
 linear model without a \code{basis} reports in the data's units, as \code{\link[=lm]{lm()}} does.
 \item \code{vcov()}, \code{confint()}: numeric matrices, the posterior covariance and
-central credible intervals of those weights.
+central credible intervals of those weights. Those of a linear model are
+\link[=bayeskern-uncertainty]{calibrated}; an RVM's take its vectors as given.
 \item \code{fitted()}: what \code{\link[=predict]{predict()}} gives for the training rows.
 \item \code{residuals()}: a numeric vector, outcome minus prediction. For two classes
 it is the indicator of the second minus its probability, and for more a
 matrix of these.
-\item \code{sigma()}: a number, the standard deviation of the noise.
+\item \code{sigma()}: a number, the standard deviation of the noise, at a
+\link[=bayeskern-data]{precision} of 1.
 \item \code{nobs()}: an integer, the number of rows with positive weight.
 \item \code{formula()}: a formula.
 \item \code{logLik()}: the log likelihood at the posterior mode, with the effective

@@ -43,7 +43,7 @@ outcome's units: \code{NULL} or \code{\link[=learn]{learn()}} to learn it, a num
 \item{link}{String: \code{"logit"}, or for two classes \code{"probit"}.}
 
 \item{inference}{For classes, a string: \code{"laplace"}, \code{"ep"} or
-\code{"variational"}. \code{NULL} is the first, or with \code{inducing} the last.}
+\code{"variational"}. \code{NULL} chooses: see "Classification".}
 
 \item{inducing}{\code{NULL} for none; a whole number of training rows to choose;
 or the inputs themselves, as for \link[=predict.bayeskern_fit]{predict()}. Rows
@@ -91,7 +91,8 @@ Use it through \link[=predict.bayeskern_fit]{predict()},
 \description{
 Regression and classification with a Gaussian process prior on the latent
 function. Whatever is not held, in the kernel or as \code{noise_sd}, maximises the
-marginal likelihood (the evidence).
+marginal likelihood (the evidence). On few rows the
+\link[=bayeskern-uncertainty]{error bars} allow for the error of that.
 }
 \section{Regression}{
 
@@ -132,6 +133,11 @@ With more classes, each has a latent function, under one shared kernel.
 Laplace's method keeps their covariance. The variational one takes them as
 independent, and bounds the expected log softmax by the tilted bound of
 Knowles and Minka (2011).
+
+\code{inference = NULL} is expectation propagation for two classes, and for more
+it is Laplace's method with \link[=bayeskern-uncertainty]{bolder probabilities}.
+With \code{inducing} it is the variational method, and otherwise with
+\verb{scale = FALSE, intercept = FALSE} it is plain Laplace.
 }
 
 \section{Learning}{
@@ -164,7 +170,7 @@ plot(fit)
 
 summary(gaussian_process(mpg ~ ., mtcars, kern_rbf(ard = TRUE)))
 
-diabetes <- gaussian_process(type ~ ., MASS::Pima.tr, inference = "ep")
+diabetes <- gaussian_process(type ~ ., MASS::Pima.tr)
 predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
 
 gaussian_process(depth ~ lat + long, quakes, inducing = 50)

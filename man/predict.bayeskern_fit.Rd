@@ -61,7 +61,9 @@ One result for each row of \code{newdata}, \code{NA} where an input is missing:
 than two classes;
 \item with \code{interval}, a matrix of \code{fit}, \code{lwr} and \code{upr}, or a list of those
 three where each is a matrix;
-\item with \code{se.fit}, a list of \code{fit}, \code{se.fit} and \code{residual.scale}.
+\item with \code{se.fit}, a list of \code{fit}, \code{se.fit} and \code{residual.scale}, the sd
+of the noise that prediction intervals add. Calibration may make that
+differ from \code{\link[=sigma]{sigma()}}.
 }
 }
 \description{
@@ -69,19 +71,23 @@ Predict from a fit
 }
 \section{Error bars}{
 
-In the textbook posterior of an RVM, the variance of a kernel that decays
-with distance shrinks to nothing away from the data, just where the model
-knows least. For regression with such a kernel, \code{variance = "augmented"}
-therefore adds the variance that one more basis function, centred on the new
-input, would bring (Rasmussen and Quiñonero-Candela, 2005). Far from the data
-\code{se.fit} then approaches the outcome's standard deviation. The mean stays the
-sparse one. The correction visits every training row for each new one.
+A confidence interval is for the latent function, and a prediction interval
+adds the noise of one new outcome. By default they are calibrated: they
+include the error of the weights, of choosing a few columns from many, of
+hyperparameters that were learned from few rows, and of leaving the data
+behind. \link{bayeskern-uncertainty} says how, and what no interval can include.
 
-Everything else uses the textbook posterior: other kernels, classifiers,
-\code{\link[=posterior_function]{posterior_function()}}, \code{\link[=draw_functions]{draw_functions()}} and \code{\link[=simulate]{simulate()}}. So far from the
-data, a classifier returns to the probability that its bias gives, and may be
-confident there without grounds. No interval includes the uncertainty of the
-hyperparameters.
+\code{variance = "textbook"} gives the posterior that takes the columns and the
+hyperparameters as known. In an RVM whose kernel decays with distance, that
+variance shrinks to nothing away from the data, just where the model knows
+least. For regression with such a kernel, \code{variance = "augmented"} adds the
+variance that one more basis function, centred on the new input, would bring
+(Rasmussen and Quiñonero-Candela, 2005). It visits every training row for
+each new one. For every other fit it is the textbook's.
+
+The latent mean is the same under all three. A fit with \code{scale = FALSE} and
+\code{intercept = FALSE}, or one saved by release 0.1.0, has no calibration, and
+its default is the augmented variance.
 }
 
 \section{Unknown groups}{
@@ -96,13 +102,15 @@ such a level.
 
 \section{Probabilities}{
 
-Probabilities are averaged over the posterior of the weights: exactly for the
+Probabilities are averaged over the latent function's error: exactly for the
 probit link, and by quadrature for the logit. For more classes, each
 difference of two latent values, with variance \eqn{v}, is divided by
 \eqn{\sqrt{1 + \pi v / 8}} in the softmax. Their intervals are those of each
 class's log odds, linearised for more than two classes, and are widened where
-needed to include the average. A \code{\link[=beta_classifier]{beta_classifier()}} has a posterior for the
-probabilities themselves, and gives its mean and quantiles.
+needed to include the average. \link[=bayeskern-uncertainty]{Calibration} may
+average over less of that error, and widens an RVM's intervals further. A
+\code{\link[=beta_classifier]{beta_classifier()}} has a posterior for the probabilities themselves, and
+gives its mean and quantiles.
 }
 
 \examples{

@@ -97,10 +97,11 @@ class probabilities.
 \section{The model}{
 
 The latent function is \eqn{f(x) = w_0 + \sum_j w_j k(x, x_j)}, with a prior
-\eqn{w_j \sim N(0, 1 / \alpha_j)} on every weight, the bias \eqn{w_0}
-included. The precisions \eqn{\alpha_j} maximise the marginal likelihood (the
-evidence). Most go to infinity, which removes their weights. A \code{basis} adds
-its functions to the sum, each with a weight and a precision of its own.
+\eqn{w_j \sim N(0, 1 / \alpha_j)} on every weight. The precisions
+\eqn{\alpha_j} maximise the marginal likelihood (the evidence). Most go to
+infinity, which removes their weights. A \code{basis} adds its functions to the
+sum, each with a weight and a precision of its own. The error bars are
+\link[=bayeskern-uncertainty]{calibrated}.
 \itemize{
 \item A \strong{numeric} outcome is \eqn{f(x)} plus Gaussian noise, and the posterior
 of the weights is exact.
@@ -116,12 +117,33 @@ Laplace evidence.
 }
 }
 
+\section{Paying for the choice}{
+
+Among enough candidates some always fit the noise. So the evidence is not
+quite all that counts:
+\itemize{
+\item Of P basis functions, one more beside k others must gain
+\eqn{\log((P - k) / (k + 1)) + 1/2} nats (Scott and Berger, 2010).
+\item If a regression takes more vectors than a third of its rows, it is tried
+again with each paying 1.5 nats, and the better fit at that price is kept.
+\item Vectors are chosen under weights that are scaled down, so that a rare row
+with a large class weight does not earn a vector of its own.
+\item In the end the bias \eqn{w_0} gets a wide prior, so it is never pruned, and
+the precisions of a classifier's vectors are doubled.
+}
+
+None of this applies with \verb{scale = FALSE, intercept = FALSE}, or with
+\code{candidates = "all"} or re-estimation in \code{\link[=rvm_control]{rvm_control()}}.
+}
+
 \section{Choosing the kernel}{
 
 The evidence alone must not choose a lengthscale: with a precision for every
 row, it rewards kernels that are too narrow. So widths a factor of 1.4 apart
-are compared by their evidence less 1.5 nats for each weight. Beyond 2,500
-rows the search starts on a sample, and refines on up to 40,000 rows.
+are compared by their evidence less 1.5 nats for each weight. Where the rules
+above apply, two weights are free, and a weak prior counts against narrow
+kernels. Beyond 2,500 rows the search starts on a sample, and refines on up
+to 40,000 rows.
 
 Any other free hyperparameters, such as those of \code{kern_rbf(ard = TRUE)}, then
 follow the analytic gradient of the evidence, in turns with the solver. Where
@@ -161,4 +183,8 @@ machine. \emph{Journal of Machine Learning Research}, 1, 211-244.
 
 Tipping, M. E. and Faul, A. C. (2003). Fast marginal likelihood maximisation
 for sparse Bayesian models. \emph{Artificial Intelligence and Statistics 9}.
+
+Scott, J. G. and Berger, J. O. (2010). Bayes and empirical-Bayes multiplicity
+adjustment in the variable-selection problem. \emph{Annals of Statistics}, 38,
+2587-2619.
 }

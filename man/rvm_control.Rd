@@ -18,9 +18,9 @@ rvm_control(
 
 \item{candidates}{Which rows may become relevance vectors. \code{"all"} searches
 every row, in time quadratic in their number. A whole number searches a
-fixed random pool of that many. \code{"auto"} is \code{"all"} up to 500 distinct
-rows; beyond that it draws fresh candidates until they stop paying, in
-time linear in the rows. For re-estimation it is a pool of 2,000.}
+fixed random pool of that many. \code{"auto"} searches up to 500 distinct
+rows in full; beyond that it draws fresh candidates until they stop paying,
+in time linear in the rows. For re-estimation it is a pool of 2,000.}
 
 \item{tolerance}{Positive number. The smallest gain worth a step, in nats of
 log evidence.}
@@ -52,9 +52,11 @@ alone takes a \code{hyperprior}. It stops when no log precision moves by a tenth
 of \code{tolerance}. Without a hyperprior, sequential steps then restore any
 column that it pruned too early.
 
-With \code{candidates = "all"} and no hyperprior, the result is a local optimum:
-no single add, delete or re-estimate gains more than \code{tolerance}. For
-classes this is judged on the Gaussian approximation at the returned mode.
+With \code{candidates = "all"} and no hyperprior, the result is a local optimum of
+the evidence: no single add, delete or re-estimate gains more than
+\code{tolerance}. For classes this is judged on the Gaussian approximation at the
+returned mode. So with \code{"all"}, as in re-estimation, columns do not
+\link[=rvm]{pay for being chosen}, and many of them may fit the noise.
 Double precision sets one limit: a column counts as already in the model
 when all but a millionth of its length is explained by the others.
 }
@@ -67,4 +69,8 @@ machine. \emph{Journal of Machine Learning Research}, 1, 211-244.
 
 Tipping, M. E. and Faul, A. C. (2003). Fast marginal likelihood maximisation
 for sparse Bayesian models. \emph{Artificial Intelligence and Statistics 9}.
+
+Scott, J. G. and Berger, J. O. (2010). Bayes and empirical-Bayes multiplicity
+adjustment in the variable-selection problem. \emph{Annals of Statistics}, 38,
+2587-2619.
 }

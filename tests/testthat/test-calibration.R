@@ -102,8 +102,22 @@ test_that("the textbook's model has nothing but the textbook's error bars", {
     textbook(gaussian_process, case$x, classes)
   )
   for (fit in fits) {
-    errors <- function(...) predict(fit, case$x + 1, "latent", se.fit = TRUE, ...)
+    errors <- function(...) {
+      predict(fit, case$x + 1, "latent", se.fit = TRUE, ...)
+    }
     expect_identical(errors(), errors(variance = "augmented"))
   }
   expect_identical(fit$inference, "laplace")
+})
+
+test_that("a stream of rows narrows a linear model's error bars rightly", {
+  scores <- sapply(1:10, function(seed) {
+    withr::local_seed(seed)
+    x <- rnorm(400)
+    y <- 1 + x + rnorm(400, sd = 0.3)
+    fit <- add_observations(bayes_lm(x[1:5], y[1:5]), x[-(1:5)], y[-(1:5)])
+    limits <- predict(fit, 0, interval = "prediction")
+    (limits[, "upr"] - limits[, "lwr"]) / (2 * qnorm(0.975) * 0.3)
+  })
+  expect_lt(max(abs(scores - 1)), 0.15)
 })

@@ -67,7 +67,7 @@ for (name in names(precise_models)) {
     )
   })
 
-  test_that(paste("large weights and a vector of noises are noticed by", name), {
+  test_that(paste("large weights and many noises are noticed by", name), {
     data <- group_means()
     expect_message(
       model(y ~ x, data, weights = size), "precision",
@@ -108,7 +108,7 @@ test_that("updates, folds and simulations keep the precisions", {
   }
   whole <- held(1:40)
   later <- data[21:40, ]
-  both <- add_observations(held(1:20), later, precision = later$size)
+  both <- add_observations(held(1:20), later, precision = size)
   expect_close(vcov(both), vcov(whole))
   expect_close(log_evidence(both), log_evidence(whole))
   expect_refusal(add_observations(whole, later), "precision")
@@ -117,13 +117,16 @@ test_that("updates, folds and simulations keep the precisions", {
   errors <- predict(whole, se.fit = TRUE)$se.fit
   expect_close(spread, errors^2 + 4 / data$size, 0.05)
 
+  idle <- bayes_lm(y ~ x, data, precision = size * (x > 0))
+  expect_identical(is.na(simulate(idle, seed = 1)[[1]]), data$x <= 0)
+
   left_out <- sapply(1:40, function(row) predict(held(-row), data[row, ]))
   expect_close(loo_predictions(whole), left_out)
   fit <- bayes_lm(y ~ x, data, basis_polynomial(3), precision = size)
   expect_gt(withr::with_seed(1, cv_fit(fit))$scores[["coverage"]], 0.85)
 })
 
-test_that("precisions that make no sense are refused, and absent ones noticed", {
+test_that("senseless precisions are refused, and absent ones noticed", {
   data <- group_means()
   expect_refusal(rvm(y ~ x, data, precision = -size), "negative", "weights")
   expect_refusal(rvm(y ~ x, data, precision = "size"), "numeric")

@@ -47,3 +47,22 @@ test_that("added rows narrow the averaged error bars where they lie", {
   expect_lt(error(after), error(before) / 5)
   expect_lt(abs(predict(after, 2.5) - sin(7.5)), 3 * error(after))
 })
+
+test_that("many lengthscales are paid for on too many rows for a panel", {
+  setting <- list(rows = 220, columns = 20, noise = 0.2, shape = "linear")
+  model <- function(x, y) gaussian_process(x, y, kern_rbf(ard = TRUE))
+  scores <- mean_scores(interval_scores, model, setting, 4)
+  expect_close(scores[["Outcome"]], 0.95, 0.025)
+  expect_gt(scores[["Log density"]], scores[["Its log density"]])
+})
+
+test_that("a sample that is separable by chance does not make a process sure", {
+  setting <- list(
+    rows = 16, columns = 2, shape = "linear", strength = 2, share = 0.5
+  )
+  loss <- function(...) {
+    model <- function(x, y) gaussian_process(x, y, ...)
+    mean_scores(probability_scores, model, setting, 20)[["Log loss"]]
+  }
+  expect_lt(loss(), 0.97 * loss(inference = "ep"))
+})

@@ -64,6 +64,19 @@ test_that("a classifier is unsure far from its rows", {
   }
 })
 
+test_that("limits cover a probability, and are narrow where it is sure", {
+  for (rows in c(200, 1000)) {
+    setting <- list(
+      rows = rows, columns = 2, shape = "smooth", strength = 3, share = 0.5
+    )
+    scores <- mean_scores(probability_scores, rvm, setting, 4)
+    expect_gt(scores[["Chance"]], 0.88)
+    x <- withr::with_seed(1, normal_inputs(rows, 2))
+    limits <- predict(rvm(x, x[, 1] > 0), x, "prob", interval = "confidence")
+    expect_lt(median(limits$upr - limits$lwr), 0.05)
+  }
+})
+
 test_that("a rare cluster does not spread its probability over empty regions", {
   withr::local_seed(2)
   x <- matrix(runif(4e4, -4, 4), ncol = 2)
@@ -89,7 +102,7 @@ test_that("on many rows an interval needs none of them, and a mean no judge", {
   expect_identical(predict(bare, case$new_x), predict(case$fit, case$new_x))
 })
 
-test_that("draws, simulations and added rows agree with predict() on many rows", {
+test_that("draws, simulations and added rows agree on many rows", {
   withr::local_seed(1)
   case <- new_case("regression", count = 800)
   new <- rbind(case$new_x, c(9, 0), c(9.1, 0))

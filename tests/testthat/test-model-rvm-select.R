@@ -4,7 +4,7 @@ few_true_columns <- function(rows, columns, seed) {
   list(x = x, y = drop(x[, 1:3] %*% c(1.5, -1, 1)) + rnorm(rows))
 }
 
-test_that("selection keeps the true columns and few others, and finds the noise", {
+test_that("selection finds the true columns, few others, and the noise", {
   for (columns in c(10, 100, 1000)) {
     found <- sapply(1:4, function(seed) {
       case <- few_true_columns(80, columns, seed)
