@@ -91,9 +91,7 @@ classifier_charges <- function(fit, problem, used) {
   frontier <- fit$calibration$frontier
   list(
     roots = lapply(tightened_roots(fit, problem), `*`, sqrt(ratio)),
-    doubt = min(
-      sum(frontier$amplitude * frontier$level), getOption("md", most_doubt) * fit$family$unit^2
-    )
+    doubt = min(sum(frontier$amplitude * frontier$level), most_doubt)
   )
 }
 

@@ -32,7 +32,8 @@ a data frame that holds the outcome too.}
 \item{weights}{\code{NULL}, or a numeric vector of case weights for the new rows.}
 
 \item{precision}{\code{NULL}, or a numeric vector: the \link[=bayeskern-data]{precision}
-of the new rows. A fit that was given one needs it.}
+of the new rows. A fit that was given one needs it. It may use their
+columns.}
 }
 \value{
 A fit of the same class.
@@ -56,8 +57,9 @@ In \code{\link[=bayes_lm]{bayes_lm()}}, the posterior so far is the prior for th
   m_{new} = S_{new} (S^{-1} m + \beta \Phi^T t).}
 The hyperparameters stay, and given those, any order of batches gives the
 posterior and the evidence of one fit to all the rows. Apart from copying the
-rows that the fit keeps, the cost does not depend on those already seen. The
-error bars keep the first fit's uncertainty about the hyperparameters.
+rows that the fit keeps, the cost does not depend on those already seen. If
+\code{alpha} was learned, the error bars follow what all the rows say of it and of
+the noise.
 }
 
 \section{Relevance vector machines}{

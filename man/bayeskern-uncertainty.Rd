@@ -48,12 +48,15 @@ too. \code{\link[=vcov]{vcov()}}, \code{\link[=confint]{confint()}} and \code{\l
 
 \section{Gaussian processes}{
 
-With at most 40 rows for each learned hyperparameter, and 200 in all, a
-regression averages its squared error over draws of them, under half Cauchy
-priors. With more rows their error is small, and is left out. A classifier
-leaves it out always. The fit reports the peak of the evidence, unless on
-those few rows the noise, or a classifier's signal, vanishes there. It then
-reports the mode under those priors.
+With over 40 rows for each learned hyperparameter their error is small, and
+is left out. With fewer, and up to 200 in all, a regression averages its
+squared error over draws of them, under half Cauchy priors. Beyond 200 rows
+its variance is raised instead, as if each were two more weights.
+
+The fit reports the peak of the evidence. But on those 200 rows or fewer it
+reports the mode under those priors, if the noise or the signal vanishes at
+the peak, or if it is a classifier with \code{inference = NULL}. A classifier's
+error bars take its hyperparameters as known.
 }
 
 \section{Relevance vector machines}{
@@ -77,8 +80,8 @@ neither process, so its error bars do not grow away from the data.
 A classifier's variance is also tightened by the rows that it classifies with
 certainty, which Laplace's approximation ignores. That keeps rare events from
 being predicted where none were seen. Its probabilities are no surer than the
-judge's, and their intervals include the judge's, so those are wider than
-\code{\link[=draw_functions]{draw_functions()}} suggests.
+judge's. Their intervals add a variance for the detail that a sparse function
+lacks, so they are wider than \code{\link[=draw_functions]{draw_functions()}} suggests.
 
 The \code{\link[=vcov]{vcov()}}, \code{\link[=confint]{confint()}} and \code{\link[=relevance_vectors]{relevance_vectors()}} of an RVM are the
 textbook's: they take the vectors or basis functions as given. For intervals

@@ -1,5 +1,6 @@
 #include "rvm/sequential.h"
 
+#include <optional>
 #include <utility>
 
 #include "core/random.h"
@@ -54,6 +55,16 @@ class Search {
   void finish() {
     solution_.converged = settings_.exhaustive ? exhaust() : settle();
     if (!solution_.converged) posterior_.update(context_, Posterior::kExactMode);
+  }
+
+  // Goes back to the best model if the search has collapsed. Nothing may follow this.
+  void recover() {
+    if (const std::optional<Start> best = stepper_.before_collapse()) {
+      solution_.posterior = make_posterior(context_, posterior_.design, posterior_.response, *best,
+                                           Posterior::kExactMode);
+      if (!solution_.trace.empty()) solution_.trace.pop_back();
+      solution_.record(settings_);
+    }
   }
 
  private:
@@ -130,7 +141,9 @@ Start coarse_start(Context& context, const Design& design, const Response& respo
   const Response observed = response.on_rows(rows);
   start = coarse_start(context, fewer, observed, settings, std::move(start));
   Solution solution{make_posterior(context, fewer, observed, start, Posterior::kRoughMode)};
-  Search(context, settings, solution).explore(tuning::kCoarseHaste);
+  Search search(context, settings, solution);
+  search.explore(tuning::kCoarseHaste);
+  search.recover();
   return solution.posterior->as_start();
 }
 
@@ -147,11 +160,14 @@ Solution solve_sequentially(Context& context, const Design& design, const Respon
     search.explore(1);
     search.finish();
   }
+  search.recover();
   return solution;
 }
 
 void finish_sequentially(Context& context, const SolverSettings& settings, Solution& solution) {
-  Search(context, settings, solution).finish();
+  Search search(context, settings, solution);
+  search.finish();
+  search.recover();
 }
 
 }  // namespace bayeskern

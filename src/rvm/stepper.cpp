@@ -35,7 +35,32 @@ Stepper::Stepper(Context& context, const SolverSettings& settings, Solution& sol
       posterior_(*solution.posterior),
       damping_(posterior_.outputs(),
                Damping(settings.exhaustive && !settings.charges_any() ? 0 : tuning::kCloseEnough)),
-      escaping_(posterior_.outputs()) {}
+      escaping_(posterior_.outputs()) {
+  remember_if_best();
+}
+
+double Stepper::charged_evidence() const {
+  double total = posterior_.log_evidence;
+  for (const WeightBlock& block : posterior_.blocks) {
+    for (const Index column : block.columns.columns()) total -= settings_.charge(column);
+  }
+  return total;
+}
+
+void Stepper::remember_if_best() {
+  const double charged = charged_evidence();
+  if (posterior_.approximate() && charged > best_charged_) {
+    best_charged_ = charged;
+    best_model_ = posterior_.as_start();
+  }
+}
+
+// Once classes are separated, the likelihood has no curvature at the mode. Its Gaussian
+// approximation then sees no use in the very columns that separate them, and deletes those.
+std::optional<Start> Stepper::before_collapse() const {
+  if (charged_evidence() < tuning::collapsed_evidence(best_charged_)) return best_model_;
+  return std::nullopt;
+}
 
 bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
   const int moved = context_.parallel_sum(posterior_.outputs(), 1, 0, [&](Index k, Index /*one*/) {
@@ -48,6 +73,7 @@ bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
   stalled_ =
       posterior_.approximate() && posterior_.log_evidence < best_evidence_ + settings_.tolerance;
   best_evidence_ = std::max(best_evidence_, posterior_.log_evidence);
+  remember_if_best();
   solution_.record(settings_);
   return true;
 }

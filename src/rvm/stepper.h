@@ -1,6 +1,7 @@
 #pragma once
 
 #include <limits>
+#include <optional>
 #include <vector>
 
 #include "core/context.h"
@@ -25,8 +26,13 @@ class Stepper {
   // From now on each latent function also tries to escape(), until that fails.
   void allow_escapes(bool allowed) { escaping_.assign(escaping_.size(), allowed ? 1 : 0); }
 
+  // The best model so far, if the present one has collapsed from it.
+  std::optional<Start> before_collapse() const;
+
  private:
   bool advance_block(Index output, IndexSpan ranked);
+  double charged_evidence() const;
+  void remember_if_best();
 
   Context& context_;
   const SolverSettings& settings_;
@@ -36,6 +42,8 @@ class Stepper {
   std::vector<char> escaping_;  // Not bool, whose elements threads cannot write apart.
   double best_evidence_ = -std::numeric_limits<double>::infinity();
   bool stalled_ = false;
+  Start best_model_;
+  double best_charged_ = -std::numeric_limits<double>::infinity();
 };
 
 }  // namespace bayeskern

@@ -118,6 +118,10 @@ constexpr double kCloseEnough = 0.25;
 // growth is slower than the halving at a turn, so that a cycle still closes.
 constexpr double kReachGrowth = 1.2;
 
+// A classifier's log evidence, which is negative, wavers by a few nats as its search settles. Below
+// this it has collapsed from its best.
+inline double collapsed_evidence(double best) { return 2 * best - 2; }
+
 // ---- Re-estimation (reestimate.cpp) ----
 
 // Each column starts with a millionth of the precision at which it alone would explain the target,

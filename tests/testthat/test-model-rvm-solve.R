@@ -195,3 +195,15 @@ test_that("a model that outgrows the memory limit is stopped, with a way out", {
     class = "bayeskern_error_memory"
   )
 })
+
+test_that("a search does not lose the vectors that separate two classes", {
+  for (rows in c(30, 100, 600, 601, 2000)) {
+    errors <- sapply(1:6, function(seed) {
+      x <- withr::with_seed(seed, normal_inputs(rows, 2))
+      y <- factor(x[, 1] > 0)
+      fits <- list(rvm(x, y), rvm(x, y, kern_rbf(3)), rvm(x, y, kern_linear()))
+      sapply(fits, function(fit) mean(predict(fit) != y))
+    })
+    expect_lt(max(errors), 0.11)
+  }
+})
