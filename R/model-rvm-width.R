@@ -85,7 +85,14 @@ try_width <- function(trials, trial, factors, thorough) {
     if (thorough) list(NULL),
     if (!thorough || any(factors > 1)) list(trial$solution)
   )
-  best_trial(lapply(starts, trials$solve, design = design))
+  # Separated classes have weights so large that another width may overflow.
+  failed <- list(design = design, solution = trial$solution, score = -Inf)
+  best_trial(lapply(starts, function(start) {
+    tryCatch(
+      trials$solve(design, start),
+      bayeskern_error_numerical = function(failure) failed
+    )
+  }))
 }
 
 #' Step from trial to trial, and keep the best

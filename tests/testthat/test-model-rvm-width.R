@@ -60,3 +60,8 @@ test_that("an empty narrow model does not hide the wider kernels", {
   start <- solve(list(kernel = prepare_kernel(kern_rbf(1), matrix(0))))
   expect_identical(search_width(trials, start, c(TRUE, FALSE), TRUE)$score, -5)
 })
+
+test_that("a width at which the weights overflow is only a failed trial", {
+  x <- withr::with_seed(2, rnorm(20000))
+  expect_lt(mean(predict(rvm(x, x > 0)) != (x > 0)), 0.001)
+})
