@@ -89,9 +89,10 @@ regression_charges <- function(fit, problem, used) {
 classifier_charges <- function(fit, problem, used) {
   ratio <- 1 + is.null(fit$calibration$judge) * class_variance_charge * used
   frontier <- fit$calibration$frontier
+  most <- most_doubt * link_variance(fit$family)
   list(
     roots = lapply(tightened_roots(fit, problem), `*`, sqrt(ratio)),
-    doubt = min(sum(frontier$amplitude * frontier$level), most_doubt)
+    doubt = min(sum(frontier$amplitude * frontier$level), most)
   )
 }
 

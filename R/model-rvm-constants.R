@@ -83,9 +83,9 @@ class_variance_charge <- 30
 # the square root of this, in units of the link's sd.
 disagreement_floor <- 0.1
 
-# The doubt in the limits of a probability is a latent variance of at most this.
-# Separable classes have a huge amplitude, but no detail to miss.
-most_doubt <- 2
+# The doubt in the limits of a probability is at most this many times the link's
+# variance. Separable classes have a huge amplitude, but no detail to miss.
+most_doubt <- pi / 4
 
 # A frontier sees this many `rows`, through so many `inducing` inputs and more
 # `per_weight`, and that share of the rows lies `within` it. Every probability

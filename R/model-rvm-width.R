@@ -16,7 +16,7 @@ search_width <- function(trials, start, widths, thorough) {
   rung <- function(trial, factor) {
     trial <- try_width(trials, trial, ifelse(widths, factor, 1), thorough)
     trial$score <- trial$score +
-      trials$charging * width_prior(width(trial)[1] / width(start)[1])
+      isTRUE(trials$charging) * width_prior(width(trial)[1] / width(start)[1])
     trial
   }
   rows <- length(trials$problem$rows)

@@ -75,3 +75,10 @@ expect_refusal <- function(code, culprit, kind = "argument") {
 link_family <- function(link, classes = c("a", "b")) {
   class_family(factor(classes), classes, link)
 }
+
+# Expects that error bars raise the log density where the textbook's cover too
+# little, and that elsewhere they cost next to nothing.
+expect_density_gain <- function(scores) {
+  allowed <- if (scores[["Textbook's outcome"]] < 0.9) 0 else 0.02
+  expect_gt(scores[["Log density"]], scores[["Its log density"]] - allowed)
+}

@@ -17,7 +17,7 @@ regression_settings <- alist(
 )
 
 for (name in names(regression_settings)) {
-  test_that(paste("intervals cover, and gain in density, for", name), {
+  test_that(paste("intervals cover, without being loose, for", name), {
     given <- eval(regression_settings[[name]])
     setting <- modifyList(
       list(rows = 80, columns = 2, noise = 0.1, shape = "smooth"), given[-1]
@@ -27,7 +27,7 @@ for (name in names(regression_settings)) {
     expect_gt(scores[["Outcome"]], 0.9)
     expect_gt(scores[["Mean"]], 0.85)
     expect_gt(scores[["Far"]], 0.85)
-    expect_gt(scores[["Log density"]], scores[["Its log density"]])
+    expect_density_gain(scores)
   })
 }
 

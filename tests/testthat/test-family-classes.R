@@ -30,8 +30,14 @@ for (link in c("logit", "probit")) {
   test_that(paste("an interval is the link of the latent one:", link), {
     case <- new_case(link)
     inverse <- if (link == "logit") plogis else pnorm
-    latent <- predict(case$fit, case$new_x, "latent", interval = "confidence")
-    limits <- predict(case$fit, case$new_x, "prob", interval = "confidence")
+    interval <- function(type) {
+      predict(
+        case$fit, case$new_x, type,
+        interval = "confidence", variance = "textbook"
+      )
+    }
+    latent <- interval("latent")
+    limits <- interval("prob")
     expect_close(limits$lwr[, "yes"], inverse(latent[, "lwr"]))
     expect_close(limits$upr[, "yes"], inverse(latent[, "upr"]))
     expect_close(limits$lwr[, "no"], 1 - limits$upr[, "yes"])

@@ -78,11 +78,13 @@ test_that("a fit of format 1 takes more rows under the prior that it had", {
   case <- readRDS(path)[["bayes_lm default regression"]]
   more <- transform(case$data[5:9, ], y = y + 1)
   fit <- add_observations(case$fit, more)
-  phi <- cbind(1, fit$training$x)
-  centre <- mean(case$fit$training$response$y)
+  response <- fit$training$response
+  rows <- rep(seq_along(response$y), response$weights)
+  phi <- cbind(1, fit$training$x)[rows, ]
+  centre <- with(case$fit$training, weighted.mean(y, weights))
   prior <- diag(1 / hyperparameters(case$fit)[["alpha"]], ncol(phi))
   expected <- textbook_regression(
-    phi, fit$training$response$y - centre, prior, sigma(case$fit)
+    phi, response$y[rows] - centre, prior, sigma(case$fit)
   )
   added <- utils::tail(phi, 5)
   predicted <- predict(fit, more, se.fit = TRUE)

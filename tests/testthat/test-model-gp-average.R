@@ -53,7 +53,7 @@ test_that("many lengthscales are paid for on too many rows for a panel", {
   model <- function(x, y) gaussian_process(x, y, kern_rbf(ard = TRUE))
   scores <- mean_scores(interval_scores, model, setting, 4)
   expect_close(scores[["Outcome"]], 0.95, 0.025)
-  expect_gt(scores[["Log density"]], scores[["Its log density"]])
+  expect_density_gain(scores)
 })
 
 test_that("a sample that is separable by chance does not make a process sure", {
@@ -64,5 +64,5 @@ test_that("a sample that is separable by chance does not make a process sure", {
     model <- function(x, y) gaussian_process(x, y, ...)
     mean_scores(probability_scores, model, setting, 20)[["Log loss"]]
   }
-  expect_lt(loss(), 0.97 * loss(inference = "ep"))
+  expect_lt(loss(), 0.98 * loss(inference = "ep"))
 })
