@@ -6,8 +6,9 @@
 # which it was drawn. A panel may also have a `ratio`, from `charged_panel()`.
 
 # With more than this many rows for each hyperparameter, their error adds little
-# to an interval.
+# to an interval. A classifier must also beat a constant by these nats for each.
 rows_per_hyperparameter <- 40
+nats_per_hyperparameter <- 10
 
 # Each member of a panel costs the cube of the rows, so it has at most these.
 most_averaged_rows <- 200
@@ -35,13 +36,12 @@ least_member_share <- 0.01
 #'   A regression gains a `panel`.
 #' @noRd
 allow_for_learning <- function(best, problem, space) {
-  rows <- length(problem$rows)
-  conjugate <- problem$response$family$conjugate
-  if (problem$textbook || rows > rows_per_hyperparameter * sum(space$free)) {
+  if (problem$textbook || is_well_learned(best, problem, space)) {
     return(best)
   }
-  if (rows > most_averaged_rows) {
-    if (conjugate) best$panel <- charged_panel(best$process, problem, space)
+  conjugate <- problem$response$family$conjugate
+  if (conjugate && length(problem$rows) > most_averaged_rows) {
+    best$panel <- charged_panel(best$process, problem, space)
     return(best)
   }
   mode <- posterior_mode(best$process, problem, space)
@@ -52,6 +52,21 @@ allow_for_learning <- function(best, problem, space) {
     best[moved] <- mode[moved]
   }
   best
+}
+
+#' Do the data say enough for the evidence's peak to be taken as certain?
+#'
+#' Labels say little if one class is rare or the signal is faint, however many
+#' rows there are.
+#'
+#' @inheritParams allow_for_learning
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_well_learned <- function(best, problem, space) {
+  count <- sum(space$free)
+  length(problem$rows) > rows_per_hyperparameter * count &&
+    (problem$response$family$conjugate ||
+      found_signal(best, problem) > nats_per_hyperparameter * count)
 }
 
 #' Should a fit report the posterior's mode, and not the evidence's peak?

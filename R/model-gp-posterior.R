@@ -25,7 +25,9 @@ prior_variances <- function(process, x) {
     return(double())
   }
   kernel <- process$kernel
-  feature_diagonal(kernel, features_of(kernel, x)) + process$intercept_variance
+  own <- constant_diagonal(kernel)
+  if (is.na(own)) own <- feature_diagonal(kernel, features_of(kernel, x))
+  rep_len(own + process$intercept_variance, nrow(x))
 }
 
 #' Clear posterior variances of rounding, and refuse those that it cannot excuse
