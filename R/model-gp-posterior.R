@@ -25,8 +25,11 @@ prior_variances <- function(process, x) {
     return(double())
   }
   kernel <- process$kernel
-  own <- constant_diagonal(kernel)
-  if (is.na(own)) own <- feature_diagonal(kernel, features_of(kernel, x))
+  own <- if (kernel$type %in% decaying_types) {
+    constant_diagonal(kernel)
+  } else {
+    feature_diagonal(kernel, features_of(kernel, x))
+  }
   rep_len(own + process$intercept_variance, nrow(x))
 }
 

@@ -53,10 +53,13 @@ is left out. With fewer, and up to 200 in all, a regression averages its
 squared error over draws of them, under half Cauchy priors. Beyond 200 rows
 its variance is raised instead, as if each were two more weights.
 
-The fit reports the peak of the evidence. But on those 200 rows or fewer it
-reports the mode under those priors, if the noise or the signal vanishes at
-the peak, or if it is a classifier with \code{inference = NULL}. A classifier's
-error bars take its hyperparameters as known.
+The fit reports the peak of the evidence. But if the noise vanishes there, on
+those 200 rows or fewer, it reports the mode under those priors.
+
+Labels say less than numbers. So a classifier also counts as having few rows
+if it beats a constant by under 10 nats for each hyperparameter. On few rows
+it reports that mode, and its error bars take the mode as known. With a named
+\code{inference} it does so only if the signal vanishes at the peak.
 }
 
 \section{Relevance vector machines}{

@@ -66,3 +66,12 @@ test_that("a sample that is separable by chance does not make a process sure", {
   }
   expect_lt(loss(), 0.98 * loss(inference = "ep"))
 })
+
+test_that("a faint signal in many labels is not taken for none", {
+  setting <- list(
+    rows = 200, columns = 2, strength = 0.7, share = 0.5, shape = "smooth"
+  )
+  scores <- mean_scores(probability_scores, gaussian_process, setting, 20)
+  expect_gt(scores[["Chance"]], 0.88)
+  expect_lt(scores[["Log loss"]], log(2))
+})
