@@ -12,11 +12,13 @@
 #' @return The best trial.
 #' @noRd
 search_width <- function(trials, start, widths, thorough) {
-  width <- function(trial) kernel_parameters(trial$design$kernel)$value[widths]
+  width <- function(trial) {
+    kernel_parameters(trial$design$kernel)$value[widths][[1]]
+  }
   rung <- function(trial, factor) {
     trial <- try_width(trials, trial, ifelse(widths, factor, 1), thorough)
     trial$score <- trial$score +
-      isTRUE(trials$charging) * width_prior(width(trial)[1] / width(start)[1])
+      isTRUE(trials$charging) * width_prior(width(trial) / width(start))
     trial
   }
   rows <- length(trials$problem$rows)

@@ -80,7 +80,7 @@ test_that("a fit of format 1 takes more rows under the prior that it had", {
   fit <- add_observations(case$fit, more)
   response <- fit$training$response
   rows <- rep(seq_along(response$y), response$weights)
-  phi <- cbind(1, fit$training$x)[rows, ]
+  phi <- cbind(1, fit$training$x[rows, !fit$training$redundant])
   centre <- with(case$fit$training, weighted.mean(y, weights))
   prior <- diag(1 / hyperparameters(case$fit)[["alpha"]], ncol(phi))
   expected <- textbook_regression(
