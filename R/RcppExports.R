@@ -53,6 +53,10 @@ cpp_kernel_diagonal <- function(sources, runtime) {
     .Call(`_bayeskern_cpp_kernel_diagonal`, sources, runtime)
 }
 
+cpp_input_slopes <- function(sources, coefficients, runtime) {
+    .Call(`_bayeskern_cpp_input_slopes`, sources, coefficients, runtime)
+}
+
 cpp_predictive_mean <- function(family, mean, variance, runtime) {
     .Call(`_bayeskern_cpp_predictive_mean`, family, mean, variance, runtime)
 }

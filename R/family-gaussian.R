@@ -15,7 +15,8 @@ gaussian_family <- function(origin, spread, noise) {
     "gaussian",
     title = "regression", conjugate = TRUE, origin = origin, spread = spread,
     parameters = c(noise_sd = noise$value), open = is.na(noise$value),
-    learned = c(noise_sd = noise$learned)
+    learned = c(noise_sd = noise$learned),
+    lower = noise$lower, upper = noise$upper
   )
 }
 
@@ -70,7 +71,7 @@ encode_response.bayeskern_gaussian <- function(family, response) {
   spread <- weighted_moments(values)[2]
   family$variation <- min(family$unit, spread[spread > 0])
   start <- max(family$noise_unit * family$spread / 10, family$least)
-  family$parameters[is.na(family$parameters)] <- start
+  family$parameters[is.na(family$parameters)] <- within_limits(start, family)
   replace(response, c("y", "family"), list(values, family))
 }
 

@@ -22,7 +22,7 @@ choose_family <- function(training, link = NULL,
     origin <- if (training$blueprint$intercept) moments[1] else 0
     return(gaussian_family(origin, moments[2], noise))
   }
-  if (!is.na(noise$value)) {
+  if (!all(is.na(c(noise$value, noise$lower, noise$upper)))) {
     abort(
       "argument",
       "{.arg noise_sd} is for regression, but this is a classifier.",
@@ -43,6 +43,7 @@ choose_family <- function(training, link = NULL,
 #'     character vector of their names.
 #'   * `parameters`: named double vector of the family's own. For each, logical
 #'     `learned`, logical `open` (no value was given) and its `least` value.
+#'     The user may have given them `lower` and `upper` bounds.
 #'   * `conjugate`: logical. Is the outcome the latent function plus Gaussian
 #'     noise, so that the posterior is exact?
 #'   * `origin`: number. What is added to the latent function.

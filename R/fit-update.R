@@ -88,7 +88,8 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
   fit$training <- append_training(fit$training, added, fit$family$classes)
   fit$family <- extend_family(fit$family, fit$training$response)
   fit$call <- quote(add_observations(fit, ...))
-  extend_fit(fit, before)
+  if (!is.null(fit$calibration$optimism)) fit$calibration$optimism <- NULL
+  with_optimism(extend_fit(fit, before))
 }
 
 #' Bring a fit up to date with rows appended to its training data

@@ -11,7 +11,7 @@
 #' @noRd
 kernel_features <- function(kernel, x) {
   own <- own_features(kernel, x)
-  if (kernel$type == "warp") {
+  if (is_warp(kernel)) {
     return(new_features(NULL, lapply(kernel$parts, kernel_features, own)))
   }
   new_features(own, lapply(kernel$parts, kernel_features, x))
@@ -38,6 +38,7 @@ own_features <- function(kernel, x) {
     fisher = fisher_features(kernel, inputs),
     modulate = one_value_each(kernel$settings$f, inputs, kernel$maker),
     warp = warped_inputs(kernel, inputs),
+    auto = mapped_inputs(kernel, inputs),
     inputs
   )
 }
@@ -61,7 +62,7 @@ map_values <- function(map, x) UseMethod("map_values")
 #' @return `TRUE` or `FALSE`.
 #' @noRd
 has_costly_features <- function(kernel) {
-  identical(kernel$type, "features") || !is.null(kernel$root) ||
+  any(kernel$type %in% c("features", "auto")) || !is.null(kernel$root) ||
     any(kernel$takes != "numbers") ||
     any(vapply(kernel$parts, has_costly_features, NA))
 }
@@ -116,6 +117,7 @@ bind_features <- function(kernel, left, right) {
     fisher = replace(bound, "type", "linear"),
     precomputed = replace(bound, "right", list(training_places(right$own))),
     "function" = c(bound, sizes, block = block_function(bound)),
+    auto = ,
     warp = bound$parts[[1]],
     normalize = bind_normalized(bound, kernel$parts[[1]], left, right),
     bound

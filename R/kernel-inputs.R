@@ -33,7 +33,7 @@ check_columns <- function(columns) {
 #' @noRd
 input_readers <- function(node) {
   # The kernel inside a warp reads what the warp gives it.
-  below <- if (!identical(node$type, "warp")) {
+  below <- if (!is_warp(node)) {
     c(node$parts, node$settings$basis$parts)
   }
   c(
@@ -42,20 +42,25 @@ input_readers <- function(node) {
   )
 }
 
+#' Does a node give its part other inputs than its own?
+#'
+#' @inheritParams input_readers
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_warp <- function(node) any(node$type %in% c("warp", "auto"))
+
 #' Describe the columns of a set of inputs
 #'
 #' @param x Double matrix of inputs.
 #' @param blueprint List that says how `x` was encoded, or `NULL` if it was not.
-#' @return A list of vectors with an element for each column: its `input`, and
-#'   the `centre` and `spread` that were taken out of it.
+#' @return A list of vectors with an element for each column: its name as a
+#'   `column`, its `input`, and the `centre` and `spread` taken out of it.
 #' @noRd
 input_layout <- function(x, blueprint = NULL) {
+  columns <- colnames(x, do.NULL = FALSE, prefix = "x")
   list(
-    input = if (is.null(blueprint)) {
-      colnames(x, do.NULL = FALSE, prefix = "x")
-    } else {
-      blueprint$inputs[blueprint$assign]
-    },
+    column = make.unique(columns),
+    input = blueprint$inputs[blueprint$assign] %||% columns,
     centre = unname(blueprint[["centre"]] %||% double(ncol(x))),
     spread = unname(blueprint$spread %||% rep(1, ncol(x)))
   )

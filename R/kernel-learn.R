@@ -1,17 +1,67 @@
-#' Learn a hyperparameter from a starting value
+#' Start or bound the search for a hyperparameter
 #'
 #' Wherever a model or a kernel takes a hyperparameter, `NULL` is learned, a
-#' number is held, and `learn(value)` is learned starting from `value`.
+#' number is held, and `learn()` is learned from a start or within bounds.
 #'
-#' @param value Positive numeric vector. Where the search starts.
+#' A start can only help. Kernel models also search from their own starts, and
+#' leave yours if they find a clearly better optimum elsewhere. To keep a search
+#' near one optimum, bound it.
+#'
+#' @param value `NULL`, or a positive numeric vector. Where the search starts.
+#' @param lower,upper `NULL`, or positive numeric vectors. The least and the
+#'   most that may be learned, in the units of `value`. Lengthscales with
+#'   `ard = TRUE` take one bound, or one for each column.
 #' @return An object of class `bayeskern_learn`.
 #' @examples
 #' fit <- rvm(accel ~ times, MASS::mcycle, kernel = kern_rbf(learn(0.5)))
 #' hyperparameters(fit)
+#'
+#' smooth <- kern_rbf(learn(lower = 1))
+#' gaussian_process(accel ~ times, MASS::mcycle, smooth)
 #' @export
-learn <- function(value) {
-  check_argument(is_positive(value), value, "value", "positive numbers")
-  structure(list(start = value), class = "bayeskern_learn")
+learn <- function(value = NULL, lower = NULL, upper = NULL) {
+  given <- Filter(Negate(is.null), list(
+    lower = lower, value = value, upper = upper
+  ))
+  if (length(given) == 0) {
+    abort(
+      "argument", "{.fn learn} needs a {.arg value} to start from, or a bound.",
+      "To learn without either, use {.code NULL}."
+    )
+  }
+  for (name in names(given)) {
+    numbers <- given[[name]]
+    check_argument(is_positive(numbers), numbers, name, "positive numbers")
+  }
+  check_ordered(given)
+  structure(
+    list(start = value, lower = lower, upper = upper),
+    class = "bayeskern_learn"
+  )
+}
+
+#' Refuse a start and bounds that contradict each other
+#'
+#' @param given Named list of numeric vectors, which should be in rising order.
+#' @return `NULL`.
+#' @noRd
+check_ordered <- function(given) {
+  several <- given[lengths(given) > 1]
+  layouts <- lapply(several, function(each) list(length(each), names(each)))
+  if (length(unique(layouts)) > 1) {
+    abort(
+      "argument",
+      "{.arg {names(several)}} must have the same length and names."
+    )
+  }
+  for (k in seq_along(given)[-1]) {
+    if (any(given[[k - 1]] > given[[k]])) {
+      abort(
+        "argument",
+        "{.arg {names(given)[k - 1]}} must be at most {.arg {names(given)[k]}}."
+      )
+    }
+  }
 }
 
 #' Read a hyperparameter as the user gave it
@@ -20,23 +70,26 @@ learn <- function(value) {
 #' @param name String. The argument's name.
 #' @param several Logical. May there be more than one number?
 #' @param least Number. If not `NULL`, a held value may be any from this up.
-#' @return A list: `value`, a double vector (`NA` for `NULL`), and `learned`,
-#'   `TRUE` or `FALSE`.
+#' @return A list: `value`, a double vector (`NA` if there is none); `learned`,
+#'   `TRUE` or `FALSE`; and any `lower` and `upper` bounds.
 #' @noRd
 as_hyperparameter <- function(given, name, several = FALSE, least = NULL) {
-  if (is.null(given)) {
-    return(list(value = NA_real_, learned = TRUE))
+  learned <- is.null(given) || inherits(given, "bayeskern_learn")
+  numbers <- if (learned) {
+    list(value = given$start, lower = given$lower, upper = given$upper)
+  } else {
+    list(value = given)
   }
-  learned <- inherits(given, "bayeskern_learn")
-  value <- if (learned) given$start else given
-  check_argument(
-    (is_positive(value) && (several || length(value) == 1)) ||
-      (is_number(value) && isTRUE(value >= least)),
-    value, name,
-    paste0(describe_numbers(several, least), ", NULL or learn()")
-  )
-  labels <- if (length(value) > 1) names(value)
-  list(value = stats::setNames(as.double(value), labels), learned = learned)
+  numbers <- lapply(Filter(Negate(is.null), numbers), function(value) {
+    check_argument(
+      (is_positive(value) && (several || length(value) == 1)) ||
+        (is_number(value) && isTRUE(value >= least)),
+      value, name,
+      paste0(describe_numbers(several, least), ", NULL or learn()")
+    )
+    stats::setNames(as.double(value), if (length(value) > 1) names(value))
+  })
+  utils::modifyList(list(value = NA_real_, learned = learned), numbers)
 }
 
 #' Say which numbers a hyperparameter may be

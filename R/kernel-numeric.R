@@ -24,12 +24,14 @@
 #' which does not matter to [rvm()].
 #'
 #' A hyperparameter that is `NULL` is learned, a number is held, and
-#' [learn()] gives a starting value. Models standardise numeric inputs unless
+#' [learn()] gives a start or bounds. Models standardise numeric inputs unless
 #' `scale = FALSE`, so lengthscales are in standard deviations. The `gamma` of
 #' libsvm and the `sigma` of kernlab equal \eqn{1 / (2 l^2)}.
 #'
 #' @param lengthscale `NULL`, [learn()] or a positive number; or a vector with
-#'   one for each column, matched by name if it has names.
+#'   one for each column, matched by name if it has names. It may also be the
+#'   whole result of [hyperparameters()] for a fit with the same kernel, which
+#'   holds all the kernel's values.
 #' @param variance `NULL`, [learn()] or a positive number. A model that cannot
 #'   identify it, such as [rvm()], holds it at 1 unless it is a number.
 #' @param ard Logical. `TRUE` gives each column its own lengthscale (automatic
@@ -41,7 +43,7 @@
 #' @param shape,slope `NULL`, [learn()] or a positive number.
 #' @param period `NULL`, [learn()] or a positive number, always in the data's
 #'   own units: days for a `Date`, seconds for a time. The evidence has many
-#'   peaks along it, so give at least a starting value.
+#'   peaks along it, so give a start or bounds if you know them.
 #' @param degree A whole number, at least 1. It is never learned.
 #' @param offset `NULL`, [learn()] or a number; for the polynomial, at least 0.
 #'   A learned one is positive.
@@ -70,16 +72,43 @@ NULL
 #'
 #' @inheritParams new_kernel
 #' @param lengthscale,ard The arguments as the user gave them.
+#' @param parameters Named list of any other hyperparameters, given likewise.
 #' @return A `bayeskern_kernel`.
 #' @noRd
 new_stationary <- function(type, lengthscale, variance, ard, columns,
                            parameters = list(), settings = list()) {
   check_flag(ard, "ard")
-  lengthscale <- as_hyperparameter(lengthscale, "lengthscale", several = TRUE)
-  parameters <- c(list(lengthscale = lengthscale), parameters)
-  kernel <- new_kernel(type, variance, columns, parameters, settings)
-  kernel$ard <- ard || length(lengthscale$value) > 1
+  arguments <- unpacked(
+    c(list(lengthscale = lengthscale), parameters, list(variance = variance))
+  )
+  roles <- setdiff(names(arguments), "variance")
+  parameters <- Map(
+    as_hyperparameter, arguments[roles], roles, roles == "lengthscale"
+  )
+  kernel <- new_kernel(type, arguments$variance, columns, parameters, settings)
+  kernel$ard <- ard || any(lengths(parameters$lengthscale) > 1)
   kernel
+}
+
+#' Deal out the result of `hyperparameters()`, if that is the first argument
+#'
+#' @param arguments Named list of a constructor's hyperparameters, as the user
+#'   gave them. The first is the `lengthscale`.
+#' @return A list like `arguments`. What the user gave by name stays.
+#' @noRd
+unpacked <- function(arguments) {
+  values <- arguments$lengthscale
+  roles <- sub("[.].*", "", names(values))
+  known <- c(names(arguments), "noise_sd", "lambda")
+  if (!is.numeric(values) || !"lengthscale" %in% roles ||
+    !all(roles %in% known)) {
+    return(arguments)
+  }
+  arguments["lengthscale"] <- list(NULL)
+  for (role in intersect(names(arguments), roles)) {
+    arguments[[role]] <- arguments[[role]] %||% values[roles == role]
+  }
+  arguments
 }
 
 #' @rdname kernels
@@ -115,7 +144,7 @@ kern_rational_quadratic <- function(lengthscale = NULL, variance = NULL,
                                     ard = FALSE, columns = NULL, shape = NULL) {
   new_stationary(
     "rational_quadratic", lengthscale, variance, ard, columns,
-    list(shape = as_hyperparameter(shape, "shape"))
+    list(shape = shape)
   )
 }
 
@@ -125,7 +154,7 @@ kern_periodic <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
                           columns = NULL, period = NULL) {
   new_stationary(
     "periodic", lengthscale, variance, ard, columns,
-    list(period = as_hyperparameter(period, "period"))
+    list(period = period)
   )
 }
 

@@ -77,11 +77,16 @@ prepare_kernel <- function(kernel, x, blueprint = NULL) {
   if (is.null(kernel)) {
     return(NULL)
   }
-  kernel <- locate_inputs(kernel, x, input_layout(x, blueprint))
+  layout <- input_layout(x, blueprint)
+  kernel <- locate_inputs(kernel, x, layout)
   if (length(kernel$parts) == 0) {
     return(prepare_leaf(kernel, x, blueprint))
   }
-  if (kernel$type == "warp") {
+  if (kernel$type == "auto") {
+    kernel <- locate_map(kernel, layout)
+    x <- take_rows(x, integer())
+  }
+  if (is_warp(kernel)) {
     x <- own_features(kernel, x)
     blueprint <- NULL
   }
@@ -99,9 +104,10 @@ prepare_leaf <- function(kernel, x, blueprint) {
     kernel$parameters$variance[c("value", "provisional")] <- list(1, TRUE)
   }
   if (kernel$ard) {
-    kernel$parameters$lengthscale$value <- by_column(
-      kernel$parameters$lengthscale$value,
-      selected_inputs(kernel, x[0, , drop = FALSE])
+    width <- kernel$parameters$lengthscale
+    numbers <- intersect(c("value", "lower", "upper"), names(width))
+    kernel$parameters$lengthscale[numbers] <- lapply(
+      width[numbers], by_column, selected_inputs(kernel, x[0, , drop = FALSE])
     )
   }
   if (kernel$type == "fisher") {
@@ -121,6 +127,10 @@ prepare_leaf <- function(kernel, x, blueprint) {
 #' @noRd
 by_column <- function(values, x) {
   columns <- colnames(x, do.NULL = FALSE, prefix = "x")
+  # hyperparameters() puts "lengthscale." or "rbf1.lengthscale." before a name.
+  if (!is.null(names(values)) && !setequal(names(values), columns)) {
+    names(values) <- sub("^([^.]*[.])?lengthscale[.]", "", names(values))
+  }
   named <- !is.null(names(values)) && !is.null(colnames(x))
   if (!length(values) %in% c(1, ncol(x)) ||
     (named && !setequal(names(values), columns))) {

@@ -76,6 +76,7 @@ constant_diagonal <- function(kernel) {
     product = prod(parts),
     power = parts^kernel$settings$degree,
     exp = exp(parts),
+    auto = ,
     warp = parts,
     normalize = 1,
     if (level) kernel$parameters$variance$value else NA_real_

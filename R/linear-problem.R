@@ -3,13 +3,15 @@
 #' @param training List from `training_data()`.
 #' @param family A `bayeskern_family`.
 #' @return A list: the elements of `distinct_rows()`, the inputs `x` of those
-#'   rows, the `response` that C++ reads, with the weights for learning, and
+#'   rows, each one's `centre` (the first of them with its input), the
+#'   `response` that C++ reads, with the weights for learning, and
 #'   whether the model is exactly the `textbook`'s.
 #' @noRd
 new_problem <- function(training, family) {
   problem <- distinct_rows(training)
   whole <- length(problem$rows) == length(training$rows)
   problem$x <- if (whole) training$x else take_rows(training$x, problem$rows)
+  problem$centre <- which(!duplicated(problem$group))[problem$group]
   problem$textbook <- !training$blueprint$scale && !training$blueprint$intercept
   response <- training$response
   if (!whole) response <- response_rows(response, problem$rows)
@@ -35,8 +37,11 @@ full_weights <- function(problem) {
 #' @return A list of the same form.
 #' @noRd
 problem_rows <- function(problem, rows) {
-  by_row <- c("rows", "group", "weights", "learning_weights", "observations")
-  problem[c(by_row, "x")] <- lapply(problem[c(by_row, "x")], take_rows, rows)
+  by_row <- c(
+    "rows", "group", "centre", "weights", "learning_weights", "observations",
+    "x"
+  )
+  problem[by_row] <- lapply(problem[by_row], take_rows, rows)
   problem$response <- response_rows(problem$response, rows)
   problem
 }
@@ -59,6 +64,41 @@ stratified_rows <- function(problem, size) {
     rows = unlist(taken, use.names = FALSE),
     multiples = rep(unname(lengths(classes) / lengths(taken)), lengths(taken))
   )
+}
+
+# A search's first rows have at least this share from the rarest class, over the
+# number of classes.
+least_class_share <- 0.2
+
+#' A repeatable order of a problem's rows, in which rare classes come early
+#'
+#' A search begins on the first rows, and would otherwise see no rare events.
+#' Having more of a class than its share only shifts a classifier's intercept.
+#'
+#' @param problem List from `new_problem()`.
+#' @return Integer vector.
+#' @noRd
+search_order <- function(problem) {
+  shuffled <- private_sample(length(problem$rows))
+  if (is.null(problem$response$family$classes)) {
+    return(shuffled)
+  }
+  classes <- problem$response$y[shuffled]
+  shares <- tabulate(classes) / length(classes)
+  haste <- pmax(least_class_share / length(shares) / shares, 1)
+  shuffled[order(seq_along(shuffled) / haste[classes])]
+}
+
+#' The slope of each row's log likelihood, which for numbers is its residual
+#'
+#' @param problem List from `new_problem()`.
+#' @param parameters Double vector. The family's.
+#' @param latent Double matrix. The latent functions at the problem's rows.
+#' @return Double matrix like `latent`.
+#' @noRd
+working_residuals <- function(problem, parameters, latent) {
+  problem$response$family$parameters[] <- parameters
+  call_core(cpp_likelihood, problem$response, latent)$slope
 }
 
 #' The sizes of samples that grow fourfold, up to all the rows

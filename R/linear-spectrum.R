@@ -123,7 +123,7 @@ ridge_unit <- function(spectrum) {
 #' @noRd
 maximise_on_grid <- function(objective, grid) {
   heights <- vapply(grid, objective, 0)
-  if (!any(is.finite(heights))) {
+  if (!any(is.finite(heights)) || grid[1] == grid[length(grid)]) {
     return(grid[1])
   }
   best <- which.max(heights)

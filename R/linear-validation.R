@@ -26,6 +26,17 @@ width_ladder <- function(kernel, octaves) {
   })
 }
 
+#' The ladders of widths around each of a kernel's starts
+#'
+#' @inheritParams width_ladder
+#' @param x Double matrix of training inputs.
+#' @return List, as from `width_ladder()`.
+#' @noRd
+starting_ladder <- function(kernel, x, octaves) {
+  ladders <- lapply(starting_kernels(kernel, x), width_ladder, octaves)
+  unique(unlist(ladders, recursive = FALSE))
+}
+
 #' Minimise a loss over some positive hyperparameters
 #'
 #' @param loss Function of a double vector of hyperparameters.

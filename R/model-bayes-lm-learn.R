@@ -51,12 +51,22 @@ ridge_line <- function(problem, spectrum, alpha) {
   family <- problem$response$family
   total <- sum(problem$response$weights)
   least <- family$least^2
+  extremes <- function(given, value) {
+    if (given$learned) within_limits(c(0, Inf), given) else c(value, value)
+  }
+  alphas <- extremes(alpha, alpha$value)
+  variances <- extremes(family, noise_level(family))^2
+  noises <- list(lower = variances[1], upper = variances[2])
   variance <- function(point) {
     if (!family$learned) {
       noise_level(family)^2
     } else if (alpha$learned) {
       errors <- penalised_error(spectrum, exp(point))
-      max(errors / max(total - spectrum$flat, total / 2), least)
+      best <- max(errors / max(total - spectrum$flat, total / 2), least)
+      # At a given ridge, bounds on alpha are bounds on the noise too.
+      within_limits(within_limits(best, noises), list(
+        lower = exp(point) / alphas[2], upper = exp(point) / alphas[1]
+      ))
     } else {
       exp(point) / alpha$value
     }
@@ -72,6 +82,8 @@ ridge_line <- function(problem, spectrum, alpha) {
   } else {
     alpha$value * c(least, 2 * (least + penalised_error(spectrum, Inf)))
   }
+  ridges <- alphas * variances
+  limits <- within_limits(limits, list(lower = ridges[1], upper = ridges[2]))
   grid <- seq(log(limits[1]), log(limits[2]), length.out = ridge_grid_size)
   list(grid = grid, variance = variance, height = height)
 }

@@ -8,10 +8,11 @@ widest_alpha_variance <- pi^2
 #'
 #' @inheritParams zero_solution
 #' @param solution List from `zero_solution()`.
-#' @param start Number. The first precision to try, or `NA`.
+#' @param alpha List from `as_hyperparameter()`: any start and bounds.
 #' @return A solution, as from `with_precision()`.
 #' @noRd
-learn_precision <- function(problem, design, solution, start) {
+learn_precision <- function(problem, design, solution, alpha) {
+  start <- alpha$value
   last <- solution
   even <- log(even_precision(problem, design))
   weak_prior <- !problem$textbook
@@ -30,7 +31,7 @@ learn_precision <- function(problem, design, solution, start) {
   }
   point <- log(start)
   for (step in c(1, 0.1)) point <- maximise_nearby(height, point, step)
-  with_precision(solution, exp(point), last)
+  with_precision(solution, within_limits(exp(point), alpha), last)
 }
 
 #' The precision at which the latent function varies by its typical size

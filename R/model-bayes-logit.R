@@ -70,7 +70,7 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   solution <- if (ard) {
     learn_relevance(problem, design)
   } else if (alpha$learned) {
-    learn_precision(problem, design, dense, alpha$value)
+    learn_precision(problem, design, dense, alpha)
   } else {
     with_precision(dense, alpha$value)
   }
@@ -95,7 +95,8 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
     return(fit)
   }
   if (ard) {
-    dense <- learn_precision(problem, design, with_rest(dense, posterior), NA)
+    dense <- with_rest(dense, posterior)
+    dense <- learn_precision(problem, design, dense, alpha)
     solution <- dense
     posterior <- full_posterior(problem, design, dense)
   }

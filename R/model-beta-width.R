@@ -23,13 +23,14 @@ learn_beta_kernel <- function(fit, problem) {
   log_loss <- function(values) score(values)$log_loss
   weighted <- !is.null(fit$weighting)
   if (!weighted || sum(free) > 1) {
-    best <- minimise_loss(log_loss, width_ladder(kernel, 3:-8), free)
+    starts <- starting_ladder(kernel, problem$x, 3:-8)
+    best <- minimise_loss(log_loss, starts, free)
   }
   if (weighted) {
     # The rates move in steps, which hide the way among several hyperparameters.
     # The log loss shows it, and breaks their ties.
     starts <- c(
-      width_ladder(kernel, seq(3, -8, by = -0.5)),
+      starting_ladder(kernel, problem$x, seq(3, -8, by = -0.5)),
       if (sum(free) > 1) {
         width_ladder(with_parameters(kernel, best$values), 2:-2)
       }

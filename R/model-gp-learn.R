@@ -4,6 +4,15 @@ first_process_rows <- 750
 # A process has found more than noise if it beats a constant by this many nats.
 least_signal <- 5
 
+# Searches whose evidence differs by less have found the same optimum.
+least_search_gain <- 0.1
+
+# The optimum that a user's start leads to stays unless it loses by these nats.
+own_start_bonus <- 1
+
+# The most times that a search on one sample follows detail in its residuals.
+most_pursuits <- 5
+
 #' Learn a process's free hyperparameters
 #'
 #' @param process List. A process whose kernel may lack values.
@@ -16,7 +25,7 @@ least_signal <- 5
 learn_process <- function(process, problem, control) {
   space <- search_space(process, problem)
   if (!any(space$free)) {
-    process <- with_inducing(with_values(process, space$value), problem)
+    process <- with_inducing(with_values(process, space$start), problem)
     return(list(process = process, converged = TRUE))
   }
   problem$response$weights <- tempered_weights(problem)
@@ -27,11 +36,28 @@ learn_process <- function(process, problem, control) {
       values = best$start, free = space$free
     )
     control$report <- NULL
-    again <- restarter(best$process, problem, space, control)
-    searches <- c(list(best), map_tasks(starts, again))
+    climb <- new_climber(best$process, problem, space, control)
+    searches <- c(list(best), map_tasks(starts, restarter(climb)))
     best <- searches[[which.max(vapply(searches, `[[`, 0, "log_evidence"))]]
   }
   allow_for_learning(best, problem, space)
+}
+
+#' Learn a dense process in the service of another model
+#'
+#' @param kernel A prepared `bayeskern_kernel` whose scale is free.
+#' @inheritParams learn_process
+#' @param blueprint List from `new_blueprint()`.
+#' @param averaged Logical. Allow for the error of the hyperparameters?
+#' @return List from `learn_process()`.
+#' @noRd
+dense_search <- function(kernel, problem, blueprint, averaged = TRUE) {
+  problem$x <- with_kernel_features(kernel, problem$x)
+  inference <- if (!problem$response$family$conjugate) "laplace"
+  process <- new_process(problem, inference, NULL, blueprint)
+  process$kernel <- kernel
+  problem$textbook <- problem$textbook || !averaged
+  learn_process(process, problem, gp_control())
 }
 
 #' Search on growing samples of the rows, and at last on all
@@ -45,28 +71,116 @@ learn_process <- function(process, problem, control) {
 #' @noRd
 search_in_stages <- function(process, problem, space, control) {
   count <- length(problem$rows)
-  shuffled <- private_sample(count)
+  shuffled <- search_order(problem)
   informed <- FALSE
   for (size in growing_sizes(count, first_process_rows)) {
     sample <- problem
     if (size < count) sample <- problem_rows(problem, shuffled[seq_len(size)])
-    curvature <- first_curvature(space, sample)
-    if (informed) {
-      values <- revived_values(best$process, sample, space)
-      kept <- (values == process_values(best$process))[space$free]
-      # The noise is learned from every row, and the kernel from fewer.
-      growth <- ifelse(space$role[space$free] == "noise_sd", 2, 1.5)
-      inherited <- best$curvature * outer(growth, growth)
-      curvature[kept, kept] <- inherited[kept, kept]
+    climb <- new_climber(process, sample, space, control)
+    best <- if (informed) {
+      continued_search(best, climb, sample, space)
     } else {
-      values <- start <- best_start(process, sample, space)
+      fresh_search(process, climb, sample, space)
     }
-    trial <- with_inducing(with_values(process, values), sample)
-    best <- search_process(trial, sample, space, control, curvature)
+    best <- pursue_detail(best, climb, sample, space)
     # A sample that looks like noise leaves the kernel where nothing moves it.
     informed <- found_signal(best, sample) > least_signal
   }
-  c(best, list(start = start))
+  best
+}
+
+#' Make the function that searches from a start
+#'
+#' @inheritParams search_in_stages
+#' @return A function of a double vector of hyperparameters, and perhaps of the
+#'   curvature there. It gives the result of `search_process()` with that
+#'   `start`, and carries no more than it needs to a worker.
+#' @noRd
+new_climber <- function(process, problem, space, control) {
+  guess <- first_curvature(space, problem)
+  force(process)
+  force(control)
+  function(values, curvature = guess) {
+    trial <- with_inducing(with_values(process, values), problem)
+    search <- search_process(trial, problem, space, control, curvature)
+    c(search, list(start = values))
+  }
+}
+
+#' Search from one more start, and keep the better of that and a first search
+#'
+#' @param best List from a climber.
+#' @param values Double vector. The start.
+#' @param climb Function from `new_climber()`.
+#' @param margin Number. The nats by which it must win.
+#' @return List from a climber.
+#' @noRd
+better_search <- function(best, values, climb, margin = least_search_gain) {
+  other <- tryCatch(
+    climb(values),
+    bayeskern_error_numerical = function(failure) list(log_evidence = -Inf)
+  )
+  if (other$log_evidence > best$log_evidence + margin) other else best
+}
+
+#' Search from the ladder's starts, and from the user's
+#'
+#' @inheritParams search_in_stages
+#' @inheritParams better_search
+#' @return List from a climber.
+#' @noRd
+fresh_search <- function(process, climb, problem, space) {
+  starts <- ladder_starts(process, problem, space)
+  best <- climb(starts[[1]])
+  for (values in starts[-1]) best <- better_search(best, values, climb)
+  given <- space$free & !space$open & space$start != space$value
+  if (!any(given)) {
+    return(best)
+  }
+  better_search(best, ifelse(given, space$start, best$start), climb, -own_start_bonus)
+}
+
+#' Go on from the search on a smaller sample
+#'
+#' @inheritParams search_in_stages
+#' @inheritParams better_search
+#' @return List from a climber.
+#' @noRd
+continued_search <- function(best, climb, problem, space) {
+  curvature <- first_curvature(space, problem)
+  values <- revived_values(best$process, problem, space)
+  kept <- (values == process_values(best$process))[space$free]
+  # The noise is learned from every row, and the kernel from fewer.
+  growth <- ifelse(space$role[space$free] == "noise_sd", 2, 1.5)
+  inherited <- best$curvature * outer(growth, growth)
+  curvature[kept, kept] <- inherited[kept, kept]
+  climb(values, curvature)
+}
+
+#' Search again from a narrower kernel, while the residuals ask for one
+#'
+#' @inheritParams search_in_stages
+#' @inheritParams better_search
+#' @return List from a climber.
+#' @noRd
+pursue_detail <- function(best, climb, problem, space) {
+  if (!any(learned_widths(best$process$kernel))) {
+    return(best)
+  }
+  for (round in seq_len(most_pursuits)) {
+    process <- best$process
+    blocks <- infer_process(process, problem, "posterior", best$state)$blocks
+    centres <- process[["inducing"]] %||% problem$x
+    latent <- process_latent(process, centres, blocks, problem$x, FALSE)$mean
+    residuals <- working_residuals(problem, process$parameters, latent)
+    finds <- overlooked_detail(process$kernel, problem$x, residuals)
+    if (length(finds) == 0) break
+    before <- best$log_evidence
+    start <- detail_start(finds[[1]], process_values(process), space)
+    best <- better_search(best, start, climb)
+    if (best$log_evidence == before) break
+  }
+  best
 }
 
 #' By how many nats a search has beaten a constant
@@ -104,24 +218,14 @@ revived_values <- function(process, problem, space) {
   values
 }
 
-#' Make the function that searches from one more start
+#' Make the function that a worker calls for one more start
 #'
-#' @inheritParams search_in_stages
-#' @return A function of a double vector of hyperparameters, which gives the
-#'   result of `search_process()`. It carries no more than it needs to a worker.
+#' @inheritParams better_search
+#' @return A function like `climb`, whose evidence is `-Inf` where that fails.
 #' @noRd
-restarter <- function(process, problem, space, control) {
-  curvature <- first_curvature(space, problem)
-  force(process)
-  force(control)
-  function(values) {
-    tryCatch(
-      search_process(
-        with_values(process, values), problem, space, control, curvature
-      ),
-      bayeskern_error_numerical = function(failure) list(log_evidence = -Inf)
-    )
-  }
+restarter <- function(climb) {
+  force(climb)
+  function(values) better_search(list(log_evidence = -Inf), values, climb)
 }
 
 #' Guess the curvature of the log evidence in the free log hyperparameters
@@ -208,10 +312,16 @@ process_objective <- function(process, problem, space, weak_prior) {
 search_limits <- function(space, problem) {
   family <- problem$response$family
   role <- space$role[space$free]
-  typical <- log(space$value[space$free])
+  starts <- lapply(space[c("value", "start")], function(values) {
+    log(values[space$free])
+  })
   below <- ifelse(role %in% c("variance", "noise_sd"), 50, 14)
   above <- if (family$conjugate) below else pmin(below, 12)
   least <- family$least[match(role, names(family$parameters))]
-  lower <- ifelse(is.na(least), typical - below, log(least))
-  list(lower = lower, upper = pmax(typical + above, lower))
+  lower <- ifelse(is.na(least), do.call(pmin, starts) - below, log(least))
+  upper <- pmax(do.call(pmax, starts) + above, lower)
+  bounds <- lapply(space[c("lower", "upper")], function(values) {
+    log(values[space$free])
+  })
+  lapply(list(lower = lower, upper = upper), within_limits, bounds)
 }

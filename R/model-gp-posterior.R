@@ -94,7 +94,7 @@ latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
   )
   if (!is.null(panel)) latent$variance <- expected_errors(panel, x, latent$mean)
   latent$mean <- latent$mean + fit$family$origin
-  latent
+  discounted(fit, latent, variance)
 }
 
 # Coupled functions have columns of their own, and then some that they share.
@@ -120,11 +120,12 @@ latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
     checked_variances(fit$design$kernel, diag(parts$own), prior)
     covariance_root(parts$own, max(prior, 0))
   })
-  lapply(seq_len(count), function(own) {
+  roots <- lapply(seq_len(count), function(own) {
     kept <- Map(`*`, roots, seq_len(count) == own)
     if (!fit$coupled) kept <- kept[own]
     do.call(cbind, c(kept, list(joint[[own]]$shared)))
   })
+  discounted_roots(fit, roots, variance)
 }
 
 # The smoother is K (K + N)^-1 = I - N (K + N)^-1, for the diagonal noise N.

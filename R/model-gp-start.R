@@ -1,29 +1,43 @@
+# Where the search for a process's hyperparameters begins.
+
+# The noise starts at this share of the outcome's variation.
+first_noise_share <- 0.3
+
+# The ladder of starts multiplies the typical lengthscales and noise by these.
+width_rungs <- 2^c(0, 3, 1.5, -1.5, -3, -4.5)
+noise_rungs <- c(1, 2.5, 0.1)
+
 #' Lay out the search for a process's hyperparameters
 #'
 #' @param process List. A process whose kernel may lack values.
 #' @param problem List from `new_problem()`.
 #' @return A list of vectors laid out as by `process_values()`: each typical
-#'   `value`, the `scale` of its prior and its `role`; whether it is `free`; and
-#'   whether it is `open`: free, and with no start from the user.
+#'   `value`, the user's `start` or else that value, the `scale` of its prior,
+#'   its `role`, its `leaf`, and its `lower` and `upper` bounds; whether it is
+#'   `free`; and whether it is `open`: free, and with no start from the user.
 #' @noRd
 search_space <- function(process, problem) {
-  given <- kernel_parameters(process$kernel)
-  powers <- variance_powers(process$kernel)
   family <- problem$response$family
-  kernel <- with_starting_values(process$kernel, problem$x)
-  value <- kernel_parameters(kernel)$value * family$unit^(2 * powers)
-  open <- is.na(given$value)
-  # Equal terms would get equal gradients, and never part.
-  widths <- open & given$role == "lengthscale"
-  value[widths] <- value[widths] * 4^stagger(process$kernel)[widths]
+  given <- kernel_parameters(process$kernel)
+  values_of <- function(kernel) {
+    filled <- kernel_parameters(with_starting_values(kernel, problem$x))$value
+    filled * family$unit^(2 * variance_powers(kernel))
+  }
+  value <- values_of(without_starts(process$kernel))
   own <- family$parameters
-  unknown <- family$open & names(own) == "noise_sd"
+  noise <- family$learned & names(own) == "noise_sd"
   all_noise <- family$variation * family$noise_unit
+  typical <- replace(own, noise, first_noise_share * all_noise)
   list(
-    value = c(value, replace(own, unknown, 0.3 * all_noise)),
-    scale = c(value, replace(own, unknown, all_noise)),
-    role = c(given$role, names(own)),
-    free = c(given$learned, unname(family$learned)), open = c(open, family$open)
+    value = c(value, typical), scale = c(value, replace(own, noise, all_noise)),
+    start = c(
+      values_of(process$kernel), replace(own, family$open, typical[family$open])
+    ),
+    role = c(given$role, names(own)), leaf = c(given$leaf, double(length(own))),
+    lower = c(given$lower, rep_len(family$lower %||% 0, length(own))),
+    upper = c(given$upper, rep_len(family$upper %||% Inf, length(own))),
+    free = c(given$learned, unname(family$learned)),
+    open = c(is.na(given$value), family$open)
   )
 }
 
@@ -49,62 +63,84 @@ variance_powers <- function(kernel, power = 1) {
   unlist(Map(variance_powers, kernel$parts, powers))
 }
 
-#' Rank each of a kernel's leaves among those of its type, about 0
+#' The starts from which to climb: the best of a ladder, and its rivals
 #'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @return Double vector, laid out as by `kernel_parameters()`.
-#' @noRd
-stagger <- function(kernel) {
-  kernels <- leaves(kernel)
-  types <- vapply(kernels, `[[`, "", "type")
-  ranks <- stats::ave(
-    as.double(seq_along(types)), types,
-    FUN = function(places) (length(places) + 1) / 2 - seq_along(places)
-  )
-  rep(ranks, lengths(lapply(lapply(kernels, kernel_parameters), `[[`, "value")))
-}
-
-#' Find the best of a ladder of starts
+#' The ladder moves all lengthscales together. Where there are several, its best
+#' rung suits the broadest feature of the data, so a narrower one is tried too.
 #'
 #' @param process List. A process.
 #' @param problem List from `new_problem()`.
 #' @param space List from `search_space()`.
-#' @return Double vector, laid out as by `process_values()`.
+#' @return List of double vectors, laid out as by `process_values()`.
 #' @noRd
-best_start <- function(process, problem, space) {
-  multiples <- function(role, factors) {
-    moved <- space$open & space$role == role
-    lapply(if (any(moved)) factors else 1, `^`, moved)
-  }
-  choices <- list(
-    multiples("lengthscale", 2^c(0, 3, 1.5, -1.5, -3, -4.5)),
-    multiples("noise_sd", c(1, 2.5, 0.1)),
-    period_multiples(process$kernel, problem, space)
+ladder_starts <- function(process, problem, space) {
+  moved <- function(role) space$free & space$role == role
+  periods <- period_multiples(process$kernel, problem, space)
+  rungs <- expand.grid(
+    width = if (any(moved("lengthscale"))) width_rungs else 1,
+    noise = if (any(moved("noise_sd"))) noise_rungs else 1,
+    period = seq_along(periods)
   )
-  starts <- Reduce(function(starts, factors) {
-    unlist(lapply(starts, function(start) lapply(factors, `*`, start)), FALSE)
-  }, choices, list(space$value))
+  starts <- Map(function(width, noise, period) {
+    factors <- width^moved("lengthscale") * noise^moved("noise_sd")
+    within_limits(space$value * factors * periods[[period]], space)
+  }, rungs$width, rungs$noise, rungs$period)
   if (length(starts) == 1) {
-    return(space$value)
+    return(starts)
   }
-  # Laplace's method ranks them about as well as the slower ones.
+  ranked <- order(-vapply(starts, start_evidence, 0, process, problem))
+  rungs <- rungs[ranked, ]
+  rivals <- c(
+    if (sum(space$free & !space$role %in% c("noise_sd")) > 2) {
+      match(TRUE, rungs$width <= min(1, rungs$width[1] / 2))
+    },
+    match(TRUE, rungs$period != rungs$period[1])
+  )
+  starts[ranked[unique(c(1, rivals[!is.na(rivals)]))]]
+}
+
+#' The evidence at a start
+#'
+#' Laplace's method ranks starts about as well as the slower ones.
+#'
+#' @param values Double vector, laid out as by `process_values()`.
+#' @inheritParams ladder_starts
+#' @return A number, which is `-Inf` if it cannot be computed.
+#' @noRd
+start_evidence <- function(values, process, problem) {
   if (!is_sparse(process)) process$inference <- "laplace"
-  evidence <- vapply(starts, function(values) {
-    tryCatch(
-      {
-        trial <- with_inducing(with_values(process, values), problem)
-        infer_process(trial, problem, "evidence")$log_evidence
-      },
-      bayeskern_error_numerical = function(failure) -Inf
-    )
-  }, 0)
-  stats::setNames(starts[[which.max(evidence)]], names(space$value))
+  tryCatch(
+    {
+      trial <- with_inducing(with_values(process, values), problem)
+      infer_process(trial, problem, "evidence")$log_evidence
+    },
+    bayeskern_error_numerical = function(failure) -Inf
+  )
+}
+
+#' A start that can catch some detail which a search has overlooked
+#'
+#' A kernel that has become a trend has a huge variance and huge lengthscales,
+#' under which the detail would be huge too. So those come back to typical ones.
+#'
+#' @param find List. An element of the result of `overlooked_detail()`.
+#' @param values Double vector. Where the search ended.
+#' @inheritParams ladder_starts
+#' @return Double vector like `values`.
+#' @noRd
+detail_start <- function(find, values, space) {
+  own <- space$free & space$leaf == space$leaf[find$place]
+  widths <- own & space$role == "lengthscale"
+  values[widths] <- pmin(values, max(width_rungs) * space$value)[widths]
+  values[find$place] <- find$width
+  values[own & !widths] <- space$value[own & !widths]
+  within_limits(values * 0.5^(space$free & space$role == "noise_sd"), space)
 }
 
 #' Starts for the first period that has none, from the outcome's periodogram
 #'
 #' @param kernel A prepared `bayeskern_kernel`.
-#' @inheritParams best_start
+#' @inheritParams ladder_starts
 #' @return List of double vectors by which to multiply the typical values.
 #' @noRd
 period_multiples <- function(kernel, problem, space) {
@@ -117,47 +153,11 @@ period_multiples <- function(kernel, problem, space) {
   first <- which(unset)[1]
   inputs <- leaves(features_of(kernel, problem$x))[[first]]$own
   times <- in_data_units(leaves(kernel)[[first]], inputs)[, 1]
-  periods <- likely_periods(times, problem$response$y)
   place <- which(space$open & space$role == "period")[1]
+  periods <- likely_periods(times, problem$response$y, lapply(space[c("lower", "upper")], `[`, place))
   lapply(c(1, periods / space$value[[place]]), function(multiple) {
     replace(rep(1, length(space$value)), place, multiple)
   })
-}
-
-#' The periods at a periodogram's three highest peaks, and the best long one
-#'
-#' @param times,values Numeric vectors of one length.
-#' @return Double vector.
-#' @noRd
-likely_periods <- function(times, values) {
-  distinct <- length(unique(times))
-  if (distinct < 6) {
-    return(double())
-  }
-  places <- (times - min(times)) / diff(range(times))
-  detrended <- stats::lm.fit(outer(places, 0:2, `^`), values)$residuals
-  cycles <- seq(1, distinct / 2, by = 0.125)
-  power <- vapply(cycles, function(count) {
-    Mod(sum(detrended * exp(2i * pi * count * places)))
-  }, 0)
-  peaks <- which(diff(sign(diff(c(0, power, 0)))) < 0)
-  highest <- cycles[utils::head(peaks[order(-power[peaks])], 3)]
-  diff(range(times)) / c(highest, slow_cycles(places, values))
-}
-
-#' The best sinusoid among those so slow that they pass for a trend
-#'
-#' @param places Double vector, from 0 to 1.
-#' @param values Numeric vector of the same length.
-#' @return A number: its cycles, from a half to 2.
-#' @noRd
-slow_cycles <- function(places, values) {
-  cycles <- seq(0.5, 2, by = 1 / 16)
-  errors <- vapply(2 * pi * cycles, function(angle) {
-    waves <- cbind(1, sin(angle * places), cos(angle * places))
-    sum(stats::lm.fit(waves, values)$residuals^2)
-  }, 0)
-  cycles[which.min(errors)]
 }
 
 #' A repeatable start at some distance from another

@@ -137,6 +137,9 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   problem <- new_problem(training, choose_family(training, link, noise))
   process <- new_process(problem, inference, inducing, training$blueprint)
   check_process(process, problem)
+  kernel <- with_learned_maps(
+    kernel, problem, training$blueprint, c(0.5, 1.5, Inf)
+  )
   design <- new_design(
     hold_scale(kernel, overall = FALSE), NULL, problem$x, training$blueprint
   )
@@ -165,7 +168,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   if (is.null(inference) && fit$coupled && !problem$textbook) {
     fit <- with_moderation(fit, problem)
   }
-  fit <- with_panel(fit, learned$panel)
+  fit <- with_optimism(with_panel(fit, learned$panel))
   check_noise_floor(fit$family)
   check_held_width(fit)
 }

@@ -94,7 +94,7 @@ solve_dual <- function(problem, design, lambda,
   dual <- tryCatch(
     call_core(
       cpp_solve_dual, as_sources(list(bind_kernel(design$kernel, x, x))),
-      problem$response$y[rows], ridge, design$intercept
+      cbind(problem$response$y[rows]), ridge, design$intercept
     ),
     bayeskern_error_numerical = function(failure) {
       abort(
@@ -104,6 +104,7 @@ solve_dual <- function(problem, design, lambda,
       )
     }
   )
+  dual$coefficients <- c(dual$coefficients)
   dual$residuals <- ridge * dual$coefficients
   dual$slack <- pmax(ridge * dual$diagonal, 1e-300)
   # Leaving out one of a row's n observations takes 1 / n of its leverage.
@@ -134,7 +135,7 @@ learn_dual <- function(problem, design, lambda) {
     kernel <- with_parameters(design$kernel, values[-1])
     penalty <- lambda$value
     if (lambda$learned) penalty <- (values[[1]] + 1e-9) * unit_of(kernel)
-    list(kernel = kernel, lambda = penalty)
+    list(kernel = kernel, lambda = within_limits(penalty, lambda))
   }
   loss_on <- function(rows) {
     function(values) {
@@ -146,9 +147,10 @@ learn_dual <- function(problem, design, lambda) {
       )
     }
   }
-  penalties <- 10^seq(2, -6, by = -2)
-  if (!is.na(lambda$value)) penalties <- lambda$value / unit_of(design$kernel)
-  starts <- lapply(width_ladder(design$kernel, 3:-6), function(values) {
+  given <- stats::na.omit(lambda$value / unit_of(design$kernel))
+  penalties <- c(given, if (lambda$learned) 10^seq(2, -6, by = -2))
+  ladder <- starting_ladder(design$kernel, problem$x, 3:-6)
+  starts <- lapply(ladder, function(values) {
     lapply(penalties, c, values)
   })
   count <- length(problem$rows)

@@ -80,11 +80,11 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
   }
   best <- minimise_loss(
     function(values) validate(values)$loss,
-    width_ladder(fit$design$kernel, 3:-8),
+    starting_ladder(fit$design$kernel, problem$x, 3:-8),
     kernel_parameters(fit$design$kernel)$learned
   )
   fit$design$kernel <- with_parameters(fit$design$kernel, best$values)
-  fit$hyperparameters <- best$values
+  fit$hyperparameters <- kernel_parameters(fit$design$kernel)$value
   fit$converged <- best$converged
   validation <- validate(best$values)
   if (!is.null(noise_level(fit$family))) {

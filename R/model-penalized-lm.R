@@ -78,7 +78,8 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
   )
   if (penalty != "none") {
     fit$learned <- c(lambda = lambda$learned)
-    fit$lambdas <- penalty_grid(fit$factor, design$intercept, penalty)
+    lambdas <- penalty_grid(fit$factor, design$intercept, penalty)
+    fit$lambdas <- unique(within_limits(lambdas, lambda))
     fit$hyperparameters <- c(lambda = lambda$value)
     if (lambda$learned) fit <- with_validated_penalty(fit, problem)
   }

@@ -13,18 +13,17 @@
 #' @param problem List from `new_problem()`.
 #' @param kernel A prepared `bayeskern_kernel` from `judge_kernel()`, or `NULL`.
 #' @param frontier List from `new_frontier()` that still holds, or `NULL`.
+#' @param learned List from `dense_search()` on this problem, or `NULL`.
 #' @return `fit`.
 #' @noRd
-with_calibration <- function(fit, problem, kernel, frontier = NULL) {
+with_calibration <- function(fit, problem, kernel, frontier = NULL,
+                             learned = NULL) {
   if (problem$textbook) {
     return(fit)
   }
-  unless_failed <- function(code) {
-    tryCatch(code, bayeskern_error_numerical = function(failure) NULL)
-  }
   conjugate <- fit$family$conjugate
   judge <- if (is_judged(fit, problem, kernel)) {
-    unless_failed(new_judge(fit, problem, kernel))
+    unless_failed(new_judge(fit, problem, kernel, learned))
   }
   fit$calibration <- list(kernel = kernel, judge = judge)
   if (!conjugate || is.null(judge)) {
@@ -150,7 +149,7 @@ latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
   } else if (variance %in% c("calibrated", "augmented") && is_augmented(fit)) {
     latent$variance <- latent$variance + augmented_variance(fit, x)
   }
-  latent
+  discounted(fit, latent, variance)
 }
 
 #' @export
@@ -158,16 +157,17 @@ latent_roots.bayeskern_rvm <- function(fit, x, variance) {
   roots <- NextMethod()
   panel <- fit$calibration$frontier %||% fit$calibration$judge
   if (variance != "calibrated" || is.null(panel)) {
-    return(roots)
+    return(discounted_roots(fit, roots, variance))
   }
   latent <- latent_prediction.bayeskern_fit(fit, x, variance)
   further <- further_variance(fit, x, latent)
   predicted <- if (is.null(fit$calibration$frontier)) {
     judged_part(fit, panel, x, latent$mean)
   }
-  lapply(seq_along(roots), function(k) {
+  roots <- lapply(seq_along(roots), function(k) {
     cbind(roots[[k]], error_root(panel, x, further[, k], predicted))
   })
+  discounted_roots(fit, roots, variance)
 }
 
 # The training rows lie within the frontier, and may be too many to draw at

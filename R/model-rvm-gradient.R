@@ -8,7 +8,7 @@
 #' @return The best trial.
 #' @noRd
 follow_gradient <- function(trials, start) {
-  prior <- relevance_prior(start$design$kernel)
+  prior <- relevance_prior(trials$typical)
   with_prior <- function(trial) {
     trial$score <- trial$score + prior(trial$design$kernel)$value
     trial
@@ -23,7 +23,7 @@ follow_gradient <- function(trials, start) {
   }
   # The vectors can hold an irrelevant input in place, so also try without one.
   without_input <- function(trial) {
-    design <- drop_weakest(trial$design, start$design)
+    design <- drop_weakest(trial$design, trials$typical)
     if (is.null(design)) trial else ascend(trials$solve(design))
   }
   most <- most_trials[["dropped"]]
@@ -45,13 +45,13 @@ competing <- function(parameters) {
 #' Make the weakest input that still has an effect irrelevant
 #'
 #' @param design List. A design.
-#' @param start List. The design where the search began.
+#' @param typical A `bayeskern_kernel` with typical values.
 #' @return A design, or `NULL` if at most one input has an effect.
 #' @noRd
-drop_weakest <- function(design, start) {
+drop_weakest <- function(design, typical) {
   parameters <- kernel_parameters(design$kernel)
   values <- parameters$value
-  far <- irrelevant_ratio * kernel_parameters(start$kernel)$value
+  far <- irrelevant_ratio * kernel_parameters(typical)$value
   present <- which(competing(parameters) & values < far)
   if (length(present) < 2) {
     return(NULL)
@@ -68,12 +68,12 @@ drop_weakest <- function(design, start) {
 #' alone finds some use for every input. This prior rewards a lengthscale for
 #' growing, until it is irrelevant.
 #'
-#' @param start A `bayeskern_kernel`. Where the search begins.
+#' @inheritParams drop_weakest
 #' @return A function of a kernel that gives the log prior's `value` and its
 #'   `gradient` by log hyperparameters.
 #' @noRd
-relevance_prior <- function(start) {
-  parameters <- kernel_parameters(start)
+relevance_prior <- function(typical) {
+  parameters <- kernel_parameters(typical)
   strength <- irrelevance_reward * competing(parameters)
   far <- irrelevant_ratio * parameters$value
   function(kernel) {
@@ -113,13 +113,18 @@ climb_evidence <- function(problem, trial, prior) {
   # The columns suit the present kernel, so it may only move so far at a time.
   counts <- c(length(free), length(owner))
   reach <- rep(c(2, 10), counts)
+  bounds <- list(
+    lower = log(c(parameters$lower[free], double(length(owner)))),
+    upper = log(c(parameters$upper[free], rep(Inf, length(owner))))
+  )
   # If a step makes the kernel overflow, the best so far stands.
   tryCatch(
     stats::optim(
       start,
       function(point) evaluate(point)$value,
       function(point) evaluate(point)$gradient,
-      method = "L-BFGS-B", lower = start - reach, upper = start + reach,
+      method = "L-BFGS-B", lower = within_limits(start - reach, bounds),
+      upper = within_limits(start + reach, bounds),
       control = list(
         fnscale = -1, maxit = 40, factr = 1e9, lmm = 15,
         parscale = rep(c(0.3, 1), counts)

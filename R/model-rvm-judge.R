@@ -50,7 +50,7 @@ is_judged <- function(fit, problem, kernel) {
 #' @inheritParams with_calibration
 #' @return List. A judge; or `NULL` if there is nothing for one to add.
 #' @noRd
-new_judge <- function(fit, problem, kernel) {
+new_judge <- function(fit, problem, kernel, learned) {
   blueprint <- fit$training$blueprint
   trend <- NULL
   if (fit$family$conjugate) {
@@ -59,10 +59,7 @@ new_judge <- function(fit, problem, kernel) {
   }
   family <- problem$response$family
   problem$x <- with_kernel_features(kernel, problem$x)
-  inference <- if (!family$conjugate) "laplace"
-  process <- new_process(problem, inference, NULL, blueprint)
-  process$kernel <- kernel
-  learned <- learn_process(process, problem, gp_control())
+  learned <- learned %||% dense_search(kernel, problem, blueprint)
   if (family$conjugate && is_global(fit$design) &&
     found_signal(learned, problem) < least_misfit) {
     return(NULL)
@@ -143,7 +140,7 @@ detrended_response <- function(fit, problem, trend) {
   noise_sd <- if (learned) NA_real_ else noise_level(fit$family)
   family <- gaussian_family(
     fit$design$intercept * moments[1], moments[2],
-    list(value = noise_sd, learned = learned)
+    c(list(value = noise_sd, learned = learned), fit$family[c("lower", "upper")])
   )
   encode_response(family, response)
 }

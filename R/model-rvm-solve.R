@@ -22,6 +22,7 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     algorithm = control$algorithm,
     standing = seq_len(standing),
     sampled = standing + candidates,
+    own_columns = own_candidates(problem, candidates, standing),
     exhaustive = !identical(control$candidates, "auto") ||
       control$algorithm == "reestimate" ||
       (length(candidates) <= most_scanned_candidates && is.null(control$hasty)),
@@ -45,7 +46,28 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
   }
   blocks <- start$blocks %||% empty_blocks(response$family)
   sources <- bind_design(design, problem$x)
-  c(call_core(cpp_rvm, sources, response, blocks, solver), solver["exhaustive"])
+  solution <- call_core(cpp_rvm, sources, response, blocks, solver)
+  allowed <- within_limits(solution$parameters, response$family)
+  if (any(allowed != solution$parameters)) {
+    # The best noise within its bounds is at the bound that it passed.
+    response$family$parameters[] <- allowed
+    response$family$learned[] <- FALSE
+    solution <- call_core(cpp_rvm, sources, response, solution$blocks, solver)
+  }
+  c(solution, solver["exhaustive"])
+}
+
+#' The candidate that is centred on each row's input
+#'
+#' @inheritParams solve_rvm
+#' @param standing Integer. The number of columns before the kernel's.
+#' @return Integer vector of columns of the design; empty unless every row has
+#'   its own among the candidates.
+#' @noRd
+own_candidates <- function(problem, candidates, standing) {
+  offered <- logical(max(problem$centre, candidates))
+  offered[candidates] <- TRUE
+  if (all(offered[problem$centre])) standing + problem$centre else integer()
 }
 
 #' Narrow the candidates to the pool that `control` asks for

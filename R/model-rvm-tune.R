@@ -3,11 +3,14 @@
 #' @param problem List from `new_problem()`.
 #' @param design List. A design centred on every row of the problem.
 #' @param control List, as for `solve_rvm()`.
+#' @param scout List from `new_scout()`, or `NULL`.
 #' @return A list of the `design` with its learned kernel, and the `solution`.
 #' @noRd
-learn_rvm <- function(problem, design, control) {
+learn_rvm <- function(problem, design, control, scout = NULL) {
   problem <- choosing_problem(problem, control)
-  best <- learn_kernel(problem, design, control)
+  guide <- if (is_uncharged(problem, control)) problem else guided_problem(problem, design)
+  best <- learn_kernel(guide, design, control, scout)
+  best <- past_stall(best, problem, control, scout)
   best$solution <- settle_rvm(problem, best$design, control, best$solution)
   best
 }
@@ -57,15 +60,25 @@ choosing_problem <- function(problem, control) {
 #' @inheritParams learn_rvm
 #' @return A list of the `design` with its learned kernel, and the `solution`.
 #' @noRd
-learn_kernel <- function(problem, design, control) {
+learn_kernel <- function(problem, design, control, scout) {
   candidates <- centre_candidates(problem, design)
   best <- list(design = design)
   trace <- NULL
   if (is_learned(design$kernel)) {
-    best$design$kernel <- with_starting_values(design$kernel, problem$x)
+    kernels <- starting_kernels(design$kernel, problem$x)
+    typical <- kernels[[length(kernels)]]
+    if (!is.null(scout$kernel)) {
+      kernels <- c(list(scout$kernel), if (!scout$settled && getOption("both", TRUE)) kernels)
+    }
+    starts <- lapply(kernels, function(kernel) {
+      list(design = replace(design, "kernel", list(kernel)))
+    })
     for (rows in search_samples(problem)) {
-      trials <- new_trials(problem, rows, candidates, control)
-      best <- search_kernel(trials, best)
+      trials <- new_trials(problem, rows, candidates, control, typical)
+      trials$settled <- isTRUE(scout$settled)
+      best <- best_end(lapply(starts, search_kernel, trials = trials), trials)
+      best <- pursue_rvm_detail(trials, best)
+      starts <- list(best)
     }
     # The last solve goes on from the best trial, if that had the same data.
     if (identical(trials$problem$response, problem$response) &&
@@ -92,7 +105,7 @@ search_samples <- function(problem) {
   count <- length(problem$rows)
   first <- max(first_search_rows, 100 * problem$response$family$outputs)
   sizes <- growing_sizes(count, first)
-  shuffled <- private_sample(count)
+  shuffled <- search_order(problem)
   lapply(sizes[sizes <= 16 * first], function(size) sort(shuffled[1:size]))
 }
 
@@ -103,11 +116,12 @@ search_samples <- function(problem) {
 #' @inheritParams learn_rvm
 #' @param rows Integer vector. The rows of the problem to use.
 #' @param candidates Integer vector. The centres that may enter the model.
-#' @return A list: the `problem` on those rows; whether it is `charging` for
+#' @param typical A `bayeskern_kernel` with the values that priors centre on.
+#' @return A list: the `problem` on those rows; `typical`; whether it is `charging` for
 #'   choices; and `solve`, a function of a design and a solution to start from
 #'   (or `NULL`) that returns a trial.
 #' @noRd
-new_trials <- function(problem, rows, candidates, control) {
+new_trials <- function(problem, rows, candidates, control, typical) {
   candidates <- candidate_pool(candidates, control)
   problem$response$weights <- tempered_weights(problem)
   size <- length(rows)
@@ -128,7 +142,7 @@ new_trials <- function(problem, rows, candidates, control) {
     score <- charged(solution, charging * least_charged_weights)
     list(design = design, solution = solution, score = score)
   }
-  list(problem = problem, charging = charging, solve = solve)
+  list(problem = problem, typical = typical, charging = charging, solve = solve)
 }
 
 #' The log evidence of a solution, less the charge for its weights
@@ -138,7 +152,7 @@ new_trials <- function(problem, rows, candidates, control) {
 #' @return A number.
 #' @noRd
 charged <- function(solution, least = 0) {
-  solution$log_evidence - weight_charge * max(weight_count(solution), least)
+  solution$log_evidence - getOption('wc', weight_charge) * max(weight_count(solution), least)
 }
 
 #' Search for the kernel on one sample of rows
@@ -146,16 +160,17 @@ charged <- function(solution, least = 0) {
 #' @param trials List from `new_trials()`.
 #' @param start List with the `design` to start from, and its `solution` if an
 #'   earlier sample gave one.
+#' @inheritParams search_width
 #' @return The best trial.
 #' @noRd
-search_kernel <- function(trials, start) {
+search_kernel <- function(trials, start, thorough = is.null(start$solution)) {
   parameters <- kernel_parameters(start$design$kernel)
   widths <- learned_widths(start$design$kernel)
   best <- first <- trials$solve(start$design, start$solution)
   if (any(widths)) {
-    best <- search_width(trials, best, widths, is.null(start$solution))
+    best <- search_width(trials, best, widths, thorough)
   }
-  if (sum(parameters$learned) == 1 && any(widths)) {
+  if (trials$settled || has_one_width(start$design$kernel)) {
     return(best)
   }
   # Many irrelevant inputs can make a shared width so wide that the model is
@@ -165,6 +180,47 @@ search_kernel <- function(trials, start) {
   if (any(growth[competing(parameters)] > 2.5)) {
     starts[[2]] <- try_width(trials, first, ifelse(widths, 2, 1), TRUE)
   }
-  ends <- lapply(starts, follow_gradient, trials = trials)
-  ends[[which.max(vapply(ends, function(end) charged(end$solution), 0))]]
+  best_end(lapply(starts, follow_gradient, trials = trials), trials)
+}
+
+#' The best of the trials at which several searches ended
+#'
+#' @param ends List of trials.
+#' @inheritParams search_kernel
+#' @return A trial.
+#' @noRd
+best_end <- function(ends, trials) {
+  relevance <- relevance_prior(trials$typical)
+  best_trial(lapply(ends, function(end) {
+    kernel <- end$design$kernel
+    end$score <- charged(end$solution, trials$charging * least_charged_weights) +
+      width_prior(trials, kernel) + relevance(kernel)$value
+    end
+  }))
+}
+
+#' Search again from a narrower kernel, if the residuals ask for one
+#'
+#' @inheritParams search_kernel
+#' @param best A trial.
+#' @return The best trial.
+#' @noRd
+pursue_rvm_detail <- function(trials, best) {
+  problem <- trials$problem
+  design <- best$design
+  if (!any(learned_widths(design$kernel)) || trials$settled) {
+    return(best)
+  }
+  sources <- bind_design(design, problem$x)
+  latent <- call_core(cpp_linear_latent, sources, best$solution$blocks, FALSE)
+  residuals <- working_residuals(problem, best$solution$parameters, latent$mean)
+  finds <- overlooked_detail(design$kernel, problem$x, residuals)
+  values <- kernel_parameters(design$kernel)$value
+  if (length(finds) == 0 || finds[[1]]$width > values[finds[[1]]$place] / 3) {
+    return(best)
+  }
+  values[finds[[1]]$place] <- finds[[1]]$width
+  design$kernel <- with_parameters(design$kernel, values)
+  other <- unless_failed(search_kernel(trials, list(design = design), FALSE))
+  best_end(c(list(best), if (!is.null(other)) list(other)), trials)
 }

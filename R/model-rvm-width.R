@@ -12,15 +12,14 @@
 #' @return The best trial.
 #' @noRd
 search_width <- function(trials, start, widths, thorough) {
-  width <- function(trial) {
-    kernel_parameters(trial$design$kernel)$value[widths][[1]]
-  }
-  rung <- function(trial, factor) {
-    trial <- try_width(trials, trial, ifelse(widths, factor, 1), thorough)
-    trial$score <- trial$score +
-      isTRUE(trials$charging) * width_prior(width(trial) / width(start))
+  with_prior <- function(trial) {
+    trial$score <- trial$score + width_prior(trials, trial$design$kernel)
     trial
   }
+  rung <- function(trial, factor) {
+    with_prior(try_width(trials, trial, ifelse(widths, factor, 1), thorough))
+  }
+  start <- with_prior(start)
   rows <- length(trials$problem$rows)
   best <- walk_ladder(
     start, function(trial) rung(trial, sqrt(0.5)),
@@ -58,10 +57,19 @@ search_width <- function(trials, start, widths, thorough) {
 #' The narrower the kernel, the more its candidates differ, and the better the
 #' luckiest of them fits the noise.
 #'
-#' @param ratio Number. A width over the one at which the search began.
-#' @return A number: the log of its prior density over that one's.
+#' @inheritParams search_width
+#' @param kernel A `bayeskern_kernel` with all its values.
+#' @return A number: the log of its prior density over the typical kernel's.
 #' @noRd
-width_prior <- function(ratio) log(2) - log1p(ratio^-2)
+width_prior <- function(trials, kernel) {
+  widths <- learned_widths(kernel)
+  if (!trials$charging || !any(widths)) {
+    return(0)
+  }
+  ratios <- kernel_parameters(kernel)$value /
+    kernel_parameters(trials$typical)$value
+  log(2) - log1p(mean(ratios[widths]^-2))
+}
 
 #' The trial with the highest score
 #'

@@ -128,17 +128,18 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   problem <- new_problem(training, choose_family(training, link, noise))
 
   search <- new_search(control, hyperprior, training, problem$response$family)
+  kernel <- with_learned_maps(kernel, problem, training$blueprint, c(1.5, Inf))
   design <- new_design(hold_scale(kernel), basis, problem$x, training$blueprint)
   problem$x <- design$centres
   check_rvm_size(problem, design, control, centre_candidates(problem, design))
-  learned <- learn_rvm(problem, design, search)
+  dense <- judge_kernel(kernel, problem$x, training$blueprint)
+  scout <- new_scout(design, dense, problem, training$blueprint)
+  learned <- learn_rvm(problem, design, search, scout)
   fit <- new_rvm(training, problem, learned$design, learned$solution)
   fit[c("control", "hyperprior")] <- list(control, hyperprior)
   diagnose_rvm(fit)
   check_noise_floor(fit$family)
-  with_calibration(
-    fit, problem, judge_kernel(kernel, problem$x, training$blueprint)
-  )
+  with_optimism(with_calibration(fit, problem, dense, learned = scout$learned))
 }
 
 #' Complete a control for the solver

@@ -50,11 +50,12 @@ ascend <- function(objective, point, limits, curvature, tolerance, max_steps,
 
 #' The nearest point within a box
 #'
-#' @inheritParams ascend
+#' @param point Double vector.
+#' @param limits List that may have a `lower` and an `upper` double vector.
 #' @return Double vector like `point`.
 #' @noRd
 within_limits <- function(point, limits) {
-  pmin(pmax(point, limits$lower), limits$upper)
+  pmin(pmax(point, limits$lower %||% -Inf), limits$upper %||% Inf)
 }
 
 #' The quasi-Newton step in the coordinates that no limit holds

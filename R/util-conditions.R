@@ -39,3 +39,12 @@ new_condition <- function(type, kind, lines, env) {
     class = c(paste0(family, "_", kind), family, type, "condition")
   )
 }
+
+#' Run some code, unless its arithmetic fails
+#'
+#' @param code Any expression.
+#' @return Its value, or `NULL` after a numerical error.
+#' @noRd
+unless_failed <- function(code) {
+  tryCatch(code, bayeskern_error_numerical = function(failure) NULL)
+}

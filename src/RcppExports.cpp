@@ -175,6 +175,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_input_slopes
+Rcpp::NumericMatrix cpp_input_slopes(const Rcpp::List& sources, SEXP coefficients, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_input_slopes(SEXP sourcesSEXP, SEXP coefficientsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_input_slopes(sources, coefficients, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_predictive_mean
 Rcpp::NumericMatrix cpp_predictive_mean(const Rcpp::List& family, SEXP mean, SEXP variance, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_predictive_mean(SEXP familySEXP, SEXP meanSEXP, SEXP varianceSEXP, SEXP runtimeSEXP) {
@@ -441,6 +453,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_inverse_diagonal", (DL_FUNC) &_bayeskern_cpp_inverse_diagonal, 2},
     {"_bayeskern_cpp_is_covariance", (DL_FUNC) &_bayeskern_cpp_is_covariance, 2},
     {"_bayeskern_cpp_kernel_diagonal", (DL_FUNC) &_bayeskern_cpp_kernel_diagonal, 2},
+    {"_bayeskern_cpp_input_slopes", (DL_FUNC) &_bayeskern_cpp_input_slopes, 3},
     {"_bayeskern_cpp_predictive_mean", (DL_FUNC) &_bayeskern_cpp_predictive_mean, 4},
     {"_bayeskern_cpp_likelihood", (DL_FUNC) &_bayeskern_cpp_likelihood, 3},
     {"_bayeskern_cpp_design_matrix", (DL_FUNC) &_bayeskern_cpp_design_matrix, 2},

@@ -161,3 +161,14 @@ Rcpp::NumericVector cpp_kernel_diagonal(const Rcpp::List& sources, const Rcpp::L
   Context context = r::make_context(runtime);
   return r::wrap_vector(r::make_kernel(sources[0])->diagonal(context));
 }
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_input_slopes(const Rcpp::List& sources, SEXP coefficients,
+                                     const Rcpp::List& runtime) {
+  using namespace bayeskern;
+  require(sources.size() == 1, "Slopes are those of one kernel.");
+  const auto kernel = std::dynamic_pointer_cast<const StationaryKernel>(r::make_kernel(sources[0]));
+  require(kernel != nullptr, "Slopes are those of a stationary kernel.");
+  Context context = r::make_context(runtime);
+  return r::wrap_matrix(kernel->input_slopes(context, r::view_matrix(coefficients)));
+}

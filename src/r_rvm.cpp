@@ -14,6 +14,9 @@ SolverSettings make_settings(const Rcpp::List& list, const Design& design) {
   SolverSettings settings;
   settings.standing = r::as_indices(list["standing"], design.columns());
   settings.sampled = r::as_indices(list["sampled"], design.columns());
+  settings.own_columns = r::as_indices(list["own_columns"], design.columns());
+  require(settings.own_columns.empty() || length(settings.own_columns) == design.rows(),
+          "Every row needs a column of its own, or none does.");
   settings.exhaustive = Rcpp::as<bool>(list["exhaustive"]);
   settings.nearly_solved = Rcpp::as<bool>(list["nearly_solved"]);
   settings.tolerance = Rcpp::as<double>(list["tolerance"]);

@@ -81,6 +81,30 @@ Vector StationaryKernel::gradient(Context& context, IndexSpan rows, IndexSpan co
   return gradient;
 }
 
+// With w = -2 variance f'(u), the gradient of k(x, z) by x is w (z - x) / lengthscale^2.
+Matrix StationaryKernel::input_slopes(Context& context, const ConstMatrixRef& coefficients) const {
+  require(coefficients.rows() == columns(), "Expected a coefficient for each centre.");
+  constexpr Index kRowsPerTask = 96;
+  const Matrix right = points(inputs_.right, index_range(columns()));
+  Matrix slopes = Matrix::Zero(rows() * coefficients.cols(), right.cols());
+  context.parallel_for(rows(), kRowsPerTask, [&](Index start, Index count) {
+    const Matrix left = points(inputs_.left, index_range(count, start));
+    Matrix weights(count, columns());
+    squared_distances(context, left, right, weights);
+    for (Index j = 0; j < columns(); ++j) {
+      profile_->apply_slope(context, rate(), variance_, weights.col(j));
+    }
+    const Matrix totals = multiply(context, plain(weights), plain(coefficients));
+    for (Index c = 0; c < coefficients.cols(); ++c) {
+      MatrixRef out = slopes.middleRows(c * rows() + start, count);
+      out = -(totals.col(c).asDiagonal() * left);
+      add_product(context, {plain(weights), plain(right), 1, coefficients.col(c).data()}, out);
+    }
+  });
+  if (isotropic()) return rate() * slopes;
+  return slopes * inverse_lengthscales_.asDiagonal();
+}
+
 PeriodicKernel::PeriodicKernel(const NumericInputs& inputs, const Vector& lengthscales,
                                const Vector& units, double period, double variance)
     : Kernel(inputs.left.rows(), inputs.right.rows()),

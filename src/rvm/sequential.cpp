@@ -1,5 +1,6 @@
 #include "rvm/sequential.h"
 
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -91,8 +92,27 @@ class Search {
       candidates.push_back(order_[drawn_++ % length(order_)]);
     }
     solution_.candidates_searched = std::min(drawn_, length(order_));
+    if (count < length(order_)) aim(count / tuning::kEvenDrawsPerAimedDraw, candidates);
     std::sort(candidates.begin(), candidates.end());
+    candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
     return candidates;
+  }
+
+  // Adds the columns of rows that are drawn in proportion to the fourth power of their residuals.
+  // Under the square, a few large ones would drown among many that are only noise.
+  void aim(Index count, IndexList& candidates) {
+    if (settings_.own_columns.empty()) return;
+    const Vector squares = posterior_.residual.rowwise().squaredNorm();
+    const Vector chances = (squares / squares.maxCoeff()).cwiseAbs2();
+    const double step = chances.sum() / static_cast<double>(count);
+    if (!(step > 0)) return;
+    double ahead = random_.uniform() * step;
+    for (Index i = 0; i < chances.size(); ++i) {
+      ahead -= chances[i];
+      if (ahead >= 0) continue;
+      candidates.push_back(settings_.own_columns[i]);
+      ahead = step - std::fmod(-ahead, step);
+    }
   }
 
   // Steps among the model's own columns, until none gains at the exact mode.
@@ -139,9 +159,14 @@ Start coarse_start(Context& context, const Design& design, const Response& respo
   std::sort(rows.begin(), rows.end());
   const Design fewer = design.on_rows(rows);
   const Response observed = response.on_rows(rows);
-  start = coarse_start(context, fewer, observed, settings, std::move(start));
+  SolverSettings thinned = settings;
+  if (!settings.own_columns.empty()) {
+    thinned.own_columns.clear();
+    for (const Index row : rows) thinned.own_columns.push_back(settings.own_columns[row]);
+  }
+  start = coarse_start(context, fewer, observed, thinned, std::move(start));
   Solution solution{make_posterior(context, fewer, observed, start, Posterior::kRoughMode)};
-  Search search(context, settings, solution);
+  Search search(context, thinned, solution);
   search.explore(tuning::kCoarseHaste);
   search.recover();
   return solution.posterior->as_start();

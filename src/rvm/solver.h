@@ -20,6 +20,8 @@ struct SolverSettings {
   // every scan, the others (kernel centres) in samples.
   IndexList standing;
   IndexList sampled;
+  // For each row, the sampled column that is centred on it; or empty.
+  IndexList own_columns;
 
   // Must the result be a local optimum over every candidate?
   bool exhaustive = true;

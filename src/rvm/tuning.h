@@ -49,6 +49,10 @@ constexpr Index sample_size(Index model_size) {
   return model_size == 0 ? kWhenEmpty : kAtLeast + kPerWeight * model_size;
 }
 
+// A narrow spike or a small cluster has few candidates, which an even sample may never reach. So
+// for each kEvenDrawsPerAimedDraw, one more is drawn where the model errs most.
+constexpr Index kEvenDrawsPerAimedDraw = 8;
+
 // How many rows estimate a candidate's sparsity. The estimate is a regression on the model's
 // columns, which needs several rows for each if it is to leave a residual.
 constexpr Index sketch_rows(Index model_size) {

@@ -47,25 +47,32 @@ void average_query(Context& context, const Neighbours& neighbours, double power,
 
 }  // namespace
 
-DualSolution solve_dual(Context& context, const Design& kernel, const ConstVectorRef& values,
+DualSolution solve_dual(Context& context, const Design& kernel, const ConstMatrixRef& values,
                         const ConstVectorRef& ridge, bool with_intercept) {
   const Index count = kernel.rows();
-  require(kernel.columns() == count && values.size() == count && ridge.size() == count,
+  require(kernel.columns() == count && values.rows() == count && ridge.size() == count,
           "The kernel matrix and the outcome differ in size.");
-  Matrix system(count, count);
-  kernel.fill(context, 0, index_range(count), system);
+  // The factorisation reads only the lower triangle.
+  Matrix system = Matrix::Zero(count, count);
+  context.parallel_for(count, Design::kBlockColumns, [&](Index start, Index width) {
+    kernel.fill(context, start, index_range(width, start),
+                system.block(start, start, count - start, width));
+  });
   require_finite(system.sum());
   system.diagonal() += ridge;
   const Cholesky factor(context, std::move(system));
 
-  DualSolution solution{0, factor.solve(values), Vector::Zero(count)};
-  const Matrix root = factor.inverse_root(context);
-  for (Index j = 0; j < count; ++j) solution.diagonal += root.col(j).cwiseAbs2();
+  DualSolution solution{Vector::Zero(values.cols()), values,
+                        squared_row_norms(factor.inverse_root(context))};
+  for (Index k = 0; k < values.cols(); ++k) {
+    context.check_interrupt();
+    solution.coefficients.col(k) = factor.solve(values.col(k));
+  }
   if (with_intercept) {
     // With v = A^-1 1, the inverse A^-1 becomes A^-1 - v v' / 1'v.
     const Vector ones = factor.solve(Vector::Ones(count));
-    solution.intercept = solution.coefficients.sum() / ones.sum();
-    solution.coefficients -= solution.intercept * ones;
+    solution.intercepts = solution.coefficients.colwise().sum() / ones.sum();
+    solution.coefficients -= ones * solution.intercepts.transpose();
     solution.diagonal -= ones.cwiseAbs2() / ones.sum();
   }
   return solution;

@@ -1,0 +1,107 @@
+# A kernel that learned its metric from a fit's rows suits those rows better than
+# it will suit new ones, and the fit's posterior cannot tell. kern_auto() has
+# measured that gap on held-out rows, and here the fit pays for it. The
+# calibration's `optimism` is a list: for numbers the `ratio` of the honest
+# predictive variance to the posterior's; for classes the `slope` by which log
+# odds shrink, and the `origin` that they shrink towards.
+
+#' Charge a fit for what its kernel learned from the same rows
+#'
+#' @param fit A `bayeskern_fit` without an `optimism`.
+#' @return `fit`.
+#' @noRd
+with_optimism <- function(fit) {
+  maps <- kernel_maps(fit$design$kernel)
+  blueprint <- fit$training$blueprint
+  if (length(maps) == 0 || !(blueprint$scale || blueprint$intercept)) {
+    return(fit)
+  }
+  # Only the rows that taught a map are flattered by it.
+  rows <- max(first_equal_row_count(fit), 1)
+  charge <- function(part) {
+    sum(vapply(maps, function(map) min(map$rows / rows, 1) * part(map), 0))
+  }
+  if (fit$family$conjugate) {
+    ratio <- exp(2 * charge(function(map) map$optimism$loss))
+    if (ratio > 1) fit$calibration$optimism <- list(ratio = ratio)
+  } else {
+    slope <- exp(charge(function(map) log(map$optimism$slope)))
+    if (slope < 1) {
+      origin <- steady_origin(fit, slope)
+      fit$calibration$optimism <- list(slope = slope, origin = origin)
+    }
+  }
+  fit
+}
+
+first_equal_row_count <- function(fit) sum(!duplicated(cbind(first_equal_row(fit$training$x), as.numeric(fit$training$response$y))))
+
+#' The log odds to shrink towards, so that each class keeps its expected count
+#'
+#' @param fit A `bayeskern_fit` for classes.
+#' @param slope Number below 1.
+#' @return Double vector with an element for each latent function.
+#' @noRd
+steady_origin <- function(fit, slope) {
+  training <- fit$training
+  rows <- private_sample(nrow(training$x), most_origin_rows)
+  mean <- latent_prediction(fit, take_rows(training$x, rows), "none")$mean
+  log_counts <- function(mean) {
+    shares <- outcome_mean(fit$family, list(mean = mean))
+    log(colSums(training$response$weights[rows] * shares) + 1e-100)
+  }
+  wanted <- log_counts(mean)
+  shift <- double(ncol(mean))
+  # Iterative scaling: each class's log odds move by the log of what it lacks.
+  for (step in seq_len(origin_steps)) {
+    lack <- wanted - log_counts(t(slope * t(mean) + shift))
+    shift <- shift + if (ncol(mean) == 1) diff(lack) / 2 else lack
+  }
+  shift / (1 - slope)
+}
+most_origin_rows <- 5000
+origin_steps <- 30
+
+#' Apply a fit's optimism to its latent functions
+#'
+#' @inheritParams latent_prediction
+#' @param latent List, as from `latent_prediction()`.
+#' @return A list like `latent`.
+#' @noRd
+discounted <- function(fit, latent, variance) {
+  optimism <- fit$calibration$optimism
+  if (!is.null(optimism$slope)) {
+    centred <- t(latent$mean) - optimism$origin
+    latent$mean <- t(optimism$origin + optimism$slope * centred)
+  } else if (!is.null(optimism) && variance == "calibrated") {
+    latent$variance <- latent$variance + excess_variance(fit, latent$variance)
+  }
+  latent
+}
+
+#' The variance that a regression's optimism adds to its latent function
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param variance Double vector or matrix. The latent variance without it.
+#' @return An object like `variance`.
+#' @noRd
+excess_variance <- function(fit, variance) {
+  noise <- (noise_level(outcome_family(fit)) / fit$family$noise_unit)^2
+  (fit$calibration$optimism$ratio - 1) * (variance + noise)
+}
+
+#' Widen the roots of a regression's covariance by its optimism
+#'
+#' @inheritParams latent_prediction
+#' @param roots List, as from `latent_roots()`.
+#' @return A list like `roots`.
+#' @noRd
+discounted_roots <- function(fit, roots, variance) {
+  if (is.null(fit$calibration$optimism$ratio) || variance != "calibrated") {
+    return(roots)
+  }
+  lapply(roots, function(root) {
+    own <- pmax(rowSums(root^2), .Machine$double.xmin)
+    root / sqrt(own) * sqrt(own + excess_variance(fit, own))
+  })
+}

@@ -1,0 +1,176 @@
+#' A kernel that learns from the data
+#'
+#' `kern_auto()` learns how to transform, weigh and combine the inputs, and how
+#' smooth the function is. On tables of mixed columns it is usually the most
+#' accurate kernel here. `learned_kernel()` gives the kernel of a fit, to use
+#' again.
+#'
+#' @section What is learned:
+#' The result is \eqn{k(P b(x), P b(z))}, in three steps.
+#'
+#' * **Bends** \eqn{b}. A column that is skewed, or has outliers, goes through
+#'   \eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and like a
+#'   logarithm far from it. Numeric columns are then standardised, whatever the
+#'   model's `scale`.
+#' * **A metric** \eqn{P}. A quick kernel ridge regression is fitted to the
+#'   outcome, or to the indicators of its classes. The mean outer product of
+#'   that fit's gradient shows which directions matter. The inputs are weighed
+#'   by its diagonal, or combined by a root of it, and the step is repeated
+#'   (Radhakrishnan et al., 2024). Of over 200 columns, only the 200 or so
+#'   directions in which the rows vary most are combined.
+#' * **The smoothness** of \eqn{k}: that of [kern_rbf()], [kern_matern()] or
+#'   [kern_exponential()]. The model then learns its lengthscale as usual.
+#'
+#' Each step stays only if it predicts held-out rows better. So the result may
+#' be one width on the inputs as they were. `print()` and [summary()] say what
+#' was chosen, and `plot(fit, "relevance")` ranks the inputs.
+#'
+#' At most 1,200 rows teach the kernel, with rare classes well among them, so
+#' beyond that its cost does not grow.
+#'
+#' @section Honest error bars:
+#' A metric fits the rows that taught it better than it will fit new ones. That
+#' gap is measured by cross-validation, with the metric learned anew in each
+#' fold, and is charged to the fit: a regression's
+#' [calibrated][bayeskern-uncertainty] variance grows, and a classifier's log
+#' odds shrink towards their average. [log_evidence()] and [loo_predictions()]
+#' take the metric as given, so they flatter it. Compare it with other kernels
+#' by [cv_fit()].
+#'
+#' @inheritParams kernels
+#' @param fit A fit that has a kernel.
+#' @param hold Logical. `FALSE` leaves the hyperparameters that the fit learned
+#'   free, starting from their values. What `kern_auto()` chose stays either way.
+#' @return An object of class `bayeskern_kernel`. One that `kern_auto()` learned
+#'   keeps the data's own units, so it is the same function in every model and
+#'   in [kernel_matrix()].
+#' @references Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M.
+#'   (2024). Mechanism for feature learning in neural networks and
+#'   backpropagation-free machine learning models. *Science*, 383, 1461-1467.
+#' @examples
+#' fit <- rvm(log(perf) ~ . - name - estperf, MASS::cpus, kern_auto())
+#' summary(fit)
+#'
+#' kernel <- learned_kernel(fit)
+#' kernel_matrix(kernel, MASS::cpus[1:3, 2:7])
+#' kernel_ridge(MASS::cpus[2:7], log(MASS::cpus$perf), kernel)
+#' @export
+kern_auto <- function(columns = NULL) {
+  new_composite("auto", list(kern_rbf()), list(), columns, "numbers")
+}
+
+# Once it has learned, the kernel has a `map` from the inputs to those of its
+# one part. That is a list of
+#
+# * `columns` and `inputs`: character vectors, the name of each column and of the
+#   variable that it encodes;
+# * `knee` and `reach`: its bend (kernel-bend.R), in the data's units;
+# * `centre` and `spread`, which then standardise it;
+# * `projection`: a double vector of weights for the columns, or a matrix that
+#   combines them; and the `form` and the `rounds` by which that was learned;
+# * `rows`, how many taught it, and the `optimism` of its fit to those.
+
+#' Weigh or combine some columns
+#'
+#' @param x Double matrix.
+#' @param projection Double vector or matrix, as in a map.
+#' @return Double matrix with the same rows.
+#' @noRd
+projected <- function(x, projection) {
+  if (is.matrix(projection)) {
+    matrix_product(x, projection)
+  } else {
+    x * rep(projection, each = nrow(x))
+  }
+}
+
+#' Bend and standardise columns as a map says
+#'
+#' @param x Double matrix of the map's columns, in the data's units.
+#' @param map List. A map.
+#' @return Double matrix like `x`.
+#' @noRd
+shaped_columns <- function(x, map) {
+  t((t(bent_columns(x, map)) - map$centre) / map$spread)
+}
+
+#' The inputs of a learned kernel's part
+#'
+#' @param kernel A prepared `bayeskern_kernel` from `kern_auto()`.
+#' @param inputs The result of `selected_inputs()`.
+#' @return Double matrix.
+#' @noRd
+mapped_inputs <- function(kernel, inputs) {
+  map <- kernel$map
+  given <- in_data_units(kernel, inputs)
+  # A level that these data lack is an indicator that is always 0.
+  x <- given[, kernel$order, drop = FALSE]
+  x[, is.na(kernel$order)] <- 0
+  projected(shaped_columns(x, map), map$projection)
+}
+
+#' Find a map's columns among a kernel's inputs
+#'
+#' @param kernel A `bayeskern_kernel` from `kern_auto()`, from `locate_inputs()`.
+#' @param layout List from `input_layout()`.
+#' @return `kernel`, with the `order` of those columns.
+#' @noRd
+locate_map <- function(kernel, layout) {
+  map <- kernel$map %||% abort(
+    "argument", "{.fn kern_auto} has no values until it has seen an outcome.",
+    "Fit a model with it, and take the {.fn learned_kernel} of that."
+  )
+  places <- kernel$places %||% seq_along(layout$input)
+  if (!setequal(layout$input[places], map$inputs)) {
+    abort(
+      "argument",
+      "This kernel was learned for {.var {unique(map$inputs)}},",
+      "but its inputs are now {.var {unique(layout$input[places])}}.",
+      "Use {.fn kern_auto} to learn another."
+    )
+  }
+  kernel$order <- match(map$columns, layout$column[places])
+  kernel
+}
+
+#' The maps that the parts of a kernel have learned
+#'
+#' @param kernel A `bayeskern_kernel`, or `NULL`.
+#' @return List of maps.
+#' @noRd
+kernel_maps <- function(kernel) {
+  c(
+    if (!is.null(kernel$map)) list(kernel$map),
+    unlist(lapply(kernel$parts, kernel_maps), recursive = FALSE)
+  )
+}
+
+#' Say in words what the parts of a kernel have learned
+#'
+#' @inheritParams kernel_maps
+#' @return Named character vector, or `NULL`.
+#' @noRd
+map_fields <- function(kernel) {
+  unlist(lapply(kernel_maps(kernel), function(map) {
+    bent <- encodeString(map$columns[is.finite(map$reach)])
+    metric <- if (is.matrix(map$projection)) {
+      paste("columns combined along", count_of(ncol(map$projection), "direction"))
+    } else {
+      "a weight for each column"
+    }
+    c(
+      "Bent columns" = if (length(bent) == 0) {
+        "none"
+      } else {
+        sprintf("%d (%s)", length(bent), toString(bent, width = 45))
+      },
+      Metric = if (map$rounds == 0) {
+        "one width for all columns"
+      } else {
+        sprintf(
+          "%s (%s on %d rows)", metric, count_of(map$rounds, "round"), map$rows
+        )
+      }
+    )
+  }))
+}

@@ -1,0 +1,84 @@
+# A search can settle on a wide kernel that takes fine detail for noise, and no
+# gradient leads away from there. But detail shows in the residuals: rows that
+# are close together then err in the same direction. This finds how close.
+
+# Neighbours' residuals must agree by this many standard errors. A false alarm
+# costs only one more search.
+least_agreement <- 3
+
+# With fewer pairs of neighbours than this, a finer grid can show nothing.
+least_neighbour_pairs <- 10
+
+# The finest grid has cells this many halvings below the inputs' range.
+most_halvings <- 24
+
+#' The lengthscales that would catch what a fit has left in its residuals
+#'
+#' @param kernel A prepared `bayeskern_kernel`, with all its values.
+#' @param x Double matrix of inputs.
+#' @param residuals Double matrix with a row for each input.
+#' @return A list with an element for each find, the clearest first. That is a
+#'   list of the `place` of a lengthscale in `kernel_parameters()`, the `width`
+#'   that it should have, and the `agreement` that speaks for it.
+#' @noRd
+overlooked_detail <- function(kernel, x, residuals) {
+  parameters <- kernel_parameters(kernel)
+  kernels <- leaves(kernel)
+  features <- leaves(features_of(kernel, x))
+  finds <- lapply(which(learned_widths(kernel)), function(place) {
+    leaf <- parameters$leaf[place]
+    if (!kernels[[leaf]]$type %in% decaying_types) {
+      return(NULL)
+    }
+    inputs <- features[[leaf]]$own
+    if (kernels[[leaf]]$ard) {
+      column <- place - match(parameters$group[place], parameters$group) + 1
+      inputs <- inputs[, column, drop = FALSE]
+    }
+    find <- closest_agreement(inputs, residuals)
+    find$width <- max(find$width, parameters$lower[place])
+    if (find$agreement > least_agreement &&
+      find$width < parameters$value[place]) {
+      c(find, place = place)
+    }
+  })
+  finds <- Filter(length, finds)
+  finds[order(-vapply(finds, `[[`, 0, "agreement"))]
+}
+
+#' The distance within which residuals agree most
+#'
+#' The inputs are cut into a grid of ever smaller cells. Over the pairs of rows
+#' that share a cell, the sum of the products of their residuals is compared
+#' with the standard error that it has if they are independent.
+#'
+#' @param inputs Double matrix.
+#' @inheritParams overlooked_detail
+#' @return A list: the `agreement` in standard errors, and the `width`, which is
+#'   half a cell's.
+#' @noRd
+closest_agreement <- function(inputs, residuals) {
+  best <- list(agreement = 0, width = Inf)
+  ranges <- apply(inputs, 2, range)
+  offsets <- t(t(inputs) - ranges[1, ])
+  # Irrational multiples give each cell a sum of its own.
+  multiples <- sqrt(pi + seq_len(ncol(inputs)))
+  residuals <- residuals / max(abs(residuals), .Machine$double.xmin)
+  # Rows with equal inputs count as one, since no lengthscale parts them.
+  places <- c(offsets %*% multiples)
+  residuals <- rowsum(residuals, places, reorder = FALSE)
+  offsets <- offsets[!duplicated(places), , drop = FALSE]
+  powers <- cbind(1, rowSums(residuals^2), residuals)
+  sizes <- max(diff(ranges)) / 2^seq_len(most_halvings)
+  for (size in sizes[sizes > 0]) {
+    sums <- rowsum(powers, floor(offsets / size) %*% multiples, reorder = FALSE)
+    if (sum(choose(sums[, 1], 2)) < least_neighbour_pairs) break
+    products <- sum(sums[, -(1:2)]^2) - sum(powers[, 2])
+    variance <- 2 * (sum(sums[, 2]^2) - sum(powers[, 2]^2))
+    agreement <- if (variance > 0) products / sqrt(variance) else 0
+    if (agreement > best$agreement) {
+      best <- list(agreement = agreement, width = size / 2)
+    }
+  }
+  best
+}
