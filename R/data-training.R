@@ -68,6 +68,7 @@ training_data <- function(call, frame, caller, readers, task = NULL,
       plotted_variables(given$variables, cases$rows)
     }
   )
+  check_far_values(training$x, training$blueprint, readers)
   if (contrasts) {
     training$redundant <- redundant_columns(cases$columns, training$blueprint)
   }

@@ -63,6 +63,39 @@ converged.bayeskern_fit <- function(fit, ...) {
   check_fit(fit)$converged
 }
 
+#' The kernel of a fit, to use again
+#'
+#' @param fit A fit that has a kernel.
+#' @param hold Logical. `TRUE` holds each hyperparameter at its value. `FALSE`
+#'   leaves those that the fit learned to be learned again, from there. What
+#'   [kern_auto()] chose stays either way.
+#' @param ... Must be empty.
+#' @return An object of class `bayeskern_kernel`, for any model or for
+#'   [kernel_matrix()]. A model such as [rvm()] has no use for the `variance` of
+#'   a lone kernel, so that is left for the next model to learn.
+#'
+#'   Lengthscales are in the standard deviations of whatever data the kernel is
+#'   given, unless the model has `scale = FALSE`. But one from [kern_auto()]
+#'   keeps the data's own units, and is the same function everywhere.
+#' @examples
+#' fit <- gaussian_process(mpg ~ wt + hp + qsec, mtcars, kern_rbf(ard = TRUE))
+#' kernel <- learned_kernel(fit)
+#' kernel
+#' rvm(mpg ~ wt + hp + qsec, mtcars, kernel)
+#' @export
+learned_kernel <- function(fit, ...) UseMethod("learned_kernel")
+
+#' @rdname learned_kernel
+#' @export
+learned_kernel.bayeskern_fit <- function(fit, ..., hold = TRUE) {
+  check_dots_empty(...)
+  kernel <- check_fit(fit)$design$kernel %||% refuse_request(fit, "kernel")
+  variances <- lapply(leaves(kernel), function(leaf) leaf$parameters$variance)
+  if (check_flag(hold, "hold")) kernel <- hold_all(kernel)
+  unused <- length(variances) == 1 && isTRUE(variances[[1]]$arbitrary)
+  if (unused) free_scale(kernel) else kernel
+}
+
 #' The relevance vectors of a fit
 #'
 #' @param fit A fit from [rvm()].

@@ -5,6 +5,14 @@
 # predictive variance to the posterior's; for classes the `slope` by which log
 # odds shrink, and the `origin` that they shrink towards.
 
+# The bends, the metric and the smoothness were each the best of several. So even
+# held-out rows flatter them, by about these nats in all.
+choice_nats <- 6
+
+# The origin is found on this many rows, in this many steps.
+most_origin_rows <- 5000
+origin_steps <- 30
+
 #' Charge a fit for what its kernel learned from the same rows
 #'
 #' @param fit A `bayeskern_fit` without an `optimism`.
@@ -17,13 +25,13 @@ with_optimism <- function(fit) {
     return(fit)
   }
   # Only the rows that taught a map are flattered by it.
-  rows <- max(first_equal_row_count(fit), 1)
+  rows <- length(distinct_rows(fit$training)$rows)
   charge <- function(part) {
     sum(vapply(maps, function(map) min(map$rows / rows, 1) * part(map), 0))
   }
   if (fit$family$conjugate) {
-    ratio <- exp(2 * charge(function(map) map$optimism$loss))
-    if (ratio > 1) fit$calibration$optimism <- list(ratio = ratio)
+    loss <- charge(function(map) map$optimism$loss + choice_nats / map$rows)
+    fit$calibration$optimism <- list(ratio = exp(2 * loss))
   } else {
     slope <- exp(charge(function(map) log(map$optimism$slope)))
     if (slope < 1) {
@@ -33,8 +41,6 @@ with_optimism <- function(fit) {
   }
   fit
 }
-
-first_equal_row_count <- function(fit) sum(!duplicated(cbind(first_equal_row(fit$training$x), as.numeric(fit$training$response$y))))
 
 #' The log odds to shrink towards, so that each class keeps its expected count
 #'
@@ -59,8 +65,6 @@ steady_origin <- function(fit, slope) {
   }
   shift / (1 - slope)
 }
-most_origin_rows <- 5000
-origin_steps <- 30
 
 #' Apply a fit's optimism to its latent functions
 #'

@@ -35,13 +35,41 @@ with_origin <- function(text, learned) {
   paste(text, if (learned) "(learned)" else "(held)")
 }
 
-#' A fit's kernel, and whether it was learned
+#' The lines about a fit's kernel
 #'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @return String.
+#' @param fit A `bayeskern_fit` with a kernel.
+#' @return Named character vector.
 #' @noRd
-describe_kernel <- function(kernel) {
-  with_origin(format(kernel), is_learned(kernel))
+describe_kernel <- function(fit) {
+  kernel <- fit$design$kernel
+  widths <- widths_in_units(kernel, names(fit$training$blueprint$spread))
+  c(
+    Kernel = with_origin(format(kernel), is_learned(kernel)),
+    "In data units" = if (length(widths) > 0) {
+      paste("lengthscale", toString(
+        sprintf("%.4g (%s)", widths, encodeString(names(widths))),
+        width = 45
+      ))
+    },
+    map_fields(kernel)
+  )
+}
+
+#' A kernel's lengthscales along the columns that were standardised
+#'
+#' @param kernel A prepared `bayeskern_kernel`, with all its values.
+#' @param columns Character vector. The names of the model's columns.
+#' @return Double vector in the data's units, named by column.
+#' @noRd
+widths_in_units <- function(kernel, columns) {
+  unlist(lapply(input_readers(kernel), function(node) {
+    if (!node$type %in% decaying_types) {
+      return(NULL)
+    }
+    spread <- node$units$spread
+    names(spread) <- columns[node$places %||% seq_along(spread)]
+    (spread * unname(node$parameters$lengthscale$value))[spread != 1]
+  }))
 }
 
 #' A fit's weighted error on its own rows

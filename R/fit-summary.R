@@ -75,7 +75,7 @@ fit_fields.bayeskern_fit <- function(fit) {
     Basis = if (!is.null(design$basis) && is.null(design$units)) {
       format(design$basis)
     },
-    Kernel = if (!is.null(design$kernel)) describe_kernel(design$kernel),
+    if (!is.null(design$kernel)) describe_kernel(fit),
     hyperparameter_fields(fit$hyperparameters, fit$learned),
     "Effective parameters" = sprintf("%.1f", fit$effective_parameters),
     "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),

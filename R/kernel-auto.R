@@ -2,8 +2,8 @@
 #'
 #' `kern_auto()` learns how to transform, weigh and combine the inputs, and how
 #' smooth the function is. On tables of mixed columns it is usually the most
-#' accurate kernel here. `learned_kernel()` gives the kernel of a fit, to use
-#' again.
+#' accurate kernel here. It is for [rvm()], [gaussian_process()] and
+#' [kernel_ridge()], alone or as a part of another kernel.
 #'
 #' @section What is learned:
 #' The result is \eqn{k(P b(x), P b(z))}, in three steps.
@@ -38,12 +38,8 @@
 #' by [cv_fit()].
 #'
 #' @inheritParams kernels
-#' @param fit A fit that has a kernel.
-#' @param hold Logical. `FALSE` leaves the hyperparameters that the fit learned
-#'   free, starting from their values. What `kern_auto()` chose stays either way.
-#' @return An object of class `bayeskern_kernel`. One that `kern_auto()` learned
-#'   keeps the data's own units, so it is the same function in every model and
-#'   in [kernel_matrix()].
+#' @return An object of class `bayeskern_kernel`. It has no values until a model
+#'   has learned them: [learned_kernel()] then gives it, to save or use again.
 #' @references Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M.
 #'   (2024). Mechanism for feature learning in neural networks and
 #'   backpropagation-free machine learning models. *Science*, 383, 1461-1467.
@@ -67,7 +63,7 @@ kern_auto <- function(columns = NULL) {
 # * `knee` and `reach`: its bend (kernel-bend.R), in the data's units;
 # * `centre` and `spread`, which then standardise it;
 # * `projection`: a double vector of weights for the columns, or a matrix that
-#   combines them; and the `form` and the `rounds` by which that was learned;
+#   combines them; and the `rounds` in which that was learned;
 # * `rows`, how many taught it, and the `optimism` of its fit to those.
 
 #' Weigh or combine some columns
@@ -101,12 +97,33 @@ shaped_columns <- function(x, map) {
 #' @return Double matrix.
 #' @noRd
 mapped_inputs <- function(kernel, inputs) {
-  map <- kernel$map
-  given <- in_data_units(kernel, inputs)
+  projected(shaped_inputs(kernel, inputs), kernel$map$projection)
+}
+
+#' A learned kernel's columns, bent and standardised
+#'
+#' @inheritParams mapped_inputs
+#' @return Double matrix.
+#' @noRd
+shaped_inputs <- function(kernel, inputs) {
+  x <- unname(in_data_units(kernel, inputs))[, kernel$order, drop = FALSE]
   # A level that these data lack is an indicator that is always 0.
-  x <- given[, kernel$order, drop = FALSE]
   x[, is.na(kernel$order)] <- 0
-  projected(shaped_columns(x, map), map$projection)
+  shaped_columns(x, kernel$map)
+}
+
+#' How much each column matters to a learned kernel
+#'
+#' @inheritParams mapped_inputs
+#' @param x Double matrix of inputs.
+#' @return Named double vector: how many lengthscales one standard deviation of
+#'   each column, once bent, moves an input.
+#' @noRd
+mapped_relevance <- function(kernel, x) {
+  spreads <- apply(shaped_inputs(kernel, selected_inputs(kernel, x)), 2, stats::sd)
+  stretches <- sqrt(rowSums(cbind(kernel$map$projection)^2))
+  width <- kernel$parts[[1]]$parameters$lengthscale$value
+  stats::setNames(spreads * stretches / width, kernel$map$columns)
 }
 
 #' Find a map's columns among a kernel's inputs
@@ -118,7 +135,8 @@ mapped_inputs <- function(kernel, inputs) {
 locate_map <- function(kernel, layout) {
   map <- kernel$map %||% abort(
     "argument", "{.fn kern_auto} has no values until it has seen an outcome.",
-    "Fit a model with it, and take the {.fn learned_kernel} of that."
+    "Give it to {.fn rvm}, {.fn gaussian_process} or {.fn kernel_ridge},",
+    "and take the {.fn learned_kernel} of that fit."
   )
   places <- kernel$places %||% seq_along(layout$input)
   if (!setequal(layout$input[places], map$inputs)) {

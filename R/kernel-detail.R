@@ -9,6 +9,10 @@ least_agreement <- 3
 # With fewer pairs of neighbours than this, a finer grid can show nothing.
 least_neighbour_pairs <- 10
 
+# Over more columns, only clusters of near copies share a small cell. A kernel so
+# narrow would see nothing else.
+most_grid_columns <- 4
+
 # The finest grid has cells this many halvings below the inputs' range.
 most_halvings <- 24
 
@@ -34,6 +38,9 @@ overlooked_detail <- function(kernel, x, residuals) {
     if (kernels[[leaf]]$ard) {
       column <- place - match(parameters$group[place], parameters$group) + 1
       inputs <- inputs[, column, drop = FALSE]
+    }
+    if (ncol(inputs) > most_grid_columns) {
+      return(NULL)
     }
     find <- closest_agreement(inputs, residuals)
     find$width <- max(find$width, parameters$lower[place])

@@ -95,7 +95,9 @@ hold_scale <- function(kernel, overall = TRUE) {
   if (length(parts) == 0) {
     if (overall && isTRUE(kernel$parameters$variance$learned)) {
       one <- within_limits(1, kernel$parameters$variance)
-      kernel$parameters$variance <- list(value = one, learned = FALSE)
+      kernel$parameters$variance <- list(
+        value = one, learned = FALSE, arbitrary = TRUE
+      )
     }
     return(kernel)
   }
@@ -108,6 +110,33 @@ hold_scale <- function(kernel, overall = TRUE) {
     overall
   )
   kernel$parts <- Map(hold_scale, parts, held)
+  kernel
+}
+
+#' Hold all of a kernel's hyperparameters at their values
+#'
+#' @param kernel A `bayeskern_kernel` with all its values.
+#' @return An object like `kernel`.
+#' @noRd
+hold_all <- function(kernel) {
+  for (name in names(kernel$parameters)) {
+    value <- kernel$parameters[[name]]$value
+    kernel$parameters[[name]] <- list(value = value, learned = FALSE)
+  }
+  kernel$parts <- lapply(kernel$parts, hold_all)
+  kernel
+}
+
+#' Leave a lone kernel's variance to be learned
+#'
+#' @param kernel A `bayeskern_kernel` with one leaf.
+#' @return An object like `kernel`.
+#' @noRd
+free_scale <- function(kernel) {
+  if (length(kernel$parts) == 0) {
+    kernel$parameters$variance <- as_hyperparameter(NULL, "variance")
+  }
+  kernel$parts <- lapply(kernel$parts, free_scale)
   kernel
 }
 

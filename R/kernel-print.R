@@ -9,6 +9,7 @@ format.bayeskern_kernel <- function(x, ...) {
     product = paste(parts, collapse = " * "),
     power = paste0(parts, "^", x$settings$degree),
     exp = paste0("exp(", parts, ")"),
+    auto = format_auto(x, parts),
     format_call(x$maker, shown_arguments(x), parts)
   )
 }
@@ -17,12 +18,25 @@ format.bayeskern_kernel <- function(x, ...) {
 #' @export
 print.bayeskern_kernel <- function(x, ...) {
   writeLines(format(x))
+  chosen <- map_fields(x)
+  writeLines(sprintf("%s: %s", names(chosen), chosen))
   parameters <- kernel_parameters(hold_scale(x))
   learned <- names(parameters$value)[parameters$learned]
   if (length(learned) > 0) {
     writeLines(strwrap(paste("Learned:", toString(learned)), exdent = 2))
   }
   invisible(x)
+}
+
+#' Write `kern_auto()`, with the kernel that it chose if it has
+#'
+#' @param kernel A `bayeskern_kernel` of that type.
+#' @param part String. Its part, as written.
+#' @return String.
+#' @noRd
+format_auto <- function(kernel, part) {
+  chosen <- if (!is.null(kernel$map)) sprintf("<%s>", part)
+  format_call(kernel$maker, list(columns = kernel$columns), chosen)
 }
 
 #' Write a kernel as a part of another

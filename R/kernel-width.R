@@ -91,6 +91,9 @@ constant_diagonal <- function(kernel) {
 #'   lengthscales; or `NULL` if the columns share a lengthscale.
 #' @noRd
 input_relevance <- function(kernel, x) {
+  if (identical(kernel$type, "auto")) {
+    return(mapped_relevance(kernel, x))
+  }
   kernels <- leaves(kernel)
   ard <- vapply(kernels, `[[`, NA, "ard")
   if (!any(ard)) {

@@ -29,6 +29,13 @@ least_gradient_rows <- 200
 # An axis whose share of the variance is below this is dropped.
 least_axis_share <- 1e-8
 
+# A model's smoother kernel follows a metric further than the rough pilot does, so
+# its optimism is this many times the pilot's.
+optimism_margin <- 1.5
+
+# Fewer rows lower a pilot's slope by a factor within these limits.
+fewer_rows_slopes <- list(lower = 0.8, upper = 1)
+
 #' Take a metric one round further
 #'
 #' @param state List of a `projection`, and the `pilot` that was fitted under it.
@@ -148,10 +155,12 @@ held_out_score <- function(folds, x, lesson) {
 #' @param pilot List. A rough pilot on inputs without a metric.
 #' @inheritParams next_metric
 #' @param forms Character vector. The names of the forms to try.
+#' @param least_gain Number. The nats that a metric must gain in all.
 #' @return `NULL` if no metric gains. Otherwise a list of the `projection`, the
 #'   `rounds`, and the `optimism` from `metric_optimism()`.
 #' @noRd
-learn_metric <- function(pilot, lesson, forms = names(metric_forms)) {
+learn_metric <- function(pilot, lesson, forms = names(metric_forms),
+                         least_gain = least_map_gain) {
   x <- pilot$z
   rows <- seq_len(nrow(x))
   count <- within_limits(round(rows_in_all_folds / nrow(x)), metric_folds)
@@ -169,7 +178,7 @@ learn_metric <- function(pilot, lesson, forms = names(metric_forms)) {
   scores <- lapply(forms, best_rounds, folds = folds, x, lesson, plain)
   chosen <- which.min(vapply(scores, `[[`, 0, "loss"))
   best <- scores[[chosen]]
-  if (nrow(x) * (plain$loss - best$loss) < least_map_gain) {
+  if (nrow(x) * (plain$loss - best$loss) < least_gain) {
     return(NULL)
   }
   state <- start(pilot)
@@ -177,8 +186,11 @@ learn_metric <- function(pilot, lesson, forms = names(metric_forms)) {
     state <- next_metric(state, forms[[chosen]], x, lesson)
   }
   list(
-    projection = state$projection, rounds = best$rounds, form = names(chosen),
-    optimism = metric_optimism(list(plain, best), list(pilot, state$pilot))
+    projection = state$projection, rounds = best$rounds,
+    optimism = metric_optimism(
+      list(plain = plain, mapped = best),
+      list(plain = pilot, mapped = state$pilot)
+    )
   )
 }
 
@@ -187,15 +199,18 @@ learn_metric <- function(pilot, lesson, forms = names(metric_forms)) {
 #' Folds also lose by having fewer rows. So each score is taken relative to the
 #' same score without a metric.
 #'
-#' @param held_out,left_out Lists of the scores without and with the metric: on
-#'   rows that it never saw, and on rows that only the pilot left out.
+#' @param held_out,left_out Lists of the scores `plain` and `mapped`, without and
+#'   with the metric: on rows that it never saw, and on rows that only the pilot
+#'   left out.
 #' @return A list of the `loss`, in nats for each row; and for classes the ratio
 #'   of the honest `slope` to the one that the rows suggest.
 #' @noRd
 metric_optimism <- function(held_out, left_out) {
-  change <- function(scores, name, by) by(scores[[2]][[name]], scores[[1]][[name]])
+  gap <- function(kind) held_out[[kind]]$loss - left_out[[kind]]$loss
+  ratio <- function(kind) held_out[[kind]]$slope / left_out[[kind]]$slope
+  fewer_rows <- within_limits(ratio("plain"), fewer_rows_slopes)
   list(
-    loss = max(change(held_out, "loss", `-`) - change(left_out, "loss", `-`), 0),
-    slope = min(change(held_out, "slope", `/`) / change(left_out, "slope", `/`), 1)
+    loss = optimism_margin * max(gap("mapped") - gap("plain"), 0),
+    slope = min(ratio("mapped") / fewer_rows, 1)
   )
 }

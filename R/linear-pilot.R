@@ -9,7 +9,7 @@ rough_pilot <- list(smoothness = 0.5, width = 3, ridge = 0.04)
 
 # A ridge is tried at multiples of this, within these limits.
 ridge_step <- 4
-ridge_limits <- list(lower = 1e-9, upper = 100)
+ridge_limits <- list(lower = 1e-10, upper = 100)
 
 # A pilot is tuned until a step gains less than this, in nats for each row.
 least_pilot_gain <- 0.002

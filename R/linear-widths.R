@@ -5,6 +5,9 @@
 # No column's lengthscale is more than this many times the most relevant one's.
 most_width_ratio <- 1e4
 
+# The ratios must gain this many nats on held-out rows.
+least_widths_gain <- 3
+
 #' Should a kernel's lengthscales get their ratios from a metric?
 #'
 #' @param kernel A prepared `bayeskern_kernel`.
@@ -31,7 +34,7 @@ with_validated_widths <- function(kernel, problem) {
   if (nrow(x) >= least_teaching_rows) {
     lesson <- new_lesson(sample)
     pilot <- tuned_pilot(rough_pilot, projected(x, 1 / widths), lesson)
-    weights <- learn_metric(pilot, lesson, "weighed")$projection %||% 1
+    weights <- learn_metric(pilot, lesson, "weighed", least_widths_gain)$projection %||% 1
     widths <- widths * pmin(1 / weights, most_width_ratio)
   }
   widths <- widths * typical_distance(projected(x, 1 / widths)) / 2

@@ -1,7 +1,12 @@
 # How kern_auto() learns its map: the bends, then a metric (linear-metric.R),
 # then the smoothness.
 
-# The smoothness is judged on this many rows, over the latent functions' root.
+# The smoothnesses that a model on all its rows may take. An RVM would need a
+# vector at nearly every row for the roughest.
+dense_smoothnesses <- c(0.5, 1.5, Inf)
+sparse_smoothnesses <- c(1.5, Inf)
+
+# The smoothness is judged on this many rows.
 most_smoothness_rows <- 500
 
 # A map that a rough pilot chose is given up if the inputs as they were gain this
@@ -14,7 +19,7 @@ least_plain_gain <- 0.02
 #' @param problem List from `new_problem()`.
 #' @param blueprint List from `new_blueprint()`.
 #' @param smoothnesses Double vector. Those that suit the model, as for
-#'   `smooth_kernel()`.
+#'   `smooth_kernel()`. Classes, and very few rows, get the first.
 #' @return An object like `kernel`.
 #' @noRd
 with_learned_maps <- function(kernel, problem, blueprint, smoothnesses) {
@@ -98,7 +103,11 @@ with_shape <- function(map, x, bending) {
   c(map, column_moments(bent_columns(x, map), indicator))
 }
 
-#' Choose among maps and smoothnesses by the evidence of a process
+#' Choose a smoothness for each map, and then the better map
+#'
+#' For classes the evidence favours smooth kernels that predict worse, so there
+#' is no choice. Their kernel is also kept from growing ever wider, which takes
+#' time and changes nothing.
 #'
 #' @param kernel A `bayeskern_kernel` from `kern_auto()`.
 #' @param maps List from `candidate_maps()`.
@@ -107,26 +116,44 @@ with_shape <- function(map, x, bending) {
 #' @return `kernel`, with its `map` and its part.
 #' @noRd
 with_smoothness <- function(kernel, maps, sample, blueprint, smoothnesses) {
-  if (!sample$response$family$conjugate || length(sample$rows) < least_teaching_rows) {
-    kernel$map <- maps[[1]]; kernel$maps <- maps
-    z <- projected(shaped_columns(sample$x, maps[[1]]), maps[[1]]$projection)
-    kernel$parts <- list(smooth_kernel(smoothnesses[1], learn(upper = 3 * typical_distance(z))))
+  count <- length(sample$rows)
+  mapped <- function(map, x) projected(shaped_columns(x, map), map$projection)
+  if (!sample$response$family$conjugate || count < least_teaching_rows) {
+    kernel$map <- maps[[1]]
+    widest <- rough_pilot$width * typical_distance(mapped(maps[[1]], sample$x))
+    kernel$parts <- list(smooth_kernel(smoothnesses[1], learn(upper = widest)))
     return(kernel)
   }
-  sample <- problem_rows(sample, seq_len(min(length(sample$rows), most_smoothness_rows)))
-  losses <- vapply(maps, function(map) {
-    sample$x <- projected(shaped_columns(sample$x, map), map$projection)
-    evidence <- vapply(smoothnesses, function(smoothness) {
-      part <- prepare_kernel(smooth_kernel(smoothness), sample$x)
-      dense_search(part, sample, blueprint, averaged = FALSE)$log_evidence
-    }, 0)
-    map$optimism$loss - evidence / length(sample$rows)
-  }, smoothnesses)
-  losses <- matrix(losses, ncol = length(maps))
-  kernel$maps <- maps; kernel$tried <- t(losses)
-  losses[, -1] <- losses[, -1] + least_plain_gain
-  best <- arrayInd(which.min(losses), dim(losses))
-  kernel$map <- maps[[best[2]]]
-  kernel$parts <- list(smooth_kernel(smoothnesses[best[1]]))
+  sample <- problem_rows(sample, seq_len(min(count, most_smoothness_rows)))
+  pilots <- lapply(maps, function(map) {
+    sample$x <- mapped(map, sample$x)
+    likeliest_pilot(sample, blueprint, smoothnesses)
+  })
+  losses <- mapply(function(map, pilot) map$optimism$loss + pilot$loss, maps, pilots)
+  best <- which.min(losses + least_plain_gain * (seq_along(maps) > 1))
+  kernel$map <- maps[[best]]
+  kernel$parts <- list(smooth_kernel(pilots[[best]]$smoothness))
   kernel
+}
+
+#' The pilot whose smoothness, width and ridge a process finds likeliest
+#'
+#' @param sample List from `problem_rows()`: a regression on mapped inputs.
+#' @inheritParams with_learned_maps
+#' @return List. A pilot.
+#' @noRd
+likeliest_pilot <- function(sample, blueprint, smoothnesses) {
+  searches <- lapply(smoothnesses, function(smoothness) {
+    kernel <- prepare_kernel(smooth_kernel(smoothness), sample$x)
+    dense_search(kernel, sample, blueprint, averaged = FALSE)
+  })
+  best <- which.max(vapply(searches, `[[`, 0, "log_evidence"))
+  values <- as.list(process_values(searches[[best]]$process))
+  noise_sd <- values$noise_sd / sample$response$family$noise_unit
+  settings <- list(
+    smoothness = smoothnesses[best],
+    width = values$lengthscale / typical_distance(sample$x),
+    ridge = within_limits(noise_sd^2 / values$variance, ridge_limits)
+  )
+  new_pilot(settings, sample$x, new_lesson(sample))
 }

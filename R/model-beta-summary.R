@@ -89,7 +89,7 @@ fit_fields.bayeskern_beta_classifier <- function(fit) {
   c(
     describe_data(fit),
     Prior = describe_by_class(fit$class_prior),
-    Kernel = describe_kernel(fit$design$kernel),
+    describe_kernel(fit),
     if (is_sampled(fit)) {
       c(
         Chains = sprintf("%d of %d draws", ncol(fit$draws), nrow(fit$draws)),

@@ -138,7 +138,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   process <- new_process(problem, inference, inducing, training$blueprint)
   check_process(process, problem)
   kernel <- with_learned_maps(
-    kernel, problem, training$blueprint, c(0.5, 1.5, Inf)
+    kernel, problem, training$blueprint, dense_smoothnesses
   )
   design <- new_design(
     hold_scale(kernel, overall = FALSE), NULL, problem$x, training$blueprint

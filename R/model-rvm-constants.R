@@ -43,6 +43,24 @@ irrelevance_reward <- 3
 # nearly right.
 small_step_share <- 0.1
 
+# Scouts (model-rvm-scout.R) ---------------------------------------------------
+
+# With fewer rows for each hyperparameter, the scout's kernel keeps its shape.
+least_rows_to_climb <- 10
+
+# To replace a metric's, a scout's lengthscales must each gain this many nats.
+width_charge <- 1.5
+
+# A scout leads an RVM through every row only up to this many, and if a row has
+# on average this correlation with its nearest neighbour. With less, the kernel
+# is just noise.
+most_stalled_rows <- 40
+least_neighbour_correlation <- 0.45
+
+# Detail in the residuals gets a search of its own if it is this many times finer
+# than the kernel. The ladder has tried what is nearer.
+least_detail_ratio <- 3
+
 # Selection (model-rvm-select.R) -----------------------------------------------
 
 # Beside the cost of the search, a basis function pays this many nats. That

@@ -3,10 +3,6 @@
 # search knows how to start. So a process on a sample of the rows, the *scout*,
 # goes ahead. On few rows it is the judge (model-rvm-judge.R) too.
 
-# A scout may lead an RVM to pass through every row only if, on average, a row
-# has this correlation with its nearest neighbour. With less, that is just noise.
-least_neighbour_correlation <- 0.45
-
 #' Find where an RVM's search should start
 #'
 #' @param design List. The RVM's design.
@@ -19,36 +15,62 @@ least_neighbour_correlation <- 0.45
 #' @noRd
 new_scout <- function(design, dense, problem, blueprint) {
   kernel <- design$kernel
-  count <- sum(kernel_parameters(kernel)$learned)
-  rows <- length(problem$rows)
+  if (!is_learned(kernel) || !is_same_form(kernel, dense)) {
+    return(list())
+  }
   most <- most_judged_rows / problem$response$family$outputs
-  if (count == 0 || !is_same_form(kernel, dense)) {
-    return(list())
+  whole <- length(problem$rows) <= most
+  judging <- whole && is.null(design$basis) && !problem$textbook
+  validated <- needs_validated_widths(kernel, problem)
+  leading <- !has_one_width(kernel) && (whole || !validated)
+  learned <- if (judging || leading) {
+    rows <- if (!whole) utils::head(search_order(problem), most)
+    sample <- if (whole) problem else problem_rows(problem, rows)
+    unless_failed(dense_search(dense, sample, blueprint))
   }
-  if (needs_validated_widths(kernel, problem)) {
-    return(list(kernel = with_validated_widths(kernel, problem), settled = TRUE))
+  scout <- list(learned = if (judging) learned)
+  if (leading && !is.null(learned)) {
+    scout$kernel <- with_scouted_values(kernel, learned$process$kernel)
+    scout$settled <- whole && is_underdetermined(kernel, problem)
   }
-  if (has_one_width(kernel)) {
-    judged <- rows <= most && is.null(design$basis) && !problem$textbook
-    return(list(
-      learned = if (judged) unless_failed(dense_search(dense, problem, blueprint))
-    ))
+  if (validated) {
+    scout$kernel <- safer_widths(kernel, scout$kernel, learned, problem, blueprint)
+    scout$settled <- TRUE
   }
-  if (rows > most) {
-    problem <- problem_rows(problem, utils::head(search_order(problem), most))
+  scout
+}
+
+#' Would an RVM's own gradient fit the noise of labels, or of few rows?
+#'
+#' @param kernel A prepared `bayeskern_kernel`.
+#' @inheritParams new_scout
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_underdetermined <- function(kernel, problem) {
+  count <- sum(kernel_parameters(kernel)$learned)
+  !problem$textbook && (!problem$response$family$conjugate ||
+    length(problem$rows) <= least_rows_to_climb * count)
+}
+
+#' A classifier's lengthscales: those of a metric, unless a scout's are far better
+#'
+#' @param kernel A prepared `bayeskern_kernel` with `ard`.
+#' @param scouted That kernel with a scout's values, or `NULL`.
+#' @param learned List from `dense_search()` on all the rows, or `NULL`.
+#' @inheritParams new_scout
+#' @return An object like `kernel`, with all its values.
+#' @noRd
+safer_widths <- function(kernel, scouted, learned, problem, blueprint) {
+  validated <- with_validated_widths(kernel, problem)
+  if (is.null(scouted)) {
+    return(validated)
   }
-  learned <- unless_failed(dense_search(dense, problem, blueprint))
-  if (is.null(learned)) {
-    return(list())
-  }
-  # The RVM's own gradient would fit the noise of few rows, or of labels.
-  unsure <- rows <= getOption("few", rows_per_hyperparameter) * count ||
-    !problem$response$family$conjugate
-  list(
-    kernel = with_scouted_values(kernel, learned$process$kernel),
-    settled = rows <= most && unsure && !problem$textbook,
-    learned = if (rows <= most && is.null(design$basis)) learned
-  )
+  widths <- validated$parameters$lengthscale$value
+  problem$x <- projected(features_of(kernel, problem$x)$own, 1 / widths)
+  shared <- prepare_kernel(kern_rbf(), problem$x)
+  gain <- learned$log_evidence -
+    dense_search(shared, problem, blueprint, averaged = FALSE)$log_evidence
+  if (gain > width_charge * length(widths)) scouted else validated
 }
 
 #' Is a lone lengthscale all that a kernel learns?
@@ -103,7 +125,8 @@ with_scouted_values <- function(kernel, found) {
 #' @return A list like `best`.
 #' @noRd
 past_stall <- function(best, problem, control, scout) {
-  if (is.null(scout$learned) || !any(problem$response$family$learned)) {
+  if (is.null(scout$learned) || !any(problem$response$family$learned) ||
+    length(problem$rows) > most_stalled_rows) {
     return(best)
   }
   # With no vectors there is nothing to lose by the evidence's bold peak.

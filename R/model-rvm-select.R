@@ -85,7 +85,7 @@ solve_with_charges <- function(problem, design, control, candidates, start) {
 #' @noRd
 with_final_priors <- function(problem, design, solution) {
   family <- problem$response$family
-  ratio <- if (family$conjugate) 1 else getOption('cp', chosen_precision_ratio)
+  ratio <- if (family$conjugate) 1 else chosen_precision_ratio
   solution$blocks <- lapply(solution$blocks, function(block) {
     vectors <- block$columns > standing_count(design)
     block$alpha[vectors] <- ratio * block$alpha[vectors]
@@ -98,10 +98,5 @@ with_final_priors <- function(problem, design, solution) {
     block$columns[place] <- 1L
     block
   })
-  if (getOption("sh", 0) > 0 && length(solution$blocks) > 1) {
-    st <- standing_count(design); cols <- gather_blocks(solution, "columns"); al <- gather_blocks(solution, "alpha")
-    v <- mean(1 / al[cols > st]); all <- unique(cols[cols > st])
-    solution$blocks <- lapply(solution$blocks, function(b) { new <- setdiff(all, b$columns); b$columns <- c(b$columns, new); b$alpha <- c(b$alpha, rep(getOption("sh") / v, length(new))); b$mean <- c(b$mean, 0 * new); b })
-  }
   solution
 }

@@ -71,7 +71,7 @@ kernel_fields <- function(fit) {
   weights <- nrow(relevance_vectors(fit))
   vectors <- length(fit$centre_rows)
   c(
-    Kernel = describe_kernel(fit$design$kernel),
+    describe_kernel(fit),
     "Relevance vectors" = paste0(
       vectors, if (weights > vectors) sprintf(" (%d weights)", weights)
     )

@@ -96,7 +96,9 @@ try_width <- function(trials, trial, factors, thorough) {
     if (!thorough || any(factors > 1)) list(trial$solution)
   )
   # Separated classes have weights so large that another width may overflow.
-  failed <- list(design = design, solution = trial$solution, score = -Inf)
+  failed <- list(
+    design = design, solution = trial$solution, charged = -Inf, score = -Inf
+  )
   best_trial(lapply(starts, function(start) {
     tryCatch(
       trials$solve(design, start),

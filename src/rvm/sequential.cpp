@@ -92,7 +92,9 @@ class Search {
       candidates.push_back(order_[drawn_++ % length(order_)]);
     }
     solution_.candidates_searched = std::min(drawn_, length(order_));
-    if (count < length(order_)) aim(count / tuning::kEvenDrawsPerAimedDraw, candidates);
+    if (tuning::kRoundsToReachAll * std::max(count, tuning::sample_size(1)) < length(order_)) {
+      aim(count / tuning::kEvenDrawsPerAimedDraw, candidates);
+    }
     std::sort(candidates.begin(), candidates.end());
     candidates.erase(std::unique(candidates.begin(), candidates.end()), candidates.end());
     return candidates;

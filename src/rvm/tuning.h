@@ -50,7 +50,9 @@ constexpr Index sample_size(Index model_size) {
 }
 
 // A narrow spike or a small cluster has few candidates, which an even sample may never reach. So
-// for each kEvenDrawsPerAimedDraw, one more is drawn where the model errs most.
+// where that takes over kRoundsToReachAll rounds to offer them all, one more is drawn where the
+// model errs most for each kEvenDrawsPerAimedDraw. On fewer rows it would only chase noise.
+constexpr Index kRoundsToReachAll = 10;
 constexpr Index kEvenDrawsPerAimedDraw = 8;
 
 // How many rows estimate a candidate's sparsity. The estimate is a regression on the model's

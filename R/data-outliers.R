@@ -1,0 +1,69 @@
+# A few far values, such as 999 for "unknown", inflate a column's standard
+# deviation. Standardising then squeezes all the other rows together, and a
+# kernel can no longer tell them apart.
+
+# Values are far if they are at most this share of the rows, lie this many
+# ranges of the rest beyond the rest, and multiply the standard deviation by this.
+most_far_share <- 0.1
+least_far_gap <- 4
+least_far_inflation <- 2.5
+
+# The rest must have this many distinct values, or their range says little.
+least_near_values <- 8
+
+#' Warn about columns whose standardisation a few far values have spoiled
+#'
+#' @param x Double matrix of encoded inputs.
+#' @param blueprint List from `new_blueprint()`.
+#' @param readers List of the nodes that read the inputs.
+#' @return `NULL`.
+#' @noRd
+check_far_values <- function(x, blueprint, readers) {
+  has_width <- function(node) !is.null(node$parameters$lengthscale)
+  inputs <- unlist(lapply(Filter(has_width, readers), function(node) {
+    chosen_inputs(node, blueprint$inputs)
+  }))
+  columns <- which(
+    blueprint$inputs[blueprint$assign] %in% inputs & blueprint$spread != 1
+  )
+  for (column in columns) {
+    far <- far_values(x[, column])
+    if (length(far) == 0) next
+    # nolint start: object_usage_linter. The message uses them.
+    name <- colnames(x)[column]
+    value <- far[which.max(abs(far))] * blueprint$spread[[column]] +
+      blueprint$centre[[column]]
+    # nolint end
+    warn(
+      "outliers",
+      "{.var {name}} has {length(far)} value{?s} far from the rest, such as",
+      "{signif(value, 4)}. So the kernel can hardly tell its other values apart.",
+      "Set a code for a missing value to {.code NA}, transform the column,",
+      "or use {.fn kern_auto}."
+    )
+    break
+  }
+}
+
+#' The values of a standardised column that lie far from the rest
+#'
+#' @param values Double vector, with a standard deviation of about 1.
+#' @return Double vector.
+#' @noRd
+far_values <- function(values) {
+  count <- length(values)
+  some <- values[seq(1, count, length.out = min(count, 200))]
+  # A quick look clears nearly every column.
+  if (stats::IQR(some) > 2 / least_far_inflation) {
+    return(double())
+  }
+  sorted <- values[order(abs(values - stats::median(values)))]
+  lowest <- cummin(sorted)
+  highest <- cummax(sorted)
+  gaps <- pmax(-diff(lowest), diff(highest))
+  ends <- which(gaps > least_far_gap * (highest - lowest)[-count])
+  near <- seq_len(min(ends[ends >= (1 - most_far_share) * count], count))
+  spoiled <- length(unique(sorted[near])) >= least_near_values &&
+    stats::sd(sorted) > least_far_inflation * stats::sd(sorted[near])
+  if (spoiled) sorted[-near] else double()
+}

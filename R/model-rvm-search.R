@@ -1,0 +1,166 @@
+# The search for an RVM's kernel, by trials on growing samples of the rows.
+
+#' Search for the kernel on each sample, from where the last one ended
+#'
+#' The first begins at the scout's kernel, the user's, and the typical one.
+#'
+#' @inheritParams learn_rvm
+#' @return The best trial, with the `response` of its sample.
+#' @noRd
+search_samples_in_turn <- function(problem, design, control, scout) {
+  candidates <- centre_candidates(problem, design)
+  kernels <- starting_kernels(design$kernel, problem$x)
+  typical <- kernels[[length(kernels)]]
+  settled <- isTRUE(scout$settled)
+  kernels <- c(scout["kernel"], if (!settled) kernels)
+  starts <- lapply(Filter(length, kernels), function(kernel) {
+    list(design = replace(design, "kernel", list(kernel)))
+  })
+  for (rows in search_samples(problem)) {
+    trials <- new_trials(problem, rows, candidates, control, typical)
+    trials$settled <- settled
+    best <- best_end(lapply(starts, search_kernel, trials = trials), trials)
+    best <- pursue_rvm_detail(trials, best)
+    starts <- list(best)
+  }
+  c(best, list(response = trials$problem$response))
+}
+
+#' The growing samples of rows on which a kernel is searched
+#'
+#' More rows support a narrower kernel, so each sample refines the last one's.
+#'
+#' @param problem List from `new_problem()`.
+#' @return A list of integer vectors, each within the next.
+#' @noRd
+search_samples <- function(problem) {
+  count <- length(problem$rows)
+  first <- max(first_search_rows, 100 * problem$response$family$outputs)
+  # A guided problem has few rows, though many copies of them.
+  if (!is.null(problem$weight_charge)) first <- count
+  sizes <- growing_sizes(count, first)
+  shuffled <- search_order(problem)
+  lapply(sizes[sizes <= 16 * first], function(size) sort(shuffled[1:size]))
+}
+
+#' Make the functions with which a search tries kernels on some rows
+#'
+#' A trial is a list of a `design`, its `solution`, their `charged` evidence, and
+#' the `score` by which a search ranks it, which may add a prior to that.
+#'
+#' @inheritParams learn_rvm
+#' @param rows Integer vector. The rows of the problem to use.
+#' @param candidates Integer vector. The centres that may enter the model.
+#' @param typical A `bayeskern_kernel` with the values that priors centre on.
+#' @return A list: the `problem` on those rows; `typical`; whether it is `charging` for
+#'   choices; and `solve`, a function of a design and a solution to start from
+#'   (or `NULL`) that returns a trial.
+#' @noRd
+new_trials <- function(problem, rows, candidates, control, typical) {
+  candidates <- candidate_pool(candidates, control)
+  problem$response$weights <- tempered_weights(problem)
+  size <- length(rows)
+  if (size < length(problem$rows)) problem <- problem_rows(problem, rows)
+  report <- control$report
+  charging <- !is_uncharged(problem, control)
+  control <- rvm_control(
+    max_iterations = min(most_trial_rounds, control$max_iterations)
+  )
+  control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
+  price <- problem$weight_charge %||% weight_charge
+  solve <- function(design, start = NULL) {
+    if (!is.null(report)) {
+      report(sprintf("Trying %s on %d rows", format(design$kernel), size))
+    }
+    count <- length(basis_names(design$basis))
+    if (charging) control$basis_price <- basis_price(count, sqrt(count))
+    solution <- solve_rvm(problem, design, control, candidates, start)
+    score <- charged(solution, charging * least_charged_weights, price)
+    list(design = design, solution = solution, score = score, charged = score)
+  }
+  list(problem = problem, typical = typical, charging = charging, solve = solve)
+}
+
+#' The log evidence of a solution, less the charge for its weights
+#'
+#' @param solution List from `solve_rvm()`.
+#' @param least Number. It pays for at least this many.
+#' @param price Number. The nats that each costs.
+#' @return A number.
+#' @noRd
+charged <- function(solution, least = 0, price = weight_charge) {
+  solution$log_evidence - price * max(weight_count(solution), least)
+}
+
+#' Search for the kernel on one sample of rows
+#'
+#' @param trials List from `new_trials()`.
+#' @param start List with the `design` to start from, and its `solution` if an
+#'   earlier sample gave one.
+#' @inheritParams search_width
+#' @return The best trial.
+#' @noRd
+search_kernel <- function(trials, start, thorough = is.null(start$solution)) {
+  parameters <- kernel_parameters(start$design$kernel)
+  widths <- learned_widths(start$design$kernel)
+  best <- first <- trials$solve(start$design, start$solution)
+  if (any(widths)) {
+    best <- search_width(trials, best, widths, thorough)
+  }
+  if (trials$settled || has_one_width(start$design$kernel)) {
+    return(best)
+  }
+  # Many irrelevant inputs can make a shared width so wide that the model is
+  # linear, and no gradient leads back from there. So try a narrower start too.
+  growth <- kernel_parameters(best$design$kernel)$value / parameters$value
+  starts <- list(best)
+  if (any(growth[competing(parameters)] > 2.5)) {
+    starts[[2]] <- try_width(trials, first, ifelse(widths, 2, 1), TRUE)
+  }
+  best_end(lapply(starts, follow_gradient, trials = trials), trials)
+}
+
+#' The best of the trials at which several searches ended
+#'
+#' @param ends List of trials.
+#' @inheritParams search_kernel
+#' @return A trial.
+#' @noRd
+best_end <- function(ends, trials) {
+  relevance <- relevance_prior(trials$typical)
+  best_trial(lapply(ends, function(end) {
+    kernel <- end$design$kernel
+    end$score <- end$charged + width_prior(trials, kernel) +
+      relevance(kernel)$value
+    end
+  }))
+}
+
+#' Search again from a narrower kernel, if the residuals ask for one
+#'
+#' @inheritParams search_kernel
+#' @param best A trial.
+#' @return The best trial.
+#' @noRd
+pursue_rvm_detail <- function(trials, best) {
+  problem <- trials$problem
+  design <- best$design
+  if (!any(learned_widths(design$kernel)) || trials$settled) {
+    return(best)
+  }
+  sources <- bind_design(design, problem$x)
+  latent <- call_core(cpp_linear_latent, sources, best$solution$blocks, FALSE)
+  residuals <- working_residuals(problem, best$solution$parameters, latent$mean)
+  finds <- overlooked_detail(design$kernel, problem$x, residuals)
+  values <- kernel_parameters(design$kernel)$value
+  find <- Find(function(find) {
+    least_detail_ratio * find$width < values[find$place]
+  }, finds)
+  if (is.null(find)) {
+    return(best)
+  }
+  values[find$place] <- find$width
+  design$kernel <- with_parameters(design$kernel, values)
+  other <- unless_failed(search_kernel(trials, list(design = design), FALSE))
+  best_end(c(list(best), if (!is.null(other)) list(other)), trials)
+}
