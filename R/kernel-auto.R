@@ -64,7 +64,8 @@ kern_auto <- function(columns = NULL) {
 # * `centre` and `spread`, which then standardise it;
 # * `projection`: a double vector of weights for the columns, or a matrix that
 #   combines them; and the `rounds` in which that was learned;
-# * `rows`, how many taught it, and the `optimism` of its fit to those.
+# * `rows`, how many taught it, and the `optimism` of its fit to those;
+# * `pilot`: the settings of a kernel ridge regression that suits it.
 
 #' Weigh or combine some columns
 #'
@@ -90,40 +91,41 @@ shaped_columns <- function(x, map) {
   t((t(bent_columns(x, map)) - map$centre) / map$spread)
 }
 
-#' The inputs of a learned kernel's part
+#' Send columns through a whole map
 #'
-#' @param kernel A prepared `bayeskern_kernel` from `kern_auto()`.
-#' @param inputs The result of `selected_inputs()`.
-#' @return Double matrix.
+#' @inheritParams shaped_columns
+#' @return Double matrix with the same rows.
 #' @noRd
-mapped_inputs <- function(kernel, inputs) {
-  projected(shaped_inputs(kernel, inputs), kernel$map$projection)
+mapped_columns <- function(x, map) {
+  projected(shaped_columns(x, map), map$projection)
 }
 
-#' A learned kernel's columns, bent and standardised
+#' The columns of a learned kernel's map, in the data's units
 #'
-#' @inheritParams mapped_inputs
+#' @param kernel A prepared `bayeskern_kernel` from `kern_auto()`.
+#' @param x Double matrix of inputs.
 #' @return Double matrix.
 #' @noRd
-shaped_inputs <- function(kernel, inputs) {
-  x <- unname(in_data_units(kernel, inputs))[, kernel$order, drop = FALSE]
+map_columns <- function(kernel, x) {
+  given <- unname(in_data_units(kernel, selected_inputs(kernel, x)))
+  columns <- given[, kernel$order, drop = FALSE]
   # A level that these data lack is an indicator that is always 0.
-  x[, is.na(kernel$order)] <- 0
-  shaped_columns(x, kernel$map)
+  columns[, is.na(kernel$order)] <- 0
+  columns
 }
 
 #' How much each column matters to a learned kernel
 #'
-#' @inheritParams mapped_inputs
-#' @param x Double matrix of inputs.
-#' @return Named double vector: how many lengthscales one standard deviation of
-#'   each column, once bent, moves an input.
+#' @inheritParams map_columns
+#' @return Named double vector: by how many lengthscales an input moves with one
+#'   standard deviation of each column, once that is bent.
 #' @noRd
 mapped_relevance <- function(kernel, x) {
-  spreads <- apply(shaped_inputs(kernel, selected_inputs(kernel, x)), 2, stats::sd)
-  stretches <- sqrt(rowSums(cbind(kernel$map$projection)^2))
+  map <- kernel$map
+  spreads <- apply(shaped_columns(map_columns(kernel, x), map), 2, stats::sd)
+  stretches <- sqrt(rowSums(cbind(map$projection)^2))
   width <- kernel$parts[[1]]$parameters$lengthscale$value
-  stats::setNames(spreads * stretches / width, kernel$map$columns)
+  stats::setNames(spreads * stretches / width, map$columns)
 }
 
 #' Find a map's columns among a kernel's inputs

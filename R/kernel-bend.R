@@ -1,7 +1,8 @@
 # A skewed column, or one with outliers, crowds most rows into a small part of
 # its range. A *bend* spreads them out: asinh((x - knee) / reach) is a straight
 # line within `reach` of the `knee`, and a logarithm beyond. It is smooth and
-# rising, and is defined for every x. An infinite reach is no bend at all.
+# rising, and is defined for every x.
+no_bend <- c(knee = 0, reach = Inf)
 
 # A bend must explain this much more of the variance of a column's normal scores
 # than a straight line does.
@@ -17,9 +18,8 @@ straightness_bonus <- 0.002
 #' @return Named double vector: the `knee` and the `reach`.
 #' @noRd
 best_bend <- function(values) {
-  straight <- c(knee = 0, reach = Inf)
   if (length(unique(values)) <= 2) {
-    return(straight)
+    return(no_bend)
   }
   scores <- stats::qnorm((rank(values) - 0.5) / length(values))
   deviations <- abs(values - stats::median(values))
@@ -32,7 +32,7 @@ best_bend <- function(values) {
   bent <- asinh(t(outer(-bends$knee, values, "+") / bends$reach))
   fits <- c(stats::cor(bent, scores))
   if (max(fits)^2 < stats::cor(values, scores)^2 + least_bend_gain) {
-    return(straight)
+    return(no_bend)
   }
   unlist(bends[which.max(fits + straightness_bonus * log(bends$reach)), ])
 }

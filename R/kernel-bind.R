@@ -38,7 +38,7 @@ own_features <- function(kernel, x) {
     fisher = fisher_features(kernel, inputs),
     modulate = one_value_each(kernel$settings$f, inputs, kernel$maker),
     warp = warped_inputs(kernel, inputs),
-    auto = mapped_inputs(kernel, inputs),
+    auto = mapped_columns(map_columns(kernel, x), kernel$map),
     inputs
   )
 }

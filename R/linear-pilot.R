@@ -47,6 +47,13 @@ column_moments <- function(x, indicator) {
   list(centre = moments[1, ], spread = replace(moments[2, ], unscaled, 1))
 }
 
+#' Which columns hold nothing but zeros and ones
+#'
+#' @param x Double matrix.
+#' @return Logical vector.
+#' @noRd
+is_zero_or_one <- function(x) colSums(x != 0 & x != 1) == 0
+
 #' The lesson that some rows of a problem teach
 #'
 #' @param problem List from `new_problem()`.

@@ -30,7 +30,7 @@ needs_validated_widths <- function(kernel, problem) {
 with_validated_widths <- function(kernel, problem) {
   sample <- teaching_sample(problem)
   x <- features_of(kernel, sample$x)$own
-  widths <- column_moments(x, colSums(x != 0 & x != 1) == 0)$spread
+  widths <- column_moments(x, is_zero_or_one(x))$spread
   if (nrow(x) >= least_teaching_rows) {
     lesson <- new_lesson(sample)
     pilot <- tuned_pilot(rough_pilot, projected(x, 1 / widths), lesson)

@@ -1,29 +1,27 @@
-# How kern_auto() learns its map: the bends, then a metric (linear-metric.R),
-# then the smoothness.
+# How kern_auto() learns its map: the bends (kernel-bend.R), then a metric
+# (linear-metric.R), then the smoothness.
 
-# The smoothnesses that a model on all its rows may take. An RVM would need a
-# vector at nearly every row for the roughest.
-dense_smoothnesses <- c(0.5, 1.5, Inf)
-sparse_smoothnesses <- c(1.5, Inf)
-
-# The smoothness is judged on this many rows.
+# The smoothnesses among which a process chooses, and the rows that it sees.
+smoothnesses <- c(0.5, 1.5, Inf)
 most_smoothness_rows <- 500
 
-# A map that a rough pilot chose is given up if the inputs as they were gain this
-# many nats for each row under the best smoothness.
+# A map that a rough pilot chose is given up if, under the best smoothness, the
+# inputs as they were gain this many nats for each row.
 least_plain_gain <- 0.02
+
+# An RVM would need a vector at nearly every row for a rough kernel.
+sparse_smoothness <- c(numbers = Inf, classes = 1.5)
 
 #' Let each `kern_auto()` within a kernel learn from a problem
 #'
 #' @param kernel A `bayeskern_kernel`, or `NULL`.
 #' @param problem List from `new_problem()`.
 #' @param blueprint List from `new_blueprint()`.
-#' @param smoothnesses Double vector. Those that suit the model, as for
-#'   `smooth_kernel()`. Classes, and very few rows, get the first.
+#' @param sparse Logical. Is the kernel for an RVM?
 #' @return An object like `kernel`.
 #' @noRd
-with_learned_maps <- function(kernel, problem, blueprint, smoothnesses) {
-  if (length(kernel$parts) == 0 || !is.null(kernel$map)) {
+with_learned_maps <- function(kernel, problem, blueprint, sparse = FALSE) {
+  if (!awaits_map(kernel)) {
     return(kernel)
   }
   layout <- input_layout(problem$x, blueprint)
@@ -32,47 +30,51 @@ with_learned_maps <- function(kernel, problem, blueprint, smoothnesses) {
     places <- located$places %||% seq_along(layout$input)
     map <- list(columns = layout$column[places], inputs = layout$input[places])
     sample <- teaching_sample(problem)
-    sample$x <- unname(in_data_units(located, selected_inputs(located, sample$x)))
-    maps <- candidate_maps(map, sample$x, new_lesson(sample))
-    return(with_smoothness(kernel, maps, sample, blueprint, smoothnesses))
+    inputs <- selected_inputs(located, sample$x)
+    sample$x <- unname(in_data_units(located, inputs))
+    kernel$map <- best_map(candidate_maps(map, sample), sample, blueprint)
+    kernel$parts <- list(mapped_kernel(kernel$map, sample, sparse))
+    return(kernel)
   }
-  if (kernel$type == "warp" && has_auto(kernel)) {
+  if (kernel$type == "warp") {
     problem$x <- own_features(located, problem$x)
-    blueprint <- NULL
+    blueprint[c("inputs", "assign", "centre", "spread")] <- NULL
   }
   kernel$parts <- lapply(
-    kernel$parts, with_learned_maps, problem, blueprint, smoothnesses
+    kernel$parts, with_learned_maps, problem, blueprint, sparse
   )
   kernel
 }
 
-#' Is `kern_auto()` anywhere within a kernel?
+#' Has a kernel a part from `kern_auto()` that has not yet learned?
 #'
-#' @param kernel A `bayeskern_kernel`, or `NULL`.
+#' @inheritParams with_learned_maps
 #' @return `TRUE` or `FALSE`.
 #' @noRd
-has_auto <- function(kernel) {
-  identical(kernel$type, "auto") || any(vapply(kernel$parts, has_auto, NA))
+awaits_map <- function(kernel) {
+  (identical(kernel$type, "auto") && is.null(kernel$map)) ||
+    any(vapply(kernel$parts, awaits_map, NA))
 }
 
-#' Learn a map
+#' Learn the bends and the metric that suit a rough pilot
 #'
 #' @param map List of the `columns` and `inputs`.
-#' @param x Double matrix of those columns, in the data's units.
-#' @param lesson List from `new_lesson()`.
-#' @return List of maps: the best for a rough pilot, and unless that is the same,
-#'   the one that only standardises.
+#' @param sample List from `teaching_sample()`, whose `x` has those columns in
+#'   the data's units.
+#' @return List of maps: that one, and the plain one that only standardises, if
+#'   they differ.
 #' @noRd
-candidate_maps <- function(map, x, lesson) {
+candidate_maps <- function(map, sample) {
+  x <- sample$x
   map <- c(map, list(
     projection = rep(1, ncol(x)), rounds = 0L, rows = nrow(x),
-    optimism = list(loss = 0, slope = 1)
+    optimism = list(loss = 0, slope = 1), pilot = rough_pilot
   ))
-  plain <- with_shape(map, x, bending = FALSE)
+  best <- plain <- with_shape(map, x, bending = FALSE)
   if (nrow(x) < least_teaching_rows) {
     return(list(plain))
   }
-  best <- plain
+  lesson <- new_lesson(sample)
   pilot <- tuned_pilot(rough_pilot, shaped_columns(x, plain), lesson)
   bent <- with_shape(map, x, bending = TRUE)
   if (!identical(bent, plain)) {
@@ -89,51 +91,45 @@ candidate_maps <- function(map, x, lesson) {
 #' Give a map its bends, and the scaling that follows them
 #'
 #' @inheritParams candidate_maps
+#' @param x Double matrix of its columns, in the data's units.
 #' @param bending Logical. May columns be bent?
 #' @return List. A map.
 #' @noRd
 with_shape <- function(map, x, bending) {
-  map[c("knee", "reach")] <- list(double(ncol(x)), rep(Inf, ncol(x)))
-  if (bending) {
-    bends <- apply(x, 2, best_bend)
-    map[c("knee", "reach")] <- list(unname(bends[1, ]), unname(bends[2, ]))
-  }
+  bends <- vapply(seq_len(ncol(x)), function(k) {
+    unname(if (bending) best_bend(x[, k]) else no_bend)
+  }, c(0, 0))
+  map[c("knee", "reach")] <- list(bends[1, ], bends[2, ])
   indicator <- map$inputs %in% map$inputs[duplicated(map$inputs)] &
-    colSums(x != 0 & x != 1) == 0
+    is_zero_or_one(x)
   c(map, column_moments(bent_columns(x, map), indicator))
 }
 
-#' Choose a smoothness for each map, and then the better map
+#' Give each map the smoothness that suits it, and choose the better
 #'
-#' For classes the evidence favours smooth kernels that predict worse, so there
-#' is no choice. Their kernel is also kept from growing ever wider, which takes
-#' time and changes nothing.
+#' For classes, the evidence favours smooth kernels that predict worse. So they
+#' keep the rough pilot, and its map.
 #'
-#' @param kernel A `bayeskern_kernel` from `kern_auto()`.
 #' @param maps List from `candidate_maps()`.
-#' @param sample List from `problem_rows()`, with `x` in the data's units.
+#' @inheritParams candidate_maps
 #' @inheritParams with_learned_maps
-#' @return `kernel`, with its `map` and its part.
+#' @return List. A map.
 #' @noRd
-with_smoothness <- function(kernel, maps, sample, blueprint, smoothnesses) {
+best_map <- function(maps, sample, blueprint) {
   count <- length(sample$rows)
-  mapped <- function(map, x) projected(shaped_columns(x, map), map$projection)
-  if (!sample$response$family$conjugate || count < least_teaching_rows) {
-    kernel$map <- maps[[1]]
-    widest <- rough_pilot$width * typical_distance(mapped(maps[[1]], sample$x))
-    kernel$parts <- list(smooth_kernel(smoothnesses[1], learn(upper = widest)))
-    return(kernel)
+  if (!sample$response$family$conjugate) {
+    return(maps[[1]])
   }
   sample <- problem_rows(sample, seq_len(min(count, most_smoothness_rows)))
   pilots <- lapply(maps, function(map) {
-    sample$x <- mapped(map, sample$x)
-    likeliest_pilot(sample, blueprint, smoothnesses)
+    sample$x <- mapped_columns(sample$x, map)
+    likeliest_pilot(sample, blueprint)
   })
-  losses <- mapply(function(map, pilot) map$optimism$loss + pilot$loss, maps, pilots)
-  best <- which.min(losses + least_plain_gain * (seq_along(maps) > 1))
-  kernel$map <- maps[[best]]
-  kernel$parts <- list(smooth_kernel(pilots[[best]]$smoothness))
-  kernel
+  losses <- vapply(seq_along(maps), function(k) {
+    pilots[[k]]$loss + maps[[k]]$optimism$loss + least_plain_gain * (k > 1)
+  }, 0)
+  best <- which.min(losses)
+  replace(maps[[best]], "pilot", list(pilots[[best]][names(rough_pilot)]))
 }
 
 #' The pilot whose smoothness, width and ridge a process finds likeliest
@@ -142,7 +138,7 @@ with_smoothness <- function(kernel, maps, sample, blueprint, smoothnesses) {
 #' @inheritParams with_learned_maps
 #' @return List. A pilot.
 #' @noRd
-likeliest_pilot <- function(sample, blueprint, smoothnesses) {
+likeliest_pilot <- function(sample, blueprint) {
   searches <- lapply(smoothnesses, function(smoothness) {
     kernel <- prepare_kernel(smooth_kernel(smoothness), sample$x)
     dense_search(kernel, sample, blueprint, averaged = FALSE)
@@ -156,4 +152,24 @@ likeliest_pilot <- function(sample, blueprint, smoothnesses) {
     ridge = within_limits(noise_sd^2 / values$variance, ridge_limits)
   )
   new_pilot(settings, sample$x, new_lesson(sample))
+}
+
+#' The kernel that follows a map
+#'
+#' A classifier's is kept from growing ever wider, which takes time and changes
+#' nothing.
+#'
+#' @param map List. A map.
+#' @inheritParams candidate_maps
+#' @inheritParams with_learned_maps
+#' @return A `bayeskern_kernel`.
+#' @noRd
+mapped_kernel <- function(map, sample, sparse) {
+  kind <- if (sample$response$family$conjugate) "numbers" else "classes"
+  smoothness <- if (sparse) sparse_smoothness[[kind]] else map$pilot$smoothness
+  distance <- typical_distance(mapped_columns(sample$x, map))
+  smooth_kernel(
+    smoothness,
+    if (kind == "classes") learn(upper = rough_pilot$width * distance)
+  )
 }

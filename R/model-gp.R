@@ -137,9 +137,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   problem <- new_problem(training, choose_family(training, link, noise))
   process <- new_process(problem, inference, inducing, training$blueprint)
   check_process(process, problem)
-  kernel <- with_learned_maps(
-    kernel, problem, training$blueprint, dense_smoothnesses
-  )
+  kernel <- with_learned_maps(kernel, problem, training$blueprint)
   design <- new_design(
     hold_scale(kernel, overall = FALSE), NULL, problem$x, training$blueprint
   )

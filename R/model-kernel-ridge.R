@@ -50,9 +50,7 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
     2 * count^2, sprintf("Kernel ridge regression on %d rows", count),
     "Use {.fn rvm}, or {.fn penalized_lm} with a {.arg basis}."
   )
-  kernel <- with_learned_maps(
-    kernel, problem, training$blueprint, dense_smoothnesses
-  )
+  kernel <- with_learned_maps(kernel, problem, training$blueprint)
   design <- smoother_design(kernel, problem, training$blueprint)
   problem$x <- design$centres
   learned <- learn_dual(problem, design, lambda)

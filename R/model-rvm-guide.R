@@ -1,20 +1,21 @@
-# A classifier's vectors are chosen one by one, each for the few labels that it
-# explains, and on few rows much of that is luck. So with kern_auto(), they are
-# chosen for labels that a dense pilot (linear-pilot.R) has partly cleared of
-# noise, as Paul, Bair, Hastie and Tibshirani (2008) do for the lasso. The
-# weights of those vectors are then fitted to the labels as they were given.
+# An RVM's vectors are chosen one by one, each for the few rows that it explains,
+# and on few rows much of that is luck. So with kern_auto(), they are chosen for
+# outcomes that a dense pilot (linear-pilot.R) has partly cleared of noise, as
+# Paul, Bair, Hastie and Tibshirani (2008) do for the lasso. The weights of those
+# vectors are then fitted to the outcomes as they were given.
 
-# While vectors are chosen, a row has its own label with this share of its
-# weight, and the pilot's leave-one-out chances with the rest.
+# Cleared numbers are taken to keep this share of the noise's variance.
+guided_noise_share <- 0.45
+
+# A row has its own label with this share of its weight, and the pilot's
+# leave-one-out chances with the rest. Smaller shares than the least are dropped.
 own_label_share <- 0.3
-
-# Such labels are less noisy. So they bear this many times the weight, and a
-# kernel pays this many nats for each weight in place of `weight_charge`.
-guided_weight <- 3
-guided_weight_charge <- 0.75
-
-# A class with a smaller share of a row is left out, which saves rows.
 least_label_share <- 0.04
+
+# Such labels bear this many times the weight, and a kernel pays this many nats
+# for each weight in place of `weight_charge`.
+guided_label_weight <- 3
+guided_weight_charge <- 0.75
 
 #' Should a pilot guide the choice of an RVM's vectors?
 #'
@@ -24,29 +25,93 @@ least_label_share <- 0.04
 is_guided <- function(problem, design, control) {
   all(
     identical(design$kernel$type, "auto"), !is_uncharged(problem, control),
-    !is.null(problem$response$family$classes),
+    problem$response$family$learned,
     length(problem$rows) %in% least_teaching_rows:most_teaching_rows
   )
 }
 
-#' A problem whose labels a pilot has softened
+#' Learn an RVM's kernel and vectors under a pilot's guidance
 #'
 #' @inheritParams learn_rvm
+#' @return List, as from `learn_kernel()`, with the posterior for `problem`.
+#' @noRd
+learn_guided <- function(problem, design, control, scout) {
+  lesson <- new_lesson(problem)
+  mapped <- features_of(design$kernel, problem$x)$parts[[1]]$own
+  if (!is.null(lesson$labels)) {
+    pilot <- tuned_pilot(rough_pilot, mapped, lesson)
+    guided <- with_soft_labels(problem, pilot, lesson)
+    best <- learn_kernel(guided, design, control, scout)
+  } else {
+    pilot <- new_pilot(design$kernel$map$pilot, mapped, lesson)
+    guided <- with_smoothed_outcome(problem, pilot, lesson)
+    best <- learn_kernel(guided, design, control, scout)
+    best$solution <- with_residual_noise(problem, best)
+  }
+  best$solution <- refit_posterior(problem, best$design, best$solution)
+  best
+}
+
+#' A problem whose labels a pilot has softened
+#'
+#' @param problem List from `new_problem()`.
+#' @param pilot,lesson Lists. A pilot on the problem's rows, and its lesson.
 #' @return List like `problem`, with its own `weight_charge`. Its rows come
 #'   first, and then copies of them with other labels.
 #' @noRd
-guided_problem <- function(problem, design) {
-  lesson <- new_lesson(problem)
-  mapped <- features_of(design$kernel, problem$x)$parts[[1]]$own
-  pilot <- tuned_pilot(rough_pilot, mapped, lesson)
+with_soft_labels <- function(problem, pilot, lesson) {
   odds <- exp(pilot$slope * (pilot$left_out - apply(pilot$left_out, 1, max)))
   shares <- own_label_share * lesson$targets +
     (1 - own_label_share) * odds / rowSums(odds)
   own <- cbind(seq_along(lesson$labels), lesson$labels)
   cells <- rbind(own, which(replace(shares, own, 0) > least_label_share, TRUE))
   guided <- problem_rows(problem, cells[, 1])
-  weights <- guided_weight * shares[cells] * guided$response$weights
+  weights <- guided_label_weight * shares[cells] * guided$response$weights
   guided[c("weights", "learning_weights", "observations")] <- list(weights)
   guided$response[c("y", "weights")] <- list(as.double(cells[, 2]), weights)
   c(guided, weight_charge = guided_weight_charge)
+}
+
+#' A problem whose outcome is a pilot's fit, under a smaller noise that is held
+#'
+#' @inheritParams with_soft_labels
+#' @return List like `problem`.
+#' @noRd
+with_smoothed_outcome <- function(problem, pilot, lesson) {
+  response <- problem$response
+  unit <- response$family$unit
+  errors <- sqrt(guided_noise_share) * (response$y - unit * c(pilot$left_out))
+  response$family$parameters[] <- noise_of(errors, response)
+  response$family$learned[] <- FALSE
+  residuals <- pilot$ridge / lesson$weights * c(pilot$coefficients)
+  response$y <- response$y - unit * residuals
+  replace(problem, "response", list(response))
+}
+
+#' Give a solution the noise of its residuals on a problem
+#'
+#' @inheritParams with_soft_labels
+#' @param best List from `learn_kernel()`.
+#' @return Its solution.
+#' @noRd
+with_residual_noise <- function(problem, best) {
+  solution <- refit_posterior(problem, best$design, best$solution)
+  latent <- solution_latent(problem, best$design, solution)
+  solution$parameters[] <- noise_of(
+    problem$response$y - c(latent), problem$response, effective_weights(solution)
+  )
+  solution
+}
+
+#' Estimate a regression's noise from some errors
+#'
+#' @param errors Double vector.
+#' @param response List from `encode_response()`.
+#' @param used Number. The parameters that were fitted to them.
+#' @return A number, within the noise's bounds.
+#' @noRd
+noise_of <- function(errors, response, used = 0) {
+  freedom <- max(sum(response$weights) - used, 1)
+  noise_sd <- sqrt(sum(error_weights(response) * errors^2) / freedom)
+  within_limits(max(noise_sd, response$family$least), response$family)
 }

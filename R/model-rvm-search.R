@@ -148,9 +148,8 @@ pursue_rvm_detail <- function(trials, best) {
   if (!any(learned_widths(design$kernel)) || trials$settled) {
     return(best)
   }
-  sources <- bind_design(design, problem$x)
-  latent <- call_core(cpp_linear_latent, sources, best$solution$blocks, FALSE)
-  residuals <- working_residuals(problem, best$solution$parameters, latent$mean)
+  latent <- solution_latent(problem, design, best$solution)
+  residuals <- working_residuals(problem, best$solution$parameters, latent)
   finds <- overlooked_detail(design$kernel, problem$x, residuals)
   values <- kernel_parameters(design$kernel)$value
   find <- Find(function(find) {

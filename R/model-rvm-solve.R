@@ -134,3 +134,13 @@ refit_posterior <- function(problem, design, solution, gradient = FALSE) {
   solution[names(posterior)] <- posterior
   solution
 }
+
+#' A solution's latent functions at a problem's rows
+#'
+#' @inheritParams refit_posterior
+#' @return Double matrix with a column for each function.
+#' @noRd
+solution_latent <- function(problem, design, solution) {
+  sources <- bind_design(design, problem$x)
+  call_core(cpp_linear_latent, sources, solution$blocks, FALSE)$mean
+}

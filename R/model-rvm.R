@@ -128,7 +128,7 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   problem <- new_problem(training, choose_family(training, link, noise))
 
   search <- new_search(control, hyperprior, training, problem$response$family)
-  kernel <- with_learned_maps(kernel, problem, training$blueprint, getOption('sm', sparse_smoothnesses))
+  kernel <- with_learned_maps(kernel, problem, training$blueprint, sparse = TRUE)
   design <- new_design(hold_scale(kernel), basis, problem$x, training$blueprint)
   problem$x <- design$centres
   check_rvm_size(problem, design, control, centre_candidates(problem, design))
