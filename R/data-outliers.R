@@ -11,6 +11,12 @@ least_far_inflation <- 2.5
 # The rest must have this many distinct values, or their range says little.
 least_near_values <- 8
 
+# A glance at this many rows clears most columns. In a spoiled one, more than this
+# share of pairs is within this many standard deviations; in a normal one, 0.43.
+glanced_rows <- 200
+near_share <- 0.55
+near_distance <- 0.8
+
 #' Warn about columns whose standardisation a few far values have spoiled
 #'
 #' @param x Double matrix of encoded inputs.
@@ -26,6 +32,11 @@ check_far_values <- function(x, blueprint, readers) {
   columns <- which(
     blueprint$inputs[blueprint$assign] %in% inputs & blueprint$spread != 1
   )
+  if (length(columns) == 0 || nrow(x) < least_near_values) {
+    return(NULL)
+  }
+  some <- x[private_sample(nrow(x), glanced_rows), columns, drop = FALSE]
+  columns <- columns[colMeans(abs(diff(some)) < near_distance) > near_share]
   for (column in columns) {
     far <- far_values(x[, column])
     if (length(far) == 0) next
@@ -45,18 +56,13 @@ check_far_values <- function(x, blueprint, readers) {
   }
 }
 
-#' The values of a standardised column that lie far from the rest
+#' The values of a column that lie far from the rest
 #'
-#' @param values Double vector, with a standard deviation of about 1.
+#' @param values Double vector.
 #' @return Double vector.
 #' @noRd
 far_values <- function(values) {
   count <- length(values)
-  some <- values[seq(1, count, length.out = min(count, 200))]
-  # A quick look clears nearly every column.
-  if (stats::IQR(some) > 2 / least_far_inflation) {
-    return(double())
-  }
   sorted <- values[order(abs(values - stats::median(values)))]
   lowest <- cummin(sorted)
   highest <- cummax(sorted)

@@ -13,7 +13,7 @@ most_metric_rounds <- 6
 
 # Bends or a metric are kept if held-out rows favour them by this many nats in
 # all. Less than that may be luck.
-least_map_gain <- 1
+least_map_gain <- 2
 
 # Small samples have more folds, so that each fold learns from most of the rows.
 metric_folds <- list(lower = 3, upper = 10)
@@ -32,9 +32,6 @@ least_axis_share <- 1e-8
 # A model's smoother kernel follows a metric further than the rough pilot does, so
 # its optimism is this many times the pilot's.
 optimism_margin <- 1.5
-
-# Fewer rows lower a pilot's slope by a factor within these limits.
-fewer_rows_slopes <- list(lower = 0.8, upper = 1)
 
 #' Take a metric one round further
 #'
@@ -178,7 +175,8 @@ learn_metric <- function(pilot, lesson, forms = names(metric_forms),
   scores <- lapply(forms, best_rounds, folds = folds, x, lesson, plain)
   chosen <- which.min(vapply(scores, `[[`, 0, "loss"))
   best <- scores[[chosen]]
-  if (nrow(x) * (plain$loss - best$loss) < least_gain) {
+  if (nrow(x) * (plain$loss - best$loss) < least_gain ||
+    !beats_constant(best$loss, lesson)) {
     return(NULL)
   }
   state <- start(pilot)
@@ -202,15 +200,19 @@ learn_metric <- function(pilot, lesson, forms = names(metric_forms),
 #' @param held_out,left_out Lists of the scores `plain` and `mapped`, without and
 #'   with the metric: on rows that it never saw, and on rows that only the pilot
 #'   left out.
-#' @return A list of the `loss`, in nats for each row; and for classes the ratio
-#'   of the honest `slope` to the one that the rows suggest.
+#' @return A list of the `loss`, in nats for each row; and for classes the
+#'   `slope`: the share of the apparent margin that is real.
 #' @noRd
 metric_optimism <- function(held_out, left_out) {
-  gap <- function(kind) held_out[[kind]]$loss - left_out[[kind]]$loss
-  ratio <- function(kind) held_out[[kind]]$slope / left_out[[kind]]$slope
-  fewer_rows <- within_limits(ratio("plain"), fewer_rows_slopes)
+  lost <- function(score) {
+    gaps <- Map(function(honest, seen) {
+      seen[[score]] - honest[[score]]
+    }, held_out, left_out)
+    gaps$mapped - gaps$plain
+  }
+  shrinkage <- optimism_margin * lost("margin") / left_out$mapped$margin
   list(
-    loss = optimism_margin * max(gap("mapped") - gap("plain"), 0),
-    slope = min(ratio("mapped") / fewer_rows, 1)
+    loss = optimism_margin * max(-lost("loss"), 0),
+    slope = exp(-max(shrinkage, 0))
   )
 }

@@ -14,6 +14,9 @@ ridge_limits <- list(lower = 1e-10, upper = 100)
 # A pilot is tuned until a step gains less than this, in nats for each row.
 least_pilot_gain <- 0.002
 
+# A fit has found more than noise if it beats a constant by this many nats.
+least_signal <- 5
+
 # Scores in units of indicators become log odds by a slope of at most this.
 steepest_slope <- 40
 
@@ -85,7 +88,8 @@ lesson_rows <- function(lesson, rows) lapply(lesson, take_rows, rows)
 #'
 #' @param predicted Double matrix like the lesson's `targets`.
 #' @inheritParams lesson_rows
-#' @return A list: the `loss`, in nats for each row, and for classes the `slope`.
+#' @return A list: the `loss`, in nats for each row; and for classes the `slope`,
+#'   and the `margin`: the covariance of the scores with the indicators.
 #' @noRd
 pilot_score <- function(predicted, lesson) {
   average <- function(values) stats::weighted.mean(values, lesson$weights)
@@ -97,7 +101,22 @@ pilot_score <- function(predicted, lesson) {
   best <- stats::optimize(function(slope) {
     average(log(rowSums(exp(pmin(slope * leads, 500)))))
   }, c(0, steepest_slope), tol = 0.01)
-  list(loss = best$objective, slope = best$minimum)
+  shares <- apply(lesson$targets, 2, average)
+  margin <- average(colSums(t(predicted) * (t(lesson$targets) - shares)))
+  list(loss = best$objective, slope = best$minimum, margin = margin)
+}
+
+#' Does a loss show more than noise?
+#'
+#' @param loss Number, as from `pilot_score()`.
+#' @inheritParams lesson_rows
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+beats_constant <- function(loss, lesson) {
+  means <- colSums(lesson$weights * lesson$targets) / sum(lesson$weights)
+  constant <- t(array(means, rev(dim(lesson$targets))))
+  if (!is.null(lesson$labels)) constant <- log(constant + 1e-10)
+  nrow(constant) * (pilot_score(constant, lesson)$loss - loss) > least_signal
 }
 
 #' Bind a pilot's kernel to some inputs and its own

@@ -9,8 +9,9 @@ most_smoothness_rows <- 500
 # inputs as they were gain this many nats for each row.
 least_plain_gain <- 0.02
 
-# An RVM would need a vector at nearly every row for a rough kernel.
-sparse_smoothness <- c(numbers = Inf, classes = 1.5)
+# In fewer dimensions a dense classifier takes the Gaussian kernel, whose
+# probabilities are sharper. In more, the rough one makes fewer errors.
+least_rough_dimension <- 3.5
 
 #' Let each `kern_auto()` within a kernel learn from a problem
 #'
@@ -156,8 +157,7 @@ likeliest_pilot <- function(sample, blueprint) {
 
 #' The kernel that follows a map
 #'
-#' A classifier's is kept from growing ever wider, which takes time and changes
-#' nothing.
+#' Under the roughest, an RVM would need a vector at nearly every row.
 #'
 #' @param map List. A map.
 #' @inheritParams candidate_maps
@@ -165,11 +165,27 @@ likeliest_pilot <- function(sample, blueprint) {
 #' @return A `bayeskern_kernel`.
 #' @noRd
 mapped_kernel <- function(map, sample, sparse) {
-  kind <- if (sample$response$family$conjugate) "numbers" else "classes"
-  smoothness <- if (sparse) sparse_smoothness[[kind]] else map$pilot$smoothness
-  distance <- typical_distance(mapped_columns(sample$x, map))
-  smooth_kernel(
-    smoothness,
-    if (kind == "classes") learn(upper = rough_pilot$width * distance)
-  )
+  if (sample$response$family$conjugate) {
+    return(smooth_kernel(if (sparse) Inf else map$pilot$smoothness))
+  }
+  z <- mapped_columns(sample$x, map)
+  if (!sparse && effective_dimension(z) < getOption("ed", least_rough_dimension)) {
+    return(kern_rbf())
+  }
+  # Growing ever wider would take time and change nothing.
+  widest <- rough_pilot$width * typical_distance(z)
+  smooth_kernel(if (sparse) 1.5 else 0.5, learn(upper = widest))
+}
+
+#' The number of directions in which some rows vary, weighed by how much
+#'
+#' With variances v along the principal axes, it is sum(v)^2 / sum(v^2).
+#'
+#' @param z Double matrix.
+#' @return A number.
+#' @noRd
+effective_dimension <- function(z) {
+  centred <- t(z) - colMeans(z)
+  gram <- call_core(cpp_crossprod, centred, centred)
+  if (any(gram != 0)) sum(diag(gram))^2 / sum(gram^2) else 0
 }

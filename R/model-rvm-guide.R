@@ -10,7 +10,7 @@ guided_noise_share <- 0.45
 # A row has its own label with this share of its weight, and the pilot's
 # leave-one-out chances with the rest. Smaller shares than the least are dropped.
 own_label_share <- 0.3
-least_label_share <- 0.04
+least_label_share <- 0.02
 
 # Such labels bear this many times the weight, and a kernel pays this many nats
 # for each weight in place of `weight_charge`.
@@ -38,16 +38,15 @@ is_guided <- function(problem, design, control) {
 learn_guided <- function(problem, design, control, scout) {
   lesson <- new_lesson(problem)
   mapped <- features_of(design$kernel, problem$x)$parts[[1]]$own
-  if (!is.null(lesson$labels)) {
-    pilot <- tuned_pilot(rough_pilot, mapped, lesson)
-    guided <- with_soft_labels(problem, pilot, lesson)
-    best <- learn_kernel(guided, design, control, scout)
-  } else {
-    pilot <- new_pilot(design$kernel$map$pilot, mapped, lesson)
-    guided <- with_smoothed_outcome(problem, pilot, lesson)
-    best <- learn_kernel(guided, design, control, scout)
-    best$solution <- with_residual_noise(problem, best)
+  map <- design$kernel$map
+  numbers <- is.null(lesson$labels)
+  pilot <- (if (numbers) new_pilot else tuned_pilot)(map$pilot, mapped, lesson)
+  if (!beats_constant(pilot$loss + map$optimism$loss, lesson)) {
+    return(learn_kernel(problem, design, control, scout))
   }
+  clear <- if (numbers) with_smoothed_outcome else with_soft_labels
+  best <- learn_kernel(clear(problem, pilot, lesson), design, control, scout)
+  if (numbers) best$solution <- with_residual_noise(problem, best)
   best$solution <- refit_posterior(problem, best$design, best$solution)
   best
 }

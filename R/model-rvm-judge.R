@@ -23,8 +23,12 @@ judge_kernel <- function(kernel, x, blueprint) {
     check_covariance(kernel, with_kernel_features(kernel, sample))
     kernel
   }
+  # A failure of the user's own function, or a time limit within it, is theirs.
+  unusable <- function(failure) {
+    if (inherits(failure, "bayeskern_error_function")) stop(failure)
+  }
   for (choice in c(if (!is.null(kernel)) list(kernel), list(kern_rbf()))) {
-    found <- tryCatch(usable(choice), bayeskern_error = function(failure) NULL)
+    found <- tryCatch(usable(choice), bayeskern_error = unusable)
     if (!is.null(found)) break
   }
   found

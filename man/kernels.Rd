@@ -65,7 +65,9 @@ kern_spline(variance = NULL, columns = NULL)
 }
 \arguments{
 \item{lengthscale}{\code{NULL}, \code{\link[=learn]{learn()}} or a positive number; or a vector with
-one for each column, matched by name if it has names.}
+one for each column, matched by name if it has names. It may also be the
+whole result of \code{\link[=hyperparameters]{hyperparameters()}} for a fit with the same kernel, which
+holds all the kernel's values.}
 
 \item{variance}{\code{NULL}, \code{\link[=learn]{learn()}} or a positive number. A model that cannot
 identify it, such as \code{\link[=rvm]{rvm()}}, holds it at 1 unless it is a number.}
@@ -83,7 +85,7 @@ one.}
 
 \item{period}{\code{NULL}, \code{\link[=learn]{learn()}} or a positive number, always in the data's
 own units: days for a \code{Date}, seconds for a time. The evidence has many
-peaks along it, so give at least a starting value.}
+peaks along it, so give a start or bounds if you know them.}
 
 \item{A}{\code{NULL}, or a symmetric positive semidefinite matrix with a row for
 each column, which makes the kernel \eqn{x^\top A z}.}
@@ -128,7 +130,7 @@ negative inputs it is not positive semidefinite, and the sigmoid seldom is,
 which does not matter to \code{\link[=rvm]{rvm()}}.
 
 A hyperparameter that is \code{NULL} is learned, a number is held, and
-\code{\link[=learn]{learn()}} gives a starting value. Models standardise numeric inputs unless
+\code{\link[=learn]{learn()}} gives a start or bounds. Models standardise numeric inputs unless
 \code{scale = FALSE}, so lengthscales are in standard deviations. The \code{gamma} of
 libsvm and the \code{sigma} of kernlab equal \eqn{1 / (2 l^2)}.
 }

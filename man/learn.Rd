@@ -2,21 +2,33 @@
 % Please edit documentation in R/kernel-learn.R
 \name{learn}
 \alias{learn}
-\title{Learn a hyperparameter from a starting value}
+\title{Start or bound the search for a hyperparameter}
 \usage{
-learn(value)
+learn(value = NULL, lower = NULL, upper = NULL)
 }
 \arguments{
-\item{value}{Positive numeric vector. Where the search starts.}
+\item{value}{\code{NULL}, or a positive numeric vector. Where the search starts.}
+
+\item{lower, upper}{\code{NULL}, or positive numeric vectors. The least and the
+most that may be learned, in the units of \code{value}. Lengthscales with
+\code{ard = TRUE} take one bound, or one for each column.}
 }
 \value{
 An object of class \code{bayeskern_learn}.
 }
 \description{
 Wherever a model or a kernel takes a hyperparameter, \code{NULL} is learned, a
-number is held, and \code{learn(value)} is learned starting from \code{value}.
+number is held, and \code{learn()} is learned from a start or within bounds.
+}
+\details{
+A start can only help. Kernel models also search from their own starts, and
+leave yours if they find a clearly better optimum elsewhere. To keep a search
+near one optimum, bound it.
 }
 \examples{
 fit <- rvm(accel ~ times, MASS::mcycle, kernel = kern_rbf(learn(0.5)))
 hyperparameters(fit)
+
+smooth <- kern_rbf(learn(lower = 1))
+gaussian_process(accel ~ times, MASS::mcycle, smooth)
 }

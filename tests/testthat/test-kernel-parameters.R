@@ -19,7 +19,7 @@ test_that("no kernel has no hyperparameters", {
     kernel_parameters(NULL),
     list(
       value = double(), learned = logical(), role = character(),
-      group = integer()
+      group = integer(), leaf = integer(), lower = double(), upper = double()
     )
   )
   expect_null(with_starting_values(NULL, x))

@@ -110,10 +110,11 @@ test_that("restarts escape a poor optimum, and repeat", {
   withr::local_seed(1)
   x <- runif(60, 0, 10)
   y <- sin(3 * x) + rnorm(60, sd = 0.2)
+  # The only starts are near this period, which is far from the true 2.1.
   fit_with <- function(restarts) {
     gaussian_process(
-      x, y, kern_rbf(learn(2)),
-      noise_sd = learn(1), control = gp_control(restarts)
+      x, y, kern_periodic(1, period = learn(40)),
+      control = gp_control(restarts)
     )
   }
   expect_gt(log_evidence(fit_with(8)), log_evidence(fit_with(0)) + 10)
@@ -130,7 +131,10 @@ test_that("relevance ranks the inputs, and the search can be watched", {
       control = gp_control(verbose = TRUE)
     )
   )
-  expect_length(steps, nrow(fit$trace) - 1)
+  # The trace is that of the climb which won.
+  won <- sprintf("step %d: ", nrow(fit$trace) - 1)
+  won <- sprintf("%slog evidence %.2f", won, log_evidence(fit))
+  expect_match(steps, won, fixed = TRUE, all = FALSE)
   relevance <- summary(fit)$relevance
   expect_named(sort(relevance), c("idle", "weak", "strong"))
   expect_lt(relevance[["idle"]], relevance[["strong"]] / 50)

@@ -56,7 +56,7 @@ test_that("an empty narrow model does not hide the wider kernels", {
     blocks <- list(list(columns = seq_len(size)))
     list(design = design, solution = list(blocks = blocks), score = score)
   }
-  trials <- list(problem = list(rows = 1:1000), solve = solve)
+  trials <- list(problem = list(rows = 1:1000), charging = FALSE, solve = solve)
   start <- solve(list(kernel = prepare_kernel(kern_rbf(1), matrix(0))))
   expect_identical(search_width(trials, start, c(TRUE, FALSE), TRUE)$score, -5)
 })
