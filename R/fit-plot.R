@@ -15,7 +15,8 @@
 #'   for any number of inputs; `"evidence"` is the log evidence at each
 #'   iteration; `"hyperparameters"` is those that a Gaussian process learned, at
 #'   each iteration; `"gamma"` is how well each weight is determined; and
-#'   `"relevance"` is how much each input matters to a kernel with `ard = TRUE`.
+#'   `"relevance"` is how much each input matters to [kern_auto()], or to a
+#'   kernel with `ard = TRUE`.
 #' @param level Number between 0 and 1. The probability within a band.
 #' @param ... Arguments for [plot.default()], such as `main`. A curve or map is
 #'   computed over `xlim` and `ylim`, if they are given.

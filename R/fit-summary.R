@@ -2,8 +2,8 @@
 #'
 #' `print()` shows the model, its hyperparameters and whether each was learned,
 #' and its evidence if it has one. `summary()` adds the error on the training
-#' rows, a linear model's coefficients, and for a kernel with `ard = TRUE` the
-#' relevance of each input.
+#' rows, a linear model's coefficients, and for [kern_auto()] or a kernel with
+#' `ard = TRUE` the relevance of each input.
 #'
 #' @param object A fit, such as that of [bayes_lm()].
 #' @param x A fit, or its summary.

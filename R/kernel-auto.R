@@ -18,15 +18,25 @@
 #'   by its diagonal, or combined by a root of it, and the step is repeated
 #'   (Radhakrishnan et al., 2024). Of over 200 columns, only the 200 or so
 #'   directions in which the rows vary most are combined.
-#' * **The smoothness** of \eqn{k}: that of [kern_rbf()], [kern_matern()] or
-#'   [kern_exponential()]. The model then learns its lengthscale as usual.
+#' * **The smoothness** of \eqn{k}, whose lengthscale the model then learns as
+#'   usual. For numbers, the evidence chooses among [kern_exponential()],
+#'   [kern_matern()] and [kern_rbf()]. Classes get the first, which makes the
+#'   fewest errors, or in about two dimensions the last. An RVM needs a smooth
+#'   kernel to be sparse: the last for numbers, and the second for classes.
 #'
-#' Each step stays only if it predicts held-out rows better. So the result may
+#' The bends and the metric stay only if they predict held-out rows better. So the result may
 #' be one width on the inputs as they were. `print()` and [summary()] say what
 #' was chosen, and `plot(fit, "relevance")` ranks the inputs.
 #'
 #' At most 1,200 rows teach the kernel, with rare classes well among them, so
 #' beyond that its cost does not grow.
+#'
+#' @section In an RVM:
+#' On up to 1,200 rows, the kernel ridge regression also guides the choice of
+#' relevance vectors. They are chosen for outcomes that it has partly cleared of
+#' noise (Paul et al., 2008), and their weights are then fitted to the real
+#' outcomes. So the precisions are not at a peak of the evidence. A held
+#' `noise_sd`, or `candidates = "all"` in [rvm_control()], turns this off.
 #'
 #' @section Honest error bars:
 #' A metric fits the rows that taught it better than it will fit new ones. That
@@ -43,6 +53,10 @@
 #' @references Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M.
 #'   (2024). Mechanism for feature learning in neural networks and
 #'   backpropagation-free machine learning models. *Science*, 383, 1461-1467.
+#'
+#' Paul, D., Bair, E., Hastie, T. and Tibshirani, R. (2008). "Preconditioning"
+#'   for feature selection and regression in high-dimensional problems. *Annals
+#'   of Statistics*, 36, 1595-1618.
 #' @examples
 #' fit <- rvm(log(perf) ~ . - name - estperf, MASS::cpus, kern_auto())
 #' summary(fit)

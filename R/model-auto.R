@@ -11,7 +11,7 @@ least_plain_gain <- 0.02
 
 # In fewer dimensions a dense classifier takes the Gaussian kernel, whose
 # probabilities are sharper. In more, the rough one makes fewer errors.
-least_rough_dimension <- 3.5
+least_rough_dimension <- 2.25
 
 #' Let each `kern_auto()` within a kernel learn from a problem
 #'
@@ -169,7 +169,7 @@ mapped_kernel <- function(map, sample, sparse) {
     return(smooth_kernel(if (sparse) Inf else map$pilot$smoothness))
   }
   z <- mapped_columns(sample$x, map)
-  if (!sparse && effective_dimension(z) < getOption("ed", least_rough_dimension)) {
+  if (!sparse && effective_dimension(z) < least_rough_dimension) {
     return(kern_rbf())
   }
   # Growing ever wider would take time and change nothing.

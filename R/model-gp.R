@@ -49,13 +49,16 @@
 #'
 #' @section Learning:
 #' A quasi-Newton search follows the analytic gradient of the evidence. It
-#' starts from the best of a ladder of lengthscales and noise levels, and for a
-#' period from the peaks of the periodogram, unless [learn()] gives a start.
-#' Beyond 750 rows it begins on a sample, and ends on all of them. The evidence
-#' can have several optima: see `restarts` in [gp_control()].
+#' starts from the best of a ladder of lengthscales and noise levels, for a
+#' period from the peaks of the periodogram, and from any start that [learn()]
+#' gives. A kernel with several lengthscales also gets a narrower start. If
+#' neighbouring rows are left with similar residuals, the search starts again
+#' from a kernel narrow enough to catch that detail. Beyond 750 rows it begins on
+#' a sample, and ends on all of them. The evidence can have still other optima:
+#' see `restarts` in [gp_control()].
 #'
-#' `plot(fit, "evidence")` and `plot(fit, "hyperparameters")` show the search on
-#' all rows, which is kept in the data frame `fit$trace`. With `ard = TRUE` in
+#' `plot(fit, "evidence")` and `plot(fit, "hyperparameters")` show the best
+#' climb on all rows, which is kept in the data frame `fit$trace`. With `ard = TRUE` in
 #' the kernel, [summary()] and `plot(fit, "relevance")` rank the inputs.
 #'
 #' @section Many rows:

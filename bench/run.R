@@ -12,7 +12,7 @@ setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
 parts <- c(
   "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
   "tables", "calibration", "tipping", "gp", "beta", "peers", "linear",
-  "kernels", "online", "interrupts"
+  "kernels", "online", "interrupts", "searches"
 )
 for (part in parts) source(paste0(part, ".R"))
 
@@ -23,6 +23,13 @@ tables <- list(
   gp = process_table, inducing = inducing_table, kuss = kuss_table,
   regressions = function() accuracy_table(regression_tables),
   classifications = function() accuracy_table(class_tables),
+  auto_regressions = function() accuracy_table(regression_tables, kern_auto()),
+  auto_classes = function() accuracy_table(class_tables, kern_auto()),
+  auto_time = auto_time_table, auto_large = auto_large_table,
+  ard_classes = function() {
+    accuracy_table(class_tables, kern_rbf(ard = TRUE), c(RVM = "rvm"))
+  },
+  searches = searches_table,
   intervals = intervals_table, probabilities = probabilities_table,
   defaults = defaults_table, ard = ard_table, tipping = tipping_table,
   quality = quality_table, kernels = kernels_table, strings = strings_table,

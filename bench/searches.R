@@ -89,24 +89,47 @@ search_loss <- function(fit, task) {
   -mean(log(chances[cbind(seq_along(task$y_test), task$y_test)]))
 }
 
-#' Fit an RVM from scattered starts
+#' Search for an RVM's kernel from scattered starts, each on its own
+#'
+#' `rvm()` would add its own starts to each, so this calls the search itself.
 #'
 #' @param task List from `search_task()`.
 #' @return Double matrix with a column for each start: the `loss`, and the
 #'   `score` by which the package compares kernels.
 scattered_rvms <- function(task) {
-  package <- asNamespace("bayeskern")
-  x <- scale(task$x)
-  colnames(x) <- paste0("x", seq_len(ncol(x)))
-  kernel <- package$prepare_kernel(package$hold_scale(task$kernel), x)
-  kernel <- package$with_starting_values(kernel, x)
-  typical <- package$kernel_parameters(kernel)
-  sapply(seq_len(search_starts), function(seed) {
-    values <- package$scattered_start(typical$value, typical$learned, seed)
-    start <- package$with_parameters(kernel, values)
-    fit <- suppressWarnings(rvm(task$x, task$y, start))
-    c(loss = search_loss(fit, task), score = package$charged(fit))
+  training <- suppressWarnings(rvm(task$x, task$y, kern_rbf(1)))$training
+  inside <- list2env(
+    list(training = training, kernel = task$kernel, count = search_starts),
+    parent = asNamespace("bayeskern")
+  )
+  fits <- evalq(envir = inside, {
+    problem <- new_problem(training, choose_family(training, "logit"))
+    design <- new_design(hold_scale(kernel), NULL, problem$x, training$blueprint)
+    typical <- with_starting_values(design$kernel, problem$x)
+    start <- kernel_parameters(typical)
+    control <- new_search(
+      rvm_control(), c(shape = 0, rate = 0), training, problem$response$family
+    )
+    candidates <- centre_candidates(problem, design)
+    trials <- new_trials(
+      problem, seq_along(problem$rows), candidates, control, typical
+    )
+    trials$settled <- FALSE
+    lapply(seq_len(count), function(seed) {
+      values <- scattered_start(start$value, start$learned, seed)
+      design$kernel <- with_parameters(typical, values)
+      end <- best_end(list(search_kernel(trials, list(design = design))), trials)
+      solution <- solve_with_charges(
+        problem, end$design, control, candidates, end$solution
+      )
+      solution <- settle_rvm(problem, end$design, control, solution)
+      fit <- new_rvm(training, problem, end$design, solution)
+      dense <- judge_kernel(kernel, problem$x, training$blueprint)
+      if (!fit$family$conjugate) fit <- with_calibration(fit, problem, dense)
+      replace(fit, "score", end$score)
+    })
   })
+  sapply(fits, function(fit) c(loss = search_loss(fit, task), score = fit$score))
 }
 
 #' How often the default search comes near the best of many starts

@@ -100,14 +100,19 @@ held_out_scores <- function(fit, test) {
 #' @param data A data frame from `sampled_table()`.
 #' @param model A function such as `rvm()`.
 #' @return Named double vector: `loss` (the RMSE or the error rate), `nll`,
-#'   `cover`, and an RVM's number of `vectors`.
+#'   `cover`, an RVM's number of `vectors`, and the `seconds` of a fit.
 table_scores <- function(data, model) {
   set.seed(1)
   fold <- sample(rep_len(1:5, nrow(data)))
   scores <- rowMeans(sapply(if (nrow(data) > 900) 1:2 else 1:5, function(k) {
-    fit <- suppressWarnings(model(target ~ ., data[fold != k, ]))
+    seconds <- system.time(
+      fit <- suppressWarnings(model(target ~ ., data[fold != k, ]))
+    )[["elapsed"]]
     vectors <- if (inherits(fit, "bayeskern_rvm")) vector_count(fit) else NA
-    c(held_out_scores(fit, data[fold == k, ]), vectors = vectors)
+    c(
+      held_out_scores(fit, data[fold == k, ]), vectors = vectors,
+      seconds = seconds
+    )
   }))
   if (is.numeric(data$target)) scores[["loss"]] <- sqrt(scores[["loss"]])
   scores
@@ -142,17 +147,85 @@ against_svm_scores <- function(scores, classifies) {
   as.data.frame(round(table, 3))
 }
 
-#' The RVM and the process, with no settings, on some tables
+known_scores <- new.env()
+
+#' Score a model on some tables, or recall its scores from earlier in this run
 #'
 #' @param tables `regression_tables` or `class_tables`.
-#' @return A data frame.
-accuracy_table <- function(tables) {
-  tables <- lapply(tables, function(read) sampled_table(read()))
-  classifies <- is.factor(tables[[1]]$target)
-  parts <- lapply(list(RVM = rvm, GP = gaussian_process), function(model) {
-    against_svm_scores(t(sapply(tables, table_scores, model)), classifies)
+#' @param model String. The name of a model.
+#' @param kernel A kernel.
+#' @return Double matrix with a named row from `table_scores()` for each table.
+model_scores <- function(tables, model, kernel = kern_rbf()) {
+  key <- paste(names(tables)[1], model, format(kernel))
+  if (is.null(known_scores[[key]])) {
+    known_scores[[key]] <- t(sapply(tables, function(read) {
+      table_scores(sampled_table(read()), function(...) get(model)(..., kernel))
+    }))
+  }
+  known_scores[[key]]
+}
+
+#' The RVM and the process on some tables
+#'
+#' @inheritParams model_scores
+#' @param models Named character vector.
+#' @return A data frame. With another kernel than the default, it has the ratio
+#'   of each loss to that model's with the default.
+accuracy_table <- function(tables, kernel = kern_rbf(),
+                           models = c(RVM = "rvm", GP = "gaussian_process")) {
+  classifies <- identical(names(tables), names(class_tables))
+  parts <- lapply(models, function(model) {
+    part <- against_svm_scores(model_scores(tables, model, kernel), classifies)
+    if (!identical(kernel, kern_rbf())) {
+      usual <- against_svm_scores(model_scores(tables, model), classifies)
+      part[["/ default"]] <- round(part[[1]] / usual[[1]], 2)
+    }
+    part
   })
   table <- cbind(Table = rownames(parts$RVM), do.call(cbind, parts))
   stats::setNames(table, sub(".", " ", names(table), fixed = TRUE))
+}
+
+#' The time that `kern_auto()` takes on all the tables, and that of tuning an SVM
+#'
+#' @return A data frame.
+auto_time_table <- function() {
+  table_of(list(regression_tables, class_tables), function(tables) {
+    svm <- sum(vapply(tables, function(read) {
+      data <- sampled_table(read())
+      data <- data[seq_len(nrow(data)) %% 5 != 0, ]
+      x <- suppressWarnings(rvm(target ~ ., data, kern_rbf(1e6)))$training$x
+      system.time(tuned_svm(x, data$target))[["elapsed"]]
+    }, 0))
+    own <- vapply(c("rvm", "gaussian_process"), function(model) {
+      sum(model_scores(tables, model, kern_auto())[, "seconds"])
+    }, 0)
+    list(
+      Tables = length(tables), "SVM, s" = round(svm),
+      "RVM, s" = round(own[[1]]), "Process, s" = round(own[[2]]),
+      "RVM / SVM" = round(own[[1]] / svm, 2),
+      "Process / SVM" = round(own[[2]] / svm, 2)
+    )
+  })
+}
+
+#' `kern_auto()` against the default call, on many rows
+#'
+#' @return A data frame.
+auto_large_table <- function() {
+  table_of(paste0(c("sinc", "drill", "friedman"), "_100000"), function(name) {
+    task <- load_task(name)
+    run <- race(rounds = 1, at_least = 0, list(
+      usual = function() rvm(task$x, task$y),
+      auto = function() rvm(task$x, task$y, kern_auto())
+    ))
+    list(
+      Task = name, "Default, s" = round(run$seconds[["usual"]], 1),
+      "kern_auto(), s" = round(run$seconds[["auto"]], 1),
+      Ratio = round(run$seconds[["auto"]] / run$seconds[["usual"]], 2),
+      "Default's loss" = test_error(run$results$usual, task),
+      Loss = test_error(run$results$auto, task)
+    )
+  })
 }
 # nolint end

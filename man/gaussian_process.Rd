@@ -143,13 +143,16 @@ With \code{inducing} it is the variational method, and otherwise with
 \section{Learning}{
 
 A quasi-Newton search follows the analytic gradient of the evidence. It
-starts from the best of a ladder of lengthscales and noise levels, and for a
-period from the peaks of the periodogram, unless \code{\link[=learn]{learn()}} gives a start.
-Beyond 750 rows it begins on a sample, and ends on all of them. The evidence
-can have several optima: see \code{restarts} in \code{\link[=gp_control]{gp_control()}}.
+starts from the best of a ladder of lengthscales and noise levels, for a
+period from the peaks of the periodogram, and from any start that \code{\link[=learn]{learn()}}
+gives. A kernel with several lengthscales also gets a narrower start. If
+neighbouring rows are left with similar residuals, the search starts again
+from a kernel narrow enough to catch that detail. Beyond 750 rows it begins on
+a sample, and ends on all of them. The evidence can have still other optima:
+see \code{restarts} in \code{\link[=gp_control]{gp_control()}}.
 
-\code{plot(fit, "evidence")} and \code{plot(fit, "hyperparameters")} show the search on
-all rows, which is kept in the data frame \code{fit$trace}. With \code{ard = TRUE} in
+\code{plot(fit, "evidence")} and \code{plot(fit, "hyperparameters")} show the best
+climb on all rows, which is kept in the data frame \code{fit$trace}. With \code{ard = TRUE} in
 the kernel, \code{\link[=summary]{summary()}} and \code{plot(fit, "relevance")} rank the inputs.
 }
 

@@ -21,7 +21,8 @@
 for any number of inputs; \code{"evidence"} is the log evidence at each
 iteration; \code{"hyperparameters"} is those that a Gaussian process learned, at
 each iteration; \code{"gamma"} is how well each weight is determined; and
-\code{"relevance"} is how much each input matters to a kernel with \code{ard = TRUE}.}
+\code{"relevance"} is how much each input matters to \code{\link[=kern_auto]{kern_auto()}}, or to a
+kernel with \code{ard = TRUE}.}
 
 \item{level}{Number between 0 and 1. The probability within a band.}
 

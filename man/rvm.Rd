@@ -142,14 +142,23 @@ The evidence alone must not choose a lengthscale: with a precision for every
 row, it rewards kernels that are too narrow. So widths a factor of 1.4 apart
 are compared by their evidence less 1.5 nats for each weight. Where the rules
 above apply, two weights are free, and a weak prior counts against narrow
-kernels. Beyond 2,500 rows the search starts on a sample, and refines on up
-to 40,000 rows.
+kernels. Beyond 2,500 rows the search starts on a sample, in which rare
+classes have more than their share, and refines on up to 40,000 rows. If
+neighbouring rows are left with similar residuals, it starts again from a
+kernel narrow enough to catch that detail.
 
-Any other free hyperparameters, such as those of \code{kern_rbf(ard = TRUE)}, then
-follow the analytic gradient of the evidence, in turns with the solver. Where
-there are several lengthscales, a weak prior draws each towards infinity, so
-that an input stays only if the data ask for it, and the weakest inputs are
-also dropped on trial.
+A kernel with more to learn, such as a period or \code{kern_rbf(ard = TRUE)}, also
+starts from what a \code{\link[=gaussian_process]{gaussian_process()}} learns on up to 600 of the rows. Its
+hyperparameters then follow the analytic gradient of the evidence, in turns
+with the solver. Where there are several lengthscales, a weak prior draws each
+towards infinity, so that an input stays only if the data ask for it, and the
+weakest inputs are also dropped on trial.
+
+That gradient would overfit a few hundred labels, or fewer than ten rows for
+each hyperparameter. There the process's kernel is only made wider or
+narrower. A classifier with \code{ard = TRUE} takes the ratios of its lengthscales
+from cross-validation, as \code{\link[=kern_auto]{kern_auto()}} does, unless the process's are far
+better. They stay equal if nothing else predicts better.
 
 Under a wide kernel, no single vector may help although many together would.
 The solver escapes from most such stalls by also trying a much smaller noise

@@ -29,8 +29,8 @@ the data frame from \code{\link[=tidy]{tidy()}}, or \code{NULL} for a kernel mod
 \description{
 \code{print()} shows the model, its hyperparameters and whether each was learned,
 and its evidence if it has one. \code{summary()} adds the error on the training
-rows, a linear model's coefficients, and for a kernel with \code{ard = TRUE} the
-relevance of each input.
+rows, a linear model's coefficients, and for \code{\link[=kern_auto]{kern_auto()}} or a kernel with
+\code{ard = TRUE} the relevance of each input.
 }
 \examples{
 summary(bayes_lm(dist ~ speed, cars))

@@ -12,7 +12,8 @@ model_table$rvm <- list(
     default = list(),
     probit = list(link = "probit", only = "binary"),
     reestimate = list(control = rvm_control("reestimate", candidates = 100)),
-    basis = list(kernel = kern_rbf(1), basis = basis_polynomial(2))
+    basis = list(kernel = kern_rbf(1), basis = basis_polynomial(2)),
+    auto = list(kernel = kern_auto())
   )
 )
 
@@ -43,7 +44,7 @@ model_table$penalized_lm <- list(
 model_table$kernel_ridge <- list(
   tasks = "regression", many_rows = 250,
   variants = alist(
-    default = list(),
+    default = list(), auto = list(kernel = kern_auto()),
     composite = list(
       kernel = kern_matern(c(1, 2), columns = 1:2) * kern_linear() +
         kern_periodic(1, period = 3, columns = 1)
@@ -61,7 +62,7 @@ model_table$gaussian_process <- list(
     default = list(),
     ep = list(inference = "ep", link = "probit", only = "binary"),
     variational = list(inference = "variational", only = all_tasks[-1]),
-    inducing = list(inducing = 6)
+    inducing = list(inducing = 6), auto = list(kernel = kern_auto())
   )
 )
 

@@ -76,3 +76,12 @@ test_that("a definition that cannot work is refused", {
   expect_refusal(caret_model(kernel = kern_linear), "lengthscale")
   expect_refusal(caret_model()$fit(kernel = kern_rbf()), "caret_model")
 })
+
+test_that("kern_auto() learns anew in each resample", {
+  x <- mtcars[c("wt", "hp", "qsec")]
+  trained <- train_thirds(x, mtcars$mpg, caret_model(kernel = kern_auto()))
+  own <- rvm(x, mtcars$mpg, kern_auto())
+  scores <- cv_fit(own, folds = rep_len(1:3, 32))$fold_scores
+  expect_equal(trained$results$RMSE, mean(scores$rmse))
+  expect_close(predict(trained, x), fitted(own))
+})

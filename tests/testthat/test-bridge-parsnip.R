@@ -102,6 +102,8 @@ test_that("the engine takes a kernel or its constructor, and other arguments", {
   expect_identical(fit(learned), own())
   expect_identical(fit(learned, kernel = kern_linear()), own(kern_linear()))
   expect_identical(fit(learned, kernel = kern_matern), own(kern_matern()))
+  expect_identical(fit(learned, kernel = kern_auto()), own(kern_auto()))
+  expect_identical(fit(learned, kernel = kern_auto), own(kern_auto()))
   expect_identical(
     fit(held, kernel = kern_matern, scale = FALSE),
     own(kern_matern(2), scale = FALSE)
