@@ -3,7 +3,8 @@
 # kernel can no longer tell them apart.
 
 # Values are far if they are at most this share of the rows, lie this many
-# ranges of the rest beyond the rest, and multiply the standard deviation by this.
+# ranges of the rest beyond the rest, and multiply the standard deviation by
+# this.
 most_far_share <- 0.1
 least_far_gap <- 4
 least_far_inflation <- 2.5
@@ -11,8 +12,9 @@ least_far_inflation <- 2.5
 # The rest must have this many distinct values, or their range says little.
 least_near_values <- 8
 
-# A glance at this many rows clears most columns. In a spoiled one, more than this
-# share of pairs is within this many standard deviations; in a normal one, 0.43.
+# A glance at this many rows clears most columns. In a spoiled one, more than
+# this share of pairs is within this many standard deviations; in a normal one,
+# 0.43.
 glanced_rows <- 200
 near_share <- 0.55
 near_distance <- 0.8
@@ -48,7 +50,7 @@ check_far_values <- function(x, blueprint, readers) {
     warn(
       "outliers",
       "{.var {name}} has {length(far)} value{?s} far from the rest, such as",
-      "{signif(value, 4)}. So the kernel can hardly tell its other values apart.",
+      "{signif(value, 4)}. So the kernel can hardly tell the rest apart.",
       "Set a code for a missing value to {.code NA}, transform the column,",
       "or use {.fn kern_auto}."
     )

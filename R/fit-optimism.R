@@ -1,12 +1,12 @@
-# A kernel that learned its metric from a fit's rows suits those rows better than
-# it will suit new ones, and the fit's posterior cannot tell. kern_auto() has
-# measured that gap on held-out rows, and here the fit pays for it. The
+# A kernel that learned its metric from a fit's rows suits those rows better
+# than it will suit new ones, and the fit's posterior cannot tell. kern_auto()
+# has measured that gap on held-out rows, and here the fit pays for it. The
 # calibration's `optimism` is a list: for numbers the `ratio` of the honest
 # predictive variance to the posterior's; for classes the `slope` by which log
 # odds shrink, and the `origin` that they shrink towards.
 
-# The bends, the metric and the smoothness were each the best of several. So even
-# held-out rows flatter them, by about these nats in all.
+# The bends, the metric and the smoothness were each the best of several. So
+# even held-out rows flatter them, by about these nats in all.
 choice_nats <- 6
 
 # The origin is found on this many rows, in this many steps.

@@ -24,9 +24,10 @@
 #'   fewest errors, or in about two dimensions the last. An RVM needs a smooth
 #'   kernel to be sparse: the last for numbers, and the second for classes.
 #'
-#' The bends and the metric stay only if they predict held-out rows better. So the result may
-#' be one width on the inputs as they were. `print()` and [summary()] say what
-#' was chosen, and `plot(fit, "relevance")` ranks the inputs.
+#' The bends and the metric stay only if they predict held-out rows better. So
+#' the result may be one width on the inputs as they were. `print()` and
+#' [summary()] say what was chosen, and `plot(fit, "relevance")` ranks the
+#' inputs.
 #'
 #' At most 1,200 rows teach the kernel, with rare classes well among them, so
 #' beyond that its cost does not grow.
@@ -72,8 +73,8 @@ kern_auto <- function(columns = NULL) {
 # Once it has learned, the kernel has a `map` from the inputs to those of its
 # one part. That is a list of
 #
-# * `columns` and `inputs`: character vectors, the name of each column and of the
-#   variable that it encodes;
+# * `columns` and `inputs`: character vectors, the name of each column and of
+#   the variable that it encodes;
 # * `knee` and `reach`: its bend (kernel-bend.R), in the data's units;
 # * `centre` and `spread`, which then standardise it;
 # * `projection`: a double vector of weights for the columns, or a matrix that
@@ -144,7 +145,8 @@ mapped_relevance <- function(kernel, x) {
 
 #' Find a map's columns among a kernel's inputs
 #'
-#' @param kernel A `bayeskern_kernel` from `kern_auto()`, from `locate_inputs()`.
+#' @param kernel A `bayeskern_kernel` from `kern_auto()`, from
+#'   `locate_inputs()`.
 #' @param layout List from `input_layout()`.
 #' @return `kernel`, with the `order` of those columns.
 #' @noRd
@@ -188,7 +190,8 @@ map_fields <- function(kernel) {
   unlist(lapply(kernel_maps(kernel), function(map) {
     bent <- encodeString(map$columns[is.finite(map$reach)])
     metric <- if (is.matrix(map$projection)) {
-      paste("columns combined along", count_of(ncol(map$projection), "direction"))
+      directions <- count_of(ncol(map$projection), "direction")
+      paste("columns combined along", directions)
     } else {
       "a weight for each column"
     }

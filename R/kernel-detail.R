@@ -9,8 +9,8 @@ least_agreement <- 3
 # With fewer pairs of neighbours than this, a finer grid can show nothing.
 least_neighbour_pairs <- 10
 
-# Over more columns, only clusters of near copies share a small cell. A kernel so
-# narrow would see nothing else.
+# Over more columns, only clusters of near copies share a small cell. A kernel
+# so narrow would see nothing else.
 most_grid_columns <- 4
 
 # The finest grid has cells this many halvings below the inputs' range.

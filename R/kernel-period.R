@@ -1,27 +1,62 @@
 # Where to look for a period, along which the evidence has many sharp peaks.
 
+# A periodogram has this many frequencies for each cycle over the inputs' range,
+# and this many bins for each cycle at its highest frequency.
+periodogram_oversampling <- 8
+
+# Uneven inputs can show more cycles than there are inputs, up to this multiple.
+most_cycles_per_input <- 4
+
+# Nearly even inputs give a cycle faster aliases of the same height, so heights
+# are divided by this power of the frequency.
+alias_discount <- 0.02
+
+# A period that is accounted for takes this many harmonics with it.
+known_harmonics <- 4
+
 #' The periods at a periodogram's three highest peaks, and the best long one
 #'
 #' @param times,values Numeric vectors of one length.
 #' @param bounds List of the period's `lower` and `upper` bounds.
+#' @param known Double vector. Periods that other terms account for.
 #' @return Double vector.
 #' @noRd
-likely_periods <- function(times, values, bounds) {
-  distinct <- length(unique(times))
-  if (distinct < 6) {
+likely_periods <- function(times, values, bounds, known) {
+  distinct <- sort(unique(times))
+  if (length(distinct) < 6) {
     return(double())
   }
-  places <- (times - min(times)) / diff(range(times))
-  detrended <- stats::lm.fit(outer(places, 0:2, `^`), values)$residuals
-  cycles <- seq(1, distinct / 2, by = 0.125)
-  power <- vapply(cycles, function(count) {
-    Mod(sum(detrended * exp(2i * pi * count * places)))
-  }, 0)
-  periods <- diff(range(times)) / cycles
-  power[periods != within_limits(periods, bounds)] <- 0
-  peaks <- which(diff(sign(diff(c(0, power, 0)))) < 0)
-  highest <- cycles[utils::head(peaks[order(-power[peaks])], 3)]
-  diff(range(times)) / c(highest, slow_cycles(places, values))
+  span <- diff(range(times))
+  places <- (times - min(times)) / span
+  angles <- 2 * pi * outer(places, c(outer(span / known, 1:known_harmonics)))
+  explained <- cbind(outer(places, 0:2, `^`), sin(angles), cos(angles))
+  most <- min(
+    span / min(diff(distinct)) / 2, most_cycles_per_input * length(distinct)
+  )
+  waves <- periodogram(places, stats::lm.fit(explained, values)$residuals, most)
+  periods <- span / waves$cycles
+  heights <- waves$height / waves$cycles^alias_discount *
+    (periods == within_limits(periods, bounds))
+  peaks <- which(diff(sign(diff(c(0, heights, 0)))) < 0)
+  highest <- periods[utils::head(peaks[order(-heights[peaks])], 3)]
+  c(highest, span / slow_cycles(places, values))
+}
+
+#' The size of the Fourier transform of values at uneven places
+#'
+#' @param places Double vector, from 0 to 1.
+#' @param values Double vector of the same length.
+#' @param most Number. The most cycles.
+#' @return A list of the double vectors `cycles`, from 1 up, and `height`.
+#' @noRd
+periodogram <- function(places, values, most) {
+  bins <- stats::nextn(ceiling(periodogram_oversampling * most))
+  cells <- 1 + round(places * bins)
+  padded <- double(periodogram_oversampling * bins)
+  padded[sort(unique(cells))] <- rowsum(values, cells)
+  cycles <- (seq_along(padded) - 1) / periodogram_oversampling
+  kept <- cycles >= 1 & cycles <= most
+  list(cycles = cycles[kept], height = Mod(stats::fft(padded))[kept])
 }
 
 #' The best sinusoid among those so slow that they pass for a trend

@@ -19,7 +19,9 @@ without_starts <- function(kernel) {
     parameter <- kernel$parameters[[name]]
     if (!parameter$learned) next
     parameter$value[] <- NA_real_
-    if (name == "variance") parameter[c("value", "provisional")] <- list(1, TRUE)
+    if (name == "variance") {
+      parameter[c("value", "provisional")] <- list(1, TRUE)
+    }
     kernel$parameters[[name]] <- parameter
   }
   if (length(kernel$parts) > 0) {
@@ -135,8 +137,8 @@ typical_widths <- function(x) {
 
 #' The typical distance between distinct inputs
 #'
-#' It is the median. But most rows of a skewed column are crowded together, and a
-#' kernel that suited them would leave each row of the tail alone. So it is at
+#' It is the median. But most rows of a skewed column are crowded together, and
+#' a kernel that suited them would leave each row of the tail alone. So it is at
 #' least a share of a long distance.
 #'
 #' @param x Double matrix of inputs.

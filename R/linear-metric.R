@@ -29,13 +29,14 @@ least_gradient_rows <- 200
 # An axis whose share of the variance is below this is dropped.
 least_axis_share <- 1e-8
 
-# A model's smoother kernel follows a metric further than the rough pilot does, so
-# its optimism is this many times the pilot's.
+# A model's smoother kernel follows a metric further than the rough pilot does,
+# so its optimism is this many times the pilot's.
 optimism_margin <- 1.5
 
 #' Take a metric one round further
 #'
-#' @param state List of a `projection`, and the `pilot` that was fitted under it.
+#' @param state List of a `projection`, and the `pilot` that was fitted under
+#'   it.
 #' @param form List. An element of `metric_forms`, with any `directions` from
 #'   `main_directions()` to which it is confined.
 #' @param x Double matrix of the pilot's inputs before the projection.
@@ -46,7 +47,7 @@ optimism_margin <- 1.5
 next_metric <- function(state, form, x, lesson, ridge = NULL) {
   pilot <- state$pilot
   # The second of two classes has the same gradient as the first, but for sign.
-  functions <- if (ncol(lesson$targets) == 2) 1 else seq_len(ncol(lesson$targets))
+  functions <- seq_len(ncol(lesson$targets) - (ncol(lesson$targets) == 2))
   count <- max(least_gradient_rows, most_gradients / length(functions))
   rows <- seq_len(min(nrow(x), count))
   slopes <- call_core(
@@ -197,9 +198,9 @@ learn_metric <- function(pilot, lesson, forms = names(metric_forms),
 #' Folds also lose by having fewer rows. So each score is taken relative to the
 #' same score without a metric.
 #'
-#' @param held_out,left_out Lists of the scores `plain` and `mapped`, without and
-#'   with the metric: on rows that it never saw, and on rows that only the pilot
-#'   left out.
+#' @param held_out,left_out Lists of the scores `plain` and `mapped`, without
+#'   and with the metric: on rows that it never saw, and on rows that only the
+#'   pilot left out.
 #' @return A list of the `loss`, in nats for each row; and for classes the
 #'   `slope`: the share of the apparent margin that is real.
 #' @noRd

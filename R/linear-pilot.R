@@ -26,15 +26,6 @@ most_teaching_rows <- 1200
 # Fewer rows cannot be split into folds that tell anything.
 least_teaching_rows <- 20
 
-#' The rows of a problem that teach its pilots
-#'
-#' @param problem List from `new_problem()`.
-#' @return List like `problem`, in random order.
-#' @noRd
-teaching_sample <- function(problem) {
-  problem_rows(problem, utils::head(search_order(problem), most_teaching_rows))
-}
-
 #' The centre and the spread by which a pilot's columns are standardised
 #'
 #' Indicators keep their scale, so that a rare level does not lie far from all
@@ -88,8 +79,9 @@ lesson_rows <- function(lesson, rows) lapply(lesson, take_rows, rows)
 #'
 #' @param predicted Double matrix like the lesson's `targets`.
 #' @inheritParams lesson_rows
-#' @return A list: the `loss`, in nats for each row; and for classes the `slope`,
-#'   and the `margin`: the covariance of the scores with the indicators.
+#' @return A list: the `loss`, in nats for each row; and for classes the
+#'   `slope`, and the `margin`: the covariance of the scores with the
+#'   indicators.
 #' @noRd
 pilot_score <- function(predicted, lesson) {
   average <- function(values) stats::weighted.mean(values, lesson$weights)

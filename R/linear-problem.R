@@ -89,6 +89,16 @@ search_order <- function(problem) {
   shuffled[order(seq_along(shuffled) / haste[classes])]
 }
 
+#' A problem on the first of its rows in `search_order()`
+#'
+#' @param problem List from `new_problem()`.
+#' @param most Number. The most rows.
+#' @return List like `problem`.
+#' @noRd
+first_rows <- function(problem, most) {
+  problem_rows(problem, utils::head(search_order(problem), most))
+}
+
 #' The slope of each row's log likelihood, which for numbers is its residual
 #'
 #' @param problem List from `new_problem()`.

@@ -1,6 +1,7 @@
-# Labels say too little for the evidence to choose a lengthscale for each of many
-# columns: it finds a use for every one, and the classifier gets worse. So their
-# ratios come from a metric (linear-metric.R), which held-out rows must support.
+# Labels say too little for the evidence to choose a lengthscale for each of
+# many columns: it finds a use for every one, and the classifier gets worse. So
+# their ratios come from a metric (linear-metric.R), which held-out rows must
+# support.
 
 # No column's lengthscale is more than this many times the most relevant one's.
 most_width_ratio <- 1e4
@@ -28,14 +29,14 @@ needs_validated_widths <- function(kernel, problem) {
 #' @return An object like `kernel`, with all its values.
 #' @noRd
 with_validated_widths <- function(kernel, problem) {
-  sample <- teaching_sample(problem)
+  sample <- first_rows(problem, most_teaching_rows)
   x <- features_of(kernel, sample$x)$own
   widths <- column_moments(x, is_zero_or_one(x))$spread
   if (nrow(x) >= least_teaching_rows) {
     lesson <- new_lesson(sample)
     pilot <- tuned_pilot(rough_pilot, projected(x, 1 / widths), lesson)
-    weights <- learn_metric(pilot, lesson, "weighed", least_widths_gain)$projection %||% 1
-    widths <- widths * pmin(1 / weights, most_width_ratio)
+    metric <- learn_metric(pilot, lesson, "weighed", least_widths_gain)
+    widths <- widths * pmin(1 / (metric$projection %||% 1), most_width_ratio)
   }
   widths <- widths * typical_distance(projected(x, 1 / widths)) / 2
   values <- kernel_parameters(with_starting_values(kernel, problem$x))$value

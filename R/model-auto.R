@@ -30,7 +30,7 @@ with_learned_maps <- function(kernel, problem, blueprint, sparse = FALSE) {
   if (kernel$type == "auto") {
     places <- located$places %||% seq_along(layout$input)
     map <- list(columns = layout$column[places], inputs = layout$input[places])
-    sample <- teaching_sample(problem)
+    sample <- first_rows(problem, most_teaching_rows)
     inputs <- selected_inputs(located, sample$x)
     sample$x <- unname(in_data_units(located, inputs))
     kernel$map <- best_map(candidate_maps(map, sample), sample, blueprint)
@@ -60,7 +60,7 @@ awaits_map <- function(kernel) {
 #' Learn the bends and the metric that suit a rough pilot
 #'
 #' @param map List of the `columns` and `inputs`.
-#' @param sample List from `teaching_sample()`, whose `x` has those columns in
+#' @param sample List from `first_rows()`, whose `x` has those columns in
 #'   the data's units.
 #' @return List of maps: that one, and the plain one that only standardises, if
 #'   they differ.

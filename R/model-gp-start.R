@@ -75,7 +75,7 @@ variance_powers <- function(kernel, power = 1) {
 #' @noRd
 ladder_starts <- function(process, problem, space) {
   moved <- function(role) space$free & space$role == role
-  periods <- period_multiples(process$kernel, problem, space)
+  periods <- period_starts(process$kernel, problem, space)
   rungs <- expand.grid(
     width = if (any(moved("lengthscale"))) width_rungs else 1,
     noise = if (any(moved("noise_sd"))) noise_rungs else 1,
@@ -83,7 +83,7 @@ ladder_starts <- function(process, problem, space) {
   )
   starts <- Map(function(width, noise, period) {
     factors <- width^moved("lengthscale") * noise^moved("noise_sd")
-    within_limits(space$value * factors * periods[[period]], space)
+    within_limits(factors * periods[[period]], space)
   }, rungs$width, rungs$noise, rungs$period)
   if (length(starts) == 1) {
     return(starts)
@@ -91,7 +91,7 @@ ladder_starts <- function(process, problem, space) {
   ranked <- order(-vapply(starts, start_evidence, 0, process, problem))
   rungs <- rungs[ranked, ]
   rivals <- c(
-    if (sum(space$free & !space$role %in% c("noise_sd")) > 2) {
+    if (sum(space$free & space$role != "noise_sd") > 2) {
       match(TRUE, rungs$width <= min(1, rungs$width[1] / 2))
     },
     match(TRUE, rungs$period != rungs$period[1])
@@ -137,26 +137,37 @@ detail_start <- function(find, values, space) {
   within_limits(values * 0.5^(space$free & space$role == "noise_sd"), space)
 }
 
-#' Starts for the first period that has none, from the outcome's periodogram
+#' Starts for the periods that have none, from the outcome's periodogram
+#'
+#' The first such period tries several peaks. Each further one takes the highest
+#' that the others leave.
 #'
 #' @param kernel A prepared `bayeskern_kernel`.
 #' @inheritParams ladder_starts
-#' @return List of double vectors by which to multiply the typical values.
+#' @return List of double vectors: the typical values, with other periods.
 #' @noRd
-period_multiples <- function(kernel, problem, space) {
-  unset <- vapply(leaves(kernel), function(leaf) {
-    anyNA(leaf$parameters$period$value)
-  }, NA)
-  if (!any(unset)) {
-    return(list(1))
+period_starts <- function(kernel, problem, space) {
+  open <- which(space$open & space$role == "period")
+  if (length(open) == 0) {
+    return(list(space$value))
   }
-  first <- which(unset)[1]
-  inputs <- leaves(features_of(kernel, problem$x))[[first]]$own
-  times <- in_data_units(leaves(kernel)[[first]], inputs)[, 1]
-  place <- which(space$open & space$role == "period")[1]
-  periods <- likely_periods(times, problem$response$y, lapply(space[c("lower", "upper")], `[`, place))
-  lapply(c(1, periods / space$value[[place]]), function(multiple) {
-    replace(rep(1, length(space$value)), place, multiple)
+  features <- leaves(features_of(kernel, problem$x))
+  peaks <- function(place, values) {
+    leaf <- space$leaf[place]
+    known <- space$role == "period" & (!space$open | seq_along(values) < place)
+    likely_periods(
+      in_data_units(leaves(kernel)[[leaf]], features[[leaf]]$own)[, 1],
+      problem$response$y, lapply(space[c("lower", "upper")], `[`, place),
+      values[known]
+    )
+  }
+  firsts <- c(space$value[[open[1]]], peaks(open[1], space$value))
+  lapply(firsts, function(period) {
+    values <- replace(space$value, open[1], period)
+    for (place in open[-1]) {
+      values[place] <- c(peaks(place, values), values[place])[1]
+    }
+    values
   })
 }
 

@@ -53,13 +53,14 @@
 #' period from the peaks of the periodogram, and from any start that [learn()]
 #' gives. A kernel with several lengthscales also gets a narrower start. If
 #' neighbouring rows are left with similar residuals, the search starts again
-#' from a kernel narrow enough to catch that detail. Beyond 750 rows it begins on
-#' a sample, and ends on all of them. The evidence can have still other optima:
-#' see `restarts` in [gp_control()].
+#' from a kernel narrow enough to catch that detail. Beyond 750 rows it begins
+#' on a sample, and ends on all of them. The evidence can have still other
+#' optima: see `restarts` in [gp_control()].
 #'
 #' `plot(fit, "evidence")` and `plot(fit, "hyperparameters")` show the best
-#' climb on all rows, which is kept in the data frame `fit$trace`. With `ard = TRUE` in
-#' the kernel, [summary()] and `plot(fit, "relevance")` rank the inputs.
+#' climb on all rows, which is kept in the data frame `fit$trace`. With `ard =
+#' TRUE` in the kernel, [summary()] and `plot(fit, "relevance")` rank the
+#' inputs.
 #'
 #' @section Many rows:
 #' For N rows, a fit takes time in proportion to \eqn{N^3} and memory to

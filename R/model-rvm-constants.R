@@ -57,8 +57,8 @@ width_charge <- 1.5
 most_stalled_rows <- 40
 least_neighbour_correlation <- 0.45
 
-# Detail in the residuals gets a search of its own if it is this many times finer
-# than the kernel. The ladder has tried what is nearer.
+# Detail in the residuals gets a search of its own if it is this many times
+# finer than the kernel. The ladder has tried what is nearer.
 least_detail_ratio <- 3
 
 # Selection (model-rvm-select.R) -----------------------------------------------

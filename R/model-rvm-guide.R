@@ -1,14 +1,15 @@
-# An RVM's vectors are chosen one by one, each for the few rows that it explains,
-# and on few rows much of that is luck. So with kern_auto(), they are chosen for
-# outcomes that a dense pilot (linear-pilot.R) has partly cleared of noise, as
-# Paul, Bair, Hastie and Tibshirani (2008) do for the lasso. The weights of those
-# vectors are then fitted to the outcomes as they were given.
+# An RVM's vectors are chosen one by one, each for the few rows that it
+# explains, and on few rows much of that is luck. So with kern_auto(), they are
+# chosen for outcomes that a dense pilot (linear-pilot.R) has partly cleared of
+# noise, as Paul, Bair, Hastie and Tibshirani (2008) do for the lasso. The
+# weights of those vectors are then fitted to the outcomes as they were given.
 
 # Cleared numbers are taken to keep this share of the noise's variance.
 guided_noise_share <- 0.45
 
 # A row has its own label with this share of its weight, and the pilot's
-# leave-one-out chances with the rest. Smaller shares than the least are dropped.
+# leave-one-out chances with the rest. Smaller shares than the least are
+# dropped.
 own_label_share <- 0.3
 least_label_share <- 0.02
 
@@ -95,9 +96,9 @@ with_smoothed_outcome <- function(problem, pilot, lesson) {
 #' @noRd
 with_residual_noise <- function(problem, best) {
   solution <- refit_posterior(problem, best$design, best$solution)
-  latent <- solution_latent(problem, best$design, solution)
+  errors <- problem$response$y - solution_latent(problem, best$design, solution)
   solution$parameters[] <- noise_of(
-    problem$response$y - c(latent), problem$response, effective_weights(solution)
+    c(errors), problem$response, effective_weights(solution)
   )
   solution
 }

@@ -144,7 +144,10 @@ detrended_response <- function(fit, problem, trend) {
   noise_sd <- if (learned) NA_real_ else noise_level(fit$family)
   family <- gaussian_family(
     fit$design$intercept * moments[1], moments[2],
-    c(list(value = noise_sd, learned = learned), fit$family[c("lower", "upper")])
+    list(
+      value = noise_sd, learned = learned,
+      lower = fit$family$lower, upper = fit$family$upper
+    )
   )
   encode_response(family, response)
 }

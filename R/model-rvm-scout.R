@@ -20,22 +20,20 @@ new_scout <- function(design, dense, problem, blueprint) {
   }
   most <- most_judged_rows / problem$response$family$outputs
   whole <- length(problem$rows) <= most
-  judging <- whole && is.null(design$basis) && !problem$textbook
+  judging <- all(whole, is.null(design$basis), !problem$textbook)
   validated <- needs_validated_widths(kernel, problem)
-  leading <- !has_one_width(kernel) && (whole || !validated)
-  learned <- if (judging || leading) {
-    rows <- if (!whole) utils::head(search_order(problem), most)
-    sample <- if (whole) problem else problem_rows(problem, rows)
+  leading <- !has_one_width(kernel) & (whole | !validated)
+  sample <- if (whole) problem else first_rows(problem, most)
+  learned <- if (judging | leading) {
     unless_failed(dense_search(dense, sample, blueprint))
   }
   scout <- list(learned = if (judging) learned)
-  if (leading && !is.null(learned)) {
-    scout$kernel <- with_scouted_values(kernel, learned$process$kernel)
-    scout$settled <- whole && is_underdetermined(kernel, problem)
-  }
   if (validated) {
-    scout$kernel <- safer_widths(kernel, scout$kernel, learned, problem, blueprint)
+    scout$kernel <- safer_widths(kernel, learned, problem, blueprint)
     scout$settled <- TRUE
+  } else if (leading && !is.null(learned)) {
+    scout$kernel <- with_scouted_values(kernel, learned$process$kernel)
+    scout$settled <- whole & is_underdetermined(kernel, problem)
   }
   scout
 }
@@ -52,17 +50,16 @@ is_underdetermined <- function(kernel, problem) {
     length(problem$rows) <= least_rows_to_climb * count)
 }
 
-#' A classifier's lengthscales: those of a metric, unless a scout's are far better
+#' A classifier's lengthscales: a metric's, unless a scout's are far better
 #'
 #' @param kernel A prepared `bayeskern_kernel` with `ard`.
-#' @param scouted That kernel with a scout's values, or `NULL`.
 #' @param learned List from `dense_search()` on all the rows, or `NULL`.
 #' @inheritParams new_scout
 #' @return An object like `kernel`, with all its values.
 #' @noRd
-safer_widths <- function(kernel, scouted, learned, problem, blueprint) {
+safer_widths <- function(kernel, learned, problem, blueprint) {
   validated <- with_validated_widths(kernel, problem)
-  if (is.null(scouted)) {
+  if (is.null(learned)) {
     return(validated)
   }
   widths <- validated$parameters$lengthscale$value
@@ -70,7 +67,10 @@ safer_widths <- function(kernel, scouted, learned, problem, blueprint) {
   shared <- prepare_kernel(kern_rbf(), problem$x)
   gain <- learned$log_evidence -
     dense_search(shared, problem, blueprint, averaged = FALSE)$log_evidence
-  if (gain > width_charge * length(widths)) scouted else validated
+  if (gain <= width_charge * length(widths)) {
+    return(validated)
+  }
+  with_scouted_values(kernel, learned$process$kernel)
 }
 
 #' Is a lone lengthscale all that a kernel learns?
@@ -113,51 +113,4 @@ with_scouted_values <- function(kernel, found) {
     values <- values * factor^(powers / powers[anchor])
   }
   with_parameters(kernel, ifelse(own$learned, values, own$value))
-}
-
-#' Solve an RVM again at its scout's noise, if that is far smaller than its own
-#'
-#' On few rows without noise, each row needs a vector. No single one pays for its
-#' place while the rest of the outcome passes for noise, so the solver stalls.
-#'
-#' @param best List from `learn_kernel()`.
-#' @inheritParams learn_rvm
-#' @return A list like `best`.
-#' @noRd
-past_stall <- function(best, problem, control, scout) {
-  if (is.null(scout$learned) || !any(problem$response$family$learned) ||
-    length(problem$rows) > most_stalled_rows) {
-    return(best)
-  }
-  # With no vectors there is nothing to lose by the evidence's bold peak.
-  empty <- all(gather_blocks(best$solution, "columns") <= standing_count(best$design))
-  process <- (if (empty) scout$learned$peak) %||% scout$learned$process
-  if (noise_level(process) > collapsed_share * best$solution$parameters ||
-    neighbour_correlation(process$kernel, problem$x) < least_neighbour_correlation) {
-    return(best)
-  }
-  design <- best$design
-  design$kernel <- with_scouted_values(design$kernel, process$kernel)
-  candidates <- centre_candidates(problem, design)
-  held <- problem
-  held$response$family[c("parameters", "learned")] <- list(process$parameters, FALSE)
-  solution <- unless_failed(solve_rvm(
-    problem, design, control, candidates,
-    solve_rvm(held, design, control, candidates)
-  ))
-  gains <- isTRUE(solution$log_evidence > best$solution$log_evidence)
-  if (gains) list(design = design, solution = solution) else best
-}
-
-#' The mean correlation of a row with its nearest neighbour, under a kernel
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param x Double matrix of inputs.
-#' @return A number.
-#' @noRd
-neighbour_correlation <- function(kernel, x) {
-  gram <- kernel_values(kernel, with_kernel_features(kernel, x))
-  scales <- sqrt(pmax(diag(gram), .Machine$double.xmin))
-  diag(gram) <- 0
-  mean(apply(gram / scales / rep(scales, each = nrow(x)), 1, max))
 }

@@ -45,16 +45,16 @@ search_samples <- function(problem) {
 
 #' Make the functions with which a search tries kernels on some rows
 #'
-#' A trial is a list of a `design`, its `solution`, their `charged` evidence, and
-#' the `score` by which a search ranks it, which may add a prior to that.
+#' A trial is a list of a `design`, its `solution`, their `charged` evidence,
+#' and the `score` by which a search ranks it, which may add a prior to that.
 #'
 #' @inheritParams learn_rvm
 #' @param rows Integer vector. The rows of the problem to use.
 #' @param candidates Integer vector. The centres that may enter the model.
 #' @param typical A `bayeskern_kernel` with the values that priors centre on.
-#' @return A list: the `problem` on those rows; `typical`; whether it is `charging` for
-#'   choices; and `solve`, a function of a design and a solution to start from
-#'   (or `NULL`) that returns a trial.
+#' @return A list: the `problem` on those rows; `typical`; whether it is
+#'   `charging` for choices; and `solve`, a function of a design and a solution
+#'   to start from (or `NULL`) that returns a trial.
 #' @noRd
 new_trials <- function(problem, rows, candidates, control, typical) {
   candidates <- candidate_pool(candidates, control)

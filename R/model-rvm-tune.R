@@ -8,7 +8,8 @@
 #' @noRd
 learn_rvm <- function(problem, design, control, scout = NULL) {
   problem <- choosing_problem(problem, control)
-  learner <- if (is_guided(problem, design, control)) learn_guided else learn_kernel
+  guided <- is_guided(problem, design, control)
+  learner <- if (guided) learn_guided else learn_kernel
   best <- learner(problem, design, control, scout)
   best <- past_stall(best, problem, control, scout)
   best$solution <- settle_rvm(problem, best$design, control, best$solution)

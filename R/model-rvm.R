@@ -53,9 +53,9 @@
 #' A kernel with more to learn, such as a period or `kern_rbf(ard = TRUE)`, also
 #' starts from what a [gaussian_process()] learns on up to 600 of the rows. Its
 #' hyperparameters then follow the analytic gradient of the evidence, in turns
-#' with the solver. Where there are several lengthscales, a weak prior draws each
-#' towards infinity, so that an input stays only if the data ask for it, and the
-#' weakest inputs are also dropped on trial.
+#' with the solver. Where there are several lengthscales, a weak prior draws
+#' each towards infinity, so that an input stays only if the data ask for it,
+#' and the weakest inputs are also dropped on trial.
 #'
 #' That gradient would overfit a few hundred labels, or fewer than ten rows for
 #' each hyperparameter. There the process's kernel is only made wider or
@@ -137,7 +137,10 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   problem <- new_problem(training, choose_family(training, link, noise))
 
   search <- new_search(control, hyperprior, training, problem$response$family)
-  kernel <- with_learned_maps(kernel, problem, training$blueprint, sparse = TRUE)
+  kernel <- with_learned_maps(
+    kernel, problem, training$blueprint,
+    sparse = TRUE
+  )
   design <- new_design(hold_scale(kernel), basis, problem$x, training$blueprint)
   problem$x <- design$centres
   check_rvm_size(problem, design, control, centre_candidates(problem, design))

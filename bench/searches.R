@@ -104,7 +104,9 @@ scattered_rvms <- function(task) {
   )
   fits <- evalq(envir = inside, {
     problem <- new_problem(training, choose_family(training, "logit"))
-    design <- new_design(hold_scale(kernel), NULL, problem$x, training$blueprint)
+    blueprint <- training$blueprint
+    design <- new_design(hold_scale(kernel), NULL, problem$x, blueprint)
+    dense <- judge_kernel(kernel, problem$x, blueprint)
     typical <- with_starting_values(design$kernel, problem$x)
     start <- kernel_parameters(typical)
     control <- new_search(
@@ -118,18 +120,20 @@ scattered_rvms <- function(task) {
     lapply(seq_len(count), function(seed) {
       values <- scattered_start(start$value, start$learned, seed)
       design$kernel <- with_parameters(typical, values)
-      end <- best_end(list(search_kernel(trials, list(design = design))), trials)
+      end <- search_kernel(trials, list(design = design))
+      end <- best_end(list(end), trials)
       solution <- solve_with_charges(
         problem, end$design, control, candidates, end$solution
       )
       solution <- settle_rvm(problem, end$design, control, solution)
       fit <- new_rvm(training, problem, end$design, solution)
-      dense <- judge_kernel(kernel, problem$x, training$blueprint)
       if (!fit$family$conjugate) fit <- with_calibration(fit, problem, dense)
       replace(fit, "score", end$score)
     })
   })
-  sapply(fits, function(fit) c(loss = search_loss(fit, task), score = fit$score))
+  rbind(
+    loss = sapply(fits, search_loss, task), score = sapply(fits, `[[`, "score")
+  )
 }
 
 #' How often the default search comes near the best of many starts
@@ -145,7 +149,8 @@ searches_table <- function(seeds = 1:100) {
         gaussian_process(task$x, task$y, task$kernel, control = control)
       ))
     }, 0)
-    loss <- search_loss(suppressWarnings(rvm(task$x, task$y, task$kernel)), task)
+    fit <- suppressWarnings(rvm(task$x, task$y, task$kernel))
+    loss <- search_loss(fit, task)
     others <- scattered_rvms(task)
     data.frame(
       Kernel = task$name, Problems = 1, Process = diff(evidence) <= 2,

@@ -102,9 +102,11 @@ held_out_scores <- function(fit, test) {
 #' @return Named double vector: `loss` (the RMSE or the error rate), `nll`,
 #'   `cover`, an RVM's number of `vectors`, and the `seconds` of a fit.
 table_scores <- function(data, model) {
+  # Sampling a table uses the generator, so it must come before the seed.
+  count <- nrow(data)
   set.seed(1)
-  fold <- sample(rep_len(1:5, nrow(data)))
-  scores <- rowMeans(sapply(if (nrow(data) > 900) 1:2 else 1:5, function(k) {
+  fold <- sample(rep_len(1:5, count))
+  scores <- rowMeans(sapply(if (count > 900) 1:2 else 1:5, function(k) {
     seconds <- system.time(
       fit <- suppressWarnings(model(target ~ ., data[fold != k, ]))
     )[["elapsed"]]
@@ -186,7 +188,8 @@ accuracy_table <- function(tables, kernel = kern_rbf(),
   stats::setNames(table, sub(".", " ", names(table), fixed = TRUE))
 }
 
-#' The time that `kern_auto()` takes on all the tables, and that of tuning an SVM
+#' The time that `kern_auto()` takes on all the tables, and that of tuning an
+#' SVM
 #'
 #' @return A data frame.
 auto_time_table <- function() {
@@ -214,7 +217,7 @@ auto_time_table <- function() {
 #' @return A data frame.
 auto_large_table <- function() {
   table_of(paste0(c("sinc", "drill", "friedman"), "_100000"), function(name) {
-    task <- load_task(name)
+    task <- benchmark_task(name)
     run <- race(rounds = 1, at_least = 0, list(
       usual = function() rvm(task$x, task$y),
       auto = function() rvm(task$x, task$y, kern_auto())

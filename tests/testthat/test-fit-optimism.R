@@ -4,7 +4,7 @@ with_map_optimism <- function(fit, loss = 0, slope = 1) {
   with_optimism(fit)
 }
 
-test_that("a regression's predictive variance grows by the ratio, in draws too", {
+test_that("a predictive variance grows by the ratio, in draws too", {
   new <- mtcars[1:5, ] * 1.1
   for (model in list(rvm, gaussian_process)) {
     for (rows in list(mtcars, mtcars[rep(1:32, 20), ] + sin(1:7040) / 50)) {

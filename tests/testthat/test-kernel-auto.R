@@ -72,7 +72,7 @@ test_that("the learned kernel is an ordinary one, as its map defines", {
   mapped <- function(row) {
     row[bent] <- asinh((row - map$knee) / map$reach)[bent]
     shaped <- (row - map$centre) / map$spread
-    if (is.matrix(map$projection)) shaped %*% map$projection else shaped * map$projection
+    (if (is.matrix(map$projection)) `%*%` else `*`)(shaped, map$projection)
   }
   width <- kernel_parameters(kernel)$value[["lengthscale"]]
   definition <- function(x, z) plain_rbf(mapped(x), mapped(z), width)
@@ -80,7 +80,7 @@ test_that("the learned kernel is an ordinary one, as its map defines", {
   expect_kernel_contract(kernel, inputs, definition)
 })
 
-test_that("a learned kernel is the same function on other rows and in any order", {
+test_that("a learned kernel is one function, on any rows and in any order", {
   kernel <- learned_kernel(auto_fit)
   inputs <- test[1:40, names(test) != "y"]
   gram <- kernel_matrix(kernel, inputs)
@@ -96,7 +96,9 @@ test_that("a learned kernel is the same function on other rows and in any order"
 })
 
 test_that("the data's units and the model's scaling change nothing", {
-  other <- function(rows) transform(rows, income = income / 1000, left = left + 50)
+  other <- function(rows) {
+    transform(rows, income = income / 1000, left = left + 50)
+  }
   usual <- predict(kernel_ridge(y ~ ., train, kern_auto()), test)
   fit <- kernel_ridge(y ~ ., other(train), kern_auto(), scale = FALSE)
   expect_equal(predict(fit, other(test)), usual, tolerance = 1e-3)
@@ -129,7 +131,8 @@ test_that("before it has learned it has no values, and says how to get them", {
   expect_refusal(kernel_matrix(kern_auto(), 1:3), "learned_kernel")
   expect_refusal(nadaraya_watson(y ~ ., train, kern_auto()), "learned_kernel")
   fit <- nadaraya_watson(y ~ ., train, learned_kernel(auto_fit, hold = FALSE))
-  expect_lt(held_out_error(fit), 0.7 * held_out_error(nadaraya_watson(y ~ ., train)))
+  usual <- nadaraya_watson(y ~ ., train)
+  expect_lt(held_out_error(fit), 0.7 * held_out_error(usual))
 })
 
 test_that("degenerate data give a fit", {

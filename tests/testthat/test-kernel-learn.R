@@ -30,16 +30,16 @@ test_that("every model keeps a lengthscale within its bounds", {
     expect_gte(width(learn(lower = 2 * free)), 2 * free)
     expect_lte(width(learn(upper = free / 2)), free / 2)
     expect_equal(width(learn(lower = 0.3, upper = 0.3)), 0.3)
-    expect_equal(width(learn(lower = 1e-4, upper = 1e4)), free, tolerance = 0.01)
+    expect_close(width(learn(lower = 1e-4, upper = 1e4)), free, 0.01)
   }
 })
 
 test_that("a bound that binds gives the fit that holds the value there", {
   models <- list(
-    noise_sd = function(value) rvm(y ~ x, wave, kern_rbf(0.5), noise_sd = value),
+    noise_sd = function(sd) rvm(y ~ x, wave, kern_rbf(0.5), noise_sd = sd),
     noise_sd = function(value) gaussian_process(y ~ x, wave, noise_sd = value),
     noise_sd = function(value) bayes_lm(y ~ x, wave, noise_sd = value),
-    noise_sd = function(value) bayes_lm(y ~ x, wave, noise_sd = value, alpha = 1),
+    noise_sd = function(sd) bayes_lm(y ~ x, wave, noise_sd = sd, alpha = 1),
     noise_sd = function(value) {
       bayes_lm(y ~ x, wave, noise_sd = value, ard = TRUE)
     },
@@ -109,7 +109,8 @@ test_that("hyperparameters go back into their constructor", {
 test_that("a fit's kernel is held or free, and leaves an unused scale open", {
   fit <- rvm(y ~ x, wave)
   width <- hyperparameters(fit)[["lengthscale"]]
-  process <- hyperparameters(gaussian_process(100 * y ~ x, wave, learned_kernel(fit)))
+  kernel <- learned_kernel(fit)
+  process <- hyperparameters(gaussian_process(100 * y ~ x, wave, kernel))
   expect_identical(process[["lengthscale"]], width)
   expect_gt(process[["variance"]], 1000)
   expect_true(any(learned_widths(learned_kernel(fit, hold = FALSE))))

@@ -1,9 +1,7 @@
-plain_lesson <- function(y) list(weights = rep(1, length(y)), targets = cbind(y))
-
 test_that("a pilot is a kernel ridge regression, and leaves rows out exactly", {
   withr::local_seed(1)
   z <- matrix(rnorm(90), 30)
-  lesson <- list(weights = runif(30, 0.5, 2), targets = cbind(sin(z[, 1]), z[, 2]))
+  lesson <- list(weights = runif(30, 0.5, 2), targets = sin(z[, 1:2]))
   lesson$labels <- rep(1:2, 15)
   pilot <- new_pilot(rough_pilot, z, lesson)
   gram <- exp(-as.matrix(dist(z)) / (rough_pilot$width * pilot$distance))
@@ -21,7 +19,8 @@ test_that("slopes by the inputs agree with finite differences", {
   at <- matrix(rnorm(330), 110)
   coefficients <- matrix(rnorm(40), 20)
   kernels <- list(
-    kern_exponential(2, 3), kern_rbf(c(1, 2, 3), 1), kern_matern(0.7, 2, nu = 1.5)
+    kern_exponential(2, 3), kern_rbf(c(1, 2, 3), 1),
+    kern_matern(0.7, 2, nu = 1.5)
   )
   for (kernel in lapply(kernels, prepare_kernel, centres)) {
     differences <- sapply(1:3, function(column) {
@@ -35,14 +34,14 @@ test_that("slopes by the inputs agree with finite differences", {
     slopes <- call_core(cpp_input_slopes, sources, coefficients)
     expect_close(slopes, differences, 1e-6)
   }
-  expect_refusal(call_core(cpp_input_slopes, sources, diag(3)), "centre", "core")
+  expect_refusal(call_core(cpp_input_slopes, sources, diag(3)), "cent", "core")
 })
 
 test_that("a metric finds the columns, or the direction, that matter", {
   withr::local_seed(1)
   x <- matrix(rnorm(2400), 300)
   metric_of <- function(y) {
-    lesson <- plain_lesson(y + rnorm(300, sd = 0.1))
+    lesson <- list(weights = rep(1, 300), targets = cbind(y + rnorm(300) / 10))
     learn_metric(tuned_pilot(rough_pilot, x, lesson), lesson)
   }
   stretches <- rowSums(cbind(metric_of(x[, 2] * x[, 7])$projection)^2)

@@ -18,7 +18,8 @@ test_that("residuals show the width of what a fit has missed, and no more", {
   })
   expect_lt(mean(alarms), 0.2)
   # Equal inputs may err alike, but no lengthscale parts them.
-  tied <- closest_agreement(x[rep(1:200, 5), , drop = FALSE], cbind(rep(noise[1:200], 5)))
+  rows <- rep(1:200, 5)
+  tied <- closest_agreement(cbind(x[rows]), cbind(noise[rows]))
   expect_lt(tied$agreement, least_agreement)
 })
 
@@ -48,8 +49,25 @@ for (name in names(kernel_models)) {
     y <- exp(sin(2 * pi * hour / 24)) + rnorm(150, sd = 0.1)
     for (unit in c(1, 3600)) {
       fit <- model(hour * unit, y, kern_periodic())
-      expect_equal(hyperparameters(fit)[["period"]] / unit, 24, tolerance = 0.01)
+      expect_close(hyperparameters(fit)[["period"]] / unit, 24, 0.01)
     }
+  })
+
+  test_that(paste("two seasons are told apart by the", name), {
+    withr::local_seed(6)
+    seasons <- function(day) exp(sin(2 * pi * day / 7)) + cos(2 * pi * day / 30)
+    y <- seasons(1:240) + rnorm(240, sd = 0.1)
+    for (first in list(NULL, 7)) {
+      fit <- model(1:240, y, kern_periodic(period = first) + kern_periodic())
+      expect_lt(error_of(fit, 241:300, seasons(241:300)), 0.15)
+    }
+  })
+
+  test_that(paste("a sample shows more cycles than it has rows to the", name), {
+    withr::local_seed(7)
+    y <- sin(2 * pi * 1:1300 / 3.3) + 1:1300 / 500 + rnorm(1300, sd = 0.2)
+    fit <- model(1:1300, y, kern_periodic() + kern_linear())
+    expect_close(hyperparameters(fit)[["periodic.period"]], 3.3, 0.001)
   })
 
   test_that(paste("terms on different columns start alike in the", name), {
@@ -76,7 +94,7 @@ test_that("a start that is far off does no harm in any model", {
     gaussian_process, kern_rbf(variance = learn(1e-9)),
     noise_sd = learn(1e5)
   )
-  expect_equal(log_evidence(far), log_evidence(crash(gaussian_process)), tolerance = 1e-4)
+  expect_close(log_evidence(far), log_evidence(crash(gaussian_process)), 1e-4)
 })
 
 test_that("twin terms start apart, and others at their own typical width", {
@@ -88,10 +106,10 @@ test_that("twin terms start apart, and others at their own typical width", {
   expect_close(diff(log(starts(kern_rbf() + kern_rbf()))), -log(4))
   expect_close(diff(starts(kern_rbf(columns = 1) + kern_rbf(columns = 2))), 0)
   x[, "b"] <- c(1000 * 1:49, 1e12)
-  expect_equal(unname(diff(log10(starts(kern_rbf(ard = TRUE))))), 3, tolerance = 0.02)
+  expect_close(diff(log10(starts(kern_rbf(ard = TRUE)))), 3, 0.02)
 })
 
-test_that("an RVM passes through few rows without noise, but not through noise", {
+test_that("an RVM passes through few noise-free rows, but not through noise", {
   curve <- function(x) (6 * x - 2)^2 * sin(12 * x - 4)
   grid <- seq(0, 1, 0.01)
   for (count in c(9, 12, 16)) {
