@@ -5,12 +5,9 @@
 # Values are far if they are at most this share of the rows, lie this many
 # ranges of the rest beyond the rest, and multiply the standard deviation by
 # this.
-most_far_share <- 0.1
+most_far_share <- 0.2
 least_far_gap <- 4
 least_far_inflation <- 2.5
-
-# The rest must have this many distinct values, or their range says little.
-least_near_values <- 8
 
 # A glance at this many rows clears most columns. In a spoiled one, more than
 # this share of pairs is within this many standard deviations; in a normal one,
@@ -34,7 +31,7 @@ check_far_values <- function(x, blueprint, readers) {
   columns <- which(
     blueprint$inputs[blueprint$assign] %in% inputs & blueprint$spread != 1
   )
-  if (length(columns) == 0 || nrow(x) < least_near_values) {
+  if (length(columns) == 0 || most_far_share * nrow(x) < 1) {
     return(NULL)
   }
   some <- x[private_sample(nrow(x), glanced_rows), columns, drop = FALSE]
@@ -50,9 +47,9 @@ check_far_values <- function(x, blueprint, readers) {
     warn(
       "outliers",
       "{.var {name}} has {length(far)} value{?s} far from the rest, such as",
-      "{signif(value, 4)}. So the kernel can hardly tell the rest apart.",
-      "Set a code for a missing value to {.code NA}, transform the column,",
-      "or use {.fn kern_auto}."
+      "{format(value, digits = 6)}. So the kernel can hardly tell the rest",
+      "apart. Set a code for a missing value to {.code NA}, transform the",
+      "column, or use {.fn kern_auto}."
     )
     break
   }
@@ -69,9 +66,10 @@ far_values <- function(values) {
   lowest <- cummin(sorted)
   highest <- cummax(sorted)
   gaps <- pmax(-diff(lowest), diff(highest))
-  ends <- which(gaps > least_far_gap * (highest - lowest)[-count])
+  ranges <- (highest - lowest)[-count]
+  ends <- which(ranges > 0 & gaps > least_far_gap * ranges)
   near <- seq_len(min(ends[ends >= (1 - most_far_share) * count], count))
-  spoiled <- length(unique(sorted[near])) >= least_near_values &&
-    stats::sd(sorted) > least_far_inflation * stats::sd(sorted[near])
+  spread <- stats::sd(sorted[near])
+  spoiled <- stats::sd(sorted) > least_far_inflation * spread
   if (spoiled) sorted[-near] else double()
 }

@@ -71,8 +71,9 @@ converged.bayeskern_fit <- function(fit, ...) {
 #'   [kern_auto()] chose stays either way.
 #' @param ... Must be empty.
 #' @return An object of class `bayeskern_kernel`, for any model or for
-#'   [kernel_matrix()]. A model such as [rvm()] has no use for the `variance` of
-#'   a lone kernel, so that is left for the next model to learn.
+#'   [kernel_matrix()]. Only a Gaussian process learns a kernel's overall
+#'   scale. From another model that scale is 1, and is left for a process to
+#'   learn.
 #'
 #'   Lengthscales are in the standard deviations of whatever data the kernel is
 #'   given, unless the model has `scale = FALSE`. But one from [kern_auto()]
@@ -90,10 +91,8 @@ learned_kernel <- function(fit, ...) UseMethod("learned_kernel")
 learned_kernel.bayeskern_fit <- function(fit, ..., hold = TRUE) {
   check_dots_empty(...)
   kernel <- check_fit(fit)$design$kernel %||% refuse_request(fit, "kernel")
-  variances <- lapply(leaves(kernel), function(leaf) leaf$parameters$variance)
   if (check_flag(hold, "hold")) kernel <- hold_all(kernel)
-  unused <- length(variances) == 1 && isTRUE(variances[[1]]$arbitrary)
-  if (unused) free_scale(kernel) else kernel
+  if (model_name(fit) == "gaussian_process") kernel else free_scale(kernel)
 }
 
 #' The relevance vectors of a fit

@@ -147,10 +147,11 @@ mapped_relevance <- function(kernel, x) {
 #'
 #' @param kernel A `bayeskern_kernel` from `kern_auto()`, from
 #'   `locate_inputs()`.
+#' @param x Double matrix of inputs.
 #' @param layout List from `input_layout()`.
 #' @return `kernel`, with the `order` of those columns.
 #' @noRd
-locate_map <- function(kernel, layout) {
+locate_map <- function(kernel, x, layout) {
   map <- kernel$map %||% abort(
     "argument", "{.fn kern_auto} has no values until it has seen an outcome.",
     "Give it to {.fn rvm}, {.fn gaussian_process} or {.fn kernel_ridge},",
@@ -162,6 +163,15 @@ locate_map <- function(kernel, layout) {
       "argument",
       "This kernel was learned for {.var {unique(map$inputs)}},",
       "but its inputs are now {.var {unique(layout$input[places])}}.",
+      "Use {.fn kern_auto} to learn another."
+    )
+  }
+  unknown <- places[!layout$column[places] %in% map$columns]
+  unknown <- unknown[colSums(x[, unknown, drop = FALSE] != 0) > 0]
+  if (length(unknown) > 0) {
+    abort(
+      "argument", "{.var {layout$input[unknown[1]]}} has other levels, or is of",
+      "another kind, than when this kernel was learned.",
       "Use {.fn kern_auto} to learn another."
     )
   }

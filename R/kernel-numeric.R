@@ -31,7 +31,7 @@
 #' @param lengthscale `NULL`, [learn()] or a positive number; or a vector with
 #'   one for each column, matched by name if it has names. It may also be the
 #'   whole result of [hyperparameters()] for a fit with the same kernel, which
-#'   holds all the kernel's values.
+#'   holds all the kernel's values but for a `variance` of 1.
 #' @param variance `NULL`, [learn()] or a positive number. A model that cannot
 #'   identify it, such as [rvm()], holds it at 1 unless it is a number.
 #' @param ard Logical. `TRUE` gives each column its own lengthscale (automatic
@@ -99,11 +99,13 @@ new_stationary <- function(type, lengthscale, variance, ard, columns,
 unpacked <- function(arguments) {
   values <- arguments$lengthscale
   roles <- sub("[.].*", "", names(values))
-  known <- c(names(arguments), "noise_sd", "lambda")
-  if (!is.numeric(values) || !"lengthscale" %in% roles ||
-    !all(roles %in% known)) {
+  packed <- "lengthscale" %in% roles &&
+    ("variance" %in% roles || all(roles == "lengthscale"))
+  if (!is.numeric(values) || !packed) {
     return(arguments)
   }
+  # Most models hold the variance at 1, which would flatten a process.
+  roles[roles == "variance" & values == 1] <- "unused"
   arguments["lengthscale"] <- list(NULL)
   for (role in intersect(names(arguments), roles)) {
     arguments[[role]] <- arguments[[role]] %||% values[roles == role]

@@ -95,9 +95,7 @@ hold_scale <- function(kernel, overall = TRUE) {
   if (length(parts) == 0) {
     if (overall && isTRUE(kernel$parameters$variance$learned)) {
       one <- within_limits(1, kernel$parameters$variance)
-      kernel$parameters$variance <- list(
-        value = one, learned = FALSE, arbitrary = TRUE
-      )
+      kernel$parameters$variance <- list(value = one, learned = FALSE)
     }
     return(kernel)
   }
@@ -127,16 +125,19 @@ hold_all <- function(kernel) {
   kernel
 }
 
-#' Leave a lone kernel's variance to be learned
+#' Leave a kernel's overall scale to be learned
 #'
-#' @param kernel A `bayeskern_kernel` with one leaf.
+#' @param kernel A `bayeskern_kernel`.
 #' @return An object like `kernel`.
 #' @noRd
 free_scale <- function(kernel) {
   if (length(kernel$parts) == 0) {
     kernel$parameters$variance <- as_hyperparameter(NULL, "variance")
+  } else if (kernel$type %in% c("sum", "exp", "normalize")) {
+    kernel <- kern_constant() * kernel
+  } else {
+    kernel$parts[[1]] <- free_scale(kernel$parts[[1]])
   }
-  kernel$parts <- lapply(kernel$parts, free_scale)
   kernel
 }
 

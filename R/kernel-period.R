@@ -14,6 +14,41 @@ alias_discount <- 0.02
 # A period that is accounted for takes this many harmonics with it.
 known_harmonics <- 4
 
+#' Starts for the periods that have none, from the outcome's periodogram
+#'
+#' The first such period tries several peaks. Each further one takes the highest
+#' that the others leave.
+#'
+#' @param kernel A prepared `bayeskern_kernel`.
+#' @param x Double matrix of inputs.
+#' @param y Double vector. The outcome.
+#' @param values Double vector that begins with typical values for the kernel.
+#' @return List of vectors like `values`, the likeliest first.
+#' @noRd
+period_starts <- function(kernel, x, y, values) {
+  given <- kernel_parameters(kernel)
+  periods <- which(given$role == "period")
+  open <- periods[is.na(given$value[periods])]
+  if (length(open) == 0) {
+    return(list(values))
+  }
+  features <- leaves(features_of(kernel, x))
+  choices <- function(place, values) {
+    leaf <- given$leaf[place]
+    peaks <- likely_periods(
+      in_data_units(leaves(kernel)[[leaf]], features[[leaf]]$own)[, 1], y,
+      lapply(given[c("lower", "upper")], `[`, place),
+      values[setdiff(periods, open[open >= place])]
+    )
+    c(peaks, values[[place]])
+  }
+  lapply(choices(open[1], values), function(period) {
+    values[open[1]] <- period
+    for (place in open[-1]) values[place] <- choices(place, values)[1]
+    values
+  })
+}
+
 #' The periods at a periodogram's three highest peaks, and the best long one
 #'
 #' @param times,values Numeric vectors of one length.

@@ -21,7 +21,9 @@ print.bayeskern_kernel <- function(x, ...) {
   chosen <- map_fields(x)
   writeLines(sprintf("%s: %s", names(chosen), chosen))
   parameters <- kernel_parameters(hold_scale(x))
-  learned <- names(parameters$value)[parameters$learned]
+  bounds <- sprintf(" (%.4g to %.4g)", parameters$lower, parameters$upper)
+  bounds[parameters$lower == 0 & parameters$upper == Inf] <- ""
+  learned <- paste0(names(parameters$value), bounds)[parameters$learned]
   if (length(learned) > 0) {
     writeLines(strwrap(paste("Learned:", toString(learned)), exdent = 2))
   }

@@ -83,7 +83,7 @@ prepare_kernel <- function(kernel, x, blueprint = NULL) {
     return(prepare_leaf(kernel, x, blueprint))
   }
   if (kernel$type == "auto") {
-    kernel <- locate_map(kernel, layout)
+    kernel <- locate_map(kernel, x, layout)
     x <- take_rows(x, integer())
   }
   if (is_warp(kernel)) {

@@ -91,13 +91,12 @@ constant_diagonal <- function(kernel) {
 #'   lengthscales; or `NULL` if the columns share a lengthscale.
 #' @noRd
 input_relevance <- function(kernel, x) {
-  if (identical(kernel$type, "auto")) {
-    return(mapped_relevance(kernel, x))
-  }
+  maps <- Filter(function(node) node$type == "auto", input_readers(kernel))
+  mapped <- unlist(lapply(maps, mapped_relevance, x))
   kernels <- leaves(kernel)
   ard <- vapply(kernels, `[[`, NA, "ard")
   if (!any(ard)) {
-    return(NULL)
+    return(mapped)
   }
   relevance <- Map(function(leaf, features) {
     # A periodic kernel measures distance on a circle of radius 1.
@@ -106,5 +105,5 @@ input_relevance <- function(kernel, x) {
     1 / leaf$parameters$lengthscale$value * spread
   }, kernels[ard], leaves(kernel_features(kernel, x))[ard])
   if (sum(ard) > 1) names(relevance) <- leaf_labels(kernels)[ard]
-  unlist(relevance)
+  c(mapped, unlist(relevance))
 }

@@ -107,7 +107,8 @@ first_rows <- function(problem, most) {
 #' @return Double matrix like `latent`.
 #' @noRd
 working_residuals <- function(problem, parameters, latent) {
-  problem$response$family$parameters[] <- parameters
+  # The noise only scales them, and one of 0 would make them infinite.
+  problem$response$family$parameters[] <- parameters + (parameters == 0)
   call_core(cpp_likelihood, problem$response, latent)$slope
 }
 

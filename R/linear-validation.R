@@ -79,6 +79,11 @@ minimise_loss <- function(loss, starts, free, rough_loss = loss) {
 #' @noRd
 smoother_design <- function(kernel, problem, blueprint) {
   design <- new_design(hold_scale(kernel), NULL, problem$x, blueprint)
-  design$kernel <- with_starting_values(design$kernel, design$centres)
+  typical <- with_starting_values(design$kernel, design$centres)
+  starts <- period_starts(
+    design$kernel, design$centres, problem$response$y,
+    kernel_parameters(typical)$value
+  )
+  design$kernel <- with_parameters(typical, starts[[1]])
   design
 }

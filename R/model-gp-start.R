@@ -75,7 +75,9 @@ variance_powers <- function(kernel, power = 1) {
 #' @noRd
 ladder_starts <- function(process, problem, space) {
   moved <- function(role) space$free & space$role == role
-  periods <- period_starts(process$kernel, problem, space)
+  periods <- period_starts(
+    process$kernel, problem$x, problem$response$y, space$value
+  )
   rungs <- expand.grid(
     width = if (any(moved("lengthscale"))) width_rungs else 1,
     noise = if (any(moved("noise_sd"))) noise_rungs else 1,
@@ -135,40 +137,6 @@ detail_start <- function(find, values, space) {
   values[find$place] <- find$width
   values[own & !widths] <- space$value[own & !widths]
   within_limits(values * 0.5^(space$free & space$role == "noise_sd"), space)
-}
-
-#' Starts for the periods that have none, from the outcome's periodogram
-#'
-#' The first such period tries several peaks. Each further one takes the highest
-#' that the others leave.
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @inheritParams ladder_starts
-#' @return List of double vectors: the typical values, with other periods.
-#' @noRd
-period_starts <- function(kernel, problem, space) {
-  open <- which(space$open & space$role == "period")
-  if (length(open) == 0) {
-    return(list(space$value))
-  }
-  features <- leaves(features_of(kernel, problem$x))
-  peaks <- function(place, values) {
-    leaf <- space$leaf[place]
-    known <- space$role == "period" & (!space$open | seq_along(values) < place)
-    likely_periods(
-      in_data_units(leaves(kernel)[[leaf]], features[[leaf]]$own)[, 1],
-      problem$response$y, lapply(space[c("lower", "upper")], `[`, place),
-      values[known]
-    )
-  }
-  firsts <- c(space$value[[open[1]]], peaks(open[1], space$value))
-  lapply(firsts, function(period) {
-    values <- replace(space$value, open[1], period)
-    for (place in open[-1]) {
-      values[place] <- c(peaks(place, values), values[place])[1]
-    }
-    values
-  })
 }
 
 #' A repeatable start at some distance from another

@@ -49,6 +49,8 @@ learn_guided <- function(problem, design, control, scout) {
   best <- learn_kernel(clear(problem, pilot, lesson), design, control, scout)
   if (numbers) best$solution <- with_residual_noise(problem, best)
   best$solution <- refit_posterior(problem, best$design, best$solution)
+  # The evidence on the way was that of other outcomes.
+  best$solution$trace <- lapply(best$solution$trace, utils::tail, 1)
   best
 }
 

@@ -132,7 +132,7 @@ fit_fields.bayeskern_rvm <- function(fit) {
     hyperparameter_fields(fit$family$parameters, fit$family$learned),
     Solver = paste0(
       fit$control$algorithm, ", ", if (!fit$converged) "NOT ", "converged",
-      if (iterations > 0) paste(" after", count_of(iterations, "iteration"))
+      if (iterations > 1) paste(" after", count_of(iterations, "iteration"))
     ),
     Candidates = if (has_kernel) describe_candidates(fit)
   )

@@ -100,21 +100,16 @@ held_out_scores <- function(fit, test) {
 #' @param data A data frame from `sampled_table()`.
 #' @param model A function such as `rvm()`.
 #' @return Named double vector: `loss` (the RMSE or the error rate), `nll`,
-#'   `cover`, an RVM's number of `vectors`, and the `seconds` of a fit.
+#'   `cover`, and an RVM's number of `vectors`.
 table_scores <- function(data, model) {
   # Sampling a table uses the generator, so it must come before the seed.
   count <- nrow(data)
   set.seed(1)
   fold <- sample(rep_len(1:5, count))
   scores <- rowMeans(sapply(if (count > 900) 1:2 else 1:5, function(k) {
-    seconds <- system.time(
-      fit <- suppressWarnings(model(target ~ ., data[fold != k, ]))
-    )[["elapsed"]]
+    fit <- suppressWarnings(model(target ~ ., data[fold != k, ]))
     vectors <- if (inherits(fit, "bayeskern_rvm")) vector_count(fit) else NA
-    c(
-      held_out_scores(fit, data[fold == k, ]), vectors = vectors,
-      seconds = seconds
-    )
+    c(held_out_scores(fit, data[fold == k, ]), vectors = vectors)
   }))
   if (is.numeric(data$target)) scores[["loss"]] <- sqrt(scores[["loss"]])
   scores
@@ -188,28 +183,28 @@ accuracy_table <- function(tables, kernel = kern_rbf(),
   stats::setNames(table, sub(".", " ", names(table), fixed = TRUE))
 }
 
-#' The time that `kern_auto()` takes on all the tables, and that of tuning an
-#' SVM
+#' The time of `kern_auto()` and of tuning an SVM, on four fifths of each table
 #'
 #' @return A data frame.
 auto_time_table <- function() {
-  table_of(list(regression_tables, class_tables), function(tables) {
-    svm <- sum(vapply(tables, function(read) {
-      data <- sampled_table(read())
-      data <- data[seq_len(nrow(data)) %% 5 != 0, ]
-      x <- suppressWarnings(rvm(target ~ ., data, kern_rbf(1e6)))$training$x
-      system.time(tuned_svm(x, data$target))[["elapsed"]]
-    }, 0))
-    own <- vapply(c("rvm", "gaussian_process"), function(model) {
-      sum(model_scores(tables, model, kern_auto())[, "seconds"])
-    }, 0)
-    list(
-      Tables = length(tables), "SVM, s" = round(svm),
-      "RVM, s" = round(own[[1]]), "Process, s" = round(own[[2]]),
-      "RVM / SVM" = round(own[[1]] / svm, 2),
-      "Process / SVM" = round(own[[2]] / svm, 2)
-    )
-  })
+  seconds <- rowSums(sapply(c(regression_tables, class_tables), function(read) {
+    data <- sampled_table(read())
+    data <- data[seq_len(nrow(data)) %% 5 != 0, ]
+    fit <- function(model, kernel) {
+      suppressWarnings(model(target ~ ., data, kernel))
+    }
+    x <- fit(rvm, kern_rbf(1e6))$training$x
+    race(rounds = 1, at_least = 0, list(
+      SVM = function() tuned_svm(x, data$target),
+      RVM = function() fit(rvm, kern_auto()),
+      Process = function() fit(gaussian_process, kern_auto())
+    ))$seconds
+  }))
+  data.frame(
+    Model = names(seconds), Seconds = round(seconds),
+    "Of the SVM's" = round(seconds / seconds[["SVM"]], 2),
+    "at most" = c(NA, 0.25, 1), check.names = FALSE
+  )
 }
 
 #' `kern_auto()` against the default call, on many rows

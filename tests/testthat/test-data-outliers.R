@@ -5,7 +5,7 @@ doses <- withr::with_seed(1, {
 
 test_that("far values are named, with their column, by every kernel model", {
   for (code in c(999, -99, 1e12)) {
-    for (count in c(1, 8)) {
+    for (count in c(1, 20)) {
       spoiled <- doses
       spoiled$dose[seq_len(count)] <- code
       for (model in list(rvm, gaussian_process, nadaraya_watson)) {
@@ -16,7 +16,7 @@ test_that("far values are named, with their column, by every kernel model", {
       }
     }
   }
-  spoiled$dose[1:8] <- 999
+  spoiled$dose[1:20] <- 999
   expect_warning(rvm(y ~ ., spoiled), "such as 999")
 })
 
@@ -38,4 +38,5 @@ test_that("skewed, rare and clustered values are not far", {
   )
   for (column in columns) expect_length(far_values(column), 0)
   expect_identical(far_values(c(1:50, 900, -800)), c(-800, 900))
+  expect_identical(far_values(c(rep(1:5, 9), 99)), 99)
 })

@@ -93,6 +93,9 @@ test_that("a learned kernel is one function, on any rows and in any order", {
   }
   expect_lt(held_out_error(rvm(y ~ ., train[1:150, ], kernel)), 0.4)
   expect_refusal(rvm(y ~ left + right, train, kernel), "income")
+  for (recoded in list(toupper(train$kind), as.numeric(train$kind == "b"))) {
+    expect_refusal(rvm(y ~ ., transform(train, kind = recoded), kernel), "kind")
+  }
 })
 
 test_that("the data's units and the model's scaling change nothing", {
@@ -125,6 +128,8 @@ test_that("it takes some columns, and a place within another kernel", {
   for (kernel in kernels) {
     expect_lt(held_out_error(gaussian_process(y ~ ., train, kernel)), 0.33)
   }
+  relevance <- summary(rvm(y ~ ., train, kernels[[1]]))$relevance
+  expect_gt(relevance[["income"]], relevance[["idle.1"]])
 })
 
 test_that("before it has learned it has no values, and says how to get them", {

@@ -117,6 +117,27 @@ test_that("a fit's kernel is held or free, and leaves an unused scale open", {
   expect_refusal(learned_kernel(bayes_lm(y ~ x, wave)), "kernel", "unsupported")
 })
 
+test_that("no kernel of another model flattens a process", {
+  loud <- transform(wave, y = 100 * y)
+  kernels <- list(
+    kern_rbf() + kern_linear(), kern_matern() * kern_rbf(3), kern_rbf()^2
+  )
+  kernels <- c(
+    lapply(kernels, function(kernel) learned_kernel(rvm(y ~ x, loud, kernel))),
+    lapply(c(rvm, kernel_ridge, nadaraya_watson), function(model) {
+      kern_rbf(hyperparameters(model(y ~ x, loud)))
+    })
+  )
+  for (kernel in kernels) {
+    expect_lt(sd(residuals(gaussian_process(y ~ x, loud, kernel))), 25)
+    expect_false(is_learned(hold_scale(kernel)))
+  }
+})
+
+test_that("a kernel prints its bounds", {
+  expect_output(print(kern_rbf(learn(lower = 2))), "lengthscale \\(2 to Inf")
+})
+
 test_that("lengthscales are printed in the data's units", {
   shown <- sprintf("lengthscale %.4g \\(x\\)", 0.5 * sd(wave$x))
   for (model in list(rvm, gaussian_process, kernel_ridge)) {

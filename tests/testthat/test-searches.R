@@ -97,6 +97,25 @@ test_that("a start that is far off does no harm in any model", {
   expect_close(log_evidence(far), log_evidence(crash(gaussian_process)), 1e-4)
 })
 
+test_that("smoothers find a period too, within bounds or without", {
+  withr::local_seed(1)
+  day <- runif(150, 0, 200)
+  y <- sin(2 * pi * day / 7) + rnorm(150, sd = 0.1)
+  for (model in list(kernel_ridge, nadaraya_watson)) {
+    for (period in list(NULL, learn(lower = 5, upper = 10))) {
+      fit <- model(day, y, kern_periodic(period = period))
+      expect_close(hyperparameters(fit)[["period"]], 7, 0.01)
+    }
+  }
+})
+
+test_that("a kernel is learned where the noise is held at 0", {
+  for (kernel in list(kern_rbf(), kern_matern(ard = TRUE), kern_auto())) {
+    fit <- gaussian_process(1:25 / 2, sin(1:25 / 2), kernel, noise_sd = 0)
+    expect_lt(error_of(fit, 2:11 + 0.25, sin(2:11 + 0.25)), 0.01)
+  }
+})
+
 test_that("twin terms start apart, and others at their own typical width", {
   x <- cbind(a = 1:50, b = 1:50) + 0
   starts <- function(kernel) {
