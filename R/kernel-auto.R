@@ -36,17 +36,18 @@
 #' On up to 1,200 rows, the kernel ridge regression also guides the choice of
 #' relevance vectors. They are chosen for outcomes that it has partly cleared of
 #' noise (Paul et al., 2008), and their weights are then fitted to the real
-#' outcomes. So the precisions are not at a peak of the evidence. A held
-#' `noise_sd`, or `candidates = "all"` in [rvm_control()], turns this off.
+#' outcomes. So the precisions are not at a peak of the evidence, and the fit's
+#' trace has only its last step. A held `noise_sd`, or `candidates = "all"` in
+#' [rvm_control()], turns this off.
 #'
 #' @section Honest error bars:
 #' A metric fits the rows that taught it better than it will fit new ones. That
 #' gap is measured by cross-validation, with the metric learned anew in each
 #' fold, and is charged to the fit: a regression's
 #' [calibrated][bayeskern-uncertainty] variance grows, and a classifier's log
-#' odds shrink towards their average. [log_evidence()] and [loo_predictions()]
-#' take the metric as given, so they flatter it. Compare it with other kernels
-#' by [cv_fit()].
+#' odds shrink towards their average. [coef()], [log_evidence()] and
+#' [loo_predictions()] take the metric as given, so they flatter it. Compare it
+#' with other kernels by [cv_fit()].
 #'
 #' @inheritParams kernels
 #' @return An object of class `bayeskern_kernel`. It has no values until a model

@@ -49,6 +49,9 @@
 #' it reports that mode, and its error bars take the mode as known. With a named
 #' `inference` it does so only if the signal vanishes at the peak.
 #'
+#' @section Learned metrics:
+#' A fit with [kern_auto()] also pays for what that learned from the same rows.
+#'
 #' @section Relevance vector machines:
 #' Up to 600 rows, a Gaussian process on all of them judges the RVM. It has the
 #' same form of kernel, or a Gaussian one if that is not a covariance or there

@@ -62,6 +62,11 @@ it reports that mode, and its error bars take the mode as known. With a named
 \code{inference} it does so only if the signal vanishes at the peak.
 }
 
+\section{Learned metrics}{
+
+A fit with \code{\link[=kern_auto]{kern_auto()}} also pays for what that learned from the same rows.
+}
+
 \section{Relevance vector machines}{
 
 Up to 600 rows, a Gaussian process on all of them judges the RVM. It has the

@@ -147,13 +147,13 @@ starts from the best of a ladder of lengthscales and noise levels, for a
 period from the peaks of the periodogram, and from any start that \code{\link[=learn]{learn()}}
 gives. A kernel with several lengthscales also gets a narrower start. If
 neighbouring rows are left with similar residuals, the search starts again
-from a kernel narrow enough to catch that detail. Beyond 750 rows it begins on
-a sample, and ends on all of them. The evidence can have still other optima:
-see \code{restarts} in \code{\link[=gp_control]{gp_control()}}.
+from a kernel narrow enough to catch that detail. Beyond 750 rows it begins
+on a sample, and ends on all of them. The evidence can have still other
+optima: see \code{restarts} in \code{\link[=gp_control]{gp_control()}}.
 
 \code{plot(fit, "evidence")} and \code{plot(fit, "hyperparameters")} show the best
-climb on all rows, which is kept in the data frame \code{fit$trace}. With \code{ard = TRUE} in
-the kernel, \code{\link[=summary]{summary()}} and \code{plot(fit, "relevance")} rank the inputs.
+climb on all rows, which is kept in the data frame \code{fit$trace}. With \code{ard = TRUE} in the kernel, \code{\link[=summary]{summary()}} and \code{plot(fit, "relevance")} rank the
+inputs.
 }
 
 \section{Many rows}{

@@ -42,9 +42,10 @@ fewest errors, or in about two dimensions the last. An RVM needs a smooth
 kernel to be sparse: the last for numbers, and the second for classes.
 }
 
-The bends and the metric stay only if they predict held-out rows better. So the result may
-be one width on the inputs as they were. \code{print()} and \code{\link[=summary]{summary()}} say what
-was chosen, and \code{plot(fit, "relevance")} ranks the inputs.
+The bends and the metric stay only if they predict held-out rows better. So
+the result may be one width on the inputs as they were. \code{print()} and
+\code{\link[=summary]{summary()}} say what was chosen, and \code{plot(fit, "relevance")} ranks the
+inputs.
 
 At most 1,200 rows teach the kernel, with rare classes well among them, so
 beyond that its cost does not grow.
@@ -55,8 +56,9 @@ beyond that its cost does not grow.
 On up to 1,200 rows, the kernel ridge regression also guides the choice of
 relevance vectors. They are chosen for outcomes that it has partly cleared of
 noise (Paul et al., 2008), and their weights are then fitted to the real
-outcomes. So the precisions are not at a peak of the evidence. A held
-\code{noise_sd}, or \code{candidates = "all"} in \code{\link[=rvm_control]{rvm_control()}}, turns this off.
+outcomes. So the precisions are not at a peak of the evidence, and the fit's
+trace has only its last step. A held \code{noise_sd}, or \code{candidates = "all"} in
+\code{\link[=rvm_control]{rvm_control()}}, turns this off.
 }
 
 \section{Honest error bars}{
@@ -65,9 +67,9 @@ A metric fits the rows that taught it better than it will fit new ones. That
 gap is measured by cross-validation, with the metric learned anew in each
 fold, and is charged to the fit: a regression's
 \link[=bayeskern-uncertainty]{calibrated} variance grows, and a classifier's log
-odds shrink towards their average. \code{\link[=log_evidence]{log_evidence()}} and \code{\link[=loo_predictions]{loo_predictions()}}
-take the metric as given, so they flatter it. Compare it with other kernels
-by \code{\link[=cv_fit]{cv_fit()}}.
+odds shrink towards their average. \code{\link[=coef]{coef()}}, \code{\link[=log_evidence]{log_evidence()}} and
+\code{\link[=loo_predictions]{loo_predictions()}} take the metric as given, so they flatter it. Compare it
+with other kernels by \code{\link[=cv_fit]{cv_fit()}}.
 }
 
 \examples{

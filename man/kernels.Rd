@@ -67,7 +67,7 @@ kern_spline(variance = NULL, columns = NULL)
 \item{lengthscale}{\code{NULL}, \code{\link[=learn]{learn()}} or a positive number; or a vector with
 one for each column, matched by name if it has names. It may also be the
 whole result of \code{\link[=hyperparameters]{hyperparameters()}} for a fit with the same kernel, which
-holds all the kernel's values.}
+holds all the kernel's values but for a \code{variance} of 1.}
 
 \item{variance}{\code{NULL}, \code{\link[=learn]{learn()}} or a positive number. A model that cannot
 identify it, such as \code{\link[=rvm]{rvm()}}, holds it at 1 unless it is a number.}

@@ -20,8 +20,9 @@ leaves those that the fit learned to be learned again, from there. What
 }
 \value{
 An object of class \code{bayeskern_kernel}, for any model or for
-\code{\link[=kernel_matrix]{kernel_matrix()}}. A model such as \code{\link[=rvm]{rvm()}} has no use for the \code{variance} of
-a lone kernel, so that is left for the next model to learn.
+\code{\link[=kernel_matrix]{kernel_matrix()}}. Only a Gaussian process learns a kernel's overall
+scale. From another model that scale is 1, and is left for a process to
+learn.
 
 Lengthscales are in the standard deviations of whatever data the kernel is
 given, unless the model has \code{scale = FALSE}. But one from \code{\link[=kern_auto]{kern_auto()}}

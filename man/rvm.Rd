@@ -150,9 +150,9 @@ kernel narrow enough to catch that detail.
 A kernel with more to learn, such as a period or \code{kern_rbf(ard = TRUE)}, also
 starts from what a \code{\link[=gaussian_process]{gaussian_process()}} learns on up to 600 of the rows. Its
 hyperparameters then follow the analytic gradient of the evidence, in turns
-with the solver. Where there are several lengthscales, a weak prior draws each
-towards infinity, so that an input stays only if the data ask for it, and the
-weakest inputs are also dropped on trial.
+with the solver. Where there are several lengthscales, a weak prior draws
+each towards infinity, so that an input stays only if the data ask for it,
+and the weakest inputs are also dropped on trial.
 
 That gradient would overfit a few hundred labels, or fewer than ten rows for
 each hyperparameter. There the process's kernel is only made wider or
