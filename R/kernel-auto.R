@@ -171,8 +171,8 @@ locate_map <- function(kernel, x, layout) {
   unknown <- unknown[colSums(x[, unknown, drop = FALSE] != 0) > 0]
   if (length(unknown) > 0) {
     abort(
-      "argument", "{.var {layout$input[unknown[1]]}} has other levels, or is of",
-      "another kind, than when this kernel was learned.",
+      "argument", "{.var {layout$input[unknown[1]]}} has other levels, or is",
+      "of another kind, than when this kernel was learned.",
       "Use {.fn kern_auto} to learn another."
     )
   }

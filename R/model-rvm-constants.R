@@ -45,6 +45,9 @@ small_step_share <- 0.1
 
 # Scouts (model-rvm-scout.R) ---------------------------------------------------
 
+# Where a judge would cost too much, a scout sees this share of its most rows.
+scouted_share <- 0.6
+
 # With fewer rows for each hyperparameter, the scout's kernel keeps its shape.
 least_rows_to_climb <- 10
 

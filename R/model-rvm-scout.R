@@ -23,9 +23,9 @@ new_scout <- function(design, dense, problem, blueprint) {
   judging <- all(whole, is.null(design$basis), !problem$textbook)
   validated <- needs_validated_widths(kernel, problem)
   leading <- !has_one_width(kernel) & (whole | !validated)
-  sample <- if (whole) problem else first_rows(problem, most)
-  learned <- if (judging | leading) {
-    unless_failed(dense_search(dense, sample, blueprint))
+  sample <- if (whole) problem else first_rows(problem, scouted_share * most)
+  learned <- if (any(judging, leading)) {
+    unless_failed(dense_search(dense, sample, blueprint, averaged = whole))
   }
   scout <- list(learned = if (judging) learned)
   if (validated) {

@@ -148,7 +148,7 @@ neighbouring rows are left with similar residuals, it starts again from a
 kernel narrow enough to catch that detail.
 
 A kernel with more to learn, such as a period or \code{kern_rbf(ard = TRUE)}, also
-starts from what a \code{\link[=gaussian_process]{gaussian_process()}} learns on up to 600 of the rows. Its
+starts from what a \code{\link[=gaussian_process]{gaussian_process()}} learns on a few hundred rows. Its
 hyperparameters then follow the analytic gradient of the evidence, in turns
 with the solver. Where there are several lengthscales, a weak prior draws
 each towards infinity, so that an input stays only if the data ask for it,
