@@ -86,6 +86,10 @@ most_judged_rows <- 600
 most_crowded_rows <- 2000
 crowded_share <- 0.15
 
+# A judge tries adding a line to its kernel if one explains this share of the
+# outcome's variance.
+least_line_share <- 0.5
+
 # A judge overrules global basis functions if it finds this many nats in what
 # they leave.
 least_misfit <- 1
@@ -115,6 +119,10 @@ frontier_sizes <- list(
   numbers = c(rows = 2000, inducing = 32, per_weight = 1, within = 0.98),
   classes = c(rows = 400, inducing = 24, per_weight = 0, within = 1)
 )
+
+# Where a class never occurs its log odds can be of any size, which says nothing
+# about other places. So their mean square counts up to this many medians.
+most_mean_to_median <- 5
 
 # It covers the rows if they keep less than this share of the prior variance.
 covered_share <- 0.5

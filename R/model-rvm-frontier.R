@@ -27,7 +27,11 @@ new_frontier <- function(fit, problem, kernel) {
   if (!is_positive(prior)) {
     return(NULL)
   }
-  amplitude <- max(fit$family$unit^2, mean(latent^2)) / prior
+  size <- mean(latent^2)
+  if (!fit$family$conjugate) {
+    size <- min(size, most_mean_to_median * stats::median(latent^2))
+  }
+  amplitude <- max(fit$family$unit^2, size) / prior
   if (own && fit$family$conjugate) {
     amplitude <- max(amplitude, weight_amplitude(fit))
   }

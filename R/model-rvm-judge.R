@@ -68,6 +68,9 @@ new_judge <- function(fit, problem, kernel, learned) {
     found_signal(learned, problem) < least_misfit) {
     return(NULL)
   }
+  if (has_line(problem)) {
+    learned <- with_line(learned, kernel, problem, blueprint)
+  }
   panel <- learned$panel %||% lone_panel(learned$process, problem)
   if (!family$conjugate) {
     # Classes need only its mean.
@@ -77,6 +80,39 @@ new_judge <- function(fit, problem, kernel, learned) {
     )
   }
   c(panel, list(origin = family$origin, trend = trend))
+}
+
+#' Is a regression on a few columns mostly a straight line?
+#'
+#' @inheritParams with_calibration
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_line <- function(problem) {
+  x <- problem$x
+  if (!problem$response$family$conjugate || ncol(x) > most_grid_columns ||
+    !is.null(attr(x, "items"))) {
+    return(FALSE)
+  }
+  y <- problem$response$y - mean(problem$response$y)
+  left <- stats::lm.fit(cbind(1, x), y)$residuals
+  sum(left^2) < (1 - least_line_share) * sum(y^2)
+}
+
+#' Add a line to a judge's kernel, if the rows clearly ask for one
+#'
+#' A kernel that is narrow enough for the detail of a series forgets its trend
+#' just beyond the rows. A judge with that kernel would share the RVM's error.
+#'
+#' @param learned List from `dense_search()`.
+#' @inheritParams with_calibration
+#' @param blueprint List from `new_blueprint()`.
+#' @return A list like `learned`.
+#' @noRd
+with_line <- function(learned, kernel, problem, blueprint) {
+  line <- prepare_kernel(kern_linear(), problem$x, blueprint)
+  other <- unless_failed(dense_search(kernel + line, problem, blueprint))
+  gain <- other$log_evidence - learned$log_evidence
+  if (isTRUE(gain > least_signal)) other else learned
 }
 
 #' The weights of the basis functions that reach everywhere

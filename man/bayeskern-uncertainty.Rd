@@ -71,7 +71,8 @@ A fit with \code{\link[=kern_auto]{kern_auto()}} also pays for what that learned
 
 Up to 600 rows, a Gaussian process on all of them judges the RVM. It has the
 same form of kernel, or a Gaussian one if that is not a covariance or there
-is only a basis. If it has the mean \eqn{m} and the variance \eqn{v}, the
+is only a basis. On up to four columns, it adds a line where the rows clearly
+ask for one. If it has the mean \eqn{m} and the variance \eqn{v}, the
 RVM's mean \eqn{f} has the expected squared error \eqn{v + (m - f)^2}. Lines
 and polynomials in a \code{basis} keep their own variance, and the process models
 what they leave. A regression with over 0.15 vectors for each row is judged

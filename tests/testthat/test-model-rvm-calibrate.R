@@ -134,3 +134,23 @@ test_that("strings and precomputed kernels get calibrated error bars too", {
   fit <- rvm(gram[train, ], y[train], kern_precomputed())
   expect_gt(covers(fit, gram[-train, ], y[-train]), 0.88)
 })
+
+test_that("a forecast allows for a trend that a narrow kernel forgets", {
+  withr::local_seed(1)
+  y <- 1:220 / 5 + sin(1:220 / 2) + sin(1:220 / 3.3) + rnorm(220, sd = 0.1)
+  band <- predict(rvm(1:200, y[1:200]), 201:220, interval = "prediction")
+  expect_gte(mean(band[, "lwr"] < y[201:220] & y[201:220] < band[, "upr"]), 0.9)
+})
+
+test_that("huge log odds in one place do not inflate the frontier", {
+  withr::local_seed(1)
+  x <- runif(1000)
+  fit <- rvm(x, runif(1000) < 0.3 * (x < 0.2), kern_rbf(0.1))
+  problem <- new_problem(fit$training, fit$family)
+  amplitude <- function(fit) {
+    new_frontier(fit, problem, fit$calibration$kernel)$amplitude
+  }
+  deep <- fit
+  deep$blocks[[1]]$mean[2] <- -1e5
+  expect_lt(amplitude(deep), 100 * amplitude(fit))
+})
