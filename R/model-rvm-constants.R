@@ -10,6 +10,9 @@ weight_charge <- 1.5
 # beat one that finds a weak slope.
 least_charged_weights <- 2
 
+# Up to this many weights are not taken for one on each rare event.
+least_lone_weights <- 5
+
 # A trial must gain this many nats, since the solver's optima differ by as much.
 least_trial_gain <- 0.1
 

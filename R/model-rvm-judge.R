@@ -70,6 +70,7 @@ new_judge <- function(fit, problem, kernel, learned) {
   }
   if (has_line(problem)) {
     learned <- with_line(learned, kernel, problem, blueprint)
+    problem$x <- with_kernel_features(learned$process$kernel, problem$x)
   }
   panel <- learned$panel %||% lone_panel(learned$process, problem)
   if (!family$conjugate) {

@@ -67,7 +67,6 @@ new_trials <- function(problem, rows, candidates, control, typical) {
     max_iterations = min(most_trial_rounds, control$max_iterations)
   )
   control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
-  price <- problem$weight_charge %||% weight_charge
   solve <- function(design, start = NULL) {
     if (!is.null(report)) {
       report(sprintf("Trying %s on %d rows", format(design$kernel), size))
@@ -75,10 +74,33 @@ new_trials <- function(problem, rows, candidates, control, typical) {
     count <- length(basis_names(design$basis))
     if (charging) control$basis_price <- basis_price(count, sqrt(count))
     solution <- solve_rvm(problem, design, control, candidates, start)
+    price <- weight_price(problem, solution)
     score <- charged(solution, charging * least_charged_weights, price)
     list(design = design, solution = solution, score = score, charged = score)
   }
   list(problem = problem, typical = typical, charging = charging, solve = solve)
+}
+
+#' The nats that each weight of a trial costs
+#'
+#' A vector on a lone rare event gains about the log of its rarity. So a
+#' classifier with nearly as many vectors as events pays that much for each.
+#'
+#' @param problem List from `new_problem()`.
+#' @param solution List from `solve_rvm()`.
+#' @return A number.
+#' @noRd
+weight_price <- function(problem, solution) {
+  usual <- problem$weight_charge %||% weight_charge
+  response <- problem$response
+  if (is.null(response$family$classes) || problem$textbook) {
+    return(usual)
+  }
+  totals <- rowsum(response$weights, response$y)
+  events <- sum(totals) - max(totals)
+  rarity <- log(sum(totals) / max(events, 1))
+  most <- max(interpolating_share * events, least_lone_weights)
+  if (rarity > weight_charge && weight_count(solution) > most) rarity else usual
 }
 
 #' The log evidence of a solution, less the charge for its weights

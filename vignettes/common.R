@@ -5,7 +5,7 @@
 # installed package under the 5 MB at which R CMD check complains.
 
 knitr::opts_chunk$set(
-  collapse = TRUE, comment = "#>", fig.width = 7, fig.height = 3.8, dpi = 75,
+  collapse = TRUE, comment = "#>", fig.width = 7, fig.height = 3.8, dpi = 70,
   panels = c(1, 1), top = 1.8
 )
 

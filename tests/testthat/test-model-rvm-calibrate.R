@@ -154,3 +154,18 @@ test_that("huge log odds in one place do not inflate the frontier", {
   deep$blocks[[1]]$mean[2] <- -1e5
   expect_lt(amplitude(deep), 100 * amplitude(fit))
 })
+
+test_that("a judge adds its line to a kernel with features of its own", {
+  kernel <- kern_features(basis_gaussian(4))
+  y <- 1:250 / 10 + sin(1:250)
+  band <- predict(rvm(1:250, y, kernel), 260, interval = "prediction")
+  expect_true(band[, "lwr"] < 26 && 26 < band[, "upr"])
+})
+
+test_that("scattered rare events do not get a vector each", {
+  setting <- list(
+    rows = 10000, columns = 2, strength = 3, share = 0.005, shape = "smooth"
+  )
+  scores <- withr::with_seed(3, probability_scores(rvm, setting))
+  expect_lt(scores[["Log loss"]], 1.1 * scores[["The truth's"]])
+})
