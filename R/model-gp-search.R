@@ -68,11 +68,8 @@ new_climber <- function(process, problem, space, control) {
 #' @return List from a climber.
 #' @noRd
 better_search <- function(best, values, climb, margin = least_search_gain) {
-  other <- tryCatch(
-    climb(values),
-    bayeskern_error_numerical = function(failure) list(log_evidence = -Inf)
-  )
-  if (other$log_evidence > best$log_evidence + margin) other else best
+  other <- unless_failed(climb(values))
+  if (isTRUE(other$log_evidence > best$log_evidence + margin)) other else best
 }
 
 #' Search from the ladder's starts, and from the user's

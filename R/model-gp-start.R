@@ -111,13 +111,10 @@ ladder_starts <- function(process, problem, space) {
 #' @noRd
 start_evidence <- function(values, process, problem) {
   if (!is_sparse(process)) process$inference <- "laplace"
-  tryCatch(
-    {
-      trial <- with_inducing(with_values(process, values), problem)
-      infer_process(trial, problem, "evidence")$log_evidence
-    },
-    bayeskern_error_numerical = function(failure) -Inf
-  )
+  unless_failed({
+    trial <- with_inducing(with_values(process, values), problem)
+    infer_process(trial, problem, "evidence")$log_evidence
+  }) %||% -Inf
 }
 
 #' A start that can catch some detail which a search has overlooked

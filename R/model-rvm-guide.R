@@ -58,8 +58,8 @@ learn_guided <- function(problem, design, control, scout) {
 #'
 #' @param problem List from `new_problem()`.
 #' @param pilot,lesson Lists. A pilot on the problem's rows, and its lesson.
-#' @return List like `problem`, with its own `weight_charge`. Its rows come
-#'   first, and then copies of them with other labels.
+#' @return List like `problem`, marked as `softened`. Its rows come first, and
+#'   then copies of them with other labels.
 #' @noRd
 with_soft_labels <- function(problem, pilot, lesson) {
   odds <- exp(pilot$slope * (pilot$left_out - apply(pilot$left_out, 1, max)))
@@ -71,7 +71,7 @@ with_soft_labels <- function(problem, pilot, lesson) {
   weights <- guided_label_weight * shares[cells] * guided$response$weights
   guided[c("weights", "learning_weights", "observations")] <- list(weights)
   guided$response[c("y", "weights")] <- list(as.double(cells[, 2]), weights)
-  c(guided, weight_charge = guided_weight_charge)
+  c(guided, softened = TRUE)
 }
 
 #' A problem whose outcome is a pilot's fit, under a smaller noise that is held

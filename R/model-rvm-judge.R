@@ -94,9 +94,12 @@ has_line <- function(problem) {
     !is.null(attr(x, "items"))) {
     return(FALSE)
   }
-  y <- problem$response$y - mean(problem$response$y)
-  left <- stats::lm.fit(cbind(1, x), y)$residuals
-  sum(left^2) < (1 - least_line_share) * sum(y^2)
+  weights <- error_weights(problem$response)
+  squares <- function(columns) {
+    errors <- stats::lm.wfit(columns, problem$response$y, weights)$residuals
+    sum(weights * errors^2)
+  }
+  squares(cbind(1, x)) < (1 - least_line_share) * squares(matrix(1, nrow(x)))
 }
 
 #' Add a line to a judge's kernel, if the rows clearly ask for one

@@ -36,8 +36,8 @@ search_samples_in_turn <- function(problem, design, control, scout) {
 search_samples <- function(problem) {
   count <- length(problem$rows)
   first <- max(first_search_rows, 100 * problem$response$family$outputs)
-  # A guided problem has few rows, though many copies of them.
-  if (!is.null(problem$weight_charge)) first <- count
+  # Softened labels make many copies of few rows.
+  if (isTRUE(problem$softened)) first <- count
   sizes <- growing_sizes(count, first)
   shuffled <- search_order(problem)
   lapply(sizes[sizes <= 16 * first], function(size) sort(shuffled[1:size]))
@@ -91,7 +91,7 @@ new_trials <- function(problem, rows, candidates, control, typical) {
 #' @return A number.
 #' @noRd
 weight_price <- function(problem, solution) {
-  usual <- problem$weight_charge %||% weight_charge
+  usual <- if (isTRUE(problem$softened)) guided_weight_charge else weight_charge
   response <- problem$response
   if (is.null(response$family$classes) || problem$textbook) {
     return(usual)
