@@ -65,6 +65,10 @@ cpp_likelihood <- function(response, latent, runtime) {
     .Call(`_bayeskern_cpp_likelihood`, response, latent, runtime)
 }
 
+cpp_expected_likelihood <- function(response, mean, variance, runtime) {
+    .Call(`_bayeskern_cpp_expected_likelihood`, response, mean, variance, runtime)
+}
+
 cpp_design_matrix <- function(sources, runtime) {
     .Call(`_bayeskern_cpp_design_matrix`, sources, runtime)
 }
@@ -75,6 +79,10 @@ cpp_design_gradient <- function(sources, sensitivity, runtime) {
 
 cpp_linear_posterior <- function(sources, response, blocks, with_gradient, runtime) {
     .Call(`_bayeskern_cpp_linear_posterior`, sources, response, blocks, with_gradient, runtime)
+}
+
+cpp_family_evidence <- function(sources, response, blocks, runtime) {
+    .Call(`_bayeskern_cpp_family_evidence`, sources, response, blocks, runtime)
 }
 
 cpp_linear_latent <- function(sources, blocks, with_variance, runtime) {

@@ -29,6 +29,7 @@ generics::augment
 #'     model does not have.
 #'   * `augment()` has the data and `.fitted`. Regression adds `.resid` where
 #'     the outcome is known, and classification `.prob_<level>` for each level.
+#'     For several outcomes, each of these is a matrix.
 #' @examples
 #' fit <- rvm(dist ~ speed, cars)
 #' tidy(fit, conf.int = TRUE)
@@ -74,8 +75,9 @@ unless_refused <- function(request, otherwise) {
 #' @rdname tidiers
 #' @export
 glance.bayeskern_fit <- function(x, ...) {
+  sigma <- unless_refused(sigma(x), NULL)
   data.frame(
-    sigma = unless_refused(sigma(x), NA_real_),
+    sigma = if (length(sigma) == 1) sigma else NA_real_,
     df = effective_parameters(x), logLik = c(x$log_likelihood, NA_real_)[1],
     log_evidence = c(x$log_evidence, NA_real_)[1], converged = converged(x),
     nobs = nobs(x)
@@ -88,19 +90,21 @@ augment.bayeskern_fit <- function(x, data = NULL, newdata = NULL,
                                   se_fit = FALSE, ...) {
   check_flag(se_fit, "se_fit")
   x <- check_fit(x)
-  observed <- NULL
+  observed <- offset <- NULL
   if (is.null(newdata)) {
     newdata <- given_rows(given_data(x, data, parent.frame()), x$training$rows)
     observed <- x$training$response$y
+    offset <- x$training$response$offset
   }
+  ask <- function(...) do.call(predict, list(x, newdata, ..., offset = offset))
   table <- augmented_columns(newdata, x$training$blueprint)
-  table$.fitted <- unname(predict(x, newdata))
-  if (se_fit) table$.se.fit <- unname(predict(x, newdata, se.fit = TRUE)$se.fit)
-  if ("response" %in% x$family$types) {
-    observed <- observed %||% encode_outcome(x$training$blueprint, newdata)
+  table$.fitted <- name_rows(ask(), NULL)
+  if (se_fit) table$.se.fit <- name_rows(ask(se.fit = TRUE)$se.fit, NULL)
+  if (is.null(x$family$classes)) {
+    observed <- observed %||% new_outcomes(x, newdata)$y
     if (!is.null(observed)) table$.resid <- observed - table$.fitted
   } else {
-    probabilities <- predict(x, newdata, type = "prob")
+    probabilities <- ask(type = "prob")
     table[paste0(".prob_", colnames(probabilities))] <- as.data.frame(
       unname(probabilities)
     )

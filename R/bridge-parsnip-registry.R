@@ -114,6 +114,9 @@ as_prediction_table <- function(result, object) tibble::as_tibble(result)
 #' @rdname as_prediction_table
 #' @noRd
 number_limits <- function(result, object) {
+  if (inherits(object$fit, "bayeskern_several_fit")) {
+    return(class_limits(if (is.list(result$fit)) result$fit else result))
+  }
   limits <- unname(if (is.list(result)) result$fit else result)
   table <- tibble::tibble(.pred_lower = limits[, 2], .pred_upper = limits[, 3])
   if (is.list(result)) table$.std_error <- unname(result$se.fit)

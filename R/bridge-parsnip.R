@@ -11,9 +11,9 @@
 #' | classification | `"class"`, `"prob"`, `"conf_int"`, `"raw"` |
 #'
 #' The engine is `"bayeskern"`. `parsnip::set_engine()` passes on any other
-#' argument of the model, such as `kernel` or `link`. To set or tune the
-#' `lengthscale` of another kernel than [kern_rbf()], give its constructor, as
-#' in `set_engine("bayeskern", kernel = kern_matern)`.
+#' argument of the model, such as `kernel` or [`family`][families]. To set or
+#' tune the `lengthscale` of another kernel than [kern_rbf()], give its
+#' constructor, as in `set_engine("bayeskern", kernel = kern_matern)`.
 #'
 #' `param_lengthscale()` and `param_noise_sd()` describe the two parameters for
 #' the grids of dials. The noise is in the outcome's units, so its range has no

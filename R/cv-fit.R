@@ -27,6 +27,8 @@
 #' | `brier` | \eqn{\frac{1}{2} \sum_k (p_k - [y = k])^2} | lower |
 #'
 #' A regression without error bars has `NA` for `log_density` and `coverage`.
+#' The limits of a count are whole numbers, so they cover more than `level`.
+#' Several outcomes have each score, as in `rmse.fat`.
 #'
 #' @param fit A fit, such as that of [rvm()].
 #' @param data The `data` or `x` that the model was given. By default they are
@@ -48,8 +50,9 @@
 #'   * `predictions`: a data frame with each `row` of `data` that was used, its
 #'     `fold` and `weight`, and the `observed` and `predicted` outcome.
 #'     Regression adds the interval `lwr` to `upr`, the `log_density`, and the
-#'     `quantile` of the outcome among those intervals. Classification adds
-#'     `prob`, a matrix with a column for each level.
+#'     `quantile` of the outcome among those intervals, which for a count is
+#'     drawn within its step. Classification adds `prob`, a matrix with a column
+#'     for each level.
 #'   * `confusion`: for classes, a table of observed by predicted.
 #'   * `level`, and the model's `call`.
 #'
@@ -96,7 +99,7 @@ predict_folds <- function(fit, data, cases, level) {
   arguments <- refit_arguments(fit, data)
   allowed <- declared_levels(fit$training$blueprint)
   places <- split(seq_len(nrow(cases)), cases$fold, drop = TRUE)
-  precision <- arguments$precision[cases$row]
+  response <- given_response(fit, cases$row)
   # A model that samples gets the same draws wherever its fold runs.
   seeds <- sample.int(.Machine$integer.max, length(places))
   parts <- map_tasks(seq_along(places), function(task) {
@@ -104,8 +107,8 @@ predict_folds <- function(fit, data, cases, level) {
     set.seed(seeds[task])
     naming_fold(names(places)[task], held_out_predictions(
       fit_model(model, c(arguments, list(subset = cases$row[-held]))),
-      given_rows(data, cases$row[held]), allowed, cases$observed[held],
-      precision[held], level
+      given_rows(data, cases$row[held]), allowed,
+      response_rows(response, held), level
     ))
   })
   result <- do.call(rbind, parts)[order(unlist(places)), , drop = FALSE]
@@ -128,18 +131,47 @@ refit_arguments <- function(fit, data) {
       "Make it again, as with {.fn update}."
     )
   }
-  places <- match(seq_len(NROW(data)), training$rows)
-  response <- response_rows(training$response, places)
+  response <- given_response(fit, seq_len(NROW(data)))
+  y <- response$y
+  if (!is.null(response$trials)) y <- round(cbind(y, 1 - y) * response$trials)
   formula <- training$blueprint$formula
   c(
     if (is.null(formula)) {
-      list(x = data, y = response$y)
+      list(x = data, y = y)
     } else {
-      list(formula = formula, data = data)
+      list(formula = without_offsets(formula), data = data)
     },
     list(weights = response$case_weights, na.action = stats::na.fail),
-    response[names(response) == "precision"],
+    response[names(response) %in% c("precision", "offset")],
     training$settings
+  )
+}
+
+#' A fit's response as the user gave it, at some rows of the data
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param rows Integer vector. Those that the fit did not use get `NA`.
+#' @return List from `response_rows()`.
+#' @noRd
+given_response <- function(fit, rows) {
+  response <- fit$training$response
+  response$precision <- given_precision(fit$training, fit$family)
+  response_rows(response, match(rows, fit$training$rows))
+}
+
+#' Take the `offset()` terms out of a formula
+#'
+#' @param formula Formula without a `.`.
+#' @return Formula.
+#' @noRd
+without_offsets <- function(formula) {
+  parsed <- stats::terms(formula)
+  if (is.null(attr(parsed, "offset"))) {
+    return(formula)
+  }
+  stats::reformulate(
+    labels(parsed), formula[[2]], attr(parsed, "intercept") == 1,
+    environment(formula)
   )
 }
 
@@ -151,7 +183,7 @@ refit_arguments <- function(fit, data) {
 #' @noRd
 fit_model <- function(model, arguments) {
   # `weights = weights` would mean a column, if the data had one of that name.
-  rows <- names(arguments) %in% c("weights", "precision", "subset")
+  rows <- names(arguments) %in% masked_arguments
   symbols <- paste0(ifelse(rows, ".bayeskern_", ""), names(arguments))
   code <- stats::setNames(lapply(symbols, as.name), names(arguments))
   values <- list2env(stats::setNames(arguments, symbols), parent = topenv())
@@ -173,7 +205,10 @@ naming_fold <- function(fold, code) {
   # The fit to all the rows has given these already.
   said_once <- c("bayeskern_message_outcome", "bayeskern_message_weights")
   withCallingHandlers(
-    suppressMessages(code, classes = said_once),
+    suppressWarnings(
+      suppressMessages(code, classes = said_once),
+      classes = "bayeskern_warning_dispersion"
+    ),
     bayeskern_warning = relay, bayeskern_error = relay
   )
 }

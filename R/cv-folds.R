@@ -8,12 +8,12 @@
 validation_cases <- function(fit, count, folds, groups) {
   weights <- case_weights(fit$training$response)
   rows <- fit$training$rows[weights > 0]
-  y <- fit$training$response$y[weights > 0]
+  y <- take_rows(fit$training$response$y, weights > 0)
   strata <- outcome_strata(fit$family, y)
-  data.frame(
+  as_frame(list(
     row = rows, fold = assign_folds(rows, strata, count, folds, groups),
     weight = weights[weights > 0], observed = y
-  )
+  ))
 }
 
 #' Give each row its fold

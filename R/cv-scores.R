@@ -3,17 +3,16 @@
 #' @param fit A `bayeskern_fit`.
 #' @param newdata The rows, in any form that `predict()` takes.
 #' @param allowed List from `declared_levels()`, for the fit to all the rows.
-#' @param observed Double vector or factor. Their outcomes.
-#' @param precision Double vector, or `NULL`. Their precisions.
+#' @param response List from `response_rows()`. Their outcomes and conditions.
 #' @param level Number. The probability within an interval.
 #' @return A data frame with the columns of `cv_fit()`, from `predicted` on.
 #' @noRd
-held_out_predictions <- function(fit, newdata, allowed, observed, precision,
-                                 level) {
+held_out_predictions <- function(fit, newdata, allowed, response, level) {
   variance <- if (has_error_bars(fit)) "calibrated" else "none"
-  latent <- latent_at(fit, prediction_rows(fit, newdata, allowed), variance)
-  latent$precision <- precision
-  held_out(outcome_family(fit, variance), latent, observed, level)
+  rows <- prediction_rows(fit, newdata, allowed, offset = response$offset)
+  rows[c("precision", "trials")] <- list(response$precision, response$trials)
+  latent <- conditioned(fit, latent_at(fit, rows, variance), rows)
+  held_out(outcome_family(fit, variance), latent, response$y, level)
 }
 
 #' Gather the result of a cross-validation
@@ -27,7 +26,7 @@ new_cv <- function(fit, predictions, level) {
   folds <- unname(split(predictions, predictions$fold, drop = TRUE))
   fold_scores <- lapply(folds, function(part) {
     scores <- score_predictions(fit$family, part)
-    data.frame(fold = part$fold[1], weight = sum(part$weight), t(scores))
+    list2DF(c(list(fold = part$fold[1], weight = sum(part$weight)), scores))
   })
   structure(
     list(

@@ -8,12 +8,15 @@ print.bayeskern_cv <- function(x, ...) {
   )
   shown <- names(x$scores)[!is.na(x$scores)]
   fields <- vapply(shown, describe_score, "", cv = x)
+  kinds <- sub("[.].*", "", shown, useBytes = TRUE)
+  outcomes <- sub("^[^.]*[.]?", "", encodeString(shown))
+  labels <- paste0(labels[kinds], ifelse(nzchar(outcomes), ", ", ""), outcomes)
   print_fields(
     sprintf(
       "Cross-validation of %s in %d folds",
       count_of(nrow(x$predictions), "row"), nrow(x$fold_scores)
     ),
-    x$call, stats::setNames(fields, labels[shown])
+    x$call, stats::setNames(fields, labels)
   )
   if (!is.null(x$confusion)) {
     writeLines("")
@@ -32,7 +35,7 @@ describe_score <- function(name, cv) {
   folds <- cv$fold_scores
   share <- folds$weight / sum(folds$weight)
   # The RMSE is the root of a mean, so its error comes by the delta method.
-  power <- if (name == "rmse") 2 else 1
+  power <- if (startsWith(name, "rmse")) 2 else 1
   score <- cv$scores[[name]]
   deviations <- share * (folds[[name]]^power - score^power)
   error <- sqrt(sum(deviations^2) * nrow(folds) / (nrow(folds) - 1)) /
@@ -74,9 +77,9 @@ interval_calibration <- function(cv) {
       "Its held-out predictions are in {.code $predictions}."
     )
   }
-  nominal <- rep(seq(0.05, 0.95, 0.1), each = nrow(rows))
+  nominal <- rep(seq(0.05, 0.95, 0.1), each = length(rows$quantile))
   calibration_bins(
-    nominal, abs(2 * rows$quantile - 1) <= nominal, rows$weight, cv$level
+    nominal, abs(2 * c(rows$quantile) - 1) <= nominal, rows$weight, cv$level
   )
 }
 

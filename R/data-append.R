@@ -3,11 +3,14 @@
 #' Encode more rows
 #'
 #' @param training List from `training_data()`.
-#' @param x,y,weights,precision The arguments' values, of any type.
-#' @return A list: `x`, `y`, `weights`, `precision` and the plotted `variables`
-#'   of the complete rows, and `complete`, a logical vector for all.
+#' @param family The fit's `bayeskern_family`.
+#' @param x,y The arguments' values, of any type.
+#' @param numbers List of the values of `weights`, `precision` and `offset`.
+#' @return A list: the `cases` of `new_response()`, `x` and the plotted
+#'   `variables`, all for the complete rows; and `complete`, a logical vector
+#'   for all.
 #' @noRd
-read_observations <- function(training, x, y, weights, precision) {
+read_observations <- function(training, family, x, y, numbers) {
   blueprint <- training$blueprint
   if ("a kernel matrix" %in% blueprint$claims) {
     abort(
@@ -24,14 +27,18 @@ read_observations <- function(training, x, y, weights, precision) {
     "Put it among the new data, or give it as {.arg y}."
   )
   check_length(y, length(rows), "y", "x")
-  weights <- as_case_weights(weights, length(rows)) %||% rep(1, length(rows))
-  check_weight_values(weights, rows)
-  precision <- added_precision(training, precision, length(rows))
-  complete <- inputs$complete & !is.na(y) & !is.na(weights * (precision %||% 1))
+  count <- length(rows)
+  cases <- c(read_outcome(family, y, blueprint$outcome, rows), list(
+    weights = as_case_weights(numbers$weights, count) %||% rep(1, count),
+    precision = added_precision(training, family, numbers$precision, count),
+    offset = new_offsets(blueprint, x, numbers$offset, count)
+  ))
+  check_weight_values(cases$weights, rows)
+  complete <- inputs$complete & complete_rows(cases)
+  cases <- lapply(cases, take_rows, complete)
+  cases$weights <- informative_weights(cases)
   list(
-    x = take_rows(inputs$x, complete[inputs$complete]),
-    y = y[complete], precision = precision[complete],
-    weights = informative_weights(weights[complete], precision[complete]),
+    cases = cases, x = take_rows(inputs$x, complete[inputs$complete]),
     variables = plotted_variables(variables, complete),
     complete = complete
   )
@@ -66,13 +73,11 @@ append_training <- function(training, added, known) {
   if (!is.null(training$variables)) {
     training$variables <- list2DF(Map(c, training$variables, added$variables))
   }
-  response <- new_response(
-    added$y, added$weights, training$class_weights, added$precision
-  )
+  response <- new_response(added$cases, training$class_weights)
   training$response <- join_responses(training$response, response)
-  if (is.factor(added$y)) {
-    training$blueprint$outcome_levels <- levels(added$y)
-    classes <- union(known, present_levels(added$y[added$weights > 0]))
+  if (is.factor(response$y)) {
+    training$blueprint$outcome_levels <- levels(response$y)
+    classes <- union(known, present_levels(response$y[response$weights > 0]))
     if (!all(classes %in% known)) {
       check_label_spelling(classes, blueprint$outcome)
     }

@@ -4,10 +4,11 @@
 #' @param frame Environment. The model's frame.
 #' @param caller Environment from which the model was called.
 #' @return A list: `formula` and `data`, or `x` and `y`; the values of
-#'   `weights`, `precision`, `subset`, `na_action`, `scale`, `intercept`,
-#'   `repeats` and `class_weights`; whether the model `takes_precision`; `call`,
-#'   with its arguments named by their roles; and the `settings`, the values of
-#'   those that do not concern rows.
+#'   `weights`, `precision`, `offset`, `subset`, `na_action`, `scale`,
+#'   `intercept`, `repeats` and `class_weights`; the `offset_source`, from
+#'   `argument_source()`; whether the model `takes_precision` and
+#'   `takes_family`; `call`, with its arguments named by their roles; and the
+#'   `settings`, the values of those that do not concern rows.
 #' @noRd
 shared_arguments <- function(call, frame, caller) {
   roles <- argument_roles(names(call), frame)
@@ -17,10 +18,13 @@ shared_arguments <- function(call, frame, caller) {
     arguments$formula <- as_model_formula(arguments$formula, caller)
     arguments$data <- as_model_data(arguments$data)
   }
-  for (name in intersect(c("weights", "precision", "subset"), names(call))) {
+  for (name in intersect(masked_arguments, names(call))) {
     arguments[[name]] <- masked_argument(
       name, call, frame, caller, arguments$data
     )
+  }
+  if (!is.null(arguments$offset)) {
+    arguments$offset_source <- argument_source("offset", call, frame, caller)
   }
   call <- expand_dots(call, frame)
   call <- call[!names(call) %in% setdiff(data_arguments, roles)]
@@ -35,15 +39,15 @@ shared_arguments <- function(call, frame, caller) {
     ),
     repeats = check_choice(frame$repeats, repeat_policies, "repeats"),
     class_weights = frame$class_weights,
-    takes_precision = exists("precision", frame, inherits = FALSE)
+    takes_precision = exists("precision", frame, inherits = FALSE),
+    takes_family = exists("family", frame, inherits = FALSE)
   ))
 }
 
 repeat_policies <- c("auto", "count", "once")
 data_arguments <- c("formula", "x", "y", "data")
-row_arguments <- c(
-  data_arguments, "weights", "precision", "subset", "na.action"
-)
+masked_arguments <- c("weights", "precision", "offset", "subset")
+row_arguments <- c(data_arguments, masked_arguments, "na.action")
 
 #' Tell which interface a call uses
 #'

@@ -11,17 +11,42 @@
 #' @return The argument's value.
 #' @noRd
 masked_argument <- function(name, call, frame, caller, data) {
-  code <- argument_code(name, frame)
-  if (is_dots_element(call[[name]])) caller <- dots_origin(code, caller)
+  source <- argument_source(name, call, frame, caller)
+  code <- source$code
   masked <- is.language(code) && any(all.vars(code) %in% names(data))
   tryCatch(
-    if (masked) eval(code, data, caller) else frame[[name]],
+    if (masked) eval(code, data, source$home) else frame[[name]],
     error = function(error) {
       abort(
         "argument", "Cannot evaluate {.arg {name}}: {conditionMessage(error)}."
       )
     }
   )
+}
+
+#' Evaluate the arguments of a method that may mention columns of new data
+#'
+#' @param names Character vector. The arguments' names.
+#' @param data The new data, of any type.
+#' @inheritParams masked_argument
+#' @return Named list of their values.
+#' @noRd
+masked_values <- function(names, call, frame, caller, data) {
+  lapply(
+    stats::setNames(nm = names), masked_argument, call, frame, caller,
+    if (is.list(data)) data
+  )
+}
+
+#' Find an argument's code, and where it was written
+#'
+#' @inheritParams masked_argument
+#' @return A list of the `code` and its `home`, an environment.
+#' @noRd
+argument_source <- function(name, call, frame, caller) {
+  code <- argument_code(name, frame)
+  if (is_dots_element(call[[name]])) caller <- dots_origin(code, caller)
+  list(code = code, home = caller)
 }
 
 #' Recover the code that was written for an argument

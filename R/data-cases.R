@@ -4,21 +4,22 @@
 #'
 #' @param given List from `read_xy()` or `read_formula()`.
 #' @param arguments List from `shared_arguments()`.
-#' @return A list: the elements of `compute_columns()`; `y`; `weights` and
-#'   `precision`, double vectors or `NULL`; `rows`, an integer vector; and
-#'   `na_action`.
+#' @return A list: the elements of `compute_columns()`; `y`; `weights`,
+#'   `precision`, `offset` and `trials`, double vectors or `NULL`; `rows`, an
+#'   integer vector; and `na_action`.
 #' @noRd
 usable_cases <- function(given, arguments) {
   recipe <- given$recipe
   variables <- given$variables
   cases <- list(
     y = given$y,
-    weights = as_case_weights(arguments$weights, length(given$y)),
-    precision = as_precision(arguments$precision, length(given$y)),
-    rows = seq_along(given$y)
+    weights = as_case_weights(arguments$weights, NROW(given$y)),
+    precision = as_precision(arguments$precision, NROW(given$y)),
+    offset = given$offsets$values,
+    rows = seq_len(NROW(given$y))
   )
   if (!is.null(arguments$subset)) {
-    rows <- subset_rows(arguments$subset, length(given$y), given$row_names)
+    rows <- subset_rows(arguments$subset, NROW(given$y), given$row_names)
     variables <- lapply(variables, take_rows, rows)
     cases <- lapply(cases, take_rows, rows)
   }
@@ -29,11 +30,12 @@ usable_cases <- function(given, arguments) {
   cases$y <- as_column(check_finite(cases$y, recipe$outcome, cases$rows))
   check_weight_values(cases$weights, cases$rows)
   check_precision_values(cases$precision, cases$rows)
+  check_offset_values(cases$offset, cases$rows)
   cases <- c(cases, compute_columns(
     recipe$expressions, variables, environment(recipe$formula), cases$rows,
     learn = TRUE, claims = recipe$claims
   ))
-  check_square(cases$items, recipe$claims, length(given$y))
+  check_square(cases$items, recipe$claims, NROW(given$y))
   as_given <- intersect(names(cases$columns), names(variables))
   as_given <- setdiff(as_given, names(cases$items))
   Map(check_categories, variables[as_given], as_given)
@@ -43,7 +45,9 @@ usable_cases <- function(given, arguments) {
       cases, arguments$na_action, recipe$outcome, given$row_names
     )
   }
-  cases["weights"] <- list(informative_weights(cases$weights, cases$precision))
+  outcome <- read_outcome(arguments$family, cases$y, recipe$outcome, cases$rows)
+  cases[names(outcome)] <- outcome
+  cases["weights"] <- list(informative_weights(cases))
   # A factor takes its levels from the rows.
   few_rows <- arguments$few_rows && !any(vapply(cases$columns, is.factor, NA))
   if (!few_rows) check_row_count(length(cases$rows), gaps)
@@ -86,10 +90,12 @@ columns_with_gaps <- function(cases, outcome) {
   c(
     if (anyNA(cases$y)) outcome,
     names(cases$columns)[vapply(cases$columns, anyNA, NA)],
-    if (anyNA(cases$weights)) "weights",
-    if (anyNA(cases$precision)) "precision"
+    Filter(function(name) anyNA(cases[[name]]), row_numbers)
   )
 }
+
+# The arguments that give each row a number.
+row_numbers <- c("weights", "precision", "offset")
 
 #' Let `na.action` drop or fill the rows with missing values
 #'
@@ -102,8 +108,7 @@ columns_with_gaps <- function(cases, outcome) {
 apply_na_action <- function(cases, action, outcome, row_names) {
   extras <- list(cases$y, "(rows)" = cases$rows)
   names(extras)[1] <- outcome
-  extras[["(weights)"]] <- cases$weights
-  extras[["(precision)"]] <- cases$precision
+  for (name in row_numbers) extras[[sprintf("(%s)", name)]] <- cases[[name]]
   table <- structure(
     c(cases$columns, extras),
     class = "data.frame",
@@ -116,8 +121,7 @@ apply_na_action <- function(cases, action, outcome, row_names) {
     cases$columns <- kept[inputs]
     cases$y <- kept[[length(inputs) + 1]]
     cases$rows <- kept[["(rows)"]]
-    cases["weights"] <- list(kept[["(weights)"]])
-    cases["precision"] <- list(kept[["(precision)"]])
+    cases[row_numbers] <- kept[sprintf("(%s)", row_numbers)]
     cases$na_action <- attr(result, "na.action")
   }
   gaps <- columns_with_gaps(cases, outcome)

@@ -60,6 +60,15 @@ sum_onto_first <- function(weights, first) {
 #' @return Integer vector.
 #' @noRd
 first_copies <- function(training) {
-  response <- training$response
-  first_equal_row(cbind(training$x, response$y, response$precision))
+  keys <- outcome_keys(training$response)
+  first_equal_row(do.call(cbind, c(list(training$x), keys)))
+}
+
+#' All that two rows with the same inputs must share to be copies
+#'
+#' @param response List from `new_response()`, with one outcome.
+#' @return Unnamed list of numeric vectors.
+#' @noRd
+outcome_keys <- function(response) {
+  unname(lapply(c(response["y"], row_conditions(response)), unclass))
 }

@@ -2,25 +2,88 @@
 #'
 #' @param value Any object.
 #' @param name String. Its name, for messages.
-#' @return A vector of numbers, durations or labels.
+#' @param several Logical. May it have several columns of numbers?
+#' @return A vector of numbers, durations or labels; or a double matrix with
+#'   column names.
 #' @noRd
-as_outcome <- function(value, name) {
+as_outcome <- function(value, name, several = FALSE) {
   if (is.data.frame(value) && length(value) == 1) value <- value[[1]]
+  if (is.data.frame(value) && all(vapply(value, is.numeric, NA))) {
+    value <- do.call(cbind, lapply(value, simplify_variable))
+  }
   value <- simplify_variable(value)
+  columns <- is.matrix(value) && is.numeric(value) && ncol(value) > 1 &&
+    !inherits(value, "Surv")
+  if (several && columns) {
+    labels <- colnames(value) %||% character(ncol(value))
+    labels <- ifelse(is_blank(labels), paste0("y", seq_along(labels)), labels)
+    return(`colnames<-`(as_column(value), make.unique(labels)))
+  }
   kinds <- c("numbers", "categories", "durations")
   if (!is_bare_vector(value) || !variable_kind(value) %in% kinds) {
     abort(
       "type", "The outcome {.var {name}} cannot be {describe(value)}.",
       "Give one column: numbers for regression, or a factor for classes.",
-      if (NCOL(value) > 1) {
-        c(
-          "Fit several outcomes one at a time. For successes and failures,",
-          "give each its own row and class, with its count in {.arg weights}."
-        )
-      }
+      if (columns) "{.fn rvm} and {.fn gaussian_process} take several columns."
     )
   }
   value
+}
+
+#' Name the columns of an outcome from `cbind()`, which also hides factors
+#'
+#' @param left List from `evaluate_outcome()`.
+#' @param code Call or symbol. The formula's left side.
+#' @return Its value.
+#' @noRd
+bound_outcomes <- function(left, code) {
+  value <- left$value
+  if (called_name(code) != "cbind") {
+    return(value)
+  }
+  parts <- vapply(as.list(code)[-1], code_label, "", USE.NAMES = FALSE)
+  labels <- intersect(parts, names(Filter(is_label, left$used)))
+  if (length(labels) > 0) {
+    abort(
+      "type", "{.fn cbind} in the outcome needs numbers, unlike",
+      "{.var {labels[1]}}.", "Fit classes in a model of their own."
+    )
+  }
+  if (length(parts) == NCOL(value)) {
+    given <- colnames(value) %||% character(length(parts))
+    colnames(value) <- ifelse(nzchar(given), given, parts)
+  }
+  value
+}
+
+#' Check an outcome against a family, and give it the form that a fit keeps
+#'
+#' @param family A `bayeskern_family`, or `NULL` if the outcome is to choose it.
+#' @param y Double vector or matrix, or a factor. It may have missing values.
+#' @param name String. Its name, for messages.
+#' @param rows Integer vector. The row numbers, for messages.
+#' @return A list of `y` and any `trials`, as in `new_response()`.
+#' @noRd
+read_outcome <- function(family, y, name, rows) UseMethod("read_outcome")
+
+#' @export
+read_outcome.default <- function(family, y, name, rows) {
+  if (is.null(family) && identical(ncol(y), 2L) && all(is_count(y))) {
+    inform(
+      "outcome", "{.var {name}} is taken as two outcomes with normal noise.",
+      "For successes and failures, use {.code family = binomial()}."
+    )
+  }
+  list(y = y)
+}
+
+#' Which numbers are whole, and not negative, apart from rounding
+#'
+#' @param values Double vector or matrix.
+#' @return A logical one.
+#' @noRd
+is_count <- function(values) {
+  values > -0.5 & abs(values - round(values)) <= 1e-9 * pmax(values, 1)
 }
 
 #' Suit an outcome to a model that does only one task, or refuse it
@@ -59,7 +122,7 @@ outcome_for_task <- function(y, recipe, task) {
 learn_outcome <- function(cases, recipe, arguments) {
   y <- cases$y
   if (!is.factor(y)) {
-    check_regression(y, recipe$outcome, arguments$class_weights)
+    check_regression(y, recipe$outcome, arguments)
     return(NULL)
   }
   totals <- class_totals(y, cases$weights)
@@ -73,12 +136,12 @@ learn_outcome <- function(cases, recipe, arguments) {
 #'
 #' @param y Double vector.
 #' @param name String. The outcome's name.
-#' @param class_weights The argument's value, of any type.
+#' @inheritParams learn_outcome
 #' @return `NULL`.
 #' @noRd
-check_regression <- function(y, name, class_weights) {
+check_regression <- function(y, name, arguments) {
   way_out <- "For classification, use {.code factor({name})} as the outcome."
-  if (!is.null(class_weights)) {
+  if (!is.null(arguments$class_weights)) {
     abort(
       "argument",
       "{.arg class_weights} needs classes, but {.var {name}} is numeric.",
@@ -87,7 +150,7 @@ check_regression <- function(y, name, class_weights) {
   }
   # The first rows settle it for nearly every real regression.
   few <- length(y) > 2 && length(unique(y[seq_len(min(length(y), 20))])) <= 2
-  if (few && length(unique(y)) == 2) {
+  if (few && is.null(arguments$family) && length(unique(y)) == 2) {
     inform(
       "outcome",
       "{.var {name}} has only two values, but is numeric: this is regression.",
@@ -117,7 +180,8 @@ check_classes <- function(classes, name) {
 #' @param blueprint List from `new_blueprint()`.
 #' @param newdata Data frame, matrix, list or vector.
 #' @return `NULL`, or a value for every row of `newdata`, missing ones too: a
-#'   double vector, or a factor with the training levels and then any new ones.
+#'   double vector or matrix, or a factor with the training levels and then any
+#'   new ones.
 #' @noRd
 encode_outcome <- function(blueprint, newdata) {
   needed <- blueprint$outcome_variables
@@ -143,10 +207,20 @@ encode_outcome <- function(blueprint, newdata) {
 #' @inheritParams encode_outcome
 #' @param y The outcomes, of any type.
 #' @param name String. Their name, for messages.
-#' @return A double vector, or a factor as `encode_outcome()` gives.
+#' @return An object as `encode_outcome()` gives.
 #' @noRd
 conform_outcome <- function(blueprint, y, name) {
-  y <- check_finite(as_outcome(y, name), name, seq_len(NROW(y)))
+  columns <- blueprint$outcome_columns
+  named <- colnames(y)
+  y <- as_outcome(y, name, several = !is.null(columns))
+  check_finite(y, name, seq_len(NROW(y)))
+  if (!is.null(columns)) {
+    if (NCOL(y) != length(columns)) {
+      abort("column", "{.var {name}} needs the columns {.var {columns}}.")
+    }
+    if (setequal(named, columns)) y <- y[, columns, drop = FALSE]
+    return(`colnames<-`(y, columns))
+  }
   if (is.null(blueprint$outcome_levels)) {
     prototype <- blueprint$outcome_prototype %||% double()
     return(as.double(conform_variable(y, prototype, name)))

@@ -12,16 +12,7 @@ suspicious_mean_weight <- 5
 #' @return Double vector with an element for each row, or `NULL`.
 #' @noRd
 as_precision <- function(precision, count, data = "data") {
-  if (is.null(precision)) {
-    return(NULL)
-  }
-  check_argument(
-    is.numeric(precision), precision, "precision", "a numeric vector"
-  )
-  precision <- as.double(simplify_variable(precision))
-  if (length(precision) == 1) precision <- rep(precision, count)
-  check_length(precision, count, "precision", data)
-  precision
+  if (!is.null(precision)) as_row_numbers(precision, "precision", count, data)
 }
 
 #' Refuse precisions that no noise can have
@@ -42,13 +33,14 @@ check_precision_values <- function(precision, rows = seq_along(precision)) {
   precision
 }
 
-#' Take the weight from rows of precision 0, whose outcomes say nothing
+#' Take the weight from rows of no precision or no trials, which say nothing
 #'
-#' @param weights,precision Double vectors, or `NULL`.
+#' @param cases List with any `weights`, `precision` and `trials`.
 #' @return Double vector, or `NULL`.
 #' @noRd
-informative_weights <- function(weights, precision) {
-  if (any(precision == 0)) (weights %||% 1) * (precision > 0) else weights
+informative_weights <- function(cases) {
+  size <- cases$precision %||% cases$trials
+  if (any(size == 0)) (cases$weights %||% 1) * (size > 0) else cases$weights
 }
 
 #' The precisions of a response's rows, and what follows from them
@@ -85,7 +77,7 @@ typical_precision <- function(response) {
   if (total > 0) exp(2 * log_precision(response) / total) else 1
 }
 
-#' Refuse precisions for classes, and point out weights that look like them
+#' Refuse misplaced precisions, and point out weights that look like them
 #'
 #' @param cases List from `usable_cases()`.
 #' @param arguments List from `shared_arguments()`.
@@ -93,7 +85,7 @@ typical_precision <- function(response) {
 #' @noRd
 check_meaning_of_weights <- function(cases, arguments) {
   given <- !is.null(cases$precision)
-  if (is.factor(cases$y)) {
+  if (is.factor(cases$y) || isFALSE(arguments$family$takes_precision)) {
     if (given) refuse_precision()
     return(NULL)
   }
@@ -115,6 +107,7 @@ check_meaning_of_weights <- function(cases, arguments) {
 refuse_precision <- function() {
   abort(
     "argument", "{.arg precision} is for regression with Gaussian noise.",
+    "It does not go with another family, nor with {.fn family_varying_noise}.",
     "To count rows more or less often, use {.arg weights}."
   )
 }
@@ -122,17 +115,27 @@ refuse_precision <- function() {
 #' The precisions of more rows for a fit
 #'
 #' @param training List from `training_data()`.
+#' @param family The fit's `bayeskern_family`.
 #' @param precision The argument's value, of any type.
 #' @param count Integer. The number of new rows.
 #' @return Double vector, or `NULL`.
 #' @noRd
-added_precision <- function(training, precision, count) {
-  if (is.null(precision) && !is.null(training$response$precision)) {
+added_precision <- function(training, family, precision, count) {
+  if (is.null(precision) && !is.null(given_precision(training, family))) {
     abort(
       "argument", "This fit's rows each have a {.arg precision}.",
       "Give that of the new rows too."
     )
   }
-  if (!is.null(precision) && is.factor(training$response$y)) refuse_precision()
+  if (!is.null(precision) && !family$takes_precision) refuse_precision()
   check_precision_values(as_precision(precision, count, "x"))
+}
+
+#' The precisions that the user gave, as opposed to any that a fit learned
+#'
+#' @inheritParams added_precision
+#' @return Double vector, or `NULL`.
+#' @noRd
+given_precision <- function(training, family) {
+  if (family$takes_precision) training$response$precision
 }

@@ -28,12 +28,13 @@ new_recipe <- function(inputs, terms = as.list(seq_along(inputs)), named = TRUE,
 #' @param x Matrix, data frame, vector or list.
 #' @param y The outcome, of any type.
 #' @param readers List from `input_readers()`.
+#' @inheritParams as_outcome
 #' @return A list: `variables`, a named list; `y`; `row_names`, a character
 #'   vector or `NULL`; and `recipe`, from `new_recipe()`.
 #' @noRd
-read_xy <- function(x, y, readers) {
+read_xy <- function(x, y, readers, several = FALSE) {
   inputs <- read_inputs(x, "x", readers)
-  y <- as_outcome(y, "y")
+  y <- as_outcome(y, "y", several)
   check_length(y, NROW(inputs$variables[[1]]), "y", "x")
   list(
     variables = inputs$variables, y = y, row_names = given_row_names(x),
@@ -83,20 +84,21 @@ default_names <- function(count) {
 #'
 #' @param formula Two-sided formula.
 #' @param data Data frame, named list or `NULL`.
-#' @return A list, as from `read_xy()`.
+#' @inheritParams as_outcome
+#' @return A list, as from `read_xy()`, with the formula's `offset_terms`.
 #' @noRd
-read_formula <- function(formula, data) {
+read_formula <- function(formula, data, several = FALSE) {
   home <- environment(formula)
   parts <- parse_formula(formula, data)
   response <- formula[[2]]
   outcome <- code_label(response)
   left <- evaluate_outcome(response, data, home)
-  y <- as_outcome(left$value, outcome)
+  y <- as_outcome(bound_outcomes(left, response), outcome, several)
   if (is.data.frame(data)) check_length(y, nrow(data), outcome, "data")
-  variables <- find_variables(parts$expressions, data, home, length(y))
-  Map(check_length, variables, length(y), names(variables), outcome)
+  variables <- find_variables(parts$expressions, data, home, NROW(y))
+  Map(check_length, variables, NROW(y), names(variables), outcome)
   outcome_variables <- Filter(
-    function(name) name %in% names(data) || has_rows(name, home, length(y)),
+    function(name) name %in% names(data) || has_rows(name, home, NROW(y)),
     names(left$used)
   )
   sources <- Filter(is_bare_vector, left$used[outcome_variables])
@@ -107,6 +109,7 @@ read_formula <- function(formula, data) {
   )
   list(
     variables = variables, y = y, row_names = given_row_names(data),
+    offset_terms = parts$offset_terms,
     recipe = new_recipe(
       parts$inputs, parts$terms,
       formula = formula, expressions = parts$expressions,

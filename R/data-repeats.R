@@ -15,6 +15,17 @@ chance_shares <- c(none = 1 / 8, all = 1 / 2)
 # supposes at most this many for each distinct row.
 most_draws_per_row <- 20
 
+#' What the repeats of a model's rows are
+#'
+#' @param arguments List from `shared_arguments()`.
+#' @param y The outcome, as in `new_response()`.
+#' @return String, one of `repeat_policies`. Equal counts are to be expected.
+#' @noRd
+repeat_policy <- function(arguments, y) {
+  counts <- isTRUE(arguments$family$discrete) && is.numeric(y)
+  if (counts && arguments$repeats == "auto") "count" else arguments$repeats
+}
+
 #' Reduce the training rows to those that a solver sees
 #'
 #' Rows of weight zero are dropped, and exact repeats are merged.
@@ -41,8 +52,7 @@ distinct_rows <- function(training) {
   first <- first_equal_row(x)
   group <- renumber(first)
   if (any(first != seq_along(first))) {
-    outcomes <- Filter(length, list(unclass(response$y), response$precision))
-    first <- first_equal(c(list(group), outcomes))
+    first <- first_equal(c(list(group), outcome_keys(response)))
   }
   kept <- first == seq_along(first)
   counts <- tabulate(first, length(first))[kept]

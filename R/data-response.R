@@ -4,23 +4,37 @@
 
 #' Make a response record
 #'
-#' @param y Double vector in the data's units, or a factor.
-#' @param case_weights Double vector, or `NULL` if none were given.
+#' @param cases List with these elements, of which all but the first may be
+#'   `NULL`:
+#'   * `y`: a double vector in the data's units, or a factor; for several
+#'     outcomes, a double matrix. With `trials`, the proportion of successes.
+#'   * `weights`, `precision`, `offset`, `trials`: double vectors.
 #' @param class_weights Named double vector, or `NULL`.
-#' @param precision Double vector, or `NULL` if none was given.
-#' @return A list of `y`, `case_weights`, any `precision`, and the `weights`
-#'   with which rows count: the case weight times the class weight.
+#' @return A list of `y`, `case_weights`, any `row_conditions()`, and the
+#'   `weights` with which rows count: the case weight times the class weight.
 #' @noRd
-new_response <- function(y, case_weights, class_weights = NULL,
-                         precision = NULL) {
-  response <- list(y = y, case_weights = case_weights)
-  response$precision <- precision
+new_response <- function(cases, class_weights = NULL) {
+  response <- c(
+    list(y = cases$y, case_weights = cases$weights), row_conditions(cases)
+  )
   response$weights <- case_weights(response)
   if (!is.null(class_weights)) {
-    response$weights <- response$weights * weight_of_class(class_weights, y)
+    response$weights <- response$weights *
+      weight_of_class(class_weights, cases$y)
   }
   response
 }
+
+#' What the distribution of each row's outcome depends on, beside its inputs
+#'
+#' @param rows A list, such as a response record.
+#' @return A list of its `precision`, `offset` and `trials`, if it has them.
+#' @noRd
+row_conditions <- function(rows) {
+  Filter(Negate(is.null), rows[names(rows) %in% condition_names])
+}
+
+condition_names <- c("precision", "offset", "trials")
 
 #' The weight of each row, without that of its class
 #'
@@ -28,7 +42,7 @@ new_response <- function(y, case_weights, class_weights = NULL,
 #' @return Double vector.
 #' @noRd
 case_weights <- function(response) {
-  response$case_weights %||% rep(1, length(response$y))
+  response$case_weights %||% rep(1, NROW(response$y))
 }
 
 #' Take rows of a response record
@@ -49,10 +63,13 @@ response_rows <- function(response, rows) {
 #' @noRd
 join_responses <- function(first, second) {
   first$case_weights <- case_weights(first)
-  if (!is.null(second$precision)) {
-    first$precision <- rep_len(row_precisions(first), length(first$y))
+  # If the new rows have no precisions, any of the old were learned, and go.
+  first$precision <- if (!is.null(second$precision)) {
+    rep_len(row_precisions(first), NROW(first$y))
   }
-  joined <- Map(c, first, second[names(first)])
+  joined <- Map(function(above, below) {
+    if (is.matrix(above)) rbind(above, below) else c(above, below)
+  }, first, second[names(first)])
   oldClass(joined$y) <- oldClass(first$y)
   joined
 }

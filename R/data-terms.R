@@ -2,8 +2,9 @@
 #'
 #' @param formula Two-sided formula.
 #' @param data Data frame, named list or `NULL`. It gives `.` its meaning.
-#' @return A list: `formula` with `.` written out, and `expressions`, `terms`,
-#'   `inputs` and `intercept` as in `new_recipe()`.
+#' @return A list: `formula` with `.` written out; `expressions`, `terms`,
+#'   `inputs` and `intercept` as in `new_recipe()`; and `offset_terms`, a list
+#'   of the code within each `offset()`.
 #' @noRd
 parse_formula <- function(formula, data) {
   mentioned <- all.vars(formula)
@@ -17,10 +18,11 @@ parse_formula <- function(formula, data) {
     }
   )
   check_terms(parsed)
+  variables <- as.list(attr(parsed, "variables"))[-1]
   # `y ~ . - id` still lists `id`, which must play no part.
   membership <- unname(attr(parsed, "factors")) > 0
   used <- which(rowSums(membership) > 0)
-  expressions <- as.list(attr(parsed, "variables"))[-1][used]
+  expressions <- variables[used]
   labels <- vapply(expressions, code_label, "")
   terms <- lapply(seq_len(ncol(membership)), function(term) {
     which(membership[used, term])
@@ -30,7 +32,8 @@ parse_formula <- function(formula, data) {
     expressions = stats::setNames(expressions, labels),
     terms = terms,
     inputs = vapply(terms, function(at) paste(labels[at], collapse = ":"), ""),
-    intercept = attr(parsed, "intercept") == 1
+    intercept = attr(parsed, "intercept") == 1,
+    offset_terms = lapply(variables[attr(parsed, "offset")], `[[`, 2)
   )
 }
 
@@ -40,12 +43,12 @@ parse_formula <- function(formula, data) {
 #' @return `NULL`.
 #' @noRd
 check_terms <- function(parsed) {
-  called <- vapply(attr(parsed, "variables")[-1], called_name, "")
-  if ("offset" %in% called) {
-    abort(
-      "formula", "{.fn offset} is not supported in the formula.",
-      "Subtract it from a numeric outcome, as in {.code I(y - z) ~ x}."
-    )
+  variables <- attr(parsed, "variables")[-1]
+  offsets <- which(vapply(variables, called_name, "") == "offset")
+  if (!setequal(offsets, attr(parsed, "offset")) ||
+    any(lengths(as.list(variables)[offsets]) != 2)) {
+    # R would take `stats::offset(z)` for an input.
+    abort("formula", "Write an offset as {.code offset(z)}, and only so.")
   }
   if (length(attr(parsed, "term.labels")) == 0) {
     abort(

@@ -18,6 +18,7 @@
 #' @param contrasts Logical. Also find the columns that treatment contrasts
 #'   leave out?
 #' @param few_rows Logical. Can the model do with one row or class, or none?
+#' @param family The `bayeskern_family` that the user named, or `NULL`.
 #' @return A list:
 #'   * `call`: the call, in a form that `update()` can change.
 #'   * `settings`: named list of the model's own arguments, for `cv_fit()`.
@@ -36,14 +37,16 @@
 #'   * `redundant`: with `contrasts`, the result of `redundant_columns()`.
 #' @noRd
 training_data <- function(call, frame, caller, readers, task = NULL,
-                          contrasts = FALSE, few_rows = FALSE) {
+                          contrasts = FALSE, few_rows = FALSE, family = NULL) {
   arguments <- shared_arguments(call, frame, caller)
-  arguments$few_rows <- few_rows
+  arguments[c("few_rows", "family")] <- list(few_rows, family)
+  arguments$settings$family <- family$choice
   given <- if (is.null(arguments$formula)) {
-    read_xy(arguments$x, arguments$y, readers)
+    read_xy(arguments$x, arguments$y, readers, arguments$takes_family)
   } else {
-    read_formula(arguments$formula, arguments$data)
+    read_formula(arguments$formula, arguments$data, arguments$takes_family)
   }
+  given$offsets <- read_offsets(given, arguments)
   given$recipe$claims <- claimed_inputs(readers, given$recipe$inputs)
   cases <- usable_cases(given, arguments)
   encoding <- learn_encoding(cases, given$recipe, arguments)
@@ -54,13 +57,11 @@ training_data <- function(call, frame, caller, readers, task = NULL,
     call = portable_call(arguments$call, given$recipe$formula),
     settings = arguments$settings,
     x = encoding$x,
-    response = new_response(
-      cases$y, cases$weights, class_weights, cases$precision
-    ),
+    response = new_response(cases, class_weights),
     class_weights = class_weights,
-    repeats = arguments$repeats,
+    repeats = repeat_policy(arguments, cases$y),
     rows = cases$rows,
-    rows_given = length(given$y),
+    rows_given = NROW(given$y),
     row_names = given$row_names[cases$rows],
     na_action = cases$na_action,
     blueprint = new_blueprint(given, cases, encoding, arguments),
@@ -116,6 +117,8 @@ learn_encoding <- function(cases, recipe, arguments) {
 #'   * `assign`: integer vector, for each encoded column its place in `inputs`.
 #'   * `outcome_levels`: character vector, or `NULL` in regression.
 #'   * `outcome_prototype`: the outcome without its rows, if it has a unit.
+#'   * `outcome_columns`: character vector, if the outcome has several.
+#'   * `offset_rules`: list (see data-offset.R), if there is an offset.
 #' @noRd
 new_blueprint <- function(given, cases, encoding, arguments) {
   recipe <- given$recipe
@@ -128,7 +131,9 @@ new_blueprint <- function(given, cases, encoding, arguments) {
     declared = unname(lapply(cases$columns, levels)),
     assign = encoding$assign,
     outcome_levels = levels(cases$y),
-    outcome_prototype = if (has_unit(given$y)) given$y[0]
+    outcome_prototype = if (has_unit(given$y)) given$y[0],
+    outcome_columns = colnames(given$y),
+    offset_rules = given$offsets$rules
   ))
 }
 

@@ -14,4 +14,17 @@ mean_interval.bayeskern_binary <- function(family, latent, level) {
   contrast_interval(family, latent, level, contrasts, inverse_link)
 }
 
+# Only a fit whose family was named `binomial()` has the type "response".
+#' @export
+predict_outcome.bayeskern_binary <- function(family, latent, request) {
+  if (request$type != "response") {
+    return(NextMethod())
+  }
+  if (request$interval == "none") {
+    return(outcome_mean(family, latent)[, 2])
+  }
+  limits <- mean_interval(family, latent, request$level)
+  do.call(cbind, lapply(limits, function(values) values[, 2]))
+}
+
 # nolint end

@@ -25,10 +25,45 @@ class_family <- function(y, classes, link) {
   new_family(
     c(kind, "classes"),
     name = name, classes = classes, labels = y[0],
+    inferences = c(if (kind == "binary") "ep", "laplace", "variational"),
     functions = functions, outputs = length(functions),
     title = paste0(count, " classes", sprintf(" (%s)", name[!is.null(link)])),
     types = c("class", "prob", if (!is.null(link)) "latent")
   )
+}
+
+#' @rdname class_family
+#' @inheritParams unstarted_gaussian
+#' @noRd
+unstarted_classes <- function(choice, noise) {
+  new_family("classes", name = choice$link)
+}
+
+#' Are a family's outcomes classes in no order?
+#'
+#' @param family A `bayeskern_family`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_nominal <- function(family) {
+  inherits(family, "bayeskern_classes") && family$name != "ordinal"
+}
+
+#' Refuse added rows of a class for which a family has no room
+#'
+#' @param family A `bayeskern_family` of classes.
+#' @param response List from `new_response()`, with the new rows.
+#' @return `family`, with any new levels that no row has.
+#' @noRd
+with_same_classes <- function(family, response) {
+  classes <- names(class_totals(response$y, response$case_weights))
+  fresh <- setdiff(classes, family$classes)
+  if (length(fresh) > 0) {
+    abort(
+      "classes", "This fit has no place for the new class{?es} {.val {fresh}}.",
+      "Fit the model again, to all the rows."
+    )
+  }
+  replace(family, "labels", list(response$y[0]))
 }
 
 #' Turn labels into their places among the classes that occur, and back
@@ -69,7 +104,7 @@ by_level <- function(family, values, levels = base::levels(family$labels)) {
 predict_class <- function(family, latent, threshold) {
   as_classes(family, if (!is.null(threshold)) {
     1L + (outcome_mean(family, latent)[, 2] > threshold)
-  } else if (family$outputs == 1) {
+  } else if (inherits(family, "bayeskern_binary")) {
     1L + (latent$mean[, 1] > 0)
   } else {
     max.col(outcome_mean(family, latent), ties.method = "first")
@@ -139,19 +174,55 @@ confusion_table <- function(observed, predicted, weights) {
 # nolint start: object_name_linter, object_length_linter.
 
 #' @export
+read_outcome.bayeskern_classes <- function(family, y, name, rows) {
+  if (!is.factor(y)) {
+    abort("type", "This {.arg family} needs a factor, unlike {.var {name}}.")
+  }
+  list(y = y)
+}
+
+# The intercept is centred where the offsets leave even odds.
+#' @export
+start_family.bayeskern_classes <- function(family, training) {
+  response <- training$response
+  classes <- names(class_totals(response$y, response$case_weights))
+  family <- class_family(response$y, classes, family[["name"]])
+  if (is.null(response$offset)) {
+    return(family)
+  }
+  if (family$outputs > 1) {
+    abort(
+      "unsupported", "An {.arg offset} is for two classes, or ordered ones.",
+      "Added to each of {length(classes)}, it would change nothing."
+    )
+  }
+  family$origin <- -training$blueprint$intercept * mean_offset(response)
+  replace(family, "graded", TRUE)
+}
+
+#' @export
 encode_response.bayeskern_classes <- function(family, response) {
   numbers <- as.double(class_numbers(family, response$y))
+  if (!is.null(response$offset)) {
+    response$offset <- response$offset + family$origin
+  }
   replace(response, c("y", "family"), list(numbers, family))
 }
 
 #' @export
 constant_evidence.bayeskern_classes <- function(family, response) {
+  if (!is.null(response$offset)) {
+    return(best_constant_likelihood(response))
+  }
   totals <- rowsum(response$weights, response$y)
   sum(totals * log(totals / sum(totals)))
 }
 
 #' @export
 extend_family.bayeskern_classes <- function(family, response) {
+  if (family$graded || "response" %in% family$types) {
+    return(with_same_classes(family, response))
+  }
   classes <- names(class_totals(response$y, response$case_weights))
   class_family(response$y, classes, if (family$name != "shares") family$name)
 }
@@ -190,6 +261,30 @@ draw_outcomes.bayeskern_classes <- function(family, latent) {
 outcome_residuals.bayeskern_classes <- function(family, latent, y) {
   errors <- outcome_columns(family, y) - outcome_mean(family, latent)
   if (ncol(errors) == 2) errors[, 2] else by_level(family, errors)
+}
+
+#' @export
+outcome_sd.bayeskern_classes <- function(family, latent) {
+  shares <- outcome_mean(family, latent)
+  if (ncol(shares) == 2) {
+    return(sqrt(shares[, 1] * shares[, 2]))
+  }
+  shares <- by_level(family, shares)
+  sqrt(pmax(shares * (1 - shares), .Machine$double.eps))
+}
+
+#' @export
+normal_scores.bayeskern_classes <- function(family, latent, y) {
+  if (is_nominal(family) && length(family$classes) > 2) {
+    abort(
+      "unsupported", "Quantile residuals need outcomes that have an order.",
+      "For more than two classes, use {.code type = \"pearson\"}."
+    )
+  }
+  shares <- outcome_mean(family, latent)
+  place <- col(shares) - class_numbers(family, y)
+  below <- rowSums(shares * (place < 0))
+  randomised_scores(below, below + rowSums(shares * (place == 0)))
 }
 
 #' @export

@@ -11,13 +11,27 @@ least_noise_share <- 1e-6
 #' @return A `bayeskern_family`.
 #' @noRd
 gaussian_family <- function(origin, spread, noise) {
-  numeric_family(
+  family <- numeric_family(
     "gaussian",
-    title = "regression", conjugate = TRUE, origin = origin, spread = spread,
-    parameters = c(noise_sd = noise$value), open = is.na(noise$value),
-    learned = c(noise_sd = noise$learned),
-    lower = noise$lower, upper = noise$upper
+    link = "identity", title = "regression", conjugate = TRUE,
+    takes_precision = TRUE, inferences = "exact", origin = origin,
+    spread = spread
   )
+  with_own_parameters(family, list(noise_sd = noise))
+}
+
+#' @rdname gaussian_family
+#' @param choice List from `family_choice()`.
+#' @noRd
+unstarted_gaussian <- function(choice, noise) gaussian_family(0, 0, noise)
+
+#' The outcome of a regression, less any offset
+#'
+#' @param response List from `new_response()`.
+#' @return Double vector.
+#' @noRd
+net_outcome <- function(response) {
+  if (is.null(response$offset)) response$y else response$y - response$offset
 }
 
 #' The scale of a new outcome about its predicted mean, and its noise's variance
@@ -33,6 +47,22 @@ predictive_scale <- function(family, latent) {
 #' @noRd
 noise_variances <- function(family, latent) {
   (latent$noise %||% noise_level(family)^2) / row_precisions(latent)
+}
+
+#' The degrees of freedom of a new outcome
+#'
+#' A noise that varies is known with some `noise_freedom` at each input. Its
+#' sum with the latent variance has more, by Satterthwaite's rule.
+#'
+#' @inheritParams outcome_mean
+#' @return A number, or a double vector.
+#' @noRd
+predictive_freedom <- function(family, latent) {
+  if (is.null(latent$noise_freedom)) {
+    return(family$freedom)
+  }
+  ratio <- 1 + latent$variance[, 1] / noise_variances(family, latent)
+  pmin(latent$noise_freedom * ratio^2, family$freedom)
 }
 
 #' The Gaussian log likelihood
@@ -53,7 +83,25 @@ gaussian_log_likelihood <- function(errors, total, variance = errors / total) {
 # nolint start: object_name_linter, object_length_linter.
 
 #' @export
+read_outcome.bayeskern_gaussian <- function(family, y, name, rows) {
+  if (is.matrix(y) && family$takes_precision) list(y = y) else NextMethod()
+}
+
+#' @export
+start_family.bayeskern_gaussian <- function(family, training) {
+  response <- training$response
+  if (is.matrix(response$y)) {
+    return(several_family(family, training))
+  }
+  moments <- weighted_moments(net_outcome(response), response$case_weights)
+  family$origin <- if (training$blueprint$intercept) moments[1] else 0
+  replace(family, "spread", moments[2])
+}
+
+#' @export
 encode_response.bayeskern_gaussian <- function(family, response) {
+  response$y <- net_outcome(response)
+  response$offset <- NULL
   values <- response$y - family$origin
   # A constant outcome differs from its mean only by rounding.
   if (family$spread == 0 && family$origin != 0) values[] <- 0
@@ -71,7 +119,7 @@ encode_response.bayeskern_gaussian <- function(family, response) {
   spread <- weighted_moments(values)[2]
   family$variation <- min(family$unit, spread[spread > 0])
   start <- max(family$noise_unit * family$spread / 10, family$least)
-  family$parameters[is.na(family$parameters)] <- within_limits(start, family)
+  family <- with_first_values(family, start)
   replace(response, c("y", "family"), list(values, family))
 }
 
@@ -87,7 +135,8 @@ constant_evidence.bayeskern_gaussian <- function(family, response) {
 #' @export
 extend_family.bayeskern_gaussian <- function(family, response) {
   if (family$spread == 0) {
-    family$spread <- weighted_moments(response$y, response$case_weights)[2]
+    moments <- weighted_moments(net_outcome(response), response$case_weights)
+    family$spread <- moments[2]
   }
   family
 }
@@ -97,14 +146,24 @@ outcome_mean.bayeskern_gaussian <- function(family, latent) latent$mean
 
 #' @export
 outcome_quantile.bayeskern_gaussian <- function(family, latent, probability) {
-  latent$mean[, 1] +
-    stats::qt(probability, family$freedom) * predictive_scale(family, latent)
+  latent$mean[, 1] + predictive_scale(family, latent) *
+    stats::qt(probability, predictive_freedom(family, latent))
 }
 
 #' @export
 outcome_cdf.bayeskern_gaussian <- function(family, latent, y) {
   errors <- (y - latent$mean[, 1]) / predictive_scale(family, latent)
-  stats::pt(errors, family$freedom)
+  stats::pt(errors, predictive_freedom(family, latent))
+}
+
+#' @export
+outcome_sd.bayeskern_gaussian <- function(family, latent) {
+  sqrt(noise_variances(family, latent))
+}
+
+#' @export
+normal_scores.bayeskern_gaussian <- function(family, latent, y) {
+  outcome_residuals(family, latent, y) / outcome_sd(family, latent)
 }
 
 #' @export
@@ -113,8 +172,8 @@ log_density.bayeskern_gaussian <- function(family, latent, y) {
     return(log(latent$own_density(y)))
   }
   scale <- predictive_scale(family, latent)
-  stats::dt((y - latent$mean[, 1]) / scale, family$freedom, log = TRUE) -
-    log(scale)
+  freedom <- predictive_freedom(family, latent)
+  stats::dt((y - latent$mean[, 1]) / scale, freedom, log = TRUE) - log(scale)
 }
 
 #' @export
@@ -122,7 +181,8 @@ draw_outcomes.bayeskern_gaussian <- function(family, latent) {
   # A row of precision 0 has no distribution.
   noise_sd <- sqrt(noise_variances(family, latent))
   noise_sd[!is.finite(noise_sd)] <- NA
-  latent$mean[, 1] + noise_sd * stats::rnorm(nrow(latent$mean))
+  latent$mean[, 1] +
+    noise_sd * stats::rt(nrow(latent$mean), latent$noise_freedom %||% Inf)
 }
 
 # nolint end

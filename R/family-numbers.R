@@ -6,16 +6,19 @@
 #'
 #' @param name String. The family's name, in R and in C++.
 #' @param ... Its other elements, as for `new_family()`.
+#' @param kinds Character vector. Its classes between that and `"numbers"`.
 #' @return A `bayeskern_family`.
 #' @noRd
-numeric_family <- function(name, ...) {
+numeric_family <- function(name, ..., kinds = NULL) {
   new_family(
-    c(name, "numbers"),
+    c(name, kinds, "numbers"),
     name = name, types = c("response", "latent", "density"), ...
   )
 }
 
 #' The quantiles and the distribution function of a new outcome
+#'
+#' For a count, `outcome_cdf()` is drawn from the step that it takes at `y`.
 #'
 #' @inheritParams outcome_mean
 #' @param probability Number.
@@ -40,10 +43,47 @@ outcome_interval <- function(family, latent, level) {
   )
 }
 
+#' Refuse an outcome that is not one column of numbers
+#'
+#' @inheritParams read_outcome
+#' @return `y`.
+#' @noRd
+check_numbers <- function(family, y, name) {
+  if (is.factor(y) || is.matrix(y)) {
+    abort(
+      "type", "The {family$choice$family} {.arg family} needs one column of",
+      "numbers, which {.var {name}} is not.",
+      if (is.factor(y)) "For classes, leave out {.arg family}.",
+      if (is.matrix(y)) "Fit its columns one at a time."
+    )
+  }
+  y
+}
+
+#' Refuse the first outcome that a family cannot have
+#'
+#' @param valid Logical vector, `NA` where the outcome is missing.
+#' @param y Double vector.
+#' @param ... Strings: what the family needs, and a way out.
+#' @inheritParams read_outcome
+#' @return `y`.
+#' @noRd
+check_outcomes <- function(valid, y, name, rows, ...) {
+  place <- match(FALSE, valid)
+  if (!is.na(place)) {
+    abort(
+      "value",
+      "{.var {name}} is {format(y[place], digits = 15)} in row {rows[place]}.",
+      ...
+    )
+  }
+  y
+}
+
 #' The predictive density of each of some values, at each input
 #'
 #' @inheritParams outcome_mean
-#' @param at Numeric vector of outcome values.
+#' @param at Numeric vector of outcome values, or of numbers of successes.
 #' @return Double matrix with a column for each of `at`.
 #' @noRd
 predict_density <- function(family, latent, at) {
@@ -56,12 +96,20 @@ predict_density <- function(family, latent, at) {
   # Like `logLik()`, this takes an estimated noise as known.
   family$freedom <- Inf
   count <- nrow(latent$mean)
-  densities <- exp(log_density(family, latent, rep(at, each = count)))
+  densities <- vapply(at, function(value) {
+    y <- rep(value, count) / pmax(latent$trials %||% 1, 1)
+    exp(log_density(family, latent, y))
+  }, double(count), USE.NAMES = FALSE)
   matrix(densities, count, length(at))
 }
 
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
+
+#' @export
+read_outcome.bayeskern_numbers <- function(family, y, name, rows) {
+  list(y = check_numbers(family, y, name))
+}
 
 #' @export
 predict_outcome.bayeskern_numbers <- function(family, latent, request) {

@@ -1,42 +1,48 @@
 # A family says how outcomes depend on latent functions. It is a list of plain
 # data, so that a saved fit holds no code, and it answers through the generics
-# in this file. family-numbers.R and family-classes.R have the answers that all
-# families of numbers, or of classes, share.
+# in this file. family-numbers.R, family-linked.R and family-classes.R have the
+# answers that several families share.
 
 #' Choose the family for an outcome
-#'
-#' A new family is registered here, and in src/likelihood/.
 #'
 #' @param training List from `training_data()`.
 #' @param link String: `"logit"` or `"probit"`. `NULL` for a model that gives
 #'   the probabilities of classes without a latent function.
 #' @param noise List from `as_hyperparameter()`, for the noise's sd.
+#' @param named The `bayeskern_family` from `as_family()`, or `NULL`.
 #' @return A `bayeskern_family`.
 #' @noRd
-choose_family <- function(training, link = NULL,
-                          noise = list(value = NA_real_, learned = TRUE)) {
-  y <- training$response$y
-  weights <- training$response$case_weights
-  if (!is.factor(y)) {
-    moments <- weighted_moments(y, weights)
-    origin <- if (training$blueprint$intercept) moments[1] else 0
-    return(gaussian_family(origin, moments[2], noise))
-  }
-  if (!all(is.na(c(noise$value, noise$lower, noise$upper)))) {
+choose_family <- function(training, link = NULL, noise = learned_parameter,
+                          named = NULL) {
+  classes <- is.factor(training$response$y)
+  if (classes && is_given(noise)) {
     abort(
       "argument",
       "{.arg noise_sd} is for regression, but this is a classifier.",
       "Leave it {.code NULL}, or give a numeric outcome."
     )
   }
-  class_family(y, names(class_totals(y, weights)), link)
+  if (!is.null(named)) check_family_options(named, noise)
+  make <- if (classes) unstarted_classes else unstarted_gaussian
+  start_family(named %||% make(list(link = link), noise), training)
 }
+
+learned_parameter <- list(value = NA_real_, learned = TRUE)
+
+#' Suit a family that has seen no rows to those of a model
+#'
+#' @param family A `bayeskern_family`, as from `as_family()`.
+#' @inheritParams choose_family
+#' @return A `bayeskern_family` with its origin, sizes and starting values.
+#' @noRd
+start_family <- function(family, training) UseMethod("start_family")
 
 #' Make a family
 #'
 #' @param kinds Character vector. Its classes, the most particular first.
 #' @param ... Its elements, which replace or add to these:
 #'   * `name`: string. The likelihood's name in C++.
+#'   * `link`: string, as for `make.link()`.
 #'   * `title`: string that completes "A model for".
 #'   * `types`: character vector. What `predict()` offers, the default first.
 #'   * `outputs`: integer. The number of latent functions; `functions` is a
@@ -46,6 +52,12 @@ choose_family <- function(training, link = NULL,
 #'     The user may have given them `lower` and `upper` bounds.
 #'   * `conjugate`: logical. Is the outcome the latent function plus Gaussian
 #'     noise, so that the posterior is exact?
+#'   * `graded`: logical. Is it not, while the latent value still has a scale?
+#'     Without one, all that counts is which class leads, and by how much.
+#'   * `discrete`: logical. Are numeric outcomes counted, not measured?
+#'   * `takes_precision`: logical.
+#'   * `inferences`: character vector. Those that a process on all its rows can
+#'     use, the default first.
 #'   * `origin`: number. What is added to the latent function.
 #'   * `spread`: number. The outcome's sd if it is in the latent units, else 0.
 #'   * `unit`, `variation`: numbers. The typical size of the latent function
@@ -61,11 +73,52 @@ new_family <- function(kinds, ...) {
   family <- list(
     outputs = 1L, functions = "latent", parameters = double(),
     learned = logical(), open = logical(), least = double(), conjugate = FALSE,
+    graded = FALSE, discrete = FALSE, takes_precision = FALSE,
+    inferences = c("variational", "laplace"),
     origin = 0, spread = 0, unit = 2, variation = 2, noise_unit = 1,
     freedom = Inf, moderation = 1
   )
   family[...names()] <- list(...)
   structure(family, class = paste0("bayeskern_", c(kinds, "family")))
+}
+
+#' Does the size of a family's latent value matter, and not just its sign?
+#'
+#' @param family A `bayeskern_family`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_scale <- function(family) family$conjugate || family$graded
+
+#' Give a family its own parameters
+#'
+#' @param family A `bayeskern_family`.
+#' @param given Named list of lists from `as_hyperparameter()`.
+#' @param lower,upper Double vectors. The bounds that the user's replace.
+#' @return `family`.
+#' @noRd
+with_own_parameters <- function(family, given, lower = 0, upper = Inf) {
+  part <- function(name, otherwise) {
+    unlist(Map(function(own, other) own[[name]] %||% other, given, otherwise))
+  }
+  family$parameters <- part("value", NA)
+  family$learned <- part("learned", NA)
+  family$open <- unname(is.na(family$parameters))
+  family$lower <- unname(part("lower", pmin(lower, part("upper", Inf))))
+  family$upper <- unname(pmax(part("upper", upper), family$lower))
+  family$least <- double(length(given))
+  family
+}
+
+#' Start the parameters to which the user gave no value
+#'
+#' @param family A `bayeskern_family`.
+#' @param values Double vector with an element for each parameter.
+#' @return `family`.
+#' @noRd
+with_first_values <- function(family, values) {
+  unset <- is.na(family$parameters)
+  family$parameters[unset] <- within_limits(values, family)[unset]
+  family
 }
 
 #' What a family says about the outcomes at some inputs
@@ -74,7 +127,7 @@ new_family <- function(kinds, ...) {
 #' `latent` has no `variance`, they are taken as known.
 #'
 #' @param family A `bayeskern_family`.
-#' @param latent List from `latent_prediction()`.
+#' @param latent List from `conditioned()`.
 #' @param y Double vector or factor, with an outcome for each input.
 #' @param level Number. The probability within an interval.
 #' @param request List from `new_request()`.
@@ -86,6 +139,8 @@ new_family <- function(kinds, ...) {
 #' * `log_density()`: double vector. The log density or probability of `y`.
 #' * `draw_outcomes()`: a random `y`, given the latent `mean`.
 #' * `outcome_residuals()`: double vector or matrix, as from `residuals()`.
+#' * `outcome_sd()`: double, like those. The outcome's, at its predicted mean.
+#' * `normal_scores()`: double vector. The quantile residuals.
 #' * `predict_outcome()`: what `predict()` gives, for any type but `"latent"`.
 #' * `held_out()`: a data frame of `cv_fit()`'s columns, from `predicted` on.
 #' @noRd
@@ -100,6 +155,10 @@ log_density <- function(family, latent, y) UseMethod("log_density")
 draw_outcomes <- function(family, latent) UseMethod("draw_outcomes")
 
 outcome_residuals <- function(family, latent, y) UseMethod("outcome_residuals")
+
+outcome_sd <- function(family, latent) UseMethod("outcome_sd")
+
+normal_scores <- function(family, latent, y) UseMethod("normal_scores")
 
 predict_outcome <- function(family, latent, request) {
   UseMethod("predict_outcome")
@@ -133,12 +192,15 @@ outcome_strata <- function(family, y) UseMethod("outcome_strata")
 #'   the `family`, whose sizes and starting values now suit these rows.
 #' * `constant_evidence()`: a number. The log likelihood of the best constant.
 #' * `extend_family()`: the family, after rows were added to the record.
+#' * `reported_parameters()`: named double vector, for `hyperparameters()`.
 #' @noRd
 encode_response <- function(family, response) UseMethod("encode_response")
 
 constant_evidence <- function(family, response) UseMethod("constant_evidence")
 
 extend_family <- function(family, response) UseMethod("extend_family")
+
+reported_parameters <- function(family) UseMethod("reported_parameters")
 
 #' @export
 outcome_mean.bayeskern_family <- function(family, latent) {
@@ -151,12 +213,37 @@ outcome_mean.bayeskern_family <- function(family, latent) {
 #' @export
 extend_family.bayeskern_family <- function(family, response) family
 
+#' @export
+reported_parameters.bayeskern_family <- function(family) family$parameters
+
+#' The normal quantile of a probability drawn between two others
+#'
+#' @param below,above Double vectors. The chances of an outcome less than each
+#'   row's, and of one that is no greater.
+#' @return Double vector (Dunn and Smyth, 1996).
+#' @noRd
+randomised_scores <- function(below, above) {
+  drawn <- below + (above - below) * stats::runif(length(above))
+  normal_quantiles(drawn)
+}
+
+#' @rdname randomised_scores
+#' @param chances Double vector. Those that round to 0 or 1 stay finite.
+#' @noRd
+normal_quantiles <- function(chances) {
+  least <- .Machine$double.eps
+  stats::qnorm(pmin(pmax(chances, least), 1 - least))
+}
+
 #' The standard deviation of a family's noise
 #'
 #' @param family A `bayeskern_family`, or a list with its `parameters`.
-#' @return A number, or `NULL` if the family has no such parameter.
+#' @return A number for each outcome, or `NULL` without such a parameter.
 #' @noRd
-noise_level <- function(family) as.list(family$parameters)[["noise_sd"]]
+noise_level <- function(family) {
+  as.list(family$parameters)[["noise_sd"]] %||%
+    unlist(lapply(family[["parts"]], noise_level))
+}
 
 #' Central limits of a latent value
 #'

@@ -80,7 +80,7 @@ check_same_data <- function(pair) {
     training <- check_fit(fit)$training
     list(
       rows = training$rows, outcomes = as.vector(training$response$y),
-      weights = training$response$weights
+      trials = training$response$trials, weights = training$response$weights
     )
   })
   differing <- names(which(!mapply(identical, parts[[1]], parts[[2]])))
@@ -88,6 +88,14 @@ check_same_data <- function(pair) {
     abort(
       "comparison", "{.var {names(pair)}} have different {differing[1]}.",
       "Fit both to one outcome, on the same complete rows and weights."
+    )
+  }
+  counted <- vapply(pair, function(fit) check_fit(fit)$family$discrete, NA)
+  if (counted[1] != counted[2]) {
+    warn(
+      "comparison", "{.var {names(which(counted))}} gives probabilities, and",
+      "{.var {names(which(!counted))}} densities.",
+      "Their evidences compare only if the noise is well above 1."
     )
   }
 }

@@ -21,7 +21,8 @@ check_fit <- function(fit) {
   if (version == 1) fit <- from_format_1(fit)
   if (!inherits(fit$family, "bayeskern_family")) refuse_damaged("family")
   training <- fit$training
-  counts <- lengths(c(training["rows"], training$response[c("y", "weights")]))
+  by_row <- c(training["rows"], training$response[c("y", "weights")])
+  counts <- vapply(by_row, NROW, 0L)
   if (!identical(unique(counts), nrow(training$x))) refuse_damaged("training")
   fit
 }

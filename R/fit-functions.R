@@ -19,11 +19,12 @@
 #' @param variance String: `"calibrated"` or `"textbook"`, as for
 #'   [predict()][predict.bayeskern_fit]. The augmented error bars have no joint
 #'   form, so an RVM without calibrated ones gives the textbook's here.
+#' @param offset As for [predict()][predict.bayeskern_fit].
 #' @param ... Must be empty.
 #' @return `posterior_function()` gives a list of a numeric vector `mean` and a
 #'   matrix `cov`. `draw_functions()` gives a numeric matrix with a row for each
-#'   input and a column for each draw. With more than two classes, each of these
-#'   has one more dimension, the last, for the class.
+#'   input and a column for each draw. With more than two classes, or several
+#'   outcomes, each of these has one more dimension, the last, for those.
 #' @examples
 #' fit <- rvm(accel ~ times, MASS::mcycle)
 #' posterior_function(fit, data.frame(times = c(20, 22)))
@@ -39,12 +40,16 @@ posterior_function <- function(fit, ...) UseMethod("posterior_function")
 #' @rdname posterior_function
 #' @export
 posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...,
-                                             variance = "calibrated") {
+                                             variance = "calibrated",
+                                             offset = NULL) {
   check_dots_empty(...)
   check_choice(variance, joint_variance_kinds, "variance")
   fit <- check_fit(fit)
-  rows <- prediction_rows(fit, newdata)
-  mean <- latent_prediction(fit, rows$x, "none")$mean
+  given <- masked_values(
+    "offset", match.call(), environment(), parent.frame(), newdata
+  )
+  rows <- prediction_rows(fit, newdata, offset = given$offset)
+  mean <- latent_prediction(fit, rows$x, "none")$mean + (rows$offset %||% 0)
   check_memory(
     2 * as.double(nrow(mean))^2 * ncol(mean), "This covariance",
     "Use fewer rows, or {.code predict(se.fit = TRUE)} for its diagonal."
@@ -65,13 +70,17 @@ draw_functions <- function(fit, ...) UseMethod("draw_functions")
 #' @rdname posterior_function
 #' @export
 draw_functions.bayeskern_fit <- function(fit, newdata = NULL, n = 1, ...,
-                                         variance = "calibrated") {
+                                         variance = "calibrated",
+                                         offset = NULL) {
   check_dots_empty(...)
   check_choice(variance, joint_variance_kinds, "variance")
   check_count(n, "n")
   fit <- check_fit(fit)
-  rows <- prediction_rows(fit, newdata)
-  draws <- draw_latent(fit, rows$x, n, variance)
+  given <- masked_values(
+    "offset", match.call(), environment(), parent.frame(), newdata
+  )
+  rows <- prediction_rows(fit, newdata, offset = given$offset)
+  draws <- draw_latent(fit, rows$x, n, variance) + (rows$offset %||% 0)
   stack_classes(fit, lapply(seq_len(dim(draws)[3]), function(k) {
     rows$restore(matrix(draws[, , k], nrow(draws), n))
   }))

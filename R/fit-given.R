@@ -8,11 +8,10 @@
 #' @return A data frame; or without a formula, `x` in any of its forms.
 #' @noRd
 given_data <- function(fit, data, caller) {
-  training <- fit$training
   found <- tryCatch(
     {
       data <- look_up_data(fit, data, caller)
-      holds_training_rows(data, training)
+      holds_training_rows(data, fit)
     },
     error = function(failure) FALSE
   )
@@ -50,16 +49,17 @@ look_up_data <- function(fit, data, caller) {
 #' Are a fit's training rows in their places in some data?
 #'
 #' @param data The result of `look_up_data()`.
-#' @param training List from `training_data()`.
+#' @inheritParams given_data
 #' @return `TRUE` or `FALSE`.
 #' @noRd
-holds_training_rows <- function(data, training) {
+holds_training_rows <- function(data, fit) {
+  training <- fit$training
   agree <- function(a, b) isTRUE(all.equal(a, b, check.attributes = FALSE))
   blueprint <- training$blueprint
   rows <- given_rows(data, training$rows)
   x <- encode_inputs(blueprint, rows, declared_levels(blueprint))$x
   same_outcome <- is.null(blueprint$formula) || agree(
-    as.vector(encode_outcome(blueprint, data)[training$rows]),
+    as.vector(new_outcomes(fit, data, training$rows)$y),
     as.vector(training$response$y)
   )
   same_outcome && agree(x, training$x) &&

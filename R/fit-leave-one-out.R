@@ -11,7 +11,7 @@
 #'
 #' @param fit A fit, such as that of [rvm()].
 #' @param ... Must be empty.
-#' @return A numeric vector, like that of [fitted()].
+#' @return A numeric vector or matrix, like that of [fitted()].
 #' @examples
 #' fit <- rvm(dist ~ speed, cars)
 #' sqrt(mean((cars$dist - loo_predictions(fit))^2))
@@ -52,10 +52,11 @@ check_leave_one_out <- function(fit) {
 #' @noRd
 leave_one_out <- function(fit, mean, variance) {
   y <- fit$training$response$y
+  errors <- net_outcome(fit$training$response) - mean[, 1]
   first <- first_copies(fit$training)
   weights <- sum_onto_first(error_weights(fit$training$response), first)[first]
   leverage <- weights * variance[, 1] / noise_level(fit$family)^2
-  prediction_rows(fit, NULL)$restore(y - (y - mean[, 1]) / (1 - leverage))
+  prediction_rows(fit, NULL)$restore(y - errors / (1 - leverage))
 }
 
 #' Leave-one-out predictions for all training rows, from those of a problem
@@ -68,6 +69,7 @@ spread_left_out <- function(fit, values) {
   first <- first_copies(fit$training)
   values <- values[match(first, first[fit$kernel_rows])]
   unused <- take_rows(fit$training$x, is.na(values))
-  values[is.na(values)] <- latent_prediction(fit, unused, "none")$mean
+  offset <- fit$training$response$offset[is.na(values)] %||% 0
+  values[is.na(values)] <- latent_prediction(fit, unused, "none")$mean + offset
   prediction_rows(fit, NULL)$restore(values)
 }

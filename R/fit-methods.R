@@ -5,6 +5,7 @@
 #' @param object,x A fit, such as that of [rvm()].
 #' @param parm Character or integer vector. Which coefficients; by default all.
 #' @param level Number between 0 and 1. The probability within an interval.
+#' @param type String: `"response"`, `"pearson"` or `"quantile"`.
 #' @param nsim Whole number. How many sets of outcomes to draw.
 #' @param seed `NULL`, or a number for [set.seed()], as in [stats::simulate()].
 #' @param ... Must be empty.
@@ -21,15 +22,23 @@
 #' * `fitted()`: what [predict()] gives for the training rows.
 #' * `residuals()`: a numeric vector, outcome minus prediction. For two classes
 #'   it is the indicator of the second minus its probability, and for more a
-#'   matrix of these.
-#' * `sigma()`: a number, the standard deviation of the noise, at a
-#'   [precision][bayeskern-data] of 1.
+#'   matrix of these. Pearson residuals are divided by the outcome's standard
+#'   deviation at that prediction (for Student's t, by its scale). Quantile
+#'   residuals are the normal quantiles of each outcome's place in its
+#'   distribution there, so under the right model they are standard normal. For
+#'   counts and classes that place is drawn with R's generator (Dunn and Smyth,
+#'   1996).
+#' * `sigma()`: a number for each outcome, the standard deviation of the noise,
+#'   at a [precision][bayeskern-data] of 1.
 #' * `nobs()`: an integer, the number of rows with positive weight.
 #' * `formula()`: a formula.
 #' * `logLik()`: the log likelihood at the posterior mode, with the effective
 #'   number of parameters as `df`.
 #' * `simulate()`: a data frame with a column of outcomes for each draw, from
-#'   the posterior predictive distribution at the training inputs.
+#'   the posterior predictive distribution at the training inputs. With trials,
+#'   or several outcomes, each column is a matrix.
+#' @references Dunn, P. K. and Smyth, G. K. (1996). Randomized quantile
+#'   residuals. *Journal of Computational and Graphical Statistics*, 5, 236-244.
 #' @examples
 #' fit <- rvm(dist ~ speed, cars)
 #' cbind(coef(fit), confint(fit))
@@ -38,7 +47,7 @@
 #' update(fit, kernel = kern_linear())
 #' @name fit-methods
 #' @importFrom stats coef vcov confint fitted residuals sigma nobs formula
-#' @importFrom stats logLik simulate predict
+#' @importFrom stats logLik simulate predict family
 NULL
 
 #' @rdname fit-methods
@@ -69,12 +78,46 @@ fitted.bayeskern_fit <- function(object, ...) {
 
 #' @rdname fit-methods
 #' @export
-residuals.bayeskern_fit <- function(object, ...) {
+residuals.bayeskern_fit <- function(object, type = "response", ...) {
+  check_dots_empty(...)
+  check_choice(type, c("response", "pearson", "quantile"), "type")
+  fit <- check_fit(object)
+  # Noise is measured as `sigma()` reports it.
+  family <- if (fit$family$conjugate) fit$family else outcome_family(fit)
+  if (fit$family$conjugate) fit$calibration$noise_sd <- NULL
+  latent <- fitted_latent(fit)
+  y <- fit$training$response$y
+  training_rows(fit)$restore(switch(type,
+    response = outcome_residuals(family, latent, y),
+    pearson = outcome_residuals(family, latent, y) / outcome_sd(family, latent),
+    quantile = normal_scores(family, latent, y)
+  ))
+}
+
+#' @rdname families
+#' @export
+family.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
   fit <- check_fit(object)
-  prediction_rows(fit, NULL)$restore(outcome_residuals(
-    outcome_family(fit), fitted_latent(fit), fit$training$response$y
-  ))
+  own <- fit$family
+  values <- as.list(own$parameters)
+  if (!is.null(fit$noise_process)) {
+    return(family_varying_noise(hold_all(fit$noise_process$design$kernel)))
+  }
+  switch(own$name,
+    gaussian = ,
+    several = stats::gaussian(),
+    student = family_student(values$df),
+    gamma = stats::Gamma("log"),
+    poisson = stats::poisson(),
+    negbin = family_negbin(values$size),
+    binomial = stats::binomial(own$link),
+    logit = ,
+    probit = stats::binomial(own$name),
+    ordinal = family_ordinal(own$link),
+    softmax = as_family_choice("multinomial"),
+    refuse_request(fit, "family")
+  )
 }
 
 #' @rdname fit-methods
@@ -130,13 +173,16 @@ simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
   }
   outcomes <- lapply(predictive_draws(object, rows$x, nsim), rows$restore)
   names(outcomes) <- paste0("sim_", seq_len(nsim))
-  structure(data.frame(outcomes), seed = state)
+  table <- as_frame(lapply(outcomes, name_rows, NULL))
+  labels <- rownames(as.matrix(outcomes[[1]]))
+  if (!is.null(labels) && !anyDuplicated(labels)) rownames(table) <- labels
+  structure(table, seed = state)
 }
 
 #' Draw sets of outcomes from the posterior predictive distribution
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param x Double matrix of encoded inputs.
+#' @param x Double matrix. Its encoded training inputs.
 #' @param count Integer. The number of sets.
 #' @return A list of double vectors or factors.
 #' @noRd
@@ -146,10 +192,9 @@ predictive_draws <- function(fit, x, count) UseMethod("predictive_draws")
 predictive_draws.bayeskern_fit <- function(fit, x, count) {
   family <- outcome_family(fit)
   latent <- draw_latent(fit, x, count, "calibrated", sqrt(family$moderation))
+  rows <- conditioned(fit, list(mean = 0), training_rows(fit))
   lapply(seq_len(count), function(draw) {
-    draw_outcomes(family, list(
-      mean = matrix(latent[, draw, ], nrow(x)),
-      precision = fit$training$response$precision
-    ))
+    mean <- matrix(latent[, draw, ], nrow(x)) + rows$mean
+    draw_outcomes(family, replace(rows, "mean", list(mean)))
   })
 }

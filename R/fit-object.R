@@ -10,9 +10,9 @@
 #'   `log_evidence`, `converged`, `trace`, `copies`, `effective_parameters`,
 #'   `hyperparameters` and `learned`; and `no_error_bars`, a string that says
 #'   what to do instead, if there are none. A `calibration` is a list of what
-#'   the model's calibrated error bars need, with any `noise_sd`, `freedom` or
-#'   `moderation` that they take in place of the family's, and any `doubt`: a
-#'   variance that only the limits of probabilities add.
+#'   the model's calibrated error bars need, with any `noise_sd`, `parameters`,
+#'   `freedom` or `moderation` that they take in place of the family's, and any
+#'   `doubt`: a variance that only the limits of probabilities add.
 #' @return A list of class `c("bayeskern_<model>", "bayeskern_fit")`.
 #' @noRd
 new_fit <- function(model, training, family, ...) {
@@ -49,9 +49,15 @@ require_error_bars <- function(fit) {
 #' @return A `bayeskern_family`.
 #' @noRd
 outcome_family <- function(fit, variance = "calibrated") {
+  UseMethod("outcome_family")
+}
+
+#' @export
+outcome_family.bayeskern_fit <- function(fit, variance = "calibrated") {
   family <- fit$family
   if (variance == "calibrated") {
-    family$parameters[] <- fit$calibration$noise_sd %||% family$parameters
+    family$parameters[] <- fit$calibration$noise_sd %||%
+      fit$calibration$parameters %||% family$parameters
     shared <- c("freedom", "moderation", "doubt")
     shared <- intersect(shared, names(fit$calibration))
     family[shared] <- fit$calibration[shared]
@@ -77,7 +83,9 @@ refuse_request <- function(fit, what) {
 #' @param fit A `bayeskern_fit`.
 #' @return String.
 #' @noRd
-model_name <- function(fit) sub("^bayeskern_", "", class(fit)[1])
+model_name <- function(fit) {
+  sub("^bayeskern_", "", class(fit)[match("bayeskern_fit", class(fit)) - 1])
+}
 
 #' The posterior of a model's latent functions at some inputs
 #'
@@ -86,22 +94,13 @@ model_name <- function(fit) sub("^bayeskern_", "", class(fit)[1])
 #' @param variance String: `"none"`, or one of `variance_kinds`.
 #' @return A list of double matrices `mean` and `variance`, with a row for each
 #'   input and a column for each latent function. In regression the mean is in
-#'   the outcome's units. Coupled functions add their `covariance`, an array by
-#'   input and two functions. A local model adds the variance of the `noise` at
-#'   each input, and functions for the `density` of some values at every input
-#'   and the `own_density` of one at each. For classes see family-shares.R.
+#'   the outcome's units, without any offset. Coupled functions add their
+#'   `covariance`, an array by input and two functions. A local model adds the
+#'   variance of the `noise` at each input, and functions for the `density` of
+#'   some values at every input and the `own_density` of one at each. For
+#'   classes see family-shares.R.
 #' @noRd
 latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
-
-#' The posterior at the training inputs, with all that the outcome's mean needs
-#'
-#' @inheritParams latent_prediction
-#' @return List from `latent_prediction()`.
-#' @noRd
-fitted_latent <- function(fit) {
-  variance <- if (fit$family$conjugate) "none" else "calibrated"
-  latent_prediction(fit, fit$training$x, variance)
-}
 
 #' Roots of the joint covariance of the latent functions at some inputs
 #'
@@ -110,42 +109,3 @@ fitted_latent <- function(fit) {
 #'   covariance is `tcrossprod(root)`.
 #' @noRd
 latent_roots <- function(fit, x, variance) UseMethod("latent_roots")
-
-#' The rows to predict for
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param newdata New inputs in any form, or `NULL` for the training rows.
-#' @param ... For `encode_inputs()`.
-#' @return A list: `x`, the encoded complete rows; their `stand_ins`; which of
-#'   the new rows are `complete`; and `restore`, a function that gives a vector
-#'   or matrix of results for those rows its names, and `NA` for the other rows.
-#' @noRd
-prediction_rows <- function(fit, newdata, ...) {
-  training <- fit$training
-  if (is.null(newdata)) {
-    return(list(x = training$x, restore = function(values) {
-      stats::napredict(
-        training$na_action, name_rows(values, training$row_names)
-      )
-    }))
-  }
-  encoded <- encode_inputs(training$blueprint, newdata, ...)
-  c(encoded[c("x", "stand_ins", "complete")], restore = function(values) {
-    if (!all(encoded$complete)) {
-      position <- cumsum(encoded$complete)
-      values <- take_rows(values, replace(position, !encoded$complete, NA))
-    }
-    name_rows(values, encoded$row_names)
-  })
-}
-
-#' Name the elements of a vector or the rows of a matrix
-#'
-#' @param values Vector or matrix.
-#' @param labels Character vector, or `NULL`.
-#' @return `values`, named.
-#' @noRd
-name_rows <- function(values, labels) {
-  if (is.matrix(values)) rownames(values) <- labels else names(values) <- labels
-  values
-}

@@ -2,8 +2,9 @@
 # than it will suit new ones, and the fit's posterior cannot tell. kern_auto()
 # has measured that gap on held-out rows, and here the fit pays for it. The
 # calibration's `optimism` is a list: for numbers the `ratio` of the honest
-# predictive variance to the posterior's; for classes the `slope` by which log
-# odds shrink, and the `origin` that they shrink towards.
+# predictive variance to the posterior's, and the variance of the `noise` on the
+# latent scale; for classes the `slope` by which log odds shrink, and the
+# `origin` that they shrink towards.
 
 # The bends, the metric and the smoothness were each the best of several. So
 # even held-out rows flatter them, by about these nats in all.
@@ -29,9 +30,10 @@ with_optimism <- function(fit) {
   charge <- function(part) {
     sum(vapply(maps, function(map) min(map$rows / rows, 1) * part(map), 0))
   }
-  if (fit$family$conjugate) {
+  if (!is_nominal(fit$family)) {
     loss <- charge(function(map) map$optimism$loss + choice_nats / map$rows)
-    fit$calibration$optimism <- list(ratio = exp(2 * loss))
+    noise <- latent_noise(outcome_family(fit), fit$training$response)
+    fit$calibration$optimism <- list(ratio = exp(2 * loss), noise = noise^2)
   } else {
     slope <- exp(charge(function(map) log(map$optimism$slope)))
     if (slope < 1) {
@@ -53,6 +55,7 @@ steady_origin <- function(fit, slope) {
   rows <- private_sample(nrow(training$x), most_origin_rows)
   mean <- latent_prediction(fit, take_rows(training$x, rows), "none")$mean
   log_counts <- function(mean) {
+    mean <- mean + (training$response$offset[rows] %||% 0)
     shares <- outcome_mean(fit$family, list(mean = mean))
     log(colSums(training$response$weights[rows] * shares) + 1e-100)
   }
@@ -72,26 +75,27 @@ steady_origin <- function(fit, slope) {
 #' @param latent List, as from `latent_prediction()`.
 #' @return A list like `latent`.
 #' @noRd
-discounted <- function(fit, latent, variance) {
+discounted <- function(fit, x, latent, variance) {
   optimism <- fit$calibration$optimism
   if (!is.null(optimism$slope)) {
     centred <- t(latent$mean) - optimism$origin
     latent$mean <- t(optimism$origin + optimism$slope * centred)
   } else if (!is.null(optimism) && variance == "calibrated") {
-    latent$variance <- latent$variance + excess_variance(fit, latent$variance)
+    latent$variance <- latent$variance +
+      excess_variance(fit, x, latent$variance)
   }
   latent
 }
 
 #' The variance that a regression's optimism adds to its latent function
 #'
-#' @param fit A `bayeskern_fit`.
+#' @inheritParams latent_prediction
 #' @param variance Double vector or matrix. The latent variance without it.
 #' @return An object like `variance`.
 #' @noRd
-excess_variance <- function(fit, variance) {
-  noise <- (noise_level(outcome_family(fit)) / fit$family$noise_unit)^2
-  (fit$calibration$optimism$ratio - 1) * (variance + noise)
+excess_variance <- function(fit, x, variance) {
+  optimism <- fit$calibration$optimism
+  (optimism$ratio - 1) * (variance + optimism$noise * relative_noise(fit, x))
 }
 
 #' Widen the roots of a regression's covariance by its optimism
@@ -100,12 +104,12 @@ excess_variance <- function(fit, variance) {
 #' @param roots List, as from `latent_roots()`.
 #' @return A list like `roots`.
 #' @noRd
-discounted_roots <- function(fit, roots, variance) {
+discounted_roots <- function(fit, x, roots, variance) {
   if (is.null(fit$calibration$optimism$ratio) || variance != "calibrated") {
     return(roots)
   }
   lapply(roots, function(root) {
     own <- pmax(rowSums(root^2), .Machine$double.xmin)
-    root / sqrt(own) * sqrt(own + excess_variance(fit, own))
+    root / sqrt(own) * sqrt(own + excess_variance(fit, x, own))
   })
 }

@@ -7,7 +7,7 @@
 plot_observed <- function(fit, options) {
   y <- fit$training$response$y
   fitted <- outcome_mean(fit$family, fitted_latent(fit))[, 1]
-  outcome <- fit$training$blueprint$outcome
+  outcome <- outcome_label(fit, typical = FALSE)
   open_frame(
     options, c(fitted, y), c(fitted, y),
     xlab = paste("Fitted", outcome), ylab = paste("Observed", outcome)

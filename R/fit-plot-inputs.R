@@ -36,24 +36,26 @@ plot_curve <- function(fit, options) {
     if (!has_error_bars(fit)) {
       return(cbind(fit = predict(fit, grid), lwr = NA, upr = NA))
     }
-    # The limits are those of a row of typical precision.
-    do.call(predict, list(
+    predict_typical(
       fit, grid,
-      interval = interval, level = options$level, variance = options$variance,
-      precision = if (fit$family$conjugate) fit$family$noise_unit^2
-    ))
+      interval = interval, level = options$level, variance = options$variance
+    )
   }
   band <- curves("confidence")
   limits <- curves("prediction")
   draws <- if (options$draws > 0) {
     kind <- if (options$variance == "calibrated") "calibrated" else "textbook"
-    draw_functions(fit, grid, options$draws, variance = kind)
+    inverse_link(fit$family, do.call(draw_functions, list(
+      fit, grid, options$draws,
+      variance = kind, offset = typical_conditions(fit)$offset
+    )))
   }
   training <- fit$training
+  y <- typical_outcomes(fit)
   colour <- plot_colours(1)
   open_frame(
-    options, grid[[1]], c(limits[!is.na(limits)], draws, training$response$y),
-    xlab = names(grid), ylab = training$blueprint$outcome
+    options, grid[[1]], c(limits[!is.na(limits)], draws, y),
+    xlab = names(grid), ylab = outcome_label(fit)
   )
   draw_band(grid[[1]], band[, "lwr"], band[, "upr"], colour)
   if (!is.null(draws)) {
@@ -65,7 +67,7 @@ plot_curve <- function(fit, options) {
     as.double(grid[[1]]), limits, lty = c(1, 2, 2), lwd = c(2, 1, 1),
     col = colour
   )
-  draw_rows(fit, training$variables[[1]], training$response$y)
+  draw_rows(fit, training$variables[[1]], y)
   if (has_error_bars(fit)) draw_curve_legend(fit, options)
 }
 
@@ -92,7 +94,7 @@ draw_curve_legend <- function(fit, options) {
 plot_probability_curves <- function(fit, options) {
   grid <- list2DF(input_axes(fit, options, 300))
   band <- if (has_error_bars(fit)) {
-    predict(
+    predict_typical(
       fit, grid, "prob",
       interval = "confidence", level = options$level,
       variance = options$variance
@@ -175,7 +177,7 @@ draw_contours <- function(axes, values, ...) {
 #' @noRd
 plot_surface <- function(fit, options) {
   axes <- input_axes(fit, options, 150)
-  values <- predict(fit, expand.grid(axes))
+  values <- predict_typical(fit, expand.grid(axes))
   palette <- grDevices::hcl.colors(100, "YlGnBu", rev = TRUE)[1:64]
   steps <- seq(min(values), max(values), length.out = length(palette))
   open_map(options, axes)
@@ -184,7 +186,7 @@ plot_surface <- function(fit, options) {
   draw_rows(fit, fit$training$variables[[1]], fit$training$variables[[2]])
   draw_legend(
     options,
-    c(paste("fitted", fit$training$blueprint$outcome), circle_label(fit)),
+    c(paste("fitted", outcome_label(fit)), circle_label(fit)),
     lty = c(1, NA), pch = c(NA, 1), pt.cex = 1.6
   )
 }
@@ -198,7 +200,7 @@ plot_surface <- function(fit, options) {
 plot_class_map <- function(fit, options) {
   axes <- input_axes(fit, options, 150)
   classes <- fit$family$classes
-  probabilities <- predict(
+  probabilities <- predict_typical(
     fit, expand.grid(axes), "prob",
     variance = options$variance
   )[, classes]

@@ -27,6 +27,13 @@
 #' does the same. [posterior_function()], draws and [add_observations()] refuse
 #' such a level.
 #'
+#' @section Counts and other families:
+#' Under a link, the outcome's mean is averaged over the latent error too. For
+#' the log link that gives \eqn{\exp(m + v / 2)}, which grows away from the
+#' data. It is kept within the 95% confidence interval. A prediction interval
+#' has the quantiles of a new outcome, by quadrature over the same error. Those
+#' of a count are whole numbers, so the interval holds at least its `level`.
+#'
 #' @section Probabilities:
 #' Probabilities are averaged over the latent function's error: exactly for the
 #' probit link, and by quadrature for the logit. For more classes, each
@@ -41,30 +48,40 @@
 #' @param object A fit, such as that of [rvm()].
 #' @param newdata A data frame, matrix or vector of inputs, matched to the
 #'   training inputs by name. `NULL` stands for the training rows.
-#' @param type String. For regression `"response"` (the default), `"latent"`
-#'   (the same) or `"density"`. For classification `"class"` (the default),
-#'   `"prob"`, or `"latent"`, the function before the link. A
-#'   [beta_classifier()] has instead `"shape"`, the parameters of its beta or
-#'   Dirichlet posterior.
+#' @param type String. For numbers `"response"` (the outcome's mean, and the
+#'   default), `"density"`, or `"latent"`, the function before any link. For
+#'   classes `"class"` (the default), `"prob"` or `"latent"`; with
+#'   `family = binomial()` also `"response"`, the second one's probability. A
+#'   [beta_classifier()] has in place of `"latent"` the type `"shape"`, the
+#'   parameters of its beta or Dirichlet posterior.
 #' @param se.fit Logical. Also give the posterior standard deviation of the
-#'   latent function?
-#' @param interval String: `"none"`, `"confidence"` (for the latent function or
-#'   the probabilities) or `"prediction"` (for a new numeric outcome).
+#'   latent function? For `"response"` it is multiplied by the slope of the
+#'   inverse link, as in [predict.glm()].
+#' @param interval String: `"none"`, `"confidence"` (for the latent function,
+#'   the mean or the probabilities) or `"prediction"` (for a new numeric
+#'   outcome).
 #' @param level Number between 0 and 1. The probability within an interval.
 #' @param threshold Number between 0 and 1, or `NULL` for a half. Of two
 #'   classes, the second is predicted where its probability is above this.
-#' @param at Numeric vector. The outcome values for `type = "density"`.
+#' @param at Numeric vector. The outcome values for `type = "density"`; with
+#'   trials, the numbers of successes.
 #' @param variance String: `"calibrated"`, `"augmented"` or `"textbook"`. See
 #'   "Error bars".
 #' @param precision `NULL`, or a numeric vector: the [precision][bayeskern-data]
 #'   of the outcomes, for prediction intervals and densities. It may use columns
 #'   of `newdata`. By default the training rows have their own, and others 1.
+#' @param offset `NULL`, or a numeric vector: the whole offset of each row. It
+#'   may use columns of `newdata`. By default the model's own is computed from
+#'   those.
+#' @param trials `NULL`, or a numeric vector: the number of trials of each row,
+#'   for prediction intervals and densities. It may use columns of `newdata`. By
+#'   default it is the sum of their successes and failures.
 #' @param ... Must be empty.
 #' @return One result for each row of `newdata`, `NA` where an input is missing:
 #'   * a numeric vector, or a factor for `"class"`;
 #'   * a matrix for `"prob"` and `"shape"` (a column for each level), for
-#'     `"density"` (a column for each of `at`) and for the latent values of more
-#'     than two classes;
+#'     `"density"` (a column for each of `at`), for the latent values of more
+#'     than two classes, and for several outcomes, whose densities are a list;
 #'   * with `interval`, a matrix of `fit`, `lwr` and `upr`, or a list of those
 #'     three where each is a matrix;
 #'   * with `se.fit`, a list of `fit`, `se.fit` and `residual.scale`, the sd
@@ -87,19 +104,21 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
                                   se.fit = FALSE, # nolint: object_name_linter.
                                   interval = "none", level = 0.95,
                                   threshold = NULL, at = NULL,
-                                  variance = "calibrated", precision = NULL) {
+                                  variance = "calibrated", precision = NULL,
+                                  offset = NULL, trials = NULL) {
   check_dots_empty(...)
   object <- check_fit(object)
+  given <- masked_values(
+    condition_names, match.call(), environment(), parent.frame(), newdata
+  )
   rows <- prediction_rows(
-    object, newdata, declared_levels(object$training$blueprint)
+    object, newdata, declared_levels(object$training$blueprint),
+    offset = given$offset
   )
   request <- new_request(object, type, se.fit, interval, level, threshold, at)
   check_choice(variance, variance_kinds, "variance")
-  precision <- masked_argument(
-    "precision", match.call(), environment(), parent.frame(),
-    if (is.list(newdata)) newdata
-  )
-  rows$precision <- outcome_precision(object, rows, request, precision)
+  rows$precision <- outcome_precision(object, rows, request, given$precision)
+  rows$trials <- outcome_trials(object, rows, request, given$trials, newdata)
   answer <- answer_request(object, rows, request, variance)
   result <- rapply(answer["fit"], rows$restore, how = "replace")$fit
   if (!se.fit) {
@@ -107,7 +126,7 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
   }
   list(
     fit = result,
-    se.fit = rows$restore(sqrt(by_function(object$family, answer$variance))),
+    se.fit = rows$restore(standard_errors(object$family, answer, request)),
     residual.scale = if (is.null(answer$noise)) {
       noise_level(outcome_family(object, variance)) %||% 1
     } else {
@@ -119,45 +138,29 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
 #' Predict at encoded inputs
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param rows List with the encoded inputs `x`, as from `prediction_rows()`,
-#'   and any `precision` of their outcomes.
+#' @param rows List from `prediction_rows()`.
 #' @param request List from `new_request()`.
 #' @param variance String. One of `variance_kinds`.
-#' @return The list from `latent_prediction()`, with the prediction as `fit`.
+#' @return The list from `conditioned()`, with the prediction as `fit`.
 #' @noRd
 answer_request <- function(fit, rows, request, variance) {
   latent <- latent_at(fit, rows, if (request$by_mean) "none" else variance)
   answer <- if (request$type == "latent") predict_latent else predict_outcome
-  latent$precision <- rows$precision
+  latent <- conditioned(fit, latent, rows)
   c(latent, list(fit = answer(outcome_family(fit, variance), latent, request)))
 }
 
-#' The precisions of the outcomes that are to be predicted
+#' The standard errors of a prediction
 #'
-#' @inheritParams answer_request
-#' @param precision The argument's value, of any type.
-#' @return Double vector with an element for each complete row, or `NULL`.
+#' @inheritParams outcome_mean
+#' @return Double vector or matrix.
 #' @noRd
-outcome_precision <- function(fit, rows, request, precision) {
-  own <- fit$training$response$precision
-  if (!is.null(precision)) {
-    if (!fit$family$conjugate) refuse_precision()
-    complete <- rows$complete %||% rep(TRUE, nrow(rows$x))
-    precision <- as_precision(precision, length(complete), "newdata")
-    return(check_precision_values(precision)[complete])
+standard_errors <- function(family, latent, request) {
+  errors <- sqrt(latent$variance)
+  if (request$type == "response") {
+    errors <- errors * link_slope(family, latent$mean)
   }
-  if (is.null(rows$complete)) {
-    return(own)
-  }
-  needed <- request$interval == "prediction" || request$type == "density"
-  if (needed && !is.null(own)) {
-    warn(
-      "weights", "The new outcomes are taken to have a {.arg precision} of 1.",
-      "That of the training rows is about",
-      "{signif(fit$family$noise_unit^2, 2)}. Give it for the new rows too."
-    )
-  }
-  NULL
+  by_function(family, errors)
 }
 
 #' Check that the options of `predict()` make sense together
@@ -165,8 +168,9 @@ outcome_precision <- function(fit, rows, request, precision) {
 #' @param fit A `bayeskern_fit`.
 #' @param se Logical. The argument `se.fit`.
 #' @inheritParams predict.bayeskern_fit
-#' @return A list: `type`, `interval`, `level`, `threshold`, `at`, and
-#'   `by_mean`, which is `TRUE` if the prediction needs no variance.
+#' @return A list: `type`, `interval`, `level`, `threshold`, `at`; `by_mean`,
+#'   which is `TRUE` if the prediction needs no variance; and `of_outcome`,
+#'   if it needs the distribution of a new outcome.
 #' @noRd
 new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
                         level = 0.95, threshold = NULL, at = NULL) {
@@ -182,7 +186,7 @@ new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
     "`interval` needs type \"response\", \"latent\" or \"prob\"." =
       interval != "none" & type %in% c("class", "shape", "density"),
     "`interval = \"prediction\"` needs a regression; try \"confidence\"." =
-      interval == "prediction" & type != "response",
+      interval == "prediction" & (type != "response" | length(family$classes)),
     "`threshold` needs type \"class\" and two classes." =
       !is.null(threshold) & (type != "class" | length(family$classes) != 2),
     "`at` and type \"density\" go together." =
@@ -193,12 +197,13 @@ new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
   uncertain <- any(se, interval != "none", type == "density")
   if (uncertain) require_error_bars(fit)
   by_mean <- switch(type,
-    class = family$outputs == 1 && is.null(threshold),
-    response = family$conjugate,
+    class = inherits(family, "bayeskern_binary") && is.null(threshold),
+    response = family$link == "identity",
     type == "latent"
   )
   list(
     type = type, interval = interval, level = level, threshold = threshold,
-    at = at, by_mean = by_mean && !uncertain
+    at = at, by_mean = by_mean && !uncertain,
+    of_outcome = interval == "prediction" || type == "density"
   )
 }

@@ -21,8 +21,44 @@ describe_data <- function(fit) {
     Inputs = paste0(
       length(blueprint$inputs), if (blueprint$scale) ", standardised"
     ),
+    Offset = describe_offset(blueprint$offset_rules),
     "Class weights" = if (!is.null(weights)) describe_by_class(weights)
   )
+}
+
+#' Show what a fit's offset is made of
+#'
+#' @param rules List of rules, as in data-offset.R.
+#' @return String, or `NULL` if there are none.
+#' @noRd
+describe_offset <- function(rules) {
+  parts <- vapply(rules, function(rule) {
+    if (length(rule) == 0) "values as given" else code_label(rule$code)
+  }, "")
+  if (length(parts) > 0) paste(parts, collapse = " + ")
+}
+
+#' The lines about a family's own parameters
+#'
+#' @param family A `bayeskern_family`.
+#' @return Named character vector.
+#' @noRd
+family_fields <- function(family) UseMethod("family_fields")
+
+#' @export
+family_fields.bayeskern_family <- function(family) {
+  hyperparameter_fields(family$parameters, family$learned)
+}
+
+#' @export
+family_fields.bayeskern_ordinal <- function(family) {
+  c("Cut points" = with_origin(toString(signif(cut_points(family), 3)), TRUE))
+}
+
+#' @export
+family_fields.bayeskern_several <- function(family) {
+  noise <- describe_outcomes(family, signif(noise_level(family), 4))
+  c("Noise sd" = with_origin(noise, family$parts[[1]]$learned))
 }
 
 #' Say whether a hyperparameter was learned
@@ -80,7 +116,7 @@ widths_in_units <- function(kernel, columns) {
 training_error <- function(fit) {
   response <- fit$training$response
   answer <- answer_request(
-    fit, fit$training["x"], new_request(fit), "calibrated"
+    fit, training_rows(fit), new_request(fit), "calibrated"
   )
   training_loss(fit$family, list(
     observed = response$y, predicted = answer$fit, weight = response$weights

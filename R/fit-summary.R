@@ -76,7 +76,11 @@ fit_fields.bayeskern_fit <- function(fit) {
       format(design$basis)
     },
     if (!is.null(design$kernel)) describe_kernel(fit),
-    hyperparameter_fields(fit$hyperparameters, fit$learned),
+    if (is.null(fit$learned)) {
+      family_fields(fit$family)
+    } else {
+      hyperparameter_fields(fit$hyperparameters, fit$learned)
+    },
     "Effective parameters" = sprintf("%.1f", fit$effective_parameters),
     "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
     "Validation RMSE" = sprintf("%.4g", fit$validation_error),

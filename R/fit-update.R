@@ -40,6 +40,11 @@
 #' and not \eqn{N^3}. The approximations are computed anew, and any draws of
 #' the hyperparameters in the error bars are weighed by the new rows.
 #'
+#' @section Families:
+#' A family's own parameters go as the noise does: an RVM learns them again, and
+#' a process keeps them. A varying noise is updated under the kernel that it
+#' had. A fit to ordered classes, or with an offset, takes no new class.
+#'
 #' @section Beta classifiers:
 #' The conjugate [beta_classifier()] only appends the rows, and computes nothing
 #' for the earlier ones. With a held kernel and `scale = FALSE`, any batches in
@@ -51,9 +56,11 @@
 #' @param y Vector or factor of outcomes, or `NULL`.
 #' @param data Data frame with the inputs and the outcome, in place of `x`.
 #' @param weights `NULL`, or a numeric vector of case weights for the new rows.
+#'   Like `precision` and `offset`, it may use their columns.
+#' @param offset `NULL`, or a numeric vector, as for
+#'   [predict()][predict.bayeskern_fit].
 #' @param precision `NULL`, or a numeric vector: the [precision][bayeskern-data]
-#'   of the new rows. A fit that was given one needs it. It may use their
-#'   columns.
+#'   of the new rows. A fit that was given one needs it.
 #' @param ... Must be empty.
 #' @return A fit of the same class.
 #' @inherit bayes_lm references
@@ -75,16 +82,16 @@ add_observations <- function(fit, ...) UseMethod("add_observations")
 #' @export
 add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
                                            data = NULL, weights = NULL,
-                                           precision = NULL) {
+                                           precision = NULL, offset = NULL) {
   check_dots_empty(...)
   if (!missing(x) && !is.null(data)) {
     abort("argument", "Give {.arg x} or {.arg data}, not both.")
   }
   fit <- before <- check_fit(fit)
-  precision <- masked_argument(
-    "precision", match.call(), environment(), parent.frame(), if (is.list(x)) x
+  numbers <- masked_values(
+    row_numbers, match.call(), environment(), parent.frame(), x
   )
-  added <- read_observations(fit$training, x, y, weights, precision)
+  added <- read_observations(fit$training, fit$family, x, y, numbers)
   fit$training <- append_training(fit$training, added, fit$family$classes)
   fit$family <- extend_family(fit$family, fit$training$response)
   fit$call <- quote(add_observations(fit, ...))

@@ -21,6 +21,23 @@ new_problem <- function(training, family) {
   problem
 }
 
+#' A regression on what each outcome alone says of its latent value
+#'
+#' @param problem List from `new_problem()`.
+#' @return List like `problem`, which is unchanged unless its family has a
+#'   `working_outcome()`.
+#' @noRd
+working_problem <- function(problem) {
+  values <- problem$response$guess
+  if (!is.null(values)) {
+    response <- list(y = values, weights = problem$response$weights)
+    moments <- weighted_moments(values, response$weights)
+    family <- gaussian_family(moments[1], moments[2], learned_parameter)
+    problem$response <- encode_response(family, response)
+  }
+  problem
+}
+
 #' The weight of each squared error of a problem, with nothing discounted
 #'
 #' @param problem List from `new_problem()`.

@@ -30,7 +30,7 @@ with_learned_maps <- function(kernel, problem, blueprint, sparse = FALSE) {
   if (kernel$type == "auto") {
     places <- located$places %||% seq_along(layout$input)
     map <- list(columns = layout$column[places], inputs = layout$input[places])
-    sample <- first_rows(problem, most_teaching_rows)
+    sample <- working_problem(first_rows(problem, most_teaching_rows))
     inputs <- selected_inputs(located, sample$x)
     sample$x <- unname(in_data_units(located, inputs))
     kernel$map <- best_map(candidate_maps(map, sample), sample, blueprint)

@@ -203,7 +203,7 @@ with_classes <- function(fit) {
   weights <- as_class_weights(fit$weighting, totals, levels(y))
   if (identical(fit$weighting, "balanced")) weights <- weights / sum(weights)
   fit$training["class_weights"] <- list(weights)
-  fit$training$response <- new_response(y, counts, weights)
+  fit$training$response <- new_response(list(y = y, weights = counts), weights)
   fit$family <- class_family(y, classes, NULL)
   fit$family$types[3] <- "shape"
 

@@ -39,13 +39,13 @@ allow_for_learning <- function(best, problem, space) {
   if (problem$textbook || is_well_learned(best, problem, space)) {
     return(best)
   }
-  conjugate <- problem$response$family$conjugate
-  if (conjugate && length(problem$rows) > most_averaged_rows) {
+  numbers <- is.null(problem$response$family$classes)
+  if (numbers && length(problem$rows) > most_averaged_rows) {
     best$panel <- charged_panel(best$process, problem, space)
     return(best)
   }
   mode <- posterior_mode(best$process, problem, space)
-  if (conjugate) best$panel <- sampled_panel(mode$process, problem, space)
+  if (numbers) best$panel <- sampled_panel(mode$process, problem, space)
   if (prefers_mode(best$process, mode$process, space, problem)) {
     mode$trace <- rbind(best$trace, mode$trace[-1, ], make.row.names = FALSE)
     best$peak <- best$process
@@ -104,10 +104,29 @@ charged_panel <- function(process, problem, space) {
   panel <- lone_panel(process, problem)
   rows <- private_sample(length(problem$rows), most_averaged_rows)
   own <- member_predictions(panel, take_rows(problem$x, rows))[[1]]$variance
-  noise <- (noise_level(process) / problem$response$family$noise_unit)^2
+  family <- problem$response$family
+  family$parameters <- process$parameters
+  response <- problem$response
+  response$y <- response$y / pmax(response$trials %||% 1, 1)
+  noise <- latent_noise(family, response)^2
   added <- weights_per_hyperparameter * sum(space$free) * noise /
     sum(problem$response$weights)
   c(panel, ratio = 1 + added / mean(own))
+}
+
+#' Let a panel make up for a variance that a variational bound understates
+#'
+#' @param panel List. A panel, or `NULL`.
+#' @inheritParams charged_panel
+#' @return A panel, or `NULL` if none is needed.
+#' @noRd
+with_shortfall <- function(panel, process, problem) {
+  ratio <- bound_shortfall(process)
+  if (ratio == 1 || process$inference != "variational" || problem$textbook) {
+    return(panel)
+  }
+  panel <- panel %||% lone_panel(process, problem)
+  replace(panel, "ratio", ratio * (panel$ratio %||% 1))
 }
 
 #' A weak prior on the free log hyperparameters
@@ -265,7 +284,7 @@ even_shares <- function(heights, least) {
 
 #' The root mean square of a panel's noise
 #'
-#' @param panel List. A panel for regression.
+#' @param panel List. A panel for Gaussian noise.
 #' @return A number.
 #' @noRd
 panel_noise <- function(panel) {

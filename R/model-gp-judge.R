@@ -45,11 +45,13 @@ with_kernel_features <- function(kernel, x) {
 #'
 #' @inheritParams member_predictions
 #' @param predicted Double matrix of one column, about the panel's origin.
+#' @param most Number. Beyond this, a difference of means counts linearly.
 #' @return Double matrix of one column.
 #' @noRd
-expected_errors <- function(panel, x, predicted) {
+expected_errors <- function(panel, x, predicted, most = Inf) {
   Reduce(`+`, lapply(member_predictions(panel, x), function(latent) {
-    latent$share * (latent$variance + (latent$mean - predicted)^2)
+    distance <- abs(latent$mean - predicted)
+    latent$share * (latent$variance + distance * pmin(distance, most))
   }))
 }
 

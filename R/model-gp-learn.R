@@ -105,6 +105,8 @@ search_process <- function(process, problem, space, control, curvature,
 #' @noRd
 process_objective <- function(process, problem, space, weak_prior) {
   values <- process_values(process)
+  force(problem)
+  force(space)
   function(point, near) {
     moved <- with_values(process, replace(values, space$free, exp(point)))
     result <- infer_process(moved, problem, "gradient", near$state)

@@ -94,7 +94,7 @@ latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
   )
   if (!is.null(panel)) latent$variance <- expected_errors(panel, x, latent$mean)
   latent$mean <- latent$mean + fit$family$origin
-  discounted(fit, latent, variance)
+  discounted(fit, x, latent, variance)
 }
 
 # Coupled functions have columns of their own, and then some that they share.
@@ -125,7 +125,7 @@ latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
     if (!fit$coupled) kept <- kept[own]
     do.call(cbind, c(kept, list(joint[[own]]$shared)))
   })
-  discounted_roots(fit, roots, variance)
+  discounted_roots(fit, x, roots, variance)
 }
 
 # The smoother is K (K + N)^-1 = I - N (K + N)^-1, for the diagonal noise N.
@@ -161,7 +161,8 @@ extend_fit.bayeskern_gaussian_process <- function(fit, before) {
   check_covariance(process$kernel, problem$x, is_sparse(process))
   # A repeat of an earlier row changes its weight, and the factor from there.
   old <- seq_along(fit$kernel_weights)
-  known <- seq_len(sum(cumprod(problem$weights[old] == fit$kernel_weights)))
+  same <- full_weights(problem)[old] == fit$kernel_weights
+  known <- seq_len(sum(cumprod(same)))
   extends <- fit$inference == "exact"
   factor <- if (extends) fit$posterior[[1]]$factor[known, known, drop = FALSE]
   extended <- with_process_posterior(fit, process, problem, factor)

@@ -31,19 +31,19 @@ new_process <- function(problem, inference, inducing, blueprint) {
 
 #' The inference for a process whose user named none
 #'
-#' Expectation propagation is the most accurate, but is for one function.
-#'
 #' @inheritParams new_process
 #' @param sparse Logical. Has it inducing inputs?
 #' @return String.
 #' @noRd
 default_inference <- function(problem, sparse) {
-  family <- problem$response$family
-  suited <- c(
-    variational = sparse, exact = family$conjugate,
-    ep = family$outputs == 1 && !problem$textbook, laplace = TRUE
-  )
-  names(which(suited))[1]
+  offered <- problem$response$family$inferences
+  if (sparse) {
+    "variational"
+  } else if (problem$textbook && "laplace" %in% offered) {
+    "laplace"
+  } else {
+    offered[1]
+  }
 }
 
 #' Encode the inducing inputs that the user gave
@@ -114,10 +114,10 @@ check_process <- function(process, problem) {
       sparse & process$inference != "variational",
     "{.arg inducing} needs a {.arg noise_sd} above 0." =
       sparse & identical(noise_level(process), 0),
-    "Regression is exact: {.arg inference} is for a factor of classes." =
+    "Regression is exact: {.arg inference} is for classes, or a family." =
       !sparse & exact & process$inference != "exact",
-    "EP is for two classes. For more, use \"laplace\" or \"variational\"." =
-      functions > 1 & process$inference == "ep"
+    "EP is for two classes. Here, use \"laplace\" or \"variational\"." =
+      process$inference == "ep" & !"ep" %in% problem$response$family$inferences
   )
   if (any(refusals)) abort("unsupported", names(which(refusals))[1])
   rows <- as.double(length(problem$rows))

@@ -76,7 +76,7 @@ variance_powers <- function(kernel, power = 1) {
 ladder_starts <- function(process, problem, space) {
   moved <- function(role) space$free & space$role == role
   periods <- period_starts(
-    process$kernel, problem$x, problem$response$y, space$value
+    process$kernel, problem$x, working_problem(problem)$response$y, space$value
   )
   rungs <- expand.grid(
     width = if (any(moved("lengthscale"))) width_rungs else 1,

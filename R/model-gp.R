@@ -71,6 +71,7 @@
 #' stops rising.
 #'
 #' @inheritParams bayeskern-data
+#' @inheritParams rvm
 #' @param kernel A positive semidefinite [kernel][kernels]. Its `variance` is in
 #'   the outcome's units, squared.
 #' @param ... Must be empty: a misspelt argument is an error.
@@ -78,8 +79,9 @@
 #'   outcome's units: `NULL` or [learn()] to learn it, a number to hold it. With
 #'   0 the fit passes through the data, or warns that it cannot.
 #' @param link String: `"logit"`, or for two classes `"probit"`.
-#' @param inference For classes, a string: `"laplace"`, `"ep"` or
-#'   `"variational"`. `NULL` chooses: see "Classification".
+#' @param inference For classes or another `family` than the Gaussian, a string:
+#'   `"laplace"`, `"ep"` or `"variational"`. `NULL` chooses: see
+#'   "Classification" and [families].
 #' @param inducing `NULL` for none; a whole number of training rows to choose;
 #'   or the inputs themselves, as for [predict()][predict.bayeskern_fit]. Rows
 #'   are drawn in turn, in proportion to the prior variance that the earlier
@@ -125,25 +127,58 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
                              precision = NULL, subset = NULL,
                              na.action = getOption("na.action"), # nolint
                              scale = TRUE, intercept = TRUE,
-                             class_weights = NULL, repeats = "auto", formula,
-                             data) {
+                             class_weights = NULL, repeats = "auto",
+                             family = NULL, offset = NULL, formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
   noise <- as_noise(noise_sd, least = 0)
-  check_choice(link, c("logit", "probit"), "link")
+  check_choice(link, class_links, "link")
   check_class(control, "gp_control", "control", "a list from gp_control()")
-  learns <- noise$learned || is_learned(hold_scale(kernel, overall = FALSE))
+  named <- as_family(family, if (!missing(link)) link, noise)
+  learns <- any(
+    named$learned %||% noise$learned, !is.null(named$choice$kernel),
+    is_learned(hold_scale(kernel, overall = FALSE))
+  )
   training <- training_data(
-    match.call(), environment(), parent.frame(), input_readers(kernel),
-    few_rows = !learns && isFALSE(scale)
+    match.call(), environment(), parent.frame(),
+    c(input_readers(kernel), input_readers(named$choice$kernel)),
+    few_rows = !learns && isFALSE(scale), family = named
   )
   check_process_rows(training)
-  problem <- new_problem(training, choose_family(training, link, noise))
-  process <- new_process(problem, inference, inducing, training$blueprint)
+  control$report <- new_reporter(control$verbose)
+  fit_with_family(
+    choose_family(training, link, noise, named), training,
+    mget(c("kernel", "inference", "inducing", "control")), process_steps()
+  )
+}
+
+#' The steps by which a process is fitted
+#'
+#' @return List, as `fit_with_family()` takes.
+#' @noRd
+process_steps <- function() {
+  list(
+    prepare = prepare_process, learn_together = learn_shared_processes,
+    learn = function(job) learn_process(job$process, job$problem, job$control),
+    finish = finish_process
+  )
+}
+
+#' Lay out the job of fitting a process
+#'
+#' @inheritParams fit_with_family
+#' @return A list of the `training`, `problem`, `process` and `control`.
+#' @noRd
+prepare_process <- function(family, training, settings) {
+  blueprint <- training$blueprint
+  problem <- new_problem(training, family)
+  process <- new_process(
+    problem, settings$inference, settings$inducing, blueprint
+  )
   check_process(process, problem)
-  kernel <- with_learned_maps(kernel, problem, training$blueprint)
+  kernel <- with_learned_maps(settings$kernel, problem, blueprint)
   design <- new_design(
-    hold_scale(kernel, overall = FALSE), NULL, problem$x, training$blueprint
+    hold_scale(kernel, overall = FALSE), NULL, problem$x, blueprint
   )
   problem$x <- design$centres
   process$kernel <- design$kernel
@@ -151,13 +186,25 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   if (!is.null(process[["inducing"]])) {
     check_covariance(process$kernel, process[["inducing"]])
   }
+  c(mget(c("training", "problem", "process")), settings["control"])
+}
 
-  control$report <- new_reporter(control$verbose)
-  learned <- learn_process(process, problem, control)
+#' Make the fit of a process that has learned its hyperparameters
+#'
+#' @param job List from `prepare_process()`.
+#' @param learned List from `learn_process()`.
+#' @return A `bayeskern_gaussian_process`.
+#' @noRd
+finish_process <- function(job, learned) {
+  problem <- job$problem
+  process <- learned$process
+  family <- problem$response$family
+  family$parameters <- process$parameters
   fit <- new_fit(
-    "gaussian_process", training, problem$response$family,
-    hyperparameters = process_values(learned$process),
-    learned = problem$response$family$learned,
+    "gaussian_process", job$training, family,
+    hyperparameters = c(
+      kernel_parameters(process$kernel)$value, reported_parameters(family)
+    ),
     converged = learned$converged, trace = learned$trace
   )
   if (!learned$converged) {
@@ -166,11 +213,12 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
       "Raise {.arg max_iterations} in {.fn gp_control}."
     )
   }
-  fit <- with_process_posterior(fit, learned$process, problem, learned$state)
-  if (is.null(inference) && fit$coupled && !problem$textbook) {
+  fit <- with_process_posterior(fit, process, problem, learned$state)
+  if (!process$named && fit$coupled && !problem$textbook) {
     fit <- with_moderation(fit, problem)
   }
-  fit <- with_optimism(with_panel(fit, learned$panel))
+  panel <- with_shortfall(learned$panel, process, problem)
+  fit <- with_optimism(with_panel(fit, panel))
   check_noise_floor(fit$family)
   check_held_width(fit)
 }
@@ -193,7 +241,7 @@ with_process_posterior <- function(fit, process, problem, start) {
       centres = if (sparse) process$inducing else problem$x
     ),
     kernel_rows = if (!sparse) problem$rows,
-    kernel_weights = if (!sparse) problem$weights,
+    kernel_weights = if (!sparse) full_weights(problem),
     intercept_variance = process$intercept_variance,
     inference = process$inference, posterior = posterior$blocks,
     row_noise = posterior$noise, jitter = posterior$jitter,
@@ -207,7 +255,6 @@ with_process_posterior <- function(fit, process, problem, start) {
     copies = if (is.null(fit$trace)) 0L else problem$copies
   )
   fit[names(parts)] <- parts
-  fit$family$parameters <- process$parameters
   diagnose_process(posterior, problem)
   fit
 }
@@ -220,7 +267,8 @@ with_process_posterior <- function(fit, process, problem, start) {
 #' @noRd
 with_panel <- function(fit, panel) {
   if (!is.null(panel)) {
-    fit$calibration <- list(panel = panel, noise_sd = panel_noise(panel))
+    fit$calibration <- list(panel = panel)
+    if (fit$family$conjugate) fit$calibration$noise_sd <- panel_noise(panel)
   }
   fit
 }

@@ -21,18 +21,18 @@ with_calibration <- function(fit, problem, kernel, frontier = NULL,
   if (problem$textbook) {
     return(fit)
   }
-  conjugate <- fit$family$conjugate
+  scaled <- has_scale(fit$family)
   judge <- if (is_judged(fit, problem, kernel)) {
     unless_failed(new_judge(fit, problem, kernel, learned))
   }
   fit$calibration <- list(kernel = kernel, judge = judge)
-  if (!conjugate || is.null(judge)) {
+  if (!scaled || is.null(judge)) {
     fit$calibration$frontier <- frontier %||%
       unless_failed(new_frontier(fit, problem, kernel))
   }
   used <- effective_weights(fit) / fit$family$outputs /
     sum(problem$observations)
-  charges <- if (conjugate) regression_charges else classifier_charges
+  charges <- if (scaled) regression_charges else classifier_charges
   charges <- charges(fit, problem, used)
   fit$calibration[names(charges)] <- charges
   fit
@@ -48,32 +48,51 @@ with_calibration <- function(fit, problem, kernel, frontier = NULL,
 #' @param fit A `bayeskern_rvm`, with any judge and frontier.
 #' @param problem List from `new_problem()`.
 #' @param used Number. The effective parameters of a function for each row.
-#' @return A list of the `roots`, the `noise_sd`, and any `floor` or degrees of
-#'   `freedom`.
+#' @return A list of the `roots`, any `floor`, and the results of
+#'   `noise_charges()` or a judge's `parameters`.
 #' @noRd
 regression_charges <- function(fit, problem, used) {
   family <- fit$family
   judge <- fit$calibration$judge
-  charges <- list(roots = list(fit$blocks[[1]]$root))
-  noise_sd <- noise_level(family)
+  root <- if (family$graded) graded_root(fit, problem) else fit$blocks[[1]]$root
   if (is.null(judge)) {
     offered <- standing_count(fit$design) +
       length(centre_candidates(problem, fit$design))
     dropped <- 1 - weight_count(fit) / max(offered, 1)
-    charges$roots[[1]] <- sqrt(1 + choice_charge * dropped) * charges$roots[[1]]
+    root <- sqrt(1 + choice_charge * dropped) * root
   } else {
-    noise_sd <- panel_noise(judge)
+    family$parameters[] <-
+      if (family$conjugate) panel_noise(judge) else judge$process$parameters
     used <- used * length(judge$trend$columns) / max(weight_count(fit), 1)
   }
+  charges <- list(roots = list(root))
   if (!is.null(fit$calibration$frontier)) {
-    charges$floor <- lack_charge * used * (noise_sd / family$noise_unit)^2
-  } else if (family$learned) {
-    noise_sd <- noise_sd * sqrt(1 + lack_charge * used)
-    # Only a judge averages over the noise. Student's t does so here.
-    rows <- sum(problem$observations)
-    if (is.null(judge)) charges$freedom <- max(rows * (1 - used), 1)
+    noise <- latent_noise(family, fit$training$response)
+    charges$floor <- lack_charge * used * noise^2
   }
-  c(charges, noise_sd = noise_sd)
+  if (family$conjugate) {
+    c(charges, noise_charges(fit, problem, noise_level(family), used))
+  } else {
+    c(charges, family["parameters"])
+  }
+}
+
+#' What a Gaussian noise pays for the basis functions that have fitted it
+#'
+#' @inheritParams regression_charges
+#' @param noise_sd Number.
+#' @return A list of the `noise_sd`, and any degrees of `freedom`.
+#' @noRd
+noise_charges <- function(fit, problem, noise_sd, used) {
+  if (!is.null(fit$calibration$frontier) || !fit$family$learned) {
+    return(list(noise_sd = noise_sd))
+  }
+  charges <- list(noise_sd = noise_sd * sqrt(1 + lack_charge * used))
+  # Only a judge averages over the noise. Student's t does so here.
+  if (is.null(fit$calibration$judge)) {
+    charges$freedom <- max(sum(problem$observations) * (1 - used), 1)
+  }
+  charges
 }
 
 #' What a classifier's error bars pay for the choice of its columns
@@ -116,9 +135,12 @@ effective_weights <- function(solution) {
 further_variance <- function(fit, x, latent) {
   judge <- fit$calibration$judge
   frontier <- fit$calibration$frontier
-  further <- 0 * latent$variance + sum(fit$calibration$floor)
+  further <- 0 * latent$variance
   if (nrow(x) == 0) {
     return(further)
+  }
+  if (!is.null(fit$calibration$floor)) {
+    further <- further + fit$calibration$floor * relative_noise(fit, x)
   }
   if (!is.null(judge)) {
     judged <- judged_variance(fit, judge, x, latent$mean)
@@ -149,7 +171,7 @@ latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
   } else if (variance %in% c("calibrated", "augmented") && is_augmented(fit)) {
     latent$variance <- latent$variance + augmented_variance(fit, x)
   }
-  discounted(fit, latent, variance)
+  discounted(fit, x, latent, variance)
 }
 
 #' @export
@@ -157,7 +179,7 @@ latent_roots.bayeskern_rvm <- function(fit, x, variance) {
   roots <- NextMethod()
   panel <- fit$calibration$frontier %||% fit$calibration$judge
   if (variance != "calibrated" || is.null(panel)) {
-    return(discounted_roots(fit, roots, variance))
+    return(discounted_roots(fit, x, roots, variance))
   }
   latent <- latent_prediction.bayeskern_fit(fit, x, variance)
   further <- further_variance(fit, x, latent)
@@ -167,7 +189,7 @@ latent_roots.bayeskern_rvm <- function(fit, x, variance) {
   roots <- lapply(seq_along(roots), function(k) {
     cbind(roots[[k]], error_root(panel, x, further[, k], predicted))
   })
-  discounted_roots(fit, roots, variance)
+  discounted_roots(fit, x, roots, variance)
 }
 
 # The training rows lie within the frontier, and may be too many to draw at

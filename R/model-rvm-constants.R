@@ -30,11 +30,19 @@ first_search_rows <- 2500
 most_trial_rounds <- 100
 
 # The most trials along each way: rungs of half an octave to narrower and wider
-# kernels, steps up the gradient, inputs dropped, and prices of basis functions.
-# They end a search that gains a little for ever.
+# kernels, steps up the gradient, inputs dropped, prices of basis functions, and
+# turns with a family's parameters. They end a search that gains a little for
+# ever.
 most_trials <- c(
-  narrower = 20, wider = 30, gradient = 20, dropped = 5, prices = 8
+  narrower = 20, wider = 30, gradient = 20, dropped = 5, prices = 8,
+  family = 20
 )
+
+# In one turn a family's parameters take at most these steps, down to a gain of
+# this many nats. A turn that gains less than the last of these ends the search.
+most_family_steps <- 25
+family_tolerance <- 1e-3
+least_family_gain <- 0.05
 
 # A lengthscale this many times its start has no effect worth having.
 irrelevant_ratio <- 30
@@ -79,6 +87,11 @@ interpolating_share <- 1 / 3
 # A classifier's vectors are those whose weights looked largest, so their prior
 # precisions are multiplied by this.
 chosen_precision_ratio <- 2
+
+# With several outcomes, a vector that no other uses pays this many nats. Each
+# outcome chooses this many times, in the light of the others' vectors.
+sharing_price <- 2
+sharing_rounds <- 2
 
 # Error bars (model-rvm-calibrate.R) -------------------------------------------
 # The charges were set by simulation; bench/calibration.R checks them.
@@ -135,3 +148,6 @@ most_frontier_doublings <- 8
 # these sizes. They shrink, since the curvature reacts strongly to the variance.
 most_tightening_rows <- 500
 tightening_steps <- c(0.1, 0.2, 0.3, 0.4, 0.4, 0.4, 0.3, 0.3, 0.2, 0.2)
+
+# Under any other family, the curvature that is allowed grows by this factor.
+tightening_growth <- 1.5

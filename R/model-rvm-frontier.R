@@ -61,7 +61,7 @@ covering_frontier <- function(fit, sample, kernel, amplitude, most) {
 #' @return Named double vector. An element of `frontier_sizes`.
 #' @noRd
 frontier_size <- function(fit) {
-  frontier_sizes[[if (fit$family$conjugate) "numbers" else "classes"]]
+  frontier_sizes[[if (has_scale(fit$family)) "numbers" else "classes"]]
 }
 
 #' The multiple of its kernel under which an RVM's function is likeliest
@@ -91,11 +91,12 @@ weight_amplitude <- function(fit) {
 #' @noRd
 condition_frontier <- function(fit, sample, kernel, amplitude) {
   size <- frontier_size(fit)
-  # A label tells about as much as a number whose noise is the latent unit.
-  noise_sd <- (noise_level(fit$family) %||% fit$family$unit) / sqrt(amplitude)
+  noise_sd <- latent_noise(fit$family, fit$training$response) *
+    fit$family$noise_unit / sqrt(amplitude)
   family <- gaussian_family(0, 0, list(value = noise_sd, learned = FALSE))
-  sample$response$y[] <- 0
-  sample$response <- encode_response(family, sample$response)
+  response <- list(y = 0 * sample$weights, weights = sample$response$weights)
+  response$precision <- sample$response$precision
+  sample$response <- encode_response(family, response)
   process <- list(
     kernel = kernel, parameters = family$parameters, inference = "variational",
     intercept_variance = fit$design$intercept * fit$family$unit^2 / amplitude,

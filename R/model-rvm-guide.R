@@ -26,7 +26,7 @@ guided_weight_charge <- 0.75
 is_guided <- function(problem, design, control) {
   all(
     identical(design$kernel$type, "auto"), !is_uncharged(problem, control),
-    problem$response$family$learned,
+    problem$response$family$learned, !problem$response$family$graded,
     length(problem$rows) %in% least_teaching_rows:most_teaching_rows
   )
 }

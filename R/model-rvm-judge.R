@@ -57,14 +57,16 @@ is_judged <- function(fit, problem, kernel) {
 new_judge <- function(fit, problem, kernel, learned) {
   blueprint <- fit$training$blueprint
   trend <- NULL
-  if (fit$family$conjugate) {
+  if (has_scale(fit$family)) {
     trend <- global_trend(fit)
     problem$response <- detrended_response(fit, problem, trend)
   }
   family <- problem$response$family
+  # Latent values compare only under the same cut points.
+  if (inherits(family, "bayeskern_ordinal")) learned <- NULL
   problem$x <- with_kernel_features(kernel, problem$x)
   learned <- learned %||% dense_search(kernel, problem, blueprint)
-  if (family$conjugate && is_global(fit$design) &&
+  if (has_scale(family) && is_global(fit$design) &&
     found_signal(learned, problem) < least_misfit) {
     return(NULL)
   }
@@ -73,14 +75,16 @@ new_judge <- function(fit, problem, kernel, learned) {
     problem$x <- with_kernel_features(learned$process$kernel, problem$x)
   }
   panel <- learned$panel %||% lone_panel(learned$process, problem)
-  if (!family$conjugate) {
+  if (!has_scale(family)) {
     # Classes need only its mean.
     panel$members[[1]]$posterior <- lapply(
       panel$members[[1]]$posterior, replace, c("factor", "root"),
       list(matrix(0, length(problem$rows), 0))
     )
   }
-  c(panel, list(origin = family$origin, trend = trend))
+  # Any other family keeps the RVM's origin.
+  origin <- if (family$conjugate) family$origin else 0
+  c(panel, list(origin = origin, trend = trend))
 }
 
 #' Is a regression on a few columns mostly a straight line?
@@ -178,7 +182,11 @@ trend_posterior <- function(fit, trend, x, with_variance = FALSE) {
 #' @noRd
 detrended_response <- function(fit, problem, trend) {
   response <- problem$response
-  response$y <- response$y - trend_posterior(fit, trend, problem$x)$mean
+  known <- trend_posterior(fit, trend, problem$x)$mean
+  if (fit$family$graded) {
+    return(with_known_part(response, known, fit$family))
+  }
+  response$y <- response$y - known
   moments <- weighted_moments(response$y, problem$weights)
   learned <- fit$family$learned[[1]]
   noise_sd <- if (learned) NA_real_ else noise_level(fit$family)
@@ -190,6 +198,23 @@ detrended_response <- function(fit, problem, trend) {
     )
   )
   encode_response(family, response)
+}
+
+#' Add to the offset of a response whose family is `graded`
+#'
+#' @param response List from `encode_response()`.
+#' @param known Double vector, or 0.
+#' @param family The RVM's `bayeskern_family`, whose cut points are held.
+#' @return A list like `response`.
+#' @noRd
+with_known_part <- function(response, known, family) {
+  response$offset <- (response$offset %||% (0 * response$y)) + known
+  if (!is.null(response$guess)) response$guess <- response$guess - known
+  if (inherits(family, "bayeskern_ordinal")) {
+    family$learned[] <- family$open[] <- FALSE
+    response$family <- family
+  }
+  response
 }
 
 #' The part of an RVM's prediction that its judge models
@@ -206,16 +231,21 @@ judged_part <- function(fit, judge, x, mean) {
 
 #' The latent variance that a judge finds for an RVM
 #'
-#' For numbers it is the expected squared error. For classes it is the variance
-#' that makes the RVM no surer than the judge: a variance v moderates a log odds
-#' f to about f / sqrt(1 + pi v / 8), which is solved for the judge's log odds.
+#' For numbers it is the expected squared error. Under a link, a variance v also
+#' raises a small mean by exp(v / 2). So a difference d from the judge counts as
+#' at most 2 |d|, which takes the RVM's mean to the judge's and no further.
+#'
+#' For classes it is the variance that makes the RVM no surer than the judge: a
+#' variance v moderates a log odds f to about f / sqrt(1 + pi v / 8), which is
+#' solved for the judge's log odds.
 #'
 #' @inheritParams judged_part
 #' @return Double matrix like `mean`.
 #' @noRd
 judged_variance <- function(fit, judge, x, mean) {
-  if (fit$family$conjugate) {
-    errors <- expected_errors(judge, x, judged_part(fit, judge, x, mean))
+  if (has_scale(fit$family)) {
+    most <- if (identical(fit$family$link, "identity")) Inf else 2
+    errors <- expected_errors(judge, x, judged_part(fit, judge, x, mean), most)
     return(errors + trend_posterior(fit, judge$trend, x, TRUE)$variance)
   }
   own <- class_margins(fit$family, mean)

@@ -39,7 +39,10 @@ augmented_variance <- function(fit, x) {
 #'   for a relevance vector), `weight`, `sd`, `alpha`, `gamma`, whether it is
 #'   the `intercept`, its `block`, and its `position` there (`NA` if pruned).
 #' @noRd
-weight_table <- function(fit) {
+weight_table <- function(fit) UseMethod("weight_table")
+
+#' @export
+weight_table.bayeskern_rvm <- function(fit) {
   fit <- check_fit(fit)
   design <- fit$design
   rows <- fit$training$rows[fit$centre_rows]
@@ -112,7 +115,7 @@ effective_parameters.bayeskern_rvm <- function(fit, ...) {
 hyperparameters.bayeskern_rvm <- function(fit, ...) {
   check_dots_empty(...)
   fit <- check_fit(fit)
-  c(kernel_parameters(fit$design$kernel)$value, fit$family$parameters)
+  c(kernel_parameters(fit$design$kernel)$value, reported_parameters(fit$family))
 }
 
 #' @rdname fit-methods

@@ -46,7 +46,7 @@ new_scout <- function(design, dense, problem, blueprint) {
 #' @noRd
 is_underdetermined <- function(kernel, problem) {
   count <- sum(kernel_parameters(kernel)$learned)
-  !problem$textbook && (!problem$response$family$conjugate ||
+  !problem$textbook && (!is.null(problem$response$family$classes) ||
     length(problem$rows) <= least_rows_to_climb * count)
 }
 

@@ -85,7 +85,7 @@ solve_with_charges <- function(problem, design, control, candidates, start) {
 #' @noRd
 with_final_priors <- function(problem, design, solution) {
   family <- problem$response$family
-  ratio <- if (family$conjugate) 1 else chosen_precision_ratio
+  ratio <- if (is_nominal(family)) chosen_precision_ratio else 1
   solution$blocks <- lapply(solution$blocks, function(block) {
     vectors <- block$columns > standing_count(design)
     block$alpha[vectors] <- ratio * block$alpha[vectors]

@@ -5,7 +5,9 @@
 #' @param control List from `rvm_control()`, with the `hyperprior` and a
 #'   `report` function or `NULL`. With `hasty`, `"auto"` is never exhaustive.
 #'   With `nearly_solved` nothing is, and one slow round ends the search.
-#'   Columns pay any `basis_price` and `vector_price`, in nats.
+#'   Columns pay any `basis_price` and `vector_price`, in nats. If there are
+#'   `shared_rows` of the training data, vectors there are free, and the others
+#'   pay the `sharing_price` too.
 #' @param candidates Integer vector. The centres that may enter the model.
 #' @param start List. An earlier solution to start from, or `NULL`.
 #' @return A list: `blocks` (for each latent function its `columns`, `alpha`,
@@ -18,10 +20,12 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
   if (!is.null(start)) response$family$parameters[] <- start$parameters
   standing <- standing_count(design)
   candidates <- candidate_pool(candidates, control)
+  shared <- which(problem$rows %in% control$shared_rows)
+  price <- sum(control$vector_price, control$sharing_price, 0)
   solver <- list(
     algorithm = control$algorithm,
-    standing = seq_len(standing),
-    sampled = standing + candidates,
+    standing = c(seq_len(standing), standing + shared),
+    sampled = standing + candidates[!candidates %in% shared],
     own_columns = own_candidates(problem, candidates, standing),
     exhaustive = !identical(control$candidates, "auto") ||
       control$algorithm == "reestimate" ||
@@ -30,9 +34,11 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     tolerance = control$tolerance,
     max_iterations = control$max_iterations,
     memory_limit = 1e9 * memory_limit(),
-    standing_charges = (seq_len(standing) > design$intercept) *
-      sum(control$basis_price, 0),
-    sampled_charge = sum(control$vector_price, 0),
+    standing_charges = c(
+      (seq_len(standing) > design$intercept) * sum(control$basis_price, 0),
+      replace(rep(price, max(shared, 0)), shared, 0)
+    ),
+    sampled_charge = price,
     shape = control$hyperprior[["shape"]],
     rate = control$hyperprior[["rate"]]
   )
@@ -47,14 +53,61 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
   blocks <- start$blocks %||% empty_blocks(response$family)
   sources <- bind_design(design, problem$x)
   solution <- call_core(cpp_rvm, sources, response, blocks, solver)
+  finish <- if (response$family$conjugate) with_bounded_noise else in_turns
+  c(finish(solution, sources, response, solver), solver["exhaustive"])
+}
+
+#' Solve again if a learned noise has passed one of its bounds
+#'
+#' The best noise within its bounds is at that one.
+#'
+#' @param solution,solver Lists: the result and the settings of `cpp_rvm()`.
+#' @param sources List from `bind_design()`.
+#' @param response List from `encode_response()`.
+#' @return A list like `solution`.
+#' @noRd
+with_bounded_noise <- function(solution, sources, response, solver) {
   allowed <- within_limits(solution$parameters, response$family)
-  if (any(allowed != solution$parameters)) {
-    # The best noise within its bounds is at the bound that it passed.
-    response$family$parameters[] <- allowed
-    response$family$learned[] <- FALSE
-    solution <- call_core(cpp_rvm, sources, response, solution$blocks, solver)
+  if (all(allowed == solution$parameters)) {
+    return(solution)
   }
-  c(solution, solver["exhaustive"])
+  response$family$parameters[] <- allowed
+  response$family$learned[] <- FALSE
+  call_core(cpp_rvm, sources, response, solution$blocks, solver)
+}
+
+#' Learn a family's own parameters, in turns with the solver
+#'
+#' @inheritParams with_bounded_noise
+#' @return A list like `solution`.
+#' @noRd
+in_turns <- function(solution, sources, response, solver) {
+  free <- which(response$family$learned)
+  limits <- own_limits(response$family)
+  curvature <- diag(sum(response$weights) / 10, length(free))
+  evidence <- function(point, near) {
+    response$family$parameters[free] <- exp(point)
+    blocks <- near$blocks %||% solution$blocks
+    found <- call_core(cpp_family_evidence, sources, response, blocks)
+    found$gradient <- found$gradient[free]
+    c(found, list(value = found$log_evidence))
+  }
+  for (round in seq_len(if (length(free)) most_trials[["family"]] else 0)) {
+    best <- ascend(
+      evidence, log(solution$parameters[free]), limits, curvature,
+      family_tolerance, most_family_steps, function(...) NULL
+    )
+    gain <- best$value - best$values[1]
+    curvature <- best$curvature
+    posterior <- c("blocks", "parameters", "log_likelihood", "log_evidence")
+    solution[posterior] <- best[posterior]
+    if (gain < least_family_gain) break
+    response$family$parameters[] <- best$parameters
+    earlier <- solution$trace
+    solution <- call_core(cpp_rvm, sources, response, best$blocks, solver)
+    solution$trace <- Map(c, earlier, solution$trace)
+  }
+  solution
 }
 
 #' The candidate that is centred on each row's input

@@ -34,7 +34,8 @@ past_stall <- function(best, problem, control, scout) {
 #' @return List, a process; or `NULL`.
 #' @noRd
 noiseless_process <- function(best, problem, learned) {
-  if (is.null(learned) || !any(problem$response$family$learned) ||
+  family <- problem$response$family
+  if (is.null(learned) || !any(family$conjugate & family$learned) ||
     length(problem$rows) > most_stalled_rows) {
     return(NULL)
   }

@@ -56,7 +56,7 @@ print.summary.bayeskern_rvm <- function(x, ...) {
 #' @noRd
 print_weights <- function(weights, title, most) {
   if (NROW(weights) > 0) {
-    shown <- utils::head(order(-weights$gamma), most)
+    shown <- utils::head(order(-rowSums(cbind(weights$gamma))), most)
     writeLines(sprintf("\n%s (%d of %d):", title, length(shown), nrow(weights)))
     print(weights[shown, ], digits = 3, row.names = FALSE)
   }
@@ -67,8 +67,17 @@ print_weights <- function(weights, title, most) {
 #' @param fit A `bayeskern_rvm`.
 #' @return Named character vector.
 #' @noRd
+rvm_column_fields <- function(fit) {
+  c(
+    if (!is.null(fit$design$kernel)) kernel_fields(fit),
+    if (!is.null(fit$design$basis)) basis_fields(fit)
+  )
+}
+
+#' @rdname rvm_column_fields
+#' @noRd
 kernel_fields <- function(fit) {
-  weights <- nrow(relevance_vectors(fit))
+  weights <- sum(!is.na(weight_table(fit)$index))
   vectors <- length(fit$centre_rows)
   c(
     describe_kernel(fit),
@@ -78,7 +87,7 @@ kernel_fields <- function(fit) {
   )
 }
 
-#' @rdname kernel_fields
+#' @rdname rvm_column_fields
 #' @noRd
 basis_fields <- function(fit) {
   design <- fit$design
@@ -125,11 +134,10 @@ fit_fields.bayeskern_rvm <- function(fit) {
   iterations <- NROW(fit$trace)
   c(
     describe_data(fit),
-    if (has_kernel) kernel_fields(fit),
-    if (!is.null(fit$design$basis)) basis_fields(fit),
+    rvm_column_fields(fit),
     "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
     "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
-    hyperparameter_fields(fit$family$parameters, fit$family$learned),
+    family_fields(fit$family),
     Solver = paste0(
       fit$control$algorithm, ", ", if (!fit$converged) "NOT ", "converged",
       if (iterations > 1) paste(" after", count_of(iterations, "iteration"))

@@ -26,15 +26,91 @@ tightened_roots <- function(fit, problem) {
     wanted <- sample$weights * missed_curvature(margins, variances)
     curvature <- curvature + step * (wanted - curvature)
     for (k in which(lengths(roots) > 0)) {
-      gram <- call_core(
-        cpp_crossprod, curvature[, k] * whitened[[k]], whitened[[k]]
-      )
-      identity <- diag(nrow(gram))
-      shrinkers[[k]] <- backsolve(chol(identity + gram), identity)
+      shrinkers[[k]] <- shrinker(whitened[[k]], curvature[, k])
       variances[, k] <- rowSums(matrix_product(whitened[[k]], shrinkers[[k]])^2)
     }
   }
   Map(`%*%`, roots, shrinkers)
+}
+
+#' The matrix by which more curvature shrinks a root of a covariance
+#'
+#' @param whitened Double matrix. Some rows of the design, times that root.
+#' @param curvature Double vector. What each adds.
+#' @return Square double matrix.
+#' @noRd
+shrinker <- function(whitened, curvature) {
+  gram <- call_core(cpp_crossprod, curvature * whitened, whitened)
+  identity <- diag(nrow(gram))
+  backsolve(chol(identity + gram), identity)
+}
+
+#' The same for a family that is `graded`, such as counts that are mostly 0
+#'
+#' The average curvature grows exponentially with the variance, and would
+#' overshoot. So it is let in by stages, each of which shrinks the variance a
+#' little, until no row asks for more.
+#'
+#' @inheritParams tightened_roots
+#' @return Double matrix.
+#' @noRd
+graded_root <- function(fit, problem) {
+  root <- fit$blocks[[1]]$root
+  response <- replace(problem$response, "weights", problem["weights"])
+  response$family <- fit$family
+  # Student's bound has another curvature than the average.
+  if (length(root) == 0 || identical(fit$family$link, "identity")) {
+    return(root)
+  }
+  latent <- latent_prediction(fit, problem$x, "textbook")
+  mean <- latent$mean - fit$family$origin
+  missed <- function(rows, variances) {
+    at <- function(variances) {
+      call_core(
+        cpp_expected_likelihood, response_rows(response, rows),
+        mean[rows, , drop = FALSE], cbind(variances)
+      )$curvature[, 1]
+    }
+    pmax(at(variances) - at(0 * variances), 0)
+  }
+  variances <- latent$variance[, 1]
+  effect <- pmin(missed(seq_along(variances), variances) * variances, 1)
+  sample <- sample_by_effect(effect, max(most_tightening_rows, 4 * ncol(root)))
+  if (length(sample$rows) == 0) {
+    return(root)
+  }
+  x <- take_rows(problem$x, sample$rows)
+  whitened <- latent_roots.bayeskern_fit(fit, x, "textbook")[[1]]
+  variances <- variances[sample$rows]
+  allowed <- 1 / (length(variances) * variances)
+  curvature <- 0
+  repeat {
+    wanted <- sample$multiples * missed(sample$rows, variances)
+    curvature <- pmax(curvature, pmin(wanted, allowed, na.rm = TRUE))
+    shrinking <- shrinker(whitened, curvature)
+    if (!any(wanted > allowed, na.rm = TRUE)) break
+    variances <- rowSums(matrix_product(whitened, shrinking)^2)
+    allowed <- tightening_growth * allowed
+  }
+  root %*% shrinking
+}
+
+#' A systematic sample of rows, with chances in proportion to their effect
+#'
+#' @param effect Double vector.
+#' @param size Number. The most rows.
+#' @return A list of the integer vector `rows`, and the double vector of their
+#'   `multiples`: how many rows each stands for.
+#' @noRd
+sample_by_effect <- function(effect, size) {
+  if (!isTRUE(sum(effect) > 0)) {
+    return(list())
+  }
+  expected <- size * effect / sum(effect)
+  if (length(effect) <= size) expected[] <- 1
+  counts <- diff(floor(0.5 + c(0, cumsum(expected))))
+  rows <- which(counts > 0)
+  list(rows = rows, multiples = (counts / expected)[rows])
 }
 
 #' A sample of the rows whose curvature Laplace's approximation misses most
@@ -48,16 +124,9 @@ doubtful_rows <- function(fit, problem) {
   margins <- class_margins(fit$family, latent$mean)
   missed <- problem$weights *
     rowSums(missed_curvature(margins, latent$variance) * sqrt(latent$variance))
-  if (!(sum(missed) > 0)) {
-    return(list())
-  }
-  # Systematic sampling, with a chance in proportion to what is missed.
   most <- max(most_tightening_rows, 4 * weight_count(fit) / ncol(latent$mean))
-  expected <- most * missed / sum(missed)
-  if (length(missed) <= most) expected[] <- 1
-  counts <- diff(floor(0.5 + c(0, cumsum(expected))))
-  rows <- which(counts > 0)
-  list(rows = rows, weights = (problem$weights * counts / expected)[rows])
+  sample <- sample_by_effect(missed, most)
+  c(sample, list(weights = problem$weights[sample$rows] * sample$multiples))
 }
 
 #' How much more curvature rows have on average than at the mode

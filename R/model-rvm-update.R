@@ -9,6 +9,7 @@ extend_fit.bayeskern_rvm <- function(fit, before) {
   problem$x <- design$centres
 
   search <- new_search(fit$control, fit$hyperprior, training, fit$family)
+  search[names(fit$sharing)] <- fit$sharing
   candidates <- centre_candidates(problem, design)
   if (is_small_step(fit, before)) {
     search$nearly_solved <- TRUE

@@ -23,6 +23,8 @@
 #'   number. The precisions are chosen, and [vcov()] and [log_evidence()] are
 #'   computed, with that block-diagonal Hessian, which can only understate the
 #'   Laplace evidence.
+#' * Other [families] have Laplace's approximation too. Their own parameters
+#'   follow the gradient of its evidence, in turns with the solver.
 #'
 #' @section Paying for the choice:
 #' Among enough candidates some always fit the noise. So the evidence is not
@@ -84,6 +86,10 @@
 #'   outcome's units: `NULL` or [learn()] to learn it, a positive number to hold
 #'   it. A learned one is at least a millionth of the outcome's.
 #' @param link String: `"logit"`, or for two classes `"probit"`.
+#' @param family `NULL` to let the outcome choose; or for counts, proportions,
+#'   ranks, outliers or uneven noise, one of the [families].
+#' @param offset `NULL`, or a numeric vector that is added to the latent
+#'   function. It may use columns of `data`. See [bayeskern-data].
 #' @param hyperprior Numeric vector. The `shape` and `rate` of a Gamma prior on
 #'   each precision, which makes each weight's prior a Student t. Zeros are the
 #'   flat prior; others need `rvm_control(algorithm = "reestimate")`. With
@@ -122,36 +128,78 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
                 weights = NULL, precision = NULL, subset = NULL,
                 na.action = getOption("na.action"), # nolint: object_name.
                 scale = TRUE, intercept = TRUE, class_weights = NULL,
-                repeats = "auto", formula, data) {
+                repeats = "auto", family = NULL, offset = NULL, formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   if (!is.null(kernel) || is.null(basis)) check_is_kernel(kernel)
   noise <- as_noise(noise_sd)
-  check_choice(link, c("logit", "probit"), "link")
+  check_choice(link, class_links, "link")
   check_class(control, "rvm_control", "control", "a list from rvm_control()")
-  hyperprior <- as_hyperprior(hyperprior, control)
+  settings <- list(
+    kernel = kernel, basis = basis, control = control,
+    hyperprior = as_hyperprior(hyperprior, control), frame = environment()
+  )
+  named <- as_family(family, if (!missing(link)) link, noise)
+  readers <- lapply(list(kernel, basis, named$choice$kernel), input_readers)
   training <- training_data(
-    match.call(), environment(), parent.frame(),
-    c(input_readers(kernel), input_readers(basis))
+    match.call(), environment(), parent.frame(), do.call(c, readers),
+    family = named
   )
-  problem <- new_problem(training, choose_family(training, link, noise))
+  steps <- list(
+    prepare = prepare_rvm, learn = learn_lone_rvm,
+    learn_together = learn_shared_rvms, finish = finish_rvm
+  )
+  fit_with_family(
+    choose_family(training, link, noise, named), training, settings, steps
+  )
+}
 
-  search <- new_search(control, hyperprior, training, problem$response$family)
-  kernel <- with_learned_maps(
-    kernel, problem, training$blueprint,
-    sparse = TRUE
+#' Lay out the job of fitting an RVM
+#'
+#' @inheritParams fit_with_family
+#' @return A list of the `training`, the `settings`, the `problem`, its
+#'   `design`, the control for the `search`, and the `dense` kernel of a judge.
+#' @noRd
+prepare_rvm <- function(family, training, settings) {
+  blueprint <- training$blueprint
+  problem <- new_problem(training, family)
+  search <- new_search(
+    settings$control, settings$hyperprior, training, problem$response$family,
+    settings$frame
   )
-  design <- new_design(hold_scale(kernel), basis, problem$x, training$blueprint)
+  kernel <- with_learned_maps(settings$kernel, problem, blueprint, TRUE)
+  design <- new_design(hold_scale(kernel), settings$basis, problem$x, blueprint)
   problem$x <- design$centres
-  check_rvm_size(problem, design, control, centre_candidates(problem, design))
-  dense <- judge_kernel(kernel, problem$x, training$blueprint)
-  scout <- new_scout(design, dense, problem, training$blueprint)
-  learned <- learn_rvm(problem, design, search, scout)
-  fit <- new_rvm(training, problem, learned$design, learned$solution)
-  fit[c("control", "hyperprior")] <- list(control, hyperprior)
+  check_rvm_size(problem, design, search, centre_candidates(problem, design))
+  dense <- judge_kernel(kernel, problem$x, blueprint)
+  mget(c("training", "settings", "problem", "design", "search", "dense"))
+}
+
+#' Learn the RVM of one outcome
+#'
+#' @param job List from `prepare_rvm()`.
+#' @return List from `learn_rvm()`, with what a `scout` learned from all rows.
+#' @noRd
+learn_lone_rvm <- function(job) {
+  scout <- new_scout(job$design, job$dense, job$problem, job$training$blueprint)
+  learned <- learn_rvm(job$problem, job$design, job$search, scout)
+  c(learned, list(scout = scout$learned))
+}
+
+#' Make the fit of an RVM that has learned its kernel and its vectors
+#'
+#' @inheritParams learn_lone_rvm
+#' @param learned List from `learn_lone_rvm()`.
+#' @return A `bayeskern_rvm`.
+#' @noRd
+finish_rvm <- function(job, learned) {
+  fit <- new_rvm(job$training, job$problem, learned$design, learned$solution)
+  fit[c("control", "hyperprior")] <- job$settings[c("control", "hyperprior")]
   diagnose_rvm(fit)
   check_noise_floor(fit$family)
-  with_optimism(with_calibration(fit, problem, dense, learned = scout$learned))
+  with_optimism(
+    with_calibration(fit, job$problem, job$dense, learned = learned$scout)
+  )
 }
 
 #' Complete a control for the solver

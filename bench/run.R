@@ -12,7 +12,7 @@ setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
 parts <- c(
   "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
   "tables", "calibration", "tipping", "gp", "beta", "peers", "linear",
-  "kernels", "online", "interrupts", "searches"
+  "kernels", "online", "interrupts", "searches", "families"
 )
 for (part in parts) source(paste0(part, ".R"))
 
@@ -29,7 +29,9 @@ tables <- list(
   ard_classes = function() {
     accuracy_table(class_tables, kern_rbf(ard = TRUE), c(RVM = "rvm"))
   },
-  searches = searches_table,
+  searches = searches_table, families = families_table,
+  outliers = outliers_table, uneven = uneven_table, several = several_table,
+  counts = counts_table,
   intervals = intervals_table, probabilities = probabilities_table,
   defaults = defaults_table, ard = ard_table, tipping = tipping_table,
   quality = quality_table, kernels = kernels_table, strings = strings_table,

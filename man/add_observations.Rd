@@ -14,7 +14,8 @@ add_observations(fit, ...)
   ...,
   data = NULL,
   weights = NULL,
-  precision = NULL
+  precision = NULL,
+  offset = NULL
 )
 }
 \arguments{
@@ -29,11 +30,14 @@ a data frame that holds the outcome too.}
 
 \item{data}{Data frame with the inputs and the outcome, in place of \code{x}.}
 
-\item{weights}{\code{NULL}, or a numeric vector of case weights for the new rows.}
+\item{weights}{\code{NULL}, or a numeric vector of case weights for the new rows.
+Like \code{precision} and \code{offset}, it may use their columns.}
 
 \item{precision}{\code{NULL}, or a numeric vector: the \link[=bayeskern-data]{precision}
-of the new rows. A fit that was given one needs it. It may use their
-columns.}
+of the new rows. A fit that was given one needs it.}
+
+\item{offset}{\code{NULL}, or a numeric vector, as for
+\link[=predict.bayeskern_fit]{predict()}.}
 }
 \value{
 A fit of the same class.
@@ -84,6 +88,13 @@ and given those the result is that of one fit to all the rows. Exact
 regression extends its Cholesky factor, so a row added to N costs \eqn{N^2}
 and not \eqn{N^3}. The approximations are computed anew, and any draws of
 the hyperparameters in the error bars are weighed by the new rows.
+}
+
+\section{Families}{
+
+A family's own parameters go as the noise does: an RVM learns them again, and
+a process keeps them. A varying noise is updated under the kernel that it
+had. A fit to ordered classes, or with an offset, takes no new class.
 }
 
 \section{Beta classifiers}{

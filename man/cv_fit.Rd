@@ -42,8 +42,9 @@ share training rows.
 \item \code{predictions}: a data frame with each \code{row} of \code{data} that was used, its
 \code{fold} and \code{weight}, and the \code{observed} and \code{predicted} outcome.
 Regression adds the interval \code{lwr} to \code{upr}, the \code{log_density}, and the
-\code{quantile} of the outcome among those intervals. Classification adds
-\code{prob}, a matrix with a column for each level.
+\code{quantile} of the outcome among those intervals, which for a count is
+drawn within its step. Classification adds \code{prob}, a matrix with a column
+for each level.
 \item \code{confusion}: for classes, a table of observed by predicted.
 \item \code{level}, and the model's \code{call}.
 }
@@ -82,6 +83,8 @@ change the fits, but not how they are scored.\tabular{lll}{
 
 
 A regression without error bars has \code{NA} for \code{log_density} and \code{coverage}.
+The limits of a count are whole numbers, so they cover more than \code{level}.
+Several outcomes have each score, as in \code{rmse.fat}.
 }
 
 \examples{

@@ -21,7 +21,7 @@
 
 \method{fitted}{bayeskern_fit}(object, ...)
 
-\method{residuals}{bayeskern_fit}(object, ...)
+\method{residuals}{bayeskern_fit}(object, type = "response", ...)
 
 \method{sigma}{bayeskern_fit}(object, ...)
 
@@ -50,6 +50,8 @@
 
 \item{...}{Must be empty.}
 
+\item{type}{String: \code{"response"}, \code{"pearson"} or \code{"quantile"}.}
+
 \item{nsim}{Whole number. How many sets of outcomes to draw.}
 
 \item{seed}{\code{NULL}, or a number for \code{\link[=set.seed]{set.seed()}}, as in \code{\link[stats:simulate]{stats::simulate()}}.}
@@ -68,15 +70,21 @@ central credible intervals of those weights. Those of a linear model are
 \item \code{fitted()}: what \code{\link[=predict]{predict()}} gives for the training rows.
 \item \code{residuals()}: a numeric vector, outcome minus prediction. For two classes
 it is the indicator of the second minus its probability, and for more a
-matrix of these.
-\item \code{sigma()}: a number, the standard deviation of the noise, at a
-\link[=bayeskern-data]{precision} of 1.
+matrix of these. Pearson residuals are divided by the outcome's standard
+deviation at that prediction (for Student's t, by its scale). Quantile
+residuals are the normal quantiles of each outcome's place in its
+distribution there, so under the right model they are standard normal. For
+counts and classes that place is drawn with R's generator (Dunn and Smyth,
+1996).
+\item \code{sigma()}: a number for each outcome, the standard deviation of the noise,
+at a \link[=bayeskern-data]{precision} of 1.
 \item \code{nobs()}: an integer, the number of rows with positive weight.
 \item \code{formula()}: a formula.
 \item \code{logLik()}: the log likelihood at the posterior mode, with the effective
 number of parameters as \code{df}.
 \item \code{simulate()}: a data frame with a column of outcomes for each draw, from
-the posterior predictive distribution at the training inputs.
+the posterior predictive distribution at the training inputs. With trials,
+or several outcomes, each column is a matrix.
 }
 }
 \description{
@@ -88,4 +96,8 @@ cbind(coef(fit), confint(fit))
 logLik(fit)
 head(simulate(fit, 2, seed = 1))
 update(fit, kernel = kern_linear())
+}
+\references{
+Dunn, P. K. and Smyth, G. K. (1996). Randomized quantile
+residuals. \emph{Journal of Computational and Graphical Statistics}, 5, 236-244.
 }

@@ -22,6 +22,8 @@ gaussian_process(
   intercept = TRUE,
   class_weights = NULL,
   repeats = "auto",
+  family = NULL,
+  offset = NULL,
   formula,
   data
 )
@@ -42,8 +44,9 @@ outcome's units: \code{NULL} or \code{\link[=learn]{learn()}} to learn it, a num
 
 \item{link}{String: \code{"logit"}, or for two classes \code{"probit"}.}
 
-\item{inference}{For classes, a string: \code{"laplace"}, \code{"ep"} or
-\code{"variational"}. \code{NULL} chooses: see "Classification".}
+\item{inference}{For classes or another \code{family} than the Gaussian, a string:
+\code{"laplace"}, \code{"ep"} or \code{"variational"}. \code{NULL} chooses: see
+"Classification" and \link{families}.}
 
 \item{inducing}{\code{NULL} for none; a whole number of training rows to choose;
 or the inputs themselves, as for \link[=predict.bayeskern_fit]{predict()}. Rows
@@ -77,6 +80,12 @@ common.}
 
 \item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
 a row are while hyperparameters are learned; see \link{bayeskern-data}.}
+
+\item{family}{\code{NULL} to let the outcome choose; or for counts, proportions,
+ranks, outliers or uneven noise, one of the \link{families}.}
+
+\item{offset}{\code{NULL}, or a numeric vector that is added to the latent
+function. It may use columns of \code{data}. See \link{bayeskern-data}.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 

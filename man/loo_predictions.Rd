@@ -12,7 +12,7 @@ loo_predictions(fit, ...)
 \item{...}{Must be empty.}
 }
 \value{
-A numeric vector, like that of \code{\link[=fitted]{fitted()}}.
+A numeric vector or matrix, like that of \code{\link[=fitted]{fitted()}}.
 }
 \description{
 The prediction for each training row from all the others, in closed form,

@@ -63,9 +63,9 @@ optional.
 
 
 The engine is \code{"bayeskern"}. \code{parsnip::set_engine()} passes on any other
-argument of the model, such as \code{kernel} or \code{link}. To set or tune the
-\code{lengthscale} of another kernel than \code{\link[=kern_rbf]{kern_rbf()}}, give its constructor, as
-in \code{set_engine("bayeskern", kernel = kern_matern)}.
+argument of the model, such as \code{kernel} or \code{\link[=families]{family}}. To set or
+tune the \code{lengthscale} of another kernel than \code{\link[=kern_rbf]{kern_rbf()}}, give its
+constructor, as in \code{set_engine("bayeskern", kernel = kern_matern)}.
 
 \code{param_lengthscale()} and \code{param_noise_sd()} describe the two parameters for
 the grids of dials. The noise is in the outcome's units, so its range has no

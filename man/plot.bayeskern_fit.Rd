@@ -52,7 +52,10 @@ The plot of the fit depends on the number of input variables:
 }
 
 
-Relevance vectors are circled. At most 3,000 training rows are drawn.
+Relevance vectors are circled. At most 3,000 training rows are drawn. Curves
+are on the outcome's scale, for a row of typical precision, offset and
+trials. Under an offset the rows are drawn as if they had that typical one.
+Several outcomes get a panel each.
 }
 \examples{
 fit <- rvm(accel ~ times, MASS::mcycle)

@@ -10,11 +10,24 @@
 \usage{
 posterior_function(fit, ...)
 
-\method{posterior_function}{bayeskern_fit}(fit, newdata = NULL, ..., variance = "calibrated")
+\method{posterior_function}{bayeskern_fit}(
+  fit,
+  newdata = NULL,
+  ...,
+  variance = "calibrated",
+  offset = NULL
+)
 
 draw_functions(fit, ...)
 
-\method{draw_functions}{bayeskern_fit}(fit, newdata = NULL, n = 1, ..., variance = "calibrated")
+\method{draw_functions}{bayeskern_fit}(
+  fit,
+  newdata = NULL,
+  n = 1,
+  ...,
+  variance = "calibrated",
+  offset = NULL
+)
 
 \method{draw_functions}{bayeskern_kernel}(fit, newdata, n = 1, ...)
 }
@@ -31,13 +44,15 @@ the training rows.}
 \link[=predict.bayeskern_fit]{predict()}. The augmented error bars have no joint
 form, so an RVM without calibrated ones gives the textbook's here.}
 
+\item{offset}{As for \link[=predict.bayeskern_fit]{predict()}.}
+
 \item{n}{Whole number. How many functions to draw.}
 }
 \value{
 \code{posterior_function()} gives a list of a numeric vector \code{mean} and a
 matrix \code{cov}. \code{draw_functions()} gives a numeric matrix with a row for each
-input and a column for each draw. With more than two classes, each of these
-has one more dimension, the last, for the class.
+input and a column for each draw. With more than two classes, or several
+outcomes, each of these has one more dimension, the last, for those.
 }
 \description{
 \code{posterior_function()} gives the joint Gaussian posterior of the latent

@@ -15,7 +15,9 @@
   threshold = NULL,
   at = NULL,
   variance = "calibrated",
-  precision = NULL
+  precision = NULL,
+  offset = NULL,
+  trials = NULL
 )
 }
 \arguments{
@@ -24,26 +26,30 @@
 \item{newdata}{A data frame, matrix or vector of inputs, matched to the
 training inputs by name. \code{NULL} stands for the training rows.}
 
-\item{type}{String. For regression \code{"response"} (the default), \code{"latent"}
-(the same) or \code{"density"}. For classification \code{"class"} (the default),
-\code{"prob"}, or \code{"latent"}, the function before the link. A
-\code{\link[=beta_classifier]{beta_classifier()}} has instead \code{"shape"}, the parameters of its beta or
-Dirichlet posterior.}
+\item{type}{String. For numbers \code{"response"} (the outcome's mean, and the
+default), \code{"density"}, or \code{"latent"}, the function before any link. For
+classes \code{"class"} (the default), \code{"prob"} or \code{"latent"}; with
+\code{family = binomial()} also \code{"response"}, the second one's probability. A
+\code{\link[=beta_classifier]{beta_classifier()}} has in place of \code{"latent"} the type \code{"shape"}, the
+parameters of its beta or Dirichlet posterior.}
 
 \item{...}{Must be empty.}
 
 \item{se.fit}{Logical. Also give the posterior standard deviation of the
-latent function?}
+latent function? For \code{"response"} it is multiplied by the slope of the
+inverse link, as in \code{\link[=predict.glm]{predict.glm()}}.}
 
-\item{interval}{String: \code{"none"}, \code{"confidence"} (for the latent function or
-the probabilities) or \code{"prediction"} (for a new numeric outcome).}
+\item{interval}{String: \code{"none"}, \code{"confidence"} (for the latent function,
+the mean or the probabilities) or \code{"prediction"} (for a new numeric
+outcome).}
 
 \item{level}{Number between 0 and 1. The probability within an interval.}
 
 \item{threshold}{Number between 0 and 1, or \code{NULL} for a half. Of two
 classes, the second is predicted where its probability is above this.}
 
-\item{at}{Numeric vector. The outcome values for \code{type = "density"}.}
+\item{at}{Numeric vector. The outcome values for \code{type = "density"}; with
+trials, the numbers of successes.}
 
 \item{variance}{String: \code{"calibrated"}, \code{"augmented"} or \code{"textbook"}. See
 "Error bars".}
@@ -51,14 +57,22 @@ classes, the second is predicted where its probability is above this.}
 \item{precision}{\code{NULL}, or a numeric vector: the \link[=bayeskern-data]{precision}
 of the outcomes, for prediction intervals and densities. It may use columns
 of \code{newdata}. By default the training rows have their own, and others 1.}
+
+\item{offset}{\code{NULL}, or a numeric vector: the whole offset of each row. It
+may use columns of \code{newdata}. By default the model's own is computed from
+those.}
+
+\item{trials}{\code{NULL}, or a numeric vector: the number of trials of each row,
+for prediction intervals and densities. It may use columns of \code{newdata}. By
+default it is the sum of their successes and failures.}
 }
 \value{
 One result for each row of \code{newdata}, \code{NA} where an input is missing:
 \itemize{
 \item a numeric vector, or a factor for \code{"class"};
 \item a matrix for \code{"prob"} and \code{"shape"} (a column for each level), for
-\code{"density"} (a column for each of \code{at}) and for the latent values of more
-than two classes;
+\code{"density"} (a column for each of \code{at}), for the latent values of more
+than two classes, and for several outcomes, whose densities are a list;
 \item with \code{interval}, a matrix of \code{fit}, \code{lwr} and \code{upr}, or a list of those
 three where each is a matrix;
 \item with \code{se.fit}, a list of \code{fit}, \code{se.fit} and \code{residual.scale}, the sd
@@ -98,6 +112,15 @@ Its latent mean is their average. Its variance is at least the largest of
 theirs, plus \eqn{1 + 1/K} times the variance between their means. \code{\link[=cv_fit]{cv_fit()}}
 does the same. \code{\link[=posterior_function]{posterior_function()}}, draws and \code{\link[=add_observations]{add_observations()}} refuse
 such a level.
+}
+
+\section{Counts and other families}{
+
+Under a link, the outcome's mean is averaged over the latent error too. For
+the log link that gives \eqn{\exp(m + v / 2)}, which grows away from the
+data. It is kept within the 95\% confidence interval. A prediction interval
+has the quantiles of a new outcome, by quadrature over the same error. Those
+of a count are whole numbers, so the interval holds at least its \code{level}.
 }
 
 \section{Probabilities}{

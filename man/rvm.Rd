@@ -22,6 +22,8 @@ rvm(
   intercept = TRUE,
   class_weights = NULL,
   repeats = "auto",
+  family = NULL,
+  offset = NULL,
   formula,
   data
 )
@@ -79,6 +81,12 @@ common.}
 \item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
 a row are while hyperparameters are learned; see \link{bayeskern-data}.}
 
+\item{family}{\code{NULL} to let the outcome choose; or for counts, proportions,
+ranks, outliers or uneven noise, one of the \link{families}.}
+
+\item{offset}{\code{NULL}, or a numeric vector that is added to the latent
+function. It may use columns of \code{data}. See \link{bayeskern-data}.}
+
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
 \item{data}{A data frame with the formula's variables.}
@@ -114,6 +122,8 @@ of the Hessian between classes, so that the cost grows linearly with their
 number. The precisions are chosen, and \code{\link[=vcov]{vcov()}} and \code{\link[=log_evidence]{log_evidence()}} are
 computed, with that block-diagonal Hessian, which can only understate the
 Laplace evidence.
+\item Other \link{families} have Laplace's approximation too. Their own parameters
+follow the gradient of its evidence, in turns with the solver.
 }
 }
 

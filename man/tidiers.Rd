@@ -40,6 +40,7 @@ and on request \code{conf.low} and \code{conf.high}. Without error bars these ar
 model does not have.
 \item \code{augment()} has the data and \code{.fitted}. Regression adds \code{.resid} where
 the outcome is known, and classification \verb{.prob_<level>} for each level.
+For several outcomes, each of these is a matrix.
 }
 }
 \description{

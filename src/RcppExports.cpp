@@ -212,6 +212,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_expected_likelihood
+Rcpp::List cpp_expected_likelihood(const Rcpp::List& response, SEXP mean, SEXP variance, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_expected_likelihood(SEXP responseSEXP, SEXP meanSEXP, SEXP varianceSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type mean(meanSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variance(varianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_expected_likelihood(response, mean, variance, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_design_matrix
 Rcpp::NumericMatrix cpp_design_matrix(const Rcpp::List& sources, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_design_matrix(SEXP sourcesSEXP, SEXP runtimeSEXP) {
@@ -246,6 +259,19 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< bool >::type with_gradient(with_gradientSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_linear_posterior(sources, response, blocks, with_gradient, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_family_evidence
+Rcpp::List cpp_family_evidence(const Rcpp::List& sources, const Rcpp::List& response, const Rcpp::List& blocks, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_family_evidence(SEXP sourcesSEXP, SEXP responseSEXP, SEXP blocksSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type blocks(blocksSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_family_evidence(sources, response, blocks, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -456,9 +482,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_input_slopes", (DL_FUNC) &_bayeskern_cpp_input_slopes, 3},
     {"_bayeskern_cpp_predictive_mean", (DL_FUNC) &_bayeskern_cpp_predictive_mean, 4},
     {"_bayeskern_cpp_likelihood", (DL_FUNC) &_bayeskern_cpp_likelihood, 3},
+    {"_bayeskern_cpp_expected_likelihood", (DL_FUNC) &_bayeskern_cpp_expected_likelihood, 4},
     {"_bayeskern_cpp_design_matrix", (DL_FUNC) &_bayeskern_cpp_design_matrix, 2},
     {"_bayeskern_cpp_design_gradient", (DL_FUNC) &_bayeskern_cpp_design_gradient, 3},
     {"_bayeskern_cpp_linear_posterior", (DL_FUNC) &_bayeskern_cpp_linear_posterior, 5},
+    {"_bayeskern_cpp_family_evidence", (DL_FUNC) &_bayeskern_cpp_family_evidence, 4},
     {"_bayeskern_cpp_linear_latent", (DL_FUNC) &_bayeskern_cpp_linear_latent, 4},
     {"_bayeskern_cpp_least_squares_factor", (DL_FUNC) &_bayeskern_cpp_least_squares_factor, 5},
     {"_bayeskern_cpp_spectrum", (DL_FUNC) &_bayeskern_cpp_spectrum, 3},

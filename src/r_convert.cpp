@@ -2,7 +2,6 @@
 
 #include <cmath>
 
-#include "likelihood/families.h"
 #include "simd/primitives.h"
 
 namespace bayeskern::r {
@@ -73,26 +72,29 @@ Design make_design(const Rcpp::List& sources) {
   return Design(kernels);
 }
 
-LikelihoodPointer make_likelihood(const Rcpp::List& family) {
+Family read_family(const Rcpp::List& family) {
   const Vector values = view_vector(family["parameters"]);
   const Vector least = view_vector(family["least"]);
   const auto learned = Rcpp::as<std::vector<bool>>(family["learned"]);
   require(least.size() == values.size() && length(learned) == values.size(),
           "The family has the wrong number of parameters.");
-  Family described{Rcpp::as<std::string>(family["name"]), Rcpp::as<int>(family["outputs"]), {}};
+  Family described{Rcpp::as<std::string>(family["name"]), "", Rcpp::as<int>(family["outputs"]), {}};
+  if (family.containsElementNamed("link")) described.link = Rcpp::as<std::string>(family["link"]);
   for (Index i = 0; i < values.size(); ++i) {
     described.parameters.push_back({values[i], learned[i], least[i]});
   }
-  return bayeskern::make_likelihood(described);
+  return described;
 }
 
 Response make_response(const Rcpp::List& response) {
-  const Rcpp::NumericVector y = response["y"];
-  const Vector precisions = response.containsElementNamed("precision")
-                                ? Vector(view_vector(response["precision"]))
-                                : Vector::Ones(y.size());
-  return {view_vector(y), view_vector(response["weights"]), precisions,
-          make_likelihood(response["family"])};
+  const Vector y = view_vector(response["y"]);
+  const auto column = [&](const char* name, double otherwise) {
+    return response.containsElementNamed(name) ? Vector(view_vector(response[name]))
+                                               : Vector::Constant(y.size(), otherwise);
+  };
+  return {{y, view_vector(response["weights"]), column("precision", 1), column("trials", 1),
+           column("offset", 0), column("guess", 0)},
+          read_family(response["family"])};
 }
 
 Start LinearProblem::start(const Rcpp::List& blocks) const {
@@ -112,7 +114,8 @@ std::unique_ptr<Posterior> LinearProblem::posterior(Context& context,
 Rcpp::List wrap_posterior(Context& context, const Posterior& posterior) {
   using Rcpp::Named;
   const double noise_sd = 1 / std::sqrt(posterior.noise.precision);
-  const Vector parameters = posterior.response.likelihood().parameters(posterior.noise);
+  const Vector parameters = posterior.response.parameters(posterior.noise);
+  const double peak = posterior.response.log_peak();
   Rcpp::List blocks;
   for (const WeightBlock& block : posterior.blocks) {
     const Matrix root = noise_sd * block.factor.inverse_root(context);
@@ -122,8 +125,8 @@ Rcpp::List wrap_posterior(Context& context, const Posterior& posterior) {
         Named("mean") = wrap_vector(block.mean), Named("root") = wrap_matrix(root)));
   }
   return Rcpp::List::create(Named("blocks") = blocks, Named("parameters") = wrap_vector(parameters),
-                            Named("log_likelihood") = posterior.log_likelihood,
-                            Named("log_evidence") = posterior.log_evidence);
+                            Named("log_likelihood") = posterior.log_likelihood + peak,
+                            Named("log_evidence") = posterior.log_evidence + peak);
 }
 
 }  // namespace bayeskern::r

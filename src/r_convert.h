@@ -35,8 +35,8 @@ Context make_context(const Rcpp::List& runtime);
 KernelPointer make_kernel(const Rcpp::List& bound);
 Design make_design(const Rcpp::List& sources);
 
-// From a family, and from a list of `y`, `weights` and a `family`.
-LikelihoodPointer make_likelihood(const Rcpp::List& family);
+// From a family, and from the result of encode_response().
+Family read_family(const Rcpp::List& family);
 Response make_response(const Rcpp::List& response);
 
 // A linear model's columns and response. It must outlive its posteriors, which refer to both.

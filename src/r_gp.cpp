@@ -35,7 +35,7 @@ Rcpp::NumericMatrix wrap_lower(const Matrix& lower) {
   return result;
 }
 
-Rcpp::List wrap_inference(const gp::Inference& inference) {
+Rcpp::List wrap_inference(const gp::Inference& inference, double peak) {
   using Rcpp::Named;
   Rcpp::List blocks;
   for (const gp::Block& block : inference.blocks) {
@@ -44,8 +44,8 @@ Rcpp::List wrap_inference(const gp::Inference& inference) {
                                         Named("root") = r::wrap_matrix(block.root)));
   }
   return Rcpp::List::create(
-      Named("log_evidence") = inference.log_evidence,
-      Named("log_likelihood") = inference.log_likelihood, Named("jitter") = inference.jitter,
+      Named("log_evidence") = inference.log_evidence + peak,
+      Named("log_likelihood") = inference.log_likelihood + peak, Named("jitter") = inference.jitter,
       Named("converged") = inference.converged, Named("state") = r::wrap_matrix(inference.state),
       Named("gradient") = r::wrap_vector(inference.gradient),
       Named("family_gradient") = r::wrap_vector(inference.family_gradient),
@@ -89,8 +89,10 @@ Rcpp::List cpp_gp_infer(const Rcpp::List& prior, const Rcpp::List& response,
                         const std::string& method, SEXP start, const std::string& wanted,
                         const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  return wrap_inference(infer(context, prior, r::make_response(response), method,
-                              r::view_matrix(start), as_wanted(wanted)));
+  const Response observed = r::make_response(response);
+  return wrap_inference(
+      infer(context, prior, observed, method, r::view_matrix(start), as_wanted(wanted)),
+      observed.log_peak());
 }
 
 // [[Rcpp::export(rng = false)]]

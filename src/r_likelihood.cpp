@@ -2,12 +2,23 @@
 
 using namespace bayeskern;
 
+namespace {
+
+ConstMatrixMap view_latent(SEXP latent, const Response& response) {
+  const ConstMatrixMap values = r::view_matrix(latent);
+  require(values.rows() == response.size() && values.cols() == response.outputs(),
+          "The latent values do not suit the response.");
+  return values;
+}
+
+}  // namespace
+
 // The outcome's mean, averaged over independent normal latent values.
 // [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_predictive_mean(const Rcpp::List& family, SEXP mean, SEXP variance,
                                         const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  const LikelihoodPointer likelihood = r::make_likelihood(family);
+  const LikelihoodPointer likelihood = make_likelihood(r::read_family(family));
   const ConstMatrixMap means = r::view_matrix(mean);
   const ConstMatrixMap variances = r::view_matrix(variance);
   require(means.cols() == likelihood->outputs() && variances.cols() == means.cols() &&
@@ -22,8 +33,7 @@ Rcpp::NumericMatrix cpp_predictive_mean(const Rcpp::List& family, SEXP mean, SEX
 }
 
 // The log likelihood and its derivatives, as the solvers see them.
-// Each matrix holds the derivatives by its column's own latent function. `weighted` says that they
-// include the rows' weights, as the value does.
+// Each matrix holds the derivatives by its column's own latent function, with the rows' weights.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_likelihood(const Rcpp::List& response, SEXP latent, const Rcpp::List& runtime) {
   using Rcpp::Named;
@@ -31,9 +41,7 @@ Rcpp::List cpp_likelihood(const Rcpp::List& response, SEXP latent, const Rcpp::L
   const Response observed = r::make_response(response);
   const Likelihood& likelihood = observed.likelihood();
   const Index outputs = likelihood.outputs();
-  const ConstMatrixMap values = r::view_matrix(latent);
-  require(values.rows() == observed.size() && values.cols() == outputs,
-          "The latent values do not suit the response.");
+  const ConstMatrixMap values = view_latent(latent, observed);
 
   Matrix slope(observed.size(), outputs);
   Matrix curvature(observed.size(), outputs);
@@ -45,9 +53,24 @@ Rcpp::List cpp_likelihood(const Rcpp::List& response, SEXP latent, const Rcpp::L
     skew.col(k) = likelihood.skew(context, observed.rows(), values, only_own).col(k);
   }
   return Rcpp::List::create(
-      Named("value") = value, Named("slope") = r::wrap_matrix(slope),
+      Named("value") = value + observed.log_peak(), Named("slope") = r::wrap_matrix(slope),
       Named("curvature") = r::wrap_matrix(curvature), Named("skew") = r::wrap_matrix(skew),
-      Named("family_gradient") =
-          r::wrap_vector(likelihood.parameter_gradient(observed.rows(), values)),
-      Named("conjugate") = likelihood.conjugate(), Named("weighted") = true);
+      Named("clipped") = r::wrap_matrix(likelihood.clipped(observed.rows(), values)),
+      Named("conjugate") = likelihood.conjugate());
+}
+
+// The `value` and `curvature` of the log likelihood, averaged over independent normal latent
+// values.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_expected_likelihood(const Rcpp::List& response, SEXP mean, SEXP variance,
+                                   const Rcpp::List& runtime) {
+  r::make_context(runtime).check_interrupt();
+  const Response observed = r::make_response(response);
+  const ConstMatrixMap means = view_latent(mean, observed);
+  Matrix curvature(means.rows(), means.cols());
+  Matrix shift(means.rows(), means.cols());
+  const double value = observed.likelihood().expected_log(
+      observed.rows(), means, view_latent(variance, observed), curvature, shift);
+  return Rcpp::List::create(Rcpp::Named("value") = value + observed.log_peak(),
+                            Rcpp::Named("curvature") = r::wrap_matrix(curvature));
 }

@@ -45,6 +45,18 @@ Rcpp::List cpp_linear_posterior(const Rcpp::List& sources, const Rcpp::List& res
   return result;
 }
 
+// The posterior, with the evidence's `gradient` by the logarithms of the family's parameters.
+// [[Rcpp::export(rng = false)]]
+Rcpp::List cpp_family_evidence(const Rcpp::List& sources, const Rcpp::List& response,
+                               const Rcpp::List& blocks, const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  const r::LinearProblem problem(sources, response);
+  const auto posterior = problem.posterior(context, blocks);
+  Rcpp::List result = r::wrap_posterior(context, *posterior);
+  result["gradient"] = r::wrap_vector(family_gradient(context, *posterior));
+  return result;
+}
+
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_linear_latent(const Rcpp::List& sources, const Rcpp::List& blocks,
                              bool with_variance, const Rcpp::List& runtime) {

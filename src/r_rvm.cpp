@@ -10,7 +10,8 @@ using namespace bayeskern;
 
 namespace {
 
-SolverSettings make_settings(const Rcpp::List& list, const Design& design) {
+SolverSettings make_settings(const Rcpp::List& list, const r::LinearProblem& problem) {
+  const Design& design = problem.design();
   SolverSettings settings;
   settings.standing = r::as_indices(list["standing"], design.columns());
   settings.sampled = r::as_indices(list["sampled"], design.columns());
@@ -27,18 +28,19 @@ SolverSettings make_settings(const Rcpp::List& list, const Design& design) {
   settings.shape = Rcpp::as<double>(list["shape"]);
   settings.rate = Rcpp::as<double>(list["rate"]);
   if (list.containsElementNamed("report")) {
-    settings.report = [report = Rcpp::as<Rcpp::Function>(list["report"])](const Iteration& state) {
-      report(state.log_evidence, static_cast<int>(state.weights));
+    settings.report = [report = Rcpp::as<Rcpp::Function>(list["report"]),
+                       peak = problem.response().log_peak()](const Iteration& state) {
+      report(state.log_evidence + peak, static_cast<int>(state.weights));
     };
   }
   return settings;
 }
 
-Rcpp::List wrap_trace(const std::vector<Iteration>& trace) {
+Rcpp::List wrap_trace(const std::vector<Iteration>& trace, double peak) {
   Rcpp::NumericVector log_evidence(length(trace));
   Rcpp::IntegerVector weights(length(trace));
   for (Index i = 0; i < length(trace); ++i) {
-    log_evidence[i] = trace[i].log_evidence;
+    log_evidence[i] = trace[i].log_evidence + peak;
     weights[i] = static_cast<int>(trace[i].weights);
   }
   return Rcpp::List::create(Rcpp::Named("log_evidence") = log_evidence,
@@ -52,7 +54,7 @@ Rcpp::List cpp_rvm(const Rcpp::List& sources, const Rcpp::List& response, const 
                    const Rcpp::List& solver, const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
   const r::LinearProblem problem(sources, response);
-  const SolverSettings settings = make_settings(solver, problem.design());
+  const SolverSettings settings = make_settings(solver, problem);
   const Solution solution =
       Rcpp::as<std::string>(solver["algorithm"]) == "reestimate"
           ? solve_by_reestimation(context, problem.design(), problem.response(), settings)
@@ -61,7 +63,7 @@ Rcpp::List cpp_rvm(const Rcpp::List& sources, const Rcpp::List& response, const 
   Rcpp::List result = r::wrap_posterior(context, *solution.posterior);
   result["converged"] = solution.converged;
   result["searched"] = static_cast<int>(solution.candidates_searched);
-  result["trace"] = wrap_trace(solution.trace);
+  result["trace"] = wrap_trace(solution.trace, problem.response().log_peak());
   return result;
 }
 

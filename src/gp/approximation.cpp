@@ -99,9 +99,9 @@ class SiteSearch {
  private:
   Index size() const { return least_.size(); }
 
-  // Those of latent functions known to equal the likelihood's first guess.
+  // Those of latent functions known to equal the response's first guess.
   Vector first_sites() const {
-    const Matrix guess = response_.likelihood().first_guess(response_.rows());
+    const Matrix guess = response_.first_guess();
     const Matrix zero = Matrix::Zero(guess.rows(), guess.cols());
     return flatten(
         propose_sites(context_, Approximation::kVariational, response_, guess, zero, {zero, zero})
@@ -167,6 +167,16 @@ Inference approximate(Context& context, Approximation method, SitePosterior& pos
   result.log_likelihood = response.likelihood().evaluate(context, response.rows(),
                                                          posterior.means(), slopes, curvatures);
   posterior.report(context, wanted, result);
+  if (wanted == Wanted::kGradient) {
+    // The bound is stationary in q, so only the expected log likelihood changes.
+    const ConstMatrixMap variances(last.variances.data(), response.size(), response.outputs());
+    const Sites unused{slopes, curvatures};
+    result.family_gradient = response.parameter_gradient([&](const Response& other) {
+      return propose_sites(context, Approximation::kVariational, other, posterior.means(),
+                           variances, unused)
+          .log_evidence;
+    });
+  }
   return result;
 }
 

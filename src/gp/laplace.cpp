@@ -36,7 +36,8 @@ class ModeSearch {
 
   // Returns whether it reached the mode. The system is then that of the mode.
   bool run(const ConstMatrixRef& start) {
-    if (start.size() > 0) jump_from(start);
+    const Matrix first = start.size() > 0 ? Matrix(start) : response_.first_guess();
+    if (!first.isZero(0)) jump_from(first);
     for (int round = 0; round < kMostRounds; ++round) {
       climb();
       system_.emplace(context_, gram_, point_.precisions);
@@ -52,6 +53,22 @@ class ModeSearch {
     return system_ ? Matrix(slopes - system().times(context_, kernel_times(slopes))) : slopes;
   }
 
+  // The same at the mode, with the negative curvatures N that W leaves out: x = (I + W K)^-1
+  // (slopes
+  // + N K x). Repeating that converges, since the mode is a maximum.
+  Matrix exact_weights(const Matrix& slopes) const {
+    constexpr int kMostRefinements = 100;
+    constexpr double kLeastChange = 1e-7;
+    const Matrix clipped = response_.likelihood().clipped(response_.rows(), point_.latent);
+    Matrix weights = newton_weights(slopes);
+    for (int count = 0; count < kMostRefinements && !clipped.isZero(0); ++count) {
+      const Matrix before = std::move(weights);
+      weights = newton_weights(slopes + clipped.cwiseProduct(kernel_times(before)));
+      if (weights.isApprox(before, kLeastChange)) break;
+    }
+    return weights;
+  }
+
  private:
   // A round is one factorisation, and the steps taken before that is out of date.
   static constexpr int kMostRounds = 50;
@@ -63,6 +80,7 @@ class ModeSearch {
   // A line search ends at a twentieth of its first slope. Its trials can halve a step to rounding.
   static constexpr double kSlopeReduction = 20;
   static constexpr int kMostTrials = 60;
+  static constexpr double kLeastFall = 1e-3;  // In nats. Less may be rounding.
   // The determinant is not stationary at the mode, so its error is the root of the tolerance.
   static constexpr double kRelativeTolerance = 1e-14;
 
@@ -127,8 +145,9 @@ class ModeSearch {
     stalled_ = point_.log_posterior - before > tolerance() ? 0 : stalled_ + 1;
   }
 
-  // The log posterior is concave along a step, which needs no product with K. So this brackets the
-  // zero of its slope, moves there, and rescales `step`. Returns whether it moved.
+  // Moving along a step needs no product with K. So this brackets the peak along it, moves there,
+  // and rescales `step`. Returns whether it moved. If the likelihood is not log-concave, a step can
+  // also cross a valley, and it is then too long whatever its slope.
   bool search_line(Vector& step) {
     const auto slope_at = [&](const Point& point) {
       return point.slopes.cwiseProduct(half(step, 0)).sum();
@@ -141,12 +160,13 @@ class ModeSearch {
       Point next =
           evaluate(point_.weights + size * half(step, 1), point_.latent + size * half(step, 0));
       const double slope = slope_at(next);
-      if (std::abs(slope) < first / kSlopeReduction) {
+      const bool fell = next.log_posterior < point_.log_posterior - kLeastFall;
+      if (!fell && std::abs(slope) < first / kSlopeReduction) {
         point_ = std::move(next);
         step *= size;
         return true;
       }
-      (slope > 0 ? low : high) = size;
+      (!fell && slope > 0 ? low : high) = size;
       size = high == 0 ? 2 * low : (low + high) / 2;
     }
     return false;
@@ -191,7 +211,12 @@ Inference laplace(Context& context, const Covariance& covariance, const Response
     // The slope of -log |I + K W| / 2 by the mode is -trace(Sigma_i dW_i / df_ic) / 2.
     const Matrix skew =
         response.likelihood().skew(context, response.rows(), mode.latent, inverse.covariances);
-    const Matrix pull = search.newton_weights(-0.5 * skew);
+    const Matrix pull = search.exact_weights(-0.5 * skew);
+    if (response.outputs() == 1) {
+      result.family_gradient =
+          laplace_parameter_gradient(context, response, mode.latent, inverse.covariances,
+                                     symmetric_times(context, gram, pull));
+    }
     make_sensitivity(context, mode.weights, inverse.summed);
     add_outer_product(context, pull, mode.weights, 0.5, true, inverse.summed);
     add_outer_product(context, mode.weights, pull, 0.5, true, inverse.summed);

@@ -11,9 +11,10 @@ constexpr Index kRowsPerUpdate = 64;
 // Rounding can take a ratio of two variances to 0 or below, and it is divided by.
 constexpr double kLeastRatio = 1e-12;
 
-// One row: its outcome and weight, its marginal under q, and its site.
+// One row: its outcome, offset and weight, its marginal under q, and its site.
 struct Row {
-  double y;
+  Outcome outcome;
+  double offset;
   double weight;
   double mean;
   double variance;
@@ -37,7 +38,8 @@ RowProposal propagated_site(const Likelihood& likelihood, const Row& row) {
   const double kept = std::max(1 - precision * row.variance, kLeastRatio);
   const double variance = row.variance / kept;
   const double mean = row.mean + variance * (precision * row.mean - shift);
-  const Integral tilted = likelihood.log_expected(row.y, mean, variance, row.weight / copies);
+  const Integral tilted =
+      likelihood.log_expected(row.outcome, mean + row.offset, variance, row.weight / copies);
   const double narrowing = std::max(1 - tilted.curvature * variance, kLeastRatio);
 
   // The log mean of the site under the cavity, and the mean of its log under q.
@@ -64,10 +66,11 @@ Proposal propose_sites(Context& context, Approximation method, const Response& r
                                    sites.shift.middleRows(start, count));
   };
   const auto propagate = [&](Index start, Index count) {
+    const Observations rows = response.rows();
     double sum = 0;
     for (Index i = start; i < start + count; ++i) {
-      const Row row{response.y()[i], response.weights()[i], means(i),
-                    variances(i),    current.precision(i),  current.shift(i)};
+      const Row row{rows[i],      rows.offset[i],       rows.weights[i], means(i),
+                    variances(i), current.precision(i), current.shift(i)};
       const RowProposal site = propagated_site(likelihood, row);
       sites.precision(i) = site.precision;
       sites.shift(i) = site.shift;

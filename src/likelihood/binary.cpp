@@ -1,7 +1,9 @@
+#include "likelihood/binary.h"
+
 #include <cmath>
 
+#include "core/errors.h"
 #include "likelihood/families.h"
-#include "likelihood/scalar.h"
 #include "simd/primitives.h"
 
 namespace bayeskern {
@@ -53,32 +55,39 @@ class LogisticNormalIntegral {
   static Vector normalized(const Vector& weights) { return weights / weights.sum(); }
 };
 
-// Two classes, y = 1 or 2, under a symmetric link. The probability depends only on the margin,
-// which is f for the second class and -f for the first. Integrals are taken over the margin, so
-// that swapping the classes mirrors them to the last digit.
-class Binary : public ScalarLikelihood {
+// The probability of a class depends only on the margin, which is f for the second and -f for the
+// first. Integrals are taken over the margin, so that swapping the classes mirrors them to the last
+// digit.
+class Binary : public Link {
  public:
-  bool supports(double y) const final { return y == 1 || y == kSecond; }
+  bool supports(const Outcome& outcome) const final {
+    return outcome.y == 1 || outcome.y == kSecond.y;
+  }
   Index mean_columns() const final { return 2; }
 
-  Integral log_expected(double y, double mean, double variance, double power) const final {
-    return by_latent(y,
-                     ScalarLikelihood::log_expected(kSecond, sign_of(y) * mean, variance, power));
+  LogDensity at(const Outcome& outcome, double latent) const final {
+    const double sign = sign_of(outcome.y);
+    const LogDensity log_p = log_chance(sign * latent);
+    return {log_p.value, sign * log_p.slope, log_p.curvature, sign * log_p.skew};
+  }
+
+  Integral log_expected(const Outcome& outcome, double mean, double variance,
+                        double power) const final {
+    const double sign = sign_of(outcome.y);
+    return by_latent(sign, ScalarLikelihood::log_expected(kSecond, sign * mean, variance, power));
   }
 
  protected:
   static double sign_of(double y) { return 2 * y - 3; }
 
   // Turns derivatives by the margin into derivatives by f.
-  static LogDensity by_latent(double y, const LogDensity& log_p) {
-    return {log_p.value, sign_of(y) * log_p.slope, log_p.curvature, sign_of(y) * log_p.skew};
-  }
-  static Integral by_latent(double y, const Integral& integral) {
-    return {integral.value, sign_of(y) * integral.slope, integral.curvature};
+  static Integral by_latent(double sign, const Integral& integral) {
+    return {integral.value, sign * integral.slope, integral.curvature};
   }
 
-  Integral expected_log_at(double y, double mean, double variance) const final {
-    return by_latent(y, ScalarLikelihood::expected_log_at(kSecond, sign_of(y) * mean, variance));
+  Integral expected_log_at(const Outcome& outcome, double mean, double variance) const final {
+    const double sign = sign_of(outcome.y);
+    return by_latent(sign, ScalarLikelihood::expected_log_at(kSecond, sign * mean, variance));
   }
 
   // It is the rarer class whose probability is computed, so that it keeps its digits.
@@ -89,28 +98,26 @@ class Binary : public ScalarLikelihood {
   }
 
  private:
-  static constexpr double kSecond = 2;
+  static constexpr Outcome kSecond{2};
 };
 
 // p(second class) = 1 / (1 + exp(-f)).
 class Logit final : public Binary {
  public:
-  double inverse_link(double latent) const override { return 1 / (1 + std::exp(-latent)); }
-
-  LogDensity at(double y, double latent) const override {
-    const double margin = sign_of(y) * latent;
+  LogDensity log_chance(double margin) const override {
     const double odds = std::exp(-std::abs(margin));
     const double likelier = 1 / (1 + odds);
     const double rarer = odds * likelier;
     const double curvature = likelier * rarer;
-    return by_latent(y, {std::min(margin, 0.0) - std::log1p(odds), margin < 0 ? likelier : rarer,
-                         curvature, curvature * std::copysign(likelier - rarer, -margin)});
+    return {std::min(margin, 0.0) - std::log1p(odds), margin < 0 ? likelier : rarer, curvature,
+            curvature * std::copysign(likelier - rarer, -margin)};
   }
 
   // The same as at(), on vector instructions, because classifiers spend much of their time here.
   double evaluate(Context& context, const Observations& rows, const ConstMatrixRef& latent,
                   MatrixRef slope, MatrixRef curvature) const override {
-    Vector odds = latent.col(0).cwiseAbs();  // Of the rarer class, after the exponential.
+    // Of the rarer class, after the exponential.
+    Vector odds = (latent.col(0) + rows.offset).cwiseAbs();
     context.simd().exp(odds.data(), odds.size(), -1, 1);
     Vector log_total = odds;
     context.simd().log1p_unit(log_total.data(), log_total.size());
@@ -119,7 +126,7 @@ class Logit final : public Binary {
     double log_likelihood = 0;
     for (Index i = 0; i < rows.size(); ++i) {
       const double sign = sign_of(rows.y[i]);
-      const double margin = sign * latent(i, 0);
+      const double margin = sign * (latent(i, 0) + rows.offset[i]);
       const double likelier = 1 / (1 + odds[i]);
       const double rarer = odds[i] * likelier;
       const double missed = rarer + static_cast<double>(margin < 0) * (likelier - rarer);
@@ -143,20 +150,17 @@ class Logit final : public Binary {
 // p(second class) = Phi(f), the standard normal distribution function.
 class Probit final : public Binary {
  public:
-  double inverse_link(double latent) const override { return normal_distribution(latent); }
-
-  LogDensity at(double y, double latent) const override {
-    const double margin = sign_of(y) * latent;
+  LogDensity log_chance(double margin) const override {
     const auto [value, slope] = log_normal_distribution(margin);
     const double curvature = std::clamp(slope * (slope + margin), 0.0, 1.0);
-    return by_latent(
-        y, {value, slope, curvature, slope * (1 - curvature) - curvature * (slope + margin)});
+    return {value, slope, curvature, slope * (1 - curvature) - curvature * (slope + margin)};
   }
 
   void predictive_mean(Context& /*context*/, const ConstMatrixRef& mean,
                        const ConstMatrixRef& variance, MatrixRef out) const override {
     for (Index i = 0; i < mean.rows(); ++i) {
-      const double rarer = inverse_link(-std::abs(mean(i, 0)) / std::sqrt(1 + variance(i, 0)));
+      const double rarer =
+          normal_distribution(-std::abs(mean(i, 0)) / std::sqrt(1 + variance(i, 0)));
       set_pair(mean(i, 0), rarer, i, out);
     }
   }
@@ -164,7 +168,12 @@ class Probit final : public Binary {
 
 }  // namespace
 
-LikelihoodPointer make_logit(const Family& /*family*/) { return std::make_shared<Logit>(); }
-LikelihoodPointer make_probit(const Family& /*family*/) { return std::make_shared<Probit>(); }
+std::shared_ptr<const Link> make_link(const std::string& name) {
+  if (name == "logit") return std::make_shared<Logit>();
+  require(name == "probit", "The family has an unknown link.");
+  return std::make_shared<Probit>();
+}
+
+LikelihoodPointer make_binary(const Family& family) { return make_link(family.name); }
 
 }  // namespace bayeskern

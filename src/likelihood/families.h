@@ -17,6 +17,7 @@ struct Parameter {
 // A family as R describes it.
 struct Family {
   std::string name;
+  std::string link;  // For a family that offers several.
   Index outputs;
   std::vector<Parameter> parameters;
 };

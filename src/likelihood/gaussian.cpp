@@ -12,24 +12,14 @@ class Gaussian final : public ScalarLikelihood {
   explicit Gaussian(const Parameter& sd)
       : noise_{std::pow(sd.value, -2), sd.learned, std::pow(sd.least, -2)} {}
 
-  bool supports(double y) const override { return std::isfinite(y); }
+  bool supports(const Outcome& outcome) const override { return std::isfinite(outcome.y); }
   bool conjugate() const override { return true; }
   Noise noise() const override { return noise_; }
-  double inverse_link(double latent) const override { return latent; }
 
-  Vector parameters(const Noise& fitted) const override {
-    return Vector::Constant(1, 1 / std::sqrt(fitted.precision));
-  }
-
-  LogDensity at(double y, double latent) const override {
+  LogDensity at(const Outcome& outcome, double latent) const override {
     const double beta = noise_.precision;
-    const double error = y - latent;
+    const double error = outcome.y - latent;
     return {(std::log(beta / (2 * kPi)) - beta * error * error) / 2, beta * error, beta, 0};
-  }
-
-  Vector parameter_gradient(const Observations& rows, const ConstMatrixRef& latent) const override {
-    const double squares = rows.weights.dot((rows.y - latent.col(0)).cwiseAbs2());
-    return Vector::Constant(1, noise_.precision * squares - rows.weights.sum());
   }
 
   void predictive_mean(Context& /*context*/, const ConstMatrixRef& mean,

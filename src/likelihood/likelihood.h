@@ -8,13 +8,24 @@
 
 namespace bayeskern {
 
+// What was observed in one row.
+struct Outcome {
+  double y;
+  double trials = 1;  // If y counts successes.
+  double linked = 0;  // Likelihood::linked(y).
+};
+
 // A view of consecutive rows of the data. A weight is a power of its row's likelihood, so a whole
-// one repeats the row.
+// one repeats the row. An offset is added to the latent function, if there is only one.
 struct Observations {
   ConstVectorRef y;
+  ConstVectorRef trials;
+  ConstVectorRef linked;
   ConstVectorRef weights;
+  ConstVectorRef offset;
 
   Index size() const { return y.size(); }
+  Outcome operator[](Index row) const { return {y[row], trials[row], linked[row]}; }
 };
 
 // The precision beta of Gaussian noise. Where there is no such noise, beta stays at 1.
@@ -36,7 +47,8 @@ struct Integral {
 //
 // Matrices have a row for each observation and a column for each latent function. "Slope" is the
 // first derivative by f, and "curvature" is the negative of the second. The solvers rely on a
-// curvature that is never negative. Methods may be called from several threads at once.
+// curvature that is never negative, so evaluate() raises such a one to 0. Methods may be called
+// from several threads at once, all but log_peak().
 class Likelihood {
  public:
   virtual ~Likelihood() = default;
@@ -45,31 +57,29 @@ class Likelihood {
   virtual Index outputs() const = 0;
 
   // Can the outcome take this value? No other method is given one that it cannot.
-  virtual bool supports(double y) const = 0;
+  virtual bool supports(const Outcome& outcome) const = 0;
+
+  // The outcome on the latent scale, for a family that would otherwise compute it again and again.
+  virtual double linked(double /*y*/) const { return 0; }
+
+  // The highest log p that any latent value gives an outcome. Unless the family is conjugate, every
+  // other method leaves this out of log p. What remains is never positive and has no unit, so the
+  // solvers can judge their progress by it.
+  virtual double log_peak(const Outcome& /*outcome*/) const { return 0; }
 
   // Is y the latent function plus Gaussian noise()? The posterior is then exact, and the solvers
   // find it without iterating.
   virtual bool conjugate() const { return false; }
   virtual Noise noise() const { return {}; }
 
-  // The family's own parameters in R's order, once a solver has ended at the `fitted` noise.
-  virtual Vector parameters(const Noise& /*fitted*/) const { return {}; }
-
-  // Latent values at which an iteration may begin, like glm()'s `etastart`. Zero will do unless a
-  // Newton step from there can overflow, as it can under a log link.
-  virtual Matrix first_guess(const Observations& rows) const {
-    return Matrix::Zero(rows.size(), outputs());
-  }
-
   // Returns the log likelihood, the sum of weight * log p, and writes its slope and curvature by
   // each latent value.
   virtual double evaluate(Context& context, const Observations& rows, const ConstMatrixRef& latent,
                           MatrixRef slope, MatrixRef curvature) const = 0;
 
-  // The gradient of the log likelihood by the logarithms of parameters().
-  virtual Vector parameter_gradient(const Observations& /*rows*/,
-                                    const ConstMatrixRef& /*latent*/) const {
-    return {};
+  // By how much evaluate() raises each curvature.
+  virtual Matrix clipped(const Observations& /*rows*/, const ConstMatrixRef& latent) const {
+    return Matrix::Zero(latent.rows(), latent.cols());
   }
 
   // From what evaluate() wrote, the numbers d that give each row's whole curvature matrix W. For
@@ -94,7 +104,7 @@ class Likelihood {
                               MatrixRef shift) const = 0;
 
   // log E[p^power] for one row, which expectation propagation needs.
-  virtual Integral log_expected(double /*y*/, double /*mean*/, double /*variance*/,
+  virtual Integral log_expected(const Outcome& /*outcome*/, double /*mean*/, double /*variance*/,
                                 double /*power*/) const {
     throw std::invalid_argument("Expectation propagation needs a single latent function.");
   }

@@ -50,11 +50,13 @@ double for_each_normal_node(double mean, double variance, const Visit& visit) {
 
 // The mode of the tilted density N(f | mean, sd^2) p^power, by bisection. A log-concave p makes
 // that density fall from here at least as fast as the normal does from its own mode.
-double tilted_mode(const ScalarLikelihood& likelihood, double y, double mean, double sd,
-                   double power) {
+double tilted_mode(const ScalarLikelihood& likelihood, const Outcome& outcome, double mean,
+                   double sd, double power) {
   constexpr int kMostHalvings = 100;
   constexpr double kPartsOfSd = 10;  // The mode only centres the nodes, so it may be rough.
-  const auto pull = [&](double latent) { return sd * sd * power * likelihood.at(y, latent).slope; };
+  const auto pull = [&](double latent) {
+    return sd * sd * power * likelihood.at(outcome, latent).slope;
+  };
   const double furthest = mean + pull(mean);
   double low = std::min(mean, furthest);
   double high = std::max(mean, furthest);
@@ -72,12 +74,21 @@ double ScalarLikelihood::evaluate(Context& /*context*/, const Observations& rows
                                   MatrixRef curvature) const {
   double log_likelihood = 0;
   for (Index i = 0; i < rows.size(); ++i) {
-    const LogDensity here = at(rows.y[i], latent(i, 0));
+    const LogDensity here = at(rows[i], latent(i, 0) + rows.offset[i]);
     log_likelihood += rows.weights[i] * here.value;
     slope(i, 0) = rows.weights[i] * here.slope;
-    curvature(i, 0) = rows.weights[i] * here.curvature;
+    curvature(i, 0) = rows.weights[i] * std::max(here.curvature, 0.0);
   }
   return log_likelihood;
+}
+
+Matrix ScalarLikelihood::clipped(const Observations& rows, const ConstMatrixRef& latent) const {
+  Matrix result(rows.size(), 1);
+  for (Index i = 0; i < rows.size(); ++i) {
+    const LogDensity here = at(rows[i], latent(i, 0) + rows.offset[i]);
+    result(i, 0) = rows.weights[i] * std::max(-here.curvature, 0.0);
+  }
+  return result;
 }
 
 Matrix ScalarLikelihood::skew(Context& /*context*/, const Observations& rows,
@@ -85,7 +96,8 @@ Matrix ScalarLikelihood::skew(Context& /*context*/, const Observations& rows,
                               const ConstMatrixRef& covariances) const {
   Matrix result(rows.size(), 1);
   for (Index i = 0; i < rows.size(); ++i) {
-    result(i, 0) = at(rows.y[i], latent(i, 0)).skew * covariances(i, 0) * rows.weights[i];
+    const LogDensity here = at(rows[i], latent(i, 0) + rows.offset[i]);
+    result(i, 0) = here.curvature < 0 ? 0 : here.skew * covariances(i, 0) * rows.weights[i];
   }
   return result;
 }
@@ -95,7 +107,7 @@ double ScalarLikelihood::expected_log(const Observations& rows, const ConstMatri
                                       MatrixRef shift) const {
   double sum = 0;
   for (Index i = 0; i < rows.size(); ++i) {
-    const Integral expected = expected_log_at(rows.y[i], mean(i, 0), variance(i, 0));
+    const Integral expected = expected_log_at(rows[i], mean(i, 0) + rows.offset[i], variance(i, 0));
     precision(i, 0) = rows.weights[i] * expected.curvature;
     shift(i, 0) = rows.weights[i] * (expected.slope + expected.curvature * mean(i, 0));
     sum += rows.weights[i] * expected.value;
@@ -103,10 +115,11 @@ double ScalarLikelihood::expected_log(const Observations& rows, const ConstMatri
   return sum;
 }
 
-Integral ScalarLikelihood::expected_log_at(double y, double mean, double variance) const {
+Integral ScalarLikelihood::expected_log_at(const Outcome& outcome, double mean,
+                                           double variance) const {
   Integral sum;
   const double total = for_each_normal_node(mean, variance, [&](double latent, double weight) {
-    const LogDensity here = at(y, latent);
+    const LogDensity here = at(outcome, latent);
     sum.value += weight * here.value;
     sum.slope += weight * here.slope;
     sum.curvature += weight * here.curvature;
@@ -117,21 +130,21 @@ Integral ScalarLikelihood::expected_log_at(double y, double mean, double varianc
 // With l = power * log p, the slope is the tilted mean of l', and the curvature is that of -l''
 // less the tilted variance of l'. The nodes are spaced for the normal, so a p with a peak that is
 // much narrower needs a rule of its own.
-Integral ScalarLikelihood::log_expected(double y, double mean, double variance,
+Integral ScalarLikelihood::log_expected(const Outcome& outcome, double mean, double variance,
                                         double power) const {
   const double sd = usable_sd(variance);
   const auto log_tilted = [&](double latent, const LogDensity& here) {
     const double z = (latent - mean) / sd;
     return power * here.value - z * z / 2;
   };
-  const double mode = tilted_mode(*this, y, mean, sd, power);
-  const double peak = log_tilted(mode, at(y, mode));
+  const double mode = tilted_mode(*this, outcome, mean, sd, power);
+  const double peak = log_tilted(mode, at(outcome, mode));
   double normal_total = 0;
   double total = 0;
   double slope = 0;
   double second = 0;
   for_each_node(mode, sd, [&](double latent, double width) {
-    const LogDensity here = at(y, latent);
+    const LogDensity here = at(outcome, latent);
     const double weight = width * std::exp(log_tilted(latent, here) - peak);
     const double z = (latent - mean) / sd;
     normal_total += width * std::exp(-z * z / 2);
@@ -147,18 +160,19 @@ Integral ScalarLikelihood::log_expected(double y, double mean, double variance,
           std::max(second / total + slope * slope, 0.0)};
 }
 
-void ScalarLikelihood::predictive_mean(Context& /*context*/, const ConstMatrixRef& mean,
-                                       const ConstMatrixRef& variance, MatrixRef out) const {
-  for (Index i = 0; i < mean.rows(); ++i) {
-    double sum = 0;
-    const auto add = [&](double latent, double weight) { sum += weight * inverse_link(latent); };
-    if (variance(i, 0) < kLeastVariance) {
-      out(i, 0) = inverse_link(mean(i, 0));
-    } else {
-      const double total = for_each_normal_node(mean(i, 0), variance(i, 0), add);
-      out(i, 0) = sum / total;
-    }
-  }
+// The mean of exp(f) is exp(mean + variance / 2). Beyond an sd of 4, it is owed to values of f that
+// the posterior all but excludes, so it is kept within the central 95% of them.
+void LogLinkLikelihood::predictive_mean(Context& /*context*/, const ConstMatrixRef& mean,
+                                        const ConstMatrixRef& variance, MatrixRef out) const {
+  constexpr double kUpperLimit = 1.959;  // In standard deviations.
+  out = (mean.array() + (variance.array() / 2).min(kUpperLimit * variance.array().sqrt())).exp();
+}
+
+double factorial_remainder(double x) {
+  constexpr double kLeastForSeries = 30;  // Stirling's series is then right to 1e-13.
+  if (x < kLeastForSeries) return x > 0 ? std::lgamma(x + 1) - x * std::log(x) + x : 0;
+  const double u = 1 / (x * x);
+  return std::log(2 * kPi * x) / 2 + (1.0 / 12 - u * (1.0 / 360 - u / 1260)) / x;
 }
 
 }  // namespace bayeskern

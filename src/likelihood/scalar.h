@@ -1,5 +1,7 @@
 #pragma once
 
+#include <cmath>
+
 #include "likelihood/likelihood.h"
 
 namespace bayeskern {
@@ -13,29 +15,42 @@ struct LogDensity {
 };
 
 // A likelihood with one latent function. A family need only define supports(), at() and
-// inverse_link(). The rest follows by loops and quadrature, and may be replaced by closed forms.
+// predictive_mean(). The rest follows by loops and quadrature, and may be replaced by closed forms.
+// The methods for one row are given latent values that include its offset.
 class ScalarLikelihood : public Likelihood {
  public:
-  virtual LogDensity at(double y, double latent) const = 0;
-
-  // The outcome's mean at a known latent value.
-  virtual double inverse_link(double latent) const = 0;
+  virtual LogDensity at(const Outcome& outcome, double latent) const = 0;
 
   Index outputs() const final { return 1; }
   double evaluate(Context& context, const Observations& rows, const ConstMatrixRef& latent,
                   MatrixRef slope, MatrixRef curvature) const override;
+  Matrix clipped(const Observations& rows, const ConstMatrixRef& latent) const final;
   Matrix skew(Context& context, const Observations& rows, const ConstMatrixRef& latent,
               const ConstMatrixRef& covariances) const final;
   double expected_log(const Observations& rows, const ConstMatrixRef& mean,
                       const ConstMatrixRef& variance, MatrixRef precision,
                       MatrixRef shift) const final;
-  Integral log_expected(double y, double mean, double variance, double power) const override;
-  void predictive_mean(Context& context, const ConstMatrixRef& mean, const ConstMatrixRef& variance,
-                       MatrixRef out) const override;
+  Integral log_expected(const Outcome& outcome, double mean, double variance,
+                        double power) const override;
 
  protected:
-  // E[log p] for one row.
-  virtual Integral expected_log_at(double y, double mean, double variance) const;
+  // E[log p] for one row, or a lower bound on it.
+  virtual Integral expected_log_at(const Outcome& outcome, double mean, double variance) const;
 };
+
+// A likelihood whose outcome has the mean exp(f).
+class LogLinkLikelihood : public ScalarLikelihood {
+ public:
+  // The logarithm of an outcome of 0 is only ever multiplied by that outcome.
+  double linked(double y) const final { return y > 0 ? std::log(y) : 0; }
+  void predictive_mean(Context& context, const ConstMatrixRef& mean, const ConstMatrixRef& variance,
+                       MatrixRef out) const final;
+};
+
+inline bool is_count(double y) { return y >= 0 && std::isfinite(y) && y == std::floor(y); }
+
+// log x! - (x log x - x): what is left of a factorial at the peak of a density. Unlike a difference
+// of two lgamma(), it keeps its digits for counts in the billions.
+double factorial_remainder(double x);
 
 }  // namespace bayeskern

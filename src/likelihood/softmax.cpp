@@ -50,7 +50,8 @@ class Softmax final : public Likelihood {
 
   Index outputs() const override { return classes_; }
 
-  bool supports(double y) const override {
+  bool supports(const Outcome& outcome) const override {
+    const double y = outcome.y;
     return y >= 1 && y <= static_cast<double>(classes_) && y == std::floor(y);
   }
 

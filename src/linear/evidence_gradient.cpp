@@ -1,6 +1,8 @@
 #include "linear/evidence_gradient.h"
 
+#include "core/errors.h"
 #include "linalg/products.h"
+#include "linear/predict.h"
 
 namespace bayeskern {
 
@@ -23,6 +25,22 @@ Vector evidence_gradient(Context& context, const Posterior& posterior) {
     });
   }
   return gradient;
+}
+
+Vector family_gradient(Context& context, const Posterior& posterior) {
+  require(posterior.approximate() && posterior.outputs() == 1,
+          "This gradient is for Laplace's approximation to one latent function.");
+  const WeightBlock& block = posterior.blocks.front();
+  const Response& response = posterior.response;
+  Vector mode(response.size());
+  block.columns.times(context, block.mean, mode);
+  const Vector variances = latent_variance(context, posterior.design, block.columns.columns(),
+                                           block.factor.inverse_root(context));
+  const Vector skew = response.likelihood().skew(context, response.rows(), mode, variances);
+  Vector pull(response.size());
+  block.columns.times(context, block.factor.solve(block.columns.transposed_times(context, skew)),
+                      pull);
+  return laplace_parameter_gradient(context, response, mode, variances, -pull / 2);
 }
 
 }  // namespace bayeskern

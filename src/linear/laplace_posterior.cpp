@@ -72,8 +72,8 @@ void LaplacePosterior::update(Context& context, double mode_tolerance) {
   set_evidence(log_likelihood);
 }
 
-// The log posterior is concave. Each step takes the blocks' Hessians, corrected for their age and
-// for the terms between blocks, and is halved until it gains.
+// Each step takes the blocks' Hessians, corrected for their age, for the terms between blocks and
+// for any curvature that was raised to 0. It is halved until it gains.
 void LaplacePosterior::find_mode(Context& context, double tolerance) {
   const Vector ridge = gather(&WeightBlock::ridge);
   Vector weights = gather(&WeightBlock::mean);

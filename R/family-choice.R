@@ -1,0 +1,249 @@
+#' Families: counts, proportions, ranks, outliers and uneven noise
+#'
+#' The `family` of [rvm()] and [gaussian_process()] says how the outcome varies
+#' about the latent function \eqn{f}. As for [glm()], give an object, its
+#' function, or its name. Without one, numbers have Gaussian noise and a factor
+#' is classified.
+#'
+#' | `family` | Outcome | Mean | Own parameters |
+#' |---|---|---|---|
+#' | `gaussian()` | numbers | \eqn{f} | `noise_sd` |
+#' | `gaussian()` | `cbind(a, b)` | an \eqn{f} each | a `noise_sd` each |
+#' | `family_student()` | numbers with outliers | \eqn{f} | `noise_sd`, `df` |
+#' | `family_varying_noise()` | numbers | \eqn{f} | `noise_sd`, a kernel |
+#' | `Gamma("log")` | positive numbers | \eqn{e^f} | `shape` |
+#' | `poisson()` | counts | \eqn{e^f} | |
+#' | `family_negbin()` | counts that vary more | \eqn{e^f} | `size` |
+#' | `binomial()` | `cbind(successes, failures)` | \eqn{F(f)} | |
+#' | `binomial()` | two classes, or 0 and 1 | \eqn{F(f)} | |
+#' | `family_ordinal()` | an ordered factor | | cut points |
+#'
+#' \eqn{F} is the logistic function, or for `binomial("probit")` the normal one.
+#' [hyperparameters()] reports a family's own parameters. They maximise the
+#' evidence unless they are held.
+#'
+#' @section Counts and trials:
+#' The negative binomial has the variance \eqn{\mu + \mu^2 / size}. A Poisson or
+#' binomial fit warns if its outcomes vary much more than it allows. An exposure
+#' is an [offset][bayeskern-data], `offset(log(exposure))`. Equal counts at
+#' equal inputs are separate observations. With trials, predictions, their
+#' limits and residuals are proportions, and a row of no trials is left out.
+#'
+#' @section Outliers:
+#' Under `family_student()` the error is `noise_sd` times Student's t, so a far
+#' outcome has little pull. A learned `df` is between 1 and 1,000. A narrow peak
+#' that only one or two rows show is taken for outliers too.
+#'
+#' @section Varying noise:
+#' The noise has the variance `noise_sd^2` times \eqn{e^{g(x)}}, where \eqn{g}
+#' is a Gaussian process with a mean of 0 over the rows. The model is fitted in
+#' turns with \eqn{g}, which learns from its squared residuals and their
+#' leverages, so it takes several times as long. A new outcome has Student's t,
+#' which allows for the error of \eqn{g}. The evidence is that at the fitted
+#' \eqn{g}, less what the evidence of \eqn{g} charges for its flexibility.
+#'
+#' @section Ordered classes:
+#' The chance of level \eqn{k} or less is \eqn{F(c_k - f)}. The cut points
+#' \eqn{c_k} are named as in [MASS::polr()]. A level that no row has keeps a
+#' probability of 0.
+#'
+#' @section Several outcomes:
+#' They share the kernel, but each has its own scale and noise, so their units
+#' do not matter. Their errors are independent. In an RVM they also draw on one
+#' set of vectors: a vector that no other outcome uses must pay for its place,
+#' wherever [rvm()] pays for its choice at all.
+#' Results have a column for each outcome, and a row that lacks one outcome
+#' counts as missing.
+#'
+#' @section What goes with what:
+#' Every family takes `weights`, `inducing`, a `basis`, and [cv_fit()],
+#' [add_observations()], [simulate()] and [compare_evidence()]. What this table
+#' does not offer is an error. The first `inference` is the default, but
+#' `inducing` always needs `"variational"`.
+#'
+#' | Outcome | `inference` | `offset` | `precision` | [loo_predictions()] |
+#' |---|---|---|---|---|
+#' | Gaussian, one or several | exact | yes | yes | yes |
+#' | varying noise | exact | yes | no | yes |
+#' | Student | laplace, variational | yes | no | no |
+#' | Gamma, counts, trials, ordinal | variational, laplace | yes | no | no |
+#' | two classes | ep, laplace, variational | yes | no | no |
+#' | more classes | laplace, variational | no | no | no |
+#'
+#' Several outcomes do not go with [kern_auto()] or with another family.
+#' `class_weights` are for factors.
+#'
+#' @param size,df `NULL` or [learn()] to learn it, or a positive number to hold
+#'   it: the negative binomial's size, and Student's degrees of freedom.
+#' @param kernel A positive semidefinite [kernel][kernels], for the logarithm of
+#'   the noise's variance.
+#' @param link String: `"logit"` or `"probit"`.
+#' @param object A fit, such as that of [rvm()].
+#' @param ... Must be empty.
+#' @return An object of class `family`, for [rvm()] and [gaussian_process()]. In
+#'   the one from `family(fit)`, a `size`, `df` or `kernel` is held at what the
+#'   fit learned.
+#' @examples
+#' claims <- gaussian_process(
+#'   Claims ~ District + Group + Age + offset(log(Holders)), MASS::Insurance,
+#'   family = poisson
+#' )
+#' predict(claims, MASS::Insurance[1:3, ], interval = "prediction")
+#'
+#' rvm(Days ~ ., MASS::quine, family = family_negbin())
+#' plot(rvm(accel ~ times, MASS::mcycle, family = family_varying_noise()))
+#'
+#' ratings <- rvm(
+#'   Sat ~ Infl + Type + Cont, MASS::housing,
+#'   weights = Freq, family = family_ordinal()
+#' )
+#' hyperparameters(ratings)
+#' @name families
+NULL
+
+#' @rdname families
+#' @export
+family_negbin <- function(size = NULL) {
+  as_hyperparameter(size, "size")
+  family_choice("negbin", "log", size = size)
+}
+
+#' @rdname families
+#' @export
+family_student <- function(df = NULL) {
+  as_hyperparameter(df, "df")
+  family_choice("student", "identity", df = df)
+}
+
+#' @rdname families
+#' @export
+family_varying_noise <- function(kernel = kern_rbf()) {
+  check_class(kernel, "kernel", "kernel", "a kernel, such as kern_rbf()")
+  family_choice("varying_noise", "identity", kernel = kernel)
+}
+
+#' @rdname families
+#' @export
+family_ordinal <- function(link = "logit") {
+  family_choice("ordinal", check_choice(link, class_links, "link"))
+}
+
+#' A family as the user names it, in plain data
+#'
+#' @param name,link Strings.
+#' @param ... Its settings.
+#' @return A list of class `family`.
+#' @noRd
+family_choice <- function(name, link, ...) {
+  structure(list(family = name, link = link, ...), class = "family")
+}
+
+class_links <- c("logit", "probit")
+
+#' The families that a user can name
+#'
+#' A new family is registered here, and in src/likelihood/.
+#'
+#' @return A list by name. Each has the user's function, the `links` that it
+#'   offers, and a function to `make` the `bayeskern_family` from the user's
+#'   choice and the list from `as_noise()`.
+#' @noRd
+known_families <- function() {
+  entry <- function(user, links, make) mget(c("user", "links", "make"))
+  multinomial <- function() family_choice("multinomial", "logit")
+  list(
+    gaussian = entry(stats::gaussian, "identity", unstarted_gaussian),
+    student = entry(family_student, "identity", student_family),
+    varying_noise = entry(family_varying_noise, "identity", varying_family),
+    Gamma = entry(stats::Gamma, "log", gamma_family),
+    poisson = entry(stats::poisson, "log", poisson_family),
+    negbin = entry(family_negbin, "log", negbin_family),
+    binomial = entry(stats::binomial, class_links, binomial_family),
+    ordinal = entry(family_ordinal, class_links, ordinal_family),
+    multinomial = entry(multinomial, "logit", unstarted_classes)
+  )
+}
+
+#' Read the `family` argument
+#'
+#' @param value The argument's value, of any type.
+#' @param link String, if the user gave that argument; or `NULL`.
+#' @param noise List from `as_noise()`.
+#' @return `NULL`, or a `bayeskern_family` that has seen no rows, with the
+#'   user's `choice`.
+#' @noRd
+as_family <- function(value, link, noise) {
+  if (is.null(value)) {
+    return(NULL)
+  }
+  choice <- as_family_choice(value)
+  if (!is.null(link) && link != choice$link) {
+    abort(
+      "argument", "{.arg link} is {.val {link}}, but that of {.arg family} is",
+      "{.val {choice$link}}.", "Give it only in the family."
+    )
+  }
+  family <- known_families()[[choice$family]]$make(choice, noise)
+  family$choice <- choice
+  family
+}
+
+#' Bring a family, its function or its name into one form
+#'
+#' @inheritParams as_family
+#' @return List from `family_choice()`.
+#' @noRd
+as_family_choice <- function(value) {
+  known <- known_families()
+  name <- if (is.character(value) && length(value) == 1) {
+    sub("^family_", "", value)
+  }
+  choice <- if (is.null(name)) value else known[[name]]$user
+  if (is.function(choice)) choice <- tryCatch(choice(), error = identity)
+  if (is.list(choice) && inherits(choice, "family")) name <- choice$family[1]
+  check_argument(
+    is.character(name), value, "family", "a family, such as poisson()"
+  )
+  if (!name %in% names(known)) {
+    abort(
+      "unsupported", "The {.arg family} {.val {name}} is not offered.",
+      "These are: {.val {names(known)}}.",
+      "Counts that vary more than Poisson's take {.fn family_negbin}."
+    )
+  }
+  settings <- choice[names(choice) %in% c("size", "df", "kernel")]
+  do.call(family_choice, c(list(name, choice$link), settings))
+}
+
+#' Refuse a link or a noise that a named family does not have
+#'
+#' @param family A `bayeskern_family` from `as_family()`.
+#' @inheritParams as_family
+#' @return `NULL`.
+#' @noRd
+check_family_options <- function(family, noise) {
+  name <- family$choice$family
+  links <- known_families()[[name]]$links
+  if (!family$choice$link %in% links) {
+    abort(
+      "unsupported", "The {name} {.arg family} is not offered with the link",
+      "{.val {family$choice$link}}.",
+      "Use {.code {name}(link = \"{links[1]}\")}."
+    )
+  }
+  if (is_given(noise) && is.null(noise_level(family))) {
+    abort(
+      "argument", "The {name} {.arg family} has no {.arg noise_sd}.",
+      "Leave it {.code NULL}."
+    )
+  }
+}
+
+#' Did the user give a hyperparameter a value or a bound?
+#'
+#' @param parameter List from `as_hyperparameter()`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_given <- function(parameter) {
+  !all(is.na(c(parameter$value, parameter$lower, parameter$upper)))
+}

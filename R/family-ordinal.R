@@ -1,0 +1,120 @@
+# Ordered classes, with P(y <= k) = F(cut_k - f). A search needs parameters that
+# are positive, so they are the exponential of the first cut, and then the gaps
+# between the cuts.
+
+#' Make the ordinal family
+#'
+#' @inheritParams unstarted_gaussian
+#' @return A `bayeskern_family`.
+#' @noRd
+ordinal_family <- function(choice, noise) {
+  new_family(
+    c("ordinal", "classes"),
+    name = "ordinal", link = choice$link, graded = TRUE,
+    types = c("class", "prob", "latent")
+  )
+}
+
+#' The cut points of an ordinal family
+#'
+#' @param family A `bayeskern_ordinal`.
+#' @return Increasing double vector.
+#' @noRd
+cut_points <- function(family) {
+  values <- unname(family$parameters)
+  cumsum(c(log(values[1]), values[-1]))
+}
+
+#' The latent value that most favours each class
+#'
+#' @param family A `bayeskern_ordinal`.
+#' @return Double vector, which is infinite at both ends.
+#' @noRd
+class_peaks <- function(family) {
+  cuts <- cut_points(family)
+  (c(-Inf, cuts) + c(cuts, Inf)) / 2
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+read_outcome.bayeskern_ordinal <- function(family, y, name, rows) {
+  if (!is.ordered(y) && is.null(family$classes)) {
+    abort(
+      "type", "{.fn family_ordinal} needs an ordered factor, which",
+      "{.var {name}} is not.",
+      "Use {.fn ordered}, with the {.arg levels} from lowest to highest."
+    )
+  }
+  list(y = y)
+}
+
+# The cuts start where a latent value of 0 gives each class its share.
+#' @export
+start_family.bayeskern_ordinal <- function(family, training) {
+  response <- training$response
+  totals <- class_totals(response$y, response$weights)
+  count <- length(totals)
+  shares <- unname(cumsum(totals)[-count]) / sum(totals)
+  cuts <- stats::make.link(family$link)$linkfun(shares)
+  family[c("classes", "labels")] <- list(names(totals), response$y[0])
+  family$title <- sprintf("%d ordered classes (%s)", count, family$link)
+  family$origin <- -training$blueprint$intercept * mean_offset(response)
+  given <- rep(list(learned_parameter), count - 1)
+  names(given) <- paste0("cut", seq_along(given))
+  family <- with_own_parameters(family, given)
+  with_first_values(family, c(exp(cuts[1]), diff(cuts)))
+}
+
+#' @export
+encode_response.bayeskern_ordinal <- function(family, response) {
+  numbers <- as.double(class_numbers(family, response$y))
+  replace(with_guess(family, response), "y", list(numbers))
+}
+
+#' @export
+constant_evidence.bayeskern_ordinal <- function(family, response) {
+  if (any(response$offset != 0)) {
+    return(best_constant_likelihood(response))
+  }
+  constant_evidence.bayeskern_classes(family, response[c("y", "weights")])
+}
+
+# Each class stands for the median of its part of the link's distribution.
+#' @export
+working_outcome.bayeskern_ordinal <- function(family, response) {
+  link <- stats::make.link(family$link)
+  shares <- link$linkinv(cut_points(family))
+  medians <- link$linkfun((c(0, shares) + c(shares, 1)) / 2)
+  list(
+    value = medians[class_numbers(family, response$y)],
+    variance = link_variance(list(name = family$link))
+  )
+}
+
+#' @export
+reported_parameters.bayeskern_ordinal <- function(family) {
+  classes <- family$classes
+  labels <- paste0(classes[-length(classes)], "|", classes[-1])
+  stats::setNames(cut_points(family), labels)
+}
+
+# A middle class's probability rises and then falls with the latent value. So
+# its limits are at the ends of the latent interval, or at its peak within.
+#' @export
+mean_interval.bayeskern_ordinal <- function(family, latent, level) {
+  at <- function(mean) outcome_mean(family, list(mean = mean))
+  limits <- latent_interval(family, latent, level)
+  average <- highest <- outcome_mean(family, latent)
+  peaks <- class_peaks(family)
+  for (k in seq_along(peaks)) {
+    highest[, k] <- at(pmin(pmax(limits$lwr, peaks[k]), limits$upr))[, k]
+  }
+  list(
+    fit = average, lwr = pmin(average, at(limits$lwr), at(limits$upr)),
+    upr = pmax(average, highest)
+  )
+}
+
+# nolint end

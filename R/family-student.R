@@ -1,0 +1,109 @@
+# Numbers that are the latent function plus `noise_sd` times Student's t.
+
+# Learned degrees of freedom start here, and stay within these bounds. Below 1
+# the noise could shrink onto a few rows, and beyond the upper it is normal.
+first_freedom <- 4
+freedom_bounds <- c(lower = 1, upper = 1000)
+
+# A search first sees the outcomes clipped to the range between these quantiles,
+# widened on each side by this share of itself.
+central_shares <- c(0.1, 0.9)
+clipping_margin <- 0.5
+
+#' Make Student's family
+#'
+#' @inheritParams unstarted_gaussian
+#' @return A `bayeskern_family`.
+#' @noRd
+student_family <- function(choice, noise) {
+  if (identical(noise$value, 0)) {
+    abort("argument", "{.fn family_student} needs a {.arg noise_sd} above 0.")
+  }
+  family <- linked_family(
+    "student",
+    link = "identity", title = "regression with outliers (Student t)",
+    inferences = c("laplace", "variational")
+  )
+  with_own_parameters(
+    family, list(noise_sd = noise, df = as_hyperparameter(choice$df, "df")),
+    lower = c(0, freedom_bounds[["lower"]]),
+    upper = c(Inf, freedom_bounds[["upper"]])
+  )
+}
+
+#' Bring far outcomes in to a margin around the rest
+#'
+#' @param values,weights Double vectors.
+#' @return Double vector like `values`.
+#' @noRd
+clipped_values <- function(values, weights) {
+  sorted <- order(values)
+  shares <- cumsum(weights[sorted]) / sum(weights)
+  ends <- values[sorted[findInterval(central_shares, shares) + 1]]
+  if (ends[1] == ends[2]) {
+    return(values)
+  }
+  ends <- ends + c(-1, 1) * clipping_margin * diff(ends)
+  pmin(pmax(values, ends[1]), ends[2])
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+# The sizes are those that the Gaussian family finds in the clipped outcomes.
+#' @export
+start_family.bayeskern_student <- function(family, training) {
+  response <- training$response
+  response$y <- clipped_values(net_outcome(response), response$weights)
+  response$offset <- NULL
+  training$response <- response
+  normal <- encode_response(choose_family(training), response)$family
+  sizes <- c("origin", "spread", "unit", "variation")
+  family[sizes] <- normal[sizes]
+  family$least[1] <- normal$least
+  with_first_values(family, c(family$variation / 2, first_freedom))
+}
+
+#' @export
+encode_response.bayeskern_student <- function(family, response) {
+  response$y <- net_outcome(response) - family$origin
+  response$offset <- NULL
+  response$guess <- clipped_values(response$y, response$weights)
+  replace(response, "family", list(family))
+}
+
+# The variance is the inverse of Fisher's information.
+#' @export
+working_outcome.bayeskern_student <- function(family, response) {
+  variance <- bound_shortfall(family) * noise_level(family)^2
+  list(value = response$y, variance = variance)
+}
+
+#' @export
+outcome_law.bayeskern_student <- function(family, mean, trials) {
+  scale <- noise_level(family)
+  df <- family$parameters[["df"]]
+  list(
+    sd = scale,
+    log_density = function(y) {
+      stats::dt((y - mean) / scale, df, log = TRUE) - log(scale)
+    },
+    cdf = function(y) stats::pt((y - mean) / scale, df),
+    quantile = function(p) mean + scale * stats::qt(p, df),
+    draw = function() mean + scale * stats::rt(length(mean), df)
+  )
+}
+
+# nolint end
+
+#' By what factor variational inference understates a family's latent variance
+#'
+#' The bound for Student's t credits a row with the precision 1 / noise_sd^2, of
+#' which its information is (df + 1) / (df + 3).
+#'
+#' @param family A `bayeskern_family`, or a list with its `parameters`.
+#' @return A number, which is 1 for any other family.
+#' @noRd
+bound_shortfall <- function(family) {
+  1 + 2 / ((as.list(family$parameters)[["df"]] %||% Inf) + 1)
+}

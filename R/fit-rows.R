@@ -1,0 +1,181 @@
+# The rows that a fit predicts: their encoded inputs `x`, and their conditions,
+# as in `row_conditions()`.
+
+#' The rows to predict for
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param newdata New inputs in any form, or `NULL` for the training rows.
+#' @param ... For `encode_inputs()`.
+#' @param offset The argument's value, of any type.
+#' @return A list: `x`, the encoded complete rows; their `stand_ins` and any
+#'   `offset`, and for the training rows their other conditions; which of the
+#'   new rows are `complete`; and `restore`, a function that gives a vector or
+#'   matrix of results for those rows its names, and `NA` for the other rows.
+#' @noRd
+prediction_rows <- function(fit, newdata, ..., offset = NULL) {
+  blueprint <- fit$training$blueprint
+  if (is.null(newdata)) {
+    return(training_rows(fit, offset))
+  }
+  encoded <- encode_inputs(blueprint, newdata, ...)
+  complete <- encoded$complete
+  offset <- new_offsets(blueprint, newdata, offset, length(complete))
+  known <- complete & !is.na(offset %||% 0)
+  c(encoded[c("x", "stand_ins", "complete")], list(
+    offset = if (!is.null(offset)) replace(offset, !known, 0)[complete],
+    restore = function(values) {
+      if (!all(known)) {
+        values <- take_rows(values, replace(cumsum(complete), !known, NA))
+      }
+      name_rows(values, encoded$row_names)
+    }
+  ))
+}
+
+#' @rdname prediction_rows
+#' @noRd
+training_rows <- function(fit, offset = NULL) {
+  training <- fit$training
+  rows <- c(training["x"], row_conditions(training$response))
+  rows$precision <- given_precision(training, fit$family)
+  if (!is.null(offset)) {
+    rows$offset <- new_offsets(training$blueprint, NULL, offset, nrow(rows$x))
+    if (anyNA(offset)) abort("missing", "{.arg offset} has missing values.")
+  }
+  c(rows, restore = function(values) {
+    stats::napredict(training$na_action, name_rows(values, training$row_names))
+  })
+}
+
+#' Name the elements of a vector or the rows of a matrix
+#'
+#' @param values Vector or matrix.
+#' @param labels Character vector, or `NULL`.
+#' @return `values`, named.
+#' @noRd
+name_rows <- function(values, labels) {
+  if (is.matrix(values)) rownames(values) <- labels else names(values) <- labels
+  values
+}
+
+# Far from the data a varying noise is hardly known. Student's t stands for that
+# with at least these degrees of freedom, which keep its variance finite.
+least_noise_freedom <- 3
+
+#' Give latent values all that their family needs to know about the rows
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param latent List from `latent_prediction()`.
+#' @param rows List from `prediction_rows()`.
+#' @return `latent`, with any offset in its `mean`, and any `precision` and
+#'   `trials`. Under a varying noise it has the variance of the `noise`, and the
+#'   `noise_freedom` with which that is known.
+#' @noRd
+conditioned <- function(fit, latent, rows) {
+  if (!is.null(rows$offset)) latent$mean <- latent$mean + rows$offset
+  latent$precision <- rows$precision
+  latent$trials <- rows$trials
+  if (!is.null(fit$noise_process)) {
+    logs <- latent_prediction(fit$noise_process, rows$x, "calibrated")
+    latent$noise <- noise_level(outcome_family(fit))^2 * exp(logs$mean[, 1])
+    # The log of a chi-squared with n degrees has a variance of about 2 / n.
+    latent$noise_freedom <- pmax(2 / logs$variance[, 1], least_noise_freedom)
+  }
+  latent
+}
+
+#' The variance of a fit's noise at some inputs, over its typical one
+#'
+#' @inheritParams latent_prediction
+#' @return Double vector; or 1, unless the noise varies.
+#' @noRd
+relative_noise <- function(fit, x) {
+  if (is.null(fit$noise_process)) {
+    return(1)
+  }
+  exp(latent_prediction(fit$noise_process, x, "none")$mean[, 1])
+}
+
+#' The posterior at the training inputs, with all that the outcome's mean needs
+#'
+#' @inheritParams latent_prediction
+#' @return List from `conditioned()`.
+#' @noRd
+fitted_latent <- function(fit) {
+  variance <- if (fit$family$conjugate) "none" else "calibrated"
+  rows <- training_rows(fit)
+  conditioned(fit, latent_prediction(fit, rows$x, variance), rows)
+}
+
+#' The precisions of the outcomes that are to be predicted
+#'
+#' @inheritParams answer_request
+#' @param precision The argument's value, of any type.
+#' @return Double vector with an element for each complete row, or `NULL`.
+#' @noRd
+outcome_precision <- function(fit, rows, request, precision) {
+  if (!is.null(precision)) {
+    if (!fit$family$takes_precision) refuse_precision()
+    complete <- rows$complete %||% rep(TRUE, nrow(rows$x))
+    precision <- as_precision(precision, length(complete), "newdata")
+    return(check_precision_values(precision)[complete])
+  }
+  weighed <- !is.null(given_precision(fit$training, fit$family))
+  if (request$of_outcome && weighed && is.null(rows$precision)) {
+    warn(
+      "weights", "The new outcomes are taken to have a {.arg precision} of 1.",
+      "That of the training rows is about",
+      "{signif(typical_precision(fit$training$response), 2)}.",
+      "Give it for the new rows too."
+    )
+  }
+  rows$precision
+}
+
+#' The numbers of trials of the outcomes that are to be predicted
+#'
+#' @inheritParams answer_request
+#' @param trials The argument's value, of any type.
+#' @inheritParams prediction_rows
+#' @return Double vector with an element for each complete row, or `NULL`.
+#' @noRd
+outcome_trials <- function(fit, rows, request, trials, newdata) {
+  if (is.null(fit$training$response$trials)) {
+    if (is.null(trials)) {
+      return(NULL)
+    }
+    abort("argument", "{.arg trials} is for a fit to successes and failures.")
+  }
+  if (!request$of_outcome || (is.null(trials) && is.null(newdata))) {
+    return(rows$trials)
+  }
+  complete <- rows$complete %||% rep(TRUE, nrow(rows$x))
+  trials <- trials %||% new_outcomes(fit, newdata)$trials
+  if (is.null(trials)) {
+    warn(
+      "weights", "Each new outcome is taken to be of one trial.",
+      "Give their numbers as {.arg trials}."
+    )
+  }
+  trials <- as_row_numbers(trials %||% 1, "trials", length(complete), "newdata")
+  check_outcomes(
+    !complete | is_count(trials) %in% TRUE, trials, "trials", seq_along(trials),
+    "Give each row a whole number of {.arg trials}, at least 0."
+  )
+  round(trials[complete])
+}
+
+#' The outcomes among new data, as a fit keeps its own
+#'
+#' @inheritParams prediction_rows
+#' @param rows Integer vector of the rows to read, or `NULL` for all.
+#' @return List from `read_outcome()`, or `NULL` if the data have none.
+#' @noRd
+new_outcomes <- function(fit, newdata, rows = NULL) {
+  blueprint <- fit$training$blueprint
+  y <- encode_outcome(blueprint, newdata)
+  if (!is.null(y)) {
+    rows <- rows %||% seq_len(NROW(y))
+    read_outcome(fit$family, take_rows(y, rows), blueprint$outcome, rows)
+  }
+}

@@ -1,0 +1,183 @@
+# A fit to several outcomes holds the `parts`: a fit to each, without the
+# training data that they share. It answers by asking those.
+
+#' Join the fits to several outcomes
+#'
+#' @param parts List of fits from one model, named by outcome.
+#' @param training List from `training_data()`, for all the outcomes.
+#' @param family A `bayeskern_several`.
+#' @return A `bayeskern_several_fit`.
+#' @noRd
+new_several_fit <- function(parts, training, family) {
+  each <- function(name) lapply(parts, `[[`, name)
+  first <- parts[[1]]
+  family$parts <- each("family")
+  fit <- new_fit(
+    model_name(first), training, family,
+    parts = lapply(parts, replace, c("call", "training"), NULL),
+    design = first$design[names(first$design) != "centres"],
+    blocks = if (!is.null(first$blocks)) do.call(c, unname(each("blocks"))),
+    centre_rows = sort(unique(unlist(each("centre_rows")))),
+    log_likelihood = sum(unlist(each("log_likelihood"))),
+    log_evidence = sum(unlist(each("log_evidence"))),
+    converged = all(unlist(each("converged"))),
+    copies = min(unlist(each("copies")))
+  )
+  structure(fit, class = c("bayeskern_several_fit", class(fit)))
+}
+
+#' The fit to each of several outcomes
+#'
+#' @param fit A `bayeskern_several_fit`.
+#' @return List of fits, named by outcome.
+#' @noRd
+outcome_fits <- function(fit) {
+  fit <- check_fit(fit)
+  if (length(fit$parts) != fit$family$outputs) refuse_damaged("parts")
+  Map(function(part, k) {
+    part$training <- outcome_training(fit$training, k)
+    part[c("call", "family")] <- list(fit$call, fit$family$parts[[k]])
+    part
+  }, fit$parts, seq_along(fit$parts))
+}
+
+#' Put the latent functions of several outcomes side by side
+#'
+#' @param latents List of lists from `latent_prediction()`.
+#' @return One such list.
+#' @noRd
+bind_latents <- function(latents) {
+  lapply(c(mean = "mean", variance = "variance"), function(part) {
+    do.call(cbind, lapply(latents, `[[`, part))
+  })
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+fit_with_family.bayeskern_several <- function(family, training, settings,
+                                              steps) {
+  if (awaits_map(settings$kernel)) {
+    abort(
+      "unsupported", "{.fn kern_auto} learns from one outcome.",
+      "Fit them one at a time, or use {.code kern_rbf(ard = TRUE)}."
+    )
+  }
+  jobs <- Map(function(part, k) {
+    steps$prepare(part, outcome_training(training, k), settings)
+  }, family$parts, seq_along(family$parts))
+  parts <- Map(steps$finish, jobs, steps$learn_together(jobs))
+  new_several_fit(parts, training, family)
+}
+
+#' @export
+extend_fit.bayeskern_several_fit <- function(fit, before) {
+  parts <- outcome_fits(fit)
+  befores <- outcome_fits(before)
+  for (k in seq_along(parts)) {
+    parts[[k]]$sharing <- sharing_terms(
+      lapply(parts[-k], `[[`, "centre_rows"), is.null(parts[[k]]$calibration),
+      parts[[k]]$control
+    )
+    parts[[k]] <- extend_fit(parts[[k]], befores[[k]])
+  }
+  new_several_fit(parts, c(fit$training, fit["call"]), fit$family)
+}
+
+#' @export
+latent_prediction.bayeskern_several_fit <- function(fit, x, variance) {
+  bind_latents(lapply(outcome_fits(fit), latent_prediction, x, variance))
+}
+
+#' @export
+latent_at.bayeskern_several_fit <- function(fit, rows, variance) {
+  bind_latents(lapply(outcome_fits(fit), latent_at, rows, variance))
+}
+
+#' @export
+latent_roots.bayeskern_several_fit <- function(fit, x, variance) {
+  do.call(c, unname(lapply(outcome_fits(fit), latent_roots, x, variance)))
+}
+
+#' @export
+outcome_family.bayeskern_several_fit <- function(fit, variance = "calibrated") {
+  parts <- lapply(outcome_fits(fit), outcome_family, variance)
+  replace(fit$family, "parts", list(parts))
+}
+
+#' @export
+predictive_draws.bayeskern_several_fit <- function(fit, x, count) {
+  draws <- lapply(outcome_fits(fit), predictive_draws, x, count)
+  lapply(seq_len(count), function(draw) {
+    do.call(cbind, lapply(draws, `[[`, draw))
+  })
+}
+
+#' @export
+loo_predictions.bayeskern_several_fit <- function(fit, ...) {
+  do.call(cbind, lapply(outcome_fits(fit), loo_predictions, ...))
+}
+
+#' @export
+effective_parameters.bayeskern_several_fit <- function(fit, ...) {
+  sum(vapply(outcome_fits(fit), effective_parameters, 0, ...))
+}
+
+#' @export
+hyperparameters.bayeskern_several_fit <- function(fit, ...) {
+  values <- by_score(lapply(outcome_fits(fit), hyperparameters, ...))
+  kernel <- kernel_parameters(fit$design$kernel)
+  shared <- which(!(kernel$learned & kernel$role == "variance"))
+  values[shared] <- lapply(values[shared], `[[`, 1)
+  unlist(values)
+}
+
+#' @export
+weight_table.bayeskern_several_fit <- function(fit) {
+  tables <- lapply(outcome_fits(fit), weight_table)
+  do.call(rbind, lapply(seq_along(tables), function(k) {
+    table <- tables[[k]]
+    table$term <- sprintf("%s:%s", names(tables)[k], table$term)
+    table$block <- rep(k, nrow(table))
+    table
+  }))
+}
+
+#' @export
+relevance_vectors.bayeskern_several_fit <- function(fit, ...) {
+  tables <- lapply(outcome_fits(fit), relevance_vectors, ...)
+  index <- sort(unique(unlist(lapply(tables, `[[`, "index"))))
+  columns <- by_outcome(lapply(tables, function(table) {
+    table[match(index, table$index), -1]
+  }))
+  unused <- list(weight = 0, sd = 0, alpha = Inf, gamma = 0)
+  columns <- Map(replace, columns, lapply(columns, is.na), unused)
+  as_frame(c(list(index = index), columns))
+}
+
+# The first outcome shows what all share.
+#' @export
+fit_fields.bayeskern_several_fit <- function(fit) {
+  fields <- fit_fields(outcome_fits(fit)[[1]])
+  own <- c(
+    family_fields(fit$family),
+    "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
+    "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
+    if (!is.null(fit$blocks)) rvm_column_fields(fit)
+  )
+  fields[names(own)] <- own
+  fields <- fields[!names(fields) %in% c("Solver", "Search")]
+  c(fields, Search = if (!fit$converged) "NOT converged")
+}
+
+#' @export
+plot.bayeskern_several_fit <- function(x, ...) {
+  parts <- outcome_fits(x)
+  before <- graphics::par(mfrow = rev(grDevices::n2mfrow(length(parts))))
+  on.exit(graphics::par(before))
+  for (part in parts) plot(part, ...)
+  invisible(x)
+}
+
+# nolint end

@@ -1,0 +1,155 @@
+# A noise that varies is learned in turns with the model. Given each row's
+# precision, the model is the usual regression. Given its residuals, the log of
+# the noise's variance is a Gaussian process: the fit's `noise_process`, with an
+# origin that makes its mean 0 over the rows.
+
+# The turns end when the log variances move by less than this on average, or
+# after this many.
+noise_tolerance <- 0.1
+most_noise_turns <- 8
+
+# On more rows than this, the noise's process has so many inducing inputs.
+most_exact_noise_rows <- 200
+noise_inducing <- 50
+
+# A squared residual counts as at least this share of their mean, so that an
+# outcome which is exactly flat in places has some noise there too.
+least_square_share <- 1e-8
+
+# A row that its own weight has fitted is taken to keep this share of its noise.
+least_residual_share <- 0.02
+
+#' Learn the noise's process from a regression's residuals
+#'
+#' With the leverage h, a residual keeps the share 1 - h of its noise's variance
+#' and of its degree of freedom. Its square over that share is then a Gamma of
+#' shape 1 / 2 about the variance (Verbyla, 1993).
+#'
+#' @param fit A `bayeskern_fit` with Gaussian noise.
+#' @param kernel A `bayeskern_kernel`.
+#' @return A `bayeskern_gaussian_process`, without its rows.
+#' @noRd
+learn_noise <- function(fit, kernel) {
+  training <- fit$training
+  distinct <- distinct_rows(training)
+  training$x <- take_rows(training$x, distinct$rows)
+  response <- response_rows(training$response, distinct$rows)
+  latent <- latent_prediction(fit, training$x, "textbook")
+  counts <- pmin(distinct$weights, distinct$observations)
+  one <- error_weights(response, distinct$weights / distinct$observations)
+  leverage <- one * latent$variance[, 1] / noise_level(fit$family)^2
+  kept <- pmax(1 - leverage, least_residual_share)
+  squares <- ((net_outcome(response) - latent$mean[, 1]) / fit$family$unit)^2
+  least <- max(least_square_share * mean(squares), least_noise_share^2)
+  training$response <- new_response(
+    list(y = pmax(squares, least) / kept, weights = counts * kept)
+  )
+  training[c("rows", "repeats")] <- list(seq_along(kept), "count")
+  training$blueprint$intercept <- TRUE
+  family <- gamma_family(shape = list(value = 0.5, learned = FALSE))
+  settings <- list(
+    kernel = kernel, control = gp_control(),
+    inducing = if (length(kept) > most_exact_noise_rows) noise_inducing
+  )
+  noise <- quietly(fit_with_family(
+    start_family(family, training), training, settings, process_steps()
+  ))
+  logs <- latent_prediction(noise, training$x, "none")$mean
+  noise$family$origin <- noise$family$origin -
+    stats::weighted.mean(logs, distinct$weights)
+  noise$effective_parameters <- effective_parameters(noise)
+  replace(noise, c("call", "training", "trace"), NULL)
+}
+
+#' Run code whose result is only a step on the way, without its warnings
+#'
+#' @param code Any expression.
+#' @return Its value.
+#' @noRd
+quietly <- function(code) suppressWarnings(code, classes = "bayeskern_warning")
+
+#' Give each training row the precision that a noise's process implies
+#'
+#' @param training List from `training_data()`.
+#' @param noise List from `learn_noise()`.
+#' @return A list like `training`. Equal inputs have exactly equal precisions.
+#' @noRd
+with_learned_precision <- function(training, noise) {
+  variances <- relative_noise(list(noise_process = noise), training$x)
+  training$response$precision <- 1 / variances[first_equal_row(training$x)]
+  training
+}
+
+#' Join a regression to the process that gave its rows their precisions
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param noise List from `learn_noise()`.
+#' @return A `bayeskern_varying_fit`.
+#' @noRd
+with_noise_process <- function(fit, noise) {
+  fit$noise_process <- noise
+  fit$log_evidence <- fit$log_evidence + noise$log_evidence -
+    noise$log_likelihood
+  fit$converged <- fit$converged && noise$converged
+  structure(fit, class = union("bayeskern_varying_fit", class(fit)))
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+fit_with_family.bayeskern_varying <- function(family, training, settings,
+                                              steps) {
+  fit_given <- function(training) {
+    fit_with_family.bayeskern_family(family, training, settings, steps)
+  }
+  for (turn in seq_len(most_noise_turns)) {
+    before <- row_precisions(training$response)
+    noise <- learn_noise(quietly(fit_given(training)), family$choice$kernel)
+    training <- with_learned_precision(training, noise)
+    moves <- abs(log(training$response$precision / before))
+    if (mean(moves) < noise_tolerance) break
+  }
+  with_noise_process(fit_given(training), noise)
+}
+
+# The new rows are first weighed by the noise as it was, and then update it.
+#' @export
+extend_fit.bayeskern_varying_fit <- function(fit, before) {
+  noise <- fit$noise_process
+  class(fit) <- class(fit)[-1]
+  extended <- function(noise) {
+    fit$training <- with_learned_precision(fit$training, noise)
+    extend_fit(fit, before)
+  }
+  kernel <- noise$design$kernel
+  learned <- learn_noise(quietly(extended(noise)), hold_all(kernel))
+  learned$design$kernel <- kernel
+  with_noise_process(extended(learned), learned)
+}
+
+#' @export
+hyperparameters.bayeskern_varying_fit <- function(fit, ...) {
+  values <- kernel_parameters(fit$noise_process$design$kernel)$value
+  c(NextMethod(), stats::setNames(values, paste0("noise_", names(values))))
+}
+
+#' @export
+effective_parameters.bayeskern_varying_fit <- function(fit, ...) {
+  NextMethod() + fit$noise_process$effective_parameters
+}
+
+#' @export
+fit_fields.bayeskern_varying_fit <- function(fit) {
+  kernel <- fit$noise_process$design$kernel
+  response <- fit$training$response
+  precisions <- response$precision[response$weights > 0]
+  limits <- signif(noise_level(fit$family) * range(precisions^-0.5), 3)
+  c(
+    NextMethod(),
+    "Noise sd by row" = paste(limits, collapse = " to "),
+    "Noise kernel" = with_origin(format(kernel), is_learned(kernel))
+  )
+}
+
+# nolint end
