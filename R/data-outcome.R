@@ -24,7 +24,13 @@ as_outcome <- function(value, name, several = FALSE) {
     abort(
       "type", "The outcome {.var {name}} cannot be {describe(value)}.",
       "Give one column: numbers for regression, or a factor for classes.",
-      if (columns) "{.fn rvm} and {.fn gaussian_process} take several columns."
+      if (columns) {
+        c(
+          "{.fn rvm} and {.fn gaussian_process} take several. Here, fit",
+          "several outcomes one at a time. For successes and failures, give",
+          "each its own row and class, with its count in {.arg weights}."
+        )
+      }
     )
   }
   value

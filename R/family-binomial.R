@@ -89,11 +89,11 @@ constant_latent.bayeskern_binomial <- function(family, response) {
 
 #' @export
 working_outcome.bayeskern_binomial <- function(family, response) {
-  link <- stats::make.link(family$link)
+  link <- link_functions(family)
   trials <- response$trials + 2 * half_event
   share <- (response$y * response$trials + half_event) / trials
-  value <- link$linkfun(share)
-  variance <- share * (1 - share) / trials / link$mu.eta(value)^2
+  value <- link$link(share)
+  variance <- share * (1 - share) / trials / link$slope(value)^2
   list(value = value, variance = variance)
 }
 

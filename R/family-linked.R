@@ -38,33 +38,6 @@ working_outcome <- function(family, response) UseMethod("working_outcome")
 #' @noRd
 constant_latent <- function(family, response) UseMethod("constant_latent")
 
-# The exponential of this leaves room to square it.
-largest_log <- 300
-
-#' The outcome's mean at known latent values, and its slope there
-#'
-#' @param family A `bayeskern_family` with a `link`.
-#' @param latent Double vector or matrix.
-#' @return An object like `latent`.
-#' @noRd
-inverse_link <- function(family, latent) {
-  if (family$link == "log") {
-    exp(pmin(pmax(latent, -largest_log), largest_log))
-  } else {
-    stats::make.link(family$link)$linkinv(latent)
-  }
-}
-
-#' @rdname inverse_link
-#' @noRd
-link_slope <- function(family, latent) {
-  if (family$link == "log") {
-    inverse_link(family, latent)
-  } else {
-    stats::make.link(family$link)$mu.eta(latent)
-  }
-}
-
 #' The mean offset of some rows
 #'
 #' @param response List from `new_response()`.
@@ -183,6 +156,23 @@ constant_evidence.bayeskern_linked <- function(family, response) {
   best_constant_likelihood(response)
 }
 
+# One normal for all of a panel's `opinions` has a tail that none of them has,
+# and a link magnifies that. So the mean moves from the link of the latent mean
+# only as far as their own means ask.
+#' @export
+outcome_mean.bayeskern_linked <- function(family, latent) {
+  averaged <- NextMethod()
+  if (is.null(latent$opinions)) {
+    return(averaged)
+  }
+  theirs <- Reduce(`+`, lapply(latent$opinions, function(opinion) {
+    own <- list(mean = latent$mean + opinion$shift, variance = opinion$variance)
+    opinion$share * outcome_mean(family, own)
+  }))
+  plain <- outcome_mean(family, latent["mean"])
+  pmin(pmax(theirs, pmin(plain, averaged)), pmax(plain, averaged))
+}
+
 #' @export
 log_density.bayeskern_linked <- function(family, latent, y) {
   mixed_log_density(family, latent, as_tally(family, latent, y))
@@ -190,7 +180,9 @@ log_density.bayeskern_linked <- function(family, latent, y) {
 
 #' @export
 outcome_quantile.bayeskern_linked <- function(family, latent, probability) {
-  mixed_quantile(family, latent, probability) / pmax(latent$trials %||% 1, 1)
+  # Adding 0 clears the sign from a zero that R's quantiles return.
+  tallies <- mixed_quantile(family, latent, probability) + 0
+  tallies / pmax(latent$trials %||% 1, 1)
 }
 
 #' @export

@@ -2,6 +2,9 @@
 # are positive, so they are the exponential of the first cut, and then the gaps
 # between the cuts.
 
+# Classes that never overlap would take the gaps to infinity.
+widest_gap <- 200
+
 #' Make the ordinal family
 #'
 #' @inheritParams unstarted_gaussian
@@ -57,13 +60,14 @@ start_family.bayeskern_ordinal <- function(family, training) {
   totals <- class_totals(response$y, response$weights)
   count <- length(totals)
   shares <- unname(cumsum(totals)[-count]) / sum(totals)
-  cuts <- stats::make.link(family$link)$linkfun(shares)
+  cuts <- link_functions(family)$link(shares)
   family[c("classes", "labels")] <- list(names(totals), response$y[0])
   family$title <- sprintf("%d ordered classes (%s)", count, family$link)
   family$origin <- -training$blueprint$intercept * mean_offset(response)
   given <- rep(list(learned_parameter), count - 1)
   names(given) <- paste0("cut", seq_along(given))
-  family <- with_own_parameters(family, given)
+  upper <- c(Inf, rep(widest_gap, count - 2))
+  family <- with_own_parameters(family, given, upper = upper)
   with_first_values(family, c(exp(cuts[1]), diff(cuts)))
 }
 
@@ -84,9 +88,9 @@ constant_evidence.bayeskern_ordinal <- function(family, response) {
 # Each class stands for the median of its part of the link's distribution.
 #' @export
 working_outcome.bayeskern_ordinal <- function(family, response) {
-  link <- stats::make.link(family$link)
-  shares <- link$linkinv(cut_points(family))
-  medians <- link$linkfun((c(0, shares) + c(shares, 1)) / 2)
+  link <- link_functions(family)
+  shares <- link$inverse(cut_points(family))
+  medians <- link$link((c(0, shares) + c(shares, 1)) / 2)
   list(
     value = medians[class_numbers(family, response$y)],
     variance = link_variance(list(name = family$link))

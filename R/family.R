@@ -42,7 +42,7 @@ start_family <- function(family, training) UseMethod("start_family")
 #' @param kinds Character vector. Its classes, the most particular first.
 #' @param ... Its elements, which replace or add to these:
 #'   * `name`: string. The likelihood's name in C++.
-#'   * `link`: string, as for `make.link()`.
+#'   * `link`: string, as for `link_functions()`.
 #'   * `title`: string that completes "A model for".
 #'   * `types`: character vector. What `predict()` offers, the default first.
 #'   * `outputs`: integer. The number of latent functions; `functions` is a

@@ -97,8 +97,8 @@ model_name <- function(fit) {
 #'   the outcome's units, without any offset. Coupled functions add their
 #'   `covariance`, an array by input and two functions. A local model adds the
 #'   variance of the `noise` at each input, and functions for the `density` of
-#'   some values at every input and the `own_density` of one at each. For
-#'   classes see family-shares.R.
+#'   some values at every input and the `own_density` of one at each. A
+#'   panel adds its `opinions`. For classes see family-shares.R.
 #' @noRd
 latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 

@@ -138,7 +138,7 @@ typical_outcomes <- function(fit) {
   if (is.null(response$offset)) {
     return(response$y)
   }
-  linked <- stats::make.link(fit$family$link)$linkfun(response$y)
+  linked <- link_functions(fit$family)$link(response$y)
   shift <- typical_conditions(fit)$offset - response$offset
   inverse_link(fit$family, linked + shift)
 }

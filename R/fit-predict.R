@@ -158,7 +158,7 @@ answer_request <- function(fit, rows, request, variance) {
 standard_errors <- function(family, latent, request) {
   errors <- sqrt(latent$variance)
   if (request$type == "response") {
-    errors <- errors * link_slope(family, latent$mean)
+    errors <- errors * link_functions(family)$slope(latent$mean)
   }
   by_function(family, errors)
 }

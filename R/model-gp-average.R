@@ -81,15 +81,25 @@ is_well_learned <- function(best, problem, space) {
 #' @return `TRUE` or `FALSE`.
 #' @noRd
 prefers_mode <- function(peak, mode, space, problem) {
+  family <- problem$response$family
   ratios <- process_values(peak) / process_values(mode)
-  if (problem$response$family$conjugate) {
-    return(any(ratios[space$free & space$role == "noise_sd"] < collapsed_share))
+  # The noise's sd falls as the inverse root of a shape or a size.
+  powers <- c(noise_sd = 1, shape = -0.5, size = -0.5)[space$role]
+  own <- space$free & space$leaf == 0 & !is.na(powers)
+  quiet <- any(ratios[own]^powers[own] < collapsed_share)
+  if (family$conjugate) {
+    return(quiet)
   }
   signal <- function(process) {
     gram <- kernel_values(process$kernel, problem$x)
-    mean(diag(gram)) - mean(gram)
+    sqrt(max(mean(diag(gram)) - mean(gram), 0))
   }
-  !peak$named || signal(peak) < collapsed_share^2 * signal(mode)
+  faint <- signal(peak) < collapsed_share * signal(mode)
+  if (is.null(family$classes)) {
+    quiet || faint || collapsed_share * signal(peak) > signal(mode)
+  } else {
+    !peak$named || faint
+  }
 }
 
 #' A panel of one, whose variance is charged for its hyperparameters

@@ -41,17 +41,34 @@ with_kernel_features <- function(kernel, x) {
   if (nrow(x) == 0) x else with_centres(list(kernel = kernel), x)$centres
 }
 
-#' The squared error that a panel expects of a prediction
+#' What a panel's members think of a prediction
 #'
 #' @inheritParams member_predictions
 #' @param predicted Double matrix of one column, about the panel's origin.
-#' @param most Number. Beyond this, a difference of means counts linearly.
+#' @return A list with, for each member, its `share`, its `variance`, and the
+#'   `shift` from the prediction to its mean.
+#' @noRd
+panel_opinions <- function(panel, x, predicted) {
+  lapply(member_predictions(panel, x), function(latent) {
+    c(latent[c("share", "variance")], list(shift = latent$mean - predicted))
+  })
+}
+
+# Under a link, a variance v raises a small mean by exp(v / 2). So a shift d
+# beyond this counts as only 2 |d|, which takes that mean to the member's.
+most_linked_shift <- 2
+
+#' The squared error that a panel expects of a prediction
+#'
+#' @param opinions List from `panel_opinions()`.
+#' @param family A `bayeskern_family`.
 #' @return Double matrix of one column.
 #' @noRd
-expected_errors <- function(panel, x, predicted, most = Inf) {
-  Reduce(`+`, lapply(member_predictions(panel, x), function(latent) {
-    distance <- abs(latent$mean - predicted)
-    latent$share * (latent$variance + distance * pmin(distance, most))
+expected_errors <- function(opinions, family) {
+  most <- if (identical(family$link, "identity")) Inf else most_linked_shift
+  Reduce(`+`, lapply(opinions, function(opinion) {
+    distance <- abs(opinion$shift)
+    opinion$share * (opinion$variance + distance * pmin(distance, most))
   }))
 }
 
@@ -59,7 +76,7 @@ expected_errors <- function(panel, x, predicted, most = Inf) {
 #'
 #' @inheritParams member_predictions
 #' @param variances Double vector. The diagonal.
-#' @param predicted Double matrix, as for `expected_errors()`. With `NULL`, the
+#' @param predicted Double matrix, as for `panel_opinions()`. With `NULL`, the
 #'   errors are those of each member's own mean.
 #' @return Double matrix with a row for each input.
 #' @noRd

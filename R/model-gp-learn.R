@@ -38,7 +38,8 @@ learn_process <- function(process, problem, control, averaged = TRUE) {
 #' @noRd
 dense_search <- function(kernel, problem, blueprint, averaged = TRUE) {
   problem$x <- with_kernel_features(kernel, problem$x)
-  inference <- if (!problem$response$family$conjugate) "laplace"
+  # Laplace's method is the quickest, but cannot bound the rate behind zeros.
+  inference <- if (!is.null(problem$response$family$classes)) "laplace"
   process <- new_process(problem, inference, NULL, blueprint)
   process$kernel <- kernel
   learn_process(process, problem, gp_control(), averaged)

@@ -92,7 +92,10 @@ latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
     fitted_process(fit), fit$design$centres, fit$posterior, x,
     variance != "none" && is.null(panel)
   )
-  if (!is.null(panel)) latent$variance <- expected_errors(panel, x, latent$mean)
+  if (!is.null(panel)) {
+    latent$opinions <- panel_opinions(panel, x, latent$mean)
+    latent$variance <- expected_errors(latent$opinions, fit$family)
+  }
   latent$mean <- latent$mean + fit$family$origin
   discounted(fit, x, latent, variance)
 }

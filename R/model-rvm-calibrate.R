@@ -125,28 +125,32 @@ effective_weights <- function(solution) {
   }, 0))
 }
 
-#' The variance that a dense process expects beyond that of the weights
+#' Find the variance that a dense process expects beyond that of the weights
 #'
 #' @param fit A `bayeskern_rvm` with a calibration.
 #' @param x Double matrix of encoded inputs.
 #' @param latent List from `latent_prediction()`, for the weights alone.
-#' @return Double matrix like the latent `variance`.
+#' @return `latent`, with that `further` variance and any judge's `opinions`.
 #' @noRd
-further_variance <- function(fit, x, latent) {
+with_further_variance <- function(fit, x, latent) {
   judge <- fit$calibration$judge
   frontier <- fit$calibration$frontier
-  further <- 0 * latent$variance
+  further <- latent$further <- 0 * latent$variance
   if (nrow(x) == 0) {
-    return(further)
+    return(latent)
   }
   if (!is.null(fit$calibration$floor)) {
     further <- further + fit$calibration$floor * relative_noise(fit, x)
   }
   if (!is.null(judge)) {
-    judged <- judged_variance(fit, judge, x, latent$mean)
+    latent$opinions <- if (has_scale(fit$family)) {
+      panel_opinions(judge, x, judged_part(fit, judge, x, latent$mean))
+    }
+    judged <- judged_variance(fit, judge, x, latent)
     further <- further + pmax(judged - latent$variance, 0)
   }
-  if (is.null(frontier)) further else further + frontier_variance(frontier, x)
+  if (!is.null(frontier)) further <- further + frontier_variance(frontier, x)
+  replace(latent, "further", list(further))
 }
 
 # lintr takes the methods of generics in other files for badly named functions.
@@ -167,7 +171,8 @@ weight_posterior.bayeskern_rvm <- function(fit, variance) {
 latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
   latent <- NextMethod()
   if (variance == "calibrated" && !is.null(fit$calibration)) {
-    latent$variance <- latent$variance + further_variance(fit, x, latent)
+    latent <- with_further_variance(fit, x, latent)
+    latent$variance <- latent$variance + latent$further
   } else if (variance %in% c("calibrated", "augmented") && is_augmented(fit)) {
     latent$variance <- latent$variance + augmented_variance(fit, x)
   }
@@ -182,7 +187,7 @@ latent_roots.bayeskern_rvm <- function(fit, x, variance) {
     return(discounted_roots(fit, x, roots, variance))
   }
   latent <- latent_prediction.bayeskern_fit(fit, x, variance)
-  further <- further_variance(fit, x, latent)
+  further <- with_further_variance(fit, x, latent)$further
   predicted <- if (is.null(fit$calibration$frontier)) {
     judged_part(fit, panel, x, latent$mean)
   }

@@ -231,23 +231,20 @@ judged_part <- function(fit, judge, x, mean) {
 
 #' The latent variance that a judge finds for an RVM
 #'
-#' For numbers it is the expected squared error. Under a link, a variance v also
-#' raises a small mean by exp(v / 2). So a difference d from the judge counts as
-#' at most 2 |d|, which takes the RVM's mean to the judge's and no further.
-#'
-#' For classes it is the variance that makes the RVM no surer than the judge: a
-#' variance v moderates a log odds f to about f / sqrt(1 + pi v / 8), which is
-#' solved for the judge's log odds.
+#' On a scale it is the expected squared error. For classes it is the variance
+#' that makes the RVM no surer than the judge: a variance v moderates a log odds
+#' f to about f / sqrt(1 + pi v / 8), which is solved for the judge's log odds.
 #'
 #' @inheritParams judged_part
-#' @return Double matrix like `mean`.
+#' @param latent List from `latent_prediction()`, with any `opinions`.
+#' @return Double matrix like its `mean`.
 #' @noRd
-judged_variance <- function(fit, judge, x, mean) {
+judged_variance <- function(fit, judge, x, latent) {
   if (has_scale(fit$family)) {
-    most <- if (identical(fit$family$link, "identity")) Inf else 2
-    errors <- expected_errors(judge, x, judged_part(fit, judge, x, mean), most)
+    errors <- expected_errors(latent$opinions, fit$family)
     return(errors + trend_posterior(fit, judge$trend, x, TRUE)$variance)
   }
+  mean <- latent$mean
   own <- class_margins(fit$family, mean)
   theirs <- member_predictions(judge, x, FALSE)[[1]]$mean
   theirs <- class_margins(fit$family, theirs, own$rivals)

@@ -84,6 +84,7 @@ with_bounded_noise <- function(solution, sources, response, solver) {
 in_turns <- function(solution, sources, response, solver) {
   free <- which(response$family$learned)
   limits <- own_limits(response$family)
+  most <- solver$max_iterations
   curvature <- diag(sum(response$weights) / 10, length(free))
   evidence <- function(point, near) {
     response$family$parameters[free] <- exp(point)
@@ -101,7 +102,8 @@ in_turns <- function(solution, sources, response, solver) {
     curvature <- best$curvature
     posterior <- c("blocks", "parameters", "log_likelihood", "log_evidence")
     solution[posterior] <- best[posterior]
-    if (gain < least_family_gain) break
+    solver$max_iterations <- most - length(solution$trace$weights)
+    if (gain < least_family_gain || solver$max_iterations < 1) break
     response$family$parameters[] <- best$parameters
     earlier <- solution$trace
     solution <- call_core(cpp_rvm, sources, response, best$blocks, solver)

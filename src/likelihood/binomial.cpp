@@ -11,6 +11,8 @@ class Binomial final : public ScalarLikelihood {
  public:
   explicit Binomial(const std::string& link) : link_(make_link(link)) {}
 
+  bool lopsided() const override { return true; }
+
   bool supports(const Outcome& outcome) const override {
     return is_count(outcome.y) && is_count(outcome.trials - outcome.y);
   }

@@ -72,6 +72,9 @@ class Likelihood {
   virtual bool conjugate() const { return false; }
   virtual Noise noise() const { return {}; }
 
+  // Can a row without curvature lose far more than a few nats by a move of its one latent value?
+  virtual bool lopsided() const { return false; }
+
   // Returns the log likelihood, the sum of weight * log p, and writes its slope and curvature by
   // each latent value.
   virtual double evaluate(Context& context, const Observations& rows, const ConstMatrixRef& latent,

@@ -29,6 +29,7 @@ class Ordinal final : public ScalarLikelihood {
     cuts_.push_back(HUGE_VAL);
   }
 
+  bool lopsided() const override { return true; }
   Index mean_columns() const override { return length(cuts_) - 1; }
 
   bool supports(const Outcome& outcome) const override {

@@ -41,6 +41,8 @@ class ScalarLikelihood : public Likelihood {
 // A likelihood whose outcome has the mean exp(f).
 class LogLinkLikelihood : public ScalarLikelihood {
  public:
+  bool lopsided() const final { return true; }
+
   // The logarithm of an outcome of 0 is only ever multiplied by that outcome.
   double linked(double y) const final { return y > 0 ? std::log(y) : 0; }
   void predictive_mean(Context& context, const ConstMatrixRef& mean, const ConstMatrixRef& variance,

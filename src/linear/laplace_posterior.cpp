@@ -16,6 +16,10 @@ constexpr Index kRowsPerSum = 8 * kRowsPerTask;
 constexpr int kMostSteps = 2000;
 constexpr int kMostHalvings = 40;
 
+// Rows without curvature do not restrain a step, so none moves a latent value further than this
+// many times the largest.
+constexpr double kLongestShift = 1e3;
+
 // A step must gain a tenth of what its slope promises (Armijo's rule), give or take the relative
 // rounding in a sum over the rows.
 constexpr double kPromisePerGain = 10;
@@ -23,6 +27,15 @@ constexpr double kRounding = 1e-12;
 
 // A guess has overshot if its log likelihood, which is negative, is this many times the last one.
 constexpr double kOvershoot = 1.5;
+
+// A guess that loses this many nats raises the guards of the rows that it moved by over 1. A guard
+// starts where that move would cost its row a nat, and may grow by this factor each time.
+constexpr double kHarm = 10;
+constexpr double kGuardGrowth = 4;
+
+// At first a move of about 100 costs a row a nat. Without that, the far tail of a column would be
+// used as if it were a column, with a weight of millions.
+constexpr double kFirstGuard = 2e-4;
 
 // A Hessian costs as much as many steps, so it is formed again only when steps fail or drag on.
 constexpr int kStepsPerHessian = 12;
@@ -33,6 +46,7 @@ LaplacePosterior::LaplacePosterior(Context& context, const Design& design, const
     : Posterior(design, response),
       latent_(Matrix::Zero(design.rows(), outputs())),
       gradient_(design.rows(), outputs()),
+      anchor_(design.rows(), outputs()),
       shift_(design.rows(), outputs()) {
   curvature.resizeLike(latent_);
   residual.resizeLike(latent_);
@@ -77,9 +91,7 @@ void LaplacePosterior::update(Context& context, double mode_tolerance) {
 void LaplacePosterior::find_mode(Context& context, double tolerance) {
   const Vector ridge = gather(&WeightBlock::ridge);
   Vector weights = gather(&WeightBlock::mean);
-  const bool first = latent_.isZero(0);
   double height = start(context, ridge, weights);
-  if (first && !weights.isZero(0)) linearize(context);  // The Hessian at zero suits no warm start.
   Vector gradient = slope(context, ridge, weights);
   QuasiNewton memory;
   int next_hessian = kStepsPerHessian;
@@ -92,25 +104,28 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
 
     latent_values(context, direction, shift_);
     const double rounding = kRounding * (1 + std::abs(height));
-    double size = 2;
-    double taken = 0;
+    double size = 2 * std::min(1.0, kLongestShift * (1 + latent_.cwiseAbs().maxCoeff()) /
+                                        shift_.cwiseAbs().maxCoeff());
+    anchor_.swap(latent_);
     double reached = 0;
     int halvings = -1;
     do {
       size /= 2;
-      move_latent(context, size - taken);
-      taken = size;
+      move_latent(context, size);
       reached = log_posterior(context, latent_, ridge, weights + size * direction);
     } while (++halvings < kMostHalvings &&
              !(reached >= height + size * promise / kPromisePerGain - rounding));
 
+    if (halvings == kMostHalvings) {
+      latent_.swap(anchor_);
+      log_posterior(context, latent_, ridge, weights);
+      break;
+    }
     weights += size * direction;
-
     height = reached;
     Vector new_gradient = slope(context, ridge, weights);
     memory.remember(size * direction, gradient - new_gradient);
     gradient = std::move(new_gradient);
-    if (halvings == kMostHalvings) break;
     if (promise > kRoughMode && (halvings > 1 || step >= next_hessian)) {
       linearize(context);
       memory.forget();
@@ -123,12 +138,19 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
 }
 
 // A solver's guess can overshoot to where the likelihood is flat, or overflows. Shrinks it while
-// that gains.
+// that gains. The last Hessian suits neither such a guess, nor a first one.
 double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& weights) {
   const double previous = log_likelihood;
+  const bool first = latent_.isZero(0) && !weights.isZero(0);
+  const Vector latent = latent_.col(0).head(guards_.size());
+  const Vector gradient = gradient_.col(0).head(guards_.size());
   latent_values(context, weights, latent_);
   double height = log_posterior(context, latent_, ridge, weights);
-  if (log_likelihood > kOvershoot * previous) return height;
+  if (!(log_likelihood > previous - kHarm)) raise_guards(latent, gradient);
+  if (log_likelihood > kOvershoot * previous) {
+    if (first) linearize(context);
+    return height;
+  }
   for (int halving = 0; halving < kMostHalvings; ++halving) {
     const double halved = log_posterior(context, latent_ / 2, ridge, weights / 2);
     if (halved <= height && std::isfinite(height)) break;
@@ -136,7 +158,28 @@ double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& we
     latent_ /= 2;
     weights /= 2;
   }
-  return log_posterior(context, latent_, ridge, weights);
+  height = log_posterior(context, latent_, ridge, weights);
+  linearize(context);
+  return height;
+}
+
+// Where counts are 0 the latent value falls until they have no curvature. The Gaussian then thinks
+// it free to lift them again, by a new column or by deleting the one that holds them down, and the
+// search goes in circles. So each row remembers the mean curvature that it showed along such a
+// move, from the `latent` value and `gradient` that it had before.
+void LaplacePosterior::raise_guards(const Vector& latent, const Vector& gradient) {
+  for (Index i = 0; i < guards_.size(); ++i) {
+    const double move = latent_(i, 0) - latent[i];
+    if (!(std::abs(move) > 1)) continue;
+    const double most = kGuardGrowth * guards_[i] + 2 * response.weights()[i] / (move * move);
+    guards_[i] = std::max(guards_[i], std::fmin((gradient[i] - gradient_(i, 0)) / move, most));
+  }
+}
+
+void LaplacePosterior::set_guarded(Context& context, bool guarded) {
+  if (!response.likelihood().lopsided()) return;
+  guards_ = guarded ? Vector(kFirstGuard * response.weights()) : Vector();
+  update(context, guarded ? kRoughMode : kExactMode);
 }
 
 // Leaves the likelihood, its gradient and its curvature at `latent`.
@@ -162,7 +205,8 @@ Vector LaplacePosterior::slope(Context& context, const Vector& ridge, const Vect
 
 void LaplacePosterior::move_latent(Context& context, double size) {
   context.parallel_for(design.rows(), kRowsPerSum, [&](Index start, Index count) {
-    latent_.middleRows(start, count) += size * shift_.middleRows(start, count);
+    latent_.middleRows(start, count) =
+        anchor_.middleRows(start, count) + size * shift_.middleRows(start, count);
   });
 }
 
@@ -183,6 +227,8 @@ Vector LaplacePosterior::precondition(Context& context, const Vector& vector) {
 
 // The Gaussian approximation at the current latent values.
 void LaplacePosterior::linearize(Context& context) {
+  auto guarded = curvature.col(0).head(guards_.size());
+  guarded = guarded.cwiseMax(guards_);
   weighted_target = curvature.cwiseProduct(latent_) + gradient_;
   for_each_block(context, [&](Index k, WeightBlock& block, Index /*offset*/) {
     block.columns.moments(context, curvature.col(k), weighted_target.col(k), block.gram,

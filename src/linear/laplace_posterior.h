@@ -15,6 +15,7 @@ class LaplacePosterior final : public Posterior {
 
   bool approximate() const override { return true; }
   void update(Context& context, double mode_tolerance) override;
+  void set_guarded(Context& context, bool guarded) override;
 
  private:
   template <typename Body>
@@ -23,6 +24,7 @@ class LaplacePosterior final : public Posterior {
 
   void find_mode(Context& context, double tolerance);
   double start(Context& context, const Vector& ridge, Vector& weights);
+  void raise_guards(const Vector& latent, const Vector& gradient);
   double log_posterior(Context& context, const Matrix& latent, const Vector& ridge,
                        const Vector& weights);
   Vector slope(Context& context, const Vector& ridge, const Vector& weights);
@@ -33,7 +35,9 @@ class LaplacePosterior final : public Posterior {
 
   Matrix latent_;
   Matrix gradient_;
-  Matrix shift_;  // Of the latent values, along the present direction.
+  Matrix anchor_;  // The latent values where the present step began.
+  Matrix shift_;   // Of the latent values, along the present direction.
+  Vector guards_;  // Each row's least curvature. Empty unless the search is guarded.
 };
 
 }  // namespace bayeskern

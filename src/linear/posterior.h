@@ -52,6 +52,10 @@ class Posterior {
   // Does the target move when the prior does?
   virtual bool approximate() const = 0;
 
+  // While a search is guarded, rows that a move has harmed count against the next moves, even if
+  // they have no curvature at the mode. Once it is not, the posterior is the plain one again.
+  virtual void set_guarded(Context& /*context*/, bool /*guarded*/) {}
+
   // Adds columns to a block, which must then be told what to keep().
   void widen(Context& context, Index output, IndexSpan columns) {
     blocks[output].append(context, columns, curvature.col(output), weighted_target.col(output));

@@ -24,6 +24,7 @@ class Search {
         random_(posterior_.design.rows()),
         order_(settings.sampled) {
     random_.shuffle(order_);
+    posterior_.set_guarded(context, true);
   }
 
   // Offers fresh samples of candidates, ranked by a sketch, until rounds gain little.
@@ -60,6 +61,7 @@ class Search {
 
   // Goes back to the best model if the search has collapsed. Nothing may follow this.
   void recover() {
+    posterior_.set_guarded(context_, false);
     if (const std::optional<Start> best = stepper_.before_collapse()) {
       solution_.posterior = make_posterior(context_, posterior_.design, posterior_.response, *best,
                                            Posterior::kExactMode);

@@ -1,0 +1,35 @@
+# The exponential of this leaves room to square it.
+largest_log <- 300
+
+#' The functions of a family's link
+#'
+#' Those of `make.link()` refuse empty vectors, and take no mean below 1e-16.
+#'
+#' @param family A `bayeskern_family` with a `link`.
+#' @return A list of functions: the `link`, its `inverse`, and the `slope` of
+#'   that. No mean reaches the end of its range.
+#' @noRd
+link_functions <- function(family) {
+  chances <- function(link, inverse, slope) {
+    within <- list(lower = exp(-largest_log), upper = 1 - .Machine$double.eps)
+    list(
+      link = link, slope = slope,
+      inverse = function(latent) within_limits(inverse(latent), within)
+    )
+  }
+  rate <- function(latent) exp(pmin(pmax(latent, -largest_log), largest_log))
+  switch(family$link,
+    identity = list(link = identity, inverse = identity, slope = function(x) 1),
+    log = list(link = log, inverse = rate, slope = rate),
+    logit = chances(stats::qlogis, stats::plogis, stats::dlogis),
+    probit = chances(stats::qnorm, stats::pnorm, stats::dnorm)
+  )
+}
+
+#' The outcome's mean at known latent values
+#'
+#' @inheritParams link_functions
+#' @param latent Double vector or matrix.
+#' @return An object like `latent`.
+#' @noRd
+inverse_link <- function(family, latent) link_functions(family)$inverse(latent)
