@@ -51,9 +51,10 @@
 #' They share the kernel, but each has its own scale and noise, so their units
 #' do not matter. Their errors are independent. In an RVM they also draw on one
 #' set of vectors: a vector that no other outcome uses must pay for its place,
-#' wherever [rvm()] pays for its choice at all.
-#' Results have a column for each outcome, and a row that lacks one outcome
-#' counts as missing.
+#' wherever [rvm()] pays for its choice at all. Its lengthscales are the least
+#' that any outcome would choose alone, and a process's maximise the summed
+#' evidence. Results have a column for each outcome, and a row that lacks one
+#' outcome counts as missing.
 #'
 #' @section What goes with what:
 #' Every family takes `weights`, `inducing`, a `basis`, and [cv_fit()],

@@ -88,10 +88,10 @@ interpolating_share <- 1 / 3
 # precisions are multiplied by this.
 chosen_precision_ratio <- 2
 
-# With several outcomes, a vector that no other uses pays this many nats. Each
-# outcome chooses this many times, in the light of the others' vectors.
-sharing_price <- 2
-sharing_rounds <- 2
+# With several outcomes, a vector that no other uses pays these nats in turn,
+# until they have at most this share of the vectors that they had alone.
+sharing_prices <- c(1, 2, 3, 4, 6)
+shared_vector_ratio <- 0.9
 
 # Error bars (model-rvm-calibrate.R) -------------------------------------------
 # The charges were set by simulation; bench/calibration.R checks them.

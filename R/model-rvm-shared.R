@@ -3,40 +3,37 @@
 
 #' Learn RVMs that share a kernel and their vectors
 #'
+#' Each is first learned alone. Then a vector that no other outcome uses must
+#' pay, at a price that rises until they need clearly fewer than they did alone.
+#'
 #' @param jobs List of lists from `prepare_rvm()`.
 #' @return List of lists from `learn_rvm()`.
 #' @noRd
 learn_shared_rvms <- function(jobs) {
-  kernel <- shared_kernel(jobs)
+  alone <- lapply(jobs, learn_lone_rvm)
+  kernel <- shared_kernel(jobs, alone)
   jobs <- lapply(jobs, function(job) {
     job$design["kernel"] <- list(kernel)
     job$problem <- choosing_problem(job$problem, job$search)
     job
   })
-  solutions <- rows <- vector("list", length(jobs))
-  for (k in rep(seq_along(jobs), sharing_rounds)) {
-    job <- jobs[[k]]
-    terms <- sharing_terms(rows[-k], job$problem$textbook, job$search)
-    solutions[[k]] <- solve_shared(job, c(job$search, terms), solutions[[k]])
-    rows[k] <- list(vector_rows(job, solutions[[k]]))
+  used <- function(solutions, outcomes = seq_along(jobs)) {
+    unique(unlist(Map(vector_rows, jobs[outcomes], solutions[outcomes])))
+  }
+  most <- shared_vector_ratio * length(used(lapply(alone, `[[`, "solution")))
+  solutions <- lapply(jobs, function(job) solve_job(job, job$search, NULL))
+  first <- jobs[[1]]
+  for (price in sharing_prices[!is_uncharged(first$problem, first$search)]) {
+    for (k in seq_along(jobs)) {
+      terms <- list(shared_rows = used(solutions, -k), sharing_price = price)
+      solutions[[k]] <- solve_shared(jobs[[k]], terms, solutions[[k]])
+    }
+    if (length(used(solutions)) <= max(most, 1)) break
   }
   Map(function(job, solution) {
     solution <- settle_rvm(job$problem, job$design, job$search, solution)
     list(design = job$design, solution = solution)
   }, jobs, solutions)
-}
-
-#' What an outcome's solver is told about the vectors of the others
-#'
-#' @param rows List of integer vectors. The training rows that they use.
-#' @param textbook Logical. Is the model the textbook's?
-#' @param control List from `rvm_control()`, or `NULL` for another model.
-#' @return A list of settings for `solve_rvm()`, or `NULL`.
-#' @noRd
-sharing_terms <- function(rows, textbook, control) {
-  if (!is.null(control) && !is_uncharged(list(textbook = textbook), control)) {
-    list(shared_rows = unique(unlist(rows)), sharing_price = sharing_price)
-  }
 }
 
 #' The training rows on which a solution has its vectors
@@ -50,99 +47,61 @@ vector_rows <- function(job, solution) {
   job$problem$rows[centres[centres > 0]]
 }
 
-#' Solve one outcome's RVM, in the light of the others' vectors
-#'
-#' A price on the first vectors can stall a solver, and an earlier solution can
-#' cling to its own. So it starts both afresh and from a solution at no price.
+#' Solve one outcome's RVM under its job's kernel
 #'
 #' @inheritParams vector_rows
-#' @param control List, as for `solve_rvm()`.
-#' @param earlier List from `solve_rvm()`, or `NULL`.
+#' @inheritParams solve_rvm
 #' @return List from `solve_rvm()`.
 #' @noRd
-solve_shared <- function(job, control, earlier) {
+solve_job <- function(job, control, start) {
   candidates <- centre_candidates(job$problem, job$design)
-  solve <- function(control, start) {
-    solve_with_charges(job$problem, job$design, control, candidates, start)
-  }
-  earlier <- earlier %||% solve(job$search, NULL)
-  if (is.null(control$sharing_price)) {
-    return(earlier)
-  }
-  tried <- lapply(list(earlier, NULL), solve, control = control)
+  solve_with_charges(job$problem, job$design, control, candidates, start)
+}
+
+#' Solve it again, in the light of the other outcomes' vectors
+#'
+#' A price on the first vectors can stall a solver, and an earlier solution can
+#' cling to its own. So it starts both afresh and from that.
+#'
+#' @inheritParams vector_rows
+#' @param terms List of the `shared_rows` and the `sharing_price`.
+#' @return List from `solve_rvm()`.
+#' @noRd
+solve_shared <- function(job, terms, solution) {
+  tried <- lapply(list(solution, NULL), function(start) {
+    solve_job(job, c(job$search, terms), start)
+  })
   scores <- vapply(tried, function(solution) {
-    own <- setdiff(vector_rows(job, solution), control$shared_rows)
-    solution$log_evidence - sharing_price * length(own)
+    own <- setdiff(vector_rows(job, solution), terms$shared_rows)
+    solution$log_evidence - terms$sharing_price * length(own)
   }, 0)
   tried[[which.max(scores)]]
 }
 
-#' The kernel under which several RVMs are best together
+#' The kernel that several RVMs share
 #'
-#' Its widths move along the usual ladder, by the sum of the trials' scores. Any
-#' more that it learns comes from processes on a sample, as from a scout.
+#' A kernel that is too narrow for an outcome costs it some vectors, but one
+#' that is too wide costs it accuracy. So each lengthscale is the least that
+#' any found alone. The rest is as for the outcome with the clearest signal.
 #'
 #' @inheritParams learn_shared_rvms
+#' @param found List with the result of `learn_lone_rvm()` for each job.
 #' @return A prepared `bayeskern_kernel` with all its values, or `NULL`.
 #' @noRd
-shared_kernel <- function(jobs) {
-  first <- jobs[[1]]
-  kernel <- first$design$kernel
+shared_kernel <- function(jobs, found) {
+  kernel <- jobs[[1]]$design$kernel
   if (!is_learned(kernel)) {
     return(kernel)
   }
-  kernels <- starting_kernels(kernel, first$problem$x)
-  trials <- joint_trials(jobs, kernels[[length(kernels)]])
-  if (!has_one_width(kernel) && is_same_form(kernel, first$dense)) {
-    kernels <- list(with_scouted_values(kernel, scouted_shape(jobs)))
-  }
-  ends <- lapply(kernels, function(kernel) {
-    start <- trials$solve(list(kernel = kernel))
-    widths <- learned_widths(kernel)
-    if (any(widths)) search_width(trials, start, widths, TRUE) else start
+  signals <- unlist(Map(function(learned, job) {
+    found_signal(list(log_evidence = charged(learned$solution)), job$problem)
+  }, found, jobs))
+  # A constant outcome has no signal to measure.
+  signals[!is.finite(signals)] <- -Inf
+  values <- lapply(found, function(learned) {
+    kernel_parameters(learned$design$kernel)$value
   })
-  best_trial(ends)$design$kernel
-}
-
-#' The kernel that dense processes share, on a sample of the rows
-#'
-#' @inheritParams learn_shared_rvms
-#' @return A prepared `bayeskern_kernel` with all its values.
-#' @noRd
-scouted_shape <- function(jobs) {
-  scouts <- lapply(jobs, function(job) {
-    problem <- first_rows(job$problem, scouted_share * most_judged_rows)
-    problem$x <- with_kernel_features(job$dense, problem$x)
-    process <- new_process(problem, NULL, NULL, job$training$blueprint)
-    process$kernel <- job$dense
-    list(process = process, problem = problem, control = gp_control())
-  })
-  learn_shared_processes(scouts)[[1]]$process$kernel
-}
-
-#' Trials in which every outcome is solved under one kernel
-#'
-#' @inheritParams learn_shared_rvms
-#' @inheritParams new_trials
-#' @return A list like that from `new_trials()`. Of a design, only the `kernel`
-#'   is read, and a solution has the outcomes' as its `parts`.
-#' @noRd
-joint_trials <- function(jobs, typical) {
-  each <- lapply(jobs, function(job) {
-    rows <- sort(utils::head(search_order(job$problem), 2 * first_search_rows))
-    candidates <- centre_candidates(job$problem, job$design)
-    new_trials(job$problem, rows, candidates, job$search, typical)
-  })
-  replace(each[[1]], "solve", list(function(design, start = NULL) {
-    tried <- lapply(seq_along(jobs), function(k) {
-      own <- replace(jobs[[k]]$design, "kernel", design["kernel"])
-      each[[k]]$solve(own, start$parts[[k]])
-    })
-    parts <- lapply(tried, `[[`, "solution")
-    blocks <- do.call(c, lapply(parts, `[[`, "blocks"))
-    list(
-      design = design, solution = list(parts = parts, blocks = blocks),
-      score = sum(vapply(tried, `[[`, 0, "score"))
-    )
-  }))
+  clearest <- values[[which.max(signals)]]
+  least <- do.call(pmin, c(list(clearest), values[signals > least_signal]))
+  with_parameters(kernel, ifelse(learned_widths(kernel), least, clearest))
 }

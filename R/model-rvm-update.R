@@ -9,7 +9,11 @@ extend_fit.bayeskern_rvm <- function(fit, before) {
   problem$x <- design$centres
 
   search <- new_search(fit$control, fit$hyperprior, training, fit$family)
-  search[names(fit$sharing)] <- fit$sharing
+  # One of several outcomes is told the rows of the others' vectors.
+  if (!is.null(fit$shared_rows) && !is_uncharged(problem, search)) {
+    search$shared_rows <- fit$shared_rows
+    search$sharing_price <- weight_charge
+  }
   candidates <- centre_candidates(problem, design)
   if (is_small_step(fit, before)) {
     search$nearly_solved <- TRUE

@@ -76,10 +76,7 @@ extend_fit.bayeskern_several_fit <- function(fit, before) {
   parts <- outcome_fits(fit)
   befores <- outcome_fits(before)
   for (k in seq_along(parts)) {
-    parts[[k]]$sharing <- sharing_terms(
-      lapply(parts[-k], `[[`, "centre_rows"), is.null(parts[[k]]$calibration),
-      parts[[k]]$control
-    )
+    parts[[k]]$shared_rows <- unlist(lapply(parts[-k], `[[`, "centre_rows"))
     parts[[k]] <- extend_fit(parts[[k]], befores[[k]])
   }
   new_several_fit(parts, c(fit$training, fit["call"]), fit$family)
