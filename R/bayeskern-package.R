@@ -1,6 +1,7 @@
 #' @section Models:
 #' `vignette("bayeskern")` says which to choose, and [bayeskern-data] gives the
-#' rules for data that all of them follow.
+#' rules for data that all of them follow. The first two take [families], for
+#' counts, proportions, ranks, outliers, uneven noise and several outcomes.
 #'
 #' | Function | Model |
 #' |---|---|

@@ -8,6 +8,8 @@
 #' A numeric outcome means regression, even if it has only two values. A factor,
 #' character or logical one means classification. Unused levels stay, at
 #' probability 0. Text sorts into levels by code point, whatever the locale.
+#' [rvm()] and [gaussian_process()] also take counts, proportions, ranks and
+#' several outcomes: see [families].
 #'
 #' @section Inputs:
 #' Numbers, dates and times are standardised by their weighted mean and standard
@@ -27,8 +29,15 @@
 #' dense, within the [memory limit][bayeskern-limits]. The geometry of an sf
 #' data frame is left out.
 #'
-#' With `data`, all inputs must be in it. [offset()], and terms from other
-#' packages such as `(1 | g)` and `s(x)`, are errors.
+#' With `data`, all inputs must be in it. Terms from other packages, such as
+#' `(1 | g)` and `s(x)`, are errors.
+#'
+#' @section Offsets:
+#' In [rvm()] and [gaussian_process()], the formula's [offset()] terms and the
+#' argument `offset` are added to the latent function, as in [glm()]. For new
+#' rows both are computed again from their columns, so write
+#' `offset = log(exposure)` and not `log(data$exposure)`. Where that cannot be
+#' done, [predict()][predict.bayeskern_fit] asks for its own `offset`.
 #'
 #' @section New data:
 #' Columns are matched by name, or by position if either side has no names, and
@@ -70,10 +79,11 @@
 #'   number of values that the inputs and the outcome take. If chance explains
 #'   half of the repeats, they count. If it explains under an eighth, they are
 #'   duplicates. In between, they count in part. [print()] says how many rows
-#'   were discounted.
+#'   were discounted. Under a family for counts or trials, all repeats count.
 #'
 #' @param x A matrix, data frame, vector or list of inputs; or a formula.
-#' @param y A vector or factor of outcomes; or, after a formula, its data.
+#' @param y A vector or factor of outcomes; or, after a formula, its data. Some
+#'   [families] take a matrix.
 #' @param formula A formula, such as `y ~ .` or `y ~ log(a) + b`.
 #' @param data A data frame with the formula's variables.
 #' @param weights `NULL`, or a numeric vector of case weights, at least 0. It

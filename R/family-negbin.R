@@ -28,7 +28,7 @@ start_family.bayeskern_negbin <- function(family, training) {
   mean <- exp(constant_latent(family, response) + (response$offset %||% 0))
   mean <- rep_len(mean, length(response$y))
   excess <- max(average((response$y - mean)^2 - mean), average(mean))
-  if (is.infinite(family$upper)) {
+  if (family$learned && is.infinite(family$upper)) {
     family$upper <- max(most_size_ratio * max(response$y, 1), family$lower)
   }
   family <- with_first_values(family, max(average(mean^2) / excess, 0.1))

@@ -1,6 +1,5 @@
-# What all families of numeric outcomes share. Each of them adds its own
-# `encode_response()`, `constant_evidence()`, `log_density()`,
-# `draw_outcomes()`, and the two generics here.
+# What all families of numeric outcomes share. The Gaussian one adds the rest in
+# closed form, and the others get it from family-linked.R.
 
 #' Make a family of numbers
 #'

@@ -93,7 +93,8 @@ has_scale <- function(family) family$conjugate || family$graded
 #'
 #' @param family A `bayeskern_family`.
 #' @param given Named list of lists from `as_hyperparameter()`.
-#' @param lower,upper Double vectors. The bounds that the user's replace.
+#' @param lower,upper Double vectors. Bounds on those that are learned, unless
+#'   the user gave others.
 #' @return `family`.
 #' @noRd
 with_own_parameters <- function(family, given, lower = 0, upper = Inf) {
@@ -103,6 +104,8 @@ with_own_parameters <- function(family, given, lower = 0, upper = Inf) {
   family$parameters <- part("value", NA)
   family$learned <- part("learned", NA)
   family$open <- unname(is.na(family$parameters))
+  lower <- ifelse(family$learned, lower, 0)
+  upper <- ifelse(family$learned, upper, Inf)
   family$lower <- unname(part("lower", pmin(lower, part("upper", Inf))))
   family$upper <- unname(pmax(part("upper", upper), family$lower))
   family$least <- double(length(given))

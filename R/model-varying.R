@@ -23,7 +23,7 @@ least_residual_share <- 0.02
 #'
 #' With the leverage h, a residual keeps the share 1 - h of its noise's variance
 #' and of its degree of freedom. Its square over that share is then a Gamma of
-#' shape 1 / 2 about the variance (Verbyla, 1993).
+#' shape 1 / 2 about the variance.
 #'
 #' @param fit A `bayeskern_fit` with Gaussian noise.
 #' @param kernel A `bayeskern_kernel`.

@@ -20,9 +20,10 @@
 #' * **Detail too fine for the rows.** It counts as noise. Prediction intervals
 #'   still cover, but confidence intervals are for the smooth part, and miss the
 #'   whole of a rough function, or of one in many dimensions, more often.
-#' * **Noise that is uneven, dependent or heavy-tailed.** It is taken as normal,
-#'   independent, and of one size unless you give a [precision][bayeskern-data].
-#'   Where the size varies, intervals are right only on average.
+#' * **Noise that is uneven, dependent or heavy-tailed.** By default it is taken
+#'   as normal, independent, and of one size. Where the size varies, intervals
+#'   are right only on average. A [precision][bayeskern-data], or one of the
+#'   [families], can say otherwise.
 #'
 #' @section Linear models:
 #' A learned `alpha` has a weak prior: the ratio of the signal's standard
@@ -79,6 +80,18 @@
 #' The [vcov()], [confint()] and [relevance_vectors()] of an RVM are the
 #' textbook's: they take the vectors or basis functions as given. For intervals
 #' on coefficients, use [bayes_lm()] or [bayes_logit()] with `ard = TRUE`.
+#'
+#' @section Other families:
+#' Counts, proportions and other numbers are calibrated as a regression is, on
+#' the latent scale, and so are an RVM's ordered classes. A judged RVM predicts
+#' with its judge's `size`, `shape` or `df`. Its variance is tightened as a
+#' classifier's is, so a stretch of zeros bounds the rate there.
+#'
+#' A link magnifies the tail of the latent error. So a difference \eqn{d} from a
+#' judge, or from a draw of the hyperparameters, adds at most \eqn{2 |d|} to the
+#' variance, and moves the outcome's mean no further than to theirs. The
+#' variational bound for Student's t understates the variance by
+#' \eqn{(df + 1) / (df + 3)}, which is made up.
 #'
 #' @section Separable classes:
 #' Where classes hardly overlap, Laplace's approximation keeps probabilities too

@@ -28,7 +28,8 @@ bayes_lm(
 \arguments{
 \item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
-\item{y}{A vector or factor of outcomes; or, after a formula, its data.}
+\item{y}{A vector or factor of outcomes; or, after a formula, its data. Some
+\link{families} take a matrix.}
 
 \item{basis}{\code{NULL} for the inputs themselves, or a \link[=bases]{basis}.}
 

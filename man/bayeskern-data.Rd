@@ -6,7 +6,8 @@
 \arguments{
 \item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
-\item{y}{A vector or factor of outcomes; or, after a formula, its data.}
+\item{y}{A vector or factor of outcomes; or, after a formula, its data. Some
+\link{families} take a matrix.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
@@ -48,6 +49,8 @@ column.
 A numeric outcome means regression, even if it has only two values. A factor,
 character or logical one means classification. Unused levels stay, at
 probability 0. Text sorts into levels by code point, whatever the locale.
+\code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}} also take counts, proportions, ranks and
+several outcomes: see \link{families}.
 }
 
 \section{Inputs}{
@@ -69,8 +72,17 @@ A column with a class is read through that class's \code{\link[=is.na]{is.na()}}
 dense, within the \link[=bayeskern-limits]{memory limit}. The geometry of an sf
 data frame is left out.
 
-With \code{data}, all inputs must be in it. \code{\link[=offset]{offset()}}, and terms from other
-packages such as \code{(1 | g)} and \code{s(x)}, are errors.
+With \code{data}, all inputs must be in it. Terms from other packages, such as
+\code{(1 | g)} and \code{s(x)}, are errors.
+}
+
+\section{Offsets}{
+
+In \code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}}, the formula's \code{\link[=offset]{offset()}} terms and the
+argument \code{offset} are added to the latent function, as in \code{\link[=glm]{glm()}}. For new
+rows both are computed again from their columns, so write
+\code{offset = log(exposure)} and not \code{log(data$exposure)}. Where that cannot be
+done, \link[=predict.bayeskern_fit]{predict()} asks for its own \code{offset}.
 }
 
 \section{New data}{
@@ -121,7 +133,7 @@ while a noise, or a kernel for classes, is learned.
 number of values that the inputs and the outcome take. If chance explains
 half of the repeats, they count. If it explains under an eighth, they are
 duplicates. In between, they count in part. \code{\link[=print]{print()}} says how many rows
-were discounted.
+were discounted. Under a family for counts or trials, all repeats count.
 }
 }
 

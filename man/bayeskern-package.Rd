@@ -11,7 +11,8 @@ Fits relevance vector machines (Tipping, 2001) for regression and for classifica
 \section{Models}{
 
 \code{vignette("bayeskern")} says which to choose, and \link{bayeskern-data} gives the
-rules for data that all of them follow.\tabular{ll}{
+rules for data that all of them follow. The first two take \link{families}, for
+counts, proportions, ranks, outliers, uneven noise and several outcomes.\tabular{ll}{
    Function \tab Model \cr
    \code{\link[=rvm]{rvm()}} \tab Relevance vector machine: sparse, and quick on many rows \cr
    \code{\link[=gaussian_process]{gaussian_process()}} \tab Gaussian process: the most faithful uncertainty \cr

@@ -27,9 +27,10 @@ part of the series before you trust it.
 \item \strong{Detail too fine for the rows.} It counts as noise. Prediction intervals
 still cover, but confidence intervals are for the smooth part, and miss the
 whole of a rough function, or of one in many dimensions, more often.
-\item \strong{Noise that is uneven, dependent or heavy-tailed.} It is taken as normal,
-independent, and of one size unless you give a \link[=bayeskern-data]{precision}.
-Where the size varies, intervals are right only on average.
+\item \strong{Noise that is uneven, dependent or heavy-tailed.} By default it is taken
+as normal, independent, and of one size. Where the size varies, intervals
+are right only on average. A \link[=bayeskern-data]{precision}, or one of the
+\link{families}, can say otherwise.
 }
 }
 
@@ -95,6 +96,20 @@ lacks, so they are wider than \code{\link[=draw_functions]{draw_functions()}} su
 The \code{\link[=vcov]{vcov()}}, \code{\link[=confint]{confint()}} and \code{\link[=relevance_vectors]{relevance_vectors()}} of an RVM are the
 textbook's: they take the vectors or basis functions as given. For intervals
 on coefficients, use \code{\link[=bayes_lm]{bayes_lm()}} or \code{\link[=bayes_logit]{bayes_logit()}} with \code{ard = TRUE}.
+}
+
+\section{Other families}{
+
+Counts, proportions and other numbers are calibrated as a regression is, on
+the latent scale, and so are an RVM's ordered classes. A judged RVM predicts
+with its judge's \code{size}, \code{shape} or \code{df}. Its variance is tightened as a
+classifier's is, so a stretch of zeros bounds the rate there.
+
+A link magnifies the tail of the latent error. So a difference \eqn{d} from a
+judge, or from a draw of the hyperparameters, adds at most \eqn{2 |d|} to the
+variance, and moves the outcome's mean no further than to theirs. The
+variational bound for Student's t understates the variance by
+\eqn{(df + 1) / (df + 3)}, which is made up.
 }
 
 \section{Separable classes}{

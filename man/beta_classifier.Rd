@@ -25,7 +25,8 @@ beta_classifier(
 \arguments{
 \item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
-\item{y}{A vector or factor of outcomes; or, after a formula, its data.}
+\item{y}{A vector or factor of outcomes; or, after a formula, its data. Some
+\link{families} take a matrix.}
 
 \item{kernel}{A \link[=kernels]{kernel} that is never negative.}
 

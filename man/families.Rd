@@ -101,9 +101,10 @@ probability of 0.
 They share the kernel, but each has its own scale and noise, so their units
 do not matter. Their errors are independent. In an RVM they also draw on one
 set of vectors: a vector that no other outcome uses must pay for its place,
-wherever \code{\link[=rvm]{rvm()}} pays for its choice at all.
-Results have a column for each outcome, and a row that lacks one outcome
-counts as missing.
+wherever \code{\link[=rvm]{rvm()}} pays for its choice at all. Its lengthscales are the least
+that any outcome would choose alone, and a process's maximise the summed
+evidence. Results have a column for each outcome, and a row that lacks one
+outcome counts as missing.
 }
 
 \section{What goes with what}{

@@ -31,7 +31,8 @@ gaussian_process(
 \arguments{
 \item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
-\item{y}{A vector or factor of outcomes; or, after a formula, its data.}
+\item{y}{A vector or factor of outcomes; or, after a formula, its data. Some
+\link{families} take a matrix.}
 
 \item{kernel}{A positive semidefinite \link[=kernels]{kernel}. Its \code{variance} is in
 the outcome's units, squared.}

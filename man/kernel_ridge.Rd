@@ -24,7 +24,8 @@ kernel_ridge(
 \arguments{
 \item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
-\item{y}{A vector or factor of outcomes; or, after a formula, its data.}
+\item{y}{A vector or factor of outcomes; or, after a formula, its data. Some
+\link{families} take a matrix.}
 
 \item{kernel}{A positive semidefinite \link[=kernels]{kernel}.}
 

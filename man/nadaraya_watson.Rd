@@ -22,7 +22,8 @@ nadaraya_watson(
 \arguments{
 \item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
-\item{y}{A vector or factor of outcomes; or, after a formula, its data.}
+\item{y}{A vector or factor of outcomes; or, after a formula, its data. Some
+\link{families} take a matrix.}
 
 \item{kernel}{A \link[=kernels]{kernel} that is never negative.}
 

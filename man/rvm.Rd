@@ -31,7 +31,8 @@ rvm(
 \arguments{
 \item{x}{A matrix, data frame, vector or list of inputs; or a formula.}
 
-\item{y}{A vector or factor of outcomes; or, after a formula, its data.}
+\item{y}{A vector or factor of outcomes; or, after a formula, its data. Some
+\link{families} take a matrix.}
 
 \item{kernel}{A \link[=kernels]{kernel}, or \code{NULL} for none. It need not be
 positive semidefinite.}

@@ -53,9 +53,8 @@ class ModeSearch {
     return system_ ? Matrix(slopes - system().times(context_, kernel_times(slopes))) : slopes;
   }
 
-  // The same at the mode, with the negative curvatures N that W leaves out: x = (I + W K)^-1
-  // (slopes
-  // + N K x). Repeating that converges, since the mode is a maximum.
+  // The same at the mode, with the negative curvatures N that W leaves out. It repeats
+  // x = (I + W K)^-1 (slopes + N K x), which converges since the mode is a maximum.
   Matrix exact_weights(const Matrix& slopes) const {
     constexpr int kMostRefinements = 100;
     constexpr double kLeastChange = 1e-7;

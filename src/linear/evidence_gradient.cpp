@@ -28,6 +28,8 @@ Vector evidence_gradient(Context& context, const Posterior& posterior) {
 }
 
 Vector family_gradient(Context& context, const Posterior& posterior) {
+  constexpr int kMostRefinements = 30;
+  constexpr double kLeastChange = 1e-4;
   require(posterior.approximate() && posterior.outputs() == 1,
           "This gradient is for Laplace's approximation to one latent function.");
   const WeightBlock& block = posterior.blocks.front();
@@ -37,9 +39,16 @@ Vector family_gradient(Context& context, const Posterior& posterior) {
   const Vector variances = latent_variance(context, posterior.design, block.columns.columns(),
                                            block.factor.inverse_root(context));
   const Vector skew = response.likelihood().skew(context, response.rows(), mode, variances);
-  Vector pull(response.size());
-  block.columns.times(context, block.factor.solve(block.columns.transposed_times(context, skew)),
-                      pull);
+  const Vector clipped = response.likelihood().clipped(response.rows(), mode);
+  Vector pull = Vector::Zero(response.size());
+  // The Hessian leaves out any negative curvatures, which are put back by iteration.
+  for (int count = 0; count < kMostRefinements; ++count) {
+    const Vector before = pull;
+    const Vector force =
+        block.columns.transposed_times(context, skew + clipped.cwiseProduct(before));
+    block.columns.times(context, block.factor.solve(force), pull);
+    if (clipped.isZero(0) || pull.isApprox(before, kLeastChange)) break;
+  }
   return laplace_parameter_gradient(context, response, mode, variances, -pull / 2);
 }
 

@@ -8,6 +8,16 @@ stub_model <- function(x, y, kernel = NULL, ..., weights = NULL, subset = NULL,
   )
 }
 
+# The same, for a model that takes a family from `as_family()`.
+stub_family_model <- function(x, y, family, weights = NULL, intercept = TRUE,
+                              scale = TRUE, repeats = "auto",
+                              na.action = NULL) { # nolint: object_name_linter.
+  training_data(
+    match.call(), environment(), parent.frame(), NULL,
+    family = family
+  )
+}
+
 # Twelve rows with two numbers, a category and a weight.
 stub_data <- function() {
   data.frame(

@@ -31,6 +31,27 @@ for (model in names(specs)) {
     expect_identical(glance(fit)$nobs, 32L)
   })
 
+  test_that(paste("parsnip passes a family and several outcomes to", model), {
+    counts <- parsnip::set_engine(
+      spec("regression"), "bayeskern",
+      family = poisson()
+    )
+    fit <- parsnip::fit(counts, carb ~ wt + hp, motors)
+    own <- direct(carb ~ wt + hp, motors, family = poisson())
+    expect_close(predict(fit, motors)$.pred, fitted(own))
+    expect_close(
+      unlist(predict(fit, motors, type = "pred_int")),
+      predict(own, interval = "prediction")[, -1]
+    )
+    both <- parsnip::fit(spec("regression"), cbind(mpg, qsec) ~ wt + hp, motors)
+    own <- direct(cbind(mpg, qsec) ~ wt + hp, motors)
+    expect_close(predict(both, motors)$.pred_qsec, fitted(own)[, "qsec"])
+    expect_close(
+      predict(both, motors, type = "conf_int")$.pred_upper_mpg,
+      predict(own, interval = "confidence")$upr[, "mpg"]
+    )
+  })
+
   test_that(paste("parsnip gives the classifier of", model), {
     fit <- parsnip::fit_xy(
       spec("classification", lengthscale = 2), iris[1:4], iris$Species

@@ -1,0 +1,104 @@
+# Each family with its parameters, and R's own functions for a known mean.
+mixed_laws <- list(
+  poisson = list(
+    family = poisson(), inverse = exp, d = dpois, p = ppois, q = qpois
+  ),
+  negbin = list(
+    family = family_negbin(1.5), inverse = exp,
+    d = function(y, mean) dnbinom(y, 1.5, mu = mean),
+    p = function(y, mean) pnbinom(y, 1.5, mu = mean),
+    q = function(p, mean) qnbinom(p, 1.5, mu = mean)
+  ),
+  gamma = list(
+    family = Gamma("log"), parameters = 0.8, inverse = exp,
+    d = function(y, mean) dgamma(y, 0.8, 0.8 / mean),
+    p = function(y, mean) pgamma(y, 0.8, 0.8 / mean),
+    q = function(p, mean) qgamma(p, 0.8, 0.8 / mean)
+  ),
+  student = list(
+    family = family_student(), parameters = c(0.05, 2), inverse = identity,
+    d = function(y, mean) dt((y - mean) / 0.05, 2) / 0.05,
+    p = function(y, mean) pt((y - mean) / 0.05, 2),
+    q = function(p, mean) mean + 0.05 * qt(p, 2)
+  ),
+  binomial = list(
+    family = binomial(), trials = 400, inverse = plogis,
+    d = function(y, mean) dbinom(y, 400, mean),
+    p = function(y, mean) pbinom(y, 400, mean),
+    q = function(p, mean) qbinom(p, 400, mean)
+  )
+)
+
+for (name in names(mixed_laws)) {
+  law <- mixed_laws[[name]]
+  family <- as_family(law$family, NULL, learned_parameter)
+  family$parameters[] <- law$parameters %||% family$parameters
+  means <- c(-3, 0.4, 2, 6)
+  latent_of <- function(sd) {
+    list(
+      mean = cbind(means), variance = cbind(0 * means + sd^2),
+      trials = rep(law$trials, 4)
+    )
+  }
+  # A plain sum over a very fine grid.
+  averaged <- function(of, y, sd) {
+    z <- seq(-12, 12, by = 2e-4)
+    mapply(function(y, mean) {
+      sum(of(y, law$inverse(mean + sd * z)) * dnorm(z)) * 2e-4
+    }, y, means)
+  }
+
+  test_that(paste(name, "has R's quantiles at a known latent value"), {
+    for (probability in c(0.025, 0.5, 0.99)) {
+      expect_close(
+        mixed_quantile(family, latent_of(0), probability),
+        law$q(probability, law$inverse(means))
+      )
+    }
+  })
+
+  for (sd in c(0.02, 2)) {
+    latent <- latent_of(sd)
+    test_that(paste(name, "averages R's law over a latent sd of", sd), {
+      for (probability in c(0.025, 0.9)) {
+        y <- mixed_quantile(family, latent, probability)
+        reached <- averaged(law$p, y, sd)
+        expect_close(mixed_cdf(family, latent, y), reached, 1e-5)
+        expect_close(
+          mixed_log_density(family, latent, y), log(averaged(law$d, y, sd)),
+          1e-5
+        )
+        if (family$discrete) {
+          expect_identical(y, round(y))
+          expect_true(all(reached >= probability))
+          expect_true(all(averaged(law$p, y - 1, sd) < probability))
+        } else {
+          expect_close(reached, rep(probability, 4), 1e-5)
+        }
+      }
+    })
+  }
+}
+
+test_that("a surprising count owes its density to the normal's far tail", {
+  family <- as_family(poisson(), NULL, learned_parameter)
+  latent <- list(mean = cbind(c(10, 12)), variance = cbind(c(0.01, 1)))
+  y <- c(round(exp(12)), 0)
+  f <- seq(-5, 13, by = 1e-5)
+  expected <- mapply(function(y, mean, sd) {
+    log(1e-5 * sum(dpois(y, exp(f)) * dnorm(f, mean, sd)))
+  }, y, c(10, 12), c(0.1, 1))
+  expect_close(log_density(family, latent, y), expected, 1e-6)
+})
+
+test_that("impossible outcomes have no density, and no warning", {
+  latent <- list(mean = cbind(c(1, 1, 1)), variance = cbind(c(1, 1, 1)))
+  density <- function(family, y) {
+    family <- as_family(family, NULL, learned_parameter)
+    family$parameters[] <- 0.5
+    expect_no_warning(found <- log_density(family, latent, y))
+    found
+  }
+  expect_identical(density(poisson(), c(-1, 0.5, Inf)), rep(-Inf, 3))
+  expect_identical(density(Gamma("log"), c(-1, 0, Inf)), rep(-Inf, 3))
+})

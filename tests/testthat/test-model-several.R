@@ -1,0 +1,97 @@
+rows <- family_rows(120)
+new <- family_rows(6, seed = 2)
+
+test_that("under a held shape, several processes are the separate ones", {
+  joint <- gaussian_process(cbind(near, far) ~ x, rows, kern_rbf(0.7))
+  apart <- list(
+    near = gaussian_process(near ~ x, rows, kern_rbf(0.7)),
+    far = gaussian_process(far ~ x, rows, kern_rbf(0.7))
+  )
+  expect_equal(predict(joint, new), sapply(apart, predict, new))
+  expect_equal(sigma(joint), sapply(apart, sigma))
+  expect_equal(loo_predictions(joint), sapply(apart, loo_predictions))
+  expect_equal(log_evidence(joint), sum(sapply(apart, log_evidence)))
+  expect_close(
+    predict(joint, new, interval = "prediction")$upr[, "far"],
+    predict(apart$far, new, interval = "prediction")[, "upr"]
+  )
+  expect_equal(
+    predict(joint, new, "density", at = 0:1)$near,
+    predict(apart$near, new, "density", at = 0:1)
+  )
+  expect_close(
+    posterior_function(joint, new)$cov[, , "far"],
+    posterior_function(apart$far, new)$cov
+  )
+  expect_equal(
+    predict(add_observations(joint, new), rows),
+    sapply(lapply(apart, add_observations, new), predict, rows)
+  )
+  expect_named(hyperparameters(joint), c(
+    "lengthscale", "variance.near", "variance.far", "noise_sd.near",
+    "noise_sd.far"
+  ))
+})
+
+test_that("a shared lengthscale maximises the summed evidence", {
+  fit <- gaussian_process(cbind(near, far) ~ x, rows)
+  best <- hyperparameters(fit)[["lengthscale"]]
+  for (factor in c(0.9, 1.1)) {
+    other <- update(fit, kernel = kern_rbf(factor * best))
+    expect_lt(log_evidence(other), log_evidence(fit))
+  }
+})
+
+for (model in c("rvm", "exact")) {
+  fit_to <- family_models[[model]]
+
+  test_that(paste(model, "keeps each input that any outcome needs"), {
+    withr::local_seed(1)
+    x <- matrix(runif(450), 150)
+    truth <- cbind(a = sin(5 * x[, 1]), b = cos(4 * x[, 2]))
+    fit <- fit_to(x, truth + rnorm(300, sd = 0.1), kern_rbf(ard = TRUE))
+    widths <- hyperparameters(fit)[1:3]
+    expect_gt(widths[[3]], 3 * max(widths[1:2]))
+    expect_lt(sqrt(mean((fitted(fit) - truth)^2)), 0.08)
+  })
+
+  test_that(paste(model, "does not depend on the outcomes' units or form"), {
+    fit <- fit_to(cbind(near, far) ~ x, rows)
+    other <- fit_to(rows["x"], data.frame(near = rows$near * 1e4, far = rows$far))
+    expect_close(t(t(predict(other, new)) / c(1e4, 1)), predict(fit, new), 1e-3)
+    expect_close(
+      fitted(add_observations(other, new["x"], new[c("far", "near")])),
+      fitted(add_observations(other, new["x"], new[c("near", "far")]))
+    )
+    expect_refusal(add_observations(fit, new["x"], new$far), "near", "column")
+    rows$far[4] <- NA
+    padded <- fit_to(cbind(near, log(far + 200)) ~ x, rows, na.action = na.exclude)
+    expect_identical(colnames(residuals(padded)), c("near", "log(far + 200)"))
+    expect_identical(which(is.na(residuals(padded))), c(4L, 124L))
+  })
+}
+
+test_that("RVMs keep fewer vectors together, and lose little by it", {
+  withr::local_seed(1)
+  signal <- function(x) {
+    cbind(sin(3 * x[, 1]) + x[, 3], x[, 1] * x[, 2], cos(2 * x[, 2] + x[, 3]))
+  }
+  x <- matrix(runif(1200), 400)
+  y <- signal(x) + rnorm(1200, sd = 0.05)
+  own <- 1:200
+  joint <- rvm(x[own, ], y[own, ])
+  apart <- lapply(1:3, function(k) rvm(x[own, ], y[own, k]))
+  vectors <- relevance_vectors(joint)
+  separate <- unlist(lapply(apart, function(fit) relevance_vectors(fit)$index))
+  expect_lt(nrow(vectors), length(unique(separate)))
+  rmse <- function(predicted) sqrt(mean((predicted - y[-own, ])^2))
+  expect_lt(
+    rmse(predict(joint, x[-own, ])), 1.1 * rmse(sapply(apart, predict, x[-own, ]))
+  )
+  # The table and the intercepts are the whole model.
+  kernel <- kern_rbf(hyperparameters(joint)[["lengthscale"]])
+  z <- scale(x[own, ])
+  values <- kernel_matrix(kernel, z, z[vectors$index, ]) %*% vectors$weight
+  intercepts <- coef(joint)[paste0("y", 1:3, ":(Intercept)")]
+  expect_close(t(t(values) + intercepts), fitted(joint))
+})

@@ -1,0 +1,63 @@
+rows <- family_rows(300)
+new <- family_rows(4000, seed = 2)
+
+for (model in names(family_models)) {
+  fit <- fit_way(model, "varying", rows)
+
+  test_that(paste(model, "covers where the noise is least, and most"), {
+    inside <- vapply(3:7, function(seed) {
+      fit <- fit_way(model, "varying", family_rows(300, seed))
+      limits <- predict(fit, new, interval = "prediction")
+      limits[, "lwr"] <= new$uneven & new$uneven <= limits[, "upr"]
+    }, logical(nrow(new)))
+    for (fifth in list(new$x < 1.2, new$x > 4.8)) {
+      expect_gt(mean(inside[fifth, ]), 0.92)
+      expect_lt(mean(inside[fifth, ]), 0.98)
+    }
+    noise <- predict(fit, new, se.fit = TRUE)$residual.scale
+    expect_lt(mean(abs(log(noise / (0.02 * exp(0.65 * new$x))))), 0.15)
+  })
+
+  test_that(paste(model, "treats its own rows as it does new ones"), {
+    expect_close(
+      predict(fit, interval = "prediction"),
+      predict(fit, rows, interval = "prediction")
+    )
+    draws <- as.matrix(simulate(fit, 200, seed = 1))
+    limits <- predict(fit, interval = "prediction", level = 0.5)
+    inside <- limits[, "lwr"] <= draws & draws <= limits[, "upr"]
+    expect_lt(max(abs(tapply(rowMeans(inside), rows$x > 3, mean) - 0.5)), 0.03)
+  })
+
+  test_that(paste(model, "learns of more noise from added rows"), {
+    more <- new[new$x < 1, ][1:100, ]
+    more$uneven <- more$truth + 10 * (more$uneven - more$truth)
+    noise <- function(fit) predict(fit, 0.5, se.fit = TRUE)$residual.scale
+    extended <- add_observations(fit, more)
+    expect_gt(noise(extended), 3 * noise(fit))
+    expect_identical(class(extended), class(fit))
+  })
+}
+
+test_that("an extended process has the posterior of its new precisions", {
+  fit <- add_observations(fit_way("exact", "varying", rows), new[1:50, ])
+  all <- rbind(rows, new[1:50, ])
+  all$precision <- fit$training$response$precision
+  gram <- kernel_values(fit$design$kernel, fit$training$x) +
+    fit$intercept_variance
+  centred <- all$uneven - fit$family$origin
+  mean <- gram %*% solve(gram + diag(sigma(fit)^2 / all$precision), centred)
+  expect_close(fitted(fit), mean + fit$family$origin, 1e-6)
+})
+
+test_that("the noise's kernel may be held, and may read its own columns", {
+  kernel <- kern_rbf(2, columns = "x")
+  fit <- gaussian_process(
+    uneven ~ x + exposure, rows,
+    family = family_varying_noise(kernel)
+  )
+  expect_identical(hyperparameters(fit)[["noise_lengthscale"]], 2)
+  grid <- data.frame(x = 3, exposure = 1:2)
+  noise <- predict(fit, grid, se.fit = TRUE)$residual.scale
+  expect_close(noise[1], noise[2])
+})
