@@ -118,13 +118,6 @@ family_student <- function(df = NULL) {
 
 #' @rdname families
 #' @export
-family_varying_noise <- function(kernel = kern_rbf()) {
-  check_class(kernel, "kernel", "kernel", "a kernel, such as kern_rbf()")
-  family_choice("varying_noise", "identity", kernel = kernel)
-}
-
-#' @rdname families
-#' @export
 family_ordinal <- function(link = "logit") {
   family_choice("ordinal", check_choice(link, class_links, "link"))
 }
@@ -151,17 +144,21 @@ class_links <- c("logit", "probit")
 #' @noRd
 known_families <- function() {
   entry <- function(user, links, make) mget(c("user", "links", "make"))
-  multinomial <- function() family_choice("multinomial", "logit")
+  named <- function(name, link) function() family_choice(name, link)
   list(
     gaussian = entry(stats::gaussian, "identity", unstarted_gaussian),
     student = entry(family_student, "identity", student_family),
-    varying_noise = entry(family_varying_noise, "identity", varying_family),
+    varying_noise = entry(
+      named("varying_noise", "identity"), "identity", varying_family
+    ),
     Gamma = entry(stats::Gamma, "log", gamma_family),
     poisson = entry(stats::poisson, "log", poisson_family),
     negbin = entry(family_negbin, "log", negbin_family),
     binomial = entry(stats::binomial, class_links, binomial_family),
     ordinal = entry(family_ordinal, class_links, ordinal_family),
-    multinomial = entry(multinomial, "logit", unstarted_classes)
+    multinomial = entry(
+      named("multinomial", "logit"), "logit", unstarted_classes
+    )
   )
 }
 

@@ -102,7 +102,8 @@ family.bayeskern_fit <- function(object, ...) {
   own <- fit$family
   values <- as.list(own$parameters)
   if (!is.null(fit$noise_process)) {
-    return(family_varying_noise(hold_all(fit$noise_process$design$kernel)))
+    kernel <- hold_all(fit$noise_process$design$kernel)
+    return(family_choice("varying_noise", "identity", kernel = kernel))
   }
   switch(own$name,
     gaussian = ,

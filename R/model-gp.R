@@ -136,7 +136,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   check_class(control, "gp_control", "control", "a list from gp_control()")
   named <- as_family(family, if (!missing(link)) link, noise)
   learns <- any(
-    named$learned %||% noise$learned, !is.null(named$choice$kernel),
+    named$learned %||% noise$learned, inherits(named, "bayeskern_varying"),
     is_learned(hold_scale(kernel, overall = FALSE))
   )
   training <- training_data(

@@ -25,7 +25,7 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
   solver <- list(
     algorithm = control$algorithm,
     standing = c(seq_len(standing), standing + shared),
-    sampled = standing + candidates[!candidates %in% shared],
+    sampled = standing + candidates,
     own_columns = own_candidates(problem, candidates, standing),
     exhaustive = !identical(control$candidates, "auto") ||
       control$algorithm == "reestimate" ||

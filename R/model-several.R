@@ -164,6 +164,10 @@ fit_fields.bayeskern_several_fit <- function(fit) {
     if (!is.null(fit$blocks)) rvm_column_fields(fit)
   )
   fields[names(own)] <- own
+  if (is.null(fit$blocks)) {
+    first <- encodeString(fit$family$functions[1])
+    fields[["Kernel"]] <- paste0(fields[["Kernel"]], ", as scaled for ", first)
+  }
   fields <- fields[!names(fields) %in% c("Solver", "Search")]
   c(fields, Search = if (!fit$converged) "NOT converged")
 }

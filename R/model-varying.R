@@ -19,6 +19,13 @@ least_square_share <- 1e-8
 # A row that its own weight has fitted is taken to keep this share of its noise.
 least_residual_share <- 0.02
 
+#' @rdname families
+#' @export
+family_varying_noise <- function(kernel = kern_rbf()) {
+  check_class(kernel, "kernel", "kernel", "a kernel, such as kern_rbf()")
+  family_choice("varying_noise", "identity", kernel = kernel)
+}
+
 #' Learn the noise's process from a regression's residuals
 #'
 #' With the leverage h, a residual keeps the share 1 - h of its noise's variance
@@ -103,9 +110,10 @@ fit_with_family.bayeskern_varying <- function(family, training, settings,
   fit_given <- function(training) {
     fit_with_family.bayeskern_family(family, training, settings, steps)
   }
+  kernel <- family$choice$kernel %||% kern_rbf()
   for (turn in seq_len(most_noise_turns)) {
     before <- row_precisions(training$response)
-    noise <- learn_noise(quietly(fit_given(training)), family$choice$kernel)
+    noise <- learn_noise(quietly(fit_given(training)), kernel)
     training <- with_learned_precision(training, noise)
     moves <- abs(log(training$response$precision / before))
     if (mean(moves) < noise_tolerance) break

@@ -86,11 +86,12 @@ families_table <- function() {
   tasks <- family_tasks()
   table_of(names(tasks), function(name) {
     task <- tasks[[name]]
-    scores <- rowMeans(vapply(1:5, family_round, double(3), task))
+    scores <- rowMeans(vapply(1:5, family_round, double(5), task))
     gains <- round(scores[-1] - scores[1], 3)
     list(
       Data = name, gam = round(scores[1], 3), "Process - gam" = gains[1],
-      "at least" = -0.03, "RVM - gam" = gains[2], "at least" = -0.08
+      "at least" = -0.03, "RVM - gam" = gains[2], "at least" = -0.08,
+      "With a line: process" = gains[3], RVM = gains[4]
     )
   })
 }
@@ -99,7 +100,8 @@ families_table <- function() {
 #'
 #' @param seed Integer.
 #' @param task List from `family_tasks()`.
-#' @return Double vector: the scores of `gam()` and of `family_models`.
+#' @return Double vector: the scores of `gam()`, of `family_models`, and of
+#'   those with a straight line beside their kernel, as `gam()` has.
 family_round <- function(seed, task) {
   set.seed(seed)
   data <- task$data
@@ -111,10 +113,21 @@ family_round <- function(seed, task) {
     )
     task$density(fit, data[folds == fold, ])
   }))
-  c(mean(theirs), vapply(family_models, function(model) {
-    fit <- get(model)(task$formula, data, family = task$family)
-    scores <- cv_fit(fit, data, folds)$scores
-    if (is.na(scores["log_loss"])) scores["log_density"] else -scores["log_loss"]
+  ours <- list(
+    gaussian_process(task$formula, data, family = task$family),
+    rvm(task$formula, data, family = task$family),
+    gaussian_process(
+      task$formula, data, kern_linear() + kern_rbf(),
+      family = task$family
+    ),
+    rvm(
+      task$formula, data, kern_rbf(),
+      basis = basis_linear(), family = task$family
+    )
+  )
+  c(mean(theirs), vapply(ours, function(fit) {
+    scores <- as.list(cv_fit(fit, data, folds)$scores)
+    scores$log_density %||% -scores$log_loss
   }, 0))
 }
 
@@ -149,7 +162,9 @@ outliers_table <- function() {
   })
 }
 
-#' The coverage of 95% intervals where the noise grows fiftyfold, over 20 samples
+#' The coverage of 95% intervals where the noise grows fiftyfold
+#'
+#' Each figure is the mean over 20 samples.
 #'
 #' @return A data frame.
 uneven_table <- function() {
@@ -171,7 +186,8 @@ uneven_table <- function() {
     }, double(2)))
     list(
       Model = as.character(ways$model[k]), Rows = ways$rows[k],
-      "Quietest fifth" = round(cover[1], 3), "Noisiest fifth" = round(cover[2], 3)
+      "Quietest fifth" = round(cover[1], 3),
+      "Noisiest fifth" = round(cover[2], 3)
     )
   })
 }

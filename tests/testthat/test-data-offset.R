@@ -7,7 +7,9 @@ for (model in names(family_models)) {
 
   test_that(paste(model, "takes an offset as a term, an argument or both"), {
     expected <- predict(by_term, new)
-    by_code <- fit_to(events ~ x, rows, family = poisson, offset = log(exposure))
+    by_code <- fit_to(
+      events ~ x, rows, family = poisson, offset = log(exposure)
+    )
     expect_close(predict(by_code, new), expected)
     by_both <- fit_to(
       events ~ x + offset(log(exposure) / 2), rows,
@@ -20,7 +22,9 @@ for (model in names(family_models)) {
     )
     expect_refusal(predict(by_values, new), "offset", "column")
     expect_close(predict(by_values, new, offset = log(exposure)), expected)
-    expect_close(predict(by_term, new["x"], offset = 0) * new$exposure, expected)
+    expect_close(
+      predict(by_term, new["x"], offset = 0) * new$exposure, expected
+    )
     scores <- lapply(list(by_term, by_both), function(fit) {
       cv_fit(fit, rows, rep(1:3, 20))$scores
     })
@@ -50,7 +54,9 @@ for (model in names(family_models)) {
       predict(net, new, interval = "prediction")
     )
     expect_close(residuals(with_offset), residuals(net))
-    expect_close(loo_predictions(with_offset) - rows$exposure, loo_predictions(net))
+    expect_close(
+      loo_predictions(with_offset) - rows$exposure, loo_predictions(net)
+    )
     expect_close(
       posterior_function(with_offset, new)$mean, predict(with_offset, new)
     )
@@ -73,8 +79,10 @@ test_that("a missing offset is a missing row", {
   )
 })
 
-test_that("an offset is computed again only if it means the same for new rows", {
-  relative <- gaussian_process(near ~ x, rows, offset = exposure - mean(exposure))
+test_that("an offset is computed again only if that means the same", {
+  relative <- gaussian_process(
+    near ~ x, rows, offset = exposure - mean(exposure)
+  )
   expect_refusal(predict(relative, new), "offset", "column")
   local_fit <- function(years) rvm(near ~ x, rows, offset = years * exposure)
   fit <- local_fit(3)
@@ -84,17 +92,25 @@ test_that("an offset is computed again only if it means the same for new rows", 
   expect_close(predict(constant, new["x"]), predict(constant, new, offset = 2))
   expect_refusal(predict(rvm(near ~ x, rows), new, offset = 1), "offset")
   expect_refusal(rvm(near ~ x, rows, offset = 1:3), "offset", "length")
-  expect_refusal(rvm(near ~ x + stats::offset(truth), rows), "offset", "formula")
+  expect_refusal(
+    rvm(near ~ x + stats::offset(truth), rows), "offset", "formula"
+  )
 })
 
 test_that("rows that differ only in offset or trials are not merged", {
   data <- data.frame(
     x = rep(1:2, each = 3), events = c(2, 2, 2, 4, 4, 4), size = c(4, 8, 16)
   )
-  counts <- gaussian_process(events ~ x + offset(log(size)), data, family = poisson)
+  counts <- gaussian_process(
+    events ~ x + offset(log(size)), data, family = poisson
+  )
   mean <- exp(predict(counts, type = "latent"))
   expect_close(logLik(counts), sum(dpois(data$events, mean, TRUE)))
-  shares <- gaussian_process(cbind(size / 2, size / 2) ~ x, data, family = binomial)
+  shares <- gaussian_process(
+    cbind(size / 2, size / 2) ~ x, data, family = binomial
+  )
   chance <- plogis(predict(shares, type = "latent"))
-  expect_close(logLik(shares), sum(dbinom(data$size / 2, data$size, chance, TRUE)))
+  expect_close(
+    logLik(shares), sum(dbinom(data$size / 2, data$size, chance, TRUE))
+  )
 })

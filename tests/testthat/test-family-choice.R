@@ -1,12 +1,15 @@
 rows <- family_rows(40)
 
 test_that("a family may be an object, its function or its name", {
-  evidence <- function(family) log_evidence(rvm(days ~ x, rows, family = family))
+  evidence <- function(family) {
+    log_evidence(rvm(days ~ x, rows, family = family))
+  }
   for (family in list(family_negbin, "negbin", "family_negbin")) {
     expect_identical(evidence(family), evidence(family_negbin()))
   }
   expect_identical(
-    predict(rvm(near ~ x, rows, family = "gaussian")), predict(rvm(near ~ x, rows))
+    predict(rvm(near ~ x, rows, family = "gaussian")),
+    predict(rvm(near ~ x, rows))
   )
   two <- factor(rows$hit)
   expect_identical(
@@ -18,7 +21,9 @@ test_that("a family may be an object, its function or its name", {
 test_that("binomial() takes 0 and 1 as classes, and gives glm's response", {
   fit <- gaussian_process(hit ~ x, rows, family = binomial)
   expect_identical(levels(predict(fit)), c("0", "1"))
-  expect_close(predict(fit, type = "response"), predict(fit, type = "prob")[, 2])
+  expect_close(
+    predict(fit, type = "response"), predict(fit, type = "prob")[, 2]
+  )
   limits <- predict(fit, type = "response", interval = "confidence")
   expect_identical(colnames(limits), c("fit", "lwr", "upr"))
   expect_refusal(
@@ -29,7 +34,9 @@ test_that("binomial() takes 0 and 1 as classes, and gives glm's response", {
 test_that("family() gives back what fits the same model", {
   for (way in names(family_ways)) {
     fit <- fit_way("exact", way, rows)
-    again <- gaussian_process(family_ways[[way]][[1]], rows, family = family(fit))
+    again <- gaussian_process(
+      family_ways[[way]][[1]], rows, family = family(fit)
+    )
     expect_s3_class(family(fit), "family")
     expect_equal(fitted(again), fitted(fit), tolerance = 0.05, label = way)
   }
@@ -69,7 +76,9 @@ test_that("what is not offered is a clear error", {
     )
     refused("offset", "unsupported", grade ~ x + offset(truth))
     refused("one column", "type", cbind(near, far) ~ x, family = "student")
-    refused("kern_auto", "unsupported", cbind(near, far) ~ x, kernel = kern_auto())
+    refused(
+      "kern_auto", "unsupported", cbind(near, far) ~ x, kernel = kern_auto()
+    )
     refused("grade", "type", cbind(near, grade) ~ x)
     refused("family_ordinal", "classes", grade ~ x, family = binomial)
     refused("one column", "type", grade ~ x, family = poisson)
@@ -95,10 +104,14 @@ test_that("a bad outcome is named with its row in the data as given", {
   expect_refusal(spoiled("poisson", "events", -1), "-1 in row 7", "value")
   expect_refusal(spoiled("negbin", "days", 2.5), "2.5 in row 7", "value")
   expect_refusal(spoiled("gamma", "amount", 0), "0 in row 7", "value")
-  expect_refusal(spoiled("trials", "successes", 99), "row 7.*more succ", "value")
+  expect_refusal(
+    spoiled("trials", "successes", 99), "row 7.*more succ", "value"
+  )
   expect_refusal(spoiled("trials", "successes", 0.5), "0.5 in row 7", "value")
   expect_refusal(spoiled("binary", "hit", 0.5), "row 7.*cbind", "value")
-  expect_refusal(spoiled("poisson", "exposure", 0), "row 7.*log\\(0\\)", "value")
+  expect_refusal(
+    spoiled("poisson", "exposure", 0), "row 7.*log\\(0\\)", "value"
+  )
   expect_identical(nobs(spoiled("poisson", "exposure", 0, subset = -7)), 38L)
   rows$grade <- factor(rows$grade, ordered = FALSE)
   expect_refusal(fit_way("rvm", "ordinal", rows), "ordered", "type")

@@ -34,7 +34,9 @@ for (way in names(family_ways)) {
       if (classes) {
         expect_close(rowSums(predict(fit, new, "prob")), rep(1, 1500))
       } else {
-        limits <- predict(fit, new[1:500, ], interval = "prediction", level = 0.9)
+        limits <- predict(
+          fit, new[1:500, ], interval = "prediction", level = 0.9
+        )
         if (is.matrix(limits)) limits <- as.data.frame(limits)
         y <- new_outcomes(fit, new[1:500, ])$y
         expect_gt(mean(limits$lwr <= y & y <= limits$upr), 0.85)
@@ -69,7 +71,9 @@ test_that("logLik() is that of R's own densities", {
     fit <- fit_way(model, "negbin", rows)
     mean <- exp(predict(fit, type = "latent"))
     size <- hyperparameters(fit)[["size"]]
-    expect_close(logLik(fit), sum(dnbinom(rows$days, size, mu = mean, log = TRUE)))
+    expect_close(
+      logLik(fit), sum(dnbinom(rows$days, size, mu = mean, log = TRUE))
+    )
     fit <- fit_way(model, "ordinal", rows)
     cuts <- c(-Inf, tail(hyperparameters(fit), 3), Inf)
     below <- function(k) plogis(cuts[k] - predict(fit, type = "latent"))
@@ -123,7 +127,7 @@ test_that("the evidence is near that of quadrature on two inputs", {
   }
 })
 
-test_that("a process with a vague linear kernel is a generalised linear model", {
+test_that("a process with a vague line is glm(), glm.nb() or polr()", {
   skip_if_not_installed("MASS")
   vague <- function(formula, data, family, ...) {
     gaussian_process(
@@ -143,14 +147,18 @@ test_that("a process with a vague linear kernel is a generalised linear model", 
     predict(fit, se.fit = TRUE)$se.fit,
     predict(peer, type = "response", se.fit = TRUE)$se.fit, 1e-3
   )
-  expect_lt(max(abs(residuals(fit, "pearson") - residuals(peer, "pearson"))), 0.1)
+  expect_lt(
+    max(abs(residuals(fit, "pearson") - residuals(peer, "pearson"))), 0.1
+  )
 
   formula <- cbind(Menarche, Total - Menarche) ~ Age
   agree(
     vague(formula, MASS::menarche, binomial("probit")),
     glm(formula, binomial("probit"), MASS::menarche)
   )
-  agree(vague(amount ~ x, rows, Gamma("log")), glm(amount ~ x, Gamma("log"), rows))
+  agree(
+    vague(amount ~ x, rows, Gamma("log")), glm(amount ~ x, Gamma("log"), rows)
+  )
 
   # The evidence allows for the seven weights, which the likelihood does not.
   peer <- MASS::glm.nb(Days ~ ., MASS::quine)
@@ -162,11 +170,15 @@ test_that("a process with a vague linear kernel is a generalised linear model", 
   peer <- MASS::polr(formula, MASS::housing, weights = Freq)
   fit <- vague(formula, MASS::housing, family_ordinal(), weights = Freq)
   expect_lt(max(abs(predict(fit, type = "prob") - fitted(peer))), 0.003)
-  expect_close(diff(hyperparameters(fit)[names(peer$zeta)]), diff(peer$zeta), 0.01)
+  expect_close(
+    diff(hyperparameters(fit)[names(peer$zeta)]), diff(peer$zeta), 0.01
+  )
 })
 
 test_that("the evidence prefers the family that made the data", {
-  poisson <- suppressWarnings(gaussian_process(days ~ x, rows, family = poisson))
+  poisson <- suppressWarnings(
+    gaussian_process(days ~ x, rows, family = poisson)
+  )
   negbin <- fit_way("exact", "negbin", rows)
   expect_gt(compare_evidence(poisson, negbin)$probability[2], 0.99)
   expect_warning(
@@ -179,7 +191,9 @@ test_that("the evidence prefers the family that made the data", {
     expect_gt(chances[2], 0.99)
   }
   even <- gaussian_process(near ~ x, rows, family = family_varying_noise())
-  expect_lt(log_evidence(even), log_evidence(gaussian_process(near ~ x, rows)) + 1)
+  expect_lt(
+    log_evidence(even), log_evidence(gaussian_process(near ~ x, rows)) + 1
+  )
 })
 
 for (model in names(family_models)) {
@@ -189,7 +203,9 @@ for (model in names(family_models)) {
     data <- data.frame(x = rep(1:5, 40), y = rep(c(1, 1, 4, 9, 9), 40))
     repeated <- fit_to(y ~ x, data, family = poisson)
     expect_identical(repeated$copies, 0L)
-    weighted <- fit_to(y ~ x, data[1:5, ], weights = rep(40, 5), family = poisson)
+    weighted <- fit_to(
+      y ~ x, data[1:5, ], weights = rep(40, 5), family = poisson
+    )
     expect_close(fitted(weighted), fitted(repeated)[1:5], 1e-4)
     expect_close(fitted(weighted), data$y[1:5], 0.05)
   })
@@ -248,7 +264,8 @@ test_that("other kernels, bases and solvers take a family too", {
   new$junk <- rev(new$exposure)
   options <- list(
     list(kernel = kern_auto()), list(kernel = kern_rbf(ard = TRUE)),
-    list(basis = basis_polynomial(3)), list(control = rvm_control("reestimate")),
+    list(basis = basis_polynomial(3)),
+    list(control = rvm_control("reestimate")),
     list(kernel = kern_rbf(1), control = rvm_control(candidates = "all"))
   )
   for (option in options) {

@@ -57,7 +57,9 @@ for (model in c("rvm", "exact")) {
 
   test_that(paste(model, "does not depend on the outcomes' units or form"), {
     fit <- fit_to(cbind(near, far) ~ x, rows)
-    other <- fit_to(rows["x"], data.frame(near = rows$near * 1e4, far = rows$far))
+    other <- fit_to(
+      rows["x"], data.frame(near = rows$near * 1e4, far = rows$far)
+    )
     expect_close(t(t(predict(other, new)) / c(1e4, 1)), predict(fit, new), 1e-3)
     expect_close(
       fitted(add_observations(other, new["x"], new[c("far", "near")])),
@@ -65,7 +67,9 @@ for (model in c("rvm", "exact")) {
     )
     expect_refusal(add_observations(fit, new["x"], new$far), "near", "column")
     rows$far[4] <- NA
-    padded <- fit_to(cbind(near, log(far + 200)) ~ x, rows, na.action = na.exclude)
+    padded <- fit_to(
+      cbind(near, log(far + 200)) ~ x, rows, na.action = na.exclude
+    )
     expect_identical(colnames(residuals(padded)), c("near", "log(far + 200)"))
     expect_identical(which(is.na(residuals(padded))), c(4L, 124L))
   })
@@ -86,7 +90,8 @@ test_that("RVMs keep fewer vectors together, and lose little by it", {
   expect_lt(nrow(vectors), length(unique(separate)))
   rmse <- function(predicted) sqrt(mean((predicted - y[-own, ])^2))
   expect_lt(
-    rmse(predict(joint, x[-own, ])), 1.1 * rmse(sapply(apart, predict, x[-own, ]))
+    rmse(predict(joint, x[-own, ])),
+    1.1 * rmse(sapply(apart, predict, x[-own, ]))
   )
   # The table and the intercepts are the whole model.
   kernel <- kern_rbf(hyperparameters(joint)[["lengthscale"]])
