@@ -37,7 +37,8 @@
 #' argument `offset` are added to the latent function, as in [glm()]. For new
 #' rows both are computed again from their columns, so write
 #' `offset = log(exposure)` and not `log(data$exposure)`. Where that cannot be
-#' done, [predict()][predict.bayeskern_fit] asks for its own `offset`.
+#' done, [predict()][predict.bayeskern_fit] asks for its own `offset`. A `.` in
+#' the formula includes the exposure as an input too: write `. - exposure`.
 #'
 #' @section New data:
 #' Columns are matched by name, or by position if either side has no names, and

@@ -68,7 +68,7 @@ read_offsets <- function(given, arguments) {
 
 #' Make the rule for one part of an offset
 #'
-#' It must give the first and the last row their values when it sees them alone.
+#' It must give some rows their values when it sees each alone.
 #'
 #' @param part List of its `code`, and the `home` in which that was written.
 #' @param values Double vector. Its value at each row.
@@ -84,12 +84,15 @@ offset_rule <- function(part, values, data) {
   variables <- Filter(function(value) {
     is_bare_vector(value) && length(value) == length(values)
   }, variables)
-  ends <- c(1L, length(values))
-  alone <- suppressWarnings(
-    evaluate_on_rows(part$code, variables, part$home, ends)
-  )
-  if (!is.numeric(alone) || length(alone) != 1 + (length(variables) > 0) ||
-    !isTRUE(all.equal(rep_len(as.double(alone), 2), values[ends]))) {
+  holds_alone <- function(row) {
+    alone <- suppressWarnings(
+      evaluate_on_rows(part$code, variables, part$home, row)
+    )
+    is.numeric(alone) && length(alone) == 1 + (length(variables) > 0) &&
+      isTRUE(all.equal(as.double(alone[1]), values[row]))
+  }
+  probes <- c(1L, which.min(values), which.max(values), length(values))
+  if (!all(vapply(probes, holds_alone, NA))) {
     return(list())
   }
   list(

@@ -7,13 +7,11 @@
 #'   column names.
 #' @noRd
 as_outcome <- function(value, name, several = FALSE) {
-  if (is.data.frame(value) && length(value) == 1) value <- value[[1]]
-  if (is.data.frame(value) && all(vapply(value, is.numeric, NA))) {
-    value <- do.call(cbind, lapply(value, simplify_variable))
-  }
-  value <- simplify_variable(value)
-  columns <- is.matrix(value) && is.numeric(value) && ncol(value) > 1 &&
+  value <- simplify_variable(without_frame(value))
+  columns <- all(
+    is.matrix(value), is.numeric(value), NCOL(value) > 1,
     !inherits(value, "Surv")
+  )
   if (several && columns) {
     labels <- colnames(value) %||% character(ncol(value))
     labels <- ifelse(is_blank(labels), paste0("y", seq_along(labels)), labels)
@@ -34,6 +32,23 @@ as_outcome <- function(value, name, several = FALSE) {
     )
   }
   value
+}
+
+#' Take an outcome out of a data frame of one column, or of numbers
+#'
+#' @param value Any object.
+#' @return Its column, a matrix of its columns, or else `value`.
+#' @noRd
+without_frame <- function(value) {
+  if (!is.data.frame(value)) {
+    value
+  } else if (length(value) == 1) {
+    value[[1]]
+  } else if (all(vapply(value, is.numeric, NA))) {
+    do.call(cbind, lapply(value, simplify_variable))
+  } else {
+    value
+  }
 }
 
 #' Name the columns of an outcome from `cbind()`, which also hides factors

@@ -156,23 +156,6 @@ constant_evidence.bayeskern_linked <- function(family, response) {
   best_constant_likelihood(response)
 }
 
-# One normal for all of a panel's `opinions` has a tail that none of them has,
-# and a link magnifies that. So the mean moves from the link of the latent mean
-# only as far as their own means ask.
-#' @export
-outcome_mean.bayeskern_linked <- function(family, latent) {
-  averaged <- NextMethod()
-  if (is.null(latent$opinions)) {
-    return(averaged)
-  }
-  theirs <- Reduce(`+`, lapply(latent$opinions, function(opinion) {
-    own <- list(mean = latent$mean + opinion$shift, variance = opinion$variance)
-    opinion$share * outcome_mean(family, own)
-  }))
-  plain <- outcome_mean(family, latent["mean"])
-  pmin(pmax(theirs, pmin(plain, averaged)), pmax(plain, averaged))
-}
-
 #' @export
 log_density.bayeskern_linked <- function(family, latent, y) {
   mixed_log_density(family, latent, as_tally(family, latent, y))

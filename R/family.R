@@ -208,9 +208,32 @@ reported_parameters <- function(family) UseMethod("reported_parameters")
 #' @export
 outcome_mean.bayeskern_family <- function(family, latent) {
   variance <- if (length(latent$variance)) latent$variance else 0 * latent$mean
-  call_core(
+  averaged <- call_core(
     cpp_predictive_mean, family, latent$mean, family$moderation * variance
   )
+  if (is.null(latent$opinions)) averaged else heeded(family, latent, averaged)
+}
+
+#' Average an outcome's mean only as far as a panel's members would
+#'
+#' One normal for all their `opinions` has a tail that none of them has, and a
+#' link magnifies that. So the result lies on the way from the mean at the known
+#' latent value to the one `averaged` over that normal, nearest to theirs.
+#'
+#' @inheritParams outcome_mean
+#' @param averaged Double matrix, as from `outcome_mean()`.
+#' @return A matrix like it.
+#' @noRd
+heeded <- function(family, latent, averaged) {
+  theirs <- Reduce(`+`, lapply(latent$opinions, function(opinion) {
+    own <- list(mean = latent$mean + opinion$shift, variance = opinion$variance)
+    opinion$share * outcome_mean(family, own)
+  }))
+  plain <- outcome_mean(family, latent["mean"])
+  way <- averaged - plain
+  direction <- way / rowSums(abs(way))
+  share <- rowSums((theirs - plain) * direction) / rowSums(way * direction)
+  plain + way * pmin(pmax(share, 0, na.rm = TRUE), 1)
 }
 
 #' @export

@@ -31,7 +31,11 @@ check_interpolation <- function(fit) {
   }
 }
 
-#' Warn about a learned noise that its floor has kept large
+# Below this share of the outcome's variation, Student's noise has shrunk onto
+# tied outcomes.
+vanished_noise_share <- 1e-4
+
+#' Warn about a learned noise that its floor has kept large, or that vanished
 #'
 #' @param family The `bayeskern_family` of a fit.
 #' @return `NULL`.
@@ -44,6 +48,15 @@ check_noise_floor <- function(family) {
       "numerical",
       "The outcome is so far from 0 that a smaller noise cannot be learned.",
       "Use {.code intercept = TRUE}, or subtract its mean."
+    )
+  }
+  values <- as.list(family$parameters)
+  vanished <- values$noise_sd < vanished_noise_share * family$variation
+  if (isTRUE(vanished & family$learned[1] & values$df < first_freedom)) {
+    warn(
+      "interpolation",
+      "Most outcomes lie exactly on the fit, so all others count as outliers.",
+      "Its intervals mean little. Hold {.arg noise_sd}, or use another family."
     )
   }
 }

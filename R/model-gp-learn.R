@@ -38,8 +38,9 @@ learn_process <- function(process, problem, control, averaged = TRUE) {
 #' @noRd
 dense_search <- function(kernel, problem, blueprint, averaged = TRUE) {
   problem$x <- with_kernel_features(kernel, problem$x)
-  # Laplace's method is the quickest, but cannot bound the rate behind zeros.
-  inference <- if (!is.null(problem$response$family$classes)) "laplace"
+  # Laplace's method is the quickest, but overstates the variance behind zeros
+  # or separable classes. Only a judge of classes in no order does without that.
+  inference <- if (!has_scale(problem$response$family)) "laplace"
   process <- new_process(problem, inference, NULL, blueprint)
   process$kernel <- kernel
   learn_process(process, problem, gp_control(), averaged)

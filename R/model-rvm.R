@@ -171,8 +171,11 @@ prepare_rvm <- function(family, training, settings) {
   design <- new_design(hold_scale(kernel), settings$basis, problem$x, blueprint)
   problem$x <- design$centres
   check_rvm_size(problem, design, search, centre_candidates(problem, design))
-  dense <- judge_kernel(kernel, problem$x, blueprint)
-  mget(c("training", "settings", "problem", "design", "search", "dense"))
+  list(
+    training = training, settings = settings, problem = problem,
+    design = design, search = search,
+    dense = judge_kernel(kernel, problem$x, blueprint)
+  )
 }
 
 #' Learn the RVM of one outcome

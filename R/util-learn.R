@@ -118,7 +118,8 @@ as_noise <- function(noise_sd, ...) {
     abort(
       "argument", "{.arg noise_sd} must be one number, not {length(noise_sd)}.",
       "For a known error in each row, give",
-      "{.code precision = 1 / se^2, noise_sd = 1}."
+      "{.code precision = 1 / se^2, noise_sd = 1}.",
+      "Several outcomes hold one value for all, or each learns its own."
     )
   }
   as_hyperparameter(noise_sd, "noise_sd", ...)

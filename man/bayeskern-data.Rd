@@ -82,7 +82,8 @@ In \code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process
 argument \code{offset} are added to the latent function, as in \code{\link[=glm]{glm()}}. For new
 rows both are computed again from their columns, so write
 \code{offset = log(exposure)} and not \code{log(data$exposure)}. Where that cannot be
-done, \link[=predict.bayeskern_fit]{predict()} asks for its own \code{offset}.
+done, \link[=predict.bayeskern_fit]{predict()} asks for its own \code{offset}. A \code{.} in
+the formula includes the exposure as an input too: write \code{. - exposure}.
 }
 
 \section{New data}{

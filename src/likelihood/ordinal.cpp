@@ -65,6 +65,14 @@ class Ordinal final : public ScalarLikelihood {
     out.col(mean_columns() - 1) = before.col(1);
   }
 
+ protected:
+  // The nearer of the class's two cuts.
+  double bend(const Outcome& outcome, double mean) const override {
+    const double lower = cuts_[static_cast<std::size_t>(outcome.y) - 1];
+    const double upper = cuts_[static_cast<std::size_t>(outcome.y)];
+    return 2 * mean < lower + upper ? lower : upper;
+  }
+
  private:
   // log(F(high) - F(low)), and its derivatives as both move together.
   LogDensity log_between(double low, double high) const {

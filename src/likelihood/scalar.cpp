@@ -118,8 +118,9 @@ double ScalarLikelihood::expected_log(const Observations& rows, const ConstMatri
 Integral ScalarLikelihood::expected_log_at(const Outcome& outcome, double mean,
                                            double variance) const {
   Integral sum;
-  const double total = for_each_normal_node(mean, variance, [&](double latent, double weight) {
-    const LogDensity here = at(outcome, latent);
+  const double zero = bend(outcome, mean);
+  const double total = for_each_normal_node(mean - zero, variance, [&](double node, double weight) {
+    const LogDensity here = at(outcome, zero + node);
     sum.value += weight * here.value;
     sum.slope += weight * here.slope;
     sum.curvature += weight * here.curvature;

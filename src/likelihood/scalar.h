@@ -34,6 +34,9 @@ class ScalarLikelihood : public Likelihood {
                         double power) const override;
 
  protected:
+  // The latent value, near `mean`, about which log p bends most. Quadrature looks closely there.
+  virtual double bend(const Outcome& /*outcome*/, double /*mean*/) const { return 0; }
+
   // E[log p] for one row, or a lower bound on it.
   virtual Integral expected_log_at(const Outcome& outcome, double mean, double variance) const;
 };

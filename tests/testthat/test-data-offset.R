@@ -84,6 +84,11 @@ test_that("an offset is computed again only if that means the same", {
     near ~ x, rows, offset = exposure - mean(exposure)
   )
   expect_refusal(predict(relative, new), "offset", "column")
+  sorted <- rows[order(rows$exposure), ]
+  for (summary in list(min, max)) {
+    fit <- rvm(near ~ x + offset(exposure / summary(exposure)), sorted)
+    expect_refusal(predict(fit, new), "offset", "column")
+  }
   local_fit <- function(years) rvm(near ~ x, rows, offset = years * exposure)
   fit <- local_fit(3)
   expect_close(predict(fit, new), predict(fit, new, offset = 3 * exposure))

@@ -29,6 +29,15 @@ mixed_laws <- list(
   )
 )
 
+expect_quantile <- function(family, y, probability, cdf) {
+  if (family$discrete) {
+    expect_identical(y, round(y))
+    expect_true(all(cdf(y) >= probability & cdf(y - 1) < probability))
+  } else {
+    expect_close(cdf(y), rep(probability, length(y)), 1e-5)
+  }
+}
+
 for (name in names(mixed_laws)) {
   law <- mixed_laws[[name]]
   family <- as_family(law$family, NULL, learned_parameter)
@@ -62,19 +71,13 @@ for (name in names(mixed_laws)) {
     test_that(paste(name, "averages R's law over a latent sd of", sd), {
       for (probability in c(0.025, 0.9)) {
         y <- mixed_quantile(family, latent, probability)
-        reached <- averaged(law$p, y, sd)
-        expect_close(mixed_cdf(family, latent, y), reached, 1e-5)
+        cdf <- function(y) averaged(law$p, y, sd)
+        expect_close(mixed_cdf(family, latent, y), cdf(y), 1e-5)
         expect_close(
           mixed_log_density(family, latent, y), log(averaged(law$d, y, sd)),
           1e-5
         )
-        if (family$discrete) {
-          expect_identical(y, round(y))
-          expect_true(all(reached >= probability))
-          expect_true(all(averaged(law$p, y - 1, sd) < probability))
-        } else {
-          expect_close(reached, rep(probability, 4), 1e-5)
-        }
+        expect_quantile(family, y, probability, cdf)
       }
     })
   }

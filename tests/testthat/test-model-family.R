@@ -250,6 +250,25 @@ for (model in names(family_models)) {
     expect_close((fitted(other) - 1e5) / 1e3, fitted(fit), 0.02)
   })
 
+  test_that(paste(model, "is sure of ordered classes that do not overlap"), {
+    x <- seq(0, 6, length.out = 60)
+    for (count in 2:3) {
+      y <- cut(x, count, ordered_result = TRUE)
+      chances <- predict(fit_to(x, y, family = family_ordinal()), type = "prob")
+      expect_gt(mean(chances[cbind(seq_along(y), y)]), 0.85)
+    }
+    fit <- fit_to(x, x > 3, offset = sin(x))
+    expect_lt(mean(abs(residuals(fit))), 0.15)
+  })
+
+  test_that(paste(model, "warns if Student's noise shrinks onto ties"), {
+    tied <- ifelse(rows$x > 4.5, rows$far, 0) * (-1)^(1:150)
+    expect_warning(
+      fit_to(rows$x, tied, family = family_student()), "outliers",
+      class = "bayeskern_warning_interpolation"
+    )
+  })
+
   test_that(paste(model, "warns about counts that vary too much"), {
     expect_warning(
       fit_to(days ~ x, rows, kern_rbf(1), family = poisson), "family_negbin",
