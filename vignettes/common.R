@@ -1,13 +1,16 @@
 # What the vignettes share: chunk options, and the look of their figures.
 #
 # The chunk option `panels = c(rows, columns)` lays several plots out as one
-# figure, and `top` is the margin above each, in lines. The resolution keeps the
-# installed package under the 5 MB at which R CMD check complains.
+# figure, and `top` is the margin above each, in lines. Where pngquant is
+# installed it shrinks the figures, which keeps the installed package under the
+# 5 MB at which R CMD check complains.
 
 knitr::opts_chunk$set(
   collapse = TRUE, comment = "#>", fig.width = 7, fig.height = 3.8, dpi = 70,
-  panels = c(1, 1), top = 1.8
+  panels = c(1, 1), top = 1.8,
+  pngquant = if (nzchar(Sys.which("pngquant"))) "--nofs"
 )
+knitr::knit_hooks$set(pngquant = knitr::hook_pngquant)
 
 knitr::knit_hooks$set(panels = function(before, options) {
   if (before) {
