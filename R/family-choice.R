@@ -236,12 +236,3 @@ check_family_options <- function(family, noise) {
     )
   }
 }
-
-#' Did the user give a hyperparameter a value or a bound?
-#'
-#' @param parameter List from `as_hyperparameter()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-is_given <- function(parameter) {
-  !all(is.na(c(parameter$value, parameter$lower, parameter$upper)))
-}

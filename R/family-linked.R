@@ -109,23 +109,6 @@ best_constant_likelihood <- function(response) {
   )$objective
 }
 
-# A family's parameter is searched within this many factors of e of its start.
-parameter_reach <- 14
-
-#' The range within which a family's free log parameters are searched
-#'
-#' @param family A `bayeskern_family`, whose parameters have values.
-#' @return A list of double vectors `lower` and `upper`.
-#' @noRd
-own_limits <- function(family) {
-  reach <- exp(parameter_reach)
-  lower <- pmax(family$parameters / reach, family$least)
-  limits <- list(lower = lower, upper = pmax(family$parameters * reach, lower))
-  lapply(limits, function(limit) {
-    log(unname(within_limits(limit, family)[family$learned]))
-  })
-}
-
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 

@@ -27,8 +27,6 @@ choose_family <- function(training, link = NULL, noise = learned_parameter,
   start_family(named %||% make(list(link = link), noise), training)
 }
 
-learned_parameter <- list(value = NA_real_, learned = TRUE)
-
 #' Suit a family that has seen no rows to those of a model
 #'
 #' @param family A `bayeskern_family`, as from `as_family()`.
@@ -88,41 +86,6 @@ new_family <- function(kinds, ...) {
 #' @return `TRUE` or `FALSE`.
 #' @noRd
 has_scale <- function(family) family$conjugate || family$graded
-
-#' Give a family its own parameters
-#'
-#' @param family A `bayeskern_family`.
-#' @param given Named list of lists from `as_hyperparameter()`.
-#' @param lower,upper Double vectors. Bounds on those that are learned, unless
-#'   the user gave others.
-#' @return `family`.
-#' @noRd
-with_own_parameters <- function(family, given, lower = 0, upper = Inf) {
-  part <- function(name, otherwise) {
-    unlist(Map(function(own, other) own[[name]] %||% other, given, otherwise))
-  }
-  family$parameters <- part("value", NA)
-  family$learned <- part("learned", NA)
-  family$open <- unname(is.na(family$parameters))
-  lower <- ifelse(family$learned, lower, 0)
-  upper <- ifelse(family$learned, upper, Inf)
-  family$lower <- unname(part("lower", pmin(lower, part("upper", Inf))))
-  family$upper <- unname(pmax(part("upper", upper), family$lower))
-  family$least <- double(length(given))
-  family
-}
-
-#' Start the parameters to which the user gave no value
-#'
-#' @param family A `bayeskern_family`.
-#' @param values Double vector with an element for each parameter.
-#' @return `family`.
-#' @noRd
-with_first_values <- function(family, values) {
-  unset <- is.na(family$parameters)
-  family$parameters[unset] <- within_limits(values, family)[unset]
-  family
-}
 
 #' What a family says about the outcomes at some inputs
 #'
@@ -259,16 +222,6 @@ randomised_scores <- function(below, above) {
 normal_quantiles <- function(chances) {
   least <- .Machine$double.eps
   stats::qnorm(pmin(pmax(chances, least), 1 - least))
-}
-
-#' The standard deviation of a family's noise
-#'
-#' @param family A `bayeskern_family`, or a list with its `parameters`.
-#' @return A number for each outcome, or `NULL` without such a parameter.
-#' @noRd
-noise_level <- function(family) {
-  as.list(family$parameters)[["noise_sd"]] %||%
-    unlist(lapply(family[["parts"]], noise_level))
 }
 
 #' Central limits of a latent value

@@ -27,7 +27,7 @@ ascend <- function(objective, point, limits, curvature, tolerance, max_steps,
     step <- newton_step(here, limits, curvature)
     promise <- sum(step * here$gradient) / 2
     # The promise alone would trust a curvature that was guessed too high.
-    converged <- promise < tolerance && gain < 30 * tolerance
+    converged <- isTRUE(promise < tolerance && gain < 30 * tolerance)
     if (converged || length(values) > max_steps) break
     there <- search_line(objective, here, step / max(1, abs(step) / 2), limits)
     # With no way up, what is left of the gradient is rounding.
@@ -90,7 +90,7 @@ newton_step <- function(here, limits, curvature) {
 #' @return The objective's list with its `point`, or `NULL` if none gains.
 #' @noRd
 search_line <- function(objective, here, step, limits) {
-  while (sum(step * here$gradient) > 1e-7 && max(abs(step)) > 1e-7) {
+  while (isTRUE(sum(step * here$gradient) > 1e-7 && max(abs(step)) > 1e-7)) {
     point <- within_limits(here$point + step, limits)
     there <- tryCatch(
       objective(point, here),

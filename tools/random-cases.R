@@ -1,7 +1,8 @@
 # Usage: Rscript tools/random-cases.R address|thread [FIRST LAST]
 #
 # Runs the cases of sanitize.sh on the installed package, from the checkout's
-# root. To look at one, call random_case() with its seed.
+# root. To look at one, call random_case() with its seed, or for every ninth
+# random_family_case().
 
 library(bayeskern)
 source("tools/damaged-fits.R")
@@ -19,7 +20,10 @@ run_cases <- function(seeds, large) {
     if (large || seed %% 100 == 0) message("Case ", seed)
     setTimeLimit(cpu = 300)
     on.exit(setTimeLimit())
-    verdict <- case_verdict(random_case(seed, large))
+    of_family <- !large && seed %% 9 == 0
+    verdict <- case_verdict(
+      if (of_family) random_family_case(seed) else random_case(seed, large)
+    )
     if (is_fault(verdict)) message("Case ", seed, ": ", verdict)
     verdict
   }, "")

@@ -59,11 +59,13 @@ class ModeSearch {
     constexpr int kMostRefinements = 100;
     constexpr double kLeastChange = 1e-7;
     const Matrix clipped = response_.likelihood().clipped(response_.rows(), point_.latent);
-    Matrix weights = newton_weights(slopes);
-    for (int count = 0; count < kMostRefinements && !clipped.isZero(0); ++count) {
-      const Matrix before = std::move(weights);
-      weights = newton_weights(slopes + clipped.cwiseProduct(kernel_times(before)));
-      if (weights.isApprox(before, kLeastChange)) break;
+    if (clipped.isZero(0)) return newton_weights(slopes);
+    Matrix weights = Matrix::Zero(slopes.rows(), slopes.cols());
+    for (int count = 0; count < kMostRefinements; ++count) {
+      const Matrix next = newton_weights(slopes + clipped.cwiseProduct(kernel_times(weights)));
+      const double change = (next - weights).norm();
+      weights = next;
+      if (change <= kLeastChange * next.norm()) break;
     }
     return weights;
   }

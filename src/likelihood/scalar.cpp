@@ -166,7 +166,9 @@ Integral ScalarLikelihood::log_expected(const Outcome& outcome, double mean, dou
 void LogLinkLikelihood::predictive_mean(Context& /*context*/, const ConstMatrixRef& mean,
                                         const ConstMatrixRef& variance, MatrixRef out) const {
   constexpr double kUpperLimit = 1.959;  // In standard deviations.
-  out = (mean.array() + (variance.array() / 2).min(kUpperLimit * variance.array().sqrt())).exp();
+  constexpr double kLargestLog = 300;    // As for the limits, in R/family-links.R.
+  const auto rise = (variance.array() / 2).min(kUpperLimit * variance.array().sqrt());
+  out = (mean.array() + rise).min(kLargestLog).exp();
 }
 
 double factorial_remainder(double x) {

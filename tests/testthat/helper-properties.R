@@ -140,6 +140,36 @@ random_case <- function(seed, large = FALSE) {
   )
 }
 
+#' Draw a case for `rvm()` or `gaussian_process()` under some family
+#'
+#' @param seed Integer.
+#' @return List like that from `random_case()`.
+#' @noRd
+random_family_case <- function(seed) {
+  model <- c("rvm", "gaussian_process")[1 + seed %% 2]
+  place <- match(model, names(model_table)) - 1
+  case <- random_case(seed * length(model_table) + place)
+  withr::local_seed(seed)
+  count <- length(case$arguments$y)
+  signal <- sin(rank(as.double(case$arguments$y)) / count * 5)
+  mean <- exp(one_of(-4, 1, 16) + one_of(0, 1, 6) * signal)
+  trials <- one_of(1, 7, 1e6)
+  successes <- stats::rbinom(count, trials, mean / (1 + mean))
+  drawn <- one_of(
+    list(stats::poisson(), stats::rpois(count, mean)),
+    list(family_negbin(), stats::rnbinom(count, 0.5, mu = mean)),
+    list(stats::Gamma("log"), mean * stats::rexp(count)^one_of(0, 1, 4)),
+    list(stats::binomial("probit"), cbind(successes, trials - successes)),
+    list(family_ordinal(), ordered(round(signal + stats::rnorm(count)))),
+    list(family_student(), mean + stats::rcauchy(count)),
+    list(NULL, cbind(mean, random_units(signal)))
+  )
+  case$arguments[c("family", "y")] <- drawn
+  case$arguments[c("link", "inference")] <- NULL
+  case$arguments$offset <- one_of(NULL, 0.5, -30)
+  case
+}
+
 #' Fit a random case, add rows to it, and judge the results
 #'
 #' @param case List from `random_case()`.
@@ -152,7 +182,8 @@ case_verdict <- function(case) {
     suppressMessages(suppressWarnings(classes = "bayeskern_warning", {
       fit <- do.call(case$model, case$arguments)
       stop_unless_sound(fit, case$new)
-      y <- rep_len(case$arguments$y, 4)
+      y <- case$arguments$y
+      y <- bayeskern:::take_rows(y, rep_len(seq_len(NROW(y)), 4))
       if_supported(
         stop_unless_sound(add_observations(fit, case$new, y), case$new)
       )
@@ -183,7 +214,7 @@ is_fault <- function(verdicts) {
 #' @noRd
 stop_unless_sound <- function(fit, new) {
   predicted <- predict(fit, new)
-  stopifnot(length(predicted) == NROW(new), is.finite(predicted))
+  stopifnot(NROW(predicted) == NROW(new), is.finite(predicted))
   type <- if (is.factor(predicted)) "prob" else "response"
   limits <- if_supported(predict(fit, new, type, interval = "confidence"))
   if (is.matrix(limits)) limits <- as.data.frame(limits)

@@ -6,3 +6,11 @@ test_that("random models on awkward data make sense, or are refused", {
   sound <- tapply(verdicts == "sound", seeds %% length(model_table), mean)
   expect_gt(min(sound), 0.5)
 })
+
+test_that("so do the families", {
+  seeds <- 1:80
+  verdicts <- vapply(lapply(seeds, random_family_case), case_verdict, "")
+  faults <- paste("case", seeds, verdicts)[is_fault(verdicts)]
+  expect_identical(faults, character())
+  expect_gt(mean(verdicts == "sound"), 0.5)
+})

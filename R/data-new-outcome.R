@@ -1,0 +1,73 @@
+#' Compute the outcome of new data, if they have it
+#'
+#' @param blueprint List from `new_blueprint()`.
+#' @param newdata Data frame, matrix, list or vector.
+#' @return `NULL`, or a value for every row of `newdata`, missing ones too: a
+#'   double vector or matrix, or a factor with the training levels and then any
+#'   new ones.
+#' @noRd
+encode_outcome <- function(blueprint, newdata) {
+  needed <- blueprint$outcome_variables
+  present <- if (is.list(newdata)) names(newdata) else colnames(newdata)
+  if (length(needed) == 0 || !all(needed %in% present)) {
+    return(NULL)
+  }
+  data <- split_columns(as_dense(newdata))[needed]
+  # `as.numeric(y)` must see the unit, or the levels, that it saw in training.
+  for (name in names(blueprint$outcome_sources)) {
+    prototype <- blueprint$outcome_sources[[name]]
+    if (isTRUE(variable_kind(data[[name]]) == variable_kind(prototype))) {
+      data[[name]] <- conform_variable(data[[name]], prototype, name)
+    }
+  }
+  home <- environment(blueprint$formula) %||% baseenv()
+  y <- evaluate_outcome(blueprint$outcome_expression, data, home)$value
+  conform_outcome(blueprint, y, blueprint$outcome)
+}
+
+#' Bring new outcomes into the form of the training outcome
+#'
+#' @inheritParams encode_outcome
+#' @param y The outcomes, of any type.
+#' @param name String. Their name, for messages.
+#' @return An object as `encode_outcome()` gives.
+#' @noRd
+conform_outcome <- function(blueprint, y, name) {
+  columns <- blueprint$outcome_columns
+  named <- colnames(y)
+  y <- as_outcome(y, name, several = !is.null(columns))
+  check_finite(y, name, seq_len(NROW(y)))
+  if (!is.null(columns)) {
+    if (NCOL(y) != length(columns)) {
+      abort("column", "{.var {name}} needs the columns {.var {columns}}.")
+    }
+    if (setequal(named, columns)) y <- y[, columns, drop = FALSE]
+    return(`colnames<-`(y, columns))
+  }
+  if (is.null(blueprint$outcome_levels)) {
+    prototype <- blueprint$outcome_prototype %||% double()
+    return(as.double(conform_variable(y, prototype, name)))
+  }
+  if (is.numeric(y)) check_numeric_labels(y, blueprint$outcome_levels, name)
+  y <- as_labels(as.character(y))
+  factor(y, union(blueprint$outcome_levels, levels(y)))
+}
+
+#' Refuse numbers that cannot be meant as further labels
+#'
+#' @param y Numeric vector.
+#' @param levels Character vector. The labels so far.
+#' @param name String. The outcome's name.
+#' @return `NULL`.
+#' @noRd
+check_numeric_labels <- function(y, levels, name) {
+  fresh <- y[!is.na(y) & !as.character(y) %in% levels]
+  whole <- all(grepl("^-?[0-9]+$", levels, useBytes = TRUE))
+  if (whole) fresh <- fresh[fresh != round(fresh)]
+  if (length(fresh) > 0) {
+    abort(
+      "type", "{.var {name}} has the number {fresh[1]}, which is not a class.",
+      "Use one of {.val {levels}}, or {.fn factor} for a new class."
+    )
+  }
+}
