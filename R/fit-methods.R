@@ -176,7 +176,7 @@ simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
   names(outcomes) <- paste0("sim_", seq_len(nsim))
   table <- as_frame(lapply(outcomes, name_rows, NULL))
   labels <- rownames(as.matrix(outcomes[[1]]))
-  if (!is.null(labels) && !anyDuplicated(labels)) rownames(table) <- labels
+  rownames(table) <- if (!anyDuplicated(labels)) labels
   structure(table, seed = state)
 }
 

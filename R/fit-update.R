@@ -56,11 +56,11 @@
 #' @param y Vector or factor of outcomes, or `NULL`.
 #' @param data Data frame with the inputs and the outcome, in place of `x`.
 #' @param weights `NULL`, or a numeric vector of case weights for the new rows.
-#'   Like `precision` and `offset`, it may use their columns.
 #' @param offset `NULL`, or a numeric vector, as for
 #'   [predict()][predict.bayeskern_fit].
 #' @param precision `NULL`, or a numeric vector: the [precision][bayeskern-data]
-#'   of the new rows. A fit that was given one needs it.
+#'   of the new rows. A fit that was given one needs it. It may use their
+#'   columns.
 #' @param ... Must be empty.
 #' @return A fit of the same class.
 #' @inherit bayes_lm references
@@ -89,8 +89,9 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
   }
   fit <- before <- check_fit(fit)
   numbers <- masked_values(
-    row_numbers, match.call(), environment(), parent.frame(), x
+    c("precision", "offset"), match.call(), environment(), parent.frame(), x
   )
+  numbers$weights <- weights
   added <- read_observations(fit$training, fit$family, x, y, numbers)
   fit$training <- append_training(fit$training, added, fit$family$classes)
   fit$family <- extend_family(fit$family, fit$training$response)

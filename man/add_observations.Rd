@@ -30,11 +30,11 @@ a data frame that holds the outcome too.}
 
 \item{data}{Data frame with the inputs and the outcome, in place of \code{x}.}
 
-\item{weights}{\code{NULL}, or a numeric vector of case weights for the new rows.
-Like \code{precision} and \code{offset}, it may use their columns.}
+\item{weights}{\code{NULL}, or a numeric vector of case weights for the new rows.}
 
 \item{precision}{\code{NULL}, or a numeric vector: the \link[=bayeskern-data]{precision}
-of the new rows. A fit that was given one needs it.}
+of the new rows. A fit that was given one needs it. It may use their
+columns.}
 
 \item{offset}{\code{NULL}, or a numeric vector, as for
 \link[=predict.bayeskern_fit]{predict()}.}
