@@ -16,8 +16,8 @@ constexpr Index kRowsPerSum = 8 * kRowsPerTask;
 constexpr int kMostSteps = 2000;
 constexpr int kMostHalvings = 40;
 
-// Rows without curvature do not restrain a step, so none moves a latent value further than this
-// many times the largest.
+// Rows without curvature do not restrain a step, so one that fails is cut at once to where it moves
+// no latent value further than this many times the largest.
 constexpr double kLongestShift = 1e3;
 
 // A step must gain a tenth of what its slope promises (Armijo's rule), give or take the relative
@@ -104,13 +104,12 @@ void LaplacePosterior::find_mode(Context& context, double tolerance) {
 
     latent_values(context, direction, shift_);
     const double rounding = kRounding * (1 + std::abs(height));
-    double size = 2 * std::min(1.0, kLongestShift * (1 + latent_.cwiseAbs().maxCoeff()) /
-                                        shift_.cwiseAbs().maxCoeff());
+    double size = 2;
     anchor_.swap(latent_);
     double reached = 0;
     int halvings = -1;
     do {
-      size /= 2;
+      size = halvings == 0 ? std::min(size / 2, longest_step()) : size / 2;
       move_latent(context, size);
       reached = log_posterior(context, latent_, ridge, weights + size * direction);
     } while (++halvings < kMostHalvings &&
@@ -201,6 +200,10 @@ Vector LaplacePosterior::slope(Context& context, const Vector& ridge, const Vect
         block.columns.transposed_times(context, gradient_.col(k));
   });
   return slope;
+}
+
+double LaplacePosterior::longest_step() const {
+  return kLongestShift * (1 + anchor_.cwiseAbs().maxCoeff()) / shift_.cwiseAbs().maxCoeff();
 }
 
 void LaplacePosterior::move_latent(Context& context, double size) {

@@ -29,6 +29,7 @@ class LaplacePosterior final : public Posterior {
                        const Vector& weights);
   Vector slope(Context& context, const Vector& ridge, const Vector& weights);
   void latent_values(Context& context, const Vector& weights, Matrix& latent);
+  double longest_step() const;
   void move_latent(Context& context, double size);
   Vector precondition(Context& context, const Vector& vector);
   void linearize(Context& context);
