@@ -53,6 +53,10 @@ cpp_kernel_diagonal <- function(sources, runtime) {
     .Call(`_bayeskern_cpp_kernel_diagonal`, sources, runtime)
 }
 
+cpp_distance_table <- function(bound, runtime) {
+    .Call(`_bayeskern_cpp_distance_table`, bound, runtime)
+}
+
 cpp_input_slopes <- function(sources, coefficients, runtime) {
     .Call(`_bayeskern_cpp_input_slopes`, sources, coefficients, runtime)
 }
@@ -63,6 +67,10 @@ cpp_predictive_mean <- function(family, mean, variance, runtime) {
 
 cpp_likelihood <- function(response, latent, runtime) {
     .Call(`_bayeskern_cpp_likelihood`, response, latent, runtime)
+}
+
+cpp_likelihood_skew <- function(response, latent, runtime) {
+    .Call(`_bayeskern_cpp_likelihood_skew`, response, latent, runtime)
 }
 
 cpp_expected_likelihood <- function(response, mean, variance, runtime) {
@@ -95,6 +103,10 @@ cpp_least_squares_factor <- function(earlier, sources, values, weights, runtime)
 
 cpp_spectrum <- function(columns, target, runtime) {
     .Call(`_bayeskern_cpp_spectrum`, columns, target, runtime)
+}
+
+cpp_orthonormalize <- function(columns, runtime) {
+    .Call(`_bayeskern_cpp_orthonormalize`, columns, runtime)
 }
 
 cpp_invert_triangle <- function(triangle, runtime) {
@@ -131,6 +143,10 @@ cpp_permutation <- function(count, seed) {
 
 cpp_crossprod <- function(left, right, runtime) {
     .Call(`_bayeskern_cpp_crossprod`, left, right, runtime)
+}
+
+cpp_product <- function(left, right, runtime) {
+    .Call(`_bayeskern_cpp_product`, left, right, runtime)
 }
 
 cpp_rvm <- function(sources, response, start, solver, runtime) {

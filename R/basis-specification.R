@@ -107,6 +107,9 @@ fix_monomials <- function(columns, degree, interactions) {
   }
   factors <- do.call(c, by_degree)
   labels <- vapply(factors, function(places) {
+    if (length(places) == 1) {
+      return(columns[places])
+    }
     runs <- rle(places)
     powers <- ifelse(runs$lengths > 1, paste0("^", runs$lengths), "")
     paste0(columns[runs$values], powers, collapse = ":")

@@ -7,12 +7,14 @@
 #'   without missing values.
 #' @param levels List from `learn_levels()`.
 #' @param terms List of integer vectors, as in `new_recipe()`.
+#' @param coded Integer vector from `coded_columns()`, or `NULL`.
 #' @return A list: `values`, a named list of double vectors, and for each of
 #'   them `assign`, its term, and `indicator`, whether it marks a category.
 #' @noRd
-expand_columns <- function(columns, levels, terms) {
-  check_indicator_count(columns, levels, terms)
-  blocks <- Map(expand_column, columns, levels, names(columns))
+expand_columns <- function(columns, levels, terms, coded = NULL) {
+  coded <- seq_along(columns) %in% coded
+  check_indicator_count(columns, replace(levels, coded, list(NULL)), terms)
+  blocks <- Map(expand_column, columns, levels, names(columns), coded)
   pieces <- lapply(terms, function(term) {
     if (length(term) == 1) blocks[[term]] else Reduce(interact, blocks[term])
   })
@@ -25,15 +27,37 @@ expand_columns <- function(columns, levels, terms) {
   )
 }
 
+# A factor with more levels than this stays one column of codes where it can.
+most_expanded_levels <- 50
+
+#' Choose the factors that stay one column of codes
+#'
+#' A kernel with one lengthscale sees only whether two rows have the same level.
+#' Anything else needs the 0/1 columns.
+#'
+#' @inheritParams expand_columns
+#' @param readers List from `input_readers()`.
+#' @return An integer vector of columns, or `NULL` for none.
+#' @noRd
+coded_columns <- function(levels, terms, readers) {
+  interacting <- unlist(terms[lengths(terms) > 1])
+  coded <- setdiff(which(lengths(levels) > most_expanded_levels), interacting)
+  if (length(coded) > 0 && all(vapply(readers, reads_codes, NA))) coded
+}
+
 #' Expand one column
 #'
 #' @param column Factor, double vector or double matrix.
 #' @param levels Character vector of the training levels, or `NULL`.
 #' @param name String. The column's name.
+#' @param coded Logical. Keep the codes of its levels, with 0 for any other?
 #' @return Named list of double vectors.
 #' @noRd
-expand_column <- function(column, levels, name) {
-  if (!is.null(levels)) {
+expand_column <- function(column, levels, name, coded) {
+  if (coded) {
+    codes <- as.double(level_codes(column, levels))
+    values <- list(replace(codes, is.na(codes), 0))
+  } else if (!is.null(levels)) {
     values <- indicator_columns(level_codes(column, levels), levels)
   } else if (is.matrix(column)) {
     values <- split_columns(column)

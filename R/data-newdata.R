@@ -24,7 +24,9 @@ encode_inputs <- function(blueprint, newdata, allowed = blueprint$levels) {
   Map(check_levels, columns, allowed, names(columns))
   encode <- function(columns) {
     values <- if (any(complete)) {
-      expand_columns(columns, blueprint$levels, blueprint$terms)$values
+      expand_columns(
+        columns, blueprint$levels, blueprint$terms, blueprint$coded
+      )$values
     } else {
       rep(list(double()), length(blueprint$centre))
     }

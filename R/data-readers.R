@@ -52,3 +52,13 @@ chosen_inputs <- function(node, inputs) {
   }
   chosen
 }
+
+# The kernels that are a function of distance, which decays to 0.
+decaying_types <- c("rbf", "exponential", "matern", "rational_quadratic")
+
+#' Can a reader take the codes of a factor in place of its 0/1 columns?
+#'
+#' @param reader List. One of `input_readers()`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+reads_codes <- function(reader) reader$type %in% decaying_types && !reader$ard

@@ -49,7 +49,7 @@ training_data <- function(call, frame, caller, readers, task = NULL,
   given$offsets <- read_offsets(given, arguments)
   given$recipe$claims <- claimed_inputs(readers, given$recipe$inputs)
   cases <- usable_cases(given, arguments)
-  encoding <- learn_encoding(cases, given$recipe, arguments)
+  encoding <- learn_encoding(cases, given$recipe, arguments, readers)
   cases$y <- outcome_for_task(cases$y, given$recipe, task)
   class_weights <- learn_outcome(cases, given$recipe, arguments)
   check_meaning_of_weights(cases, arguments)
@@ -81,13 +81,19 @@ training_data <- function(call, frame, caller, readers, task = NULL,
 #' @param cases List from `usable_cases()`.
 #' @param recipe List from `new_recipe()`.
 #' @param arguments List from `shared_arguments()`.
+#' @param readers List from `input_readers()`.
 #' @return A list: `x`, a double matrix, and the blueprint's `intercept`,
-#'   `levels`, `assign` and `scaling`, a list from `learn_scaling()`.
+#'   `levels`, `coded`, `assign` and
+#'   `scaling`, a list from `learn_scaling()`.
 #' @noRd
-learn_encoding <- function(cases, recipe, arguments) {
+learn_encoding <- function(cases, recipe, arguments, readers) {
   intercept <- arguments$intercept && recipe$intercept
   levels <- learn_levels(cases, intercept)
-  design <- expand_columns(cases$columns, levels, recipe$terms)
+  # Only the models with a family do all their work through their kernel.
+  coded <- if (isTRUE(arguments$takes_family)) {
+    coded_columns(levels, recipe$terms, readers)
+  }
+  design <- expand_columns(cases$columns, levels, recipe$terms, coded)
   check_not_interacting(cases$items, names(cases$columns), recipe$terms)
   design$coded <- recipe$inputs[design$assign] %in% names(cases$items)
   scaling <- learn_scaling(design, cases$weights, arguments$scale, intercept)
@@ -96,6 +102,7 @@ learn_encoding <- function(cases, recipe, arguments) {
     x = with_items(x, cases$items, recipe$inputs[design$assign]),
     intercept = intercept,
     levels = levels,
+    coded = coded,
     assign = design$assign,
     scaling = scaling
   )
@@ -114,6 +121,7 @@ learn_encoding <- function(cases, recipe, arguments) {
 #'   * `prototypes`: named list of the variables, without their rows.
 #'   * `levels`: list, for each column its known levels or `NULL`; `declared`
 #'     has the unused ones too.
+#'   * `coded`: integer vector from `coded_columns()`, if there are any.
 #'   * `assign`: integer vector, for each encoded column its place in `inputs`.
 #'   * `outcome_levels`: character vector, or `NULL` in regression.
 #'   * `outcome_prototype`: the outcome without its rows, if it has a unit.
@@ -123,6 +131,7 @@ learn_encoding <- function(cases, recipe, arguments) {
 new_blueprint <- function(given, cases, encoding, arguments) {
   recipe <- given$recipe
   recipe$intercept <- encoding$intercept
+  recipe$coded <- encoding$coded
   recipe["expressions"] <- list(cases$expressions)
   c(recipe, encoding$scaling, list(
     scale = arguments$scale,

@@ -39,7 +39,7 @@ vcov.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
   object <- check_fit(object)
   if (!is.null(object$blocks)) require_error_bars(object)
-  tcrossprod(stack_blocks(object, object$blocks, "root"))
+  tcrossprod(stack_blocks(object, whole_blocks(object), "root"))
 }
 
 #' The posterior of a fit's weights, under one kind of error bars
@@ -58,13 +58,21 @@ weight_posterior.bayeskern_fit <- function(fit, variance) fit$blocks
 #' @export
 latent_prediction.bayeskern_fit <- function(fit, x, variance) {
   fit$blocks <- weight_posterior(fit, variance)
+  wanted <- variance != "none"
+  spanned <- wanted && has_rest(fit$blocks)
   latent <- call_core(
     cpp_linear_latent, bind_design(fit$design, x), fit$blocks,
-    variance != "none"
+    wanted && !spanned
   )
   latent$mean <- latent$mean + fit$family$origin
-  if (variance != "none" && isTRUE(fit$coupled)) {
-    latent$covariance <- latent_covariance(fit, x, latent$variance)
+  if (spanned) {
+    covariance <- spanned_covariance(fit, x)
+    own <- diag(length(fit$blocks)) == 1
+    latent$variance <- matrix(covariance, nrow(x), length(own))[, own, drop = FALSE]
+  }
+  if (wanted && isTRUE(fit$coupled)) {
+    latent$covariance <-
+      if (spanned) covariance else latent_covariance(fit, x, latent$variance)
   }
   latent
 }
@@ -74,9 +82,14 @@ latent_roots.bayeskern_fit <- function(fit, x, variance) {
   if (is.null(fit$blocks)) refuse_request(fit, "posterior over functions")
   require_error_bars(fit)
   fit$blocks <- weight_posterior(fit, variance)
-  ranks <- vapply(fit$blocks, function(block) sum(dim(block$root)), 0)
+  ranks <- vapply(fit$blocks, function(block) {
+    sum(dim(block$root), 2 * length(block$rest) * length(block$mean))
+  }, 0)
   check_memory(nrow(x) * sum(ranks), "The joint posterior", "Use fewer rows.")
   features <- design_matrix(fit$design, x)
+  if (has_rest(fit$blocks)) {
+    return(spanned_roots(fit, features))
+  }
   lapply(fit$blocks, function(block) {
     features[, block$columns, drop = FALSE] %*% block$root
   })

@@ -105,6 +105,7 @@ bind_features <- function(kernel, left, right) {
     list(type = kernel$type, left = left$own, right = right$own),
     kernel$settings, lapply(kernel$parameters, `[[`, "value")
   )
+  bound$coded <- kernel$coded
   if (length(kernel$parts) > 0) {
     bound$parts <- Map(bind_features, kernel$parts, left$parts, right$parts)
   }

@@ -27,22 +27,9 @@ most_halvings <- 24
 #' @noRd
 overlooked_detail <- function(kernel, x, residuals) {
   parameters <- kernel_parameters(kernel)
-  kernels <- leaves(kernel)
-  features <- leaves(features_of(kernel, x))
-  finds <- lapply(which(learned_widths(kernel)), function(place) {
-    leaf <- parameters$leaf[place]
-    if (!kernels[[leaf]]$type %in% decaying_types) {
-      return(NULL)
-    }
-    inputs <- features[[leaf]]$own
-    if (kernels[[leaf]]$ard) {
-      column <- place - match(parameters$group[place], parameters$group) + 1
-      inputs <- inputs[, column, drop = FALSE]
-    }
-    if (ncol(inputs) > most_grid_columns) {
-      return(NULL)
-    }
-    find <- closest_agreement(inputs, residuals)
+  finds <- lapply(gridded_inputs(kernel, x), function(gridded) {
+    place <- gridded$place
+    find <- closest_agreement(gridded$inputs, residuals)
     find$width <- max(find$width, parameters$lower[place])
     if (find$agreement > least_agreement &&
       find$width < parameters$value[place]) {
@@ -51,6 +38,30 @@ overlooked_detail <- function(kernel, x, residuals) {
   })
   finds <- Filter(length, finds)
   finds[order(-vapply(finds, `[[`, 0, "agreement"))]
+}
+
+#' The learned lengthscales whose inputs are few enough for a grid
+#'
+#' @inheritParams overlooked_detail
+#' @return A list. Each element has the `place` of such a lengthscale in
+#'   `kernel_parameters()`, and the double matrix of its `inputs`.
+#' @noRd
+gridded_inputs <- function(kernel, x) {
+  parameters <- kernel_parameters(kernel)
+  kernels <- leaves(kernel)
+  features <- leaves(features_of(kernel, x))
+  Filter(length, lapply(which(learned_widths(kernel)), function(place) {
+    leaf <- kernels[[parameters$leaf[place]]]
+    if (!leaf$type %in% decaying_types || !is.null(leaf$coded)) {
+      return(NULL)
+    }
+    inputs <- features[[parameters$leaf[place]]]$own
+    if (leaf$ard) {
+      column <- place - match(parameters$group[place], parameters$group) + 1
+      inputs <- inputs[, column, drop = FALSE]
+    }
+    if (ncol(inputs) <= most_grid_columns) list(place = place, inputs = inputs)
+  }))
 }
 
 #' The distance within which residuals agree most
@@ -73,12 +84,12 @@ closest_agreement <- function(inputs, residuals) {
   residuals <- residuals / max(abs(residuals), .Machine$double.xmin)
   # Rows with equal inputs count as one, since no lengthscale parts them.
   places <- c(offsets %*% multiples)
-  residuals <- rowsum(residuals, places, reorder = FALSE)
+  residuals <- sum_by_cell(residuals, places)
   offsets <- offsets[!duplicated(places), , drop = FALSE]
   powers <- cbind(1, rowSums(residuals^2), residuals)
   sizes <- max(diff(ranges)) / 2^seq_len(most_halvings)
   for (size in sizes[sizes > 0]) {
-    sums <- rowsum(powers, floor(offsets / size) %*% multiples, reorder = FALSE)
+    sums <- sum_by_cell(powers, floor(offsets / size) %*% multiples)
     if (sum(choose(sums[, 1], 2)) < least_neighbour_pairs) break
     products <- sum(sums[, -(1:2)]^2) - sum(powers[, 2])
     variance <- 2 * (sum(sums[, 2]^2) - sum(powers[, 2]^2))
@@ -88,4 +99,16 @@ closest_agreement <- function(inputs, residuals) {
     }
   }
   best
+}
+
+#' Add up the rows of a matrix that share a cell
+#'
+#' `rowsum()` names each sum by its group, which is slow for fractions.
+#'
+#' @param values Double matrix.
+#' @param cells Double vector with a label for each row.
+#' @return A double matrix with a row for each cell, in order of occurrence.
+#' @noRd
+sum_by_cell <- function(values, cells) {
+  unname(rowsum(values, match(cells, cells), reorder = FALSE))
 }

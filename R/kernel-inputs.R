@@ -54,11 +54,16 @@ is_warp <- function(node) any(node$type %in% c("warp", "auto"))
 #' @param x Double matrix of inputs.
 #' @param blueprint List that says how `x` was encoded, or `NULL` if it was not.
 #' @return A list of vectors with an element for each column: its name as a
-#'   `column`, its `input`, and the `centre` and `spread` taken out of it.
+#'   `column`, its `input`, the `centre` and `spread` taken out of it, and
+#'   whether it is `coded`: the codes of a factor.
 #' @noRd
 input_layout <- function(x, blueprint = NULL) {
   columns <- colnames(x, do.NULL = FALSE, prefix = "x")
+  coded <- vapply(blueprint$terms, function(term) {
+    any(term %in% blueprint$coded)
+  }, NA)
   list(
+    coded = (blueprint$assign %||% double(ncol(x))) %in% which(coded),
     column = make.unique(columns),
     input = blueprint$inputs[blueprint$assign] %||% columns,
     centre = unname(blueprint[["centre"]] %||% double(ncol(x))),
@@ -72,7 +77,7 @@ input_layout <- function(x, blueprint = NULL) {
 #' @param x Double matrix of inputs.
 #' @param layout List from `input_layout()`.
 #' @return `node`, with the name of its `item`, or the `places` of its columns
-#'   (none for all), and their `units`.
+#'   (none for all), their `units`, and how many of the last are `coded`, if any.
 #' @noRd
 locate_inputs <- function(node, x, layout) {
   if (is.null(node$takes)) {
@@ -83,7 +88,11 @@ locate_inputs <- function(node, x, layout) {
   check_input_kind(node, chosen, items)
   rank <- match(layout$input, chosen)
   places <- seq_along(rank)
-  if (!is.null(node$columns)) places <- node$places <- order(rank, na.last = NA)
+  node$places <- NULL
+  if (!is.null(node$columns) || any(layout$coded)) {
+    places <- node$places <- order(layout$coded, rank, na.last = NA)
+  }
+  node$coded <- if (any(layout$coded[places])) sum(layout$coded[places])
   node$item <- if (length(items) > 0) chosen
   node$units <- lapply(layout[c("centre", "spread")], `[`, places)
   node

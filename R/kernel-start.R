@@ -112,6 +112,10 @@ starting_values <- function(kernel, features) {
 #' @return Double vector, named by role.
 #' @noRd
 typical_values <- function(kernel, x) {
+  # Two sampled rows differ in a factor as they would in its 0/1 columns.
+  for (code in seq_len(kernel$coded %||% 0)) {
+    x <- cbind(outer(x[, ncol(x)], unique(x[, ncol(x)]), "==") + 0, x[, -ncol(x)])
+  }
   distance <- typical_distance(x)
   switch(kernel$type,
     periodic = c(

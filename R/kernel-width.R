@@ -46,8 +46,6 @@ kernel_peak <- function(kernel) {
   if (!is.na(level)) level
 }
 
-decaying_types <- c("rbf", "exponential", "matern", "rational_quadratic")
-
 #' Does a kernel vanish between distant inputs, if its diagonal is constant?
 #'
 #' @param kernel A `bayeskern_kernel`.

@@ -13,15 +13,31 @@
 #'
 #' @param factor Double matrix from `least_squares_factor()`.
 #' @param prior List. A prior.
+#' @param span The span of the factor's rows, if it is known.
 #' @return List from `factor_spectrum()`, with the `signal`, the sum of squares
 #'   of the shared columns, and the number of `flat` priors. If any columns are
 #'   their `own`, it has the `loadings` of the others and of the outcome on
 #'   them, their `own_root`, and the `log_volume` that they add to the evidence.
+#'   If the factor is wide, all this is within the `span` that it has too.
 #' @noRd
-prior_spectrum <- function(factor, prior) {
+prior_spectrum <- function(factor, prior, span = NULL) {
   columns <- factor[, -ncol(factor), drop = FALSE]
-  if (!is.null(prior$root)) columns <- matrix_product(columns, prior$root)
-  whitened <- cbind(columns, factor %*% c(-prior$mean, 1))
+  target <- factor %*% c(-prior$mean, 1)
+  if (!is.null(prior$root)) {
+    return(whitened_spectrum(matrix_product(columns, prior$root), target, prior))
+  }
+  span <- span %||% row_span(columns, prior$own)
+  if (!is.null(span)) prior$own <- seq_along(prior$own)
+  spectrum <- whitened_spectrum(in_span(span, columns), target, prior)
+  c(spectrum, list(span = span))
+}
+
+#' @rdname prior_spectrum
+#' @param columns,target Double matrices. The parts of a factor, once its
+#'   weights have that prior.
+#' @noRd
+whitened_spectrum <- function(columns, target, prior) {
+  whitened <- cbind(columns, target)
   own <- prior$own
   count <- length(own)
   if (count == 0) {
@@ -70,12 +86,13 @@ linear_evidence <- function(spectrum, ridge, variance, total) {
     spectrum$flat * log(variance) / 2 + sum(spectrum$log_volume)
 }
 
-#' The weights of all the design's columns, from those of the shared ones
+#' The weights of all the columns in a span, from those of the shared ones
 #'
 #' @inheritParams penalised_error
 #' @inheritParams prior_spectrum
 #' @param shared Double matrix with a column for each set of weights.
-#' @param outcome Number: 1 for weights, and 0 for differences of them.
+#' @param outcome Number: 1 for weights less their prior mean, and 0 for
+#'   differences of them.
 #' @return Double matrix.
 #' @noRd
 all_weights <- function(spectrum, prior, shared, outcome = 0) {
@@ -88,8 +105,7 @@ all_weights <- function(spectrum, prior, shared, outcome = 0) {
       loadings[, -ncol(loadings), drop = FALSE] %*% shared
     shared <- weights
   }
-  if (!is.null(prior$root)) shared <- matrix_product(prior$root, shared)
-  if (outcome == 0) shared else shared + prior$mean
+  if (is.null(prior$root)) shared else matrix_product(prior$root, shared)
 }
 
 #' The posterior means of the weights
@@ -99,7 +115,8 @@ all_weights <- function(spectrum, prior, shared, outcome = 0) {
 #' @return Double matrix with a column for each ridge.
 #' @noRd
 shrunken_weights <- function(spectrum, prior, ridges) {
-  all_weights(spectrum, prior, ridge_weights(spectrum, ridges), 1)
+  weights <- all_weights(spectrum, prior, ridge_weights(spectrum, ridges), 1)
+  from_span(spectrum$span, weights) + prior$mean
 }
 
 #' A root of the weights' posterior covariance, averaged over some ridges

@@ -17,16 +17,17 @@ least_squares_factor <- function(design, x, values, weights, earlier = NULL) {
   )
 }
 
-#' Refuse a design whose covariance would not fit in memory
+#' Express a factor in the weights of a span
 #'
-#' @param count Number of weights.
-#' @return `NULL`, invisibly.
+#' @param span A span.
+#' @param factor Double matrix.
+#' @return Double matrix.
 #' @noRd
-check_weight_count <- function(count) {
-  check_memory(
-    4 * count^2, sprintf("The covariance of %.0f weights", count),
-    "Use fewer columns, or {.fn rvm} with a {.arg basis}."
-  )
+factor_in_span <- function(span, factor) {
+  if (is.null(span)) {
+    return(factor)
+  }
+  cbind(in_span(span, factor), factor[, ncol(factor)])
 }
 
 #' Decompose a factor

@@ -1,7 +1,7 @@
 # What all models that are linear in a design share. Their `blocks` hold, for
 # each latent function, the design's `columns` that it uses, the `mean` of their
 # weights and a `root` of the covariance. The roots of a `coupled` fit are rows
-# of one root for all the weights.
+# of one root for all the weights. A wide model keeps less: see fit-span.R.
 
 #' Make the design of a model that has no kernel
 #'

@@ -31,7 +31,7 @@ learn_precisions <- function(problem, spectrum, alpha) {
   rows <- sum(problem$response$weights) - spectrum$flat
   if (alpha$learned) {
     learned$calibration <- ridge_posterior(line, best)
-  } else if (nrow(spectrum$vectors) < rows) {
+  } else if (max(nrow(spectrum$vectors), length(spectrum$span$shared)) < rows) {
     # With no ridge to be unsure of, the noise is known only from the residuals.
     rows <- rows - ridge_freedom(spectrum, exp(best))
   }
@@ -129,7 +129,7 @@ both_spectra <- function(problem, fit, prior) {
   factor <- least_squares_factor(
     fit$design, problem$x, response$y, error_weights(response)
   )
-  list(full = full, learning = prior_spectrum(factor, prior))
+  list(full = full, learning = prior_spectrum(factor, prior, full$span))
 }
 
 #' Complete a regression whose weights share one precision

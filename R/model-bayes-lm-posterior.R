@@ -1,13 +1,13 @@
 #' Bring a regression's posterior into line with its factor and its prior
 #'
 #' @param fit A `bayeskern_bayes_lm`.
-#' @param spectrum List from `prior_spectrum()`, for the fit's prior.
+#' @param spectrum List from `prior_spectrum()`, for the fit's prior, or `NULL`.
 #' @param averaged The same for the prior of its calibration, if that has one.
 #' @return `fit`.
 #' @noRd
-with_posterior <- function(fit,
-                           spectrum = prior_spectrum(fit$factor, fit$prior),
-                           averaged = NULL) {
+with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
+  factor <- fit_factor(fit)
+  spectrum <- spectrum %||% prior_spectrum(factor, fit$prior, fit$span)
   response <- fit$training$response
   variance <- noise_level(fit$family)^2
   ridge <- fit$alpha * variance
@@ -15,7 +15,7 @@ with_posterior <- function(fit,
   mean <- shrunken_weights(spectrum, fit$prior, ridge)
   fit$effective_parameters <- ridge_freedom(spectrum, ridge) + spectrum$flat
   fit$log_likelihood <- log_precision(response) +
-    gaussian_log_likelihood(squared_errors(fit$factor, mean), total, variance)
+    gaussian_log_likelihood(squared_errors(factor, mean), total, variance)
   fit$log_evidence <- log_precision(response) +
     linear_evidence(spectrum, ridge, variance, total)
   if (!is.finite(fit$log_evidence)) {
@@ -25,16 +25,42 @@ with_posterior <- function(fit,
     )
   }
   calibration <- fit$calibration
-  root <- if (is.null(calibration$ridges)) {
-    shrunken_root(spectrum, fit$prior, ridge, variance)
-  } else if (is.null(calibration$prior)) {
-    averaged_root(spectrum, fit$prior, calibration, mean)
+  if (!is.null(calibration$prior)) {
+    spectrum <- averaged %||% prior_spectrum(factor, calibration$prior)
+  }
+  if (is.null(calibration$ridges)) {
+    root <- shrunken_root(spectrum, fit$prior, ridge, variance)
+    prior_variance <- variance / ridge
   } else {
-    averaged <- averaged %||% prior_spectrum(fit$factor, calibration$prior)
-    averaged_root(averaged, calibration$prior, calibration, mean)
+    prior <- calibration$prior %||% fit$prior
+    root <- averaged_root(spectrum, prior, calibration, mean)
+    prior_variance <-
+      sum(calibration$shares * calibration$variances / calibration$ridges)
   }
   fit$blocks <- one_block(mean, root)
+  fit$span <- spectrum$span
+  if (!is.null(fit$span)) {
+    fit$blocks[[1]]$rest <- sqrt(prior_variance)
+    fit$factor <- NULL
+  }
   fit
+}
+
+#' The factor of a regression's rows
+#'
+#' A wide fit does not keep it, since it would be a copy of the data.
+#'
+#' @inheritParams with_posterior
+#' @return Double matrix.
+#' @noRd
+fit_factor <- function(fit) {
+  if (is.null(fit$span) || !is.null(fit$factor)) {
+    return(fit$factor)
+  }
+  problem <- new_problem(fit$training, fit$family)
+  least_squares_factor(
+    fit$design, problem$x, problem$response$y, full_weights(problem)
+  )
 }
 
 #' A root of the expected squared error of some weights, over all ridges
@@ -50,7 +76,7 @@ averaged_root <- function(spectrum, prior, posterior, weights) {
   errors <- shrunken_weights(spectrum, prior, ridges) - c(weights)
   cbind(
     shrunken_root(spectrum, prior, ridges, shares * posterior$variances),
-    errors * rep(sqrt(shares), each = nrow(errors))
+    t(in_span(spectrum$span, sqrt(shares) * t(errors)))
   )
 }
 
@@ -85,6 +111,9 @@ draw_weights <- function(fit, n = 1) {
   check_class(fit, models, "fit", "a fit from bayes_lm() or bayes_logit()")
   fit <- check_fit(fit)
   check_count(n, "n")
+  if (has_rest(fit$blocks)) {
+    return(coef(fit) + spanned_errors(fit, n))
+  }
   root <- stack_blocks(fit, fit$blocks, "root")
   check_draws(2 * sum(dim(root)), n)
   coef(fit) + root %*% matrix(stats::rnorm(ncol(root) * n), ncol(root), n)

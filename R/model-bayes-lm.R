@@ -32,6 +32,10 @@
 #' data's units. With one, they are its functions of the standardised inputs:
 #' [basis_gaussian()] makes a radial basis function network.
 #'
+#' Columns may far outnumber rows. Time and memory then grow only in proportion
+#' to the columns, because the covariance of the weights is not formed unless
+#' [vcov()] asks for it.
+#'
 #' @inheritParams bayeskern-data
 #' @param basis `NULL` for the inputs themselves, or a [basis][bases].
 #' @param ... Must be empty: a misspelt argument is an error.
@@ -83,8 +87,8 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   )
   check_few_rows(training, basis)
   design <- linear_design(basis, training)
-  check_weight_count(standing_count(design))
   problem <- new_problem(training, choose_family(training, noise = noise))
+  check_weight_count(design, problem, is.null(prior_cov))
   family <- problem$response$family
   fit <- new_fit(
     "bayes_lm", training, family,
@@ -209,8 +213,9 @@ extend_fit.bayeskern_bayes_lm <- function(fit, before) {
   added <- response_rows(fit$training$response, rows)
   fit$factor <- least_squares_factor(
     fit$design, take_rows(fit$training$x, rows), added$y - fit$family$origin,
-    error_weights(added), fit$factor
+    error_weights(added), fit_factor(before)
   )
+  fit$span <- NULL
   fit$learned[] <- FALSE
   if (!is.null(fit$calibration$ridges)) {
     # The hyperparameters stay, but the error bars learn how far off they are.
@@ -230,7 +235,7 @@ fit_title.bayeskern_bayes_lm <- function(fit) "Bayesian linear regression"
 
 #' @export
 path_steps.bayeskern_bayes_lm <- function(fit, values) {
-  spectrum <- prior_spectrum(fit$factor, fit$prior)
+  spectrum <- prior_spectrum(fit_factor(fit), fit$prior, fit$span)
   variance <- noise_level(fit$family)^2
   response <- fit$training$response
   lapply(values * variance, function(ridge) {

@@ -6,7 +6,7 @@ widest_alpha_variance <- pi^2
 #' It maximises the Laplace evidence, and outside the textbook's model, that
 #' plus `log_signal_prior()`.
 #'
-#' @inheritParams zero_solution
+#' @inheritParams laplace_posterior
 #' @param solution List from `zero_solution()`.
 #' @param alpha List from `as_hyperparameter()`: any start and bounds.
 #' @return A solution, as from `with_precision()`.
@@ -36,7 +36,7 @@ learn_precision <- function(problem, design, solution, alpha) {
 
 #' The precision at which the latent function varies by its typical size
 #'
-#' @inheritParams zero_solution
+#' @inheritParams laplace_posterior
 #' @return A positive number.
 #' @noRd
 even_precision <- function(problem, design) {
@@ -76,10 +76,12 @@ maximise_nearby <- function(objective, point, step) {
 #'
 #' @param dense List from `zero_solution()`.
 #' @param sparse List with `blocks` of the kept `columns`.
+#' @param span The span that the dense weights are in.
 #' @return List like `dense`.
 #' @noRd
-with_rest <- function(dense, sparse) {
+with_rest <- function(dense, sparse, span) {
   list(blocks = Map(function(block, kept) {
+    if (!is.null(span)) kept$columns <- match(kept$columns, span$own)
     block$own[kept$columns] <- pmax(block$own[kept$columns], 1 / kept$alpha)
     block$mean[kept$columns] <- kept$mean
     block
@@ -96,9 +98,10 @@ with_rest <- function(dense, sparse) {
 #' @param fit A `bayeskern_bayes_logit`.
 #' @param solution List from `with_precision()`.
 #' @param posterior List from `laplace_posterior()`, for that solution.
+#' @param span The span that the dense weights are in.
 #' @return `fit`, whose `calibration` keeps the `textbook` blocks.
 #' @noRd
-with_alpha_error <- function(fit, solution, posterior) {
+with_alpha_error <- function(fit, solution, posterior, span) {
   alpha <- gather_blocks(solution, "alpha")
   root <- do.call(rbind, lapply(posterior$blocks, `[[`, "root"))
   shares <- alpha / solution$alpha
@@ -106,21 +109,21 @@ with_alpha_error <- function(fit, solution, posterior) {
   pull <- shares * alpha * gather_blocks(posterior, "mean")
   drift <- root %*% crossprod(root, pull) /
     sqrt(sum(gammas^2) / 2 + 1 / widest_alpha_variance)
-  count <- standing_count(fit$design)
+  count <- length(posterior$blocks[[1]]$mean)
   fit$calibration <- list(textbook = fit$blocks)
   sparse <- !"alpha" %in% names(fit$hyperparameters)
   blocks <- lapply(seq_along(fit$blocks), function(k) {
     block <- posterior$blocks[[k]]
     own <- fit$blocks[[k]]
-    mean <- replace(double(count), own$columns, own$mean)
+    mean <- replace(double(standing_count(fit$design)), own$columns, own$mean)
+    mean <- c(in_span(span, t(mean)))
     block$root <- cbind(
       block$root, drift[(k - 1) * count + seq_len(count)],
       if (sparse) block$mean - mean
     )
     replace(block, "mean", list(mean))
   })
-  fit$blocks <- if (fit$coupled && !sparse) about_mean(blocks) else blocks
-  fit
+  with_class_blocks(fit, blocks, span, solution$alpha)
 }
 
 # nolint start: object_name_linter, object_length_linter. It is a method.

@@ -64,23 +64,20 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   design <- linear_design(basis, training)
   family <- choose_family(training, link)
   problem <- new_problem(training, family)
-  check_weight_count(standing_count(design) * family$outputs)
+  check_weight_count(design, problem)
   wide <- design$intercept * wide_intercept_variance
-  dense <- zero_solution(problem, design, wide)
-  solution <- if (ard) {
-    learn_relevance(problem, design)
-  } else if (alpha$learned) {
-    learn_precision(problem, design, dense, alpha)
+  space <- mget(c("problem", "design"))
+  if (ard) {
+    solution <- learn_relevance(problem, design)
   } else {
-    with_precision(dense, alpha$value)
+    space <- within_span(problem, design)
+    solution <- shared_solution(space, zero_solution(space, wide), alpha)
   }
-  posterior <- full_posterior(problem, design, solution)
+  posterior <- full_posterior(space, solution)
   check_precision_reached(posterior)
-  coupled <- length(posterior$blocks) > 1
   fit <- new_fit(
     "bayes_logit", training, family,
-    design = design, coupled = coupled, intercept_variance = wide,
-    blocks = posterior$blocks,
+    design = design, coupled = family$outputs > 1, intercept_variance = wide,
     log_likelihood = posterior$log_likelihood,
     log_evidence = posterior$log_evidence,
     effective_parameters = posterior$effective_parameters,
@@ -90,17 +87,55 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
     copies = if (alpha$learned) problem$copies else 0L
   )
   if (ard) fit$hyperparameters <- relevance_precisions(fit, posterior$blocks)
-  if (coupled && !ard) fit$blocks <- about_mean(fit$blocks)
+  fit <- with_class_blocks(fit, posterior$blocks, space$span, solution$alpha)
   if (!alpha$learned || problem$textbook) {
     return(fit)
   }
   if (ard) {
-    dense <- with_rest(dense, posterior)
-    dense <- learn_precision(problem, design, dense, alpha)
-    solution <- dense
-    posterior <- full_posterior(problem, design, dense)
+    space <- within_span(problem, design, gather_blocks(fit, "columns"))
+    dense <- with_rest(zero_solution(space, wide), posterior, space$span)
+    solution <- shared_solution(space, dense, alpha)
+    posterior <- full_posterior(space, solution)
   }
-  with_moderation(with_alpha_error(fit, solution, posterior), problem)
+  fit <- with_alpha_error(fit, solution, posterior, space$span)
+  with_moderation(fit, problem)
+}
+
+#' Give the weights of a solution a precision, which is learned or held
+#'
+#' @inheritParams zero_solution
+#' @inheritParams with_precision
+#' @param alpha List from `as_hyperparameter()`.
+#' @return A solution.
+#' @noRd
+shared_solution <- function(space, solution, alpha) {
+  if (alpha$learned) {
+    learn_precision(space$problem, space$design, solution, alpha)
+  } else {
+    with_precision(solution, alpha$value)
+  }
+}
+
+#' Give a classifier its blocks, from those of the weights in a span
+#'
+#' @param fit A `bayeskern_bayes_logit`.
+#' @param blocks List of blocks.
+#' @param span A span.
+#' @param alpha Number. The precision of the weights beyond it.
+#' @return `fit`.
+#' @noRd
+with_class_blocks <- function(fit, blocks, span, alpha) {
+  fit$span <- span
+  for (k in seq_along(blocks)[!is.null(span)]) {
+    mean <- c(from_span(span, cbind(blocks[[k]]$mean)))
+    blocks[[k]] <- list(
+      columns = seq_along(mean), mean = mean, root = blocks[[k]]$root,
+      rest = (seq_along(blocks) == k) / sqrt(alpha)
+    )
+  }
+  centred <- fit$coupled && "alpha" %in% names(fit$hyperparameters)
+  fit$blocks <- if (centred) about_mean(blocks) else blocks
+  fit
 }
 
 # The prior variance that an intercept has beside 1 / alpha. A log odds of 10 is
@@ -109,18 +144,17 @@ wide_intercept_variance <- 100
 
 #' Weights of zero for every column and latent function
 #'
-#' @param problem List from `new_problem()`.
-#' @param design List from `linear_design()`.
+#' @param space List from `within_span()`.
 #' @param wide Number. The prior variance that the first column has of its own.
 #' @return A solution: a list with `blocks`, whose columns each have a prior
 #'   variance of their `own`, to which 1 / alpha is added.
 #' @noRd
-zero_solution <- function(problem, design, wide) {
-  columns <- seq_len(standing_count(design))
+zero_solution <- function(space, wide) {
+  columns <- seq_len(standing_count(space$design))
   block <- list(
     columns = columns, mean = 0 * columns, own = wide * (columns == 1)
   )
-  list(blocks = rep(list(block), problem$response$family$outputs))
+  list(blocks = rep(list(block), space$problem$response$family$outputs))
 }
 
 #' Give the weights of a solution the precision that they share
@@ -139,17 +173,19 @@ with_precision <- function(solution, alpha, start = solution) {
 
 #' Laplace's approximation, with the weights as they were given
 #'
+#' @inheritParams zero_solution
 #' @inheritParams laplace_posterior
 #' @return List from `laplace_posterior()`.
 #' @noRd
-full_posterior <- function(problem, design, solution) {
-  problem$response$weights <- problem$weights
-  laplace_posterior(problem, design, solution)
+full_posterior <- function(space, solution) {
+  space$problem$response$weights <- space$problem$weights
+  laplace_posterior(space$problem, space$design, solution)
 }
 
 #' Laplace's approximation at a solution's precisions, from its weights
 #'
-#' @inheritParams zero_solution
+#' @param problem List from `new_problem()`.
+#' @param design List. A design without a kernel.
 #' @param solution List with `blocks` of `columns`, `alpha` and `mean`.
 #' @return A list: `blocks`, whose roots are rows of one joint root;
 #'   `log_likelihood`, `log_evidence` and `effective_parameters`; and the
@@ -196,7 +232,7 @@ check_precision_reached <- function(posterior) {
 #' @return List of blocks.
 #' @noRd
 about_mean <- function(blocks) {
-  for (part in c("mean", "root")) {
+  for (part in intersect(c("mean", "root", "rest"), names(blocks[[1]]))) {
     shared <- Reduce(`+`, lapply(blocks, `[[`, part)) / length(blocks)
     for (k in seq_along(blocks)) {
       blocks[[k]][[part]] <- blocks[[k]][[part]] - shared
@@ -213,12 +249,16 @@ fit_title.bayeskern_bayes_logit <- function(fit) {
 
 #' @export
 path_steps.bayeskern_bayes_logit <- function(fit, values) {
-  problem <- new_problem(fit$training, fit$family)
-  dense <- zero_solution(problem, fit$design, fit$intercept_variance %||% 0)
+  space <- within_span(new_problem(fit$training, fit$family), fit$design)
+  dense <- zero_solution(space, fit$intercept_variance %||% 0)
+  start <- list(blocks = lapply(fit$blocks, function(block) {
+    list(mean = c(in_span(space$span, t(block$mean))))
+  }))
   lapply(values, function(alpha) {
-    trial <- with_precision(dense, alpha, fit)
-    step <- full_posterior(problem, fit$design, trial)
-    step$blocks <- lapply(step$blocks, `[`, c("columns", "mean"))
+    step <- full_posterior(space, with_precision(dense, alpha, start))
+    step$blocks <- lapply(step$blocks, function(block) {
+      one_block(from_span(space$span, cbind(block$mean)))[[1]]
+    })
     step[c("blocks", "effective_parameters", "log_evidence")]
   })
 }

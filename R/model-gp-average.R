@@ -261,7 +261,7 @@ condition_panel <- function(panel, problem, known = NULL) {
     member$posterior <- infer(member, "posterior", problem$weights)$blocks
     replace(member, "share", share)
   }, members[kept], shares[kept] / sum(shares[kept]))
-  panel$centres <- panel$process[["inducing"]] %||% problem$x
+  panel$centres <- process_centres(panel$process, problem)
   panel
 }
 

@@ -82,9 +82,7 @@ search_process <- function(process, problem, space, control, curvature,
   }
   best <- ascend(
     objective, log(values[free]), search_limits(space, problem), curvature,
-    # Where steps are costly, a little more evidence may be left.
-    tolerance = min(0.01, 1e-5 * max(1, rows / 100)^1.5),
-    control$max_iterations, report
+    search_tolerance(problem), control$max_iterations, report
   )
   evidence <- best$values - weak_prior * apply(best$points, 1, function(point) {
     hyperparameter_prior(point, space)$value
@@ -98,6 +96,22 @@ search_process <- function(process, problem, space, control, curvature,
       check.names = FALSE
     )
   )
+}
+
+#' The nats of evidence that a search may leave
+#'
+#' It is more where steps are costly: on many rows, and above all with several
+#' latent functions, whose steps are some tens of times dearer.
+#'
+#' @inheritParams search_process
+#' @return A number.
+#' @noRd
+search_tolerance <- function(problem) {
+  rows <- length(problem$rows)
+  if (problem$response$family$outputs > 1 && rows > most_averaged_rows) {
+    return(least_search_gain)
+  }
+  min(0.01, 1e-5 * max(1, rows / 100)^1.5)
 }
 
 #' Make the function of the free log hyperparameters that a search raises

@@ -141,6 +141,9 @@ effective_parameters.bayeskern_gaussian_process <- function(fit, ...) {
 loo_predictions.bayeskern_gaussian_process <- function(fit, ...) {
   check_dots_empty(...)
   fit <- check_leave_one_out(fit)
+  if (isTRUE(fit$pooled)) {
+    return(NextMethod())
+  }
   block <- fit$posterior[[1]]
   if (!is.null(fit$kernel_rows)) {
     errors <- block$weights / inverse_diagonal(fit)
@@ -161,10 +164,11 @@ extend_fit.bayeskern_gaussian_process <- function(fit, before) {
   problem <- new_problem(fit$training, fit$family)
   process <- fitted_process(fit)
   check_process(process, problem)
-  check_covariance(process$kernel, problem$x, is_sparse(process))
+  check_process_covariance(process, problem)
   # A repeat of an earlier row changes its weight, and the factor from there.
-  old <- seq_along(fit$kernel_weights)
-  same <- full_weights(problem)[old] == fit$kernel_weights
+  weights <- conditioned_rows(process, problem)$weights
+  old <- seq_len(min(length(weights), length(fit$kernel_weights)))
+  same <- weights[old] == fit$kernel_weights[old]
   known <- seq_len(sum(cumprod(same)))
   extends <- fit$inference == "exact"
   factor <- if (extends) fit$posterior[[1]]$factor[known, known, drop = FALSE]

@@ -120,8 +120,8 @@ check_process <- function(process, problem) {
       process$inference == "ep" & !"ep" %in% problem$response$family$inferences
   )
   if (any(refusals)) abort("unsupported", names(which(refusals))[1])
-  rows <- as.double(length(problem$rows))
-  job <- sprintf("A Gaussian process on %d rows", length(problem$rows))
+  rows <- as.double(length(conditioned_rows(process, problem)$rows))
+  job <- sprintf("A Gaussian process on %.0f rows", rows)
   if (sparse) {
     size <- as.double(inducing_size(process))
     doubles <- rows * (size + 50 * functions) + (20 + 7 * functions) * size^2
@@ -132,6 +132,16 @@ check_process <- function(process, problem) {
     matrices * rows^2, job,
     "Approximate it with {.code inducing = 500}, or use {.fn rvm}."
   )
+}
+
+#' Refuse a kernel that is not a covariance on a process's rows
+#'
+#' @inheritParams check_process
+#' @return `NULL`, invisibly.
+#' @noRd
+check_process_covariance <- function(process, problem) {
+  x <- conditioned_rows(process, problem)$x
+  check_covariance(process$kernel, x, is_sparse(process))
 }
 
 #' Choose a process's inducing inputs, if it has a count of them
@@ -180,18 +190,26 @@ bind_prior <- function(process, ...) {
 #' @return A list, as `gp::Inference` in C++.
 #' @noRd
 infer_process <- function(process, problem, wanted, start = NULL) {
-  x <- problem$x
+  if (is_pooled(process, problem)) {
+    infer_pooled(process, problem, wanted, start)
+  } else {
+    infer_rows(process, problem$x, problem$response, wanted, start)
+  }
+}
+
+#' @rdname infer_process
+#' @param x,response The inputs and the response of those rows.
+#' @noRd
+infer_rows <- function(process, x, response, wanted, start) {
   inducing <- process[["inducing"]]
   prior <- if (is.null(inducing)) {
     bind_prior(process, list(x, x))
   } else {
     bind_prior(process, list(x, x), list(x, inducing), list(inducing, inducing))
   }
-  problem$response$family$parameters <- process$parameters
+  response$family$parameters <- process$parameters
   if (is.null(start)) start <- matrix(0, 0, 0)
-  call_core(
-    cpp_gp_infer, prior, problem$response, process$inference, start, wanted
-  )
+  call_core(cpp_gp_infer, prior, response, process$inference, start, wanted)
 }
 
 #' Read or replace the hyperparameters of a process: the kernel's, and the noise

@@ -1,6 +1,7 @@
 # The course of a process's search: its samples, and its starts on each.
 
 # The search starts on at most this many rows, where a step costs milliseconds.
+# With several latent functions it takes fewer.
 first_process_rows <- 750
 
 # Searches whose evidence differs by less have found the same optimum.
@@ -24,8 +25,9 @@ most_pursuits <- 5
 search_in_stages <- function(process, problem, space, control) {
   count <- length(problem$rows)
   shuffled <- search_order(problem)
+  first <- first_process_rows / sqrt(problem$response$family$outputs)
   informed <- FALSE
-  for (size in growing_sizes(count, first_process_rows)) {
+  for (size in growing_sizes(count, first)) {
     sample <- problem
     if (size < count) sample <- problem_rows(problem, shuffled[seq_len(size)])
     climb <- new_climber(process, sample, space, control)
@@ -114,13 +116,13 @@ continued_search <- function(best, climb, problem, space) {
 #' @return List from a climber.
 #' @noRd
 pursue_detail <- function(best, climb, problem, space) {
-  if (!any(learned_widths(best$process$kernel))) {
+  if (length(gridded_inputs(best$process$kernel, problem$x)) == 0) {
     return(best)
   }
   for (round in seq_len(most_pursuits)) {
     process <- best$process
     blocks <- infer_process(process, problem, "posterior", best$state)$blocks
-    centres <- process[["inducing"]] %||% problem$x
+    centres <- process_centres(process, problem)
     latent <- process_latent(process, centres, blocks, problem$x, FALSE)$mean
     residuals <- working_residuals(problem, process$parameters, latent)
     finds <- overlooked_detail(process$kernel, problem$x, residuals)

@@ -70,6 +70,10 @@
 #' al., 2015). Too few of them overstate the noise: raise M until the bound
 #' stops rising.
 #'
+#' Replicates are cheap. Where rows have the same inputs, a regression is exact
+#' at the cost of the distinct inputs. Beyond 2,000 such rows, any other family
+#' takes all the distinct inputs as inducing inputs, which loses nothing.
+#'
 #' @inheritParams bayeskern-data
 #' @inheritParams rvm
 #' @param kernel A positive semidefinite [kernel][kernels]. Its `variance` is in
@@ -173,7 +177,7 @@ prepare_process <- function(family, training, settings) {
   blueprint <- training$blueprint
   problem <- new_problem(training, family)
   process <- new_process(
-    problem, settings$inference, settings$inducing, blueprint
+    problem, settings$inference, default_inducing(problem, settings), blueprint
   )
   check_process(process, problem)
   kernel <- with_learned_maps(settings$kernel, problem, blueprint)
@@ -182,7 +186,7 @@ prepare_process <- function(family, training, settings) {
   )
   problem$x <- design$centres
   process$kernel <- design$kernel
-  check_covariance(process$kernel, problem$x, is_sparse(process))
+  check_process_covariance(process, problem)
   if (!is.null(process[["inducing"]])) {
     check_covariance(process$kernel, process[["inducing"]])
   }
@@ -235,13 +239,13 @@ with_process_posterior <- function(fit, process, problem, start) {
   problem$response$weights <- problem$weights
   posterior <- infer_process(process, problem, "posterior", start)
   sparse <- is_sparse(process)
+  own <- if (!sparse) conditioned_rows(process, problem)
   parts <- list(
     design = list(
-      kernel = process$kernel,
-      centres = if (sparse) process$inducing else problem$x
+      kernel = process$kernel, centres = process_centres(process, problem)
     ),
-    kernel_rows = if (!sparse) problem$rows,
-    kernel_weights = if (!sparse) full_weights(problem),
+    kernel_rows = own$rows, kernel_weights = own$weights,
+    pooled = is_pooled(process, problem),
     intercept_variance = process$intercept_variance,
     inference = process$inference, posterior = posterior$blocks,
     row_noise = posterior$noise, jitter = posterior$jitter,

@@ -66,16 +66,20 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
   )
   lambda <- as_hyperparameter(lambda, "lambda")
   design <- linear_design(basis, training)
-  check_weight_count(standing_count(design))
   problem <- new_problem(training, choose_family(training))
+  check_weight_count(design, problem)
+  factor <- least_squares_factor(
+    design, problem$x, problem$response$y, full_weights(problem)
+  )
+  span <- if (penalty == "ridge") {
+    row_span(factor[, -ncol(factor), drop = FALSE], seq_len(design$intercept))
+  }
   fit <- new_fit(
     "penalized_lm", training, problem$response$family,
     design = design, penalty = penalty, converged = TRUE, copies = 0L,
-    hyperparameters = double(),
-    factor = least_squares_factor(
-      design, problem$x, problem$response$y, full_weights(problem)
-    )
+    hyperparameters = double(), factor = factor_in_span(span, factor)
   )
+  fit$span <- span
   if (penalty != "none") {
     fit$learned <- c(lambda = lambda$learned)
     lambdas <- penalty_grid(fit$factor, design$intercept, penalty)
@@ -99,8 +103,8 @@ centre_factor <- function(factor, intercept) {
   }
   ones <- factor[, 1]
   rest <- factor[, -1, drop = FALSE]
-  means <- colSums(ones * rest) / sum(ones^2)
-  list(factor = rest - ones %o% means, means = means)
+  means <- c(crossprod(ones, rest)) / sum(ones^2)
+  list(factor = rest - tcrossprod(ones, means), means = means)
 }
 
 #' Penalties from where all weights vanish down to where they hardly matter
@@ -163,19 +167,21 @@ with_validated_penalty <- function(fit, problem) {
   shares <- error_weights(problem$response, fold_weights(problem, 10))
   factors <- lapply(split_columns(shares), function(weights) {
     rows <- which(weights > 0)
-    least_squares_factor(
+    factor_in_span(fit$span, least_squares_factor(
       fit$design, take_rows(problem$x, rows), problem$response$y[rows],
       weights[rows]
-    )
+    ))
   })
   errors <- 0
   for (k in seq_along(factors)) {
     others <- do.call(rbind, factors[-k])
-    path <- penalised_path(
-      least_squares_factor(
+    if (is.null(fit$span) && nrow(others) > ncol(others)) {
+      others <- least_squares_factor(
         fit$design, take_rows(problem$x, integer()), double(), double(), others
-      ),
-      fit$design$intercept, fit$penalty,
+      )
+    }
+    path <- penalised_path(
+      others, fit$design$intercept, fit$penalty,
       fit$lambdas * (1 - sum(shares[, k]) / sum(shares))
     )
     errors <- errors + squared_errors(factors[[k]], path$weights)
@@ -212,7 +218,10 @@ with_penalised_solution <- function(fit) {
     "It passes through every row, so the noise is unknown: use {.fn bayes_lm}."
   }
   root <- if (has_error_bars(fit)) noise_sd * solution$root
-  fit$blocks <- one_block(solution$weights, root)
+  fit$blocks <- one_block(from_span(fit$span, solution$weights), root)
+  if (!is.null(fit$span) && has_error_bars(fit)) {
+    fit$blocks[[1]]$rest <- noise_sd / sqrt(fit$hyperparameters[["lambda"]])
+  }
   fit
 }
 
@@ -291,6 +300,7 @@ fit_title.bayeskern_penalized_lm <- function(fit) {
 #' @export
 path_steps.bayeskern_penalized_lm <- function(fit, values) {
   path <- penalised_path(fit$factor, fit$design$intercept, fit$penalty, values)
+  path$weights <- from_span(fit$span, path$weights)
   lapply(seq_along(values), function(k) {
     list(
       blocks = one_block(path$weights[, k]),

@@ -67,7 +67,10 @@ regression_charges <- function(fit, problem, used) {
   }
   charges <- list(roots = list(root))
   if (!is.null(fit$calibration$frontier)) {
-    noise <- latent_noise(family, fit$training$response)
+    noise <- max(
+      latent_noise(family, fit$training$response),
+      choosing_noise(family, length(problem$rows)) / family$noise_unit
+    )
     charges$floor <- lack_charge * used * noise^2
   }
   if (family$conjugate) {

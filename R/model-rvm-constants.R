@@ -29,14 +29,28 @@ first_search_rows <- 2500
 # A trial only ranks a kernel, so its solver stops after this many rounds.
 most_trial_rounds <- 100
 
-# The most trials along each way: rungs of half an octave to narrower and wider
-# kernels, steps up the gradient, inputs dropped, prices of basis functions, and
-# turns with a family's parameters. They end a search that gains a little for
-# ever.
+# The most trials along each way: first rungs that only fit noise, rungs of half
+# an octave to narrower and wider kernels, steps up the gradient, inputs dropped,
+# prices of basis functions, and turns with a family's parameters. They end a
+# search that gains a little for ever.
 most_trials <- c(
-  narrower = 20, wider = 30, gradient = 20, dropped = 5, prices = 8,
+  first = 4, narrower = 20, wider = 30, gradient = 20, dropped = 5, prices = 8,
   family = 20
 )
+
+# Over many columns all distances are alike, and the best lengthscale is seldom
+# below the typical one. So the ladder begins this many times wider.
+many_columns_stretch <- 2
+
+# A model with up to the first number of weights is cheap to try, and one with
+# more than the second is costly.
+small_model_weights <- 30
+large_model_weights <- 100
+
+# Another start may make up a deficit of the first, in nats. The second, for
+# each row, is more than a narrower kernel will recover.
+close_deficit <- 10
+clear_deficit_per_row <- 0.01
 
 # In one turn a family's parameters take at most these steps, down to a gain of
 # this many nats. A turn that gains less than the last of these ends the search.

@@ -13,7 +13,7 @@ follow_gradient <- function(trials, start) {
     trial$score <- trial$score + prior(trial$design$kernel)$value
     trial
   }
-  step <- function(trial) {
+  step <- function(trial, best) {
     moved <- climb_evidence(trials$problem, trial, prior)
     with_prior(trials$solve(moved$design, moved$solution))
   }
@@ -22,7 +22,7 @@ follow_gradient <- function(trials, start) {
     walk_ladder(with_prior(trial), step, most_trials[["gradient"]], done)
   }
   # The vectors can hold an irrelevant input in place, so also try without one.
-  without_input <- function(trial) {
+  without_input <- function(trial, best) {
     design <- drop_weakest(trial$design, trials$typical)
     if (is.null(design)) trial else ascend(trials$solve(design))
   }

@@ -47,7 +47,9 @@ learn_guided <- function(problem, design, control, scout) {
   }
   clear <- if (numbers) with_smoothed_outcome else with_soft_labels
   best <- learn_kernel(clear(problem, pilot, lesson), design, control, scout)
-  if (numbers) best$solution <- with_residual_noise(problem, best)
+  if (numbers) {
+    best$solution <- with_residual_noise(problem, best$design, best$solution)
+  }
   best$solution <- refit_posterior(problem, best$design, best$solution)
   # The evidence on the way was that of other outcomes.
   best$solution$trace <- lapply(best$solution$trace, utils::tail, 1)
@@ -88,32 +90,4 @@ with_smoothed_outcome <- function(problem, pilot, lesson) {
   residuals <- pilot$ridge / lesson$weights * c(pilot$coefficients)
   response$y <- response$y - unit * residuals
   replace(problem, "response", list(response))
-}
-
-#' Give a solution the noise of its residuals on a problem
-#'
-#' @inheritParams with_soft_labels
-#' @param best List from `learn_kernel()`.
-#' @return Its solution.
-#' @noRd
-with_residual_noise <- function(problem, best) {
-  solution <- refit_posterior(problem, best$design, best$solution)
-  errors <- problem$response$y - solution_latent(problem, best$design, solution)
-  solution$parameters[] <- noise_of(
-    c(errors), problem$response, effective_weights(solution)
-  )
-  solution
-}
-
-#' Estimate a regression's noise from some errors
-#'
-#' @param errors Double vector.
-#' @param response List from `encode_response()`.
-#' @param used Number. The parameters that were fitted to them.
-#' @return A number, within the noise's bounds.
-#' @noRd
-noise_of <- function(errors, response, used = 0) {
-  freedom <- max(sum(response$weights) - used, 1)
-  noise_sd <- sqrt(sum(error_weights(response) * errors^2) / freedom)
-  within_limits(max(noise_sd, response$family$least), response$family)
 }

@@ -70,7 +70,7 @@ new_judge <- function(fit, problem, kernel, learned) {
     found_signal(learned, problem) < least_misfit) {
     return(NULL)
   }
-  if (has_line(problem)) {
+  if (is.null(blueprint$coded) && has_line(problem)) {
     learned <- with_line(learned, kernel, problem, blueprint)
     problem$x <- with_kernel_features(learned$process$kernel, problem$x)
   }

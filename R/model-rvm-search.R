@@ -53,8 +53,9 @@ search_samples <- function(problem) {
 #' @param candidates Integer vector. The centres that may enter the model.
 #' @param typical A `bayeskern_kernel` with the values that priors centre on.
 #' @return A list: the `problem` on those rows; `typical`; whether it is
-#'   `charging` for choices; and `solve`, a function of a design and a solution
-#'   to start from (or `NULL`) that returns a trial.
+#'   `charging` for choices; and `solve`, a function that returns a trial. It
+#'   takes a design, any solution to start from, and any `rival`: the charged
+#'   evidence below which the trial is of no interest.
 #' @noRd
 new_trials <- function(problem, rows, candidates, control, typical) {
   candidates <- candidate_pool(candidates, control)
@@ -63,11 +64,14 @@ new_trials <- function(problem, rows, candidates, control, typical) {
   if (size < length(problem$rows)) problem <- problem_rows(problem, rows)
   report <- control$report
   charging <- !is_uncharged(problem, control)
+  if (charging) problem <- with_least_noise(problem, size)
   control <- rvm_control(
     max_iterations = min(most_trial_rounds, control$max_iterations)
   )
-  control[c("hyperprior", "hasty")] <- list(c(shape = 0, rate = 0), TRUE)
-  solve <- function(design, start = NULL) {
+  control$hyperprior <- c(shape = 0, rate = 0)
+  control[c("hasty", "rough")] <- TRUE
+  solve <- function(design, start = NULL, rival = NULL) {
+    control$rival <- rival
     if (!is.null(report)) {
       report(sprintf("Trying %s on %d rows", format(design$kernel), size))
     }
@@ -91,7 +95,7 @@ new_trials <- function(problem, rows, candidates, control, typical) {
 #' @return A number.
 #' @noRd
 weight_price <- function(problem, solution) {
-  usual <- if (isTRUE(problem$softened)) guided_weight_charge else weight_charge
+  usual <- usual_weight_price(problem)
   response <- problem$response
   if (is.null(response$family$classes) || problem$textbook) {
     return(usual)
@@ -101,6 +105,12 @@ weight_price <- function(problem, solution) {
   rarity <- log(sum(totals) / max(events, 1))
   most <- max(interpolating_share * events, least_lone_weights)
   if (rarity > weight_charge && weight_count(solution) > most) rarity else usual
+}
+
+#' @rdname weight_price
+#' @noRd
+usual_weight_price <- function(problem) {
+  if (isTRUE(problem$softened)) guided_weight_charge else weight_charge
 }
 
 #' The log evidence of a solution, less the charge for its weights
@@ -125,10 +135,12 @@ charged <- function(solution, least = 0, price = weight_charge) {
 search_kernel <- function(trials, start, thorough = is.null(start$solution)) {
   parameters <- kernel_parameters(start$design$kernel)
   widths <- learned_widths(start$design$kernel)
-  best <- first <- trials$solve(start$design, start$solution)
-  if (any(widths)) {
-    best <- search_width(trials, best, widths, thorough)
+  best <- if (thorough && any(widths)) {
+    first_rung(trials, start$design)
+  } else {
+    trials$solve(start$design, start$solution)
   }
+  if (any(widths)) best <- search_width(trials, best, thorough)
   if (trials$settled || has_one_width(start$design$kernel)) {
     return(best)
   }
@@ -137,7 +149,7 @@ search_kernel <- function(trials, start, thorough = is.null(start$solution)) {
   growth <- kernel_parameters(best$design$kernel)$value / parameters$value
   starts <- list(best)
   if (any(growth[competing(parameters)] > 2.5)) {
-    starts[[2]] <- try_width(trials, first, ifelse(widths, 2, 1), TRUE)
+    starts[[2]] <- trials$solve(stretched(start$design, 2))
   }
   best_end(lapply(starts, follow_gradient, trials = trials), trials)
 }
@@ -167,7 +179,8 @@ best_end <- function(ends, trials) {
 pursue_rvm_detail <- function(trials, best) {
   problem <- trials$problem
   design <- best$design
-  if (!any(learned_widths(design$kernel)) || trials$settled) {
+  if (trials$settled || is_nearly_exact(problem, best$solution) ||
+    length(gridded_inputs(design$kernel, problem$x)) == 0) {
     return(best)
   }
   latent <- solution_latent(problem, design, best$solution)
@@ -182,6 +195,11 @@ pursue_rvm_detail <- function(trials, best) {
   }
   values[find$place] <- find$width
   design$kernel <- with_parameters(design$kernel, values)
+  # So narrow a kernel is costly, and is of no use unless it beats the best.
+  solve <- trials$solve
+  trials$solve <- function(design, start = NULL, rival = NULL) {
+    solve(design, start, max(rival, best$charged))
+  }
   other <- unless_failed(search_kernel(trials, list(design = design), FALSE))
   best_end(c(list(best), if (!is.null(other)) list(other)), trials)
 }

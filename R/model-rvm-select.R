@@ -40,6 +40,8 @@ solve_with_charges <- function(problem, design, control, candidates, start) {
   if (is_uncharged(problem, control)) {
     return(solve_rvm(problem, design, control, candidates, start))
   }
+  # settle_rvm() will change the priors, and find the exact mode under those.
+  control$rough <- TRUE
   functions <- design$intercept + seq_along(basis_names(design$basis))
   kept <- function(solution) {
     sum(gather_blocks(solution, "columns") %in% functions) /

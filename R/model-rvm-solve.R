@@ -3,8 +3,10 @@
 #' @param problem List from `new_problem()`.
 #' @param design List. A design whose centres include the candidates.
 #' @param control List from `rvm_control()`, with the `hyperprior` and a
-#'   `report` function or `NULL`. With `hasty`, `"auto"` is never exhaustive.
-#'   With `nearly_solved` nothing is, and one slow round ends the search.
+#'   `report` function or `NULL`. A `hasty` search is never exhaustive, nor is
+#'   one that is `nearly_solved`, which one slow round ends. A `rough` solution
+#'   needs `refit_posterior()` before it is reported. A search is given up if
+#'   its `charged()` evidence cannot reach any `rival`.
 #'   Columns pay any `basis_price` and `vector_price`, in nats. If there are
 #'   `shared_rows` of the training data, vectors there are free, and the others
 #'   pay the `sharing_price` too.
@@ -29,8 +31,10 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     own_columns = own_candidates(problem, candidates, standing),
     exhaustive = !identical(control$candidates, "auto") ||
       control$algorithm == "reestimate" ||
-      (length(candidates) <= most_scanned_candidates && is.null(control$hasty)),
+      length(candidates) <= most_scanned_candidates,
     nearly_solved = isTRUE(control$nearly_solved),
+    rough = isTRUE(control$rough), rival = control$rival,
+    weight_price = usual_weight_price(problem),
     tolerance = control$tolerance,
     max_iterations = control$max_iterations,
     memory_limit = 1e9 * memory_limit(),
@@ -42,7 +46,7 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     shape = control$hyperprior[["shape"]],
     rate = control$hyperprior[["rate"]]
   )
-  if (solver$nearly_solved) solver$exhaustive <- FALSE
+  if (solver$nearly_solved || isTRUE(control$hasty)) solver$exhaustive <- FALSE
   if (!is.null(control$report)) {
     solver$report <- function(log_evidence, weights) {
       control$report(
@@ -51,7 +55,7 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     }
   }
   blocks <- start$blocks %||% empty_blocks(response$family)
-  sources <- bind_design(design, problem$x)
+  sources <- bind_problem(design, problem)
   solution <- call_core(cpp_rvm, sources, response, blocks, solver)
   finish <- if (response$family$conjugate) with_bounded_noise else in_turns
   c(finish(solution, sources, response, solver), solver["exhaustive"])

@@ -7,7 +7,7 @@
 #' @return A list of the `design` with its learned kernel, and the `solution`.
 #' @noRd
 learn_rvm <- function(problem, design, control, scout = NULL) {
-  problem <- choosing_problem(problem, control)
+  problem <- with_distances(choosing_problem(problem, control), design)
   guided <- is_guided(problem, design, control)
   learner <- if (guided) learn_guided else learn_kernel
   best <- learner(problem, design, control, scout)
@@ -23,6 +23,10 @@ learn_rvm <- function(problem, design, control, scout = NULL) {
 #' @return A solution for the problem's `learning_weights`, at the same noise.
 #' @noRd
 settle_rvm <- function(problem, design, control, solution) {
+  if (is_nearly_exact(problem, solution)) {
+    problem <- with_least_noise(problem, 0)
+    solution <- with_residual_noise(problem, design, solution)
+  }
   discounted <- !identical(problem$response$weights, problem$learning_weights)
   problem$response$weights <- problem$learning_weights
   if (!is_uncharged(problem, control)) {
@@ -39,9 +43,10 @@ settle_rvm <- function(problem, design, control, solution) {
   solve_rvm(problem, design, control, candidates, solution)
 }
 
-#' A problem with the weights under which columns are chosen
+#' A problem with the weights and the least noise under which columns are chosen
 #'
-#' A rare row that counts ten times would earn a vector of its own.
+#' A rare row that counts ten times would earn a vector of its own. Outcomes
+#' without noise would earn vectors for ever.
 #'
 #' @inheritParams learn_rvm
 #' @return List like `problem`.
@@ -49,6 +54,7 @@ settle_rvm <- function(problem, design, control, solution) {
 choosing_problem <- function(problem, control) {
   if (!is_uncharged(problem, control)) {
     problem$response$weights <- tempered_weights(problem)
+    problem <- with_least_noise(problem, length(problem$rows))
   }
   problem
 }

@@ -1,55 +1,130 @@
-#' Find the best common multiple of a kernel's lengthscales
+# The ladder of widths multiplies all of a kernel's learned lengthscales, with
+# two rungs to the octave. A trial that cannot beat the best so far is given up.
+
+#' Multiply the learned lengthscales of a design's kernel
 #'
-#' The ladder has two rungs to the octave. A wider kernel starts from the last
-#' one's solution, which avoids the stall that greedy growth meets there. That
-#' start may also carry needless vectors, so a thorough search tries a fresh
-#' one too.
+#' @param design List.
+#' @param factor Number.
+#' @return `design`.
+#' @noRd
+stretched <- function(design, factor) {
+  kernel <- design$kernel
+  values <- kernel_parameters(kernel)$value * factor^learned_widths(kernel)
+  replace(design, "kernel", list(with_parameters(kernel, values)))
+}
+
+#' The trial from which a thorough search sets out
+#'
+#' A kernel that is much too narrow takes the most vectors and the most time,
+#' and has no rival yet. So once it only fits noise, it yields to a wider one.
+#'
+#' @inheritParams search_width
+#' @param design List, with the kernel to start from.
+#' @return A trial.
+#' @noRd
+first_rung <- function(trials, design) {
+  if (ncol(trials$problem$x) > most_grid_columns ||
+    !is.null(design$kernel$coded)) {
+    design <- stretched(design, many_columns_stretch)
+  }
+  for (count in seq_len(most_trials[["first"]])) {
+    trial <- trials$solve(design, rival = -Inf)
+    if (trial$solution$converged) {
+      return(trial)
+    }
+    design <- stretched(design, 2)
+  }
+  trials$solve(design)
+}
+
+#' Find the best rung of the ladder
 #'
 #' @param trials List from `new_trials()`.
 #' @param start A trial.
-#' @param widths Logical vector. Which hyperparameters to multiply.
-#' @param thorough Logical. `FALSE` stops at the first rung that does not gain.
+#' @param thorough Logical. `FALSE` starts every rung from the last one's
+#'   solution, and stops at the first that does not gain.
 #' @return The best trial.
 #' @noRd
-search_width <- function(trials, start, widths, thorough) {
-  with_prior <- function(trial) {
-    trial$score <- trial$score + width_prior(trials, trial$design$kernel)
-    trial
-  }
-  rung <- function(trial, factor) {
-    with_prior(try_width(trials, trial, ifelse(widths, factor, 1), thorough))
-  }
-  start <- with_prior(start)
-  rows <- length(trials$problem$rows)
-  best <- walk_ladder(
-    start, function(trial) rung(trial, sqrt(0.5)),
-    most = most_trials[["narrower"]],
-    # Detail may only show well below the width of a trend, so small models go
-    # on. Large ones cost too much.
-    done = function(trial, misses, deficit) {
-      size <- weight_count(trial$solution)
-      any(
-        !thorough, misses >= 2 & size > min(30, rows / 4),
-        deficit > 0.02 * rows & size > 100
-      )
-    }
-  )
-  if (!thorough && best$score > start$score) {
+search_width <- function(trials, start, thorough) {
+  start$score <- start$score + width_prior(trials, start$design$kernel)
+  start$rung <- 0
+  best <- narrow_from(trials, start, thorough)
+  if (!thorough && best$rung < 0) {
     return(best)
-  }
-  widen <- function(from) {
-    walk_ladder(
-      from, function(trial) rung(trial, sqrt(2)),
-      most = most_trials[["wider"]],
-      done = function(trial, misses, deficit) !thorough || misses >= 3
-    )
   }
   # A narrower kernel needs more vectors, unless it is too narrow to see much.
   # Then it can beat a start that overfits, and hide the wider kernels beyond.
   bare <- weight_count(best$solution) <=
     max(weight_count(start$solution), 2 * length(best$solution$blocks))
-  starts <- c(if (bare && best$score > start$score) list(start), list(best))
-  best_trial(lapply(starts, widen))
+  starts <- c(if (bare && best$rung < 0) list(start), list(best))
+  best_trial(lapply(starts, widen_from, trials = trials, thorough = thorough))
+}
+
+#' Walk towards narrower kernels
+#'
+#' Detail may only show well below the width of a trend, so small models go on
+#' after a miss. Large ones cost too much.
+#'
+#' @inheritParams search_width
+#' @return The best trial.
+#' @noRd
+narrow_from <- function(trials, start, thorough) {
+  rows <- length(trials$problem$rows)
+  step <- function(trial, best) try_rung(trials, trial, -1, !thorough, best)
+  done <- function(trial, misses, deficit) {
+    size <- weight_count(trial$solution)
+    any(
+      !thorough, misses >= 2 & size > min(small_model_weights, rows / 4),
+      deficit > clear_deficit_per_row * rows & size > large_model_weights
+    )
+  }
+  walk_ladder(start, step, most_trials[["narrower"]], done)
+}
+
+#' Walk towards wider kernels
+#'
+#' Each starts from the last one's solution, which avoids the stall that greedy
+#' growth meets there. That start may also carry needless vectors, so a close
+#' contender gets a fresh one too, unless it had that on the way down.
+#'
+#' @inheritParams search_width
+#' @return The best trial.
+#' @noRd
+widen_from <- function(trials, start, thorough) {
+  step <- function(trial, best) {
+    warm <- try_rung(trials, trial, 1, TRUE, best)
+    if (!thorough || warm$rung <= 0 || warm$score < best$score - close_deficit) {
+      return(warm)
+    }
+    rival <- best_trial(list(best, warm))
+    best_trial(list(warm, try_rung(trials, trial, 1, FALSE, rival)))
+  }
+  done <- function(trial, misses, deficit) {
+    !thorough || misses + (deficit > close_deficit) >= 3
+  }
+  walk_ladder(start, step, most_trials[["wider"]], done)
+}
+
+#' Try the next rung of the ladder
+#'
+#' @inheritParams search_width
+#' @param trial,best Trials: the last one, and the one to beat.
+#' @param direction Number: 1 for a wider kernel, or -1 for a narrower.
+#' @param warm Logical. Start from the last one's solution?
+#' @return A trial, with its `rung`.
+#' @noRd
+try_rung <- function(trials, trial, direction, warm, best) {
+  design <- stretched(trial$design, sqrt(2)^direction)
+  # Separated classes have weights so large that another width may overflow.
+  failed <- list(
+    design = design, solution = trial$solution, charged = -Inf, score = -Inf
+  )
+  tried <- tryCatch(
+    trials$solve(design, if (warm) trial$solution, best$charged),
+    bayeskern_error_numerical = function(failure) failed
+  )
+  tried$score <- tried$score + width_prior(trials, design$kernel)
+  c(tried, rung = trial$rung + direction)
 }
 
 #' A weak prior against narrow kernels
@@ -80,37 +155,10 @@ best_trial <- function(tried) {
   tried[[which.max(vapply(tried, `[[`, 0, "score"))]]
 }
 
-#' Try the next rung of the ladder
-#'
-#' @inheritParams search_width
-#' @param trial A trial.
-#' @param factors Double vector that multiplies its hyperparameters.
-#' @return A trial.
-#' @noRd
-try_width <- function(trials, trial, factors, thorough) {
-  design <- trial$design
-  values <- factors * kernel_parameters(design$kernel)$value
-  design$kernel <- with_parameters(design$kernel, values)
-  starts <- c(
-    if (thorough) list(NULL),
-    if (!thorough || any(factors > 1)) list(trial$solution)
-  )
-  # Separated classes have weights so large that another width may overflow.
-  failed <- list(
-    design = design, solution = trial$solution, charged = -Inf, score = -Inf
-  )
-  best_trial(lapply(starts, function(start) {
-    tryCatch(
-      trials$solve(design, start),
-      bayeskern_error_numerical = function(failure) failed
-    )
-  }))
-}
-
 #' Step from trial to trial, and keep the best
 #'
 #' @param start A trial.
-#' @param step Function of a trial that returns the next.
+#' @param step Function of a trial, and the best so far, that returns the next.
 #' @param most Integer. The most steps.
 #' @param done Function of a trial that was not the best, the number of such
 #'   in a row, and its score's deficit. It returns `TRUE` to stop.
@@ -120,7 +168,7 @@ walk_ladder <- function(start, step, most, done) {
   best <- trial <- start
   misses <- 0
   for (count in seq_len(most)) {
-    trial <- step(trial)
+    trial <- step(trial, best)
     deficit <- best$score - trial$score
     misses <- if (-deficit > least_trial_gain) 0 else misses + 1
     if (misses == 0) {

@@ -185,7 +185,9 @@ prepare_rvm <- function(family, training, settings) {
 #' @noRd
 learn_lone_rvm <- function(job) {
   scout <- new_scout(job$design, job$dense, job$problem, job$training$blueprint)
-  learned <- learn_rvm(job$problem, job$design, job$search, scout)
+  learned <- learn_with_needed_factors(job, function(design) {
+    learn_rvm(job$problem, design, job$search, scout)
+  })
   c(learned, list(scout = scout$learned))
 }
 

@@ -100,5 +100,5 @@ private_sample <- function(count, size = count, seed = 1L) {
 #' @return Double matrix, without names.
 #' @noRd
 matrix_product <- function(left, right) {
-  call_core(cpp_crossprod, t(left), as.matrix(right))
+  call_core(cpp_product, as.matrix(left), as.matrix(right))
 }

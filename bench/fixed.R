@@ -8,7 +8,14 @@ fixed_targets <- data.frame(
   ),
   loss = c(0.0995, 1.24, 1.17, 0.185, 0.141, 0.32, 0.28),
   vectors = c(12, 175, 225, 30, 55, 60, 300),
-  ratio = c(0.5, 0.5, 0.5, 0.5, 0.5, 3, 3)
+  plain = c(0.025, 0.8, 0.4, 1, 0.25, 0.8, 1),
+  probability = c(0.5, 0.5, 0.5, 0.5, 0.5, 3, 3)
+)
+
+default_targets <- data.frame(
+  task = c(fixed_targets$task, "concrete", "boston"),
+  ratio = c(0.025, 1, 0.35, 1, 0.25, 1, 1, 2.5, 8),
+  loss = 1.02 * c(0.0991, 1.154, 1.095, 0.173, 0.1345, 0.289, 0.294, 5.56, 3.81)
 )
 
 #' Training time and test loss with a fixed kernel, on one thread
@@ -26,14 +33,34 @@ fixed_kernel_table <- function() {
     seconds <- as.list(run$seconds)
     list(
       Task = task$name, "RVM, s" = signif(seconds$rvm, 3),
-      "SVM, s" = signif(seconds$plain, 3),
-      "SVM prob., s" = signif(seconds$probability, 3),
       "RVM / SVM" = signif(seconds$rvm / seconds$plain, 2),
+      "at most" = target$plain,
       "RVM / SVM prob." = signif(seconds$rvm / seconds$probability, 2),
-      "at most" = target$ratio,
+      "at most" = target$probability,
       Loss = test_loss(run$results$rvm, task), "at most" = target$loss,
       Vectors = vector_count(run$results$rvm), "at most" = target$vectors,
       "SVM vectors" = run$results$plain$tot.nSV
+    )
+  })
+}
+
+#' The default call, which learns its kernel, against one SVM with probabilities
+#'
+#' @return A data frame.
+default_call_table <- function() {
+  table_of(seq_len(nrow(default_targets)), function(row) {
+    target <- default_targets[row, ]
+    task <- benchmark_task(target$task)
+    run <- race(rounds = 3, list(
+      rvm = function() rvm(task$x, task$y),
+      svm = function() fixed_svm(task, probability = TRUE)
+    ))
+    seconds <- as.list(run$seconds)
+    list(
+      Task = task$name, "RVM, s" = signif(seconds$rvm, 3),
+      "SVM prob., s" = signif(seconds$svm, 3),
+      Ratio = signif(seconds$rvm / seconds$svm, 2), "at most" = target$ratio,
+      Loss = test_loss(run$results$rvm, task), "at most" = target$loss
     )
   })
 }
@@ -82,7 +109,7 @@ threads_table <- function() {
     list(
       Task = name, "One thread, s" = signif(seconds$one, 3),
       "Two, s" = signif(seconds$two, 3),
-      "Speed-up" = signif(seconds$one / seconds$two, 3), "at least" = 1.6,
+      "Speed-up" = signif(seconds$one / seconds$two, 3), "at least" = 1.7,
       "Of a product" = signif(seconds$product_one / seconds$product_two, 3),
       Identical = identical(run$results$one, run$results$two)
     )

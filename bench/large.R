@@ -31,7 +31,7 @@ fit_alone <- function(name, train = function(task) fixed_rvm(task, 2)) {
 large_table <- function() {
   task <- benchmark_task("drill_100000")
   baseline <- system.time(svm <- fixed_svm(task))[["elapsed"]]
-  targets <- c(drill_100000 = 0.1, drill_1000000 = 1, friedman_100000 = 1)
+  targets <- c(drill_100000 = 0.1, drill_1000000 = 0.35, friedman_100000 = 1)
   table_of(c("svm", names(targets)), function(name) {
     run <- if (name == "svm") {
       list(

@@ -12,12 +12,13 @@ setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
 parts <- c(
   "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
   "tables", "calibration", "tipping", "gp", "beta", "peers", "linear",
-  "kernels", "online", "interrupts", "searches", "families"
+  "kernels", "online", "interrupts", "searches", "families", "cliffs"
 )
 for (part in parts) source(paste0(part, ".R"))
 
 tables <- list(
-  fixed = fixed_kernel_table, peers = peers_table, large = large_table,
+  fixed = fixed_kernel_table, default_call = default_call_table,
+  cliffs = cliffs_table, peers = peers_table, large = large_table,
   scaling = scaling_table, prediction = prediction_table,
   threads = threads_table, products = products_table,
   gp = process_table, inducing = inducing_table, kuss = kuss_table,

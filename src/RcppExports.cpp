@@ -175,6 +175,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_distance_table
+Rcpp::NumericMatrix cpp_distance_table(const Rcpp::List& bound, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_distance_table(SEXP boundSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type bound(boundSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_distance_table(bound, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_input_slopes
 Rcpp::NumericMatrix cpp_input_slopes(const Rcpp::List& sources, SEXP coefficients, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_input_slopes(SEXP sourcesSEXP, SEXP coefficientsSEXP, SEXP runtimeSEXP) {
@@ -209,6 +220,18 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type latent(latentSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_likelihood(response, latent, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_likelihood_skew
+Rcpp::NumericMatrix cpp_likelihood_skew(const Rcpp::List& response, SEXP latent, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_likelihood_skew(SEXP responseSEXP, SEXP latentSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type latent(latentSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_likelihood_skew(response, latent, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -311,6 +334,17 @@ BEGIN_RCPP
     Rcpp::traits::input_parameter< SEXP >::type target(targetSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
     rcpp_result_gen = Rcpp::wrap(cpp_spectrum(columns, target, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_orthonormalize
+Rcpp::NumericMatrix cpp_orthonormalize(SEXP columns, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_orthonormalize(SEXP columnsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type columns(columnsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_orthonormalize(columns, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -422,6 +456,18 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_product
+Rcpp::NumericMatrix cpp_product(SEXP left, SEXP right, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_product(SEXP leftSEXP, SEXP rightSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< SEXP >::type left(leftSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type right(rightSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_product(left, right, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_rvm
 Rcpp::List cpp_rvm(const Rcpp::List& sources, const Rcpp::List& response, const Rcpp::List& start, const Rcpp::List& solver, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_rvm(SEXP sourcesSEXP, SEXP responseSEXP, SEXP startSEXP, SEXP solverSEXP, SEXP runtimeSEXP) {
@@ -479,9 +525,11 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_inverse_diagonal", (DL_FUNC) &_bayeskern_cpp_inverse_diagonal, 2},
     {"_bayeskern_cpp_is_covariance", (DL_FUNC) &_bayeskern_cpp_is_covariance, 2},
     {"_bayeskern_cpp_kernel_diagonal", (DL_FUNC) &_bayeskern_cpp_kernel_diagonal, 2},
+    {"_bayeskern_cpp_distance_table", (DL_FUNC) &_bayeskern_cpp_distance_table, 2},
     {"_bayeskern_cpp_input_slopes", (DL_FUNC) &_bayeskern_cpp_input_slopes, 3},
     {"_bayeskern_cpp_predictive_mean", (DL_FUNC) &_bayeskern_cpp_predictive_mean, 4},
     {"_bayeskern_cpp_likelihood", (DL_FUNC) &_bayeskern_cpp_likelihood, 3},
+    {"_bayeskern_cpp_likelihood_skew", (DL_FUNC) &_bayeskern_cpp_likelihood_skew, 3},
     {"_bayeskern_cpp_expected_likelihood", (DL_FUNC) &_bayeskern_cpp_expected_likelihood, 4},
     {"_bayeskern_cpp_design_matrix", (DL_FUNC) &_bayeskern_cpp_design_matrix, 2},
     {"_bayeskern_cpp_design_gradient", (DL_FUNC) &_bayeskern_cpp_design_gradient, 3},
@@ -490,6 +538,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_linear_latent", (DL_FUNC) &_bayeskern_cpp_linear_latent, 4},
     {"_bayeskern_cpp_least_squares_factor", (DL_FUNC) &_bayeskern_cpp_least_squares_factor, 5},
     {"_bayeskern_cpp_spectrum", (DL_FUNC) &_bayeskern_cpp_spectrum, 3},
+    {"_bayeskern_cpp_orthonormalize", (DL_FUNC) &_bayeskern_cpp_orthonormalize, 2},
     {"_bayeskern_cpp_invert_triangle", (DL_FUNC) &_bayeskern_cpp_invert_triangle, 2},
     {"_bayeskern_cpp_lasso_path", (DL_FUNC) &_bayeskern_cpp_lasso_path, 3},
     {"_bayeskern_cpp_laplace", (DL_FUNC) &_bayeskern_cpp_laplace, 4},
@@ -499,6 +548,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_processors", (DL_FUNC) &_bayeskern_cpp_processors, 0},
     {"_bayeskern_cpp_permutation", (DL_FUNC) &_bayeskern_cpp_permutation, 2},
     {"_bayeskern_cpp_crossprod", (DL_FUNC) &_bayeskern_cpp_crossprod, 3},
+    {"_bayeskern_cpp_product", (DL_FUNC) &_bayeskern_cpp_product, 3},
     {"_bayeskern_cpp_rvm", (DL_FUNC) &_bayeskern_cpp_rvm, 5},
     {"_bayeskern_cpp_rvm_augmented_variance", (DL_FUNC) &_bayeskern_cpp_rvm_augmented_variance, 4},
     {"_bayeskern_cpp_rvm_steps", (DL_FUNC) &_bayeskern_cpp_rvm_steps, 6},

@@ -1,9 +1,11 @@
 #include "r_kernel.h"
 
 #include <memory>
+#include <optional>
 #include <utility>
 
 #include "basis/basis.h"
+#include "core/memory.h"
 #include "kernel/composite.h"
 #include "kernel/constant.h"
 #include "kernel/dot_product.h"
@@ -20,8 +22,18 @@ NumericInputs numeric_inputs(const Bound& bound) {
   return inputs;
 }
 
+Distances distances(const Bound& bound) {
+  std::optional<DistanceTable> table;
+  if (bound.has("table")) {
+    const ConstMatrixMap values = bound.matrix("table");
+    table.emplace(DistanceTable{values, as_indices(bound["places"], values.rows())});
+  }
+  return {numeric_inputs(bound), bound.has("coded") ? bound.count("coded", 0) : 0,
+          std::move(table)};
+}
+
 KernelPointer stationary(const Bound& bound, std::unique_ptr<const Profile> profile) {
-  return std::make_shared<StationaryKernel>(numeric_inputs(bound), std::move(profile),
+  return std::make_shared<StationaryKernel>(distances(bound), std::move(profile),
                                             bound.vector("lengthscale"), bound.variance());
 }
 
@@ -160,6 +172,19 @@ Rcpp::NumericVector cpp_kernel_diagonal(const Rcpp::List& sources, const Rcpp::L
   require(sources.size() == 1, "A diagonal is that of one kernel.");
   Context context = r::make_context(runtime);
   return r::wrap_vector(r::make_kernel(sources[0])->diagonal(context));
+}
+
+// The squared distances among the inputs of a stationary kernel that is bound to one set.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_distance_table(const Rcpp::List& bound, const Rcpp::List& runtime) {
+  using namespace bayeskern;
+  const Distances distances = r::distances(r::Bound(bound));
+  const auto size = static_cast<int>(distances.inputs().left.rows());
+  Rcpp::NumericMatrix table = Rcpp::no_init(size, size);
+  prefer_large_pages(table.begin(), table.size());
+  Context context = r::make_context(runtime);
+  distances.tabulate(context, Eigen::Map<Matrix>(table.begin(), size, size));
+  return table;
 }
 
 // [[Rcpp::export(rng = false)]]

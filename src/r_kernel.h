@@ -23,6 +23,7 @@ class Bound {
   }
 
   SEXP operator[](const char* name) const { return list_[name]; }
+  bool has(const char* name) const { return list_.containsElementNamed(name); }
   double number(const char* name) const { return Rcpp::as<double>((*this)[name]); }
   bool flag(const char* name) const { return Rcpp::as<bool>((*this)[name]); }
   Vector vector(const char* name) const { return view_vector((*this)[name]); }

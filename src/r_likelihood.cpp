@@ -46,17 +46,28 @@ Rcpp::List cpp_likelihood(const Rcpp::List& response, SEXP latent, const Rcpp::L
   Matrix slope(observed.size(), outputs);
   Matrix curvature(observed.size(), outputs);
   const double value = likelihood.evaluate(context, observed.rows(), values, slope, curvature);
+  return Rcpp::List::create(
+      Named("value") = value + observed.log_peak(), Named("slope") = r::wrap_matrix(slope),
+      Named("curvature") = r::wrap_matrix(curvature),
+      Named("clipped") = r::wrap_matrix(likelihood.clipped(observed.rows(), values)),
+      Named("conjugate") = likelihood.conjugate());
+}
+
+// The third derivatives, likewise. This lets tests see them.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_likelihood_skew(const Rcpp::List& response, SEXP latent,
+                                        const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  const Response observed = r::make_response(response);
+  const Index outputs = observed.outputs();
+  const ConstMatrixMap values = view_latent(latent, observed);
   Matrix skew(observed.size(), outputs);
   for (Index k = 0; k < outputs; ++k) {
     Matrix only_own = Matrix::Zero(observed.size(), outputs * outputs);
     only_own.col(k + k * outputs).setOnes();
-    skew.col(k) = likelihood.skew(context, observed.rows(), values, only_own).col(k);
+    skew.col(k) = observed.likelihood().skew(context, observed.rows(), values, only_own).col(k);
   }
-  return Rcpp::List::create(
-      Named("value") = value + observed.log_peak(), Named("slope") = r::wrap_matrix(slope),
-      Named("curvature") = r::wrap_matrix(curvature), Named("skew") = r::wrap_matrix(skew),
-      Named("clipped") = r::wrap_matrix(likelihood.clipped(observed.rows(), values)),
-      Named("conjugate") = likelihood.conjugate());
+  return r::wrap_matrix(skew);
 }
 
 // The `value` and `curvature` of the log likelihood, averaged over independent normal latent

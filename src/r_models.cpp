@@ -1,5 +1,6 @@
+#include "linalg/span.h"
 #include "linalg/spectrum.h"
-#include "linear/joint_laplace.h"
+#include "linear/laplace_posterior.h"
 #include "linear/least_squares.h"
 #include "r_convert.h"
 #include "smoother/smoother.h"
@@ -28,6 +29,14 @@ Rcpp::List cpp_spectrum(SEXP columns, SEXP target, const Rcpp::List& runtime) {
 }
 
 // [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_orthonormalize(SEXP columns, const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  Rcpp::NumericMatrix result = r::wrap_matrix(r::view_matrix(columns));
+  orthonormalize(context, Eigen::Map<Matrix>(result.begin(), result.nrow(), result.ncol()));
+  return result;
+}
+
+// [[Rcpp::export(rng = false)]]
 Rcpp::NumericMatrix cpp_invert_triangle(SEXP triangle, const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
   return r::wrap_matrix(invert_upper_triangle(context, r::view_matrix(triangle)));
@@ -47,9 +56,11 @@ Rcpp::List cpp_laplace(const Rcpp::List& sources, const Rcpp::List& response,
   const auto posterior = problem.posterior(context, blocks);
   Rcpp::List result = r::wrap_posterior(context, *posterior);
   if (posterior->outputs() > 1) {
-    const JointLaplace joint = join_outputs(context, *posterior);
-    result["log_evidence"] = joint.log_evidence;
-    result["root"] = r::wrap_matrix(joint.root);
+    const Cholesky joint = dynamic_cast<const LaplacePosterior&>(*posterior).joint_factor(context);
+    double change = -joint.log_determinant();
+    for (const WeightBlock& block : posterior->blocks) change += block.factor.log_determinant();
+    result["log_evidence"] = posterior->log_evidence + change / 2;
+    result["root"] = r::wrap_matrix(joint.inverse_root(context));
   }
   return result;
 }

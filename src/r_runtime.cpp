@@ -34,3 +34,11 @@ Rcpp::NumericMatrix cpp_crossprod(SEXP left, SEXP right, const Rcpp::List& runti
   return r::wrap_matrix(
       multiply(context, transposed(r::view_matrix(left)), plain(r::view_matrix(right))));
 }
+
+// left right.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_product(SEXP left, SEXP right, const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  return r::wrap_matrix(
+      multiply(context, plain(r::view_matrix(left)), plain(r::view_matrix(right))));
+}

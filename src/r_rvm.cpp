@@ -20,6 +20,11 @@ SolverSettings make_settings(const Rcpp::List& list, const r::LinearProblem& pro
           "Every row needs a column of its own, or none does.");
   settings.exhaustive = Rcpp::as<bool>(list["exhaustive"]);
   settings.nearly_solved = Rcpp::as<bool>(list["nearly_solved"]);
+  settings.rough = Rcpp::as<bool>(list["rough"]);
+  if (!Rf_isNull(list["rival"])) {
+    settings.rival = Rcpp::as<double>(list["rival"]) - problem.response().log_peak();
+    settings.weight_price = Rcpp::as<double>(list["weight_price"]);
+  }
   settings.tolerance = Rcpp::as<double>(list["tolerance"]);
   settings.max_iterations = Rcpp::as<int>(list["max_iterations"]);
   settings.memory_limit = Rcpp::as<double>(list["memory_limit"]);

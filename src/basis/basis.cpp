@@ -3,7 +3,8 @@
 #include <memory>
 #include <utility>
 
-#include "kernel/stationary.h"
+#include "kernel/distances.h"
+#include "simd/primitives.h"
 
 namespace bayeskern {
 namespace {

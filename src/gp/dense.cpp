@@ -19,8 +19,10 @@ DenseSystem::DenseSystem(Context& context, const Matrix& gram, const Matrix& pre
     log_determinant_ += factors_[c].log_determinant() + precisions_.col(c).array().log().sum();
   }
   if (functions() == 1) return;
-  Matrix sum = factors_[0].inverse(context);
-  for (Index c = 1; c < functions(); ++c) sum += factors_[c].inverse(context);
+  Matrix sum = large_zeros(gram.rows(), gram.rows());
+  for (const Cholesky& factor : factors_) {
+    sum.triangularView<Eigen::Lower>() += inverses_.emplace_back(factor.inverse(context));
+  }
   coupling_ = Cholesky(context, std::move(sum));
   log_determinant_ += coupling_.log_determinant() - precisions_.rowwise().sum().array().log().sum();
 }
@@ -73,10 +75,9 @@ DenseSystem::Inverse DenseSystem::invert(Context& context) const {
   const Matrix whitener = coupling_.inverse_root(context);
   std::vector<Matrix> roots;  // K G_c = M^-T - N_c G_c.
   for (Index c = 0; c < functions(); ++c) {
-    Matrix inverse = factors_[c].inverse(context);
-    result.summed += inverse;
-    const Vector own = variances_from(c, inverse.diagonal());
-    Matrix root = coupling_root(context, std::move(inverse));
+    result.summed.triangularView<Eigen::Lower>() += inverses_[c];
+    const Vector own = variances_from(c, inverses_[c].diagonal());
+    Matrix root = coupling_root(context, inverses_[c]);
     for (Index start = 0; start < size; start += Design::kBlockRows) {
       const auto panel = root.middleCols(start, std::min(Design::kBlockRows, size - start));
       add_outer_product(context, panel, panel, -1, true, result.summed);
@@ -96,9 +97,9 @@ DenseSystem::Inverse DenseSystem::invert(Context& context) const {
 std::vector<Block> DenseSystem::blocks(Context& context, const Matrix& weights) const {
   std::vector<Block> blocks;
   for (Index c = 0; c < functions(); ++c) {
-    blocks.push_back({weights.col(c), factors_[c].lower(),
-                      functions() == 1 ? Matrix(weights.rows(), 0)
-                                       : coupling_root(context, factors_[c].inverse(context))});
+    blocks.push_back(
+        {weights.col(c), factors_[c].lower(),
+         functions() == 1 ? Matrix(weights.rows(), 0) : coupling_root(context, inverses_[c])});
   }
   return blocks;
 }

@@ -48,6 +48,7 @@ class DenseSystem {
 
   Matrix precisions_;
   std::vector<Cholesky> factors_;  // Of each E_c^-1.
+  std::vector<Matrix> inverses_;   // Each E_c, if there are several: the lower triangles.
   Cholesky coupling_;              // Of R' E R.
   double log_determinant_ = 0;
 };

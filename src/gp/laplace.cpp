@@ -40,7 +40,7 @@ class ModeSearch {
     if (!first.isZero(0)) jump_from(first);
     for (int round = 0; round < kMostRounds; ++round) {
       climb();
-      system_.emplace(context_, gram_, point_.precisions);
+      if (!system_ || !factorized_.isApprox(point_.precisions, kSamePrecisions)) factorize(point_);
       const Matrix direction = kernel_times(newton_weights(point_.slopes));
       if (direction.cwiseProduct(point_.slopes).sum() < tolerance() || stalled_ >= kStalledRounds)
         return true;
@@ -85,6 +85,14 @@ class ModeSearch {
   // The determinant is not stationary at the mode, so its error is the root of the tolerance.
   static constexpr double kRelativeTolerance = 1e-14;
 
+  // Precisions that differ by less have the same determinant, to within that root.
+  static constexpr double kSamePrecisions = 1e-7;
+
+  void factorize(const Point& point) {
+    system_.emplace(context_, gram_, point.precisions);
+    factorized_ = point.precisions;
+  }
+
   // In nats.
   double tolerance() const { return kRelativeTolerance * (1 + std::abs(point_.log_posterior)); }
 
@@ -110,7 +118,7 @@ class ModeSearch {
     require(latent.rows() == gram_.rows() && latent.cols() == response_.outputs(),
             "The start does not match the rows.");
     const Point start = evaluate(point_.weights, latent);
-    system_.emplace(context_, gram_, start.precisions);
+    factorize(start);
     const Matrix weights = newton_weights(system().precision_times(latent) + start.slopes);
     Point next = evaluate(weights, kernel_times(weights));
     if (next.log_posterior > point_.log_posterior) point_ = std::move(next);
@@ -178,6 +186,7 @@ class ModeSearch {
   const Response& response_;
   Point point_;
   std::optional<DenseSystem> system_;
+  Matrix factorized_;  // The precisions of that system.
   int stalled_ = 0;
 };
 

@@ -8,21 +8,14 @@
 
 namespace bayeskern {
 
-void squared_distances(const Context& context, const Matrix& left, const Matrix& right,
-                       MatrixRef out) {
-  context.simd().squared_distances(plain(left).operand, transposed(right).operand, left.cols(),
-                                   as_result(out));
-}
-
-StationaryKernel::StationaryKernel(const NumericInputs& inputs,
-                                   std::unique_ptr<const Profile> profile,
+StationaryKernel::StationaryKernel(Distances distances, std::unique_ptr<const Profile> profile,
                                    const Vector& lengthscales, double variance)
-    : Kernel(inputs.left.rows(), inputs.right.rows()),
-      inputs_(inputs),
+    : Kernel(distances.inputs().left.rows(), distances.inputs().right.rows()),
+      distances_(std::move(distances)),
       profile_(std::move(profile)),
       inverse_lengthscales_(lengthscales.cwiseInverse()),
       variance_(variance) {
-  require(isotropic() || lengthscales.size() == inputs.left.cols(),
+  require(isotropic() || (lengthscales.size() == inputs_.left.cols() && !distances_.has_codes()),
           "A kernel needs one lengthscale, or one for each column.");
 }
 
@@ -42,18 +35,32 @@ Matrix StationaryKernel::points(const ConstMatrixMap& inputs, IndexSpan indices)
   return points;
 }
 
+// The squared distances that rate() turns into lengthscales.
+void StationaryKernel::measure(const Context& context, IndexSpan rows, IndexSpan columns,
+                               MatrixRef out) const {
+  if (isotropic()) {
+    distances_.block(context, rows, columns, out);
+  } else {
+    squared_distances(context, points(inputs_.left, rows), points(inputs_.right, columns), out);
+  }
+}
+
 void StationaryKernel::block(Context& context, IndexSpan rows, IndexSpan columns,
                              MatrixRef out) const {
-  squared_distances(context, points(inputs_.left, rows), points(inputs_.right, columns), out);
+  measure(context, rows, columns, out);
+  if (out.outerStride() == out.rows()) {
+    profile_->apply(context, rate(), variance_, Eigen::Map<Vector>(out.data(), out.size()));
+    return;
+  }
   for (Index j = 0; j < out.cols(); ++j) profile_->apply(context, rate(), variance_, out.col(j));
 }
 
 Vector StationaryKernel::gradient(Context& context, IndexSpan rows, IndexSpan columns,
                                   const ConstMatrixRef& sensitivity) const {
-  const Matrix left = points(inputs_.left, rows);
-  const Matrix right = points(inputs_.right, columns);
+  const Matrix left = isotropic() ? Matrix() : points(inputs_.left, rows);
+  const Matrix right = isotropic() ? Matrix() : points(inputs_.right, columns);
   Matrix distances(rows.size(), columns.size());
-  squared_distances(context, left, right, distances);
+  measure(context, rows, columns, distances);
 
   Vector gradient = Vector::Zero(parameter_count());
   Vector values(rows.size());
@@ -84,6 +91,7 @@ Vector StationaryKernel::gradient(Context& context, IndexSpan rows, IndexSpan co
 // With w = -2 variance f'(u), the gradient of k(x, z) by x is w (z - x) / lengthscale^2.
 Matrix StationaryKernel::input_slopes(Context& context, const ConstMatrixRef& coefficients) const {
   require(coefficients.rows() == columns(), "Expected a coefficient for each centre.");
+  require(!distances_.has_codes(), "Codes have no slopes.");
   constexpr Index kRowsPerTask = 96;
   const Matrix right = points(inputs_.right, index_range(columns()));
   Matrix slopes = Matrix::Zero(rows() * coefficients.cols(), right.cols());

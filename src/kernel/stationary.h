@@ -2,21 +2,17 @@
 
 #include <memory>
 
+#include "kernel/distances.h"
 #include "kernel/kernel.h"
 #include "kernel/profile.h"
 
 namespace bayeskern {
 
-// out(i, j) = the squared distance between row i of `left` and row j of `right`. It is summed from
-// differences, so it stays accurate for close points far from the origin.
-void squared_distances(const Context& context, const Matrix& left, const Matrix& right,
-                       MatrixRef out);
-
 // k = variance * profile(squared distance in lengthscales), with one lengthscale or one for each
 // column. Hyperparameters: the lengthscales, the profile's shape if it has one, and the variance.
 class StationaryKernel final : public Kernel {
  public:
-  StationaryKernel(const NumericInputs& inputs, std::unique_ptr<const Profile> profile,
+  StationaryKernel(Distances distances, std::unique_ptr<const Profile> profile,
                    const Vector& lengthscales, double variance);
 
   void block(Context& context, IndexSpan rows, IndexSpan columns, MatrixRef out) const override;
@@ -34,8 +30,10 @@ class StationaryKernel final : public Kernel {
   bool isotropic() const { return inverse_lengthscales_.size() == 1; }
   double rate() const;
   Matrix points(const ConstMatrixMap& inputs, IndexSpan indices) const;
+  void measure(const Context& context, IndexSpan rows, IndexSpan columns, MatrixRef out) const;
 
-  NumericInputs inputs_;
+  Distances distances_;
+  const NumericInputs& inputs_ = distances_.inputs();
   std::unique_ptr<const Profile> profile_;
   Vector inverse_lengthscales_;
   double variance_;

@@ -102,4 +102,16 @@ void add_transposed_times(Context& context, const ConstMatrixRef& matrix,
       });
 }
 
+void add_cross_product(Context& context, const ConstMatrixRef& left, const ConstMatrixRef& right,
+                       MatrixRef out) {
+  constexpr Index kMostVectors = 8;  // More repay the copy that a product makes of `left`.
+  if (right.cols() > kMostVectors) {
+    add_product(context, {transposed(left), plain(right)}, out);
+    return;
+  }
+  for (Index k = 0; k < right.cols(); ++k) {
+    add_transposed_times(context, left, right.col(k), out.col(k));
+  }
+}
+
 }  // namespace bayeskern

@@ -57,4 +57,8 @@ void add_times(Context& context, const ConstMatrixRef& matrix, const ConstVector
 void add_transposed_times(Context& context, const ConstMatrixRef& matrix,
                           const ConstVectorRef& vector, VectorRef out);
 
+// out += left' * right, by whichever of the two ways is faster for so many columns of `right`.
+void add_cross_product(Context& context, const ConstMatrixRef& left, const ConstMatrixRef& right,
+                       MatrixRef out);
+
 }  // namespace bayeskern

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <functional>
+#include <vector>
 
 #include "core/context.h"
 #include "core/types.h"
@@ -12,14 +12,12 @@ namespace bayeskern {
 // afresh, a block of rows at a time, whenever they are used.
 class ColumnSet {
  public:
-  using SlabVisitor = std::function<void(Index first_row, const ConstMatrixRef& slab)>;
-
   // How many matrix elements one model may store: 512 MB.
   static constexpr Index kBudget = Index{1} << 26;
 
   // The design must outlive the set.
   ColumnSet(const Design& design, Index budget)
-      : design_(&design), budget_(budget), values_(design.rows(), 0) {}
+      : design_(&design), budget_(budget), values_(design.blocks()) {}
 
   const Design& design() const { return *design_; }
   const IndexList& columns() const { return columns_; }
@@ -30,8 +28,9 @@ class ColumnSet {
   // Drops all columns but those at `positions`, which must increase.
   void keep(Context& context, IndexSpan positions);
 
-  // Visits all rows in order.
-  void for_each_slab(Context& context, const SlabVisitor& visit) const;
+  // The values in one block of rows: a view if all are stored, and otherwise written to `buffer`,
+  // which has their size.
+  ConstMatrixRef values(Context& context, RowBlock rows, MatrixRef buffer) const;
 
   // out = Phi * weights.
   void times(Context& context, const ConstVectorRef& weights, VectorRef out) const;
@@ -46,15 +45,12 @@ class ColumnSet {
 
  private:
   void store(Context& context);
-  ConstMatrixRef rows(Context& context, Index first, Index count, Matrix& buffer) const;
-  template <typename Value, typename Visit>
-  Value sum_blocks(Context& context, Index block_rows, const Value& zero, const Visit& visit) const;
 
   const Design* design_;
   Index budget_;
   IndexList columns_;
-  Matrix values_;
-  Index stored_ = 0;  // The leading columns that values_ holds.
+  std::vector<Matrix> values_;  // For each block of rows, so that it is read in one stream.
+  Index stored_ = 0;            // The leading columns that those hold.
 };
 
 }  // namespace bayeskern

@@ -7,9 +7,29 @@
 
 namespace bayeskern {
 
-Design::Design(std::vector<KernelPointer> sources) : sources_(std::move(sources)) {
-  require(!sources_.empty(), "A design needs a source of columns.");
-  rows_ = index_range(sources_.front()->rows());
+namespace {
+
+// The number of blocks is even, so that two threads have equal work. Their height is an odd number
+// of cache lines, since columns that lie a power of two apart compete for the same cache sets.
+Index block_height(Index rows) {
+  constexpr Index kLine = 8;
+  constexpr Index kMost = Design::kBlockRows - kLine;
+  const Index blocks = rows <= kMost ? 1 : 2 * ((rows - 1) / (2 * kMost) + 1);
+  const Index lines = (rows + blocks * kLine - 1) / (blocks * kLine);
+  return kLine * (lines % 2 == 1 ? lines : lines + 1);
+}
+
+Index count_rows(const std::vector<KernelPointer>& sources) {
+  require(!sources.empty(), "A design needs a source of columns.");
+  return sources.front()->rows();
+}
+
+}  // namespace
+
+Design::Design(std::vector<KernelPointer> sources)
+    : sources_(std::move(sources)),
+      rows_(index_range(count_rows(sources_))),
+      block_rows_(block_height(rows())) {
   for (const KernelPointer& source : sources_) {
     require(source->rows() == rows(), "The sources of a design differ in their rows.");
     offsets_.push_back(offsets_.back() + source->columns());
@@ -21,7 +41,8 @@ Design::Design(const Design& other, IndexList rows)
     : sources_(other.sources_),
       offsets_(other.offsets_),
       parameter_offsets_(other.parameter_offsets_),
-      rows_(std::move(rows)) {}
+      rows_(std::move(rows)),
+      block_rows_(block_height(this->rows())) {}
 
 Design Design::on_rows(IndexSpan rows) const { return {*this, select(rows_, rows)}; }
 
@@ -51,42 +72,33 @@ void Design::fill(Context& context, Index first_row, IndexSpan columns, MatrixRe
   });
 }
 
-// The number of shares is a power of two, which the usual thread counts divide.
-Index Design::share_of_rows(Index sum_size) const {
+// A share of the blocks is one thread's task, with a partial sum of its own. Their number is a
+// power of two, which the usual thread counts divide.
+Index Design::count_shares(Index sum_size) const {
   constexpr Index kMostShares = 64;
   constexpr Index kMostValues = Index{1} << 22;  // In all the partial sums: 32 MB.
-  // A share needs enough rows to repay its partial sum, and more if that sum exceeds the cache.
-  constexpr Index kLeastRows = 250;
+  // A share needs enough blocks to repay its partial sum, and more if that sum exceeds the cache.
   constexpr Index kCachedValues = 4096;
-  constexpr Index kLeastRowsUncached = 1000;
-  constexpr Index kVectorWidth = 8;  // The most doubles that one instruction takes.
-  const Index least_rows = sum_size > kCachedValues ? kLeastRowsUncached : kLeastRows;
-  Index shares = rows() >= 2 * kLeastRows ? 2 : 1;
-  while (shares < kMostShares && 2 * shares * least_rows <= rows() &&
+  constexpr Index kLeastBlocksUncached = 4;
+  const Index least_blocks = sum_size > kCachedValues ? kLeastBlocksUncached : 1;
+  Index shares = blocks() >= 2 ? 2 : 1;
+  while (shares < kMostShares && 2 * shares * least_blocks <= blocks() &&
          2 * shares * sum_size <= kMostValues)
     shares *= 2;
-  return (rows() / shares / kVectorWidth + 1) * kVectorWidth;
+  return shares;
 }
 
 Matrix Design::transposed_times(Context& context, IndexSpan columns,
                                 const ConstMatrixRef& vectors) const {
   const Matrix zero = Matrix::Zero(columns.size(), vectors.cols());
-  return context.parallel_sum(
-      rows(), share_of_rows(zero.size()), zero, [&](Index first, Index count) {
-        Matrix sum = zero;
-        Matrix buffer(kBlockRows, kBlockColumns);
-        for (Index row = first; row < first + count; row += kBlockRows) {
-          for (Index start = 0; start < columns.size(); start += kBlockColumns) {
-            MatrixRef block = buffer.topLeftCorner(std::min(kBlockRows, first + count - row),
-                                                   std::min(kBlockColumns, columns.size() - start));
-            fill(context, row, columns.segment(start, block.cols()), block);
-            for (Index k = 0; k < vectors.cols(); ++k) {
-              add_transposed_times(context, block, vectors.col(k).segment(row, block.rows()),
-                                   sum.col(k).segment(start, block.cols()));
-            }
-          }
+  return sum_blocks(
+      context, zero, kBlockColumns, [&](RowBlock rows, MatrixRef buffer, Matrix& sum) {
+        for (Index start = 0; start < columns.size(); start += kBlockColumns) {
+          MatrixRef values = buffer.leftCols(std::min(kBlockColumns, columns.size() - start));
+          fill(context, rows.first, columns.segment(start, values.cols()), values);
+          add_cross_product(context, values, vectors.middleRows(rows.first, rows.count),
+                            sum.middleRows(start, values.cols()));
         }
-        return sum;
       });
 }
 

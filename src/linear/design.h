@@ -8,6 +8,13 @@
 
 namespace bayeskern {
 
+// Consecutive rows of a design, few enough that some hundreds of columns stay in the cache.
+struct RowBlock {
+  Index number;
+  Index first;
+  Index count;
+};
+
 // The design matrix Phi of a linear model: the columns of several sources side by side, evaluated
 // on demand.
 class Design {
@@ -21,8 +28,28 @@ class Design {
   Index rows() const { return length(rows_); }
   Index columns() const { return offsets_.back(); }
 
-  // How many rows make one thread's task, when each task holds a partial sum of `sum_size` values.
-  Index share_of_rows(Index sum_size) const;
+  // The rows are cut into blocks of nearly equal size.
+  Index blocks() const { return (rows() + block_rows_ - 1) / block_rows_; }
+  RowBlock block(Index number) const {
+    return {number, number * block_rows_, std::min(block_rows_, rows() - number * block_rows_)};
+  }
+
+  // Calls visit(block, buffer, sum) for every block, and adds up the sums in a fixed order. The
+  // buffer is scratch space with the block's rows and `buffer_columns` columns.
+  template <typename Value, typename Visit>
+  Value sum_blocks(Context& context, const Value& zero, Index buffer_columns,
+                   const Visit& visit) const {
+    const Index shares = count_shares(zero.size());
+    return context.parallel_sum(shares, 1, zero, [&](Index share, Index /*one*/) {
+      Value sum = zero;
+      Matrix buffer(block_rows_, buffer_columns);
+      for (Index k = share * blocks() / shares; k < (share + 1) * blocks() / shares; ++k) {
+        context.check_interrupt();
+        visit(block(k), MatrixRef(buffer.topRows(block(k).count)), sum);
+      }
+      return sum;
+    });
+  }
 
   // The same columns on some of the rows.
   Design on_rows(IndexSpan rows) const;
@@ -41,6 +68,8 @@ class Design {
  private:
   Design(const Design& other, IndexList rows);
 
+  Index count_shares(Index sum_size) const;
+
   template <typename Visit>
   void for_each_run(IndexSpan columns, const Visit& visit) const;
 
@@ -48,6 +77,7 @@ class Design {
   IndexList offsets_{0};
   IndexList parameter_offsets_{0};
   IndexList rows_;
+  Index block_rows_;
 };
 
 }  // namespace bayeskern

@@ -8,21 +8,24 @@ namespace bayeskern {
 
 // d log evidence / d Phi = beta B ((t - Phi mean) mean' - Phi Sigma).
 Vector evidence_gradient(Context& context, const Posterior& posterior) {
-  Vector gradient = Vector::Zero(posterior.design.parameter_count());
+  const Vector zero = Vector::Zero(posterior.design.parameter_count());
+  Vector gradient = zero;
   for (Index k = 0; k < posterior.outputs(); ++k) {
     const WeightBlock& block = posterior.blocks[k];
     const Matrix root = block.factor.inverse_root(context);
     const Matrix covariance = multiply(context, plain(root), transposed(root));
     const Vector mean = posterior.noise.precision * block.mean;
-    block.columns.for_each_slab(context, [&](Index row, const ConstMatrixRef& slab) {
-      Matrix sensitivity = multiply(context, plain(slab), plain(covariance));
-      const auto residual = posterior.residual.col(k).segment(row, slab.rows());
-      const auto curvature = posterior.curvature.col(k).segment(row, slab.rows());
+    const auto add_rows = [&](RowBlock rows, const MatrixRef& buffer, Vector& sum) {
+      const ConstMatrixRef values = block.columns.values(context, rows, buffer);
+      Matrix sensitivity = multiply(context, plain(values), plain(covariance));
+      const auto residual = posterior.residual.col(k).segment(rows.first, rows.count);
+      const auto curvature = posterior.curvature.col(k).segment(rows.first, rows.count);
       for (Index j = 0; j < block.size(); ++j) {
         sensitivity.col(j) = mean[j] * residual - curvature.cwiseProduct(sensitivity.col(j));
       }
-      gradient += posterior.design.gradient(context, row, block.columns.columns(), sensitivity);
-    });
+      sum += posterior.design.gradient(context, rows.first, block.columns.columns(), sensitivity);
+    };
+    gradient += posterior.design.sum_blocks(context, zero, block.size(), add_rows);
   }
   return gradient;
 }

@@ -18,7 +18,11 @@ class GaussianPosterior final : public Posterior {
 
   void update(Context& context, double /*mode_tolerance*/) override {
     WeightBlock& block = blocks.front();
-    block.factorize(context);
+    if (formed()) {
+      block.factorize(context);
+    } else {
+      form_blocks(context);
+    }
     block.mean = block.factor.solve(block.projection);
     Vector errors(design.rows());
     block.columns.times(context, block.mean, errors);

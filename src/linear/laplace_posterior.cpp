@@ -1,16 +1,15 @@
 #include "linear/laplace_posterior.h"
 
 #include <cmath>
+#include <deque>
 #include <utility>
 
+#include "core/errors.h"
+#include "linalg/products.h"
 #include "linear/quasi_newton.h"
 
 namespace bayeskern {
 namespace {
-
-// One thread's task when the likelihood is evaluated, and for the much cheaper sum of two vectors.
-constexpr Index kRowsPerTask = 512;
-constexpr Index kRowsPerSum = 8 * kRowsPerTask;
 
 // These only end a search that rounding keeps from converging.
 constexpr int kMostSteps = 2000;
@@ -37,8 +36,17 @@ constexpr double kGuardGrowth = 4;
 // used as if it were a column, with a weight of millions.
 constexpr double kFirstGuard = 2e-4;
 
+// While several latent functions are guarded, a row asks each to move by at most this much, and has
+// at least this share of the mean curvature.
+constexpr double kLongestPull = 4;
+constexpr double kLeastCurvatureShare = 0.05;
+
 // A Hessian costs as much as many steps, so it is formed again only when steps fail or drag on.
 constexpr int kStepsPerHessian = 12;
+
+// The terms between latent functions save most of the steps. They cost a step for every few dozen
+// weights, so they pay up to this many.
+constexpr Index kMostJointWeights = 600;
 
 }  // namespace
 
@@ -46,21 +54,17 @@ LaplacePosterior::LaplacePosterior(Context& context, const Design& design, const
     : Posterior(design, response),
       latent_(Matrix::Zero(design.rows(), outputs())),
       gradient_(design.rows(), outputs()),
-      anchor_(design.rows(), outputs()),
-      shift_(design.rows(), outputs()) {
+      anchor_(Matrix::Zero(design.rows(), outputs())) {
   curvature.resizeLike(latent_);
   residual.resizeLike(latent_);
-  log_posterior(context, latent_, Vector(), Vector());
-  weighted_target = gradient_;
+  move(context, Vector());
 }
 
-// Calls body(output, block, position of its first weight among all the weights).
-template <typename Body>
-void LaplacePosterior::for_each_block(Context& context, const Body& body) {
+// The position of each block's first weight among all the weights.
+IndexList LaplacePosterior::offsets() const {
   IndexList offsets{0};
   for (const WeightBlock& block : blocks) offsets.push_back(offsets.back() + block.size());
-  context.parallel_for(outputs(), 1,
-                       [&](Index k, Index /*one*/) { body(k, blocks[k], offsets[k]); });
+  return offsets;
 }
 
 Vector LaplacePosterior::gather(Vector WeightBlock::*part) const {
@@ -74,92 +78,112 @@ Vector LaplacePosterior::gather(Vector WeightBlock::*part) const {
 }
 
 void LaplacePosterior::update(Context& context, double mode_tolerance) {
-  for_each_block(context, [&](Index, WeightBlock& block, Index) { block.factorize(context); });
   find_mode(context, mode_tolerance);
   linearize(context);
-
+  set_evidence(log_likelihood);
+  if (mode_tolerance <= kExactMode) {
+    residual = gradient_;
+    return;
+  }
   // The Gaussian's own mean lies one Newton step beyond a mode that is only nearly exact.
-  for_each_block(context, [&](Index k, WeightBlock& block, Index /*offset*/) {
+  context.parallel_for(outputs(), 1, [&](Index k, Index /*one*/) {
+    const WeightBlock& block = blocks[k];
     block.columns.times(context, block.factor.solve(block.projection), residual.col(k));
     residual.col(k) = weighted_target.col(k) - curvature.col(k).cwiseProduct(residual.col(k));
   });
-  set_evidence(log_likelihood);
 }
 
-// Each step takes the blocks' Hessians, corrected for their age, for the terms between blocks and
-// for any curvature that was raised to 0. It is halved until it gains.
+// Each step takes the latest Hessian, corrected for its age, for any terms between blocks that it
+// lacks, and for any curvature that was raised to 0. It is halved until it gains.
 void LaplacePosterior::find_mode(Context& context, double tolerance) {
-  const Vector ridge = gather(&WeightBlock::ridge);
   Vector weights = gather(&WeightBlock::mean);
-  double height = start(context, ridge, weights);
-  Vector gradient = slope(context, ridge, weights);
+  Vector gradient = start(context, weights);
+  const Vector ridge = gather(&WeightBlock::ridge);
+  const auto log_posterior = [&](const Vector& at) {
+    return log_likelihood - ridge.dot(at.cwiseAbs2()) / 2;
+  };
+  const auto inverse_hessian = [&](const Vector& vector) {
+    return joint_ ? joint_->solve(vector) : solve_blocks(vector);
+  };
+  gradient -= ridge.cwiseProduct(weights);
   QuasiNewton memory;
   int next_hessian = kStepsPerHessian;
 
   for (int step = 1; step <= kMostSteps; ++step) {
-    const Vector direction =
-        memory.direction(gradient, [&](const Vector& v) { return precondition(context, v); });
+    const Vector direction = memory.direction(gradient, inverse_hessian);
     const double promise = gradient.dot(direction);
     if (!(promise > 2 * tolerance)) break;
 
-    latent_values(context, direction, shift_);
+    const double height = log_posterior(weights);
     const double rounding = kRounding * (1 + std::abs(height));
-    double size = 2;
     anchor_.swap(latent_);
-    double reached = 0;
+    double size = 2;
+    Vector new_gradient;
     int halvings = -1;
     do {
       size = halvings == 0 ? std::min(size / 2, longest_step()) : size / 2;
-      move_latent(context, size);
-      reached = log_posterior(context, latent_, ridge, weights + size * direction);
-    } while (++halvings < kMostHalvings &&
-             !(reached >= height + size * promise / kPromisePerGain - rounding));
+      new_gradient = move(context, size * direction);
+    } while (++halvings < kMostHalvings && !(log_posterior(weights + size * direction) >=
+                                             height + size * promise / kPromisePerGain - rounding));
 
     if (halvings == kMostHalvings) {
-      latent_.swap(anchor_);
-      log_posterior(context, latent_, ridge, weights);
+      move(context, Vector::Zero(weights.size()));
       break;
     }
     weights += size * direction;
-    height = reached;
-    Vector new_gradient = slope(context, ridge, weights);
+    new_gradient -= ridge.cwiseProduct(weights);
     memory.remember(size * direction, gradient - new_gradient);
     gradient = std::move(new_gradient);
     if (promise > kRoughMode && (halvings > 1 || step >= next_hessian)) {
       linearize(context);
+      join(context);
       memory.forget();
       next_hessian = 2 * step + kStepsPerHessian;
     }
   }
-  for_each_block(context, [&](Index /*output*/, WeightBlock& block, Index offset) {
-    block.mean = weights.segment(offset, block.size());
-  });
+  const IndexList first = offsets();
+  for (Index k = 0; k < outputs(); ++k)
+    blocks[k].mean = weights.segment(first[k], blocks[k].size());
 }
 
-// A solver's guess can overshoot to where the likelihood is flat, or overflows. Shrinks it while
-// that gains. The last Hessian suits neither such a guess, nor a first one.
-double LaplacePosterior::start(Context& context, const Vector& ridge, Vector& weights) {
+// Moves to a solver's guess at the weights, leaves a Hessian that suits them, and returns the slope
+// of the log likelihood there. A guess can overshoot to where the likelihood is flat, or overflows.
+// It is then shrunk while that gains.
+Vector LaplacePosterior::start(Context& context, Vector& weights) {
+  if (formed()) {
+    context.parallel_for(outputs(), 1,
+                         [&](Index k, Index /*one*/) { blocks[k].factorize(context); });
+    join(context);
+  }
   const double previous = log_likelihood;
-  const bool first = latent_.isZero(0) && !weights.isZero(0);
+  const bool suited = formed() && (!latent_.isZero(0) || weights.isZero(0));
   const Vector latent = latent_.col(0).head(guards_.size());
   const Vector gradient = gradient_.col(0).head(guards_.size());
-  latent_values(context, weights, latent_);
-  double height = log_posterior(context, latent_, ridge, weights);
+  anchor_.setZero();
+  Vector slope = move(context, weights);
   if (!(log_likelihood > previous - kHarm)) raise_guards(latent, gradient);
-  if (log_likelihood > kOvershoot * previous) {
-    if (first) linearize(context);
-    return height;
+  const bool overshot = !(log_likelihood > kOvershoot * previous);
+  if (overshot) slope = shrink(context, weights);
+  if (overshot || !suited) {
+    linearize(context);
+    join(context);
   }
+  return slope;
+}
+
+// Halves the present weights while that gains, and returns the slope of the log likelihood there.
+Vector LaplacePosterior::shrink(Context& context, Vector& weights) {
+  const Vector ridge = gather(&WeightBlock::ridge);
+  double height = log_likelihood - ridge.dot(weights.cwiseAbs2()) / 2;
   for (int halving = 0; halving < kMostHalvings; ++halving) {
-    const double halved = log_posterior(context, latent_ / 2, ridge, weights / 2);
-    if (halved <= height && std::isfinite(height)) break;
-    height = halved;
-    latent_ /= 2;
-    weights /= 2;
+    const Vector half = weights / 2;
+    move(context, half);
+    const double reached = log_likelihood - ridge.dot(half.cwiseAbs2()) / 2;
+    if (reached <= height && std::isfinite(height)) break;
+    height = reached;
+    weights = half;
   }
-  height = log_posterior(context, latent_, ridge, weights);
-  linearize(context);
-  return height;
+  return move(context, weights);
 }
 
 // Where counts are 0 the latent value falls until they have no curvature. The Gaussian then thinks
@@ -175,69 +199,116 @@ void LaplacePosterior::raise_guards(const Vector& latent, const Vector& gradient
   }
 }
 
-void LaplacePosterior::set_guarded(Context& context, bool guarded) {
-  if (!response.likelihood().lopsided()) return;
-  guards_ = guarded ? Vector(kFirstGuard * response.weights()) : Vector();
-  update(context, guarded ? kRoughMode : kExactMode);
+bool LaplacePosterior::set_guarded(bool guarded) {
+  const bool lopsided = response.likelihood().lopsided();
+  if (guarded == guarded_ || (!lopsided && outputs() == 1)) return false;
+  guarded_ = guarded;
+  guards_ = guarded && lopsided ? Vector(kFirstGuard * response.weights()) : Vector();
+  return true;
 }
 
-// Leaves the likelihood, its gradient and its curvature at `latent`.
-double LaplacePosterior::log_posterior(Context& context, const Matrix& latent, const Vector& ridge,
-                                       const Vector& weights) {
-  log_likelihood =
-      context.parallel_sum(design.rows(), kRowsPerTask, 0.0, [&](Index start, Index size) {
-        return response.likelihood().evaluate(
-            context, response.rows(start, size), latent.middleRows(start, size),
-            gradient_.middleRows(start, size), curvature.middleRows(start, size));
-      });
-  return log_likelihood - ridge.dot(weights.cwiseAbs2()) / 2;
+// Each of several latent functions moves as if the others stood still, so together they overshoot:
+// towards rows that are far from their class, and across rows that were predicted with certainty.
+void LaplacePosterior::guard_curvature() {
+  if (outputs() == 1) {
+    curvature = curvature.cwiseMax(guards_);
+    return;
+  }
+  for (Index k = 0; k < outputs(); ++k) {
+    const double least = kLeastCurvatureShare * curvature.col(k).sum() / response.weights().sum();
+    curvature.col(k) = curvature.col(k)
+                           .cwiseMax(gradient_.col(k).cwiseAbs() / kLongestPull)
+                           .cwiseMax(least * response.weights());
+  }
 }
 
-Vector LaplacePosterior::slope(Context& context, const Vector& ridge, const Vector& weights) {
-  Vector slope = -ridge.cwiseProduct(weights);
-  for_each_block(context, [&](Index k, const WeightBlock& block, Index offset) {
-    slope.segment(offset, block.size()) +=
-        block.columns.transposed_times(context, gradient_.col(k));
-  });
-  return slope;
+// Sets the latent values to the anchor's plus those of a `step` in the weights. Leaves the
+// likelihood, its gradient and its curvature there, and returns its slope by the weights. It is one
+// pass, so that each block of rows is read from memory, or evaluated, only once.
+Vector LaplacePosterior::move(Context& context, const Vector& step) {
+  const IndexList first = offsets();
+  const auto add_rows = [&](RowBlock rows, MatrixRef buffer, Vector& sums) {
+    const auto own = [&](Matrix& all) { return all.middleRows(rows.first, rows.count); };
+    own(latent_) = own(anchor_);
+    std::deque<ConstMatrixRef> values;
+    for (Index k = 0; k < outputs(); ++k) {
+      const ColumnSet& columns = blocks[k].columns;
+      values.emplace_back(
+          columns.values(context, rows, buffer.middleCols(first[k], columns.size())));
+      add_times(context, values[k], step.segment(first[k], columns.size()), own(latent_).col(k));
+    }
+    sums[step.size()] +=
+        response.likelihood().evaluate(context, response.rows(rows.first, rows.count), own(latent_),
+                                       own(gradient_), own(curvature));
+    for (Index k = 0; k < outputs(); ++k) {
+      add_transposed_times(context, values[k], own(gradient_).col(k),
+                           sums.segment(first[k], blocks[k].size()));
+    }
+  };
+  const Vector zero = Vector::Zero(step.size() + 1);  // The log likelihood is the last.
+  const Vector sums = design.sum_blocks(context, zero, step.size(), add_rows);
+  log_likelihood = sums[step.size()];
+  return sums.head(step.size());
 }
 
+// As a share of the step just taken.
 double LaplacePosterior::longest_step() const {
-  return kLongestShift * (1 + anchor_.cwiseAbs().maxCoeff()) / shift_.cwiseAbs().maxCoeff();
+  return kLongestShift * (1 + anchor_.cwiseAbs().maxCoeff()) /
+         (latent_ - anchor_).cwiseAbs().maxCoeff();
 }
 
-void LaplacePosterior::move_latent(Context& context, double size) {
-  context.parallel_for(design.rows(), kRowsPerSum, [&](Index start, Index count) {
-    latent_.middleRows(start, count) =
-        anchor_.middleRows(start, count) + size * shift_.middleRows(start, count);
-  });
-}
-
-void LaplacePosterior::latent_values(Context& context, const Vector& weights, Matrix& latent) {
-  for_each_block(context, [&](Index k, const WeightBlock& block, Index offset) {
-    block.columns.times(context, weights.segment(offset, block.size()), latent.col(k));
-  });
-}
-
-Vector LaplacePosterior::precondition(Context& context, const Vector& vector) {
+Vector LaplacePosterior::solve_blocks(const Vector& vector) const {
   Vector solution(vector.size());
-  for_each_block(context, [&](Index /*output*/, const WeightBlock& block, Index offset) {
-    solution.segment(offset, block.size()) =
-        block.factor.solve(vector.segment(offset, block.size()));
-  });
+  const IndexList first = offsets();
+  for (Index k = 0; k < outputs(); ++k) {
+    solution.segment(first[k], blocks[k].size()) =
+        blocks[k].factor.solve(vector.segment(first[k], blocks[k].size()));
+  }
   return solution;
+}
+
+// Block (j, k) off the diagonal is -Phi_j' diag(d_j d_k / weight) Phi_k: see
+// Likelihood::precisions().
+Cholesky LaplacePosterior::joint_factor(Context& context) const {
+  const IndexList first = offsets();
+  const Matrix precisions = response.likelihood().precisions(response.rows(), gradient_, curvature);
+  const Vector scales =
+      (response.weights().array() > 0).select(response.weights().cwiseInverse(), 0);
+  const auto add_rows = [&](RowBlock rows, MatrixRef buffer, Matrix& sum) {
+    for (Index k = 0; k < outputs(); ++k) {
+      MatrixRef own = buffer.middleCols(first[k], blocks[k].size());
+      own = precisions.col(k).segment(rows.first, rows.count).asDiagonal() *
+            blocks[k].columns.values(context, rows, own);
+    }
+    add_lower_product(context, {transposed(buffer), plain(buffer), -1, scales.data() + rows.first},
+                      sum);
+  };
+  const Matrix zero = Matrix::Zero(weight_count(), weight_count());
+  Matrix hessian = design.sum_blocks(context, zero, weight_count(), add_rows);
+  for (Index k = 0; k < outputs(); ++k) {
+    auto own = hessian.block(first[k], first[k], blocks[k].size(), blocks[k].size());
+    own = blocks[k].gram;
+    own.diagonal() += blocks[k].ridge;
+  }
+  return {context, std::move(hessian)};
+}
+
+// Where classes are separated, rounding can swamp the whole Hessian. The blocks then serve alone.
+void LaplacePosterior::join(Context& context) {
+  joint_.reset();
+  if (outputs() == 1 || weight_count() > kMostJointWeights) return;
+  try {
+    joint_ = joint_factor(context);
+  } catch (const NumericalError&) {
+    return;
+  }
 }
 
 // The Gaussian approximation at the current latent values.
 void LaplacePosterior::linearize(Context& context) {
-  auto guarded = curvature.col(0).head(guards_.size());
-  guarded = guarded.cwiseMax(guards_);
+  if (guarded_) guard_curvature();
   weighted_target = curvature.cwiseProduct(latent_) + gradient_;
-  for_each_block(context, [&](Index k, WeightBlock& block, Index /*offset*/) {
-    block.columns.moments(context, curvature.col(k), weighted_target.col(k), block.gram,
-                          block.projection);
-    block.factorize(context);
-  });
+  form_blocks(context);
 }
 
 }  // namespace bayeskern

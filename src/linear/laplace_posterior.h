@@ -1,5 +1,8 @@
 #pragma once
 
+#include <optional>
+
+#include "linalg/cholesky.h"
 #include "linear/posterior.h"
 
 namespace bayeskern {
@@ -15,30 +18,32 @@ class LaplacePosterior final : public Posterior {
 
   bool approximate() const override { return true; }
   void update(Context& context, double mode_tolerance) override;
-  void set_guarded(Context& context, bool guarded) override;
+  bool set_guarded(bool guarded) override;
+
+  // The factor of the whole Hessian of several latent functions (PRML 4.110), at the latest mode.
+  Cholesky joint_factor(Context& context) const;
 
  private:
-  template <typename Body>
-  void for_each_block(Context& context, const Body& body);
   Vector gather(Vector WeightBlock::*part) const;
+  IndexList offsets() const;
 
   void find_mode(Context& context, double tolerance);
-  double start(Context& context, const Vector& ridge, Vector& weights);
+  Vector start(Context& context, Vector& weights);
+  Vector shrink(Context& context, Vector& weights);
   void raise_guards(const Vector& latent, const Vector& gradient);
-  double log_posterior(Context& context, const Matrix& latent, const Vector& ridge,
-                       const Vector& weights);
-  Vector slope(Context& context, const Vector& ridge, const Vector& weights);
-  void latent_values(Context& context, const Vector& weights, Matrix& latent);
+  Vector move(Context& context, const Vector& step);
   double longest_step() const;
-  void move_latent(Context& context, double size);
-  Vector precondition(Context& context, const Vector& vector);
+  void join(Context& context);
+  Vector solve_blocks(const Vector& vector) const;
+  void guard_curvature();
   void linearize(Context& context);
 
   Matrix latent_;
   Matrix gradient_;
-  Matrix anchor_;  // The latent values where the present step began.
-  Matrix shift_;   // Of the latent values, along the present direction.
-  Vector guards_;  // Each row's least curvature. Empty unless the search is guarded.
+  Matrix anchor_;                  // The latent values where the present step began.
+  std::optional<Cholesky> joint_;  // Where it is worth its cost in finding the mode.
+  bool guarded_ = false;
+  Vector guards_;  // Each row's least curvature, while a lopsided likelihood is guarded.
 };
 
 }  // namespace bayeskern

@@ -2,7 +2,6 @@
 
 #include <cmath>
 #include <utility>
-#include <vector>
 
 #include "core/errors.h"
 #include "linalg/cholesky.h"
@@ -52,8 +51,7 @@ class Lasso {
         target_(factor.col(factor.cols() - 1)),
         rounding_(kRounding * target_.norm() * columns_.colwise().norm()),
         weights_(Vector::Zero(columns_.cols())),
-        signs_(Vector::Zero(columns_.cols())),
-        gram_(columns_.cols()) {}
+        signs_(Vector::Zero(columns_.cols())) {}
 
   const Vector& solve(Context& context, double lambda) {
     for (Index count = 0; count < kLeastSteps + kStepsPerColumn * weights_.size(); ++count) {
@@ -72,22 +70,27 @@ class Lasso {
   static constexpr Index kLeastSteps = 1000;
   static constexpr Index kStepsPerColumn = 100;
 
-  // The correlation of each column with the residual.
-  Vector correlations(Context& context) const {
+  // Columns whose correlation was this share of the largest are the likely ones to enter next.
+  static constexpr double kWatchedShare = 0.85;
+
+  Vector residual() const {
     Vector residual = target_;
     for (const Index j : active_) residual -= weights_[j] * columns_.col(j);
-    Vector result = Vector::Zero(columns_.cols());
-    add_transposed_times(context, columns_, residual, result);
+    return residual;
+  }
+
+  Vector products(IndexSpan columns, const ConstVectorRef& vector) const {
+    Vector result(columns.size());
+    for (Index k = 0; k < columns.size(); ++k) result[k] = columns_.col(columns[k]).dot(vector);
     return result;
   }
 
   // A Newton step that stops where a weight reaches 0, and drops it. Returns whether it was whole.
   bool step(Context& context, double lambda) {
-    Matrix hessian(length(active_), length(active_));
-    for (Index k = 0; k < hessian.cols(); ++k) hessian.col(k) = select(gram_[active_[k]], active_);
+    Matrix hessian = gram_;
     hessian.diagonal() *= 1 + kLeastRidge;
-    const Vector slope = correlations(context) - lambda * signs_;
-    const Vector move = Cholesky(context, std::move(hessian)).solve(select(slope, active_));
+    const Vector slope = products(active_, residual()) - lambda * select(signs_, active_);
+    const Vector move = Cholesky(context, std::move(hessian)).solve(slope);
 
     double size = 1;
     Index blocked = -1;
@@ -100,37 +103,56 @@ class Lasso {
     for (Index k = 0; k < move.size(); ++k) weights_[active_[k]] += size * move[k];
     if (blocked < 0) return true;
     weights_[active_[blocked]] = signs_[active_[blocked]] = 0;
-    active_.erase(active_.begin() + blocked);
+    IndexList kept = index_range(length(active_));
+    kept.erase(kept.begin() + blocked);
+    active_ = select(active_, kept);
+    gram_ = select_lower(gram_, kept);
     return false;
   }
 
-  // Activates the column whose correlation most exceeds lambda. Returns whether there was one.
+  // Activates a column whose correlation with the residual exceeds lambda, and returns whether
+  // there was one. All the columns are read only when no watched one does.
   bool admit(Context& context, double lambda) {
-    const Vector slope = correlations(context);
+    const Vector errors = residual();
+    if (admit_watched(products(watched_, errors), lambda)) return true;
+    if (columns_.cols() == 0) return false;
+    Vector slopes = Vector::Zero(columns_.cols());
+    add_transposed_times(context, columns_, errors, slopes);
+    const double least =
+        kWatchedShare * std::max(lambda, (slopes.cwiseAbs() - rounding_).maxCoeff());
+    watched_.clear();
+    for (Index j = 0; j < slopes.size(); ++j) {
+      if (std::abs(slopes[j]) - rounding_[j] > least) watched_.push_back(j);
+    }
+    return admit_watched(select(slopes, watched_), lambda);
+  }
+
+  bool admit_watched(const Vector& slopes, double lambda) {
     Index best = -1;
     double most = (1 + kTie) * lambda;
-    for (Index j = 0; j < slope.size(); ++j) {
-      if (signs_[j] != 0 || std::abs(slope[j]) - rounding_[j] <= most) continue;
-      most = std::abs(slope[j]) - rounding_[j];
-      best = j;
+    for (Index k = 0; k < slopes.size(); ++k) {
+      const double size = std::abs(slopes[k]) - rounding_[watched_[k]];
+      if (signs_[watched_[k]] != 0 || size <= most) continue;
+      most = size;
+      best = k;
     }
     if (best < 0) return false;
-    active_.push_back(best);
-    signs_[best] = std::copysign(1.0, slope[best]);
-    if (gram_[best].size() == 0) {
-      gram_[best].setZero(slope.size());
-      add_transposed_times(context, columns_, columns_.col(best), gram_[best]);
-    }
+    const Index column = watched_[best];
+    active_.push_back(column);
+    signs_[column] = std::copysign(1.0, slopes[best]);
+    gram_.conservativeResizeLike(Matrix::Zero(length(active_), length(active_)));
+    gram_.bottomRows(1) = products(active_, columns_.col(column)).transpose();
     return true;
   }
 
-  Matrix columns_;
+  ConstMatrixRef columns_;
   Vector target_;
   Vector rounding_;  // In each correlation.
   Vector weights_;
   Vector signs_;
   IndexList active_;
-  std::vector<Vector> gram_;  // Columns of the Gram matrix, made when first needed.
+  IndexList watched_;
+  Matrix gram_;  // Of the active columns, lower triangle.
 };
 
 }  // namespace

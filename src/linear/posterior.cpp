@@ -30,6 +30,18 @@ Start Posterior::as_start() const {
   return start;
 }
 
+void Posterior::form_blocks(Context& context) {
+  context.parallel_for(outputs(), 1, [&](Index k, Index /*one*/) {
+    WeightBlock& block = blocks[k];
+    block.gram.resize(block.size(), block.size());
+    block.projection.resize(block.size());
+    block.columns.moments(context, curvature.col(k), weighted_target.col(k), block.gram,
+                          block.projection);
+    block.factorize(context);
+  });
+  formed_ = true;
+}
+
 void Posterior::set_evidence(double log_likelihood_at_mode) {
   log_likelihood = log_likelihood_at_mode;
   log_evidence = log_likelihood;
@@ -53,10 +65,12 @@ std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design
     const Index size = length(prior.columns);
     require(prior.alpha.size() == size && prior.mean.size() == size,
             "Each column needs one precision and one weight.");
-    posterior->widen(context, k, prior.columns);
-    posterior->blocks[k].keep(context, index_range(size), prior.alpha / start.noise_precision,
-                              prior.mean);
+    WeightBlock& block = posterior->blocks[k];
+    block.columns.append(context, prior.columns);
+    block.ridge = prior.alpha / start.noise_precision;
+    block.mean = prior.mean;
   }
+  posterior->set_guarded(start.guarded);
   posterior->update(context, mode_tolerance);
   return posterior;
 }

@@ -22,6 +22,7 @@ struct BlockPrior {
 struct Start {
   std::vector<BlockPrior> blocks;  // One for each latent function.
   double noise_precision = 1;
+  bool guarded = false;  // See Posterior::set_guarded().
 
   bool empty() const {
     return std::all_of(blocks.begin(), blocks.end(),
@@ -52,9 +53,9 @@ class Posterior {
   // Does the target move when the prior does?
   virtual bool approximate() const = 0;
 
-  // While a search is guarded, rows that a move has harmed count against the next moves, even if
-  // they have no curvature at the mode. Once it is not, the posterior is the plain one again.
-  virtual void set_guarded(Context& /*context*/, bool /*guarded*/) {}
+  // While a search is guarded, rows count against a move that could harm them, even if they have no
+  // curvature at the mode. Returns whether this changed anything, which update() must then follow.
+  virtual bool set_guarded(bool /*guarded*/) { return false; }
 
   // Adds columns to a block, which must then be told what to keep().
   void widen(Context& context, Index output, IndexSpan columns) {
@@ -80,7 +81,14 @@ class Posterior {
   double log_evidence = 0;
 
  protected:
+  // Computes every block's gram, projection and factor from the curvature and the target.
+  void form_blocks(Context& context);
+  bool formed() const { return formed_; }
+
   void set_evidence(double log_likelihood_at_mode);
+
+ private:
+  bool formed_ = false;
 };
 
 std::unique_ptr<Posterior> make_posterior(Context& context, const Design& design,

@@ -87,25 +87,22 @@ std::vector<IndexList> rank(Context& context, const Posterior& posterior, IndexS
 Overlap overlap(Context& context, const ColumnSet& model, const ConstVectorRef& weights,
                 IndexSpan candidates) {
   Overlap result{Matrix::Zero(candidates.size(), model.size()), Vector::Zero(candidates.size())};
-  model.for_each_slab(context, [&](Index first_row, const ConstMatrixRef& slab) {
-    context.parallel_for(
-        candidates.size(), Design::kBlockColumns / 2, [&](Index start, Index count) {
-          Matrix buffer(Design::kBlockRows, count);
-          for (Index row = 0; row < slab.rows(); row += Design::kBlockRows) {
-            const Index height = std::min(Design::kBlockRows, slab.rows() - row);
-            const ConstVectorRef row_weights = weights.segment(first_row + row, height);
-            MatrixRef block = buffer.topRows(height);
-            model.design().fill(context, first_row + row, candidates.segment(start, count), block);
-            add_product(
-                context,
-                {transposed(block), plain(slab.middleRows(row, height)), 1, row_weights.data()},
-                result.cross.middleRows(start, count));
-            block = block.cwiseAbs2();
-            add_transposed_times(context, block, row_weights,
-                                 result.squared_norms.segment(start, count));
-          }
-        });
-  });
+  const Design& design = model.design();
+  Matrix buffer(Design::kBlockRows, model.size());
+  for (Index number = 0; number < design.blocks(); ++number) {
+    const RowBlock rows = design.block(number);
+    const ConstMatrixRef inside = model.values(context, rows, buffer.topRows(rows.count));
+    const ConstVectorRef row_weights = weights.segment(rows.first, rows.count);
+    context.parallel_for(candidates.size(), Design::kBlockColumns, [&](Index start, Index count) {
+      Matrix outside(rows.count, count);
+      design.fill(context, rows.first, candidates.segment(start, count), outside);
+      add_product(context, {transposed(outside), plain(inside), 1, row_weights.data()},
+                  result.cross.middleRows(start, count));
+      outside = outside.cwiseAbs2();
+      add_transposed_times(context, outside, row_weights,
+                           result.squared_norms.segment(start, count));
+    });
+  }
   require_finite(result.squared_norms.sum());
   return result;
 }

@@ -24,18 +24,23 @@ class Search {
         random_(posterior_.design.rows()),
         order_(settings.sampled) {
     random_.shuffle(order_);
-    posterior_.set_guarded(context, true);
+    guard(true, Posterior::kRoughMode);
   }
 
-  // Offers fresh samples of candidates, ranked by a sketch, until rounds gain little.
+  // Offers fresh samples of candidates, ranked by a sketch, until rounds gain little. A small model
+  // then tries to escape, since it may only have stalled.
   void explore(double haste) {
-    stepper_.allow_escapes(true);
+    stepper_.allow_escapes(posterior_.weight_count() == 0);
+    solution_.converged = false;
     for (int slow_rounds = 0; slow_rounds < tuning::kSlowRounds && has_iterations();) {
-      const double before = posterior_.log_evidence;
+      const double before = stepper_.charged_evidence();
+      const double earlier_score = score();
       offer_sample(
           std::max(tuning::kExploringMode, worthwhile_gain() / tuning::kModeErrorsPerGain));
-      if (posterior_.log_evidence - before < haste * worthwhile_gain()) {
-        ++slow_rounds;
+      const bool hopeless = is_hopeless(earlier_score);
+      if (hopeless && is_large()) break;
+      if (hopeless || stepper_.charged_evidence() - before < haste * worthwhile_gain()) {
+        solution_.converged = ++slow_rounds == tuning::kSlowRounds && !hopeless;
         stepper_.allow_escapes(true);
       }
     }
@@ -55,13 +60,15 @@ class Search {
   }
 
   void finish() {
+    // Several latent functions are guarded only for speed, which must not move their optimum.
+    if (posterior_.outputs() > 1) guard(false, Posterior::kRoughMode);
     solution_.converged = settings_.exhaustive ? exhaust() : settle();
     if (!solution_.converged) posterior_.update(context_, Posterior::kExactMode);
   }
 
   // Goes back to the best model if the search has collapsed. Nothing may follow this.
   void recover() {
-    posterior_.set_guarded(context_, false);
+    if (!settings_.rough) guard(false, Posterior::kExactMode);
     if (const std::optional<Start> best = stepper_.before_collapse()) {
       solution_.posterior = make_posterior(context_, posterior_.design, posterior_.response, *best,
                                            Posterior::kExactMode);
@@ -71,7 +78,28 @@ class Search {
   }
 
  private:
+  void guard(bool guarded, double mode_tolerance) {
+    if (posterior_.set_guarded(guarded)) posterior_.update(context_, mode_tolerance);
+  }
+
   bool has_iterations() const { return length(solution_.trace) < settings_.max_iterations; }
+
+  double score() const {
+    return posterior_.log_evidence -
+           settings_.weight_price * static_cast<double>(posterior_.weight_count());
+  }
+
+  bool is_large() const {
+    return posterior_.weight_count() > tuning::kLargestStall * posterior_.outputs();
+  }
+
+  bool is_hopeless(double earlier_score) {
+    if (!settings_.rival) return false;
+    best_score_ = std::max(best_score_, score());
+    const bool own = std::isinf(*settings_.rival) && is_large();
+    return tuning::best_prospect(score(), score() - earlier_score) <
+           (own ? best_score_ : *settings_.rival);
+  }
 
   double worthwhile_gain() const {
     auto rows = static_cast<double>(posterior_.design.rows());
@@ -151,6 +179,7 @@ class Search {
   Random random_;
   IndexList order_;
   Index drawn_ = 0;
+  double best_score_ = -HUGE_VAL;
 };
 
 // A start from a search on a random part of the rows, which may itself start that way.
@@ -164,12 +193,15 @@ Start coarse_start(Context& context, const Design& design, const Response& respo
   const Design fewer = design.on_rows(rows);
   const Response observed = response.on_rows(rows);
   SolverSettings thinned = settings;
+  thinned.rough = true;
+  thinned.rival.reset();  // It is the score of all the rows.
   if (!settings.own_columns.empty()) {
     thinned.own_columns.clear();
     for (const Index row : rows) thinned.own_columns.push_back(settings.own_columns[row]);
   }
   start = coarse_start(context, fewer, observed, thinned, std::move(start));
-  Solution solution{make_posterior(context, fewer, observed, start, Posterior::kRoughMode)};
+  start.guarded = true;
+  Solution solution{make_posterior(context, fewer, observed, start, tuning::kExploringMode)};
   Search search(context, thinned, solution);
   search.explore(tuning::kCoarseHaste);
   search.recover();
@@ -181,13 +213,14 @@ Start coarse_start(Context& context, const Design& design, const Response& respo
 Solution solve_sequentially(Context& context, const Design& design, const Response& response,
                             const SolverSettings& settings, Start start) {
   if (start.empty()) start = coarse_start(context, design, response, settings, std::move(start));
-  Solution solution{make_posterior(context, design, response, start, Posterior::kRoughMode)};
+  start.guarded = true;
+  Solution solution{make_posterior(context, design, response, start, tuning::kExploringMode)};
   Search search(context, settings, solution);
   if (settings.nearly_solved) {
     search.revise();
   } else {
     search.explore(1);
-    search.finish();
+    if (settings.exhaustive || !settings.rough) search.finish();
   }
   search.recover();
   return solution;

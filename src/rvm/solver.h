@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "core/types.h"
@@ -27,6 +28,14 @@ struct SolverSettings {
   bool exhaustive = true;
   // Is the start the solution to almost the same problem? The search is then brief.
   bool nearly_solved = false;
+  // Will the result only be compared with others, or be fitted again? Unless it is exhaustive, its
+  // precisions and its mode then stay rough.
+  bool rough = false;
+  // A search with a `rival` gives up, unconverged, once its score will clearly end below that. The
+  // score is the evidence less `weight_price` for each weight. Where the rival is -infinity, a
+  // large model has its own best score for one: below that, its new columns only fit the noise.
+  std::optional<double> rival;
+  double weight_price = 0;
   double tolerance = 0.01;
   Index max_iterations = 1000;
   double memory_limit = 8e9;  // In bytes.

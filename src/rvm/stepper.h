@@ -26,12 +26,14 @@ class Stepper {
   // From now on each latent function also tries to escape(), until that fails.
   void allow_escapes(bool allowed) { escaping_.assign(escaping_.size(), allowed ? 1 : 0); }
 
+  // The log evidence, less what the columns pay for their places.
+  double charged_evidence() const;
+
   // The best model so far, if the present one has collapsed from it.
   std::optional<Start> before_collapse() const;
 
  private:
   bool advance_block(Index output, IndexSpan ranked);
-  double charged_evidence() const;
   void remember_if_best();
 
   Context& context_;

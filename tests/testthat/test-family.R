@@ -131,8 +131,9 @@ for (name in names(family_table)) {
     expect_close(at$slope, slope, 1e-6)
     second <- latent_differences(part("slope"), latent)
     expect_close(at$clipped - at$curvature, second, 1e-6)
+    skew <- call_core(cpp_likelihood_skew, case$response, latent)
     expect_lt(
-      max(abs(at$skew - latent_differences(part("curvature"), latent))), 1e-6
+      max(abs(skew - latent_differences(part("curvature"), latent))), 1e-6
     )
     expect_true(all(at$curvature >= 0))
   })

@@ -38,7 +38,9 @@ test_that("growth does not stall under a wide kernel", {
 
 test_that("a walk keeps its best step and stops when told", {
   scores <- c(1, 3, 2, 2.5, 9)
-  step <- function(trial) list(at = trial$at + 1, score = scores[trial$at + 1])
+  step <- function(trial, best) {
+    list(at = trial$at + 1, score = scores[trial$at + 1])
+  }
   walk <- function(patience) {
     done <- function(trial, misses, deficit) misses >= patience
     walk_ladder(list(at = 1, score = 1), step, 4, done)$at
@@ -49,7 +51,7 @@ test_that("a walk keeps its best step and stops when told", {
 
 test_that("an empty narrow model does not hide the wider kernels", {
   # By rung: the start overfits, narrower ones see nothing, a wider one is best.
-  solve <- function(design, start = NULL) {
+  solve <- function(design, start = NULL, rival = NULL) {
     rung <- round(2 * log2(kernel_parameters(design$kernel)$value[[1]]))
     size <- if (rung < -3) 1 else 20
     score <- if (rung < -3) -10 else -5 - 3 * abs(rung - 4)
@@ -57,8 +59,8 @@ test_that("an empty narrow model does not hide the wider kernels", {
     list(design = design, solution = list(blocks = blocks), score = score)
   }
   trials <- list(problem = list(rows = 1:1000), charging = FALSE, solve = solve)
-  start <- solve(list(kernel = prepare_kernel(kern_rbf(1), matrix(0))))
-  expect_identical(search_width(trials, start, c(TRUE, FALSE), TRUE)$score, -5)
+  start <- solve(list(kernel = prepare_kernel(kern_rbf(learn(1)), matrix(0))))
+  expect_identical(search_width(trials, start, TRUE)$score, -5)
 })
 
 test_that("a width at which the weights overflow is only a failed trial", {

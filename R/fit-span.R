@@ -1,0 +1,121 @@
+# The error bars of a fit that has a `span` (see linear-span.R). Its blocks have
+# the means of all the weights, but a `root` only of those in the span. Beyond
+# it, a weight is its block's vector `rest` times some independent normals that
+# the blocks share.
+
+# Rows are predicted in batches with about this many values of the design.
+most_batch_values <- 2^22
+
+#' Do some blocks have their roots in a span?
+#'
+#' @param blocks List of blocks.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_rest <- function(blocks) !is.null(blocks[[1]]$rest)
+
+#' The covariance of such a fit's latent functions at some inputs
+#'
+#' @param fit A `bayeskern_fit` with a `span`.
+#' @param x Double matrix of encoded inputs.
+#' @return A double array, by input and two functions.
+#' @noRd
+spanned_covariance <- function(fit, x) {
+  blocks <- fit$blocks
+  covariance <- array(0, c(nrow(x), length(blocks), length(blocks)))
+  size <- ceiling(most_batch_values / standing_count(fit$design))
+  for (rows in split(seq_len(nrow(x)), (seq_len(nrow(x)) - 1) %/% size)) {
+    features <- design_matrix(fit$design, take_rows(x, rows))
+    beyond <- rowSums(beyond_span(fit$span, features)^2)
+    roots <- lapply(blocks, `[[`, "root")
+    roots <- lapply(roots, matrix_product, left = in_span(fit$span, features))
+    for (j in seq_along(blocks)) {
+      for (k in seq_len(j)) {
+        covariance[rows, j, k] <- covariance[rows, k, j] <-
+          rowSums(roots[[j]] * roots[[k]]) +
+          beyond * sum(blocks[[j]]$rest * blocks[[k]]$rest)
+      }
+    }
+  }
+  covariance
+}
+
+#' Roots of the covariance of some combinations of such a fit's weights
+#'
+#' @inheritParams spanned_covariance
+#' @param features Double matrix with a row for each combination.
+#' @return A list with a double matrix for each block.
+#' @noRd
+spanned_roots <- function(fit, features) {
+  within <- in_span(fit$span, features)
+  beyond <- beyond_span(fit$span, features)
+  lapply(fit$blocks, function(block) {
+    cbind(matrix_product(within, block$root), t(block$rest) %x% beyond)
+  })
+}
+
+#' A fit's blocks, with roots for all their weights
+#'
+#' @param fit A `bayeskern_fit` with `blocks`.
+#' @return A list of blocks.
+#' @noRd
+whole_blocks <- function(fit) {
+  if (!has_rest(fit$blocks)) {
+    return(fit$blocks)
+  }
+  count <- as.double(standing_count(fit$design))
+  weights <- count * length(fit$blocks)
+  check_memory(
+    5 * weights^2, sprintf("The covariance of %.0f weights", weights),
+    "{.fn tidy}, {.fn confint} and {.fn draw_weights} do without it."
+  )
+  roots <- spanned_roots(fit, diag(count))
+  Map(replace, fit$blocks, "root", lapply(roots, list))
+}
+
+#' The standard errors of a fit's coefficients
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return A double vector, in the order of `coef()`.
+#' @noRd
+standard_errors <- function(fit) {
+  fit <- check_fit(fit)
+  if (!has_rest(fit$blocks)) {
+    return(sqrt(diag(vcov(fit))))
+  }
+  span <- fit$span
+  units <- fit$design$units %||% list(centre = 0, spread = 1)
+  beyond <- double(standing_count(fit$design))
+  beyond[span$shared] <- pmax(1 - rowSums(span$directions^2), 0)
+  beyond <- beyond / units$spread^2
+  if (fit$design$intercept) {
+    # The intercept is the function where every input is 0.
+    origin <- replace(0 * beyond - units$centre / units$spread, 1, 1)
+    beyond[1] <- sum(beyond_span(span, t(origin))^2)
+  }
+  unlist(lapply(fit$blocks, function(block) {
+    root <- as_coefficients(fit$design, from_span(span, block$root))
+    sqrt(rowSums(root^2) + sum(block$rest^2) * beyond)
+  }))
+}
+
+#' Draw the errors of such a fit's coefficients
+#'
+#' @inheritParams spanned_covariance
+#' @param count Integer. How many draws.
+#' @return A double matrix with a column for each draw.
+#' @noRd
+spanned_errors <- function(fit, count) {
+  normals <- function(size) matrix(stats::rnorm(size * count), size, count)
+  first <- fit$blocks[[1]]
+  check_draws(4 * weight_count(fit), count)
+  within <- normals(ncol(first$root))
+  beyond <- lapply(first$rest, function(unused) {
+    t(beyond_span(fit$span, t(normals(length(first$mean)))))
+  })
+  blocks <- lapply(fit$blocks, function(block) {
+    rest <- Reduce(`+`, Map(`*`, block$rest, beyond))
+    block$root <- from_span(fit$span, block$root %*% within) + rest
+    block
+  })
+  stack_blocks(fit, blocks, "root")
+}

@@ -1,0 +1,108 @@
+# Under Gaussian noise, rows with equal inputs say no more about the function
+# than their weighted mean does. Their scatter about it speaks only of the
+# noise. So a process is exact, and much cheaper, on one *pooled* row for each
+# input. Under other families, inducing inputs at all the inputs lose nothing.
+
+# Inputs are replicated if they have this many rows on average. Pooling pays
+# from the first number of rows, and inducing inputs from the second.
+least_replicates <- 2
+least_pooled_rows <- 200
+least_induced_rows <- 2000
+
+#' Has a problem many rows, and far fewer inputs?
+#'
+#' @param problem List from `new_problem()`.
+#' @param least Number. How many rows are many.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_replicated <- function(problem, least) {
+  rows <- length(problem$rows)
+  rows > least && rows >= least_replicates * sum(!duplicated(problem$group))
+}
+
+#' Does a process pool the rows of a problem?
+#'
+#' @param process List. A process.
+#' @inheritParams is_replicated
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_pooled <- function(process, problem) {
+  problem$response$family$conjugate && !is_sparse(process) &&
+    !identical(noise_level(process), 0) &&
+    is_replicated(problem, least_pooled_rows)
+}
+
+#' The rows on which a dense process is conditioned
+#'
+#' @inheritParams is_pooled
+#' @return A list: their inputs `x`, their `rows` of the training data, and the
+#'   `weights` of their squared errors, with nothing discounted.
+#' @noRd
+conditioned_rows <- function(process, problem) {
+  weights <- full_weights(problem)
+  if (!is_pooled(process, problem)) {
+    return(list(x = problem$x, rows = problem$rows, weights = weights))
+  }
+  first <- which(!duplicated(problem$group))
+  list(
+    x = take_rows(problem$x, first), rows = problem$rows[first],
+    weights = c(rowsum(weights, problem$group, reorder = FALSE))
+  )
+}
+
+#' The inputs on which a process's posterior is centred
+#'
+#' @inheritParams is_pooled
+#' @return A double matrix of encoded inputs.
+#' @noRd
+process_centres <- function(process, problem) {
+  process[["inducing"]] %||% conditioned_rows(process, problem)$x
+}
+
+#' Condition a process on the pooled rows of a problem
+#'
+#' @inheritParams infer_process
+#' @return The result of `infer_process()`, with the evidence of all the rows.
+#' @noRd
+infer_pooled <- function(process, problem, wanted, start) {
+  response <- problem$response
+  group <- renumber(match(problem$group, problem$group))
+  first <- !duplicated(group)
+  weights <- error_weights(response)
+  # Differences from a row of the group keep the digits of a small scatter.
+  shifts <- response$y - response$y[first][group]
+  sums <- unname(rowsum(cbind(weights, weights * shifts), group))
+  means <- sums[, 2] / sums[, 1]
+  pooled <- list(
+    y = response$y[first] + means, weights = rep(1, nrow(sums)),
+    precision = sums[, 1], family = response$family
+  )
+  x <- take_rows(problem$x, first)
+  result <- infer_rows(process, x, pooled, wanted, start)
+
+  scatter <- sum(weights * (shifts - means[group])^2)
+  freedom <- sum(response$weights) - nrow(sums)
+  variance <- noise_level(process)^2
+  rest <- gaussian_log_likelihood(scatter, freedom, variance) +
+    log_precision(response) - log_precision(pooled)
+  result$log_evidence <- result$log_evidence + rest
+  result$log_likelihood <- result$log_likelihood + rest
+  result$family_gradient <- result$family_gradient + scatter / variance - freedom
+  result
+}
+
+#' The inducing inputs of a process: the user's, or else all replicated ones
+#'
+#' @inheritParams is_replicated
+#' @param settings List with the `inducing` and `inference` of
+#'   `gaussian_process()`.
+#' @return A value for `inducing`.
+#' @noRd
+default_inducing <- function(problem, settings) {
+  free <- is.null(settings$inducing) && !problem$response$family$conjugate &&
+    identical(settings$inference %||% "variational", "variational")
+  if (free && is_replicated(problem, least_induced_rows)) {
+    return(max(problem$group))
+  }
+  settings$inducing
+}

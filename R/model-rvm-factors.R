@@ -1,0 +1,91 @@
+# Under one lengthscale, rows of different levels are far apart. A factor with
+# many levels then splits the rows into small groups, and each group needs
+# vectors of its own even if the factor has no effect. So an RVM is first fitted
+# without such factors, and takes only those that its residuals ask for.
+
+# Each row is compared with at most this many others of its level.
+most_level_partners <- 8
+
+#' Learn an RVM with only those of its coded factors that it needs
+#'
+#' @param job List from `prepare_rvm()`.
+#' @param learn Function of a design that gives the result of `learn_rvm()`.
+#' @return Such a result. Its kernel's `columns` leave out the other factors.
+#' @noRd
+learn_with_needed_factors <- function(job, learn) {
+  kernel <- job$design$kernel
+  problem <- job$problem
+  if (!may_drop_factors(kernel, problem, job$search)) {
+    return(learn(job$design))
+  }
+  blueprint <- job$training$blueprint
+  inputs <- input_layout(problem$x, blueprint)$input
+  without <- function(places) {
+    kernel$columns <- unique(inputs[setdiff(kernel$places, places)])
+    kernel <- prepare_kernel(kernel, problem$x, blueprint)
+    replace(job$design, "kernel", list(kernel))
+  }
+  factors <- utils::tail(kernel$places, kernel$coded)
+  plain <- learn(without(factors))
+  idle <- factors[level_agreements(problem, plain, factors) < least_agreement]
+  if (length(idle) == length(factors)) {
+    return(plain)
+  }
+  full <- learn(if (length(idle) > 0) without(idle) else job$design)
+  if (charged(full$solution) > charged(plain$solution)) full else plain
+}
+
+#' Is a kernel learned on many rows, with coded factors beside other inputs?
+#'
+#' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
+#' @inheritParams learn_rvm
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+may_drop_factors <- function(kernel, problem, control) {
+  isTRUE(kernel$coded < length(kernel$places)) && any(learned_widths(kernel)) &&
+    !is_uncharged(problem, control) &&
+    length(problem$rows) > most_judged_rows
+}
+
+#' How strongly the residuals of rows with the same level agree
+#'
+#' A level may shift all its rows, or bend the function. So the products of
+#' residuals are summed as they are, and also by how close the two rows lie.
+#'
+#' @param problem List from `new_problem()`.
+#' @param learned List from `learn_rvm()`, without the factors.
+#' @param factors Integer vector. Their columns of the inputs.
+#' @return A double vector with the larger sum of each, in standard errors.
+#' @noRd
+level_agreements <- function(problem, learned, factors) {
+  solution <- learned$solution
+  latent <- solution_latent(problem, learned$design, solution)
+  residuals <- working_residuals(problem, solution$parameters, latent)
+  residuals <- residuals / max(abs(residuals), .Machine$double.xmin)
+  x <- problem$x
+  kernel <- with_starting_values(without_starts(learned$design$kernel), x)
+  vapply(factors, function(place) {
+    pairs <- level_pairs(x[, place])
+    sides <- function(values) lapply(pairs, take_rows, value = values)
+    products <- rowSums(do.call(`*`, unname(sides(residuals))))
+    bound <- do.call(bind_kernel, c(list(kernel), sides(x)))
+    closeness <- call_core(cpp_kernel_diagonal, as_sources(list(bound)))
+    terms <- cbind(products, closeness * products)
+    max(colSums(terms) / sqrt(colSums(terms^2)), 0, na.rm = TRUE)
+  }, 0)
+}
+
+#' Pairs of rows that have the same level
+#'
+#' @param codes Double vector with the code of each row's level.
+#' @return A list of two integer vectors, `left` and `right`.
+#' @noRd
+level_pairs <- function(codes) {
+  shuffled <- private_sample(length(codes))
+  sorted <- shuffled[order(codes[shuffled])]
+  left <- rep(sorted, most_level_partners)
+  lags <- rep(seq_len(most_level_partners), each = length(codes))
+  right <- sorted[seq_along(sorted) + lags]
+  same <- which(codes[left] == codes[right])
+  list(left = left[same], right = right[same])
+}
