@@ -53,6 +53,7 @@ solve_with_charges <- function(problem, design, control, candidates, start) {
     count, if (is.null(start)) min(count / 2, rows / 10) else kept(start)
   )
   solution <- solve_rvm(problem, design, control, candidates, start)
+  control$nearly_solved <- NULL
   may_interpolate <- all(
     length(candidates) > 0, any(problem$response$family$learned),
     weight_count(solution) > interpolating_share * rows

@@ -77,6 +77,9 @@ learn_kernel <- function(problem, design, control, scout) {
     if (identical(best$response, problem$response) &&
       control$algorithm == "sequential") {
       trace <- best$solution$trace
+      control$nearly_solved <- identical(control$candidates, "auto") &&
+        length(candidates) > most_scanned_candidates &&
+        !is_uncharged(problem, control)
     }
   }
   control$max_iterations <- control$max_iterations - length(trace$weights)

@@ -27,12 +27,11 @@ first_rung <- function(trials, design) {
     !is.null(design$kernel$coded)) {
     design <- stretched(design, many_columns_stretch)
   }
-  for (count in seq_len(most_trials[["first"]])) {
-    trial <- trials$solve(design, rival = -Inf)
+  for (factor in 2^(seq_len(most_trials[["first"]]) - 1)) {
+    trial <- trials$solve(stretched(design, factor), rival = -Inf)
     if (trial$solution$converged) {
       return(trial)
     }
-    design <- stretched(design, 2)
   }
   trials$solve(design)
 }

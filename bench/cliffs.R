@@ -14,19 +14,20 @@ simulator_rows <- function(count, noise_sd = 0) {
   rows
 }
 
-#' Rows of a curve in `x`, beside a factor of 2,000 levels
+#' Rows of a curve in `x`, beside a factor
 #'
 #' @param count Integer.
+#' @param levels Integer.
 #' @param effect_sd Number. The sd of the levels' effects.
 #' @return A data frame of `x`, `group` and `y`.
-grouped_rows <- function(count, effect_sd) {
+grouped_rows <- function(count, levels, effect_sd) {
   set.seed(1)
-  effects <- rnorm(2000, sd = effect_sd)
+  effects <- rnorm(levels, sd = effect_sd)
   set.seed(count)
   x <- runif(count, -3, 3)
-  group <- sample(rep_len(1:2000, count))
+  group <- sample(rep_len(seq_len(levels), count))
   y <- sin(2 * x) + effects[group] + rnorm(count, sd = 0.3)
-  data.frame(x, group = factor(group, 1:2000), y)
+  data.frame(x, group = factor(group, seq_len(levels)), y)
 }
 
 #' A table of 200 rows and 10,000 columns, of which 20 matter
@@ -80,11 +81,11 @@ rvm_cliffs <- function() {
     function() rvm(formula, rows)
   }
   exact <- fitter(y ~ ., simulator_rows(10000))
-  levels <- function(effect_sd, most) {
-    rows <- grouped_rows(10000, effect_sd)
+  grouped <- function(levels, effect_sd, most) {
+    rows <- grouped_rows(10000, levels, effect_sd)
     cliff(
       fitter(y ~ ., rows), fitter(y ~ x, rows), "no factor", most,
-      note_rmse(grouped_rows(4000, effect_sd))
+      note_rmse(grouped_rows(4000, levels, effect_sd))
     )
   }
   classes <- function(rows) function() rvm(rows$x, rows$y)
@@ -101,8 +102,8 @@ rvm_cliffs <- function() {
       fitter(y ~ ., simulator_rows(100000)), exact, "10,000", 15,
       note_rmse(simulator_rows(2000))
     ),
-    "2,000 levels, no effect" = levels(0, 10),
-    "2,000 levels, with an effect" = levels(1, NA),
+    "2,000 levels, no effect" = grouped(2000, 0, 10),
+    "100 levels, with an effect" = grouped(100, 1, NA),
     "ames, all columns" = cliff(
       fitter(target ~ ., ames),
       function() suppressWarnings(e1071::svm(target ~ ., ames)), "svm()", 1

@@ -174,6 +174,10 @@ posterior is then the best that depends on the data only through the function
 at those inputs, and the evidence is a lower bound (Titsias, 2009; Hensman et
 al., 2015). Too few of them overstate the noise: raise M until the bound
 stops rising.
+
+Replicates are cheap. Where rows have the same inputs, a regression is exact
+at the cost of the distinct inputs. Beyond 2,000 such rows, any other family
+takes all the distinct inputs as inducing inputs, which loses nothing.
 }
 
 \examples{

@@ -103,6 +103,10 @@ Without a \code{basis}, the columns are those of \code{\link[=lm]{lm()}} with tr
 (for ordered factors too), less any that are constant, and \code{\link[=coef]{coef()}} is in the
 data's units. With one, they are its functions of the standardised inputs:
 \code{\link[=basis_gaussian]{basis_gaussian()}} makes a radial basis function network.
+
+Columns may far outnumber rows. Time and memory then grow only in proportion
+to the columns, because the covariance of the weights is not formed unless
+\code{\link[=vcov]{vcov()}} asks for it.
 }
 
 \examples{

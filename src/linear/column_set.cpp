@@ -21,29 +21,22 @@ void ColumnSet::keep(Context& context, IndexSpan positions) {
   store(context);
 }
 
-// Stores as many leading columns as the budget allows.
 void ColumnSet::store(Context& context) {
   const Index most = budget_ / std::max<Index>(design_->rows(), 1);
-  const Index wanted = std::min(size(), most);
-  if (wanted == stored_) return;
+  if (size() == stored_ || size() > most) return;
   context.parallel_for(design_->blocks(), 1, [&](Index number, Index /*one*/) {
     const RowBlock rows = design_->block(number);
     Matrix& values = values_[number];
-    if (wanted > values.cols()) values.conservativeResize(rows.count, std::min(2 * wanted, most));
-    design_->fill(context, rows.first, IndexSpan(columns_).segment(stored_, wanted - stored_),
-                  values.middleCols(stored_, wanted - stored_));
+    if (size() > values.cols()) values.conservativeResize(rows.count, std::min(2 * size(), most));
+    design_->fill(context, rows.first, IndexSpan(columns_).segment(stored_, size() - stored_),
+                  values.middleCols(stored_, size() - stored_));
   });
-  stored_ = wanted;
+  stored_ = size();
 }
 
 ConstMatrixRef ColumnSet::values(Context& context, RowBlock rows, MatrixRef buffer) const {
-  const Index missing = size() - stored_;
-  if (stored_ > 0) {
-    if (missing == 0) return values_[rows.number].leftCols(stored_);
-    buffer.leftCols(stored_) = values_[rows.number].leftCols(stored_);
-  }
-  design_->fill(context, rows.first, IndexSpan(columns_).segment(stored_, missing),
-                buffer.rightCols(missing));
+  if (stored_ > 0 && stored_ == size()) return values_[rows.number].leftCols(stored_);
+  design_->fill(context, rows.first, columns_, buffer);
   return buffer;
 }
 

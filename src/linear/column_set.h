@@ -8,8 +8,9 @@
 
 namespace bayeskern {
 
-// Some columns Phi of a design. Those that fit in a budget are stored; the rest are evaluated
-// afresh, a block of rows at a time, whenever they are used.
+// Some columns Phi of a design. If they fit in a budget they are stored. Otherwise they are
+// evaluated afresh, a block of rows at a time, whenever they are used: copying a stored part into
+// that block would take as long as evaluating it.
 class ColumnSet {
  public:
   // How many matrix elements one model may store: 512 MB.

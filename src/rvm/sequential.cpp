@@ -35,8 +35,7 @@ class Search {
     for (int slow_rounds = 0; slow_rounds < tuning::kSlowRounds && has_iterations();) {
       const double before = stepper_.charged_evidence();
       const double earlier_score = score();
-      offer_sample(
-          std::max(tuning::kExploringMode, worthwhile_gain() / tuning::kModeErrorsPerGain));
+      offer_sample(exploring_mode());
       const bool hopeless = is_hopeless(earlier_score);
       if (hopeless && is_large()) break;
       if (hopeless || stepper_.charged_evidence() - before < haste * worthwhile_gain()) {
@@ -53,10 +52,10 @@ class Search {
     bool moved = false;
     while (!solution_.converged && has_iterations()) {
       const double before = posterior_.log_evidence;
-      moved = offer_sample(Posterior::kExactMode) || moved;
+      moved = offer_sample(settings_.rough ? exploring_mode() : Posterior::kExactMode) || moved;
       solution_.converged = posterior_.log_evidence - before < worthwhile_gain();
     }
-    if (!moved) posterior_.update(context_, Posterior::kExactMode);
+    if (!moved && !settings_.rough) posterior_.update(context_, Posterior::kExactMode);
   }
 
   void finish() {
@@ -107,6 +106,10 @@ class Search {
       rows = std::min(rows, -tuning::kRowsPerLostNat * posterior_.log_likelihood);
     const auto weights = static_cast<double>(posterior_.weight_count());
     return settings_.tolerance * tuning::worthwhile_tolerances(weights, rows);
+  }
+
+  double exploring_mode() const {
+    return std::max(tuning::kExploringMode, worthwhile_gain() / tuning::kModeErrorsPerGain);
   }
 
   bool offer_sample(double mode_tolerance) {

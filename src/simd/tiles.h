@@ -8,7 +8,9 @@
 // the stack, where it stays in the first-level cache while the right operand streams past it.
 namespace bayeskern::simd {
 
-constexpr Size kTileColumns = 4;
+// The widest instructions also have twice the registers.
+template <int Width>
+constexpr Size kTileColumnsFor = Width == 8 ? 8 : 4;
 constexpr Size kPanelValues = 3072;
 
 struct ProductTerm {
@@ -55,6 +57,7 @@ BAYESKERN_INLINE void tile(const double* panel, Operand right, Size depth, bool 
                            Result out) {
   using Real = typename Lanes<Width>::Real;
   constexpr Size kHeight = Term::kVectors * Width;
+  constexpr Size kTileColumns = kTileColumnsFor<Width>;
   Real sums[kTileColumns][Term::kVectors];
   const double* columns[kTileColumns];
   BAYESKERN_UNROLL
@@ -100,6 +103,7 @@ template <int Width, typename Term>
 BAYESKERN_INLINE void all_tiles(Operand left, const double* weights, Operand right, Size depth,
                                 double scale, bool accumulate, Result out) {
   constexpr Size kHeight = Term::kVectors * Width;
+  constexpr Size kTileColumns = kTileColumnsFor<Width>;
   constexpr Size kDepth = kPanelValues / std::max<Size>(kHeight, 12);
   alignas(64) double panel[kHeight * kDepth];
   for (Size k = 0; k == 0 || k < depth; k += kDepth) {

@@ -67,3 +67,52 @@ test_that("a width at which the weights overflow is only a failed trial", {
   x <- withr::with_seed(2, rnorm(20000))
   expect_lt(mean(predict(rvm(x, x > 0)) != (x > 0)), 0.001)
 })
+
+wide_trials <- function(kernel = kern_rbf()) {
+  withr::local_seed(1)
+  x <- matrix(rnorm(500 * 40), 500)
+  fit <- rvm(x, x[, 1] + sin(x[, 2]) + rnorm(500), kern_rbf(20))
+  problem <- new_problem(fit$training, fit$family)
+  design <- new_design(kernel, NULL, problem$x, fit$training$blueprint)
+  trials <- function(problem, rows = 1:500) {
+    new_trials(problem, rows, 1:500, rvm_control(), design$kernel)
+  }
+  list(problem = problem, design = design, trials = trials)
+}
+
+test_that("a trial is given up only if it cannot reach its rival", {
+  case <- wide_trials(kern_rbf(3))
+  solve <- case$trials(case$problem)$solve
+  whole <- solve(case$design)
+  expect_identical(solve(case$design, rival = whole$charged - 100), whole)
+  hopeless <- solve(case$design, rival = whole$charged + 1000)$solution
+  expect_false(hopeless$converged)
+  expect_lt(length(hopeless$trace$weights), length(whole$solution$trace$weights))
+})
+
+test_that("a table of distances changes no digit, on all rows or a sample", {
+  case <- wide_trials(kern_matern(12))
+  tabled <- with_distances(case$problem, case$design)
+  expect_close(tabled$distances, unname(as.matrix(dist(tabled$x))^2))
+  for (rows in list(1:500, seq(2, 500, 3))) {
+    expect_identical(
+      case$trials(tabled, rows)$solve(case$design),
+      case$trials(case$problem, rows)$solve(case$design)
+    )
+  }
+})
+
+test_that("many classes are told apart nearly as well as they can be", {
+  withr::local_seed(1)
+  centres <- matrix(rnorm(4 * 60), 60)
+  y <- rep_len(1:60, 2600)
+  x <- centres[y, ] + rnorm(4 * 2600, sd = 0.25)
+  new <- 601:2600
+  nearest <- apply(x[new, ], 1, function(row) {
+    which.min(colSums((t(centres) - row)^2))
+  })
+  # The steps of all the classes together overshoot most under a wide kernel.
+  fit <- rvm(x[-new, ], factor(y[-new]), kern_rbf(2))
+  wrong <- predict(fit, x[new, ]) != y[new]
+  expect_lt(mean(wrong), mean(nearest != y[new]) + 0.07)
+})
