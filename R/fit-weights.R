@@ -68,7 +68,8 @@ latent_prediction.bayeskern_fit <- function(fit, x, variance) {
   if (spanned) {
     covariance <- spanned_covariance(fit, x)
     own <- diag(length(fit$blocks)) == 1
-    latent$variance <- matrix(covariance, nrow(x), length(own))[, own, drop = FALSE]
+    latent$variance <-
+      matrix(covariance, nrow(x), length(own))[, own, drop = FALSE]
   }
   if (wanted && isTRUE(fit$coupled)) {
     latent$covariance <-

@@ -77,7 +77,8 @@ input_layout <- function(x, blueprint = NULL) {
 #' @param x Double matrix of inputs.
 #' @param layout List from `input_layout()`.
 #' @return `node`, with the name of its `item`, or the `places` of its columns
-#'   (none for all), their `units`, and how many of the last are `coded`, if any.
+#'   (none for all), their `units`, and how many of the last are `coded`, if
+#'   any.
 #' @noRd
 locate_inputs <- function(node, x, layout) {
   if (is.null(node$takes)) {

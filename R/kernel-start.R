@@ -114,7 +114,8 @@ starting_values <- function(kernel, features) {
 typical_values <- function(kernel, x) {
   # Two sampled rows differ in a factor as they would in its 0/1 columns.
   for (code in seq_len(kernel$coded %||% 0)) {
-    x <- cbind(outer(x[, ncol(x)], unique(x[, ncol(x)]), "==") + 0, x[, -ncol(x)])
+    codes <- x[, ncol(x)]
+    x <- cbind(outer(codes, unique(codes), "==") + 0, x[, -ncol(x)])
   }
   distance <- typical_distance(x)
   switch(kernel$type,

@@ -11,8 +11,10 @@
 #'
 #' The limit covers what can grow faster than the data. Besides that, every
 #' model holds a few copies of its inputs, as 8 bytes for each row and column.
-#' A factor has a column for each level, and a sparse matrix is made dense; both
-#' count towards the limit.
+#' A sparse matrix is made dense, and a factor has a column for each level; both
+#' count towards the limit. But in [rvm()] and [gaussian_process()], a factor of
+#' over 50 levels takes one column if it is in no interaction and every kernel
+#' is a [kern_rbf()] or a relative with one lengthscale.
 #'
 #' @section Models:
 #' There are N distinct rows, K classes, C candidates and D draws. M counts the
@@ -36,10 +38,18 @@
 #' | [beta_classifier()] | N for each prediction | K N | no limit |
 #' | by MCMC | D N^2 | N (N + D) | N = 16,300, if D = 4,000 |
 #'
-#' Regression and two classes have K = 1. An RVM and [bayes_logit()] also
-#' keep up to 512 MB of columns. An RVM cannot know M beforehand, so it
-#' stops when its model reaches the limit. A [basis][bases] has at most 100,000
-#' functions.
+#' Regression and two classes have K = 1. In a Gaussian process for regression,
+#' N counts only the distinct inputs once they are at most half of the rows.
+#'
+#' A linear model with over twice as many columns as rows takes time
+#' \eqn{N^2 M} and memory N M, unless it has a `prior_cov`. Only its [vcov()]
+#' needs \eqn{M^2}. A [basis][bases] has at most 100,000 functions.
+#'
+#' An RVM and [bayes_logit()] also keep up to 512 MB of columns. With 30 or more
+#' columns of inputs and up to 6,000 rows, an RVM keeps all their distances too,
+#' if those fit in a quarter of the limit. It cannot know M beforehand, so it
+#' stops when its model reaches the limit. A factor that has an effect needs
+#' about a vector for each level, so thousands of such levels take many minutes.
 #'
 #' @section Predicting:
 #' For each new row, a mean takes time in proportion to M and a variance to

@@ -24,7 +24,8 @@ prior_spectrum <- function(factor, prior, span = NULL) {
   columns <- factor[, -ncol(factor), drop = FALSE]
   target <- factor %*% c(-prior$mean, 1)
   if (!is.null(prior$root)) {
-    return(whitened_spectrum(matrix_product(columns, prior$root), target, prior))
+    columns <- matrix_product(columns, prior$root)
+    return(whitened_spectrum(columns, target, prior))
   }
   span <- span %||% row_span(columns, prior$own)
   if (!is.null(span)) prior$own <- seq_along(prior$own)

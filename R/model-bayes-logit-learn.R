@@ -105,7 +105,9 @@ with_alpha_error <- function(fit, solution, posterior, span) {
   alpha <- gather_blocks(solution, "alpha")
   root <- do.call(rbind, lapply(posterior$blocks, `[[`, "root"))
   shares <- alpha / solution$alpha
-  gammas <- shares * pmax(1 - alpha * rowSums(root^2), 0)
+  # The gammas are the eigenvalues of this matrix.
+  scaled <- sqrt(shares * alpha) * root
+  gammas <- diag(shares, length(shares)) - matrix_product(scaled, t(scaled))
   pull <- shares * alpha * gather_blocks(posterior, "mean")
   drift <- root %*% crossprod(root, pull) /
     sqrt(sum(gammas^2) / 2 + 1 / widest_alpha_variance)

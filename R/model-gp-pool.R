@@ -87,7 +87,8 @@ infer_pooled <- function(process, problem, wanted, start) {
     log_precision(response) - log_precision(pooled)
   result$log_evidence <- result$log_evidence + rest
   result$log_likelihood <- result$log_likelihood + rest
-  result$family_gradient <- result$family_gradient + scatter / variance - freedom
+  result$family_gradient <- result$family_gradient +
+    scatter / variance - freedom
   result
 }
 

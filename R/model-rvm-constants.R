@@ -30,9 +30,9 @@ first_search_rows <- 2500
 most_trial_rounds <- 100
 
 # The most trials along each way: first rungs that only fit noise, rungs of half
-# an octave to narrower and wider kernels, steps up the gradient, inputs dropped,
-# prices of basis functions, and turns with a family's parameters. They end a
-# search that gains a little for ever.
+# an octave to narrower and wider kernels, steps up the gradient, inputs
+# dropped, prices of basis functions, and turns with a family's parameters. They
+# end a search that gains a little for ever.
 most_trials <- c(
   first = 4, narrower = 20, wider = 30, gradient = 20, dropped = 5, prices = 8,
   family = 20

@@ -92,7 +92,8 @@ narrow_from <- function(trials, start, thorough) {
 widen_from <- function(trials, start, thorough) {
   step <- function(trial, best) {
     warm <- try_rung(trials, trial, 1, TRUE, best)
-    if (!thorough || warm$rung <= 0 || warm$score < best$score - close_deficit) {
+    close <- warm$score >= best$score - close_deficit
+    if (!thorough || warm$rung <= 0 || !close) {
       return(warm)
     }
     rival <- best_trial(list(best, warm))

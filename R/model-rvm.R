@@ -52,6 +52,12 @@
 #' neighbouring rows are left with similar residuals, it starts again from a
 #' kernel narrow enough to catch that detail.
 #'
+#' A factor with many levels cuts the rows into groups that share little. So
+#' beyond 600 rows, a lone kernel that learns one lengthscale leaves out a
+#' factor of over 50 levels, unless rows of the same level have similar
+#' residuals and the fit is better with it. The printed kernel then lists its
+#' `columns`.
+#'
 #' A kernel with more to learn, such as a period or `kern_rbf(ard = TRUE)`, also
 #' starts from what a [gaussian_process()] learns on a few hundred rows. Its
 #' hyperparameters then follow the analytic gradient of the evidence, in turns
@@ -74,6 +80,10 @@
 #' With N rows and M relevance vectors, the default solver takes time in
 #' proportion to \eqn{N M^2}. It stores at most 512 MB of kernel values, and
 #' otherwise memory in proportion to N and to \eqn{M^2}. See [bayeskern-limits].
+#'
+#' Outcomes without noise would take ever more vectors. So beyond 500 rows, an
+#' RVM stops adding them at an error of about a ten-thousandth of the outcome's
+#' sd. For more digits, hold `noise_sd` at a small value.
 #'
 #' @inheritParams bayeskern-data
 #' @param kernel A [kernel][kernels], or `NULL` for none. It need not be

@@ -89,7 +89,7 @@ rvm_cliffs <- function() {
     )
   }
   classes <- function(rows) function() rvm(rows$x, rows$y)
-  ames <- with_target(package_data("modeldata", "ames"), "Sale_Price", NULL, log)
+  ames <- dataset("modeldata", "ames", "Sale_Price", transform = log)()
   set.seed(1)
   ames <- droplevels(ames[sample(nrow(ames), 1950), ])
   ames <- Filter(function(column) length(unique(column)) > 1, ames)

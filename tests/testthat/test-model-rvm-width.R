@@ -87,7 +87,8 @@ test_that("a trial is given up only if it cannot reach its rival", {
   expect_identical(solve(case$design, rival = whole$charged - 100), whole)
   hopeless <- solve(case$design, rival = whole$charged + 1000)$solution
   expect_false(hopeless$converged)
-  expect_lt(length(hopeless$trace$weights), length(whole$solution$trace$weights))
+  rounds <- function(solution) length(solution$trace$weights)
+  expect_lt(rounds(hopeless), rounds(whole$solution))
 })
 
 test_that("a table of distances changes no digit, on all rows or a sample", {
