@@ -50,7 +50,7 @@ tidy.bayeskern_fit <- function(x,
   unknown <- rep(NA_real_, length(estimate))
   table <- data.frame(
     term = as.character(names(estimate)), estimate = unname(estimate),
-    std.error = unless_refused(unname(standard_errors(x)), unknown)
+    std.error = unless_refused(unname(coefficient_errors(x)), unknown)
   )
   if (conf.int) {
     limits <- unless_refused(

@@ -14,7 +14,7 @@
 #' @section Inputs:
 #' Numbers, dates and times are standardised by their weighted mean and standard
 #' deviation, so a fit does not depend on their origin or unit. A factor,
-#' character or logical input becomes a 0/1 column for each level. A constant
+#' character or logical input acts as a 0/1 column for each level. A constant
 #' column is ignored. With `intercept = FALSE` nothing is centred or ignored,
 #' and with `scale = FALSE` as well, the model is exactly the textbook's.
 #'

@@ -46,7 +46,7 @@ ask_parts <- function(family, latent, answer, y = NULL, ...) {
   answers <- lapply(seq_along(family$parts), function(k) {
     own <- latent
     own$mean <- latent$mean[, k, drop = FALSE]
-    if (length(own$variance)) own$variance <- own$variance[, k, drop = FALSE]
+    if (NCOL(own$variance) > 1) own$variance <- own$variance[, k, drop = FALSE]
     part <- family$parts[[k]]
     if (is.null(y)) answer(part, own, ...) else answer(part, own, y[, k], ...)
   })

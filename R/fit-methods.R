@@ -60,7 +60,7 @@ confint.bayeskern_fit <- function(object, parm, level = 0.95, ...) {
     !anyNA(coef(object)[parm]), parm, "parm", "names or positions in coef()"
   )
   tails <- c(1 - level, 1 + level) / 2
-  limits <- coef(object) + standard_errors(object) %o%
+  limits <- coef(object) + coefficient_errors(object) %o%
     stats::qt(tails, outcome_family(check_fit(object))$freedom)
   dimnames(limits) <- list(
     names(coef(object)),

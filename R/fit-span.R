@@ -77,7 +77,7 @@ whole_blocks <- function(fit) {
 #' @param fit A `bayeskern_fit`.
 #' @return A double vector, in the order of `coef()`.
 #' @noRd
-standard_errors <- function(fit) {
+coefficient_errors <- function(fit) {
   fit <- check_fit(fit)
   if (!has_rest(fit$blocks)) {
     return(sqrt(diag(vcov(fit))))

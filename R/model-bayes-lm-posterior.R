@@ -85,7 +85,9 @@ averaged_root <- function(spectrum, prior, posterior, weights) {
 #' @export
 weight_posterior.bayeskern_bayes_lm <- function(fit, variance) {
   if (!variance %in% c("none", "calibrated") && length(fit$calibration) > 0) {
-    fit <- with_posterior(replace(fit, "calibration", NULL))
+    plain <- with_posterior(replace(fit, "calibration", NULL))
+    # A wide fit that was saved without a span needs the whole root.
+    return(if (is.null(fit$span)) whole_blocks(plain) else plain$blocks)
   }
   fit$blocks
 }

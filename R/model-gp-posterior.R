@@ -142,7 +142,7 @@ loo_predictions.bayeskern_gaussian_process <- function(fit, ...) {
   check_dots_empty(...)
   fit <- check_leave_one_out(fit)
   if (isTRUE(fit$pooled)) {
-    return(NextMethod())
+    return(pooled_left_out(fit))
   }
   block <- fit$posterior[[1]]
   if (!is.null(fit$kernel_rows)) {
@@ -163,6 +163,11 @@ loo_predictions.bayeskern_gaussian_process <- function(fit, ...) {
 extend_fit.bayeskern_gaussian_process <- function(fit, before) {
   problem <- new_problem(fit$training, fit$family)
   process <- fitted_process(fit)
+  panel <- fit$calibration$panel
+  if (isTRUE(fit$all_inducing)) {
+    process <- with_all_inducing(process, problem)
+    if (!is.null(panel)) panel$process$inducing <- process$inducing
+  }
   check_process(process, problem)
   check_process_covariance(process, problem)
   # A repeat of an earlier row changes its weight, and the factor from there.
@@ -178,7 +183,6 @@ extend_fit.bayeskern_gaussian_process <- function(fit, before) {
     extended$row_noise[known] <-
       pmax(extended$row_noise[known], fit$row_noise[known])
   }
-  panel <- fit$calibration$panel
   if (!is.null(panel)) {
     panel <- condition_panel(panel, problem, if (extends) known)
   }

@@ -176,9 +176,9 @@ process_steps <- function() {
 prepare_process <- function(family, training, settings) {
   blueprint <- training$blueprint
   problem <- new_problem(training, family)
-  process <- new_process(
-    problem, settings$inference, default_inducing(problem, settings), blueprint
-  )
+  all_inducing <- induces_replicates(problem, settings)
+  inducing <- if (all_inducing) max(problem$group) else settings$inducing
+  process <- new_process(problem, settings$inference, inducing, blueprint)
   check_process(process, problem)
   kernel <- with_learned_maps(settings$kernel, problem, blueprint)
   design <- new_design(
@@ -190,7 +190,8 @@ prepare_process <- function(family, training, settings) {
   if (!is.null(process[["inducing"]])) {
     check_covariance(process$kernel, process[["inducing"]])
   }
-  c(mget(c("training", "problem", "process")), settings["control"])
+  control <- settings$control
+  mget(c("training", "problem", "process", "control", "all_inducing"))
 }
 
 #' Make the fit of a process that has learned its hyperparameters
@@ -209,7 +210,8 @@ finish_process <- function(job, learned) {
     hyperparameters = c(
       kernel_parameters(process$kernel)$value, reported_parameters(family)
     ),
-    converged = learned$converged, trace = learned$trace
+    converged = learned$converged, trace = learned$trace,
+    all_inducing = job$all_inducing
   )
   if (!learned$converged) {
     warn(

@@ -62,6 +62,8 @@ level_agreements <- function(problem, learned, factors) {
   latent <- solution_latent(problem, learned$design, solution)
   residuals <- working_residuals(problem, solution$parameters, latent)
   residuals <- residuals / max(abs(residuals), .Machine$double.xmin)
+  # That of the product of two rows' residuals, if they are any two rows.
+  chance_variance <- sum((crossprod(residuals) / nrow(residuals))^2)
   x <- problem$x
   kernel <- with_starting_values(without_starts(learned$design$kernel), x)
   vapply(factors, function(place) {
@@ -70,8 +72,9 @@ level_agreements <- function(problem, learned, factors) {
     products <- rowSums(do.call(`*`, unname(sides(residuals))))
     bound <- do.call(bind_kernel, c(list(kernel), sides(x)))
     closeness <- call_core(cpp_kernel_diagonal, as_sources(list(bound)))
-    terms <- cbind(products, closeness * products)
-    max(colSums(terms) / sqrt(colSums(terms^2)), 0, na.rm = TRUE)
+    weights <- cbind(closeness^0, closeness)
+    errors <- sqrt(chance_variance * colSums(weights^2))
+    max(colSums(weights * products) / errors, 0, na.rm = TRUE)
   }, 0)
 }
 

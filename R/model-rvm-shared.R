@@ -93,14 +93,17 @@ shared_kernel <- function(jobs, found) {
   if (!is_learned(kernel)) {
     return(kernel)
   }
+  # A factor stays out only if every outcome has left it out.
+  kernels <- lapply(found, function(learned) learned$design$kernel)
+  if (length(unique(lapply(kernels, `[[`, "columns"))) == 1) {
+    kernel <- kernels[[1]]
+  }
   signals <- unlist(Map(function(learned, job) {
     found_signal(list(log_evidence = charged(learned$solution)), job$problem)
   }, found, jobs))
   # A constant outcome has no signal to measure.
   signals[!is.finite(signals)] <- -Inf
-  values <- lapply(found, function(learned) {
-    kernel_parameters(learned$design$kernel)$value
-  })
+  values <- lapply(kernels, function(kernel) kernel_parameters(kernel)$value)
   clearest <- values[[which.max(signals)]]
   least <- do.call(pmin, c(list(clearest), values[signals > least_signal]))
   with_parameters(kernel, ifelse(learned_widths(kernel), least, clearest))

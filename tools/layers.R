@@ -1,8 +1,9 @@
 # Usage: Rscript tools/layers.R, from the checkout's root
 #
-# Fails if an R file uses a name from a later layer, or a C++ folder includes a
-# header from a later one. The names are those that codetools sees, so neither
-# strings, quoted code, nor names that a function also has as variables.
+# Fails if an R file uses a name from a later layer or defines one again, or if
+# a C++ folder includes a header from a later layer. The names are those that
+# codetools sees, so neither strings, quoted code, nor names that a function
+# also has as variables.
 
 r_layers <- c(
   "RcppExports", "util", "data", "family", "kernel", "basis", "linear", "fit",
@@ -37,6 +38,10 @@ r_faults <- function() {
     "%s: its name starts with none of %s",
     files[is.na(layer) & lengths(code) > 0], toString(r_layers)
   )
+  twice <- duplicated(defined) & defined != "(top level)"
+  faults <- c(faults, sprintf(
+    "%s: %s is already defined", files[homes[twice]], defined[twice]
+  ))
   code <- unlist(code, recursive = FALSE)
   for (place in seq_along(code)) {
     used <- codetools::findGlobals(as.function(unname(code[place])))

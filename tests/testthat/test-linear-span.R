@@ -51,6 +51,8 @@ for (name in names(wide_models)) {
     expect_null(dense$span)
     same <- function(part) {
       expect_equal(part(fit), on_all_columns(part(dense)), tolerance = 1e-4)
+      # Earlier releases saved such a fit without a span.
+      expect_equal(part(fit), part(dense), tolerance = 1e-4)
     }
     same(coef)
     same(vcov)

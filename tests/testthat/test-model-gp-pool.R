@@ -58,6 +58,24 @@ test_that("replicates cost no more memory than their inputs", {
   y <- rgamma(6000, 5, 5 / exp(sin(x)))
   fit <- gaussian_process(x, y, family = Gamma("log"))
   expect_lt(max(abs(log(predict(fit, at)) - sin(at))), 0.06)
+  more <- add_observations(fit, rep(20, 200), rgamma(200, 5, 5 / 4))
+  band <- predict(more, 20, interval = "confidence")
+  expect_true(all(band > 3.3 & band < 4.7))
+})
+
+test_that("a pooled process leaves out a lone row, however small the noise", {
+  x <- c(rep(1:10 / 10, 25), 0.15)
+  y <- sin(5 * x) + withr::with_seed(1, rnorm(251, sd = 1e-5))
+  fit <- function(rows) {
+    gaussian_process(
+      x[rows], y[rows], kern_exponential(1, 1),
+      noise_sd = 1e-5, scale = FALSE, intercept = FALSE
+    )
+  }
+  left_out <- loo_predictions(fit(1:251))
+  for (row in c(1, 251)) {
+    expect_close(left_out[[row]], predict(fit(-row), x[row])[[1]], 1e-7)
+  }
 })
 
 test_that("replicates that disagree still warn when the noise is held at 0", {

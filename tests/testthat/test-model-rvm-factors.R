@@ -52,6 +52,15 @@ test_that("a factor of many levels and no effect costs an RVM nothing", {
   expect_identical(learned_kernel(fit)$columns, "x")
   expect_lt(sqrt(mean((fitted(fit) - rows$truth)^2)), 0.03)
   expect_lt(nrow(relevance_vectors(fit)), 15)
+  both <- rvm(cbind(y, z = truth^2 + rnorm(1500)) ~ x + g, rows)
+  expect_identical(learned_kernel(both)$columns, "x")
+})
+
+test_that("a factor stays if only one small level has an effect", {
+  withr::local_seed(1)
+  rows <- grouped(640, 160, function(x, level) 5 * (level == 1))
+  errors <- fitted(rvm(y ~ x + g, rows)) - rows$truth
+  expect_lt(max(abs(errors[rows$g == 1])), 1)
 })
 
 test_that("a factor stays if it shifts the function, or only bends it", {

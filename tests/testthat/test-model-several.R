@@ -100,3 +100,11 @@ test_that("RVMs keep fewer vectors together, and lose little by it", {
   intercepts <- coef(joint)[paste0("y", 1:3, ":(Intercept)")]
   expect_close(t(t(values) + intercepts), fitted(joint))
 })
+
+test_that("several outcomes have intervals for no rows", {
+  fit <- gaussian_process(cbind(mpg, hp) ~ wt, mtcars)
+  for (interval in c("confidence", "prediction")) {
+    band <- predict(fit, mtcars[0, ], interval = interval)
+    expect_identical(dim(band$lwr), c(0L, 2L))
+  }
+})
