@@ -190,8 +190,8 @@ prepare_process <- function(family, training, settings) {
   if (!is.null(process[["inducing"]])) {
     check_covariance(process$kernel, process[["inducing"]])
   }
-  control <- settings$control
-  mget(c("training", "problem", "process", "control", "all_inducing"))
+  job <- mget(c("training", "problem", "process", "all_inducing"))
+  c(job, settings["control"])
 }
 
 #' Make the fit of a process that has learned its hyperparameters

@@ -83,9 +83,17 @@ learn_kernel <- function(problem, design, control, scout) {
     }
   }
   control$max_iterations <- control$max_iterations - length(trace$weights)
-  solution <- solve_with_charges(
-    problem, best$design, control, candidates, best$solution
-  )
-  if (!is.null(trace)) solution$trace <- Map(c, trace, solution$trace)
+  solve <- function() {
+    solve_with_charges(problem, best$design, control, candidates, best$solution)
+  }
+  if (is.null(trace)) {
+    return(list(design = best$design, solution = solve()))
+  }
+  # A vector on a row without curvature can overflow. The trial then stands.
+  solution <- unless_failed(solve())
+  if (is.null(solution)) {
+    return(best[c("design", "solution")])
+  }
+  solution$trace <- Map(c, trace, solution$trace)
   list(design = best$design, solution = solution)
 }

@@ -57,7 +57,7 @@ several outcomes: see \link{families}.
 
 Numbers, dates and times are standardised by their weighted mean and standard
 deviation, so a fit does not depend on their origin or unit. A factor,
-character or logical input becomes a 0/1 column for each level. A constant
+character or logical input acts as a 0/1 column for each level. A constant
 column is ignored. With \code{intercept = FALSE} nothing is centred or ignored,
 and with \code{scale = FALSE} as well, the model is exactly the textbook's.
 

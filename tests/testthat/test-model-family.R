@@ -264,7 +264,11 @@ for (model in names(family_models)) {
   test_that(paste(model, "warns if Student's noise shrinks onto ties"), {
     tied <- ifelse(rows$x > 4.5, rows$far, 0) * (-1)^(1:150)
     expect_warning(
-      fit_to(rows$x, tied, family = family_student()), "outliers",
+      suppressWarnings(
+        fit_to(rows$x, tied, family = family_student()),
+        classes = "bayeskern_warning_convergence"
+      ),
+      "outliers",
       class = "bayeskern_warning_interpolation"
     )
   })
