@@ -49,7 +49,7 @@
 #' columns of inputs and up to 6,000 rows, an RVM keeps all their distances too,
 #' if those fit in a quarter of the limit. It cannot know M beforehand, so it
 #' stops when its model reaches the limit. A factor that has an effect needs
-#' about a vector for each level, so thousands of such levels take many minutes.
+#' about a vector for each level, so thousands of such levels are slow.
 #'
 #' @section Predicting:
 #' For each new row, a mean takes time in proportion to M and a variance to

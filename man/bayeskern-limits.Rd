@@ -56,7 +56,7 @@ An RVM and \code{\link[=bayes_logit]{bayes_logit()}} also keep up to 512 MB of c
 columns of inputs and up to 6,000 rows, an RVM keeps all their distances too,
 if those fit in a quarter of the limit. It cannot know M beforehand, so it
 stops when its model reaches the limit. A factor that has an effect needs
-about a vector for each level, so thousands of such levels take many minutes.
+about a vector for each level, so thousands of such levels are slow.
 }
 
 \section{Predicting}{
