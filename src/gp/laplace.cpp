@@ -50,7 +50,9 @@ class ModeSearch {
 
   // (I + W K)^-1 slopes: the change of weights in a Newton step. Before any factorisation, W = 0.
   Matrix newton_weights(const Matrix& slopes) const {
-    return system_ ? Matrix(slopes - system().times(context_, kernel_times(slopes))) : slopes;
+    Matrix weights = slopes;
+    if (system_) weights -= system().times(context_, kernel_times(slopes));
+    return weights;
   }
 
   // The same at the mode, with the negative curvatures N that W leaves out. It repeats
