@@ -24,15 +24,19 @@
 #' * Read it: [predict()][predict.bayeskern_fit], [plot()][plot.bayeskern_fit],
 #'   `summary()`, the [accessors], [relevance_vectors()], the usual
 #'   [methods][fit-methods] and the [tidiers].
+#' * Explain it: [partial_effects()], [input_importance()], and the types
+#'   `"terms"` and `"gradient"` of `predict()`.
 #' * Draw from it: [posterior_function()], [draw_functions()], [draw_weights()].
 #' * Judge it: [cv_fit()], [loo_predictions()], [compare_evidence()],
 #'   [coef_path()].
 #' * Know how far to trust it: [bayeskern-uncertainty].
-#' * Continue it: [add_observations()].
+#' * Continue it with [add_observations()], or shrink it with [strip_fit()].
 #'
 #' @section With other packages:
 #' [rvm_spec()] and [gp_spec()] are for parsnip, with [param_lengthscale()] and
-#' [param_noise_sd()] for tuning, and [caret_model()] is for caret.
+#' [param_noise_sd()] for tuning, and [caret_model()] is for caret. There
+#' are [learners for mlr3][bayeskern-mlr3], and
+#' [marginaleffects][bayeskern-marginaleffects] takes a fit as it is.
 #' [bayeskern-translation] turns the arguments of kernlab, e1071 and
 #' scikit-learn into ours. [bayeskern-parallel] covers clusters, and
 #' [bayeskern-limits] time and memory.

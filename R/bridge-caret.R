@@ -7,6 +7,7 @@
 #' spans a factor of 8 around the root of the number of columns, which suits
 #' standardised inputs. With a finished kernel, or a model without one, caret
 #' only resamples, and the model learns what was left `NULL`.
+#' `caret::varImp()` gives [input_importance()] on the training rows.
 #'
 #' @param model String. The name of a model's function, such as `"rvm"`,
 #'   `"gaussian_process"` or `"bayes_logit"`.
@@ -42,6 +43,7 @@ caret_model <- function(model = "rvm", kernel) {
       type = caret_types[[model]], loop = NULL,
       fit = caret_fitter(model, trim_value(kernel, new.env()), takes_kernel),
       predict = caret_predictions, prob = caret_probabilities,
+      varImp = caret_importance,
       levels = function(x) levels(check_fit(x)$family$labels)
     ),
     if (tuned) caret_tuning else caret_no_tuning
@@ -94,7 +96,7 @@ caret_fitter <- function(model, kernel, takes_kernel) {
       abort("argument", "Give {.arg kernel} to {.fn caret_model} instead.")
     }
     if (is.function(kernel)) kernel <- kernel(lengthscale = param$lengthscale)
-    fit_model(model, c(
+    lend_rows(model, c(
       list(x = x, y = y, ...), if (takes_kernel) list(kernel = kernel),
       if (!is.null(wts)) list(weights = wts)
     ))
@@ -119,3 +121,25 @@ caret_probabilities <- function(modelFit, newdata, submodels = NULL) {
 }
 
 # nolint end
+
+#' The importance of each input, for `caret::varImp()`
+#'
+#' @param object A `bayeskern_fit`.
+#' @param ... For `input_importance()`.
+#' @return A data frame with the column `Overall`, and a row for each input.
+#' @noRd
+caret_importance <- function(object, ...) {
+  importance <- input_importance(object, ...)
+  data.frame(Overall = importance$importance, row.names = importance$input)
+}
+
+#' Fit a model to data that another package holds, and let the fit keep them
+#'
+#' @inheritParams fit_model
+#' @return A `bayeskern_fit`, as if `lent_rows()` had found them.
+#' @noRd
+lend_rows <- function(model, arguments) {
+  fit <- fit_model(model, arguments)
+  fit$training$given <- arguments[names(arguments) %in% row_arguments]
+  fit
+}

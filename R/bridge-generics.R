@@ -14,39 +14,54 @@ generics::augment
 #'
 #' @param x A fit, such as that of [rvm()].
 #' @param conf.int Logical. Add credible intervals for the weights?
-#' @param conf.level Number between 0 and 1. The probability within them.
+#' @param conf.level Number between 0 and 1. The probability within intervals.
+#' @param exponentiate Logical. Give the exponentials of the estimates and their
+#'   limits, such as odds ratios? `std.error` stays that of the weight. It needs
+#'   a logit, softmax or log link.
 #' @param data The `data` or `x` that the model was given. By default they
 #'   are looked up from the fit's call.
-#' @param newdata New rows, as for `predict()`, used in place of `data`.
-#' @param se_fit Logical. For regression, add `.se.fit`?
-#' @param ... Not used.
+#' @param newdata,new_data New rows, as for `predict()`, used in place of
+#'   `data`. The second is the name that tidymodels uses.
+#' @param se_fit Logical. Add `.se.fit`?
+#' @param interval String: `"none"`, `"confidence"` or `"prediction"`.
+#' @param type.predict String. `"response"`, or `"link"` for `.fitted` and its
+#'   errors on the latent scale.
+#' @param ... Must be empty: an argument that is not honoured is an error.
 #' @return A data frame.
 #'   * `tidy()` has a row for each weight: `term`, `estimate` and `std.error`,
 #'     and on request `conf.low` and `conf.high`. Without error bars these are
-#'     `NA`. A model without weights gives its [hyperparameters()] instead.
+#'     `NA`. A model without weights gives its [hyperparameters()] instead,
+#'     with the `columns` of their kernels if those were chosen.
 #'   * `glance()` has one row: `sigma`, `df` (the effective parameters),
 #'     `logLik`, `log_evidence`, `converged` and `nobs`; `NA` for what the
 #'     model does not have.
 #'   * `augment()` has the data and `.fitted`. Regression adds `.resid` where
 #'     the outcome is known, and classification `.prob_<level>` for each level.
-#'     For several outcomes, each of these is a matrix.
+#'     An `interval` adds `.lower` and `.upper`. For several outcomes, each of
+#'     these is a matrix. A classifier's errors and limits are those of its
+#'     probabilities, with the level after each name. A tibble stays a tibble.
+#'     Under `na.action = na.exclude`, dropped rows stay, with `NA`.
 #' @examples
 #' fit <- rvm(dist ~ speed, cars)
 #' tidy(fit, conf.int = TRUE)
 #' glance(fit)
-#' head(augment(fit))
+#' head(augment(fit, interval = "prediction"))
 #' @name tidiers
 NULL
 
+# The names of the tidiers' arguments are broom's.
+# nolint start: object_name_linter.
+
 #' @rdname tidiers
 #' @export
-tidy.bayeskern_fit <- function(x,
-                               conf.int = FALSE, # nolint: object_name_linter.
-                               conf.level = 0.95, # nolint: object_name_linter.
-                               ...) {
+tidy.bayeskern_fit <- function(x, conf.int = FALSE, conf.level = 0.95, ...,
+                               exponentiate = FALSE) {
+  check_dots_empty(...)
   check_flag(conf.int, "conf.int")
   check_probability(conf.level, "conf.level")
-  estimate <- unless_refused(coef(x), hyperparameters(x))
+  x <- check_fit(x)
+  weights <- unless_refused(coef(x), NULL)
+  estimate <- weights %||% hyperparameters(x)
   unknown <- rep(NA_real_, length(estimate))
   table <- data.frame(
     term = as.character(names(estimate)), estimate = unname(estimate),
@@ -59,22 +74,27 @@ tidy.bayeskern_fit <- function(x,
     table$conf.low <- unname(limits[, 1])
     table$conf.high <- unname(limits[, 2])
   }
+  columns <- parameter_columns(
+    x$design$kernel, x$training$blueprint$inputs, table$term
+  )
+  if (is.null(weights) && any(nzchar(columns))) table$columns <- columns
+  if (check_flag(exponentiate, "exponentiate")) {
+    link <- if (!is.null(weights)) x$family[["link"]] %||% x$family$name
+    isTRUE(link %in% c("log", "logit", "softmax")) || abort(
+      "unsupported",
+      "{.arg exponentiate} needs weights under a logit or a log link.",
+      "For this fit, take {.fn exp} of the columns yourself if you mean to."
+    )
+    ratios <- names(table) %in% c("estimate", "conf.low", "conf.high")
+    table[ratios] <- exp(table[ratios])
+  }
   table
-}
-
-#' Ask a fit for something that its model may not have
-#'
-#' @param request Any expression.
-#' @param otherwise Any object.
-#' @return The value of `request`, or `otherwise` if it is refused.
-#' @noRd
-unless_refused <- function(request, otherwise) {
-  tryCatch(request, bayeskern_error_unsupported = function(refusal) otherwise)
 }
 
 #' @rdname tidiers
 #' @export
 glance.bayeskern_fit <- function(x, ...) {
+  check_dots_empty(...)
   sigma <- unless_refused(sigma(x), NULL)
   data.frame(
     sigma = if (length(sigma) == 1) sigma else NA_real_,
@@ -86,30 +106,81 @@ glance.bayeskern_fit <- function(x, ...) {
 
 #' @rdname tidiers
 #' @export
-augment.bayeskern_fit <- function(x, data = NULL, newdata = NULL,
-                                  se_fit = FALSE, ...) {
+augment.bayeskern_fit <- function(x, data = NULL, newdata = new_data,
+                                  se_fit = FALSE, ..., interval = "none",
+                                  conf.level = 0.95, type.predict = "response",
+                                  new_data = NULL) {
+  check_dots_empty(...)
   check_flag(se_fit, "se_fit")
-  x <- check_fit(x)
-  observed <- offset <- NULL
-  if (is.null(newdata)) {
-    newdata <- given_rows(given_data(x, data, parent.frame()), x$training$rows)
-    observed <- x$training$response$y
-    offset <- x$training$response$offset
+  check_probability(conf.level, "conf.level")
+  check_choice(type.predict, c("response", "link"), "type.predict")
+  if (!missing(newdata) && !is.null(new_data)) {
+    abort("argument", "Give {.arg newdata} or {.arg new_data}, not both.")
   }
-  ask <- function(...) do.call(predict, list(x, newdata, ..., offset = offset))
+  x <- check_fit(x)
+  if (is.null(newdata)) data <- given_data(x, data, parent.frame())
+  added <- predicted_columns(
+    x, newdata, type.predict == "link", se_fit, interval, conf.level
+  )
+  if (is.null(newdata)) newdata <- given_rows(data, padded_rows(x$training))
   table <- augmented_columns(newdata, x$training$blueprint)
-  table$.fitted <- name_rows(ask(), NULL)
-  if (se_fit) table$.se.fit <- name_rows(ask(se.fit = TRUE)$se.fit, NULL)
-  if (is.null(x$family$classes)) {
-    observed <- observed %||% new_outcomes(x, newdata)$y
-    if (!is.null(observed)) table$.resid <- observed - table$.fitted
-  } else {
-    probabilities <- ask(type = "prob")
-    table[paste0(".prob_", colnames(probabilities))] <- as.data.frame(
-      unname(probabilities)
+  for (name in names(added)) table[[name]] <- name_rows(added[[name]], NULL)
+  table
+}
+
+# nolint end
+
+#' The columns that `augment()` adds
+#'
+#' @inheritParams prediction_rows
+#' @param linked Logical. Are `.fitted` and its errors on the latent scale?
+#' @param se Logical. Add standard errors?
+#' @inheritParams predict.bayeskern_fit
+#' @return Named list of vectors and matrices.
+#' @noRd
+predicted_columns <- function(fit, newdata, linked, se, interval, level) {
+  ask <- function(...) do.call(predict, list(fit, newdata, ...))
+  classes <- !is.null(fit$family$classes)
+  type <- if (linked) "latent" else if (classes) "prob"
+  spread <- function(values, name) {
+    if (!identical(type, "prob")) {
+      return(stats::setNames(list(values), name))
+    }
+    stats::setNames(split_columns(values), paste0(name, "_", colnames(values)))
+  }
+  columns <- list(.fitted = ask(type = if (linked) "latent"))
+  if (!identical(interval, "none")) {
+    limits <- ask(type = type, interval = interval, level = level)
+    if (is.matrix(limits)) limits <- split_columns(limits)
+    columns <- c(
+      columns, spread(limits$lwr, ".lower"), spread(limits$upr, ".upper")
     )
   }
-  table
+  if (se) {
+    errors <- ask(type = type, se.fit = TRUE)$se.fit
+    columns <- c(columns, spread(errors, ".se.fit"))
+  }
+  if (classes) {
+    type <- "prob"
+    return(c(columns, spread(ask(type = "prob"), ".prob")))
+  }
+  observed <- if (is.null(newdata)) {
+    training_rows(fit)$restore(fit$training$response$y)
+  } else {
+    new_outcomes(fit, newdata)$y
+  }
+  if (!is.null(observed)) columns$.resid <- observed - ask()
+  columns
+}
+
+#' The rows of the data as given, for which `fitted()` has a value or an `NA`
+#'
+#' @param training List from `training_data()`.
+#' @return Integer vector.
+#' @noRd
+padded_rows <- function(training) {
+  rows <- stats::napredict(training$na_action, training$rows)
+  replace(rows, is.na(rows), training$dropped %||% NA)
 }
 
 #' The user's rows as a data frame, whatever form they came in
@@ -119,6 +190,9 @@ augment.bayeskern_fit <- function(x, data = NULL, newdata = NULL,
 #' @return A data frame.
 #' @noRd
 augmented_columns <- function(newdata, blueprint) {
+  if (inherits(newdata, "tbl_df")) {
+    return(newdata)
+  }
   if (length(dim(newdata)) == 2) {
     return(as.data.frame(as_dense(newdata)))
   }

@@ -7,16 +7,6 @@ spec_models <- list(
   gp_spec = list(model = "gaussian_process", title = "Gaussian Process")
 )
 
-#' Register the specifications now, or once parsnip is loaded
-#'
-#' @param libname,pkgname Strings. Not used.
-#' @return `NULL`.
-#' @noRd
-.onLoad <- function(libname, pkgname) {
-  setHook(packageEvent("parsnip", "onLoad"), function(...) register_specs())
-  if (isNamespaceLoaded("parsnip")) register_specs()
-}
-
 #' Register the specifications that parsnip does not know yet
 #'
 #' @return `NULL`.
@@ -106,7 +96,7 @@ spec_prediction <- function(post = NULL, ...) {
 #' Give a result of `predict()` the columns that parsnip expects
 #'
 #' @param result A matrix, or a list that holds matrices.
-#' @param object A `model_fit`. Not used.
+#' @param object A `model_fit`.
 #' @return A tibble.
 #' @noRd
 as_prediction_table <- function(result, object) tibble::as_tibble(result)
@@ -115,7 +105,7 @@ as_prediction_table <- function(result, object) tibble::as_tibble(result)
 #' @noRd
 number_limits <- function(result, object) {
   if (inherits(object$fit, "bayeskern_several_fit")) {
-    return(class_limits(if (is.list(result$fit)) result$fit else result))
+    return(class_limits(result, object))
   }
   limits <- unname(if (is.list(result)) result$fit else result)
   table <- tibble::tibble(.pred_lower = limits[, 2], .pred_upper = limits[, 3])
@@ -126,10 +116,19 @@ number_limits <- function(result, object) {
 #' @rdname as_prediction_table
 #' @noRd
 class_limits <- function(result, object) {
+  errors <- result$se.fit
+  if (!is.null(errors)) result <- result$fit
   labels <- colnames(result$fit)
   limits <- cbind(result$lwr, result$upr)
   colnames(limits) <- c(
     paste0(".pred_lower_", labels), paste0(".pred_upper_", labels)
   )
-  tibble::as_tibble(limits)[order(rep(seq_along(labels), 2))]
+  table <- tibble::as_tibble(limits)[order(rep(seq_along(labels), 2))]
+  # The probabilities of two classes have the same error.
+  if (length(object$lvl) == 2 && !is.null(errors)) {
+    table$.std_error <- unname(errors[, 2])
+  } else if (!is.null(errors)) {
+    table[paste0(".std_error_", labels)] <- split_columns(unname(errors))
+  }
+  table
 }

@@ -15,9 +15,17 @@
 #' tune the `lengthscale` of another kernel than [kern_rbf()], give its
 #' constructor, as in `set_engine("bayeskern", kernel = kern_matern)`.
 #'
+#' With `std_error = TRUE`, a classifier gives the errors of its probabilities.
+#' The engine's fit keeps the data that parsnip gave it, so [update()] and
+#' [cv_fit()] work on it.
+#'
 #' `param_lengthscale()` and `param_noise_sd()` describe the two parameters for
-#' the grids of dials. The noise is in the outcome's units, so its range has no
-#' default.
+#' the grids of dials. Distances grow with the root of the number of columns, so
+#' give the *predictors* to `dials::finalize()` to centre the lengthscale's
+#' range on that. The noise is in the outcome's units, so its range has no
+#' default. Give the *outcome* to `dials::finalize()`, for a range from a
+#' hundredth of its standard deviation to all of it. tune would give it the
+#' predictors, so finalise it first and pass it as `param_info`.
 #'
 #' @param mode String: `"regression"`, `"classification"` or `"unknown"`.
 #' @param engine String: `"bayeskern"`.
@@ -62,27 +70,73 @@ gp_spec <- function(mode = "unknown", engine = "bayeskern", lengthscale = NULL,
 #' @export
 param_lengthscale <- function(range = c(-0.5, 1.5),
                               trans = scales::log10_trans()) {
-  new_tuning_parameter(c(lengthscale = "Kernel lengthscale"), range, trans)
+  label <- c(lengthscale = "Kernel lengthscale")
+  new_tuning_parameter(label, range, trans, finalize_lengthscale)
 }
 
 #' @rdname parsnip-specifications
 #' @export
 param_noise_sd <- function(range = c(dials::unknown(), dials::unknown()),
                            trans = scales::log10_trans()) {
-  new_tuning_parameter(c(noise_sd = "Noise standard deviation"), range, trans)
+  label <- c(noise_sd = "Noise standard deviation")
+  new_tuning_parameter(label, range, trans, finalize_noise_sd)
 }
 
 #' Describe a parameter to dials
 #'
 #' @param label String, named by the argument.
 #' @inheritParams param_lengthscale
+#' @param finalize Function of the parameter and some data.
 #' @return A `quant_param`.
 #' @noRd
-new_tuning_parameter <- function(label, range, trans) {
+new_tuning_parameter <- function(label, range, trans, finalize) {
   require_package("dials")
   dials::new_quant_param(
-    "double", range, c(TRUE, TRUE), trans = trans, label = label
+    "double", range, c(TRUE, TRUE),
+    trans = trans, label = label, finalize = finalize
   )
+}
+
+# A finalised lengthscale lies within these multiples of the root of the number
+# of columns, and a noise within these of the outcome's standard deviation.
+lengthscale_multiples <- c(1 / 8, 4)
+noise_multiples <- c(0.01, 1)
+
+#' Set the range of a parameter from some data
+#'
+#' @param object A `quant_param`.
+#' @param x The predictors, or for the noise the outcome: a data frame, a matrix
+#'   or a vector.
+#' @param ... Not used.
+#' @return A `quant_param`.
+#' @noRd
+finalize_lengthscale <- function(object, x, ...) {
+  with_range(object, sqrt(NCOL(x)) * lengthscale_multiples)
+}
+
+#' @rdname finalize_lengthscale
+#' @noRd
+finalize_noise_sd <- function(object, x, ...) {
+  columns <- Filter(is.numeric, as.data.frame(x))
+  spreads <- Filter(is_positive, vapply(columns, stats::sd, 0, na.rm = TRUE))
+  if (length(spreads) == 0) {
+    abort("argument", "The noise's range needs an outcome: numbers that vary.")
+  }
+  if (NCOL(x) > 1) {
+    warn(
+      "argument", "The noise is in the outcome's units, but these data have",
+      "{NCOL(x)} columns. Its range now spans the sizes of them all.",
+      "Give the outcome alone to {.fn dials::finalize}."
+    )
+  }
+  with_range(object, range(spreads) * noise_multiples)
+}
+
+#' @rdname finalize_lengthscale
+#' @param limits Double vector of two, on the original scale.
+#' @noRd
+with_range <- function(object, limits) {
+  dials::range_set(object, (object$trans$transform %||% identity)(limits))
 }
 
 #' Make a specification
@@ -144,19 +198,29 @@ update_spec <- function(object, parameters = NULL, lengthscale = NULL,
 translate_spec <- function(x, engine = x$engine, ...) {
   x <- parsnip::translate.default(x, engine, ...)
   arguments <- x$method$fit$args
-  kernel <- arguments$kernel %||% quote(bayeskern::kern_rbf)
+  # Without a lengthscale the model has its own default, which may be no kernel.
+  kernel <- arguments$kernel %||%
+    if (!is.null(arguments$lengthscale)) quote(bayeskern::kern_rbf)
   if (is.function(rlang::eval_tidy(kernel))) {
     width <- arguments[names(arguments) == "lengthscale"]
     arguments$kernel <- rlang::new_quosure(as.call(c(kernel, width)), baseenv())
   } else if (!is.null(arguments$lengthscale)) {
-    abort(
-      "argument", "{.arg lengthscale} cannot change a finished {.arg kernel}.",
-      "Give its constructor, as in {.code kernel = kern_matern}."
-    )
+    refuse_finished_kernel()
   }
   arguments$lengthscale <- NULL
   x$method$fit$args <- arguments
   x
+}
+
+#' Refuse a lengthscale beside a kernel that is already made
+#'
+#' @return Never returns.
+#' @noRd
+refuse_finished_kernel <- function() {
+  abort(
+    "argument", "{.arg lengthscale} cannot change a finished {.arg kernel}.",
+    "Give its constructor, as in {.code kernel = kern_matern}."
+  )
 }
 
 #' @rawNamespace S3method(print, rvm_spec, print_spec)

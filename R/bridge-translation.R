@@ -27,23 +27,35 @@
 #' columns, the default `gamma` of an SVM in both is about `1 / p`, which is a
 #' lengthscale of `sqrt(p / 2)`.
 #'
+#' A polynomial with a negative `coef0` or `offset` is no covariance, and
+#' [kern_polynomial()] refuses it. [rvm()] can still use it, as
+#' `kern_function(function(x, z) (gamma * sum(x * z) + coef0)^d)`.
+#'
 #' | scikit-learn's processes | Here |
 #' |---|---|
-#' | `RBF(l)`, `Matern(l, nu = nu)` | `kern_rbf(l)`, `kern_matern(l, nu = nu)` |
-#' | `RationalQuadratic(l, a)` | `kern_rational_quadratic(l, shape = a)` |
-#' | `ExpSineSquared(l, p)`, on one column | `kern_periodic(l, period = p)` |
-#' | `DotProduct(sigma_0)` | `kern_polynomial(1, sigma_0^2)` |
+#' | `RBF(l)` | `kern_rbf(l, variance = 1)` |
+#' | `Matern(l, nu = nu)` | `kern_matern(l, nu = nu, variance = 1)` |
+#' | `RationalQuadratic(l, a)` | `kern_rational_quadratic(l, 1, shape = a)` |
+#' | `ExpSineSquared(l, p)`, on one column | `kern_periodic(l, 1, period = p)` |
+#' | `DotProduct(sigma_0)` | `kern_polynomial(1, sigma_0^2, variance = 1)` |
 #' | `ConstantKernel(c) * RBF(l)` | `kern_rbf(l, variance = c)` |
 #' | `+ WhiteKernel(v)` | `noise_sd = sqrt(v)` in the model |
 #'
 #' There a number is a starting value. Here it is held, and `learn(l)` starts
-#' from it.
+#' from it. Each kernel above holds its `variance`, the second argument, at 1.
+#' Left out, a process would learn it, while scikit-learn has none to learn.
 #'
 #' @section Scaling:
 #' A width means the same only on the same scale. Like this package,
 #' `kernlab::ksvm()`, `kernlab::gausspr()` and `e1071::svm()` standardise
 #' numeric inputs by default. `kernlab::rvm()` and scikit-learn do not: to match
 #' them, use `scale = FALSE`.
+#'
+#' Here every level of a factor gets a 0/1 column. `e1071::svm()` does that for
+#' the first factor only, and drops the first level of each later one, which
+#' puts that level nearer to the others. To match it, give the model the columns
+#' of `model.matrix(~ . - 1, inputs)`, with only the numeric ones standardised,
+#' and `scale = FALSE`.
 #'
 #' @section Models:
 #' Here *plain* stands for `scale = FALSE` and `intercept = FALSE`.
@@ -56,7 +68,8 @@
 #'   `noise_sd = sqrt(alpha)`.
 #' * `KernelRidge(alpha)` is a plain [kernel_ridge()] with `lambda = alpha`.
 #' * `Ridge(alpha)` is [penalized_lm()] with `scale = FALSE` and
-#'   `lambda = alpha`. `Lasso(alpha)` on `N` rows has `lambda = N * alpha`.
+#'   `lambda = alpha`. `Lasso(alpha)` on `N` rows also has `penalty = "lasso"`,
+#'   and `lambda = N * alpha`.
 #' * `LogisticRegression(C, fit_intercept = False)` has the weights of a plain
 #'   [bayes_logit()] with `alpha = 1 / C`.
 #' * For an SVM, use [rvm()]. It is another model, with no `C`, `cost`,

@@ -18,7 +18,7 @@ read_observations <- function(training, family, x, y, numbers) {
       "Fit again, to the kernel matrix of all the rows."
     )
   }
-  variables <- table_variables(blueprint, as_new_table(x, blueprint$prototypes))
+  variables <- new_variables(blueprint, x)
   inputs <- encode_inputs(blueprint, variables)
   rows <- seq_along(inputs$complete)
   if (!is.null(y)) y <- conform_outcome(blueprint, y, "y")
@@ -37,9 +37,13 @@ read_observations <- function(training, family, x, y, numbers) {
   complete <- inputs$complete & complete_rows(cases)
   cases <- lapply(cases, take_rows, complete)
   cases$weights <- informative_weights(cases)
+  counted <- which(cases$weights > 0)
   list(
     cases = cases, x = take_rows(inputs$x, complete[inputs$complete]),
     variables = plotted_variables(variables, complete),
+    sample = new_sample(
+      variables, which(complete)[counted], nrow(training$x) + counted
+    ),
     complete = complete
   )
 }
@@ -55,15 +59,14 @@ append_training <- function(training, added, known) {
   blueprint <- training$blueprint
   seen <- length(training$rows) + length(training$na_action)
   given <- training$rows_given
+  training$x <- stack_inputs(training$x, added$x)
   items <- attr(training$x, "items")
-  training$x <- rbind(training$x, added$x)
   for (name in names(items)) {
-    joined <- c(items[[name]], attr(added$x, "items")[[name]])
-    attr(training$x, "items")[[name]] <- joined
     training$x[, blueprint$inputs[blueprint$assign] == name] <-
-      item_codes(joined)
+      item_codes(items[[name]])
   }
   if (!all(added$complete)) {
+    training$dropped <- c(training$dropped, given + which(!added$complete))
     dropped <- training$na_action
     training$na_action <- structure(
       c(dropped, seen + which(!added$complete)),
@@ -73,6 +76,8 @@ append_training <- function(training, added, known) {
   if (!is.null(training$variables)) {
     training$variables <- list2DF(Map(c, training$variables, added$variables))
   }
+  training$sample <- join_samples(training$sample, added$sample)
+  training$given <- NULL
   response <- new_response(added$cases, training$class_weights)
   training$response <- join_responses(training$response, response)
   if (is.factor(response$y)) {

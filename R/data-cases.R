@@ -120,6 +120,7 @@ apply_na_action <- function(cases, action, outcome, row_names) {
     kept <- split_columns(result)
     cases$columns <- kept[inputs]
     cases$y <- kept[[length(inputs) + 1]]
+    cases$dropped <- cases$rows[attr(result, "na.action")]
     cases$rows <- kept[["(rows)"]]
     cases[row_numbers] <- kept[sprintf("(%s)", row_numbers)]
     cases$na_action <- attr(result, "na.action")

@@ -181,3 +181,19 @@ new_features <- function(own, parts) {
   class(features) <- "bayeskern_features"
   features
 }
+
+#' Put one set of inputs below another, with their items
+#'
+#' The codes of items then tell only those of one set apart.
+#'
+#' @param above,below Double matrices of inputs.
+#' @return Double matrix.
+#' @noRd
+stack_inputs <- function(above, below) {
+  x <- rbind(above, below)
+  for (name in names(attr(above, "items"))) {
+    attr(x, "items")[[name]] <-
+      c(attr(above, "items")[[name]], attr(below, "items")[[name]])
+  }
+  x
+}

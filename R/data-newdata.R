@@ -54,6 +54,13 @@ table_variables <- function(blueprint, table) {
   Map(conform_variable, variables, prototypes, names(prototypes))
 }
 
+#' @rdname table_variables
+#' @param newdata New inputs in any form.
+#' @noRd
+new_variables <- function(blueprint, newdata) {
+  table_variables(blueprint, as_new_table(newdata, blueprint$prototypes))
+}
+
 #' Give `newdata` the shape of a table
 #'
 #' @param newdata The argument's value, of any type.

@@ -67,9 +67,7 @@ join_responses <- function(first, second) {
   first$precision <- if (!is.null(second$precision)) {
     rep_len(row_precisions(first), NROW(first$y))
   }
-  joined <- Map(function(above, below) {
-    if (is.matrix(above)) rbind(above, below) else c(above, below)
-  }, first, second[names(first)])
+  joined <- Map(stack_rows, first, second[names(first)])
   oldClass(joined$y) <- oldClass(first$y)
   joined
 }

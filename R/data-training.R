@@ -31,9 +31,12 @@
 #'   * `rows`: integer vector, the place of each row in the data as given.
 #'   * `rows_given`: integer, the number of rows in those data.
 #'   * `row_names`: character vector, or `NULL` if they are automatic.
-#'   * `na_action`: for `naresid()`, or `NULL`.
+#'   * `na_action`: for `naresid()`, or `NULL`; `dropped` has the places of its
+#'     rows in the data as given.
 #'   * `blueprint`: list, see `new_blueprint()`.
 #'   * `variables`: data frame for plots, or `NULL`.
+#'   * `sample`: list from `new_sample()`, or `NULL`.
+#'   * `given`: list from `lent_rows()`, or `NULL`.
 #'   * `redundant`: with `contrasts`, the result of `redundant_columns()`.
 #' @noRd
 training_data <- function(call, frame, caller, readers, task = NULL,
@@ -64,11 +67,16 @@ training_data <- function(call, frame, caller, readers, task = NULL,
     rows_given = NROW(given$y),
     row_names = given$row_names[cases$rows],
     na_action = cases$na_action,
+    dropped = cases$dropped,
     blueprint = new_blueprint(given, cases, encoding, arguments),
     variables = if (length(cases$items) == 0) {
       plotted_variables(given$variables, cases$rows)
     }
   )
+  counted <- which(training$response$weights > 0)
+  training$sample <- new_sample(given$variables, cases$rows[counted], counted)
+  training$blueprint$ranges <- sample_ranges(training$sample)
+  training$given <- lent_rows(arguments, caller)
   check_far_values(training$x, training$blueprint, readers)
   if (contrasts) {
     training$redundant <- redundant_columns(cases$columns, training$blueprint)
@@ -127,6 +135,8 @@ learn_encoding <- function(cases, recipe, arguments, readers) {
 #'   * `outcome_prototype`: the outcome without its rows, if it has a unit.
 #'   * `outcome_columns`: character vector, if the outcome has several.
 #'   * `offset_rules`: list (see data-offset.R), if there is an offset.
+#'
+#'   `training_data()` adds the `ranges` of `sample_ranges()`.
 #' @noRd
 new_blueprint <- function(given, cases, encoding, arguments) {
   recipe <- given$recipe
@@ -158,5 +168,23 @@ plotted_variables <- function(variables, rows) {
     plain <- vapply(variables, function(x) is.numeric(x) && !has_unit(x), NA)
     variables[plain] <- lapply(variables[plain], plain_values)
     list2DF(lapply(variables, take_rows, rows))
+  }
+}
+
+#' Keep the data that another package's code gave to a model
+#'
+#' That code has returned by the time that the user asks for `update()` or
+#' `cv_fit()`, so its call cannot be evaluated again.
+#'
+#' @param arguments List from `shared_arguments()`.
+#' @param caller Environment from which the model was called.
+#' @return Named list of `x`, `y` and the other arguments that have rows; or
+#'   `NULL` if the call is the user's, or has a formula.
+#' @noRd
+lent_rows <- function(arguments, caller) {
+  home <- topenv(caller)
+  foreign <- isNamespace(home) && !identical(home, topenv(environment()))
+  if (foreign && is.null(arguments$formula)) {
+    arguments[names(arguments) %in% row_arguments]
   }
 }

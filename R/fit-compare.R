@@ -77,7 +77,7 @@ labelled_fits <- function(fits, code) {
 #' @noRd
 check_same_data <- function(pair) {
   parts <- lapply(pair, function(fit) {
-    training <- check_fit(fit)$training
+    training <- require_rows(check_fit(fit))$training
     list(
       rows = training$rows, outcomes = as.vector(training$response$y),
       trials = training$response$trials, weights = training$response$weights

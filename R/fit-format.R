@@ -21,7 +21,8 @@ check_fit <- function(fit) {
   if (version == 1) fit <- from_format_1(fit)
   if (!inherits(fit$family, "bayeskern_family")) refuse_damaged("family")
   training <- fit$training
-  by_row <- c(training["rows"], training$response[c("y", "weights")])
+  by_row <- training$response[c("y", "weights")]
+  if (!is_stripped(fit)) by_row <- c(training["rows"], by_row)
   counts <- vapply(by_row, NROW, 0L)
   if (!identical(unique(counts), nrow(training$x))) refuse_damaged("training")
   fit
@@ -54,6 +55,7 @@ from_format_1 <- function(fit) {
   # Where the rows given were not counted, they were at least these.
   seen <- length(old$rows) + length(old$na_action)
   training$rows_given <- old$rows_given %||% max(old$rows, seen)
+  if (is.null(fit$call$subset)) training$dropped <- as.vector(old$na_action)
   fit[c("format_version", "training")] <- list(2L, training)
   gone <- c("inventory", "link", "noise_sd", "noise_learned", "residual_df")
   replace(fit, gone, NULL)

@@ -8,6 +8,7 @@
 #' @return A data frame; or without a formula, `x` in any of its forms.
 #' @noRd
 given_data <- function(fit, data, caller) {
+  require_rows(fit)
   found <- tryCatch(
     {
       data <- look_up_data(fit, data, caller)
@@ -32,7 +33,7 @@ given_data <- function(fit, data, caller) {
 look_up_data <- function(fit, data, caller) {
   blueprint <- fit$training$blueprint
   if (is.null(blueprint$formula)) {
-    return(data %||% eval(fit$call[["x"]], caller))
+    return(data %||% fit$training$given$x %||% eval(fit$call[["x"]], caller))
   }
   data <- as_model_data(data %||% eval(fit$call[["data"]], caller))
   wanted <- union(blueprint$outcome_variables, names(blueprint$prototypes))
@@ -74,4 +75,21 @@ holds_training_rows <- function(data, fit) {
 #' @noRd
 given_rows <- function(data, rows) {
   if (length(dim(data)) == 2) data[rows, , drop = FALSE] else data[rows]
+}
+
+#' The input variables of some training rows, as they were given
+#'
+#' @inheritParams given_data
+#' @param places Integer vector of training rows.
+#' @return Named list of vectors and matrices.
+#' @noRd
+training_variables <- function(fit, places, caller) {
+  require_rows(fit)
+  training <- fit$training
+  sampled <- match(places, training$sample$places)
+  if (!is.null(training$sample) && !anyNA(sampled)) {
+    return(lapply(training$sample$variables, take_rows, sampled))
+  }
+  data <- given_rows(given_data(fit, NULL, caller), training$rows[places])
+  new_variables(training$blueprint, data)
 }

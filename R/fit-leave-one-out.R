@@ -1,75 +1,215 @@
-#' Leave-one-out predictions
+#' Leave-one-out predictions and residuals
 #'
-#' The prediction for each training row from all the others, in closed form,
-#' which exists for regression and for the
-#' [beta classifier][summary.bayeskern_beta_classifier]. Exact repeats of a row
-#' are left out with it.
+#' The prediction for each training row from all the others, without fitting
+#' again. Exact repeats of a row are left out with it.
 #'
-#' The hyperparameters stay as they are. For an RVM these include the choice of
-#' relevance vectors, which has seen every row, so the errors are optimistic:
-#' do not use them to choose a kernel.
+#' For regression with Gaussian noise this is exact, and so it is for
+#' [nadaraya_watson()] and a conjugate [beta_classifier()]. For classes and
+#' other families it is approximate: the row's share is taken out of the
+#' Gaussian that stands for the posterior. That is least accurate for a row that
+#' alone holds up part of the fit. The lasso has no such formula.
 #'
-#' @param fit A fit, such as that of [rvm()].
+#' The hyperparameters stay as they are. **For an RVM these include the choice
+#' of relevance vectors, which was made on all the rows**, so its errors are
+#' optimistic. To compare models or to choose a kernel, use [cv_fit()].
+#'
+#' @param fit,model A fit, such as that of [rvm()].
+#' @param type String, as for [predict()][predict.bayeskern_fit]: `"response"`,
+#'   `"class"`, `"prob"` or `"latent"`. For classes the default is `"class"`, or
+#'   `"prob"` if errors or intervals are asked for.
 #' @param ... Must be empty.
-#' @return A numeric vector or matrix, like that of [fitted()].
+#' @inheritParams predict.bayeskern_fit
+#' @return
+#' * `loo_predictions()`: a vector, factor, matrix or list, as `predict()` gives
+#'   for the training rows.
+#' * `rstandard()`: a numeric vector or matrix, like that of [residuals()]. Each
+#'   outcome less its leave-one-out mean, over the standard deviation with which
+#'   it was predicted. Under a good model these have a variance near 1.
+#' @seealso `plot(fit, "residuals")` draws them.
 #' @examples
-#' fit <- rvm(dist ~ speed, cars)
+#' fit <- gaussian_process(dist ~ speed, cars)
 #' sqrt(mean((cars$dist - loo_predictions(fit))^2))
+#' head(loo_predictions(fit, interval = "prediction"))
+#' which(abs(rstandard(fit)) > 2)
+#'
+#' diabetes <- gaussian_process(type ~ ., MASS::Pima.tr)
+#' table(MASS::Pima.tr$type, loo_predictions(diabetes))
 #' @export
 loo_predictions <- function(fit, ...) UseMethod("loo_predictions")
 
+#' @rdname loo_predictions
 #' @export
-loo_predictions.bayeskern_fit <- function(fit, ...) {
+loo_predictions.bayeskern_fit <- function(fit, type = NULL, ...,
+                                          se.fit = FALSE, # nolint: object_name.
+                                          interval = "none", level = 0.95,
+                                          threshold = NULL,
+                                          variance = "calibrated") {
   check_dots_empty(...)
-  fit <- check_leave_one_out(fit)
-  if (!has_error_bars(fit)) refuse_request(fit, "closed form for this")
-  latent <- latent_prediction(fit, fit$training$x, "textbook")
-  leave_one_out(fit, latent$mean, latent$variance)
+  fit <- check_fit(fit)
+  check_choice(variance, joint_variance_kinds, "variance")
+  types <- setdiff(fit$family$types, c("density", "shape"))
+  if (isTRUE(se.fit) || !identical(interval, "none")) {
+    type <- type %||% setdiff(types, "class")[1]
+  }
+  request <- new_request(
+    fit, type, se.fit, interval, level, threshold, types = types
+  )
+  rows <- training_rows(fit)
+  latent <- left_out(fit, if (request$by_mean) "none" else variance)
+  present_answer(rows, with_answer(fit, latent, request, variance))
 }
 
-#' Open a fit whose leave-one-out predictions need a closed form
+#' @rdname loo_predictions
+#' @importFrom stats rstandard
+#' @export
+rstandard.bayeskern_fit <- function(model, ...) {
+  check_dots_empty(...)
+  fit <- check_fit(model)
+  restore <- training_rows(fit)$restore
+  errors <- lapply(outcome_fits(fit), function(part) {
+    standardised_residuals(part, left_out(part, "calibrated"))
+  })
+  restore(if (length(errors) == 1) errors[[1]] else do.call(cbind, errors))
+}
+
+#' Residuals over the standard deviation with which they were predicted
+#'
+#' @param fit A `bayeskern_fit` to one outcome.
+#' @param latent List from `left_out()`.
+#' @return Double vector or matrix.
+#' @noRd
+standardised_residuals <- function(fit, latent) {
+  family <- outcome_family(fit)
+  spread <- outcome_sd(family, latent)
+  # The sd of a class at its averaged probability has the latent error in it.
+  if (is.null(family$classes) && !is.null(latent$variance)) {
+    errors <- standard_errors(family, latent, list(type = "response"))
+    spread <- sqrt(spread^2 + errors^2)
+  }
+  outcome_residuals(family, latent, fit$training$response$y) / spread
+}
+
+#' The posterior at each training row without that row
+#'
+#' Leaving a row out widens the textbook's posterior. A calibrated variance
+#' grows by as much, or by the same ratio if it is the smaller.
+#'
+#' @inheritParams latent_prediction
+#' @return List from `conditioned()`.
+#' @noRd
+left_out <- function(fit, variance) {
+  rows <- training_rows(fit)
+  latent <- left_out_latent(fit)
+  if (variance == "calibrated" && length(latent$variance) > 0) {
+    plain <- latent_prediction(fit, rows$x, "textbook")$variance
+    honest <- latent_prediction(fit, rows$x, "calibrated")$variance
+    latent$variance <- honest + (latent$variance - plain) *
+      pmin(honest / plain, 1, na.rm = TRUE)
+  }
+  conditioned(fit, latent, rows)
+}
+
+#' The textbook's posterior at each training row, without that row
 #'
 #' @param fit A `bayeskern_fit`.
-#' @return The result of `check_fit()`.
+#' @return List, as from `latent_prediction()`.
 #' @noRd
-check_leave_one_out <- function(fit) {
-  fit <- check_fit(fit)
-  fit$family$conjugate || abort(
-    "unsupported", "{.fn loo_predictions} is for regression with normal noise.",
-    "This is a fit for {fit$family$title}. Cross-validate it instead."
+left_out_latent <- function(fit) UseMethod("left_out_latent")
+
+#' @export
+left_out_latent.bayeskern_fit <- function(fit) {
+  has_error_bars(fit) || abort(
+    "unsupported", "This fit has no formula for leaving out a row.",
+    "Cross-validate it with {.fn cv_fit}."
   )
-  fit
+  without_each_row(fit, latent_prediction(fit, fit$training$x, "textbook"))
 }
 
-#' Leave-one-out predictions of a Bayesian linear model
+#' Take each training row, with its copies, out of the posterior at its input
 #'
-#' With leverage h, the left-out residual is e / (1 - h).
+#' Under Gaussian noise a row has the leverage h. Without it, its residual and
+#' the variance are both divided by 1 - h.
 #'
-#' @param fit A `bayeskern_fit` for regression.
-#' @param mean,variance Double matrices of one column. The posterior of the
-#'   function at the training rows.
-#' @return Double vector, as from `fitted()`.
+#' @param fit A `bayeskern_fit`.
+#' @param latent List from `latent_prediction()`, at the training rows.
+#' @param spread Double matrix: the variances over which a variational posterior
+#'   averages the likelihood. `NULL` for Laplace's, which takes it at the mean.
+#' @return A list like `latent`.
 #' @noRd
-leave_one_out <- function(fit, mean, variance) {
-  y <- fit$training$response$y
-  errors <- net_outcome(fit$training$response) - mean[, 1]
+without_each_row <- function(fit, latent, spread = NULL) {
+  family <- fit$family
+  response <- fit$training$response
   first <- first_copies(fit$training)
-  weights <- sum_onto_first(error_weights(fit$training$response), first)[first]
-  leverage <- weights * variance[, 1] / noise_level(fit$family)^2
-  prediction_rows(fit, NULL)$restore(y - errors / (1 - leverage))
+  response$weights <- sum_onto_first(response$weights, first)[first]
+  if (family$conjugate) {
+    kept <- 1 - error_weights(response) * latent$variance /
+      noise_level(family)^2
+    y <- net_outcome(response)
+    return(list(
+      mean = y - (y - latent$mean) / kept, variance = latent$variance / kept
+    ))
+  }
+  latent$mean <- latent$mean - family$origin
+  latent <- without_own_rows(encode_response(family, response), latent, spread)
+  replace(latent, "mean", list(latent$mean + family$origin))
 }
 
-#' Leave-one-out predictions for all training rows, from those of a problem
+#' Take from the posterior at each training row what that row contributed
 #'
-#' @param fit A `bayeskern_fit` for regression, with its `kernel_rows`.
-#' @param values Double vector with an element for each of those.
-#' @return Double vector, as from `fitted()`. A row without weight was never in.
+#' With slope g and curvature W, the covariance S becomes C = S (I - W S)^-1,
+#' and the mean falls by C g.
+#'
+#' @param response List from `encode_response()`, with the weights to take away.
+#' @param latent List from `latent_prediction()` at its rows, about an origin
+#'   of 0.
+#' @inheritParams without_each_row
+#' @return A list like `latent`.
 #' @noRd
-spread_left_out <- function(fit, values) {
+without_own_rows <- function(response, latent, spread = NULL) {
+  own <- if (is.null(spread)) {
+    call_core(cpp_likelihood, response, latent$mean)
+  } else {
+    call_core(cpp_expected_likelihood, response, latent$mean, spread)
+  }
+  # Rounding can make a row seem to know more than the whole posterior.
+  least_kept <- 1e-3
+  if (is.null(latent$covariance)) {
+    kept <- pmax(1 - own$curvature * latent$variance, least_kept)
+    variance <- latent$variance / kept
+    return(list(mean = latent$mean - variance * own$slope, variance = variance))
+  }
+  shares <- outcome_mean(response$family, latent["mean"])
+  weights <- (1 - least_kept) * response$weights
+  for (row in seq_along(weights)) {
+    p <- shares[row, ]
+    curvature <- weights[row] * (diag(p) - tcrossprod(p))
+    covariance <- latent$covariance[row, , ]
+    covariance <- solve(
+      diag(length(p)) - covariance %*% curvature, covariance,
+      tol = 0
+    )
+    latent$mean[row, ] <- latent$mean[row, ] - covariance %*% own$slope[row, ]
+    latent$variance[row, ] <- diag(covariance)
+    latent$covariance[row, , ] <- covariance
+  }
+  latent
+}
+
+#' Leave-one-out results for all training rows, from those of distinct ones
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param latent List of vectors and matrices, named as by
+#'   `latent_prediction()`, with a row for each of `rows`.
+#' @param rows Integer vector of training rows.
+#' @return A list like `latent`. A row without weight was never in.
+#' @noRd
+spread_left_out <- function(fit, latent, rows = fit$kernel_rows) {
   first <- first_copies(fit$training)
-  values <- values[match(first, first[fit$kernel_rows])]
-  unused <- take_rows(fit$training$x, is.na(values))
-  offset <- fit$training$response$offset[is.na(values)] %||% 0
-  values[is.na(values)] <- latent_prediction(fit, unused, "none")$mean + offset
-  prediction_rows(fit, NULL)$restore(values)
+  places <- match(first, first[rows])
+  unused <- which(is.na(places))
+  places[unused] <- length(rows) + seq_along(unused)
+  variance <- if (is.null(latent$variance)) "none" else "textbook"
+  others <- latent_prediction(fit, take_rows(fit$training$x, unused), variance)
+  joined <- Map(stack_rows, latent, others[names(latent)])
+  lapply(joined, take_rows, places)
 }

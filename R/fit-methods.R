@@ -135,7 +135,8 @@ sigma.bayeskern_fit <- function(object, ...) {
 #' @rdname fit-methods
 #' @export
 nobs.bayeskern_fit <- function(object, ...) {
-  sum(check_fit(object)$training$response$weights > 0)
+  training <- check_fit(object)$training
+  training$stripped$nobs %||% sum(training$response$weights > 0)
 }
 
 #' @rdname fit-methods

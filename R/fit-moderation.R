@@ -26,7 +26,8 @@ with_moderation <- function(fit, problem) {
   latent <- latent_prediction(fit, take_rows(problem$x, rows), "calibrated")
   # Of several observations in a row, one is left out.
   one <- (problem$weights / problem$observations)[rows]
-  latent <- without_own_rows(family, latent, y, one)
+  response <- encode_response(family, list(y = y, weights = one))
+  latent <- without_own_rows(response, latent)
   weights <- sample$multiples * tempered_weights(problem)[rows]
   loss <- function(point) {
     family$moderation <- exp(point)
@@ -37,41 +38,4 @@ with_moderation <- function(fit, problem) {
   gains <- best$objective < loss(0)
   fit$calibration$moderation <- if (gains) exp(best$minimum) else 1
   fit
-}
-
-#' Take from the posterior at each training row what that row contributed
-#'
-#' With slope g and curvature W, the covariance S becomes C = S (I - W S)^-1,
-#' and the mean falls by C g.
-#'
-#' @param family A `bayeskern_family` of classes.
-#' @param latent List from `latent_prediction()`, at the training rows.
-#' @param y Factor. Their classes.
-#' @param weights Double vector. The weights to take away.
-#' @return A list like `latent`.
-#' @noRd
-without_own_rows <- function(family, latent, y, weights) {
-  response <- encode_response(family, list(y = y, weights = weights))
-  own <- call_core(cpp_likelihood, response, latent$mean)
-  # Rounding can make a row seem to know more than the whole posterior.
-  least_kept <- 1e-3
-  if (is.null(latent$covariance)) {
-    kept <- pmax(1 - own$curvature * latent$variance, least_kept)
-    variance <- latent$variance / kept
-    return(list(mean = latent$mean - variance * own$slope, variance = variance))
-  }
-  shares <- outcome_mean(family, latent["mean"])
-  for (row in seq_along(y)) {
-    p <- shares[row, ]
-    curvature <- (1 - least_kept) * weights[row] * (diag(p) - tcrossprod(p))
-    covariance <- latent$covariance[row, , ]
-    covariance <- solve(
-      diag(length(p)) - covariance %*% curvature, covariance,
-      tol = 0
-    )
-    latent$mean[row, ] <- latent$mean[row, ] - covariance %*% own$slope[row, ]
-    latent$variance[row, ] <- diag(covariance)
-    latent$covariance[row, , ] <- covariance
-  }
-  latent
 }

@@ -87,6 +87,16 @@ model_name <- function(fit) {
   sub("^bayeskern_", "", class(fit)[match("bayeskern_fit", class(fit)) - 1])
 }
 
+#' The fit to each of a model's outcomes
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return List of fits. If there are several, it is named by outcome.
+#' @noRd
+outcome_fits <- function(fit) UseMethod("outcome_fits")
+
+#' @export
+outcome_fits.bayeskern_fit <- function(fit) list(fit)
+
 #' The posterior of a model's latent functions at some inputs
 #'
 #' @param fit A `bayeskern_fit`.
@@ -109,3 +119,42 @@ latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 #'   covariance is `tcrossprod(root)`.
 #' @noRd
 latent_roots <- function(fit, x, variance) UseMethod("latent_roots")
+
+#' Such roots, with the `doubt` that the limits of probabilities add
+#'
+#' @inheritParams latent_prediction
+#' @return A list, as from `latent_roots()`. `joint_root()` gives one double
+#'   matrix for all the functions, with their inputs end to end.
+#' @noRd
+doubted_roots <- function(fit, x, variance) UseMethod("doubted_roots")
+
+#' @export
+doubted_roots.bayeskern_fit <- function(fit, x, variance) {
+  latent_roots(fit, x, variance)
+}
+
+#' @rdname doubted_roots
+#' @noRd
+joint_root <- function(fit, x, variance) {
+  roots <- doubted_roots(fit, x, variance)
+  if (isTRUE(fit$coupled)) do.call(rbind, roots) else block_diagonal(roots)
+}
+
+#' The share of that doubt in each latent function
+#'
+#' @inheritParams latent_prediction
+#' @return A number. Log odds between two functions have the doubt of both.
+#' @noRd
+latent_doubt <- function(fit, variance) {
+  sum(outcome_family(fit, variance)$doubt) / min(fit$family$outputs, 2)
+}
+
+#' Lay matrices along a diagonal
+#'
+#' @param blocks List of double matrices with equally many rows.
+#' @return Double matrix.
+#' @noRd
+block_diagonal <- function(blocks) {
+  places <- diag(length(blocks))
+  do.call(cbind, Map(kronecker, asplit(places, 2), blocks))
+}

@@ -29,7 +29,7 @@ coef_path <- function(fit, ...) UseMethod("coef_path")
 #' @export
 coef_path.bayeskern_fit <- function(fit, values = NULL, ...) {
   check_dots_empty(...)
-  fit <- check_fit(fit)
+  fit <- require_rows(check_fit(fit))
   name <- intersect(c("alpha", "lambda"), names(hyperparameters(fit)))
   if (length(name) == 0 || !is.null(fit$design$kernel)) {
     abort(

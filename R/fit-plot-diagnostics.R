@@ -1,4 +1,32 @@
-#' Observed against fitted outcomes
+#' The predictions by which a fit is judged on its training rows
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return List from `conditioned()`, with the `kind` of prediction, a string:
+#'   leave-one-out if the model has that.
+#' @noRd
+judged_latent <- function(fit) {
+  variance <- if (fit$family$conjugate) "none" else "calibrated"
+  unless_refused(
+    c(left_out(fit, variance), kind = "Leave-one-out"),
+    c(fitted_latent(fit), kind = "Fitted")
+  )
+}
+
+#' Say within a plot what leaving out a row has not undone
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return `NULL`.
+#' @noRd
+note_chosen_vectors <- function(fit) {
+  if (length(fit$centre_rows) > 0) {
+    graphics::mtext(
+      "The vectors were chosen on all rows ", 1,
+      line = -1.1, adj = 1, cex = 0.75 * graphics::par("cex"), col = "grey35"
+    )
+  }
+}
+
+#' Observed against predicted outcomes
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param options List of plot options, as `open_frame()` takes.
@@ -6,46 +34,106 @@
 #' @noRd
 plot_observed <- function(fit, options) {
   y <- fit$training$response$y
-  fitted <- outcome_mean(fit$family, fitted_latent(fit))[, 1]
+  latent <- judged_latent(fit)
+  fitted <- outcome_mean(outcome_family(fit), latent)[, 1]
   outcome <- outcome_label(fit, typical = FALSE)
   open_frame(
     options, c(fitted, y), c(fitted, y),
-    xlab = paste("Fitted", outcome), ylab = paste("Observed", outcome)
+    xlab = paste(latent$kind, outcome), ylab = paste("Observed", outcome)
   )
   graphics::abline(0, 1, col = plot_colours(1), lwd = 2)
   draw_rows(fit, fitted, y)
+  note_chosen_vectors(fit)
   draw_legend(
     options,
-    c("observed = fitted", circle_label(fit)),
+    c("observed = predicted", circle_label(fit)),
     lty = c(1, NA), lwd = c(2, 1), pch = c(NA, 1), pt.cex = 1.6,
     col = c(plot_colours(1), "black")
   )
 }
 
-#' Observed shares against fitted probabilities
+#' Observed shares against predicted probabilities
 #'
 #' With more than two classes, every class's probability for every row counts.
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param options List of plot options, as `open_frame()` takes.
+#' @param latent List from `judged_latent()`.
 #' @return `NULL`, invisibly.
 #' @noRd
-plot_calibration <- function(fit, options) {
+plot_calibration <- function(fit, options, latent = judged_latent(fit)) {
   response <- fit$training$response
   classes <- fit$family$classes
   shown <- if (length(classes) == 2) 2 else seq_along(classes)
   bins <- calibration_bins(
-    c(outcome_mean(fit$family, fitted_latent(fit))[, shown]),
+    c(outcome_mean(outcome_family(fit), latent)[, shown]),
     c(outcome_columns(fit$family, response$y)[, shown]),
     rep(response$weights, length(shown)), options$level
   )
   subject <- if (length(classes) == 2) classes[2] else "a class"
   open_frame(
     options, 0:1, 0:1,
-    xlab = paste("Fitted probability of", subject),
+    xlab = paste(latent$kind, "probability of", subject),
     ylab = "Observed share in the training rows"
   )
   draw_calibration(bins, options)
+  note_chosen_vectors(fit)
+}
+
+#' Standardised leave-one-out residuals, and a check of their distribution
+#'
+#' @inheritParams plot_calibration
+#' @return `NULL`, invisibly.
+#' @noRd
+plot_residuals <- function(fit, options) {
+  latent <- c(left_out(fit, options$variance), kind = "Leave-one-out")
+  family <- outcome_family(fit)
+  classes <- family$classes
+  errors <- standardised_residuals(fit, latent)
+  predicted <- outcome_mean(family, latent)
+  subject <- outcome_label(fit, typical = FALSE)
+  if (length(classes) > 2) {
+    own <- class_numbers(family, fit$training$response$y)
+    errors <- errors[, classes][cbind(seq_along(own), own)]
+    predicted <- cbind(predicted[cbind(seq_along(own), own)])
+    subject <- "probability of the true class"
+  } else if (length(classes) == 2) {
+    subject <- paste("probability of", classes[2])
+  }
+  predicted <- predicted[, ncol(predicted)]
+  with_panels(2, {
+    open_frame(
+      options, predicted[drawn_rows(fit)],
+      c(-2, 2, Filter(is.finite, errors[drawn_rows(fit)])),
+      xlab = paste(latent$kind, subject), ylab = "Standardised residual"
+    )
+    graphics::abline(h = c(0, -2, 2), lty = c(1, 3, 3), col = plot_colours(1))
+    draw_rows(fit, predicted, errors)
+    note_chosen_vectors(fit)
+    check <- if (is.null(classes)) plot_normal_scores else plot_calibration
+    check(fit, options, latent)
+  })
+}
+
+#' The normal quantiles of the outcomes' places in their predictions
+#'
+#' @inheritParams plot_calibration
+#' @return `NULL`, invisibly.
+#' @noRd
+plot_normal_scores <- function(fit, options, latent) {
+  family <- outcome_family(fit)
+  y <- fit$training$response$y
+  latent$variance <- latent$variance %||% (0 * latent$mean)
+  # A count's place is drawn within its step.
+  places <- keeping_generator(outcome_cdf(family, latent, y))
+  scores <- sort(normal_quantiles(places[drawn_rows(fit)]))
+  expected <- stats::qnorm(stats::ppoints(length(scores)))
+  open_frame(
+    options, expected, c(expected, scores),
+    xlab = "Normal quantile", ylab = "Quantile residual"
+  )
+  graphics::abline(0, 1, col = plot_colours(1))
+  graphics::points(expected, scores, pch = 16, cex = 0.6, col = "grey35")
 }
 
 #' Draw observed shares, their intervals and the diagonal
@@ -128,7 +216,11 @@ plot_hyperparameters <- function(fit, options) {
     paths,
     type = "o", lty = 1, pch = symbols, cex = 0.6, col = colours
   )
-  labels <- sub("^lengthscale[.]", "", learned)
+  inputs <- fit$training$blueprint$inputs
+  labels <- with_columns(
+    sub("^lengthscale[.]", "", learned),
+    parameter_columns(fit$design$kernel, inputs, learned)
+  )
   draw_legend(options, labels, lty = 1, pch = symbols, col = colours)
 }
 
@@ -151,25 +243,21 @@ plot_gammas <- function(fit, options) {
   graphics::points(gammas, pch = 16, cex = 0.7, col = plot_colours(1))
 }
 
-#' How much each input matters
+#' How fast the function may bend along each input
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param options List of plot options, as `open_frame()` takes.
 #' @return `NULL`, invisibly.
 #' @noRd
 plot_relevance <- function(fit, options) {
-  relevance <- input_relevance(fit$design$kernel, fit$training$x)
+  relevance <- fit_relevance(fit)
   if (is.null(relevance)) {
     abort(
       "unsupported", "This fit's inputs share one lengthscale, or have none.",
-      "Fit it with {.code kern_rbf(ard = TRUE)} to learn which inputs matter."
+      "{.code kern_rbf(ard = TRUE)} gives each its own.",
+      "To see which inputs matter, use {.code plot(fit, \"importance\")}."
     )
   }
-  relevance <- utils::tail(sort(relevance), 30)
-  defaults <- list(
-    x = relevance, pch = 16, xlim = c(0, max(relevance)),
-    labels = encodeString(names(relevance)),
-    xlab = "Relevance (standard deviation / lengthscale)"
-  )
-  do.call(graphics::dotchart, utils::modifyList(defaults, options$frame))
+  label <- "Relevance (standard deviation / lengthscale)"
+  draw_ranking(options, relevance, xlab = label)
 }

@@ -6,9 +6,7 @@
 #' @return An increasing vector.
 #' @noRd
 grid_values <- function(values, limits, count) {
-  grid <- seq(limits[1], limits[2], length.out = count)
-  attributes(grid) <- attributes(unname(values))
-  grid
+  as_quantity(seq(limits[1], limits[2], length.out = count), values)
 }
 
 #' The grid over a model's inputs
@@ -119,109 +117,86 @@ plot_probability_curves <- function(fit, options) {
     draw_band(grid[[1]], band$lwr[, column], band$upr[, column], colours[k])
     graphics::lines(grid[[1]], band$fit[, column], col = colours[k], lwd = 2)
   }
-  draw_labelled_rows(fit, fit$training$variables[[1]], heights, options)
+  marks <- draw_labelled_rows(fit, fit$training$variables[[1]], heights)
+  draw_marks(options, marks)
 }
 
-#' Start a plot over two inputs
+# A curve is drawn for each level of a factor that has at most these.
+most_level_curves <- 12
+
+#' Has a fit one numeric input and one factor, and one curve for each level?
 #'
-#' @param options List of plot options, as `open_frame()` takes.
-#' @param axes List from `input_axes()`.
-#' @return `NULL`, invisibly.
+#' @inheritParams plot_curve
+#' @return `TRUE` or `FALSE`.
 #' @noRd
-open_map <- function(options, axes) {
-  open_frame(
-    options, axes[[1]], axes[[2]],
-    xlab = names(axes)[1], ylab = names(axes)[2]
-  )
+has_level_curves <- function(fit) {
+  variables <- fit$training$variables
+  if (length(variables) != 2 || anyNA(variables)) {
+    return(FALSE)
+  }
+  smooth <- continuous_inputs(fit$training$blueprint)
+  counts <- lengths(lapply(variables, unique))
+  along <- names(variables) %in% smooth
+  sum(along) == 1 && counts[along] > 1 && counts[!along] <= most_level_curves &&
+    length(fit$family$classes) <= 2
 }
 
-#' Fill the grid over two inputs with colours
+#' A curve with its band over one input, for each level of the other
 #'
-#' @param axes List from `input_axes()`.
-#' @param colours Character vector, with the first axis varying fastest.
-#' @return `NULL`, invisibly.
-#' @noRd
-draw_cells <- function(axes, colours) {
-  palette <- unique(colours)
-  raster <- grDevices::dev.capabilities("rasterImage")$rasterImage == "yes"
-  graphics::image(
-    as.double(axes[[1]]), as.double(axes[[2]]),
-    matrix(match(colours, palette), length(axes[[1]])),
-    col = palette, breaks = 0.5 + 0:length(palette), add = TRUE,
-    useRaster = isTRUE(raster)
-  )
-}
-
-#' Draw contours over two inputs
-#'
-#' @param axes List from `input_axes()`.
-#' @param values Double vector, with the first axis varying fastest.
-#' @param ... Arguments for `contour()`.
+#' @inheritParams plot_curve
 #' @return `NULL`.
 #' @noRd
-draw_contours <- function(axes, values, ...) {
-  if (diff(range(values)) > 0) {
-    graphics::contour(
-      as.double(axes[[1]]), as.double(axes[[2]]),
-      matrix(values, length(axes[[1]])),
-      add = TRUE, ...
-    )
-  }
-}
-
-#' The fitted surface over two inputs
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
-plot_surface <- function(fit, options) {
-  axes <- input_axes(fit, options, 150)
-  values <- predict_typical(fit, expand.grid(axes))
-  palette <- grDevices::hcl.colors(100, "YlGnBu", rev = TRUE)[1:64]
-  steps <- seq(min(values), max(values), length.out = length(palette))
-  open_map(options, axes)
-  draw_cells(axes, palette[findInterval(values, steps)])
-  draw_contours(axes, values, col = "grey20", labcex = 0.7)
-  draw_rows(fit, fit$training$variables[[1]], fit$training$variables[[2]])
-  draw_legend(
-    options,
-    c(paste("fitted", outcome_label(fit)), circle_label(fit)),
-    lty = c(1, NA), pch = c(NA, 1), pt.cex = 1.6
-  )
-}
-
-#' The probabilities over two inputs, with the decision boundary
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
-plot_class_map <- function(fit, options) {
-  axes <- input_axes(fit, options, 150)
-  classes <- fit$family$classes
-  probabilities <- predict_typical(
-    fit, expand.grid(axes), "prob",
-    variance = options$variance
-  )[, classes]
-  # Each cell has its likeliest class's colour, as deep as its lead.
-  leads <- vapply(seq_along(classes), function(k) {
-    probabilities[, k] - do.call(
-      pmax, asplit(probabilities[, -k, drop = FALSE], 2)
-    )
-  }, double(nrow(probabilities)))
-  tints <- t(255 - grDevices::col2rgb(plot_colours(length(classes)))) / 255
-  open_map(options, axes)
-  draw_cells(axes, grDevices::rgb(1 - 0.35 * pmax(leads, 0) %*% tints))
-  for (k in seq_along(classes)) {
-    draw_contours(axes, leads[, k], levels = 0, drawlabels = FALSE, lwd = 2)
-  }
-  if (length(classes) == 2) {
-    draw_contours(
-      axes, probabilities[, 2],
-      levels = c(0.25, 0.75), lty = 2, labcex = 0.8
-    )
-  }
+plot_level_curves <- function(fit, options) {
   variables <- fit$training$variables
-  draw_labelled_rows(fit, variables[[1]], variables[[2]], options)
+  along <- continuous_inputs(fit$training$blueprint)
+  by <- setdiff(names(variables), along)
+  levels <- sort(unique(variables[[by]][fit$training$response$weights > 0]))
+  limits <- range(as.double(options$frame$xlim %||% variables[[along]]))
+  axis <- grid_values(variables[[along]], limits, 300)
+  bands <- lapply(seq_along(levels), function(k) {
+    grid <- stats::setNames(list(axis, levels[rep(k, 300)]), c(along, by))
+    mean_band(fit, list2DF(grid), options)
+  })
+  classes <- fit$family$classes
+  y <- if (is.null(classes)) {
+    typical_outcomes(fit)
+  } else {
+    class_numbers(fit$family, fit$training$response$y) - 1
+  }
+  label <- effect_label(list(class = classes[2]), outcome_label(fit))
+  open_frame(
+    options, axis, stats::na.omit(c(unlist(bands), y)),
+    xlab = along, ylab = label
+  )
+  marks <- class_marks(fit, paste(by, "=", levels))
+  for (k in seq_along(levels)) {
+    draw_band(axis, bands[[k]][, 2], bands[[k]][, 3], marks$colours[k])
+    graphics::lines(axis, bands[[k]][, 1], col = marks$colours[k], lwd = 2)
+  }
+  own <- match(variables[[by]], levels)
+  draw_rows(fit, variables[[along]], y, marks$symbols[own], marks$colours[own])
+  draw_marks(options, marks)
+}
+
+#' The mean, or the second class's probability, with its confidence limits
+#'
+#' @inheritParams plot_curve
+#' @param grid Data frame of inputs.
+#' @return Double matrix of three columns. Without error bars, two are `NA`.
+#' @noRd
+mean_band <- function(fit, grid, options) {
+  second <- fit$family$classes[2]
+  type <- if (!is.null(second)) "prob"
+  band <- if (has_error_bars(fit)) {
+    predict_typical(
+      fit, grid, type,
+      interval = "confidence", level = options$level,
+      variance = options$variance
+    )
+  } else {
+    mean <- predict(fit, grid, type)
+    list(mean, NA * mean, NA * mean)
+  }
+  if (!is.null(second)) band <- lapply(band, function(part) part[, second])
+  if (is.list(band)) do.call(cbind, band) else band
 }

@@ -45,6 +45,24 @@
 #' [beta_classifier()] has a posterior for the probabilities themselves, and
 #' gives its mean and quantiles.
 #'
+#' @section Terms and slopes:
+#' Both are on the latent scale, leave out any offset, and take `se.fit`.
+#'
+#' `type = "terms"` splits the function among the terms of a sum of kernels or
+#' bases, such as a trend and a season. A linear model without a `basis` has a
+#' term for each of its formula's. The terms and their attribute `"constant"`
+#' add up to the latent value. As in [predict.lm()], each term of a model with
+#' an intercept has a mean of 0 over the training rows (over 2,000 of them, if
+#' there are more; in a process, over its inputs or inducing inputs). A
+#' calibrated error adds to each term's own all that calibration adds to the
+#' whole function.
+#'
+#' `type = "gradient"` gives the slope along each numeric input, in the data's
+#' units: by `x`, even if the formula has `log(x)`. Dates count in days, and
+#' date-times in seconds. The slopes are central differences. A function under
+#' [kern_exponential()] has none at the training rows, and the large errors say
+#' so. A model of class shares gives the slopes of its probabilities.
+#'
 #' @param object A fit, such as that of [rvm()].
 #' @param newdata A data frame, matrix or vector of inputs, matched to the
 #'   training inputs by name. `NULL` stands for the training rows.
@@ -53,10 +71,12 @@
 #'   classes `"class"` (the default), `"prob"` or `"latent"`; with
 #'   `family = binomial()` also `"response"`, the second one's probability. A
 #'   [beta_classifier()] has in place of `"latent"` the type `"shape"`, the
-#'   parameters of its beta or Dirichlet posterior.
+#'   parameters of its beta or Dirichlet posterior. `"terms"` and `"gradient"`
+#'   are described under "Terms and slopes".
 #' @param se.fit Logical. Also give the posterior standard deviation of the
 #'   latent function? For `"response"` it is multiplied by the slope of the
-#'   inverse link, as in [predict.glm()].
+#'   inverse link, as in [predict.glm()]. For `"prob"` it is half the width of
+#'   the interval of one standard deviation.
 #' @param interval String: `"none"`, `"confidence"` (for the latent function,
 #'   the mean or the probabilities) or `"prediction"` (for a new numeric
 #'   outcome).
@@ -82,11 +102,13 @@
 #'   * a matrix for `"prob"` and `"shape"` (a column for each level), for
 #'     `"density"` (a column for each of `at`), for the latent values of more
 #'     than two classes, and for several outcomes, whose densities are a list;
+#'   * a matrix for `"terms"` and `"gradient"`; with several latent functions,
+#'     an array that has them as its third dimension;
 #'   * with `interval`, a matrix of `fit`, `lwr` and `upr`, or a list of those
 #'     three where each is a matrix;
 #'   * with `se.fit`, a list of `fit`, `se.fit` and `residual.scale`, the sd
 #'     of the noise that prediction intervals add. Calibration may make that
-#'     differ from [sigma()].
+#'     differ from [sigma()]. Terms and slopes have only the first two.
 #' @references Rasmussen, C. E. and Quiñonero-Candela, J. (2005). Healing the
 #'   relevance vector machine through augmentation. *International Conference on
 #'   Machine Learning 22*, 689-696.
@@ -95,6 +117,11 @@
 #' later <- data.frame(times = c(20, 50, 100))
 #' predict(fit, later, interval = "prediction")
 #' predict(fit, later, se.fit = TRUE, variance = "textbook")
+#' predict(fit, later, "gradient", se.fit = TRUE)
+#'
+#' additive <- kern_rbf(columns = "wt") + kern_rbf(columns = "hp")
+#' economy <- gaussian_process(mpg ~ wt + hp, mtcars, additive)
+#' predict(economy, mtcars[1:3, ], "terms")
 #'
 #' diabetes <- rvm(type ~ ., MASS::Pima.tr, kernel = kern_rbf(4))
 #' predict(diabetes, MASS::Pima.te[1:3, ], threshold = 0.3)
@@ -111,29 +138,28 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
   given <- masked_values(
     condition_names, match.call(), environment(), parent.frame(), newdata
   )
+  types <- c(object$family$types, explaining_types)
+  request <- new_request(
+    object, type, se.fit, interval, level, threshold, at, types
+  )
+  check_choice(variance, variance_kinds, "variance")
   rows <- prediction_rows(
     object, newdata, declared_levels(object$training$blueprint),
     offset = given$offset
   )
-  request <- new_request(object, type, se.fit, interval, level, threshold, at)
-  check_choice(variance, variance_kinds, "variance")
   rows$precision <- outcome_precision(object, rows, request, given$precision)
   rows$trials <- outcome_trials(object, rows, request, given$trials, newdata)
-  answer <- answer_request(object, rows, request, variance)
-  result <- rapply(answer["fit"], rows$restore, how = "replace")$fit
-  if (!se.fit) {
-    return(result)
-  }
-  list(
-    fit = result,
-    se.fit = rows$restore(standard_errors(object$family, answer, request)),
-    residual.scale = if (is.null(answer$noise)) {
-      noise_level(outcome_family(object, variance)) %||% 1
-    } else {
-      rows$restore(sqrt(answer$noise))
-    }
+  wanted <- if (se.fit) variance else "none"
+  caller <- parent.frame()
+  switch(request$type,
+    terms = predict_terms(object, rows, wanted),
+    gradient = predict_gradient(object, newdata, rows, wanted, caller),
+    present_answer(rows, answer_request(object, rows, request, variance))
   )
 }
+
+# The types of prediction that explain the latent functions, under any family.
+explaining_types <- c("terms", "gradient")
 
 #' Predict at encoded inputs
 #'
@@ -141,21 +167,62 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
 #' @param rows List from `prediction_rows()`.
 #' @param request List from `new_request()`.
 #' @param variance String. One of `variance_kinds`.
-#' @return The list from `conditioned()`, with the prediction as `fit`.
+#' @return The list from `conditioned()`, with the prediction as `fit`. On
+#'   request it has its `errors`, and the `scale` of the noise.
 #' @noRd
 answer_request <- function(fit, rows, request, variance) {
   latent <- latent_at(fit, rows, if (request$by_mean) "none" else variance)
+  with_answer(fit, conditioned(fit, latent, rows), request, variance)
+}
+
+#' @rdname answer_request
+#' @param latent List from `conditioned()`.
+#' @noRd
+with_answer <- function(fit, latent, request, variance) {
+  family <- outcome_family(fit, variance)
   answer <- if (request$type == "latent") predict_latent else predict_outcome
-  latent <- conditioned(fit, latent, rows)
-  c(latent, list(fit = answer(outcome_family(fit, variance), latent, request)))
+  c(
+    latent, list(fit = answer(family, latent, request)),
+    if (request$se) {
+      list(
+        errors = standard_errors(family, latent, request),
+        scale = noise_level(family) %||% 1
+      )
+    }
+  )
+}
+
+#' Lay out an answer as `predict()` returns it
+#'
+#' @inheritParams answer_request
+#' @param answer List from `answer_request()`.
+#' @return A vector, factor, matrix or list.
+#' @noRd
+present_answer <- function(rows, answer) {
+  result <- rapply(answer["fit"], rows$restore, how = "replace")$fit
+  if (is.null(answer$errors)) {
+    return(result)
+  }
+  varies <- !is.null(answer[["noise"]])
+  list(
+    fit = result, se.fit = rows$restore(answer$errors),
+    residual.scale =
+      if (varies) rows$restore(sqrt(answer$noise)) else answer$scale
+  )
 }
 
 #' The standard errors of a prediction
+#'
+#' That of a probability is half the width of its interval of one sd.
 #'
 #' @inheritParams outcome_mean
 #' @return Double vector or matrix.
 #' @noRd
 standard_errors <- function(family, latent, request) {
+  if (request$type == "prob") {
+    limits <- mean_interval(family, latent, 2 * stats::pnorm(1) - 1)
+    return(by_level(family, (limits$upr - limits$lwr) / 2))
+  }
   errors <- sqrt(latent$variance)
   if (request$type == "response") {
     errors <- errors * link_functions(family)$slope(latent$mean)
@@ -168,23 +235,25 @@ standard_errors <- function(family, latent, request) {
 #' @param fit A `bayeskern_fit`.
 #' @param se Logical. The argument `se.fit`.
 #' @inheritParams predict.bayeskern_fit
-#' @return A list: `type`, `interval`, `level`, `threshold`, `at`; `by_mean`,
-#'   which is `TRUE` if the prediction needs no variance; and `of_outcome`,
-#'   if it needs the distribution of a new outcome.
+#' @param types Character vector. The types on offer, the default first.
+#' @return A list: `type`, `se`, `interval`, `level`, `threshold`, `at`;
+#'   `by_mean`, which is `TRUE` if the prediction needs no variance; and
+#'   `of_outcome`, if it needs the distribution of a new outcome.
 #' @noRd
 new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
-                        level = 0.95, threshold = NULL, at = NULL) {
+                        level = 0.95, threshold = NULL, at = NULL,
+                        types = fit$family$types) {
   family <- fit$family
-  type <- check_choice(type %||% family$types[1], family$types, "type")
+  type <- check_choice(type %||% types[1], types, "type")
   check_flag(se, "se.fit")
   check_choice(interval, c("none", "confidence", "prediction"), "interval")
   check_probability(level, "level")
   if (family$conjugate && type == "latent") type <- "response"
   misplaced <- c(
-    "`se.fit` needs type \"response\" or \"latent\"." =
-      se & !type %in% c("response", "latent"),
+    "`se.fit` needs a type such as \"response\", \"prob\" or \"latent\"." =
+      se & type %in% c("class", "shape", "density"),
     "`interval` needs type \"response\", \"latent\" or \"prob\"." =
-      interval != "none" & type %in% c("class", "shape", "density"),
+      interval != "none" & !type %in% c("response", "latent", "prob"),
     "`interval = \"prediction\"` needs a regression; try \"confidence\"." =
       interval == "prediction" & (type != "response" | length(family$classes)),
     "`threshold` needs type \"class\" and two classes." =
@@ -202,8 +271,8 @@ new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
     type == "latent"
   )
   list(
-    type = type, interval = interval, level = level, threshold = threshold,
-    at = at, by_mean = by_mean && !uncertain,
+    type = type, se = se, interval = interval, level = level,
+    threshold = threshold, at = at, by_mean = by_mean && !uncertain,
     of_outcome = interval == "prediction" || type == "density"
   )
 }

@@ -80,7 +80,7 @@ describe_kernel <- function(fit) {
   kernel <- fit$design$kernel
   widths <- widths_in_units(kernel, names(fit$training$blueprint$spread))
   c(
-    Kernel = with_origin(format(kernel), is_learned(kernel)),
+    Kernel = with_origin(format_in_lines(kernel), is_learned(kernel)),
     "In data units" = if (length(widths) > 0) {
       paste("lengthscale", toString(
         sprintf("%.4g (%s)", widths, encodeString(names(widths))),
@@ -136,5 +136,9 @@ print_relevance <- function(relevance) {
       length(shown), length(relevance)
     )))
     print(round(shown, 3))
+    writeLines(c(
+      "This is how fast the function may bend along each, and not its effect.",
+      "For how much each matters to predictions, see input_importance()."
+    ))
   }
 }

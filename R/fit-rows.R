@@ -35,7 +35,7 @@ prediction_rows <- function(fit, newdata, ..., offset = NULL) {
 #' @rdname prediction_rows
 #' @noRd
 training_rows <- function(fit, offset = NULL) {
-  training <- fit$training
+  training <- require_rows(fit)$training
   rows <- c(training["x"], row_conditions(training$response))
   rows$precision <- given_precision(training, fit$family)
   if (!is.null(offset)) {
@@ -125,7 +125,7 @@ outcome_precision <- function(fit, rows, request, precision) {
     warn(
       "weights", "The new outcomes are taken to have a {.arg precision} of 1.",
       "That of the training rows is about",
-      "{signif(typical_precision(fit$training$response), 2)}.",
+      "{signif(typical_conditions(fit)$precision, 2)}.",
       "Give it for the new rows too."
     )
   }

@@ -18,16 +18,17 @@
 #' @export
 summary.bayeskern_fit <- function(object, ...) {
   object <- check_fit(object)
-  linear <- !is.null(object$design$basis)
+  linear <- !is.null(object$design$basis) ||
+    !is.null(outcome_fits(object)[[1]]$explicit)
   object$effective_parameters <- effective_parameters(object)
   structure(
     list(
       call = object$call,
       title = fit_title(object),
-      fields = c(fit_fields(object), if (nobs(object)) training_error(object)),
+      fields = shown_fields(object, with_error = nobs(object) > 0),
       hyperparameters = hyperparameters(object),
       effective_parameters = object$effective_parameters,
-      relevance = input_relevance(object$design$kernel, object$training$x),
+      relevance = fit_relevance(object),
       coefficients = if (linear) generics::tidy(object, has_error_bars(object))
     ),
     class = "summary.bayeskern_fit"
@@ -51,8 +52,33 @@ print.summary.bayeskern_fit <- function(x, ...) {
 #' @export
 print.bayeskern_fit <- function(x, ...) {
   fit <- check_fit(x)
-  print_fields(fit_title(fit), fit$call, fit_fields(fit))
+  print_fields(fit_title(fit), fit$call, shown_fields(fit))
   invisible(x)
+}
+
+#' The lines of a printed fit, or those that it had before it was stripped
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param with_error Logical. Add the error on the training rows?
+#' @return Named character vector.
+#' @noRd
+shown_fields <- function(fit, with_error = FALSE) {
+  if (is_stripped(fit)) {
+    return(c(fit$training$stripped$fields, "Training data" = "stripped"))
+  }
+  c(fit_fields(fit), if (with_error) training_error(fit))
+}
+
+#' The relevance of a fit's inputs
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return The result of `input_relevance()`.
+#' @noRd
+fit_relevance <- function(fit) {
+  if (is_stripped(fit)) {
+    return(fit$training$stripped$relevance)
+  }
+  input_relevance(fit$design$kernel, fit$training$x)
 }
 
 #' The first line of a printed fit, and its labelled lines

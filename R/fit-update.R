@@ -87,7 +87,7 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
   if (!missing(x) && !is.null(data)) {
     abort("argument", "Give {.arg x} or {.arg data}, not both.")
   }
-  fit <- before <- check_fit(fit)
+  fit <- before <- require_rows(check_fit(fit))
   numbers <- masked_values(
     c("precision", "offset"), match.call(), environment(), parent.frame(), x
   )
@@ -124,6 +124,10 @@ getCall.bayeskern_fit <- function(x, ...) {
       "unsupported", "Rows were added to this fit, so no one call makes it.",
       "Give all the rows to {.fn {model_name(x)}}."
     )
+  }
+  if (!is.null(x$training$given)) {
+    model <- call("::", quote(bayeskern), as.name(model_name(x)))
+    return(as.call(c(model, x$training$given, x$training$settings)))
   }
   # kernlab's rvm() may hide ours.
   name <- as.name(model_name(x))

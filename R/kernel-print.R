@@ -17,7 +17,7 @@ format.bayeskern_kernel <- function(x, ...) {
 #' @rdname kernels
 #' @export
 print.bayeskern_kernel <- function(x, ...) {
-  writeLines(format(x))
+  writeLines(gsub("\n", "\n  ", format_in_lines(x), fixed = TRUE))
   chosen <- map_fields(x)
   writeLines(sprintf("%s: %s", names(chosen), chosen))
   parameters <- kernel_parameters(hold_scale(x))

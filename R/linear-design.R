@@ -40,6 +40,17 @@ with_centres <- function(design, x) {
   design
 }
 
+#' Inputs that carry the features of one kernel, and of no other
+#'
+#' @param kernel A prepared `bayeskern_kernel`.
+#' @param x Double matrix of encoded inputs.
+#' @return Double matrix.
+#' @noRd
+with_kernel_features <- function(kernel, x) {
+  attr(x, "features") <- NULL
+  if (nrow(x) == 0) x else with_centres(list(kernel = kernel), x)$centres
+}
+
 #' The names of the columns that come before the kernel's
 #'
 #' @param design List. A design.

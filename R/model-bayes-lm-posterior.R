@@ -57,7 +57,7 @@ fit_factor <- function(fit) {
   if (is.null(fit$span) || !is.null(fit$factor)) {
     return(fit$factor)
   }
-  problem <- new_problem(fit$training, fit$family)
+  problem <- new_problem(require_rows(fit)$training, fit$family)
   least_squares_factor(
     fit$design, problem$x, problem$response$y, full_weights(problem)
   )

@@ -2,8 +2,9 @@
 #'
 #' @param x A fit from [beta_classifier()].
 #' @param which String. `"density"` is the posterior of the class probability at
-#'   `newdata`. `"fit"`, `"observed"` and `"relevance"` are as for
-#'   [any fit][plot.bayeskern_fit]; after MCMC they use 200 of the draws.
+#'   `newdata`. `"fit"`, `"observed"`, `"residuals"`, `"error"`, `"effects"`,
+#'   `"importance"` and `"relevance"` are as for [any fit][plot.bayeskern_fit];
+#'   after MCMC they use 200 of the draws.
 #'   `"trace"` shows each chain's draws of up to 12 hyperparameters, and
 #'   `"gamma"` the posterior of the kernel's \eqn{\gamma} beside its prior.
 #' @param level Number between 0 and 1. The probability within a band, or in
@@ -23,7 +24,10 @@
 plot.bayeskern_beta_classifier <- function(x, which = "fit", level = 0.95, ...,
                                            newdata = NULL, legend = TRUE) {
   fit <- check_fit(x)
-  shared <- c("fit", "observed", "relevance")
+  shared <- c(
+    "fit", "observed", "residuals", "error", "effects", "importance",
+    "relevance"
+  )
   if (missing(which) && !is.null(newdata)) which <- "density"
   check_choice(which, c(shared, "density", "trace", "gamma"), "which")
   check_probability(level, "level")

@@ -71,13 +71,20 @@ conjugate_shapes <- function(fit, x, neighbours = beta_neighbours(fit),
 #' @noRd
 left_out_probabilities <- function(fit, problem,
                                    own = seq_along(problem$rows)) {
+  shapes <- left_out_shapes(fit, problem, own)
+  shapes / rowSums(shapes)
+}
+
+#' @rdname left_out_probabilities
+#' @return From `left_out_shapes()`, the Dirichlet's parameters likewise.
+#' @noRd
+left_out_shapes <- function(fit, problem, own = seq_along(problem$rows)) {
   x <- take_rows(problem$x, own)
-  shapes <- if (is_sampled(fit)) {
+  if (is_sampled(fit)) {
     sampled_shapes(fit, x, match(problem$rows[own], fit$sampled$rows))
   } else {
     conjugate_shapes(fit, x, problem, own)
   }
-  shapes / rowSums(shapes)
 }
 
 #' The conjugate posterior of the probabilities at some inputs
@@ -173,23 +180,15 @@ predictive_draws.bayeskern_beta_classifier <- function(fit, x, count) {
   })
 }
 
-#' @rdname summary.bayeskern_beta_classifier
 #' @export
-loo_predictions.bayeskern_beta_classifier <- function(fit, type = "class", ...,
-                                                      threshold = NULL) {
-  check_dots_empty(...)
-  fit <- check_fit(fit)
-  rows <- prediction_rows(fit, NULL)
-  check_choice(type, c("class", "prob"), "type")
-  request <- new_request(fit, type, threshold = threshold)
+left_out_latent.bayeskern_beta_classifier <- function(fit) {
   problem <- beta_problem(fit)
-  first <- first_copies(fit$training)
-  places <- match(first, first[problem$rows])
-  shares <- left_out_probabilities(fit, problem)[places, , drop = FALSE]
-  # A row without weight was never in.
-  out <- take_rows(rows$x, is.na(places))
-  shares[is.na(places), ] <- latent_prediction(fit, out, "none")$mean
-  rows$restore(predict_outcome(fit$family, list(mean = shares), request))
+  own <- list(shapes = left_out_shapes(fit, problem))
+  shapes <- spread_left_out(fit, own, problem$rows)$shapes
+  list(
+    mean = shapes / rowSums(shapes),
+    limits = function(level) dirichlet_limits(shapes, level)
+  )
 }
 
 # The trace of the smoother: each row's share in the posterior at its own input.

@@ -1,7 +1,7 @@
 #' Summarise a beta classifier by leave-one-out
 #'
 #' `summary()` predicts each training row from all the others, and counts how
-#' often each class is found. `loo_predictions()` gives those predictions. Both
+#' often each class is found. [loo_predictions()] gives those predictions. Both
 #' take time in proportion to the square of the rows; `print()` takes none.
 #'
 #' The kernel and the class weights stay as they are, so a kernel that was
@@ -9,9 +9,8 @@
 #' weights have seen every label. Copies of a row are left out with it, as when
 #' [beta_classifier()] learns its kernel.
 #'
-#' @param object,fit A fit from [beta_classifier()].
+#' @param object A fit from [beta_classifier()].
 #' @param x Its summary.
-#' @param type String: `"class"` or `"prob"`.
 #' @inheritParams predict.bayeskern_fit
 #' @return `summary()` gives a list of class
 #'   `summary.bayeskern_beta_classifier`:
@@ -24,7 +23,6 @@
 #'   * `posterior`: after MCMC, the data frame from [tidy()] with 95% intervals,
 #'     and `rhat`, `ess_bulk` and `ess_tail`.
 #'
-#'   `loo_predictions()` gives a factor or a matrix, as [predict()] does.
 #'   `print()` returns `x` invisibly.
 #' @aliases print.bayeskern_beta_classifier
 #' @examples

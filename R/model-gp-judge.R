@@ -30,17 +30,6 @@ member_predictions <- function(panel, x, with_variance = TRUE) {
   })
 }
 
-#' Inputs that carry the features of one kernel, and of no other
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @param x Double matrix of encoded inputs.
-#' @return Double matrix.
-#' @noRd
-with_kernel_features <- function(kernel, x) {
-  attr(x, "features") <- NULL
-  if (nrow(x) == 0) x else with_centres(list(kernel = kernel), x)$centres
-}
-
 #' What a panel's members think of a prediction
 #'
 #' @inheritParams member_predictions
@@ -129,17 +118,23 @@ error_covariance <- function(panel, x, anchors, predicted) {
   for (member in panel$members) {
     process <- with_values(panel$process, member$values)
     prior <- function(right) {
-      kernel_values(process$kernel, x, right) + process$intercept_variance
+      call_core(cpp_design_matrix, bind_prior(process, list(x, right))) +
+        process$intercept_variance
     }
     block <- member$posterior[[1]]
     cross <- prior(panel$centres)
-    whitener <- call_core(cpp_invert_triangle, t(block$factor))
     errors <- if (!is.null(predicted)) cross %*% block$weights - predicted
-    total <- total + member$share * (
+    own <- if (length(anchors) == nrow(x)) {
+      # On few rows, solving with the factor is quicker than inverting it.
+      both <- bind_prior(process, list(x, panel$centres), list(x, x))
+      call_core(cpp_gp_joint, both, list(block))[[1]]$own
+    } else {
+      whitener <- call_core(cpp_invert_triangle, t(block$factor))
       prior(take_rows(x, anchors)) -
-        with_anchors(matrix_product(cross, whitener)) +
-        with_anchors(cbind(matrix_product(cross, block$root), errors))
-    )
+        with_anchors(matrix_product(cross, whitener))
+    }
+    shared <- cbind(matrix_product(cross, block$root), errors)
+    total <- total + member$share * (own + with_anchors(shared))
   }
   total
 }

@@ -92,33 +92,6 @@ infer_pooled <- function(process, problem, wanted, start) {
   result
 }
 
-#' Leave-one-out predictions of a process that pooled its rows
-#'
-#' The posterior without any row of an input has a closed form. That is then
-#' conditioned on the other rows of the input.
-#'
-#' @param fit A `bayeskern_gaussian_process` that is `pooled`.
-#' @return The result of `loo_predictions()`.
-#' @noRd
-pooled_left_out <- function(fit) {
-  problem <- new_problem(fit$training, fit$family)
-  group <- problem$group
-  weights <- full_weights(problem)
-  by_input <- function(values) c(rowsum(values, group))[group]
-  total <- by_input(weights)
-  inverse <- inverse_diagonal(fit)[group]
-  noise <- fit$row_noise[group]
-  y <- problem$response$y
-  errors <- y - by_input(weights * y) / total +
-    fit$posterior[[1]]$weights[group] / inverse
-  variance <- pmax(1 / inverse - noise, 0)
-  pull <- by_input(weights * errors) - weights * errors
-  errors <- errors -
-    variance * pull / (variance * (total - weights) + noise * total)
-  fit$kernel_rows <- problem$rows
-  spread_left_out(fit, fit$training$response$y[problem$rows] - errors)
-}
-
 #' Should a process take all its distinct inputs as inducing inputs?
 #'
 #' @inheritParams is_replicated

@@ -10,7 +10,8 @@ fitted_process <- function(fit) {
   list(
     kernel = fit$design$kernel, intercept_variance = fit$intercept_variance,
     parameters = fit$family$parameters, inference = fit$inference,
-    inducing = if (is.null(fit$kernel_rows)) fit$design$centres
+    inducing = if (is.null(fit$kernel_rows)) fit$design$centres,
+    explicit = fit$explicit
   )
 }
 
@@ -30,7 +31,7 @@ prior_variances <- function(process, x) {
   } else {
     feature_diagonal(kernel, features_of(kernel, x))
   }
-  rep_len(own + process$intercept_variance, nrow(x))
+  own + process$intercept_variance + rowSums(explicit_features(process, x)^2)
 }
 
 #' Clear posterior variances of rounding, and refuse those that it cannot excuse
@@ -75,11 +76,11 @@ process_latent <- function(process, centres, posterior, x, with_variance) {
 
 #' The diagonal of the inverse of K plus noise, for a fit on all its rows
 #'
-#' @param fit A `bayeskern_gaussian_process` with one latent function.
+#' @param block List. The posterior of one latent function.
 #' @return Double vector, with an element for each centre.
 #' @noRd
-inverse_diagonal <- function(fit) {
-  call_core(cpp_inverse_diagonal, fit$posterior[[1]]$factor)
+inverse_diagonal <- function(block) {
+  call_core(cpp_inverse_diagonal, block$factor)
 }
 
 # lintr takes the methods of generics in other files for badly named functions.
@@ -134,29 +135,8 @@ latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
 # The smoother is K (K + N)^-1 = I - N (K + N)^-1, for the diagonal noise N.
 #' @export
 effective_parameters.bayeskern_gaussian_process <- function(fit, ...) {
-  NextMethod() %||% max(sum(1 - fit$row_noise * inverse_diagonal(fit)), 0)
-}
-
-#' @export
-loo_predictions.bayeskern_gaussian_process <- function(fit, ...) {
-  check_dots_empty(...)
-  fit <- check_leave_one_out(fit)
-  if (isTRUE(fit$pooled)) {
-    return(pooled_left_out(fit))
-  }
-  block <- fit$posterior[[1]]
-  if (!is.null(fit$kernel_rows)) {
-    errors <- block$weights / inverse_diagonal(fit)
-    y <- fit$training$response$y[fit$kernel_rows]
-    return(spread_left_out(fit, y - errors))
-  }
-  # Through inducing inputs the mean is that of a linear model, whose variance
-  # is the root's share.
-  rootless <- fit
-  rootless$posterior[[1]]$root <- block$root[, 0, drop = FALSE]
-  latent <- latent_prediction(fit, fit$training$x, "textbook")
-  rest <- latent_prediction(rootless, fit$training$x, "textbook")$variance
-  leave_one_out(fit, latent$mean, latent$variance - rest)
+  NextMethod() %||%
+    max(sum(1 - fit$row_noise * inverse_diagonal(fit$posterior[[1]])), 0)
 }
 
 #' @export
@@ -206,6 +186,7 @@ fit_fields.bayeskern_gaussian_process <- function(fit) {
   )
   c(
     NextMethod(),
+    Basis = if (!is.null(fit$explicit)) format(fit$explicit$basis),
     Inference = methods[[fit$inference]],
     "Inducing inputs" = if (sparse) nrow(fit$design$centres),
     Jitter = if (fit$jitter > 0) {

@@ -1,7 +1,8 @@
 # A process is a Gaussian process apart from its rows: a list of the prepared
 # `kernel`, the `intercept_variance`, the family's `parameters`, and the
 # `inference`, with whether the user `named` it. A sparse one has its `inducing`
-# inputs, or until those are chosen their `inducing_count`.
+# inputs, or until those are chosen their `inducing_count`. One with a basis has
+# an `explicit` part (model-gp-basis.R).
 
 #' Start a process from a model's arguments
 #'
@@ -52,13 +53,7 @@ default_inference <- function(problem, sparse) {
 #' @return Double matrix.
 #' @noRd
 encode_inducing <- function(blueprint, inducing) {
-  encoded <- tryCatch(
-    encode_inputs(blueprint, inducing),
-    bayeskern_error = function(failure) {
-      failure$message <- gsub("`newdata`", "`inducing`", failure$message)
-      stop(failure)
-    }
-  )
+  encoded <- naming_data(encode_inputs(blueprint, inducing), "inducing")
   if (length(encoded$complete) == 0 || !all(encoded$complete)) {
     abort("missing", "{.arg inducing} needs rows, with no missing values.")
   }
@@ -175,7 +170,15 @@ with_inducing <- function(process, problem) {
 #' @noRd
 bind_prior <- function(process, ...) {
   bound <- lapply(list(...), function(pair) {
-    bind_kernel(process$kernel, pair[[1]], pair[[2]])
+    own <- bind_kernel(process$kernel, pair[[1]], pair[[2]])
+    if (is.null(process$explicit)) {
+      return(own)
+    }
+    features <- lapply(pair, explicit_features, process = process)
+    linear <- list(
+      type = "linear", left = features[[1]], right = features[[2]], variance = 1
+    )
+    list(type = "sum", parts = list(own, linear))
   })
   structure(as_sources(bound), offset = process$intercept_variance)
 }
@@ -209,7 +212,14 @@ infer_rows <- function(process, x, response, wanted, start) {
   }
   response$family$parameters <- process$parameters
   if (is.null(start)) start <- matrix(0, 0, 0)
-  call_core(cpp_gp_infer, prior, response, process$inference, start, wanted)
+  result <- call_core(
+    cpp_gp_infer, prior, response, process$inference, start, wanted
+  )
+  # The variance of the explicit terms comes last, and is no hyperparameter.
+  if (!is.null(process$explicit)) {
+    result$gradient <- utils::head(result$gradient, -1)
+  }
+  result
 }
 
 #' Read or replace the hyperparameters of a process: the kernel's, and the noise

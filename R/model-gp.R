@@ -47,6 +47,21 @@
 #' With `inducing` it is the variational method, and otherwise with
 #' `scale = FALSE, intercept = FALSE` it is plain Laplace.
 #'
+#' @section Coefficients beside the process:
+#' A `basis` adds explicit terms, \eqn{h(x)^T \beta + f(x)}, as universal
+#' kriging does. [coef()], [confint()] and [summary()] then report \eqn{\beta},
+#' with errors that allow for the process. Give the kernel the other `columns`:
+#' where both read an input, the process can mimic the line, and the interval is
+#' wide. The terms of [basis_linear()] are in the data's units, with a factor's
+#' first level as the reference. Other bases read standardised inputs. A term
+#' that the earlier ones imply is left out.
+#'
+#' The prior of \eqn{\beta}, which includes the intercept, is Zellner's: each
+#' orthogonal combination of the terms has a standard deviation 100 times that
+#' of the outcome, or under a link 10 times the typical latent value. So the
+#' hyperparameters are nearly those of REML. That width lowers [log_evidence()]
+#' by several nats for each term, so do not choose a basis by the evidence.
+#'
 #' @section Learning:
 #' A quasi-Newton search follows the analytic gradient of the evidence. It
 #' starts from the best of a ladder of lengthscales and noise levels, for a
@@ -91,6 +106,7 @@
 #'   are drawn in turn, in proportion to the prior variance that the earlier
 #'   ones leave unexplained. Inducing inputs are not moved.
 #' @param control List from [gp_control()].
+#' @param basis `NULL`, or a [basis][bases] of explicit terms.
 #' @return A list of class `c("bayeskern_gaussian_process", "bayeskern_fit")`.
 #'   Use it through [predict()][predict.bayeskern_fit],
 #'   [plot()][plot.bayeskern_fit], [posterior_function()], [loo_predictions()],
@@ -124,6 +140,12 @@
 #' predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
 #'
 #' gaussian_process(depth ~ lat + long, quakes, inducing = 50)
+#'
+#' spatial <- gaussian_process(
+#'   mag ~ depth + lat + long, quakes[1:300, ],
+#'   kern_matern(columns = c("lat", "long")), basis = basis_linear("depth")
+#' )
+#' confint(spatial)
 #' @export
 gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
                              link = "logit", inference = NULL, inducing = NULL,
@@ -132,9 +154,11 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
                              na.action = getOption("na.action"), # nolint
                              scale = TRUE, intercept = TRUE,
                              class_weights = NULL, repeats = "auto",
-                             family = NULL, offset = NULL, formula, data) {
+                             family = NULL, offset = NULL, basis = NULL,
+                             formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
+  if (!is.null(basis)) check_is_basis(basis)
   noise <- as_noise(noise_sd, least = 0)
   check_choice(link, class_links, "link")
   check_class(control, "gp_control", "control", "a list from gp_control()")
@@ -143,16 +167,18 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
     named$learned %||% noise$learned, inherits(named, "bayeskern_varying"),
     is_learned(hold_scale(kernel, overall = FALSE))
   )
+  readers <- lapply(list(kernel, basis, named$choice$kernel), input_readers)
   training <- training_data(
-    match.call(), environment(), parent.frame(),
-    c(input_readers(kernel), input_readers(named$choice$kernel)),
-    few_rows = !learns && isFALSE(scale), family = named
+    match.call(), environment(), parent.frame(), do.call(c, readers),
+    contrasts = !is.null(basis), few_rows = !learns && isFALSE(scale),
+    family = named
   )
   check_process_rows(training)
   control$report <- new_reporter(control$verbose)
   fit_with_family(
     choose_family(training, link, noise, named), training,
-    mget(c("kernel", "inference", "inducing", "control")), process_steps()
+    mget(c("kernel", "basis", "inference", "inducing", "control")),
+    process_steps()
   )
 }
 
@@ -180,6 +206,7 @@ prepare_process <- function(family, training, settings) {
   inducing <- if (all_inducing) max(problem$group) else settings$inducing
   process <- new_process(problem, settings$inference, inducing, blueprint)
   check_process(process, problem)
+  process <- with_explicit_terms(process, settings$basis, problem, training)
   kernel <- with_learned_maps(settings$kernel, problem, blueprint)
   design <- new_design(
     hold_scale(kernel, overall = FALSE), NULL, problem$x, blueprint
@@ -261,6 +288,7 @@ with_process_posterior <- function(fit, process, problem, start) {
     copies = if (is.null(fit$trace)) 0L else problem$copies
   )
   fit[names(parts)] <- parts
+  fit$explicit <- process$explicit
   diagnose_process(posterior, problem)
   fit
 }

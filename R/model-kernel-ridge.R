@@ -164,9 +164,8 @@ learn_dual <- function(problem, design, lambda) {
 
 # nolint start: object_name_linter, object_length_linter. Methods.
 #' @export
-loo_predictions.bayeskern_kernel_ridge <- function(fit, ...) {
-  check_dots_empty(...)
-  spread_left_out(check_fit(fit), fit$left_out)
+left_out_latent.bayeskern_kernel_ridge <- function(fit) {
+  spread_left_out(fit, list(mean = cbind(fit$left_out)))
 }
 
 #' @export

@@ -207,33 +207,45 @@ own_densities <- function(fit, x, y) {
   }), use.names = FALSE)
 }
 
+#' The local mean at some inputs, and for numbers its variance and the noise's
+#'
+#' @inheritParams local_averages
+#' @return List, as from `latent_prediction()`.
+#' @noRd
+local_latent <- function(fit, x, own = integer()) {
+  targets <- local_targets(fit)
+  average <- function(targets) {
+    local_averages(fit, x, targets, own, double(length(own)))
+  }
+  if (is.null(noise_level(fit$family))) {
+    return(list(mean = average(targets)$means))
+  }
+  local <- average(cbind(targets, targets^2))
+  noise <- pmax(local$means[, 2] - local$means[, 1]^2, 0) +
+    fit$hyperparameters[["outcome_bandwidth"]]^2
+  list(
+    mean = matrix(local$means[, 1] + fit$family$origin),
+    variance = matrix(noise / local$neighbours), noise = noise
+  )
+}
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
 #' @export
 latent_prediction.bayeskern_nadaraya_watson <- function(fit, x, variance) {
-  targets <- local_targets(fit)
-  if (is.null(noise_level(fit$family))) {
-    return(list(mean = local_averages(fit, x, targets)$means))
+  latent <- local_latent(fit, x)
+  if (!is.null(latent$noise)) {
+    latent$density <- function(at) local_density(fit, x, at)
+    latent$own_density <- function(y) own_densities(fit, x, y)
   }
-  local <- local_averages(fit, x, cbind(targets, targets^2))
-  noise <- pmax(local$means[, 2] - local$means[, 1]^2, 0) +
-    fit$hyperparameters[["outcome_bandwidth"]]^2
-  list(
-    mean = matrix(local$means[, 1] + fit$family$origin),
-    variance = matrix(noise / local$neighbours), noise = noise,
-    density = function(at) local_density(fit, x, at),
-    own_density = function(y) own_densities(fit, x, y)
-  )
+  latent
 }
 
 #' @export
-loo_predictions.bayeskern_nadaraya_watson <- function(fit, ...) {
-  check_dots_empty(...)
-  fit <- check_leave_one_out(fit)
+left_out_latent.bayeskern_nadaraya_watson <- function(fit) {
   own <- seq_along(fit$kernel_rows)
-  means <- left_out_averages(fit, local_targets(fit), own)$means
-  spread_left_out(fit, means[, 1] + fit$family$origin)
+  spread_left_out(fit, local_latent(fit, fit$design$centres, own))
 }
 
 #' @export

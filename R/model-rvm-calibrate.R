@@ -200,6 +200,19 @@ latent_roots.bayeskern_rvm <- function(fit, x, variance) {
   discounted_roots(fit, x, roots, variance)
 }
 
+# The doubt is the detail that the frontier has among the rows, so it varies
+# from place to place as the frontier's errors do.
+#' @export
+doubted_roots.bayeskern_rvm <- function(fit, x, variance) {
+  roots <- NextMethod()
+  doubt <- latent_doubt(fit, variance)
+  if (doubt == 0) {
+    return(roots)
+  }
+  detail <- error_root(fit$calibration$frontier, x, rep(doubt, nrow(x)))
+  lapply(roots, cbind, detail)
+}
+
 # The training rows lie within the frontier, and may be too many to draw at
 # jointly. So the floor is drawn with the noise.
 #' @export

@@ -14,7 +14,7 @@ is_augmented <- function(fit) {
 #' @return Double vector.
 #' @noRd
 augmented_variance <- function(fit, x) {
-  training <- fit$training
+  training <- require_rows(fit)$training
   block <- fit$blocks[[1]]
   count <- standing_count(fit$design) + length(fit$centre_rows)
   root <- matrix(0, count, ncol(block$root))
@@ -77,6 +77,11 @@ weight_table.bayeskern_rvm <- function(fit) {
 # nolint start: object_name_linter, object_length_linter.
 
 #' @export
+predicts_from_rows.bayeskern_rvm <- function(fit) {
+  is.null(fit$calibration) && is_augmented(fit)
+}
+
+#' @export
 relevance_vectors.bayeskern_rvm <- function(fit, ...) {
   check_dots_empty(...)
   weights <- weight_table(fit)
@@ -88,18 +93,15 @@ relevance_vectors.bayeskern_rvm <- function(fit, ...) {
   vectors
 }
 
-#' The basis functions that an RVM kept
+#' The basis functions that an RVM kept, and its bias
 #'
 #' @param fit A `bayeskern_rvm`.
-#' @return A data frame of `term`, `weight`, `sd`, `alpha` and `gamma`; `NULL`
-#'   without a basis.
+#' @param bias Logical. Give the bias, and not the basis functions?
+#' @return A data frame of `term`, `weight`, `sd`, `alpha` and `gamma`.
 #' @noRd
-basis_weights <- function(fit) {
-  if (is.null(fit$design$basis)) {
-    return(NULL)
-  }
+standing_weights <- function(fit, bias) {
   weights <- weight_table(fit)
-  kept <- is.na(weights$index) & !weights$intercept
+  kept <- is.na(weights$index) & weights$intercept == bias
   weights <- weights[kept, c("term", "weight", "sd", "alpha", "gamma")]
   rownames(weights) <- NULL
   weights

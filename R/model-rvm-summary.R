@@ -1,16 +1,22 @@
 #' Print and summarise a relevance vector machine
 #'
 #' `print()` shows the size of the model, its evidence, noise, kernel and
-#' convergence. `summary()` adds the error on the training rows, the best
-#' determined relevance vectors, the basis functions that were kept and, with a
-#' lengthscale for each input, which inputs matter.
+#' convergence. `summary()` adds the error on the training rows, the bias, the
+#' basis functions that were kept, and the best determined relevance vectors.
+#' The gammas of all three add up to the effective parameters. Rows with equal
+#' inputs would give equal columns, so there is one candidate for each distinct
+#' input.
+#'
+#' With a lengthscale for each input, the summary shows their *relevance*: how
+#' fast the function may bend along each. An input with a large, straight effect
+#' can have little. [input_importance()] says which inputs matter.
 #'
 #' @param object A fit from [rvm()].
 #' @param x Its summary.
 #' @param ... Not used.
 #' @return `summary()` gives a list of class `summary.bayeskern_rvm`, with the
-#'   data frames `relevance_vectors` and `basis_weights` (by `term`; `NULL`
-#'   without a basis), the numbers `effective_parameters`,
+#'   data frames `relevance_vectors`, `bias` and `basis_weights` (by `term`;
+#'   `NULL` without a basis), the numbers `effective_parameters`,
 #'   `log_evidence` and `noise_sd`, the logical `converged`, and `relevance`:
 #'   `NULL`, or for each column its standard deviation over its lengthscale.
 #'   `print()` returns `x` invisibly.
@@ -24,14 +30,17 @@ summary.bayeskern_rvm <- function(object, ...) {
     list(
       call = object$call,
       title = fit_title(object),
-      fields = c(fit_fields(object), training_error(object)),
+      fields = shown_fields(object, with_error = TRUE),
       relevance_vectors = relevance_vectors(object),
-      basis_weights = basis_weights(object),
+      basis_weights = if (!is.null(object$design$basis)) {
+        standing_weights(object, bias = FALSE)
+      },
+      bias = standing_weights(object, bias = TRUE),
       effective_parameters = effective_parameters(object),
       log_evidence = log_evidence(object),
       noise_sd = noise_level(object$family),
       converged = converged(object),
-      relevance = input_relevance(object$design$kernel, object$training$x)
+      relevance = fit_relevance(object)
     ),
     class = "summary.bayeskern_rvm"
   )
@@ -41,8 +50,20 @@ summary.bayeskern_rvm <- function(object, ...) {
 #' @export
 print.summary.bayeskern_rvm <- function(x, ...) {
   print_fields(x$title, x$call, x$fields)
+  print_weights(x$bias, "Bias", 20)
   print_weights(x$basis_weights, "Basis functions kept", 20)
   print_weights(x$relevance_vectors, "Best determined weights", 6)
+  gammas <- list(
+    bias = x$bias$gamma, basis = x$basis_weights$gamma,
+    vectors = x$relevance_vectors$gamma
+  )
+  gammas <- vapply(Filter(length, gammas), sum, 0)
+  if (length(gammas) > 1) {
+    parts <- sprintf("%.2f (%s)", gammas, names(gammas))
+    writeLines(sprintf(
+      "\nSum of gamma: %s = %.2f", paste(parts, collapse = " + "), sum(gammas)
+    ))
+  }
   print_relevance(x[["relevance"]])
   invisible(x)
 }
@@ -111,12 +132,15 @@ basis_fields <- function(fit) {
 #' @noRd
 describe_candidates <- function(fit) {
   counts <- fit$candidates
+  rows <- nobs(fit)
+  all <- counts[["all"]]
+  if (all < rows) all <- sprintf("%d distinct inputs of the %d rows", all, rows)
   if (counts[["searched"]] < counts[["all"]]) {
-    sprintf("a pool of %d of the %d", counts[["searched"]], counts[["all"]])
+    sprintf("a pool of %d of the %s", counts[["searched"]], all)
   } else if (fit$exhaustive) {
-    sprintf("all %d", counts[["all"]])
+    paste("all", all)
   } else {
-    sprintf("a fresh pool from the %d in each round", counts[["all"]])
+    sprintf("a fresh pool from the %s in each round", all)
   }
 }
 

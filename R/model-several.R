@@ -26,21 +26,6 @@ new_several_fit <- function(parts, training, family) {
   structure(fit, class = c("bayeskern_several_fit", class(fit)))
 }
 
-#' The fit to each of several outcomes
-#'
-#' @param fit A `bayeskern_several_fit`.
-#' @return List of fits, named by outcome.
-#' @noRd
-outcome_fits <- function(fit) {
-  fit <- check_fit(fit)
-  if (length(fit$parts) != fit$family$outputs) refuse_damaged("parts")
-  Map(function(part, k) {
-    part$training <- outcome_training(fit$training, k)
-    part[c("call", "family")] <- list(fit$call, fit$family$parts[[k]])
-    part
-  }, fit$parts, seq_along(fit$parts))
-}
-
 #' Put the latent functions of several outcomes side by side
 #'
 #' @param latents List of lists from `latent_prediction()`.
@@ -54,6 +39,17 @@ bind_latents <- function(latents) {
 
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
+
+#' @export
+outcome_fits.bayeskern_several_fit <- function(fit) {
+  fit <- check_fit(fit)
+  if (length(fit$parts) != fit$family$outputs) refuse_damaged("parts")
+  Map(function(part, k) {
+    part$training <- outcome_training(fit$training, k)
+    part[c("call", "family")] <- list(fit$call, fit$family$parts[[k]])
+    part
+  }, fit$parts, seq_along(fit$parts))
+}
 
 #' @export
 fit_with_family.bayeskern_several <- function(family, training, settings,
@@ -112,8 +108,13 @@ predictive_draws.bayeskern_several_fit <- function(fit, x, count) {
 }
 
 #' @export
-loo_predictions.bayeskern_several_fit <- function(fit, ...) {
-  do.call(cbind, lapply(outcome_fits(fit), loo_predictions, ...))
+left_out_latent.bayeskern_several_fit <- function(fit) {
+  bind_latents(lapply(outcome_fits(fit), left_out_latent))
+}
+
+#' @export
+latent_terms.bayeskern_several_fit <- function(fit, x, variance) {
+  do.call(c, unname(lapply(outcome_fits(fit), latent_terms, x, variance)))
 }
 
 #' @export
@@ -173,11 +174,13 @@ fit_fields.bayeskern_several_fit <- function(fit) {
 }
 
 #' @export
-plot.bayeskern_several_fit <- function(x, ...) {
+plot.bayeskern_several_fit <- function(x, which = "fit", ...) {
+  if (isTRUE(which %in% c("effects", "importance"))) {
+    return(NextMethod())
+  }
   parts <- outcome_fits(x)
-  before <- graphics::par(mfrow = rev(grDevices::n2mfrow(length(parts))))
-  on.exit(graphics::par(before))
-  for (part in parts) plot(part, ...)
+  count <- if (identical(which, "residuals")) 1 else length(parts)
+  with_panels(count, for (part in parts) plot(part, which, ...))
   invisible(x)
 }
 

@@ -48,3 +48,13 @@ new_condition <- function(type, kind, lines, env) {
 unless_failed <- function(code) {
   tryCatch(code, bayeskern_error_numerical = function(failure) NULL)
 }
+
+#' Ask a fit for something that its model may not have
+#'
+#' @param request Any expression.
+#' @param otherwise Any object.
+#' @return The value of `request`, or `otherwise` if it is refused.
+#' @noRd
+unless_refused <- function(request, otherwise) {
+  tryCatch(request, bayeskern_error_unsupported = function(refusal) otherwise)
+}

@@ -66,3 +66,24 @@ draw_band <- function(x, lower, upper, colour) {
     col = grDevices::adjustcolor(colour, 0.25), border = NA
   )
 }
+
+# A page has at most so many panels.
+most_panels <- 16
+
+#' Draw several panels as one figure, and then restore the layout
+#'
+#' @param count Integer. A single panel goes into the user's own layout.
+#' @param code Any expression that draws them.
+#' @return Its value.
+#' @noRd
+with_panels <- function(count, code) {
+  if (count > 1) {
+    before <- graphics::par(c("mfrow", "cex", "mar", "mgp"))
+    on.exit(graphics::par(before))
+    graphics::par(
+      mfrow = rev(grDevices::n2mfrow(min(count, most_panels))),
+      mar = c(3.5, 4, 1.8, 0.8), mgp = c(2.5, 0.7, 0)
+    )
+  }
+  code
+}

@@ -15,11 +15,14 @@ runtime <- function(serial = FALSE) {
 
 #' The threads to use unless the user has chosen
 #'
-#' @return Integer. future's multisession and multicore workers have `mc.cores`
-#'   at 1, so the fits that tune runs on them do not crowd each other.
+#' @return Integer. It is 1 on a worker, so that the fits of a cluster do not
+#'   crowd each other. future's workers have `mc.cores` at 1, and those of mirai
+#'   and parallel are known by the command that started them.
 #' @noRd
 default_threads <- function() {
-  if (isTRUE(getOption("mc.cores") == 1)) 1L else min(2L, cpp_processors())
+  worker <- isTRUE(getOption("mc.cores") == 1) ||
+    any(grepl("mirai::daemon|parallel:::[.]work", commandArgs()))
+  if (worker) 1L else min(2L, cpp_processors())
 }
 
 #' Call the C++ core, and give its failures the package's classes

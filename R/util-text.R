@@ -36,9 +36,11 @@ print_fields <- function(title, call, fields) {
   # A call made by do.call() may hold all the data.
   shown <- deparse(call, width.cutoff = 60, nlines = 4)
   if (length(shown) == 4) shown[4] <- "    ..."
+  labels <- format(paste0(names(fields), ":"))
+  indent <- paste0("\n", strrep(" ", nchar(labels[1]) + 1))
   writeLines(c(
     title, paste0(c("Call: ", rep("", length(shown) - 1)), shown), "",
-    paste(format(paste0(names(fields), ":")), fields)
+    paste(labels, gsub("\n", indent, fields, fixed = TRUE))
   ))
 }
 

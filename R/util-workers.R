@@ -14,6 +14,17 @@
 #' * **A worker that dies** gives an error of class `bayeskern_error_worker`.
 #'   The warnings and errors of a fit arrive as they would without workers.
 #'
+#' @section Workers that another package starts:
+#' tune, caret and mlr3 send the fits to their own workers. On those of future,
+#' mirai and `parallel::makeCluster()`, a fit takes one thread by default. But
+#' your options do not reach them, so each has the default `bayeskern.memory`.
+#' Set it there yourself:
+#'
+#' * for mirai, with `mirai::everywhere(options(bayeskern.memory = 2))`;
+#' * for a cluster, with `clusterEvalQ(cluster, options(bayeskern.memory = 2))`;
+#' * for future, with `rscript_startup = quote(options(bayeskern.memory = 2))`
+#'   in `plan()`.
+#'
 #' @examplesIf requireNamespace("future.apply", quietly = TRUE)
 #' \donttest{
 #' fit <- rvm(dist ~ speed, cars)

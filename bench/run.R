@@ -12,7 +12,8 @@ setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
 parts <- c(
   "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
   "tables", "calibration", "tipping", "gp", "beta", "peers", "linear",
-  "kernels", "online", "interrupts", "searches", "families", "cliffs"
+  "kernels", "online", "interrupts", "searches", "families", "cliffs",
+  "explanations"
 )
 for (part in parts) source(paste0(part, ".R"))
 
@@ -32,7 +33,7 @@ tables <- list(
   },
   searches = searches_table, families = families_table,
   outliers = outliers_table, uneven = uneven_table, several = several_table,
-  counts = counts_table,
+  counts = counts_table, explanations = explanations_table,
   intervals = intervals_table, probabilities = probabilities_table,
   defaults = defaults_table, ard = ard_table, tipping = tipping_table,
   quality = quality_table, kernels = kernels_table, strings = strings_table,

@@ -41,18 +41,22 @@ tests a kernel.
 \item Read it: \link[=predict.bayeskern_fit]{predict()}, \link[=plot.bayeskern_fit]{plot()},
 \code{summary()}, the \link{accessors}, \code{\link[=relevance_vectors]{relevance_vectors()}}, the usual
 \link[=fit-methods]{methods} and the \link{tidiers}.
+\item Explain it: \code{\link[=partial_effects]{partial_effects()}}, \code{\link[=input_importance]{input_importance()}}, and the types
+\code{"terms"} and \code{"gradient"} of \code{predict()}.
 \item Draw from it: \code{\link[=posterior_function]{posterior_function()}}, \code{\link[=draw_functions]{draw_functions()}}, \code{\link[=draw_weights]{draw_weights()}}.
 \item Judge it: \code{\link[=cv_fit]{cv_fit()}}, \code{\link[=loo_predictions]{loo_predictions()}}, \code{\link[=compare_evidence]{compare_evidence()}},
 \code{\link[=coef_path]{coef_path()}}.
 \item Know how far to trust it: \link{bayeskern-uncertainty}.
-\item Continue it: \code{\link[=add_observations]{add_observations()}}.
+\item Continue it with \code{\link[=add_observations]{add_observations()}}, or shrink it with \code{\link[=strip_fit]{strip_fit()}}.
 }
 }
 
 \section{With other packages}{
 
 \code{\link[=rvm_spec]{rvm_spec()}} and \code{\link[=gp_spec]{gp_spec()}} are for parsnip, with \code{\link[=param_lengthscale]{param_lengthscale()}} and
-\code{\link[=param_noise_sd]{param_noise_sd()}} for tuning, and \code{\link[=caret_model]{caret_model()}} is for caret.
+\code{\link[=param_noise_sd]{param_noise_sd()}} for tuning, and \code{\link[=caret_model]{caret_model()}} is for caret. There
+are \link[=bayeskern-mlr3]{learners for mlr3}, and
+\link[=bayeskern-marginaleffects]{marginaleffects} takes a fit as it is.
 \link{bayeskern-translation} turns the arguments of kernlab, e1071 and
 scikit-learn into ours. \link{bayeskern-parallel} covers clusters, and
 \link{bayeskern-limits} time and memory.

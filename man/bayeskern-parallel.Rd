@@ -21,6 +21,20 @@ with each task.
 The warnings and errors of a fit arrive as they would without workers.
 }
 }
+\section{Workers that another package starts}{
+
+tune, caret and mlr3 send the fits to their own workers. On those of future,
+mirai and \code{parallel::makeCluster()}, a fit takes one thread by default. But
+your options do not reach them, so each has the default \code{bayeskern.memory}.
+Set it there yourself:
+\itemize{
+\item for mirai, with \code{mirai::everywhere(options(bayeskern.memory = 2))};
+\item for a cluster, with \code{clusterEvalQ(cluster, options(bayeskern.memory = 2))};
+\item for future, with \code{rscript_startup = quote(options(bayeskern.memory = 2))}
+in \code{plan()}.
+}
+}
+
 \examples{
 \dontshow{if (requireNamespace("future.apply", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 \donttest{

@@ -30,19 +30,25 @@ inverses of one: for the Gaussian kernel they are \code{1 / (2 * lengthscale^2)}
 
 Above, \code{d} is the \code{degree} and \code{s} the \code{scale}. With \code{p} standardised
 columns, the default \code{gamma} of an SVM in both is about \code{1 / p}, which is a
-lengthscale of \code{sqrt(p / 2)}.\tabular{ll}{
+lengthscale of \code{sqrt(p / 2)}.
+
+A polynomial with a negative \code{coef0} or \code{offset} is no covariance, and
+\code{\link[=kern_polynomial]{kern_polynomial()}} refuses it. \code{\link[=rvm]{rvm()}} can still use it, as
+\code{kern_function(function(x, z) (gamma * sum(x * z) + coef0)^d)}.\tabular{ll}{
    scikit-learn's processes \tab Here \cr
-   \code{RBF(l)}, \code{Matern(l, nu = nu)} \tab \code{kern_rbf(l)}, \code{kern_matern(l, nu = nu)} \cr
-   \code{RationalQuadratic(l, a)} \tab \code{kern_rational_quadratic(l, shape = a)} \cr
-   \code{ExpSineSquared(l, p)}, on one column \tab \code{kern_periodic(l, period = p)} \cr
-   \code{DotProduct(sigma_0)} \tab \code{kern_polynomial(1, sigma_0^2)} \cr
+   \code{RBF(l)} \tab \code{kern_rbf(l, variance = 1)} \cr
+   \code{Matern(l, nu = nu)} \tab \code{kern_matern(l, nu = nu, variance = 1)} \cr
+   \code{RationalQuadratic(l, a)} \tab \code{kern_rational_quadratic(l, 1, shape = a)} \cr
+   \code{ExpSineSquared(l, p)}, on one column \tab \code{kern_periodic(l, 1, period = p)} \cr
+   \code{DotProduct(sigma_0)} \tab \code{kern_polynomial(1, sigma_0^2, variance = 1)} \cr
    \code{ConstantKernel(c) * RBF(l)} \tab \code{kern_rbf(l, variance = c)} \cr
    \code{+ WhiteKernel(v)} \tab \code{noise_sd = sqrt(v)} in the model \cr
 }
 
 
 There a number is a starting value. Here it is held, and \code{learn(l)} starts
-from it.
+from it. Each kernel above holds its \code{variance}, the second argument, at 1.
+Left out, a process would learn it, while scikit-learn has none to learn.
 }
 
 \section{Scaling}{
@@ -51,6 +57,12 @@ A width means the same only on the same scale. Like this package,
 \code{kernlab::ksvm()}, \code{kernlab::gausspr()} and \code{e1071::svm()} standardise
 numeric inputs by default. \code{kernlab::rvm()} and scikit-learn do not: to match
 them, use \code{scale = FALSE}.
+
+Here every level of a factor gets a 0/1 column. \code{e1071::svm()} does that for
+the first factor only, and drops the first level of each later one, which
+puts that level nearer to the others. To match it, give the model the columns
+of \code{model.matrix(~ . - 1, inputs)}, with only the numeric ones standardised,
+and \code{scale = FALSE}.
 }
 
 \section{Models}{
@@ -65,7 +77,8 @@ Here \emph{plain} stands for \code{scale = FALSE} and \code{intercept = FALSE}.
 \code{noise_sd = sqrt(alpha)}.
 \item \code{KernelRidge(alpha)} is a plain \code{\link[=kernel_ridge]{kernel_ridge()}} with \code{lambda = alpha}.
 \item \code{Ridge(alpha)} is \code{\link[=penalized_lm]{penalized_lm()}} with \code{scale = FALSE} and
-\code{lambda = alpha}. \code{Lasso(alpha)} on \code{N} rows has \code{lambda = N * alpha}.
+\code{lambda = alpha}. \code{Lasso(alpha)} on \code{N} rows also has \code{penalty = "lasso"},
+and \code{lambda = N * alpha}.
 \item \code{LogisticRegression(C, fit_intercept = False)} has the weights of a plain
 \code{\link[=bayes_logit]{bayes_logit()}} with \code{alpha = 1 / C}.
 \item For an SVM, use \code{\link[=rvm]{rvm()}}. It is another model, with no \code{C}, \code{cost},

@@ -26,6 +26,7 @@ With a kernel's constructor, caret tunes the \code{lengthscale}. Its default gri
 spans a factor of 8 around the root of the number of columns, which suits
 standardised inputs. With a finished kernel, or a model without one, caret
 only resamples, and the model learns what was left \code{NULL}.
+\code{caret::varImp()} gives \code{\link[=input_importance]{input_importance()}} on the training rows.
 }
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -24,6 +24,7 @@ gaussian_process(
   repeats = "auto",
   family = NULL,
   offset = NULL,
+  basis = NULL,
   formula,
   data
 )
@@ -88,6 +89,8 @@ ranks, outliers or uneven noise, one of the \link{families}.}
 \item{offset}{\code{NULL}, or a numeric vector that is added to the latent
 function. It may use columns of \code{data}. See \link{bayeskern-data}.}
 
+\item{basis}{\code{NULL}, or a \link[=bases]{basis} of explicit terms.}
+
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
 \item{data}{A data frame with the formula's variables.}
@@ -150,6 +153,23 @@ With \code{inducing} it is the variational method, and otherwise with
 \verb{scale = FALSE, intercept = FALSE} it is plain Laplace.
 }
 
+\section{Coefficients beside the process}{
+
+A \code{basis} adds explicit terms, \eqn{h(x)^T \beta + f(x)}, as universal
+kriging does. \code{\link[=coef]{coef()}}, \code{\link[=confint]{confint()}} and \code{\link[=summary]{summary()}} then report \eqn{\beta},
+with errors that allow for the process. Give the kernel the other \code{columns}:
+where both read an input, the process can mimic the line, and the interval is
+wide. The terms of \code{\link[=basis_linear]{basis_linear()}} are in the data's units, with a factor's
+first level as the reference. Other bases read standardised inputs. A term
+that the earlier ones imply is left out.
+
+The prior of \eqn{\beta}, which includes the intercept, is Zellner's: each
+orthogonal combination of the terms has a standard deviation 100 times that
+of the outcome, or under a link 10 times the typical latent value. So the
+hyperparameters are nearly those of REML. That width lowers \code{\link[=log_evidence]{log_evidence()}}
+by several nats for each term, so do not choose a basis by the evidence.
+}
+
 \section{Learning}{
 
 A quasi-Newton search follows the analytic gradient of the evidence. It
@@ -191,6 +211,12 @@ diabetes <- gaussian_process(type ~ ., MASS::Pima.tr)
 predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
 
 gaussian_process(depth ~ lat + long, quakes, inducing = 50)
+
+spatial <- gaussian_process(
+  mag ~ depth + lat + long, quakes[1:300, ],
+  kern_matern(columns = c("lat", "long")), basis = basis_linear("depth")
+)
+confint(spatial)
 }
 \references{
 Rasmussen, C. E. and Williams, C. K. I. (2006). \emph{Gaussian Processes for

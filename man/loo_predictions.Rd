@@ -2,30 +2,84 @@
 % Please edit documentation in R/fit-leave-one-out.R
 \name{loo_predictions}
 \alias{loo_predictions}
-\title{Leave-one-out predictions}
+\alias{loo_predictions.bayeskern_fit}
+\alias{rstandard.bayeskern_fit}
+\title{Leave-one-out predictions and residuals}
 \usage{
 loo_predictions(fit, ...)
+
+\method{loo_predictions}{bayeskern_fit}(
+  fit,
+  type = NULL,
+  ...,
+  se.fit = FALSE,
+  interval = "none",
+  level = 0.95,
+  threshold = NULL,
+  variance = "calibrated"
+)
+
+\method{rstandard}{bayeskern_fit}(model, ...)
 }
 \arguments{
-\item{fit}{A fit, such as that of \code{\link[=rvm]{rvm()}}.}
+\item{fit, model}{A fit, such as that of \code{\link[=rvm]{rvm()}}.}
 
 \item{...}{Must be empty.}
+
+\item{type}{String, as for \link[=predict.bayeskern_fit]{predict()}: \code{"response"},
+\code{"class"}, \code{"prob"} or \code{"latent"}. For classes the default is \code{"class"}, or
+\code{"prob"} if errors or intervals are asked for.}
+
+\item{se.fit}{Logical. Also give the posterior standard deviation of the
+latent function? For \code{"response"} it is multiplied by the slope of the
+inverse link, as in \code{\link[=predict.glm]{predict.glm()}}. For \code{"prob"} it is half the width of
+the interval of one standard deviation.}
+
+\item{interval}{String: \code{"none"}, \code{"confidence"} (for the latent function,
+the mean or the probabilities) or \code{"prediction"} (for a new numeric
+outcome).}
+
+\item{level}{Number between 0 and 1. The probability within an interval.}
+
+\item{threshold}{Number between 0 and 1, or \code{NULL} for a half. Of two
+classes, the second is predicted where its probability is above this.}
+
+\item{variance}{String: \code{"calibrated"}, \code{"augmented"} or \code{"textbook"}. See
+"Error bars".}
 }
 \value{
-A numeric vector or matrix, like that of \code{\link[=fitted]{fitted()}}.
+\itemize{
+\item \code{loo_predictions()}: a vector, factor, matrix or list, as \code{predict()} gives
+for the training rows.
+\item \code{rstandard()}: a numeric vector or matrix, like that of \code{\link[=residuals]{residuals()}}. Each
+outcome less its leave-one-out mean, over the standard deviation with which
+it was predicted. Under a good model these have a variance near 1.
+}
 }
 \description{
-The prediction for each training row from all the others, in closed form,
-which exists for regression and for the
-\link[=summary.bayeskern_beta_classifier]{beta classifier}. Exact repeats of a row
-are left out with it.
+The prediction for each training row from all the others, without fitting
+again. Exact repeats of a row are left out with it.
 }
 \details{
-The hyperparameters stay as they are. For an RVM these include the choice of
-relevance vectors, which has seen every row, so the errors are optimistic:
-do not use them to choose a kernel.
+For regression with Gaussian noise this is exact, and so it is for
+\code{\link[=nadaraya_watson]{nadaraya_watson()}} and a conjugate \code{\link[=beta_classifier]{beta_classifier()}}. For classes and
+other families it is approximate: the row's share is taken out of the
+Gaussian that stands for the posterior. That is least accurate for a row that
+alone holds up part of the fit. The lasso has no such formula.
+
+The hyperparameters stay as they are. \strong{For an RVM these include the choice
+of relevance vectors, which was made on all the rows}, so its errors are
+optimistic. To compare models or to choose a kernel, use \code{\link[=cv_fit]{cv_fit()}}.
 }
 \examples{
-fit <- rvm(dist ~ speed, cars)
+fit <- gaussian_process(dist ~ speed, cars)
 sqrt(mean((cars$dist - loo_predictions(fit))^2))
+head(loo_predictions(fit, interval = "prediction"))
+which(abs(rstandard(fit)) > 2)
+
+diabetes <- gaussian_process(type ~ ., MASS::Pima.tr)
+table(MASS::Pima.tr$type, loo_predictions(diabetes))
+}
+\seealso{
+\code{plot(fit, "residuals")} draws them.
 }

@@ -67,9 +67,17 @@ argument of the model, such as \code{kernel} or \code{\link[=families]{family}}.
 tune the \code{lengthscale} of another kernel than \code{\link[=kern_rbf]{kern_rbf()}}, give its
 constructor, as in \code{set_engine("bayeskern", kernel = kern_matern)}.
 
+With \code{std_error = TRUE}, a classifier gives the errors of its probabilities.
+The engine's fit keeps the data that parsnip gave it, so \code{\link[=update]{update()}} and
+\code{\link[=cv_fit]{cv_fit()}} work on it.
+
 \code{param_lengthscale()} and \code{param_noise_sd()} describe the two parameters for
-the grids of dials. The noise is in the outcome's units, so its range has no
-default.
+the grids of dials. Distances grow with the root of the number of columns, so
+give the \emph{predictors} to \code{dials::finalize()} to centre the lengthscale's
+range on that. The noise is in the outcome's units, so its range has no
+default. Give the \emph{outcome} to \code{dials::finalize()}, for a range from a
+hundredth of its standard deviation to all of it. tune would give it the
+predictors, so finalise it first and pass it as \code{param_info}.
 }
 \examples{
 \dontshow{if (requireNamespace("tune", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -10,8 +10,9 @@
 \item{x}{A fit from \code{\link[=beta_classifier]{beta_classifier()}}.}
 
 \item{which}{String. \code{"density"} is the posterior of the class probability at
-\code{newdata}. \code{"fit"}, \code{"observed"} and \code{"relevance"} are as for
-\link[=plot.bayeskern_fit]{any fit}; after MCMC they use 200 of the draws.
+\code{newdata}. \code{"fit"}, \code{"observed"}, \code{"residuals"}, \code{"error"}, \code{"effects"},
+\code{"importance"} and \code{"relevance"} are as for \link[=plot.bayeskern_fit]{any fit};
+after MCMC they use 200 of the draws.
 \code{"trace"} shows each chain's draws of up to 12 hyperparameters, and
 \code{"gamma"} the posterior of the kernel's \eqn{\gamma} beside its prior.}
 

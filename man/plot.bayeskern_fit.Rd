@@ -17,12 +17,22 @@
 \arguments{
 \item{x}{A fit, such as that of \code{\link[=rvm]{rvm()}}.}
 
-\item{which}{String. \code{"fit"} is described above; \code{"observed"} is its last row
-for any number of inputs; \code{"evidence"} is the log evidence at each
-iteration; \code{"hyperparameters"} is those that a Gaussian process learned, at
-each iteration; \code{"gamma"} is how well each weight is determined; and
-\code{"relevance"} is how much each input matters to \code{\link[=kern_auto]{kern_auto()}}, or to a
-kernel with \code{ard = TRUE}.}
+\item{which}{String.
+\itemize{
+\item \code{"fit"} is described above, and \code{"observed"} is the last row of the table
+for any number of inputs.
+\item \code{"effects"} and \code{"importance"} draw \code{\link[=partial_effects]{partial_effects()}} and
+\code{\link[=input_importance]{input_importance()}} on the training rows. Call those for more choices.
+\item \code{"residuals"} is two panels: standardised leave-one-out residuals against
+their predictions, and a normal quantile plot or a calibration plot.
+\item \code{"error"} is the standard error of the prediction over one or two numeric
+inputs. Of several probabilities, it is the largest.
+\item \code{"evidence"} is the log evidence at each iteration, and
+\code{"hyperparameters"} is those that a Gaussian process learned.
+\item \code{"gamma"} is how well each weight is determined.
+\item \code{"relevance"} is how fast the function may bend along each input, under
+\code{\link[=kern_auto]{kern_auto()}} or \code{ard = TRUE}. That is not its importance.
+}}
 
 \item{level}{Number between 0 and 1. The probability within a band.}
 
@@ -47,20 +57,28 @@ The plot of the fit depends on the number of input variables:
 \tabular{lll}{
    Inputs \tab Regression \tab Classification \cr
    one \tab the curve, its band and prediction limits \tab probability curves \cr
+   a number and a factor \tab a curve for each level \tab the same, if two classes \cr
    two numeric \tab the surface \tab the probability map with its boundary \cr
-   more \tab observed against fitted \tab a calibration plot \cr
+   more \tab observed against predicted \tab a calibration plot \cr
 }
 
+
+The last row uses \link[=loo_predictions]{leave-one-out predictions}, wherever the
+model has them. An RVM chose its vectors on all the rows, so even those
+flatter it a little.
 
 Relevance vectors are circled. At most 3,000 training rows are drawn. Curves
 are on the outcome's scale, for a row of typical precision, offset and
 trials. Under an offset the rows are drawn as if they had that typical one.
-Several outcomes get a panel each.
+Several outcomes get a panel each. A map has a key to its colours, and
+\code{asp = 1} gives it equal scales. With more than two classes, each colour is
+as deep as the likeliest class's lead over the next.
 }
 \examples{
 fit <- rvm(accel ~ times, MASS::mcycle)
 plot(fit)
 plot(fit, draws = 5, variance = "textbook", xlim = c(0, 80))
+plot(fit, "residuals")
 plot(fit, "evidence")
 plot(fit, "gamma")
 plot(rvm(factor(yc) ~ xs + ys, MASS::synth.tr, kernel = kern_rbf(1)))

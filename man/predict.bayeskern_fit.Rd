@@ -31,13 +31,15 @@ default), \code{"density"}, or \code{"latent"}, the function before any link. Fo
 classes \code{"class"} (the default), \code{"prob"} or \code{"latent"}; with
 \code{family = binomial()} also \code{"response"}, the second one's probability. A
 \code{\link[=beta_classifier]{beta_classifier()}} has in place of \code{"latent"} the type \code{"shape"}, the
-parameters of its beta or Dirichlet posterior.}
+parameters of its beta or Dirichlet posterior. \code{"terms"} and \code{"gradient"}
+are described under "Terms and slopes".}
 
 \item{...}{Must be empty.}
 
 \item{se.fit}{Logical. Also give the posterior standard deviation of the
 latent function? For \code{"response"} it is multiplied by the slope of the
-inverse link, as in \code{\link[=predict.glm]{predict.glm()}}.}
+inverse link, as in \code{\link[=predict.glm]{predict.glm()}}. For \code{"prob"} it is half the width of
+the interval of one standard deviation.}
 
 \item{interval}{String: \code{"none"}, \code{"confidence"} (for the latent function,
 the mean or the probabilities) or \code{"prediction"} (for a new numeric
@@ -73,11 +75,13 @@ One result for each row of \code{newdata}, \code{NA} where an input is missing:
 \item a matrix for \code{"prob"} and \code{"shape"} (a column for each level), for
 \code{"density"} (a column for each of \code{at}), for the latent values of more
 than two classes, and for several outcomes, whose densities are a list;
+\item a matrix for \code{"terms"} and \code{"gradient"}; with several latent functions,
+an array that has them as its third dimension;
 \item with \code{interval}, a matrix of \code{fit}, \code{lwr} and \code{upr}, or a list of those
 three where each is a matrix;
 \item with \code{se.fit}, a list of \code{fit}, \code{se.fit} and \code{residual.scale}, the sd
 of the noise that prediction intervals add. Calibration may make that
-differ from \code{\link[=sigma]{sigma()}}.
+differ from \code{\link[=sigma]{sigma()}}. Terms and slopes have only the first two.
 }
 }
 \description{
@@ -136,11 +140,36 @@ average over less of that error, and widens an RVM's intervals further. A
 gives its mean and quantiles.
 }
 
+\section{Terms and slopes}{
+
+Both are on the latent scale, leave out any offset, and take \code{se.fit}.
+
+\code{type = "terms"} splits the function among the terms of a sum of kernels or
+bases, such as a trend and a season. A linear model without a \code{basis} has a
+term for each of its formula's. The terms and their attribute \code{"constant"}
+add up to the latent value. As in \code{\link[=predict.lm]{predict.lm()}}, each term of a model with
+an intercept has a mean of 0 over the training rows (over 2,000 of them, if
+there are more; in a process, over its inputs or inducing inputs). A
+calibrated error adds to each term's own all that calibration adds to the
+whole function.
+
+\code{type = "gradient"} gives the slope along each numeric input, in the data's
+units: by \code{x}, even if the formula has \code{log(x)}. Dates count in days, and
+date-times in seconds. The slopes are central differences. A function under
+\code{\link[=kern_exponential]{kern_exponential()}} has none at the training rows, and the large errors say
+so. A model of class shares gives the slopes of its probabilities.
+}
+
 \examples{
 fit <- rvm(accel ~ times, MASS::mcycle)
 later <- data.frame(times = c(20, 50, 100))
 predict(fit, later, interval = "prediction")
 predict(fit, later, se.fit = TRUE, variance = "textbook")
+predict(fit, later, "gradient", se.fit = TRUE)
+
+additive <- kern_rbf(columns = "wt") + kern_rbf(columns = "hp")
+economy <- gaussian_process(mpg ~ wt + hp, mtcars, additive)
+predict(economy, mtcars[1:3, ], "terms")
 
 diabetes <- rvm(type ~ ., MASS::Pima.tr, kernel = kern_rbf(4))
 predict(diabetes, MASS::Pima.te[1:3, ], threshold = 0.3)

@@ -19,17 +19,24 @@
 }
 \value{
 \code{summary()} gives a list of class \code{summary.bayeskern_rvm}, with the
-data frames \code{relevance_vectors} and \code{basis_weights} (by \code{term}; \code{NULL}
-without a basis), the numbers \code{effective_parameters},
+data frames \code{relevance_vectors}, \code{bias} and \code{basis_weights} (by \code{term};
+\code{NULL} without a basis), the numbers \code{effective_parameters},
 \code{log_evidence} and \code{noise_sd}, the logical \code{converged}, and \code{relevance}:
 \code{NULL}, or for each column its standard deviation over its lengthscale.
 \code{print()} returns \code{x} invisibly.
 }
 \description{
 \code{print()} shows the size of the model, its evidence, noise, kernel and
-convergence. \code{summary()} adds the error on the training rows, the best
-determined relevance vectors, the basis functions that were kept and, with a
-lengthscale for each input, which inputs matter.
+convergence. \code{summary()} adds the error on the training rows, the bias, the
+basis functions that were kept, and the best determined relevance vectors.
+The gammas of all three add up to the effective parameters. Rows with equal
+inputs would give equal columns, so there is one candidate for each distinct
+input.
+}
+\details{
+With a lengthscale for each input, the summary shows their \emph{relevance}: how
+fast the function may bend along each. An input with a large, straight effect
+can have little. \code{\link[=input_importance]{input_importance()}} says which inputs matter.
 }
 \examples{
 summary(rvm(dist ~ speed, cars))

@@ -7,40 +7,64 @@
 \alias{augment.bayeskern_fit}
 \title{A fit as tidy data frames}
 \usage{
-\method{tidy}{bayeskern_fit}(x, conf.int = FALSE, conf.level = 0.95, ...)
+\method{tidy}{bayeskern_fit}(x, conf.int = FALSE, conf.level = 0.95, ..., exponentiate = FALSE)
 
 \method{glance}{bayeskern_fit}(x, ...)
 
-\method{augment}{bayeskern_fit}(x, data = NULL, newdata = NULL, se_fit = FALSE, ...)
+\method{augment}{bayeskern_fit}(
+  x,
+  data = NULL,
+  newdata = new_data,
+  se_fit = FALSE,
+  ...,
+  interval = "none",
+  conf.level = 0.95,
+  type.predict = "response",
+  new_data = NULL
+)
 }
 \arguments{
 \item{x}{A fit, such as that of \code{\link[=rvm]{rvm()}}.}
 
 \item{conf.int}{Logical. Add credible intervals for the weights?}
 
-\item{conf.level}{Number between 0 and 1. The probability within them.}
+\item{conf.level}{Number between 0 and 1. The probability within intervals.}
 
-\item{...}{Not used.}
+\item{...}{Must be empty: an argument that is not honoured is an error.}
+
+\item{exponentiate}{Logical. Give the exponentials of the estimates and their
+limits, such as odds ratios? \code{std.error} stays that of the weight. It needs
+a logit, softmax or log link.}
 
 \item{data}{The \code{data} or \code{x} that the model was given. By default they
 are looked up from the fit's call.}
 
-\item{newdata}{New rows, as for \code{predict()}, used in place of \code{data}.}
+\item{newdata, new_data}{New rows, as for \code{predict()}, used in place of
+\code{data}. The second is the name that tidymodels uses.}
 
-\item{se_fit}{Logical. For regression, add \code{.se.fit}?}
+\item{se_fit}{Logical. Add \code{.se.fit}?}
+
+\item{interval}{String: \code{"none"}, \code{"confidence"} or \code{"prediction"}.}
+
+\item{type.predict}{String. \code{"response"}, or \code{"link"} for \code{.fitted} and its
+errors on the latent scale.}
 }
 \value{
 A data frame.
 \itemize{
 \item \code{tidy()} has a row for each weight: \code{term}, \code{estimate} and \code{std.error},
 and on request \code{conf.low} and \code{conf.high}. Without error bars these are
-\code{NA}. A model without weights gives its \code{\link[=hyperparameters]{hyperparameters()}} instead.
+\code{NA}. A model without weights gives its \code{\link[=hyperparameters]{hyperparameters()}} instead,
+with the \code{columns} of their kernels if those were chosen.
 \item \code{glance()} has one row: \code{sigma}, \code{df} (the effective parameters),
 \code{logLik}, \code{log_evidence}, \code{converged} and \code{nobs}; \code{NA} for what the
 model does not have.
 \item \code{augment()} has the data and \code{.fitted}. Regression adds \code{.resid} where
 the outcome is known, and classification \verb{.prob_<level>} for each level.
-For several outcomes, each of these is a matrix.
+An \code{interval} adds \code{.lower} and \code{.upper}. For several outcomes, each of
+these is a matrix. A classifier's errors and limits are those of its
+probabilities, with the level after each name. A tibble stays a tibble.
+Under \code{na.action = na.exclude}, dropped rows stay, with \code{NA}.
 }
 }
 \description{
@@ -50,5 +74,5 @@ A fit as tidy data frames
 fit <- rvm(dist ~ speed, cars)
 tidy(fit, conf.int = TRUE)
 glance(fit)
-head(augment(fit))
+head(augment(fit, interval = "prediction"))
 }

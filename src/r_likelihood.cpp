@@ -70,8 +70,8 @@ Rcpp::NumericMatrix cpp_likelihood_skew(const Rcpp::List& response, SEXP latent,
   return r::wrap_matrix(skew);
 }
 
-// The `value` and `curvature` of the log likelihood, averaged over independent normal latent
-// values.
+// The `value`, `slope` and `curvature` of the log likelihood, averaged over independent normal
+// latent values.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_expected_likelihood(const Rcpp::List& response, SEXP mean, SEXP variance,
                                    const Rcpp::List& runtime) {
@@ -82,6 +82,8 @@ Rcpp::List cpp_expected_likelihood(const Rcpp::List& response, SEXP mean, SEXP v
   Matrix shift(means.rows(), means.cols());
   const double value = observed.likelihood().expected_log(
       observed.rows(), means, view_latent(variance, observed), curvature, shift);
+  const Matrix slope = shift - curvature.cwiseProduct(means);
   return Rcpp::List::create(Rcpp::Named("value") = value + observed.log_peak(),
+                            Rcpp::Named("slope") = r::wrap_matrix(slope),
                             Rcpp::Named("curvature") = r::wrap_matrix(curvature));
 }

@@ -85,3 +85,15 @@ test_that("kern_auto() learns anew in each resample", {
   expect_equal(trained$results$RMSE, mean(scores$rmse))
   expect_close(predict(trained, x), fitted(own))
 })
+
+test_that("varImp() is the importance, and the final model can be refitted", {
+  method <- caret_model(kernel = kern_rbf())
+  trained <- train_thirds(mtcars[c("wt", "drat", "qsec")], mtcars$mpg, method)
+  fit <- trained$finalModel
+  importance <- input_importance(fit)
+  own <- caret::varImp(trained, scale = FALSE)$importance
+  expect_identical(rownames(own), importance$input)
+  expect_identical(own$Overall, importance$importance)
+  expect_identical(sigma(update(fit, noise_sd = 2)), 2)
+  expect_identical(nrow(cv_fit(fit, folds = 2)$predictions), 32L)
+})

@@ -117,3 +117,65 @@ test_that("a fit to x and y is augmented, whatever form x has", {
   expect_identical(augment(fit)$x, sets)
   expect_identical(augment(fit, newdata = sets[2])$.fitted, fitted(fit)[2])
 })
+
+test_that("exponentiate gives ratios, or is refused", {
+  fit <- bayes_logit(type ~ glu + bmi, MASS::Pima.tr)
+  expected <- tidy(fit, conf.int = TRUE)
+  expected[-c(1, 3)] <- exp(expected[-c(1, 3)])
+  expect_identical(tidy(fit, conf.int = TRUE, exponentiate = TRUE), expected)
+  others <- list(
+    cars_fit(), update(fit, link = "probit"),
+    gaussian_process(type ~ glu, MASS::Pima.tr)
+  )
+  for (other in others) {
+    expect_refusal(tidy(other, exponentiate = TRUE), "log link", "unsupported")
+  }
+})
+
+test_that("no tidier ignores an argument", {
+  for (tidier in c(tidy, glance, augment)) {
+    expect_refusal(tidier(cars_fit(), effects = "fixed"), "effects")
+  }
+  expect_refusal(augment(cars_fit(), newdata = cars, new_data = cars), "both")
+})
+
+test_that("augment() gives intervals, on either scale", {
+  fit <- rvm(carb ~ wt + hp, mtcars, family = poisson())
+  rows <- mtcars[1:3, ]
+  for (interval in c("confidence", "prediction")) {
+    table <- augment(
+      fit,
+      new_data = rows, interval = interval, conf.level = 0.8
+    )
+    expect_close(
+      as.matrix(table[c(".fitted", ".lower", ".upper")]),
+      predict(fit, rows, interval = interval, level = 0.8)
+    )
+  }
+  table <- augment(fit, se_fit = TRUE, type.predict = "link")
+  latent <- predict(fit, type = "latent", se.fit = TRUE)
+  expect_close(unlist(table[c(".fitted", ".se.fit")]), unlist(latent[1:2]))
+  expect_close(table$.resid, residuals(fit))
+})
+
+test_that("a classifier's errors and limits are those of its probabilities", {
+  fit <- rvm(Species ~ ., iris, kern_rbf(2))
+  table <- augment(fit, se_fit = TRUE, interval = "confidence")
+  answer <- predict(fit, type = "prob", se.fit = TRUE, interval = "confidence")
+  expect_close(table$.se.fit_setosa, answer$se.fit[, 1])
+  expect_close(table$.upper_virginica, answer$fit$upr[, 3])
+})
+
+test_that("a tibble stays one, and na.exclude keeps the dropped rows", {
+  skip_if_not_installed("tibble")
+  data <- tibble::as_tibble(airquality)
+  fit <- rvm(
+    Ozone ~ Temp, data, kern_rbf(1),
+    subset = Month > 5, na.action = na.exclude
+  )
+  table <- augment(fit)
+  expect_identical(table[names(data)], data[data$Month > 5, ])
+  expect_identical(is.na(table$.fitted), is.na(table$Ozone))
+  expect_close(table$.resid, residuals(fit))
+  expect_s3_class(augment(fit, newdata = data), "tbl_df")
+})

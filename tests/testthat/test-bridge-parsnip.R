@@ -174,3 +174,59 @@ test_that("tune_grid() gives the same scores on a cluster", {
   local_cluster()
   expect_identical(scores(), serial)
 })
+
+test_that("a classifier's intervals come with standard errors", {
+  for (data in list(iris, droplevels(iris[51:150, ]))) {
+    fit <- parsnip::fit(rvm_spec("classification"), Species ~ ., data)
+    table <- predict(fit, flowers, type = "conf_int", std_error = TRUE)
+    errors <- predict(fit$fit, flowers, "prob", se.fit = TRUE)$se.fit
+    if (ncol(errors) == 2) errors <- errors[, 2]
+    expect_close(unlist(table[startsWith(names(table), ".std_error")]), errors)
+    plain <- predict(fit, flowers, type = "conf_int")
+    expect_identical(table[names(plain)], plain)
+  }
+})
+
+test_that("an engine's basis gives the model that it gives directly", {
+  for (model in names(specs)) {
+    spec <- parsnip::set_engine(
+      specs[[model]]("regression"), "bayeskern",
+      basis = basis_linear()
+    )
+    fit <- parsnip::fit(spec, mpg ~ wt + hp, mtcars)
+    own <- get(model)(mpg ~ wt + hp, mtcars, basis = basis_linear())
+    expect_equal(coef(fit$fit), coef(own))
+  }
+})
+
+test_that("the engine's fit can be updated and cross-validated", {
+  spec <- rvm_spec("regression", lengthscale = 2)
+  counts <- rep(1:2, 16)
+  fit <- parsnip::fit(
+    spec, mpg ~ wt + cyl, motors,
+    case_weights = parsnip::frequency_weights(counts)
+  )$fit
+  own <- rvm(mpg ~ wt + cyl, motors, kern_rbf(2), weights = counts)
+  expect_close(
+    fitted(update(fit, noise_sd = 2)), fitted(update(own, noise_sd = 2))
+  )
+  folds <- rep(1:4, 8)
+  expect_equal(
+    cv_fit(fit, folds = folds)$predictions$predicted,
+    cv_fit(own, folds = folds)$predictions$predicted
+  )
+  expect_close(augment(fit)$.fitted, fitted(own))
+})
+
+test_that("finalised ranges follow the columns and the outcome", {
+  limits <- function(...) unlist(dials::range_get(dials::finalize(...)))
+  expect_close(
+    limits(param_lengthscale(), matrix(0, 2, 400)),
+    10 * limits(param_lengthscale(), iris[1:4])
+  )
+  for (outcome in list(mtcars$hp, mtcars["hp"])) {
+    expect_close(limits(param_noise_sd(), outcome), sd(mtcars$hp) * c(0.01, 1))
+  }
+  expect_warning(limits(param_noise_sd(), mtcars), "outcome alone")
+  expect_refusal(limits(param_noise_sd(), iris$Species), "outcome")
+})

@@ -38,6 +38,75 @@ test_that("translated kernels and our scaling give e1071's predictions", {
   expect_close(rebuild(default, kern_rbf(sqrt(3 / 2))), predict(default, x))
 })
 
+test_that("a negative coef0 translates to a function", {
+  svm <- e1071::svm(x, y, kernel = "polynomial", gamma = 0.2, coef0 = -0.7)
+  kernel <- kern_function(function(x, z) (0.2 * sum(x * z) - 0.7)^3)
+  values <- kernel_matrix(kernel, scale(x))[, svm$index] %*% svm$coefs
+  expect_close(mean(y) + sd(y) * (values - svm$rho), predict(svm, x))
+  expect_lt(sigma(rvm(x, y, kernel)), sd(y))
+  expect_refusal(kern_polynomial(3, -0.7 / 0.2), "offset")
+})
+
+test_that("e1071's coding of factors is the model matrix without a constant", {
+  inputs <- data.frame(
+    wt = mtcars$wt, cyl = factor(mtcars$cyl), gear = factor(mtcars$gear)
+  )
+  svm <- e1071::svm(y ~ ., cbind(inputs, y), gamma = 0.2)
+  columns <- model.matrix(~ . - 1, transform(inputs, wt = c(scale(wt))))
+  gram <- kernel_matrix(kern_rbf(1 / sqrt(2 * 0.2)), columns)
+  values <- gram[, svm$index] %*% svm$coefs
+  expect_close(mean(y) + sd(y) * (values - svm$rho), fitted(svm))
+})
+
+test_that("scikit-learn's processes translate, by their formulas", {
+  z <- x[, 1]
+  r <- abs(outer(z, z, "-"))
+  s <- sqrt(3) * r / 0.8
+  pairs <- list(
+    list(kern_rbf(0.8, variance = 1), exp(-r^2 / (2 * 0.8^2))),
+    list(kern_rbf(0.8, variance = 5), 5 * exp(-r^2 / (2 * 0.8^2))),
+    list(kern_matern(0.8, nu = 1.5, variance = 1), (1 + s) * exp(-s)),
+    list(
+      kern_rational_quadratic(0.8, 1, shape = 2), (1 + r^2 / (4 * 0.8^2))^-2
+    ),
+    list(
+      kern_periodic(0.8, 1, period = 3), exp(-2 * sin(pi * r / 3)^2 / 0.8^2)
+    ),
+    list(kern_polynomial(1, 2^2, variance = 1), 2^2 + outer(z, z))
+  )
+  for (pair in pairs) {
+    expected <- pair[[2]] %*% solve(pair[[2]] + diag(0.3, 32), y)
+    plain <- list(z, y, pair[[1]], scale = FALSE, intercept = FALSE)
+    process <- do.call(gaussian_process, c(plain, noise_sd = sqrt(0.3)))
+    expect_close(fitted(process), expected)
+    ridge <- do.call(kernel_ridge, c(plain, lambda = 0.3))
+    expect_close(fitted(ridge), expected)
+  }
+})
+
+test_that("scikit-learn's linear models translate, by their objectives", {
+  centred <- scale(x, scale = FALSE)
+  pull <- function(fit) c(crossprod(centred, residuals(fit)))
+  # Ridge minimises |e|^2 + alpha |w|^2.
+  ridge <- penalized_lm(x, y, lambda = 0.4, scale = FALSE)
+  expect_close(pull(ridge), 0.4 * coef(ridge)[-1])
+  # Lasso minimises |e|^2 / (2 N) + alpha |w|.
+  lasso <- penalized_lm(
+    x, y,
+    penalty = "lasso", lambda = 32 * 0.4, scale = FALSE
+  )
+  used <- coef(lasso)[-1] != 0
+  expect_close(pull(lasso)[used] / 32, 0.4 * sign(coef(lasso)[-1][used]), 1e-4)
+  expect_true(all(abs(pull(lasso)[!used]) / 32 <= 0.4))
+  # LogisticRegression minimises C times the log loss, plus |w|^2 / 2.
+  weights <- coef(bayes_logit(
+    x, factor(mtcars$am),
+    alpha = 1 / 2, scale = FALSE, intercept = FALSE
+  ))
+  errors <- mtcars$am - plogis(x %*% weights)
+  expect_close(2 * crossprod(x, errors), weights, 1e-4)
+})
+
 test_that("kernlab's rvm() works on unscaled inputs, without an intercept", {
   peer <- kernlab::rvm(x, y, kpar = list(sigma = 0.1), var = 4, var.fix = TRUE)
   kernel <- kern_rbf(1 / sqrt(2 * 0.1))

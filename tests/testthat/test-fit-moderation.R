@@ -28,9 +28,8 @@ test_that("leaving a row out of Laplace's posterior is nearly a new fit", {
     }
     fit <- refit(TRUE)
     latent <- latent_prediction(fit, fit$training$x, "textbook")
-    without <- without_own_rows(
-      fit$family, latent, data$Species, rep(1, nrow(data))
-    )
+    response <- encode_response(fit$family, fit$training$response)
+    without <- without_own_rows(response, latent)
     for (row in c(7, 57, 69)) {
       expected <- predict(refit(-row), data[row, ], "latent")
       own <- latent$mean[row, ]

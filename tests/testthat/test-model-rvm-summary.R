@@ -90,3 +90,14 @@ test_that("a model with no relevance vectors has a summary", {
   fit <- new_case("regression", noise_sd = 1000)$fit
   expect_match(summary_text(fit), "Relevance vectors: +0")
 })
+
+test_that("the bias is shown, and all the gammas add up", {
+  fit <- rvm(accel ~ times, MASS::mcycle, basis = basis_linear(), kern_rbf())
+  summary <- summary(fit)
+  tables <- summary[c("bias", "basis_weights", "relevance_vectors")]
+  gammas <- unlist(lapply(tables, `[[`, "gamma"))
+  expect_close(sum(gammas), effective_parameters(fit))
+  expect_identical(summary$bias$weight, coef(fit)[["(Intercept)"]])
+  expect_output(print(summary), sprintf("= %.2f", sum(gammas)))
+  expect_output(print(summary), "94 distinct inputs of the 133 rows")
+})

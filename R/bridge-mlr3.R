@@ -1,0 +1,180 @@
+#' Learners for mlr3
+#'
+#' Once both packages are loaded, `mlr3::lrn()` knows these keys:
+#'
+#' | Key | Model | Types of prediction |
+#' |---|---|---|
+#' | `"regr.bayeskern_rvm"` | [rvm()] | `"response"`, `"se"` |
+#' | `"classif.bayeskern_rvm"` | [rvm()] | `"response"`, `"prob"` |
+#' | `"regr.bayeskern_gp"` | [gaussian_process()] | `"response"`, `"se"` |
+#' | `"classif.bayeskern_gp"` | [gaussian_process()] | `"response"`, `"prob"` |
+#'
+#' A learner's parameters are the model's arguments, and `lengthscale`. That
+#' sets the width of [kern_rbf()], or of the constructor that is given as
+#' `kernel`, such as `kern_matern`. What is not set is learned in the fit.
+#'
+#' The learners take numbers, factors, dates and weights, but no missing values.
+#' `"se"` is the standard error of the mean. The method `importance()` gives
+#' [input_importance()] on the training rows, and the field `model` is the fit.
+#'
+#' @examplesIf requireNamespace("mlr3", quietly = TRUE)
+#' learner <- mlr3::lrn("regr.bayeskern_rvm", predict_type = "se")
+#' task <- mlr3::tsk("mtcars")
+#' learner$train(task, row_ids = 1:25)
+#' learner$predict(task, row_ids = 26:32)
+#' learner$importance()
+#' @name bayeskern-mlr3
+NULL
+
+learner_models <- c(rvm = "rvm", gp = "gaussian_process")
+
+#' Add the learners to mlr3's dictionary
+#'
+#' @return `NULL`.
+#' @noRd
+register_learners <- function() {
+  for (name in names(learner_models)) {
+    for (task in c("regr", "classif")) {
+      key <- paste0(task, ".bayeskern_", name)
+      mlr3::mlr_learners$add(key, learner_class(key, task, name))
+    }
+  }
+}
+
+# R6 gives its methods these.
+utils::globalVariables(c("self", "super", "private"))
+
+#' Make the class of a learner
+#'
+#' @param key String. Its key in the dictionary.
+#' @param task String: `"regr"` or `"classif"`.
+#' @param name String. One of the names of `learner_models`.
+#' @return An `R6ClassGenerator`.
+#' @noRd
+learner_class <- function(key, task, name) {
+  model <- learner_models[[name]]
+  regression <- task == "regr"
+  parent <- if (regression) mlr3::LearnerRegr else mlr3::LearnerClassif
+  title <- spec_models[[paste0(name, "_spec")]]$title
+  force(key)
+  R6::R6Class(
+    paste0(parent$classname, "Bayeskern", toupper(name)),
+    inherit = parent,
+    public = list(
+      initialize = function() {
+        super$initialize(
+          id = key, param_set = learner_parameters(model, regression),
+          predict_types = c("response", if (regression) "se" else "prob"),
+          feature_types = c(
+            "logical", "integer", "numeric", "character", "factor", "ordered",
+            "POSIXct", "Date"
+          ),
+          properties = c(
+            "weights", "importance",
+            if (!regression) c("twoclass", "multiclass")
+          ),
+          packages = "bayeskern", label = title,
+          man = "bayeskern::bayeskern-mlr3"
+        )
+      },
+      importance = function() {
+        fit <- self$model %||% abort("argument", "No model stored: train it.")
+        importance <- input_importance(fit)
+        stats::setNames(importance$importance, importance$input)
+      }
+    ),
+    private = list(
+      .train = function(task) {
+        values <- self$param_set$get_values(tags = "train")
+        values$weights <- private$.get_weights(task)
+        train_learner(model, task, values)
+      },
+      .predict = function(task) {
+        predict_learner(self$model, task, self$predict_type)
+      }
+    )
+  )
+}
+
+#' The parameters of a learner
+#'
+#' @param model String. The model's function.
+#' @param regression Logical.
+#' @return A `ParamSet`.
+#' @noRd
+learner_parameters <- function(model, regression) {
+  untyped <- function(names) {
+    lapply(stats::setNames(nm = names), function(name) {
+      paradox::p_uty(tags = "train")
+    })
+  }
+  choice <- function(...) paradox::p_fct(..., tags = "train")
+  positive <- function() paradox::p_dbl(lower = 0, tags = "train")
+  flag <- function() paradox::p_lgl(default = TRUE, tags = "train")
+  do.call(paradox::ps, c(
+    list(lengthscale = positive(), scale = flag(), intercept = flag()),
+    list(repeats = choice(repeat_policies, default = "auto")),
+    untyped(c("kernel", "basis", "family", "control")),
+    if (regression) {
+      list(noise_sd = positive())
+    } else {
+      c(link = list(choice(class_links)), untyped("class_weights"))
+    },
+    if (model == "rvm") {
+      untyped("hyperprior")
+    } else {
+      inferences <- c("laplace", "ep", "variational")
+      c(inference = list(choice(inferences)), untyped("inducing"))
+    }
+  ))
+}
+
+#' Fit a model to a task, and predict for one
+#'
+#' @inheritParams learner_parameters
+#' @param task A `Task`.
+#' @param values Named list of the parameters that were set, and any `weights`.
+#' @return A `bayeskern_fit`; from `predict_learner()`, a list of the `response`
+#'   with any `se`, or of `prob`.
+#' @noRd
+train_learner <- function(model, task, values) {
+  width <- values[names(values) == "lengthscale"]
+  kernel <- values[["kernel"]] %||% if (length(width) > 0) kern_rbf
+  if (is.function(kernel)) {
+    values$kernel <- do.call(kernel, width)
+  } else if (length(width) > 0) {
+    refuse_finished_kernel()
+  }
+  rows <- list(x = task_inputs(task), y = task$truth())
+  lend_rows(model, c(rows, values[names(values) != "lengthscale"]))
+}
+
+#' @rdname train_learner
+#' @param fit A `bayeskern_fit`.
+#' @param type String. The learner's `predict_type`.
+#' @noRd
+predict_learner <- function(fit, task, type) {
+  inputs <- task_inputs(task)
+  if (type == "se") {
+    answer <- predict(fit, inputs, se.fit = TRUE)
+    list(response = unname(answer$fit), se = unname(answer$se.fit))
+  } else if (type == "prob") {
+    list(prob = predict(fit, inputs, "prob"))
+  } else {
+    list(response = unname(predict(fit, inputs)))
+  }
+}
+
+#' The inputs of a task, with all the levels that it knows for its text
+#'
+#' @inheritParams train_learner
+#' @return A data frame.
+#' @noRd
+task_inputs <- function(task) {
+  inputs <- as.data.frame(task$data(cols = task$feature_names))
+  for (name in names(Filter(is.character, inputs))) {
+    all <- task$backend$distinct(NULL, name)[[name]]
+    inputs[[name]] <- factor(inputs[[name]], sort(all, method = "radix"))
+  }
+  inputs
+}

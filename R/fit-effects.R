@@ -1,0 +1,215 @@
+#' The effect of each input
+#'
+#' Sets one input to the same value in every row, predicts, and averages the
+#' predictions. Doing so for a range of values gives the input's partial effect
+#' (Friedman, 2001), in the units of the data. It is on the outcome's scale: a
+#' mean for numbers, and a probability for classes. Each row keeps its own
+#' offset.
+#'
+#' The band is a credible interval for that average, from the
+#' [calibrated][bayeskern-uncertainty] joint posterior at up to 100 of the rows.
+#' For [nadaraya_watson()] and [beta_classifier()], which have no joint
+#' posterior, it is the average of the rows' own intervals, and so too wide.
+#' Without error bars it is `NA`.
+#'
+#' An effect describes the fit, and is no claim about causes. If two inputs are
+#' closely related, moving one alone makes rows unlike any that were seen. The
+#' band then widens, and the curve leans on the kernel more than on the data.
+#'
+#' @param fit A fit, such as that of [rvm()].
+#' @param inputs Character vector of variables, or `NULL` for all that are one
+#'   column of numbers, dates or categories. Two that are joined by a colon, as
+#'   in `"lat:long"`, move together and give a surface.
+#' @param data The rows to average over, as for
+#'   [predict()][predict.bayeskern_fit]. By default they are the training rows,
+#'   with their weights. One row gives that row's own curve.
+#' @param ... Must be empty; for `plot()`, arguments for [plot.default()].
+#' @param level Number between 0 and 1. The probability within a band.
+#' @param at Named list of the values to give some of the inputs. By default a
+#'   number takes `points` values across its range, and a category its levels
+#'   (the 50 commonest, if it has more).
+#' @param points Whole number. On a surface, each input takes half as many.
+#' @param max_rows Whole number. Of more rows than this, an even sample is used.
+#' @param x The result of `partial_effects()`.
+#' @return A data frame of class `bayeskern_effects`, with the columns:
+#'   * `input`, and its `value` as a number. A category has its `level` instead.
+#'     On a surface, those of the second input are `value2` and `level2`.
+#'   * `estimate`, and its limits `lwr` and `upr`.
+#'   * `class`, for a classifier: the second of two, or else each.
+#'   * `outcome`, if the fit has several.
+#'
+#'   `plot()` draws a panel for each input, on one vertical scale, with ticks at
+#'   the input's deciles. It returns `x` invisibly.
+#' @references Friedman, J. H. (2001). Greedy function approximation: a gradient
+#'   boosting machine. *Annals of Statistics*, 29, 1189-1232.
+#' @seealso [input_importance()], and the types `"terms"` and `"gradient"` of
+#'   [predict()][predict.bayeskern_fit].
+#' @examples
+#' fit <- rvm(Ozone ~ Temp + Wind + Solar.R, airquality)
+#' partial_effects(fit, "Wind", at = list(Wind = c(5, 10, 15)))
+#' plot(partial_effects(fit, points = 12))
+#' @export
+partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
+                            at = NULL, points = 25, max_rows = 1000) {
+  check_dots_empty(...)
+  check_class(fit, "fit", "fit", "a fit, such as that of rvm()")
+  check_probability(level, "level")
+  check_count(points, "points", least = 2)
+  fit <- check_fit(fit)
+  blueprint <- fit$training$blueprint
+  sets <- moving_inputs(blueprint, inputs)
+  check_argument(
+    is.null(at) || (is.list(at) && length(names(at)) > 0 &&
+      all(names(at) %in% unlist(sets) & lengths(at) > 0)),
+    at, "at", "a list of values, named by some of the `inputs`"
+  )
+  rows <- explained_rows(fit, data, max_rows, parent.frame())
+  grids <- lapply(sets, function(set) {
+    count <- max(ceiling(points / length(set)), 2)
+    axes <- lapply(stats::setNames(nm = set), function(name) {
+      given_axis(at[[name]], blueprint, name) %||%
+        effect_axis(rows$variables[[name]], blueprint, name, count)
+    })
+    expand.grid(axes, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
+  })
+  table <- explain_outcomes(fit, rows, function(fit, rows) {
+    do.call(rbind, Map(grid_effects, names(grids), grids, MoreArgs = list(
+      fit = fit, rows = rows, level = level
+    )))
+  })
+  new_effects(table, fit, rows$variables[unique(unlist(sets))], sets, level)
+}
+
+#' Read the `inputs` whose effects are wanted
+#'
+#' @param blueprint List from `new_blueprint()`.
+#' @param inputs The argument's value, of any type.
+#' @return A named list of character vectors: one variable, or two.
+#' @noRd
+moving_inputs <- function(blueprint, inputs) {
+  movable <- names(Filter(is_bare_vector, blueprint$prototypes))
+  if (length(movable) == 0) {
+    abort("unsupported", "Effects need an input that is one column of values.")
+  }
+  inputs <- inputs %||% movable
+  check_argument(
+    is.character(inputs) && length(inputs) > 0 && !anyNA(inputs), inputs,
+    "inputs", "names of variables, or pairs of them such as \"a:b\""
+  )
+  lapply(stats::setNames(nm = unique(inputs)), function(input) {
+    set <- if (input %in% movable) input else strsplit(input, ":")[[1]]
+    if (!length(set) %in% 1:2 || !all(set %in% movable) || anyDuplicated(set)) {
+      abort(
+        "column", "{.arg inputs} has {.val {input}}, which cannot be moved.",
+        "Give one of {.var {movable}}, or two joined by a colon."
+      )
+    }
+    set
+  })
+}
+
+# A category's effect is shown for at most so many levels.
+most_effect_levels <- 50
+
+#' The values that an input takes for its effect
+#'
+#' @param values Vector. Its values in the explained rows, or the user's.
+#' @inheritParams columns_using
+#' @param count Integer. The most values for a quantity.
+#' @return A vector; from `given_axis()`, `NULL` if the user gave none.
+#' @noRd
+effect_axis <- function(values, blueprint, name, count) {
+  values <- values[!is.na(values)]
+  distinct <- sort(unique(values))
+  if (!is_quantity(values)) {
+    columns <- columns_using(blueprint, name)
+    known <- blueprint$levels[[columns[1]]]
+    plain <- !is.call(blueprint$expressions[[columns[1]]])
+    if (plain && length(known) %in% seq_len(most_effect_levels)) {
+      return(known)
+    }
+    commonest <- order(-tabulate(match(values, distinct)))
+    return(distinct[sort(utils::head(commonest, most_effect_levels))])
+  }
+  if (!is_continuous(blueprint, name)) {
+    steps <- seq(1, length(distinct), length.out = most_effect_levels)
+    return(distinct[unique(round(steps))])
+  }
+  # Counts and scores stay whole, but a few rows do not thin the curve.
+  if (length(distinct) %in% 2:count && length(values) > 2 * count) {
+    return(distinct)
+  }
+  limits <- range(as.double(distinct))
+  if (length(distinct) < 2) limits <- blueprint$ranges[[name]] %||% limits
+  unique(grid_values(values, limits, count))
+}
+
+#' @rdname effect_axis
+#' @noRd
+given_axis <- function(values, blueprint, name) {
+  if (!is.null(values)) {
+    check_argument(!anyNA(values), values, "at", "free of missing values")
+    prototype <- blueprint$prototypes[[name]]
+    naming_data(conform_variable(values, prototype, name), "at")
+  }
+}
+
+#' The average prediction at each point of a grid
+#'
+#' @param input String. The grid's name.
+#' @param grid Data frame of one variable or two.
+#' @inheritParams changed_latent
+#' @param level Number. The probability within a band.
+#' @return A data frame with all the columns of `partial_effects()`.
+#' @noRd
+grid_effects <- function(input, grid, fit, rows, level) {
+  count <- length(rows$response$weights)
+  averages <- lapply(seq_len(nrow(grid)), function(point) {
+    changes <- lapply(grid, `[`, rep(point, count))
+    latent <- changed_latent(fit, rows, changes)
+    weights <- case_weights(rows$response)[latent$complete]
+    average_outcome(fit, latent, weights, level)
+  })
+  classes <- fit$family$classes
+  shown <- if (length(classes) == 2) 2 else seq_len(nrow(averages[[1]]))
+  point <- rep(seq_len(nrow(grid)), each = length(shown))
+  positions <- lapply(c(grid, list(NULL))[1:2], function(values) {
+    quantity <- is_quantity(values)
+    list(
+      if (quantity) as.double(values)[point] else NA_real_,
+      if (is_label(values)) as.character(values)[point] else NA_character_
+    )
+  })
+  positions <- unlist(positions, recursive = FALSE)
+  names(positions) <- c("value", "level", "value2", "level2")
+  data.frame(
+    input, positions[1],
+    do.call(rbind, lapply(averages, take_rows, shown)), positions[-1],
+    class = classes[shown] %||% NA_character_, row.names = NULL
+  )
+}
+
+#' Finish a table of effects, with what its plot needs
+#'
+#' @param table Data frame from `grid_effects()`.
+#' @param fit A `bayeskern_fit`.
+#' @param variables Named list. The moving variables of the explained rows.
+#' @param sets List from `moving_inputs()`.
+#' @inheritParams grid_effects
+#' @return A `bayeskern_effects`.
+#' @noRd
+new_effects <- function(table, fit, variables, sets, level) {
+  optional <- c("level", "value2", "level2", "class")
+  table[optional[colSums(!is.na(table[optional])) == 0]] <- NULL
+  rownames(table) <- NULL
+  deciles <- lapply(Filter(is_quantity, variables), function(values) {
+    as_quantity(
+      stats::quantile(as.double(values), 0:10 / 10, TRUE, FALSE, 1), values
+    )
+  })
+  structure(
+    table,
+    class = c("bayeskern_effects", "data.frame"), sets = sets, level = level,
+    deciles = deciles, label = outcome_label(fit, typical = FALSE)
+  )
+}

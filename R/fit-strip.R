@@ -1,0 +1,136 @@
+#' Remove the training rows from a fit
+#'
+#' A fit keeps its training rows, which on a large table are nearly all of its
+#' size. `strip_fit()` removes them. The result predicts exactly as before, with
+#' the same intervals, and still has its coefficients and hyperparameters.
+#' `butcher::axe_data()` does the same.
+#'
+#' What needs the rows is then an error that says so: [fitted()], [residuals()],
+#' plots of the data, [add_observations()], [cv_fit()] and
+#' `variance = "augmented"`. [partial_effects()] and [input_importance()] work
+#' if they are given `data`.
+#'
+#' Stripping does not make a fit anonymous, because predictions need some of the
+#' inputs. An RVM keeps its relevance vectors, and up to 600 rows for its error
+#' bars. A Gaussian process keeps all its inputs, or its inducing inputs.
+#' [nadaraya_watson()], [beta_classifier()] and an RVM whose error bars are
+#' [augmented][predict.bayeskern_fit] by default predict from every row, and are
+#' returned whole, with a message.
+#'
+#' @param fit A fit, such as that of [rvm()].
+#' @return A fit of the same class.
+#' @examples
+#' fit <- rvm(mag ~ lat + long + depth, quakes)
+#' small <- strip_fit(fit)
+#' c(object.size(fit), object.size(small))
+#' predict(small, quakes[1:3, ], interval = "prediction")
+#' @export
+strip_fit <- function(fit) {
+  check_class(fit, "fit", "fit", "a fit, such as that of rvm()")
+  fit <- check_fit(fit)
+  if (is_stripped(fit)) {
+    return(fit)
+  }
+  parts <- outcome_fits(fit)
+  if (predicts_from_rows(parts[[1]])) {
+    inform("rows", "This fit predicts from all its rows, so it keeps them.")
+    return(fit)
+  }
+  named <- unique(unlist(lapply(parts, `[`, numbered_parts), use.names = FALSE))
+  training <- without_rows(fit$training, named)
+  training$stripped <- list(
+    nobs = nobs(fit), fields = fit_fields(fit), relevance = fit_relevance(fit)
+  )
+  if (is.null(fit$parts)) {
+    fit$term_means <- term_means(fit)
+  } else {
+    fit$parts <- Map(function(kept, part) {
+      kept$term_means <- term_means(part)
+      renumbered(kept, named)
+    }, fit$parts, parts)
+  }
+  fit[c("call", "training")] <- list(without_data(fit$call), training)
+  renumbered(fit, named)
+}
+
+#' The method of `butcher::axe_data()`
+#'
+#' @param x A `bayeskern_fit`.
+#' @param ... Not used.
+#' @return The result of `strip_fit()`.
+#' @rawNamespace S3method(butcher::axe_data, bayeskern_fit, axe_rows)
+#' @noRd
+axe_rows <- function(x, ...) strip_fit(x)
+
+# The parts of a fit that hold places among the training rows.
+numbered_parts <- c("centre_rows", "kernel_rows")
+
+#' Empty a fit's training data
+#'
+#' @param training List from `training_data()`.
+#' @param named Integer vector. The rows whose numbers the fit still reports.
+#' @return A list like `training`, in which only `rows` has any.
+#' @noRd
+without_rows <- function(training, named) {
+  training$x <- take_rows(training$x, integer())
+  training$response <- response_rows(training$response, integer())
+  training$rows <- training$rows[named]
+  gone <- c("row_names", "na_action", "dropped", "variables", "sample", "given")
+  replace(training, gone, NULL)
+}
+
+#' Number a fit's rows among those that a stripped fit still names
+#'
+#' @param fit A `bayeskern_fit`, or one of its `parts`.
+#' @inheritParams without_rows
+#' @return `fit`, without the predictions that it kept for its rows.
+#' @noRd
+renumbered <- function(fit, named) {
+  present <- intersect(numbered_parts, names(Filter(Negate(is.null), fit)))
+  fit[present] <- lapply(fit[present], match, named)
+  replace(fit, "left_out", NULL)
+}
+
+#' Take out of a call the data that `do.call()` has put in it
+#'
+#' @param call Call.
+#' @return Call.
+#' @noRd
+without_data <- function(call) {
+  values <- names(call) %in% setdiff(row_arguments, c("formula", "na.action")) &
+    !vapply(call, is.language, NA) & lengths(as.list(call)) > 1
+  call[values] <- list(as.name("<stripped>"))
+  call
+}
+
+#' Do a fit's default predictions read every training row?
+#'
+#' @param fit A `bayeskern_fit` to one outcome.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+predicts_from_rows <- function(fit) UseMethod("predicts_from_rows")
+
+#' @export
+predicts_from_rows.bayeskern_fit <- function(fit) {
+  is.null(fit$blocks) && is.null(fit$posterior)
+}
+
+#' Has a fit lost its training rows?
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return `TRUE` or `FALSE`. `require_rows()` gives `fit`, or an error.
+#' @noRd
+is_stripped <- function(fit) !is.null(fit$training$stripped)
+
+#' @rdname is_stripped
+#' @noRd
+require_rows <- function(fit) {
+  if (is_stripped(fit)) {
+    abort(
+      "stripped", "This needs the training rows, which a stripped fit lacks.",
+      "Give {.arg newdata} or {.arg data} where the function takes it, or use",
+      "the fit as it was before {.fn strip_fit}."
+    )
+  }
+  fit
+}

@@ -1,0 +1,98 @@
+# `a` matters most, then the factor `g`; `noise` does not.
+importance_rows <- function(count) {
+  data <- data.frame(
+    a = rnorm(count), noise = rnorm(count),
+    g = factor(sample(letters[1:4], count, TRUE))
+  )
+  data$truth <- 2 * data$a + 2 * (data$g == "b")
+  data
+}
+
+test_that("a line's importance is twice the variance of its term", {
+  set.seed(1)
+  data <- importance_rows(2000)
+  data$y <- rnorm(2000, data$truth)
+  fit <- bayes_lm(y ~ poly(a, 2) + noise + g, data[1:1000, ])
+  importance <- input_importance(fit, data[1001:2000, ])
+  expect_named(importance, c("input", "importance", "sd"))
+  expect_identical(importance$input, c("a", "g", "noise"))
+  expected <- 2 * c(4, 4 * 0.25 * 0.75, 0)
+  misses <- abs(importance$importance - expected)
+  expect_true(all(misses < 4 * importance$sd + 0.01))
+  expect_lt(importance$sd[1], 0.1 * importance$importance[1])
+})
+
+test_that("every family ranks the inputs as the truth does", {
+  set.seed(2)
+  data <- importance_rows(700)
+  classes <- ordered(findInterval(data$truth + rlogis(700), c(-1, 1.5)))
+  outcomes <- list(
+    list(y = classes), list(y = classes, family = family_ordinal()),
+    list(y = classes > levels(classes)[1]),
+    list(y = rpois(700, exp(data$truth / 2)), family = poisson()),
+    list(y = data$truth + rt(700, 2), family = family_student())
+  )
+  for (outcome in outcomes) {
+    fit <- rvm(data[1:300, 1:3], outcome$y[1:300], family = outcome$family)
+    held_out <- input_importance(
+      fit, data[301:700, ],
+      y = outcome$y[301:700], shuffles = 3
+    )
+    expect_identical(held_out$input, c("a", "g", "noise"))
+  }
+})
+
+test_that("held-out rows give no credit for noise that was fitted", {
+  set.seed(3)
+  data <- importance_rows(400)
+  data$y <- rnorm(400)
+  fit <- kernel_ridge(y ~ a + noise, data[1:100, ], kern_rbf(0.1), lambda = 0.1)
+  own <- input_importance(fit)
+  held_out <- input_importance(fit, data[101:400, ])
+  expect_true(all(own$importance > 4 * own$sd))
+  expect_true(all(abs(held_out$importance) < 3 * held_out$sd))
+})
+
+test_that("on Boston, lstat and rm lead", {
+  importance <- input_importance(rvm(medv ~ ., MASS::Boston))
+  expect_setequal(importance$input[1:2], c("lstat", "rm"))
+})
+
+test_that("it is repeatable for every model, and leaves the seed alone", {
+  for (fit in every_model()) {
+    set.seed(1)
+    state <- .Random.seed
+    importance <- input_importance(fit, shuffles = 2)
+    expect_identical(.Random.seed, state)
+    set.seed(2)
+    expect_identical(input_importance(fit, shuffles = 2), importance)
+    expect_setequal(importance$input, all.vars(formula(fit))[-1])
+    expect_gt(importance$importance[1], 0)
+  }
+})
+
+test_that("incomplete rows are left out, and several outcomes are apart", {
+  fit <- rvm(cbind(Ozone, Temp) ~ Wind + Solar.R, airquality)
+  importance <- input_importance(fit, airquality)
+  expect_identical(importance$outcome, rep(c("Ozone", "Temp"), each = 2))
+  expect_false(anyNA(importance))
+  expect_gt(importance$importance[1], 5 * importance$importance[3])
+})
+
+test_that("a matrix and a string are shuffled whole", {
+  set.seed(4)
+  data <- data.frame(word = sample(c("abab", "cdcd", "abcd"), 60, TRUE))
+  data$m <- matrix(rnorm(120), 60)
+  data$y <- 5 * (data$word == "abab") + data$m[, 2] + rnorm(60, sd = 0.1)
+  kernel <- kern_string(2, columns = "word") + kern_linear(columns = "m")
+  fit <- gaussian_process(y ~ word + m, data, kernel)
+  expect_identical(input_importance(fit)$input, c("word", "m"))
+})
+
+test_that("bad requests are refused by name", {
+  fit <- cars_fit()
+  expect_refusal(input_importance(fit, cars["speed"]), "dist", "column")
+  expect_refusal(input_importance(fit, y = cars$dist), "data")
+  expect_refusal(input_importance(fit, cars[1, ]), "2 complete", "rows")
+  expect_refusal(input_importance(fit, shuffles = 0), "shuffles")
+})

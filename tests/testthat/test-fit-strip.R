@@ -1,0 +1,81 @@
+test_that("a stripped fit answers as before, in every way to fit", {
+  for (way in model_ways()) {
+    case <- small_fit(way)
+    stripped <- suppressMessages(strip_fit(case$fit))
+    type <- if (way$task == "regression") "response" else "prob"
+    answers <- function(fit) {
+      ask <- function(...) if_supported(predict(fit, case$data, ...))
+      list(
+        ask(), ask(type, interval = "confidence"), ask("terms"),
+        ask("gradient"), tidy(fit, conf.int = TRUE), glance(fit),
+        hyperparameters(fit), if_supported(relevance_vectors(fit)),
+        if (type == "response") ask(interval = "prediction"),
+        input_importance(fit, case$data, shuffles = 1)
+      )
+    }
+    expect_identical(answers(stripped), answers(case$fit))
+    expect_identical(suppressMessages(strip_fit(stripped)), stripped)
+    printed <- capture.output(case$fit)
+    expect_true(all(printed %in% capture.output(stripped)))
+    expect_output(print(summary(stripped)), "Rows")
+  }
+})
+
+test_that("families, offsets and several outcomes survive", {
+  data <- transform(MASS::Insurance, others = Holders - Claims)
+  fits <- list(
+    rvm(Claims ~ Age + offset(log(Holders)), data, family = poisson()),
+    rvm(cbind(Claims, others) ~ Age + Group, data, family = binomial()),
+    rvm(cbind(Claims, others) ~ Age + Group, data),
+    gaussian_process(cbind(Claims, others) ~ Age, data, basis = basis_linear())
+  )
+  for (fit in fits) {
+    answers <- function(fit) {
+      list(
+        predict(fit, data, interval = "prediction"), confint(fit),
+        predict(fit, data, "terms", se.fit = TRUE)
+      )
+    }
+    expect_identical(answers(strip_fit(fit)), answers(fit))
+  }
+})
+
+test_that("100,000 rows and 100 vectors take under 1 MB", {
+  set.seed(1)
+  data <- data.frame(a = runif(1e5, -5, 5), b = runif(1e5, -5, 5))
+  data$y <- sin(1.6 * data$a) * cos(1.6 * data$b) + rnorm(1e5, sd = 0.1)
+  fit <- do.call(rvm, list(y ~ a + b, data, kern_rbf(0.3)))
+  stripped <- strip_fit(fit)
+  expect_gt(nrow(relevance_vectors(stripped)), 90)
+  expect_lt(max(object.size(stripped), length(serialize(stripped, NULL))), 1e6)
+  expect_identical(
+    predict(stripped, data[1:9, ], interval = "prediction"),
+    predict(fit, data[1:9, ], interval = "prediction")
+  )
+})
+
+test_that("whatever needs the rows says so", {
+  fit <- strip_fit(cars_fit())
+  withr::local_pdf(NULL)
+  requests <- alist(
+    predict(fit), fitted(fit), residuals(fit), rstandard(fit), simulate(fit),
+    loo_predictions(fit), plot(fit), plot(fit, "effects"), augment(fit),
+    add_observations(fit, cars), cv_fit(fit, cars), model.frame(fit),
+    model.matrix(fit), partial_effects(fit), input_importance(fit),
+    compare_evidence(fit, cars_fit()), posterior_function(fit),
+    predict(fit, cars, se.fit = TRUE, variance = "augmented"),
+    coef_path(strip_fit(bayes_lm(dist ~ speed, cars)))
+  )
+  for (request in requests) expect_refusal(eval(request), "strip", "stripped")
+})
+
+test_that("a fit that predicts from every row keeps them", {
+  fits <- list(
+    nadaraya_watson(dist ~ speed, cars),
+    rvm(dist ~ speed, cars, scale = FALSE, intercept = FALSE)
+  )
+  for (fit in fits) {
+    expect_message(same <- strip_fit(fit), class = "bayeskern_message_rows")
+    expect_identical(same, fit)
+  }
+})
