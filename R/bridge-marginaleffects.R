@@ -54,6 +54,25 @@ register_with_marginaleffects <- function() {
   options(marginaleffects_model_classes = union(known, "bayeskern_fit"))
 }
 
+#' The training rows, which marginaleffects asks of the package insight
+#'
+#' @param x A `bayeskern_fit`.
+#' @param ... Not used.
+#' @return A data frame: the rows of the data that the model was given, or where
+#'   those are gone, the inputs that the fit kept.
+#' @rawNamespace S3method(insight::get_data, bayeskern_fit, model_data)
+#' @noRd
+model_data <- function(x, ...) {
+  fit <- check_fit(x)
+  rows <- fit$training$rows
+  as.data.frame(tryCatch(
+    given_rows(given_data(fit, NULL, globalenv()), rows),
+    bayeskern_error_argument = function(absent) {
+      as_frame(training_variables(fit, seq_along(rows), globalenv()))
+    }
+  ))
+}
+
 #' The parameters that marginaleffects varies, and their covariance
 #'
 #' @param model A `bayeskern_fit`.

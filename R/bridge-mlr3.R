@@ -154,7 +154,7 @@ train_learner <- function(model, task, values) {
 #' @param type String. The learner's `predict_type`.
 #' @noRd
 predict_learner <- function(fit, task, type) {
-  inputs <- task_inputs(task)
+  inputs <- as.data.frame(task$data(cols = task$feature_names))
   if (type == "se") {
     answer <- predict(fit, inputs, se.fit = TRUE)
     list(response = unname(answer$fit), se = unname(answer$se.fit))
@@ -165,7 +165,7 @@ predict_learner <- function(fit, task, type) {
   }
 }
 
-#' The inputs of a task, with all the levels that it knows for its text
+#' The training inputs of a task, with all the levels that it knows for its text
 #'
 #' @inheritParams train_learner
 #' @return A data frame.

@@ -8,12 +8,13 @@
 #' @param learn Logical. Are these the training rows, from which `poly()` and
 #'   the like take their constants?
 #' @param claims Named character vector from `claimed_inputs()`, or `NULL`.
+#' @param strict Logical. Is an undefined term an error, and not missing?
 #' @return A list: `columns`, a named list of factors, double vectors and
 #'   double matrices; the `items` that structured columns number, from
 #'   `find_items()`; and `expressions`, with what was learned written in.
 #' @noRd
 compute_columns <- function(expressions, variables, home, rows, learn = FALSE,
-                            claims = NULL) {
+                            claims = NULL, strict = TRUE) {
   columns <- Map(check_finite, variables, names(variables), list(rows))
   if (!is.null(expressions)) {
     columns <- variables[match(names(expressions), names(variables))]
@@ -23,6 +24,9 @@ compute_columns <- function(expressions, variables, home, rows, learn = FALSE,
     label <- names(expressions)[place]
     if (learn) check_term(expressions[[place]], variables, home, label)
     result <- evaluate_expression(expressions[[place]], variables, home, label)
+    if (!strict && is.double(result$column)) {
+      result$column[!is.finite(result$column)] <- NA
+    }
     columns[[place]] <- check_finite(result$column, label, rows)
     if (learn) {
       frozen <- freeze_expression(result$value, expressions[[place]])

@@ -3,12 +3,14 @@
 #' @param blueprint List from `new_blueprint()`.
 #' @param newdata Data frame, matrix, list or vector.
 #' @param allowed List, for each column the labels that it may have.
+#' @inheritParams compute_columns
 #' @return A list: `x`, a double matrix of the complete rows; their `stand_ins`,
 #'   if any is of an unknown group, with their own `x`; and for every row of
 #'   `newdata`, `complete`, a logical vector, and `row_names`, a character
 #'   vector or `NULL`.
 #' @noRd
-encode_inputs <- function(blueprint, newdata, allowed = blueprint$levels) {
+encode_inputs <- function(blueprint, newdata, allowed = blueprint$levels,
+                          strict = TRUE) {
   newdata <- as_new_table(newdata, blueprint$prototypes)
   variables <- table_variables(blueprint, newdata)
   count <- NROW(variables[[1]])
@@ -16,7 +18,7 @@ encode_inputs <- function(blueprint, newdata, allowed = blueprint$levels) {
   computed <- compute_columns(
     blueprint$expressions, variables, environment(blueprint$formula),
     seq_len(count),
-    claims = blueprint$claims
+    claims = blueprint$claims, strict = strict
   )
   columns <- computed$columns
   complete <- complete_rows(columns)
@@ -37,6 +39,23 @@ encode_inputs <- function(blueprint, newdata, allowed = blueprint$levels) {
     x = encode(columns), complete = complete,
     stand_ins = if (any(complete)) stand_ins(columns, blueprint$levels, encode),
     row_names = given_row_names(newdata)
+  )
+}
+
+#' Encode rows in which some variables were given other values
+#'
+#' The formula may be undefined there, as `sqrt(x)` is just below 0. Such a row
+#' counts as incomplete.
+#'
+#' @inheritParams encode_inputs
+#' @param variables,changes Named lists of vectors and matrices: all the
+#'   variables, and the new values of some.
+#' @return List from `encode_inputs()`.
+#' @noRd
+encode_changed <- function(blueprint, variables, changes) {
+  changed <- as_frame(replace(variables, names(changes), changes))
+  suppressWarnings(
+    encode_inputs(blueprint, changed, declared_levels(blueprint), FALSE)
   )
 }
 

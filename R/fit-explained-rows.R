@@ -42,7 +42,7 @@ usable_rows <- function(fit, data, most, outcomes) {
   cases <- c(if (!is.null(outcomes)) outcomes(count), list(
     weights = rep(1, count), offset = new_offsets(blueprint, data, NULL, count)
   ))
-  places <- which(complete & complete_rows(Filter(length, cases)))
+  places <- which(complete & complete_rows(Filter(Negate(is.null), cases)))
   places <- places[even_choice(places, most)]
   cases <- lapply(cases, take_rows, places)
   cases$weights <- informative_weights(cases)
@@ -76,12 +76,7 @@ naming_data <- function(code, name = "data") {
 #'   the rows are `complete`. It has a variance only if the mean needs it.
 #' @noRd
 changed_latent <- function(fit, rows, changes) {
-  blueprint <- fit$training$blueprint
-  variables <- replace(rows$variables, names(changes), changes)
-  # A term such as log(a - b) may be undefined for some of the new rows.
-  encoded <- suppressWarnings(
-    encode_inputs(blueprint, as_frame(variables), declared_levels(blueprint))
-  )
+  encoded <- encode_changed(fit$training$blueprint, rows$variables, changes)
   conditions <- row_conditions(response_rows(rows$response, encoded$complete))
   variance <- if (fit$family$conjugate) "none" else "calibrated"
   latent <- latent_at(fit, encoded, variance)

@@ -66,9 +66,8 @@ stepped_inputs <- function(blueprint, variables, name, share) {
   step <- share * variable_sizes(blueprint, name, values)
   ends <- list(above = values + step, below = values - step)
   sides <- lapply(ends, function(moved) {
-    variables[[name]] <- as_quantity(moved, variables[[name]])
-    # A step below 0 may leave the domain of a root.
-    suppressWarnings(encode_inputs(blueprint, as_frame(variables)))
+    changes <- lapply(variables[name], as_quantity, numbers = moved)
+    encode_changed(blueprint, variables, changes)
   })
   both <- sides$above$complete & sides$below$complete
   c(

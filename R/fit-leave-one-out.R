@@ -1,7 +1,9 @@
 #' Leave-one-out predictions and residuals
 #'
 #' The prediction for each training row from all the others, without fitting
-#' again. Exact repeats of a row are left out with it.
+#' again. Under Gaussian noise, exact repeats of a row are left out with it.
+#' Equal classes or counts are common, so of those that count as
+#' [separate observations][bayeskern-data], only one is left out.
 #'
 #' For regression with Gaussian noise this is exact, and so it is for
 #' [nadaraya_watson()] and a conjugate [beta_classifier()]. For classes and
@@ -125,7 +127,17 @@ left_out_latent.bayeskern_fit <- function(fit) {
   without_each_row(fit, latent_prediction(fit, fit$training$x, "textbook"))
 }
 
-#' Take each training row, with its copies, out of the posterior at its input
+#' How much of each distinct row is left out
+#'
+#' @param family A `bayeskern_family`.
+#' @param distinct List from `distinct_rows()`.
+#' @return Double vector, or 1 for all.
+#' @noRd
+left_out_shares <- function(family, distinct) {
+  if (family$conjugate) 1 else 1 / distinct$observations
+}
+
+#' Take each training row out of the posterior at its input
 #'
 #' Under Gaussian noise a row has the leverage h. Without it, its residual and
 #' the variance are both divided by 1 - h.
@@ -139,8 +151,10 @@ left_out_latent.bayeskern_fit <- function(fit) {
 without_each_row <- function(fit, latent, spread = NULL) {
   family <- fit$family
   response <- fit$training$response
+  distinct <- distinct_rows(fit$training)
   first <- first_copies(fit$training)
-  response$weights <- sum_onto_first(response$weights, first)[first]
+  weights <- distinct$weights * left_out_shares(family, distinct)
+  response$weights <- c(0, weights)[1 + match(first, first[distinct$rows], 0)]
   if (family$conjugate) {
     kept <- 1 - error_weights(response) * latent$variance /
       noise_level(family)^2

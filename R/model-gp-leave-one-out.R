@@ -41,12 +41,14 @@ approximate_left_out <- function(fit) {
   centres <- fit$design$centres
   prior <- prior_variances(fitted_process(fit), centres)
   latent <- latent_prediction(fit, centres, "textbook")
+  shares <- left_out_shares(fit$family, distinct_rows(fit$training))
   for (k in seq_along(fit$posterior)) {
     block <- fit$posterior[[k]]
     # Dividing by N d gives the same v, and keeps its digits where N is huge.
     kept <- (rowSums(block$factor^2) - prior) * inverse_diagonal(block)
-    latent$variance[, k] <- latent$variance[, k] / kept
-    latent$mean[, k] <- latent$mean[, k] - latent$variance[, k] * block$weights
+    variance <- latent$variance[, k] / (1 - shares + shares * kept)
+    latent$mean[, k] <- latent$mean[, k] - variance * shares * block$weights
+    latent$variance[, k] <- variance
   }
   spread_left_out(fit, latent)
 }

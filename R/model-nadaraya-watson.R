@@ -212,11 +212,9 @@ own_densities <- function(fit, x, y) {
 #' @inheritParams local_averages
 #' @return List, as from `latent_prediction()`.
 #' @noRd
-local_latent <- function(fit, x, own = integer()) {
+local_latent <- function(fit, x, own = integer(), kept = double()) {
   targets <- local_targets(fit)
-  average <- function(targets) {
-    local_averages(fit, x, targets, own, double(length(own)))
-  }
+  average <- function(targets) local_averages(fit, x, targets, own, kept)
   if (is.null(noise_level(fit$family))) {
     return(list(mean = average(targets)$means))
   }
@@ -245,7 +243,9 @@ latent_prediction.bayeskern_nadaraya_watson <- function(fit, x, variance) {
 #' @export
 left_out_latent.bayeskern_nadaraya_watson <- function(fit) {
   own <- seq_along(fit$kernel_rows)
-  spread_left_out(fit, local_latent(fit, fit$design$centres, own))
+  shares <- left_out_shares(fit$family, distinct_rows(fit$training))
+  kept <- fit$kernel_weights * (1 - shares)
+  spread_left_out(fit, local_latent(fit, fit$design$centres, own, kept))
 }
 
 #' @export

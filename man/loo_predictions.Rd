@@ -58,7 +58,9 @@ it was predicted. Under a good model these have a variance near 1.
 }
 \description{
 The prediction for each training row from all the others, without fitting
-again. Exact repeats of a row are left out with it.
+again. Under Gaussian noise, exact repeats of a row are left out with it.
+Equal classes or counts are common, so of those that count as
+\link[=bayeskern-data]{separate observations}, only one is left out.
 }
 \details{
 For regression with Gaussian noise this is exact, and so it is for

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: tools/test-bridges.sh DIRECTORY
 #
-# Tests the bridges to other packages on a current R, which parsnip and tune need. micromamba
+# Tests the bridges to other packages on a current R, which several of them need. micromamba
 # installs that R in DIRECTORY, with the packages of tools/conda.txt. Later runs reuse them.
 set -euo pipefail
 prefix=$(realpath -m "${1:?Usage: tools/test-bridges.sh DIRECTORY}")
@@ -14,6 +14,8 @@ if [[ -d $prefix/conda-meta ]]; then action=install; else action=create; fi
 micromamba "$action" --quiet --yes --prefix "$prefix" --override-channels --channel conda-forge \
   --file tools/conda.txt
 
-# R CMD check passes over this example wherever tune is absent.
+# R CMD check passes over these examples wherever their packages are absent.
 micromamba run --prefix "$prefix" Rscript tools/test.R bridge
-micromamba run --prefix "$prefix" Rscript -e 'example(rvm_spec, "bayeskern")' >/dev/null
+micromamba run --prefix "$prefix" Rscript -e 'example(rvm_spec, "bayeskern")' \
+  -e 'example("bayeskern-mlr3", "bayeskern")' \
+  -e 'example("bayeskern-marginaleffects", "bayeskern")' >/dev/null

@@ -12,9 +12,10 @@ source(file.path(root, "tools", "setup.R"))
 # These take long to build with all that they need, or need a program or a
 # system library.
 heavy_packages <- c(
-  "butcher", "caret", "dials", "glmnet", "gstat", "haven", "igraph", "knitr",
-  "marginaleffects", "mirai", "mlr3", "paradox", "parsnip", "posterior",
-  "rjags", "rmarkdown", "rsample", "scales", "sf", "tune", "units", "workflows"
+  "butcher", "caret", "dials", "glmnet", "gstat", "haven", "igraph", "insight",
+  "knitr", "marginaleffects", "mirai", "mlr3", "paradox", "parsnip",
+  "posterior", "rjags", "rmarkdown", "rsample", "scales", "sf", "tune", "units",
+  "workflows"
 )
 
 pattern <- commandArgs(trailingOnly = TRUE)

@@ -72,7 +72,7 @@ test_that("it is repeatable for every model, and leaves the seed alone", {
 })
 
 test_that("incomplete rows are left out, and several outcomes are apart", {
-  fit <- rvm(cbind(Ozone, Temp) ~ Wind + Solar.R, airquality)
+  fit <- rvm(cbind(Ozone, Temp) ~ Wind + Solar.R, airquality, family = gaussian)
   importance <- input_importance(fit, airquality)
   expect_identical(importance$outcome, rep(c("Ozone", "Temp"), each = 2))
   expect_false(anyNA(importance))

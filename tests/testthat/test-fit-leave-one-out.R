@@ -74,9 +74,9 @@ test_that("a regression's errors equal those of refits", {
 })
 
 test_that("least squares has the standardised residuals of lm()", {
-  arguments <- list(Ozone ~ Wind + Temp, airquality, na.action = na.exclude)
+  arguments <- list(Ozone ~ Wind + Solar.R, airquality, na.action = na.exclude)
   own <- do.call(penalized_lm, c(arguments, penalty = "none"))
-  expect_equal(unname(rstandard(own)), unname(rstandard(do.call(lm, arguments))))
+  expect_close(rstandard(own), rstandard(do.call(lm, arguments)))
 })
 
 test_that("other likelihoods come far nearer to refits than the fit does", {
@@ -106,6 +106,17 @@ test_that("other likelihoods come far nearer to refits than the fit does", {
     expect_lt(
       miss(loo_predictions(fit, type)), 0.2 * miss(predict(fit, type = type))
     )
+  }
+})
+
+test_that("of many equal labels in a cell, only one is left out", {
+  cells <- as.data.frame(Titanic)
+  people <- cells[rep(1:32, cells$Freq), ]
+  for (model in c(rvm, gaussian_process, bayes_logit, nadaraya_watson)) {
+    fit <- model(Survived ~ Class + Sex, people[seq(1, 2201, 2), ])
+    change <- loo_predictions(fit, "prob") - predict(fit, type = "prob")
+    expect_lt(max(abs(change)), 0.1)
+    expect_gt(max(abs(change)), 0.001)
   }
 })
 

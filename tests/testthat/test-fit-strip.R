@@ -24,10 +24,12 @@ test_that("a stripped fit answers as before, in every way to fit", {
 test_that("families, offsets and several outcomes survive", {
   data <- transform(MASS::Insurance, others = Holders - Claims)
   fits <- list(
-    rvm(Claims ~ Age + offset(log(Holders)), data, family = poisson()),
+    rvm(Claims ~ Age + offset(log(Holders)), data, family = family_negbin()),
     rvm(cbind(Claims, others) ~ Age + Group, data, family = binomial()),
-    rvm(cbind(Claims, others) ~ Age + Group, data),
-    gaussian_process(cbind(Claims, others) ~ Age, data, basis = basis_linear())
+    rvm(cbind(Claims, others) ~ Age + Group, data, family = gaussian),
+    gaussian_process(cbind(Claims, log(others)) ~ Age, data,
+      basis = basis_linear()
+    )
   )
   for (fit in fits) {
     answers <- function(fit) {
