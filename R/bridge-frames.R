@@ -33,7 +33,10 @@ terms.bayeskern_fit <- function(x, ...) {
   code <- as.list(attr(parsed, "variables"))
   known <- match(names(blueprint$expressions), vapply(code, code_label, ""))
   code[known] <- unname(blueprint$expressions)
-  structure(parsed, predvars = as.call(code))
+  structure(
+    parsed,
+    predvars = as.call(code), intercept = as.integer(blueprint$intercept)
+  )
 }
 
 #' @rdname fit-frames
@@ -46,6 +49,11 @@ model.frame.bayeskern_fit <- function(formula, data = NULL, ...) {
   data <- given_rows(given_data(fit, data, parent.frame()), training$rows)
   frame <- stats::model.frame(parsed, data, na.action = stats::na.pass)
   frame[["(weights)"]] <- training$response$case_weights
+  if (!is.null(training$response$offset)) {
+    written <- stats::model.offset(frame) %||% 0
+    rest <- training$response$offset - written
+    if (any(rest != 0)) frame[["(offset)"]] <- rest
+  }
   structure(frame, na.action = training$na_action)
 }
 

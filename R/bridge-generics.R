@@ -26,6 +26,7 @@ generics::augment
 #' @param interval String: `"none"`, `"confidence"` or `"prediction"`.
 #' @param type.predict String. `"response"`, or `"link"` for `.fitted` and its
 #'   errors on the latent scale.
+#' @param offset `NULL`, or a numeric vector, as for `predict()`.
 #' @param ... Must be empty: an argument that is not honoured is an error.
 #' @return A data frame.
 #'   * `tidy()` has a row for each weight: `term`, `estimate` and `std.error`,
@@ -109,7 +110,7 @@ glance.bayeskern_fit <- function(x, ...) {
 augment.bayeskern_fit <- function(x, data = NULL, newdata = new_data,
                                   se_fit = FALSE, ..., interval = "none",
                                   conf.level = 0.95, type.predict = "response",
-                                  new_data = NULL) {
+                                  new_data = NULL, offset = NULL) {
   check_dots_empty(...)
   check_flag(se_fit, "se_fit")
   check_probability(conf.level, "conf.level")
@@ -120,7 +121,7 @@ augment.bayeskern_fit <- function(x, data = NULL, newdata = new_data,
   x <- check_fit(x)
   if (is.null(newdata)) data <- given_data(x, data, parent.frame())
   added <- predicted_columns(
-    x, newdata, type.predict == "link", se_fit, interval, conf.level
+    x, newdata, type.predict == "link", se_fit, interval, conf.level, offset
   )
   if (is.null(newdata)) newdata <- given_rows(data, padded_rows(x$training))
   table <- augmented_columns(newdata, x$training$blueprint)
@@ -138,8 +139,11 @@ augment.bayeskern_fit <- function(x, data = NULL, newdata = new_data,
 #' @inheritParams predict.bayeskern_fit
 #' @return Named list of vectors and matrices.
 #' @noRd
-predicted_columns <- function(fit, newdata, linked, se, interval, level) {
-  ask <- function(...) do.call(predict, list(fit, newdata, ...))
+predicted_columns <- function(fit, newdata, linked, se, interval, level,
+                              offset) {
+  ask <- function(...) {
+    do.call(predict, list(fit, newdata, ..., offset = offset))
+  }
   classes <- !is.null(fit$family$classes)
   type <- if (linked) "latent" else if (classes) "prob"
   spread <- function(values, name) {

@@ -196,3 +196,19 @@ check_rowwise <- function(expression, column, variables, home, label) {
     )
   }
 }
+
+#' Repeat that warning before a fit is explained, since the explanation is wrong
+#'
+#' @param blueprint List from `new_blueprint()`.
+#' @param variables Named list of vectors and matrices, for some complete rows.
+#' @return `NULL`.
+#' @noRd
+recheck_rowwise <- function(blueprint, variables) {
+  home <- environment(blueprint$formula)
+  computed <- Filter(is.call, blueprint$expressions)
+  for (label in names(computed)) {
+    code <- computed[[label]]
+    column <- evaluate_expression(code, variables, home, label)$column
+    check_rowwise(code, column, variables, home, label)
+  }
+}

@@ -93,6 +93,16 @@ as_quantity <- function(numbers, variable) {
   `attributes<-`(numbers, attributes(unname(variable)))
 }
 
+#' The distinct values of a variable in order, with its class and unit
+#'
+#' @param values Vector.
+#' @return A vector like it, without `NA`.
+#' @noRd
+distinct_values <- function(values) {
+  values <- values[!duplicated(values) & !is.na(values)]
+  values[order(values)]
+}
+
 #' Which of a model's columns are computed from a variable?
 #'
 #' @param blueprint List from `new_blueprint()`.

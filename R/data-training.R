@@ -183,7 +183,7 @@ plotted_variables <- function(variables, rows) {
 #' @noRd
 lent_rows <- function(arguments, caller) {
   home <- topenv(caller)
-  foreign <- isNamespace(home) && !identical(home, topenv(environment()))
+  foreign <- isNamespace(home) && getNamespaceName(home) != "bayeskern"
   if (foreign && is.null(arguments$formula)) {
     arguments[names(arguments) %in% row_arguments]
   }

@@ -20,8 +20,11 @@ outcome_slope_step <- 0.01
 average_outcome <- function(fit, latent, weights, level) {
   family <- outcome_family(fit)
   means <- outcome_mean(family, latent)
+  if (nrow(means) == 0) {
+    return(cbind(estimate = rep(NA_real_, ncol(means)), lwr = NA, upr = NA))
+  }
   estimate <- column_averages(means, weights)
-  if (!has_error_bars(fit) || nrow(means) == 0) {
+  if (!has_error_bars(fit)) {
     return(cbind(estimate, lwr = NA, upr = NA))
   }
   few <- seq_len(min(nrow(means), most_joint_rows))

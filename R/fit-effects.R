@@ -30,11 +30,14 @@
 #'   (the 50 commonest, if it has more).
 #' @param points Whole number. On a surface, each input takes half as many.
 #' @param max_rows Whole number. Of more rows than this, an even sample is used.
+#' @param offset `NULL`, or a numeric vector: the whole offset of each row of
+#'   `data`. By default the model's own is computed from its columns.
 #' @param x The result of `partial_effects()`.
 #' @return A data frame of class `bayeskern_effects`, with the columns:
 #'   * `input`, and its `value` as a number. A category has its `level` instead.
 #'     On a surface, those of the second input are `value2` and `level2`.
-#'   * `estimate`, and its limits `lwr` and `upr`.
+#'   * `estimate`, and its limits `lwr` and `upr`. They are `NA` where the
+#'     formula is undefined.
 #'   * `class`, for a classifier: the second of two, or else each.
 #'   * `outcome`, if the fit has several.
 #'
@@ -50,7 +53,8 @@
 #' plot(partial_effects(fit, points = 12))
 #' @export
 partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
-                            at = NULL, points = 25, max_rows = 1000) {
+                            at = NULL, points = 25, max_rows = 1000,
+                            offset = NULL) {
   check_dots_empty(...)
   check_class(fit, "fit", "fit", "a fit, such as that of rvm()")
   check_probability(level, "level")
@@ -63,7 +67,7 @@ partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
       all(names(at) %in% unlist(sets) & lengths(at) > 0)),
     at, "at", "a list of values, named by some of the `inputs`"
   )
-  rows <- explained_rows(fit, data, max_rows, parent.frame())
+  rows <- explained_rows(fit, data, max_rows, offset, parent.frame())
   grids <- lapply(sets, function(set) {
     count <- max(ceiling(points / length(set)), 2)
     axes <- lapply(stats::setNames(nm = set), function(name) {
@@ -120,7 +124,7 @@ most_effect_levels <- 50
 #' @noRd
 effect_axis <- function(values, blueprint, name, count) {
   values <- values[!is.na(values)]
-  distinct <- sort(unique(values))
+  distinct <- distinct_values(values)
   if (!is_quantity(values)) {
     columns <- columns_using(blueprint, name)
     known <- blueprint$levels[[columns[1]]]
@@ -141,7 +145,7 @@ effect_axis <- function(values, blueprint, name, count) {
   }
   limits <- range(as.double(distinct))
   if (length(distinct) < 2) limits <- blueprint$ranges[[name]] %||% limits
-  unique(grid_values(values, limits, count))
+  distinct_values(grid_values(values, limits, count))
 }
 
 #' @rdname effect_axis

@@ -6,15 +6,17 @@
 #' @param fit A `bayeskern_fit`.
 #' @param data New rows in any form, or `NULL` for the training rows.
 #' @param most Number. The most rows to take.
+#' @param offset The argument's value, of any type.
 #' @param caller Environment in which the training data can be found.
 #' @param outcomes Function of the new rows' count that gives their outcomes, as
 #'   `read_outcome()` does; or `NULL` if none are needed.
 #' @return List. Explained rows, in an order whose first part is a fair sample.
 #' @noRd
-explained_rows <- function(fit, data, most, caller, outcomes = NULL) {
+explained_rows <- function(fit, data, most, offset, caller, outcomes = NULL) {
   check_count(most, "max_rows")
   training <- fit$training
   if (is.null(data)) {
+    check_argument(is.null(offset), offset, "offset", "NULL without `data`")
     places <- which(require_rows(fit)$training$response$weights > 0)
     places <- places[even_choice(places, most)]
     rows <- list(
@@ -22,17 +24,18 @@ explained_rows <- function(fit, data, most, caller, outcomes = NULL) {
       response = response_rows(training$response, places)
     )
   } else {
-    rows <- naming_data(usable_rows(fit, data, most, outcomes))
+    rows <- naming_data(usable_rows(fit, data, most, offset, outcomes))
   }
   if (length(rows$response$weights) == 0) {
     abort("rows", "There are no complete rows on which to explain this fit.")
   }
+  recheck_rowwise(training$blueprint, rows$variables)
   rows
 }
 
 #' @rdname explained_rows
 #' @noRd
-usable_rows <- function(fit, data, most, outcomes) {
+usable_rows <- function(fit, data, most, offset, outcomes) {
   blueprint <- fit$training$blueprint
   variables <- new_variables(blueprint, data)
   complete <- encode_inputs(
@@ -40,7 +43,8 @@ usable_rows <- function(fit, data, most, outcomes) {
   )$complete
   count <- length(complete)
   cases <- c(if (!is.null(outcomes)) outcomes(count), list(
-    weights = rep(1, count), offset = new_offsets(blueprint, data, NULL, count)
+    weights = rep(1, count),
+    offset = new_offsets(blueprint, data, offset, count)
   ))
   places <- which(complete & complete_rows(Filter(Negate(is.null), cases)))
   places <- places[even_choice(places, most)]

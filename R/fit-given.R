@@ -18,8 +18,10 @@ given_data <- function(fit, data, caller) {
   )
   if (!found) {
     abort(
-      "argument", "The data that this fit was trained on were not found.",
-      "Give them as {.arg data}, with the same rows in the same order."
+      "argument",
+      "The data that this fit was trained on were not found, or have changed.",
+      "Give them as {.arg data}, with the same rows in the same order;",
+      "or to {.fn predict}, as {.arg newdata}."
     )
   }
   data

@@ -1,10 +1,15 @@
 # `predict(type = "gradient")`. Slopes are central differences in the variables
 # as the user gave them, so they hold for any formula, kernel and model.
 
-# The step is this share of a variable's size. Errors take a longer one, because
-# they are differences of covariances, which have lost half their digits.
-slope_step <- 1e-4
-slope_error_step <- 2e-3
+# The first step is this share of a variable's size. It shrinks by this ratio,
+# at most so often, until the slope changes by less than this share.
+first_slope_step <- 2e-3
+slope_step_ratio <- 8
+most_slope_steps <- 16
+slope_tolerance <- 0.01
+
+# A slope counts as at least this share of the function's size per variable's.
+least_slope_share <- 0.1
 
 # The errors of so many rows are found at once.
 slope_batch_rows <- 100
@@ -29,72 +34,85 @@ predict_gradient <- function(fit, newdata, rows, variance, caller) {
   } else {
     lapply(new_variables(blueprint, newdata), take_rows, which(rows$complete))
   }
-  by_function <- function(share, difference) {
-    slopes <- lapply(stats::setNames(nm = inputs), function(name) {
-      sides <- stepped_inputs(blueprint, variables, name, share)
-      known <- difference(sides$above, sides$below) / sides$distance
-      take_rows(known, sides$places)
-    })
+  recheck_rowwise(blueprint, variables)
+  slopes <- lapply(stats::setNames(nm = inputs), function(name) {
+    found <- settled_slopes(fit, variables, name)
+    if (variance != "none") {
+      found$errors <- differences(fit, variables, name, found$steps, variance)
+    }
+    found
+  })
+  by_function <- function(part) {
     lapply(seq_len(fit$family$outputs), function(k) {
-      do.call(cbind, lapply(slopes, function(values) values[, k]))
+      do.call(cbind, lapply(slopes, function(found) found[[part]][, k]))
     })
   }
-  mean_at <- function(x) latent_prediction(fit, x, "none")$mean
-  present_columns(
-    fit, rows,
-    by_function(slope_step, function(a, b) mean_at(a) - mean_at(b)),
-    if (variance != "none") {
-      by_function(slope_error_step, function(above, below) {
-        difference_errors(fit, above, below, variance)
-      })
-    }
-  )
+  errors <- if (variance != "none") by_function("errors")
+  present_columns(fit, rows, by_function("slopes"), errors)
 }
 
-#' Encode some rows with one variable a little higher, and a little lower
+#' Find the slopes along one variable, with a step that is short enough
 #'
-#' @param blueprint List from `new_blueprint()`.
+#' A central difference errs by the square of its step, so two of them give a
+#' far better slope than either (Richardson's extrapolation). The errors take
+#' the longer step, as differences of covariances have lost half their digits.
+#'
+#' @param fit A `bayeskern_fit`.
 #' @param variables Named list of vectors and matrices.
 #' @param name String. The variable that moves.
-#' @param share Number. The step, as a share of `variable_sizes()`.
-#' @return A list: the encoded inputs `above` and `below`, and the `distance`
-#'   between them, for the rows at which the formula is defined on both sides;
-#'   and for every row, its place among those `places`, or `NA`.
+#' @return A list: a double matrix of `slopes`, with a column for each latent
+#'   function, and a double vector of each row's `steps`. Both are `NA` where
+#'   the function jumps, or is undefined on one side.
 #' @noRd
-stepped_inputs <- function(blueprint, variables, name, share) {
-  values <- as.double(variables[[name]])
-  step <- share * variable_sizes(blueprint, name, values)
-  ends <- list(above = values + step, below = values - step)
-  sides <- lapply(ends, function(moved) {
-    changes <- lapply(variables[name], as_quantity, numbers = moved)
-    encode_changed(blueprint, variables, changes)
-  })
-  both <- sides$above$complete & sides$below$complete
-  c(
-    lapply(sides, function(side) take_rows(side$x, both[side$complete])),
-    list(
-      distance = (ends$above - ends$below)[both],
-      places = replace(cumsum(both), !both, NA)
-    )
-  )
+settled_slopes <- function(fit, variables, name) {
+  blueprint <- fit$training$blueprint
+  sizes <- c(diff(blueprint$ranges[[name]]) / 4, blueprint$spread[name], 1)
+  size <- sizes[[which(sizes > 0)[1]]]
+  units <- vapply(outcome_fits(fit), function(part) part$family$variation, 0)
+  step <- first_slope_step * size
+  coarse <- differences(fit, variables, name, step)
+  found <- list(slopes = NA * coarse, steps = rep(NA_real_, nrow(coarse)))
+  open <- seq_len(nrow(coarse))
+  for (turn in seq_len(most_slope_steps)) {
+    if (length(open) == 0) break
+    rows <- lapply(variables, take_rows, open)
+    fine <- differences(fit, rows, name, step / slope_step_ratio)
+    scale <- pmax(t(abs(fine)), least_slope_share * units / size)
+    settled <- colSums(t(abs(fine - coarse)) > slope_tolerance * scale) %in% 0
+    best <- fine + (fine - coarse) / (slope_step_ratio^2 - 1)
+    found$slopes[open[settled], ] <- best[settled, ]
+    found$steps[open[settled]] <- step
+    open <- open[!settled]
+    coarse <- take_rows(fine, !settled)
+    step <- step / slope_step_ratio
+  }
+  found
 }
 
-#' The distance over which a function of a variable can change much
+#' The central differences of the latent functions along one variable
 #'
-#' @inheritParams stepped_inputs
-#' @param values Double vector. The variable's values.
-#' @return Double vector like `values`.
+#' @inheritParams settled_slopes
+#' @param steps Double vector: one step, or one for each row.
+#' @param variance String: `"none"` for their mean, or a kind for their sd.
+#' @return Double matrix with a column for each function.
 #' @noRd
-variable_sizes <- function(blueprint, name, values) {
-  limits <- blueprint$ranges[[name]]
-  sizes <- c(diff(limits) / 4, blueprint$spread[name], 1)
-  sizes <- rep(sizes[which(sizes > 0)[1]], length(values))
-  # A log or a power of a positive variable changes fastest near 0.
-  computed <- vapply(
-    blueprint$expressions[columns_using(blueprint, name)], is.call, NA
-  )
-  small <- any(computed) & !any(limits < 0) & values > 0
-  ifelse(small %in% TRUE, pmin(sizes, values), sizes)
+differences <- function(fit, variables, name, steps, variance = "none") {
+  values <- as.double(variables[[name]])
+  ends <- list(above = values + steps, below = values - steps)
+  sides <- lapply(ends, function(moved) {
+    changes <- lapply(variables[name], as_quantity, numbers = moved)
+    encode_changed(fit$training$blueprint, variables, changes)
+  })
+  distance <- ends$above - ends$below
+  both <- sides$above$complete & sides$below$complete & (distance > 0) %in% TRUE
+  x <- lapply(sides, function(side) take_rows(side$x, both[side$complete]))
+  change <- if (variance == "none") {
+    latent_prediction(fit, x$above, "none")$mean -
+      latent_prediction(fit, x$below, "none")$mean
+  } else {
+    difference_errors(fit, x$above, x$below, variance)
+  }
+  take_rows(change / distance[both], replace(cumsum(both), !both, NA))
 }
 
 #' The posterior sd of the latent functions' differences between paired inputs

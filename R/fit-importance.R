@@ -37,7 +37,7 @@
 #' plot(importance)
 #' @export
 input_importance <- function(fit, data = NULL, ..., y = NULL, shuffles = 10,
-                             max_rows = 1000) {
+                             max_rows = 1000, offset = NULL) {
   check_dots_empty(...)
   check_class(fit, "fit", "fit", "a fit, such as that of rvm()")
   check_count(shuffles, "shuffles")
@@ -45,9 +45,8 @@ input_importance <- function(fit, data = NULL, ..., y = NULL, shuffles = 10,
     abort("argument", "{.arg y} is the outcome of {.arg data}: give that too.")
   }
   fit <- check_fit(fit)
-  rows <- explained_rows(fit, data, max_rows, parent.frame(), function(count) {
-    held_out_outcomes(fit, data, y, count)
-  })
+  outcomes <- function(count) held_out_outcomes(fit, data, y, count)
+  rows <- explained_rows(fit, data, max_rows, offset, parent.frame(), outcomes)
   if (length(rows$response$weights) < 2) {
     abort("rows", "Shuffling needs at least 2 complete rows.")
   }

@@ -23,7 +23,7 @@
 #' @inheritParams predict.bayeskern_fit
 #' @return
 #' * `loo_predictions()`: a vector, factor, matrix or list, as `predict()` gives
-#'   for the training rows.
+#'   for the training rows. A row that alone decides a weight gets `NA`.
 #' * `rstandard()`: a numeric vector or matrix, like that of [residuals()]. Each
 #'   outcome less its leave-one-out mean, over the standard deviation with which
 #'   it was predicted. Under a good model these have a variance near 1.
@@ -88,6 +88,8 @@ standardised_residuals <- function(fit, latent) {
     errors <- standard_errors(family, latent, list(type = "response"))
     spread <- sqrt(spread^2 + errors^2)
   }
+  # A row with no precision, or no trials, has no distribution.
+  spread[!is.finite(spread)] <- NA
   outcome_residuals(family, latent, fit$training$response$y) / spread
 }
 
@@ -127,6 +129,9 @@ left_out_latent.bayeskern_fit <- function(fit) {
   without_each_row(fit, latent_prediction(fit, fit$training$x, "textbook"))
 }
 
+# With a leverage nearer to 1 than this, the other rows say nothing of a row.
+least_kept_leverage <- 1e-10
+
 #' How much of each distinct row is left out
 #'
 #' @param family A `bayeskern_family`.
@@ -158,6 +163,7 @@ without_each_row <- function(fit, latent, spread = NULL) {
   if (family$conjugate) {
     kept <- 1 - error_weights(response) * latent$variance /
       noise_level(family)^2
+    kept[kept < least_kept_leverage] <- NA
     y <- net_outcome(response)
     return(list(
       mean = y - (y - latent$mean) / kept, variance = latent$variance / kept

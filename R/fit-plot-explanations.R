@@ -25,6 +25,23 @@ plot.bayeskern_effects <- function(x, ..., legend = TRUE) {
   invisible(x)
 }
 
+#' Take part of an explanation, with what its plot needs
+#'
+#' @param x A `bayeskern_effects` or a `bayeskern_importance`.
+#' @param ... For the method of data frames.
+#' @return An object like `x` if it has all the columns, or else a plain one.
+#' @rawNamespace S3method("[", bayeskern_effects, take_explanation)
+#' @rawNamespace S3method("[", bayeskern_importance, take_explanation)
+#' @noRd
+take_explanation <- function(x, ...) {
+  part <- as.data.frame(x)[...]
+  if (is.data.frame(part) && all(names(x) %in% names(part))) {
+    own <- setdiff(names(attributes(x)), c("names", "row.names"))
+    attributes(part)[own] <- attributes(x)[own]
+  }
+  part
+}
+
 #' Number the distinct rows of a table in the order of their first appearance
 #'
 #' @param keys Data frame.
@@ -88,7 +105,7 @@ draw_effect_curves <- function(panel, axes, groups, scene, options) {
   if (!is.null(labels)) along <- match(along, labels)
   open_frame(
     options, if (is.null(labels)) along else c(0.5, length(labels) + 0.5),
-    stats::na.omit(scene$heights),
+    scene$heights,
     xlab = names(axes), ylab = scene$label, xaxt = if (length(labels)) "n"
   )
   groups <- groups %||% rep("", length(along))
@@ -120,16 +137,22 @@ draw_effect_curves <- function(panel, axes, groups, scene, options) {
 #' @rdname draw_effect
 #' @noRd
 draw_effect_map <- function(panel, axes, scene, options) {
-  cells <- order(axes[[2]], axes[[1]])
-  axes <- lapply(axes, function(values) sort(unique(values)))
-  estimates <- panel$estimate[cells]
+  points <- lapply(axes, as.double)
+  axes <- lapply(axes, distinct_values)
+  places <- Map(match, points, lapply(axes, as.double))
   classes <- unique(panel$class)
+  # Cells whose rows were taken out of the table stay blank.
+  estimates <- matrix(NA_real_, prod(lengths(axes)), max(length(classes), 1))
+  estimates[cbind(
+    places[[1]] + length(axes[[1]]) * (places[[2]] - 1),
+    match(panel$class %||% 1, classes %||% 1)
+  )] <- panel$estimate
   open_map(options, axes)
   if (length(classes) > 1) {
-    shade_classes(axes, t(matrix(estimates, length(classes))))
+    shade_classes(axes, replace(estimates, is.na(estimates), 0))
     draw_legend(options, classes, pch = 15, col = plot_colours(length(classes)))
   } else {
-    draw_key(options, shade_values(axes, estimates), scene$label)
+    draw_key(options, shade_values(axes, c(estimates)), scene$label)
   }
 }
 

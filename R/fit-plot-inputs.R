@@ -150,7 +150,7 @@ plot_level_curves <- function(fit, options) {
   variables <- fit$training$variables
   along <- continuous_inputs(fit$training$blueprint)
   by <- setdiff(names(variables), along)
-  levels <- sort(unique(variables[[by]][fit$training$response$weights > 0]))
+  levels <- distinct_values(variables[[by]][fit$training$response$weights > 0])
   limits <- range(as.double(options$frame$xlim %||% variables[[along]]))
   axis <- grid_values(variables[[along]], limits, 300)
   bands <- lapply(seq_along(levels), function(k) {
@@ -165,7 +165,7 @@ plot_level_curves <- function(fit, options) {
   }
   label <- effect_label(list(class = classes[2]), outcome_label(fit))
   open_frame(
-    options, axis, stats::na.omit(c(unlist(bands), y)),
+    options, axis, c(unlist(bands), y),
     xlab = along, ylab = label
   )
   marks <- class_marks(fit, paste(by, "=", levels))

@@ -20,7 +20,7 @@ open_map <- function(options, axes) {
 #' @return `NULL`, invisibly.
 #' @noRd
 draw_cells <- function(axes, colours) {
-  palette <- unique(colours)
+  palette <- unique(colours[!is.na(colours)])
   raster <- grDevices::dev.capabilities("rasterImage")$rasterImage == "yes"
   even <- vapply(axes, function(values) {
     gaps <- diff(as.double(values))

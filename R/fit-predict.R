@@ -59,9 +59,10 @@
 #'
 #' `type = "gradient"` gives the slope along each numeric input, in the data's
 #' units: by `x`, even if the formula has `log(x)`. Dates count in days, and
-#' date-times in seconds. The slopes are central differences. A function under
-#' [kern_exponential()] has none at the training rows, and the large errors say
-#' so. A model of class shares gives the slopes of its probabilities.
+#' date-times in seconds. The slopes are central differences, and `NA` where the
+#' function jumps. Under [kern_exponential()] it is too rough to have a slope,
+#' and the large errors say so. A model without a link gives the slopes of its
+#' class probabilities.
 #'
 #' @param object A fit, such as that of [rvm()].
 #' @param newdata A data frame, matrix or vector of inputs, matched to the
@@ -143,6 +144,9 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
     object, type, se.fit, interval, level, threshold, at, types
   )
   check_choice(variance, variance_kinds, "variance")
+  if (request$type %in% explaining_types) {
+    object$training$blueprint$offset_rules <- given$offset <- NULL
+  }
   rows <- prediction_rows(
     object, newdata, declared_levels(object$training$blueprint),
     offset = given$offset

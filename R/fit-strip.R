@@ -128,8 +128,8 @@ require_rows <- function(fit) {
   if (is_stripped(fit)) {
     abort(
       "stripped", "This needs the training rows, which a stripped fit lacks.",
-      "Give {.arg newdata} or {.arg data} where the function takes it, or use",
-      "the fit as it was before {.fn strip_fit}."
+      "It still predicts and explains new rows. For anything else, use the fit",
+      "as it was before {.fn strip_fit}."
     )
   }
   fit

@@ -20,6 +20,7 @@ predict_terms <- function(fit, rows, variance) {
   first <- utils::head(seq_len(nrow(rows$x)), 1)
   whole <- latent_prediction(fit, take_rows(rows$x, first), "none")$mean
   constant <- colSums(whole) - vapply(means, function(m) sum(m[first, ]), 0)
+  if (length(first) == 0) constant[] <- NA
   errors <- if (variance != "none") {
     lapply(terms, function(term) sqrt(term$variance))
   }
@@ -151,8 +152,8 @@ basis_terms <- function(design, x, blueprint) {
   if (length(parts) == 0) {
     return(list())
   }
-  labels <- if (!is.null(design$units) && is.null(parts[[1]]$columns) &&
-    length(parts) == 1 && parts[[1]]$type == "linear") {
+  # Only a model without a `basis` has units and no map.
+  labels <- if (!is.null(design$units) && is.null(design$map)) {
     blueprint$inputs[blueprint$assign[unlist(parts[[1]]$source$factors)]]
   } else {
     columns <- vapply(parts, leaf_columns, "", blueprint$inputs)

@@ -11,7 +11,8 @@
 open_frame <- function(options, x, y, ...) {
   # Devices refuse text that is invalid in its encoding, so it is escaped.
   given <- rapply(list(...), encodeString, "character", how = "replace")
-  defaults <- c(list(x = range(x), y = range(y), type = "n", las = 1), given)
+  limits <- lapply(list(x = x, y = y), range, na.rm = TRUE)
+  defaults <- c(limits, list(type = "n", las = 1), given)
   do.call(graphics::plot, utils::modifyList(defaults, options$frame))
 }
 

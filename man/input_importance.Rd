@@ -11,7 +11,8 @@ input_importance(
   ...,
   y = NULL,
   shuffles = 10,
-  max_rows = 1000
+  max_rows = 1000,
+  offset = NULL
 )
 
 \method{plot}{bayeskern_importance}(x, ...)
@@ -29,6 +30,9 @@ their outcomes; or \code{NULL} for the training rows.}
 \item{shuffles}{Whole number. How often each variable is shuffled.}
 
 \item{max_rows}{Whole number. Of more rows than this, an even sample is used.}
+
+\item{offset}{\code{NULL}, or a numeric vector: the whole offset of each row of
+\code{data}. By default the model's own is computed from its columns.}
 
 \item{x}{The result of \code{input_importance()}.}
 }

@@ -50,7 +50,7 @@ classes, the second is predicted where its probability is above this.}
 \value{
 \itemize{
 \item \code{loo_predictions()}: a vector, factor, matrix or list, as \code{predict()} gives
-for the training rows.
+for the training rows. A row that alone decides a weight gets \code{NA}.
 \item \code{rstandard()}: a numeric vector or matrix, like that of \code{\link[=residuals]{residuals()}}. Each
 outcome less its leave-one-out mean, over the standard deviation with which
 it was predicted. Under a good model these have a variance near 1.

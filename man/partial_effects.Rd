@@ -13,7 +13,8 @@ partial_effects(
   level = 0.95,
   at = NULL,
   points = 25,
-  max_rows = 1000
+  max_rows = 1000,
+  offset = NULL
 )
 
 \method{plot}{bayeskern_effects}(x, ..., legend = TRUE)
@@ -41,6 +42,9 @@ number takes \code{points} values across its range, and a category its levels
 
 \item{max_rows}{Whole number. Of more rows than this, an even sample is used.}
 
+\item{offset}{\code{NULL}, or a numeric vector: the whole offset of each row of
+\code{data}. By default the model's own is computed from its columns.}
+
 \item{x}{The result of \code{partial_effects()}.}
 
 \item{legend}{Logical. Draw the legend?}
@@ -50,7 +54,8 @@ A data frame of class \code{bayeskern_effects}, with the columns:
 \itemize{
 \item \code{input}, and its \code{value} as a number. A category has its \code{level} instead.
 On a surface, those of the second input are \code{value2} and \code{level2}.
-\item \code{estimate}, and its limits \code{lwr} and \code{upr}.
+\item \code{estimate}, and its limits \code{lwr} and \code{upr}. They are \code{NA} where the
+formula is undefined.
 \item \code{class}, for a classifier: the second of two, or else each.
 \item \code{outcome}, if the fit has several.
 }

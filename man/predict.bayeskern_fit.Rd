@@ -155,9 +155,10 @@ whole function.
 
 \code{type = "gradient"} gives the slope along each numeric input, in the data's
 units: by \code{x}, even if the formula has \code{log(x)}. Dates count in days, and
-date-times in seconds. The slopes are central differences. A function under
-\code{\link[=kern_exponential]{kern_exponential()}} has none at the training rows, and the large errors say
-so. A model of class shares gives the slopes of its probabilities.
+date-times in seconds. The slopes are central differences, and \code{NA} where the
+function jumps. Under \code{\link[=kern_exponential]{kern_exponential()}} it is too rough to have a slope,
+and the large errors say so. A model without a link gives the slopes of its
+class probabilities.
 }
 
 \examples{

@@ -20,7 +20,8 @@
   interval = "none",
   conf.level = 0.95,
   type.predict = "response",
-  new_data = NULL
+  new_data = NULL,
+  offset = NULL
 )
 }
 \arguments{
@@ -48,6 +49,8 @@ are looked up from the fit's call.}
 
 \item{type.predict}{String. \code{"response"}, or \code{"link"} for \code{.fitted} and its
 errors on the latent scale.}
+
+\item{offset}{\code{NULL}, or a numeric vector, as for \code{predict()}.}
 }
 \value{
 A data frame.

@@ -27,3 +27,13 @@ test_that("a fit without a formula has no terms or frame", {
   expect_refusal(terms(fit), "no formula", "unsupported")
   expect_refusal(model.frame(fit), "no formula", "unsupported")
 })
+
+test_that("the frame has the whole offset, and the terms the intercept", {
+  fit <- rvm(
+    carb ~ wt + offset(log(gear)), mtcars,
+    family = poisson(), offset = vs / 2, intercept = FALSE
+  )
+  expected <- log(mtcars$gear) + mtcars$vs / 2
+  expect_close(model.offset(model.frame(fit)), expected)
+  expect_identical(attr(terms(fit), "intercept"), 0L)
+})

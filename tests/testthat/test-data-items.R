@@ -46,7 +46,7 @@ test_that("subset, missing values and weights apply to structured inputs", {
   expect_identical(which(is.na(predict(fit, d))), c(7L, 9L))
   expect_identical(unname(which(is.na(fitted(fit)))), c(2L, 4L))
   expect_identical(predict(fit, data.frame(words = NA)), NA_real_)
-  expect_identical(nrow(augment(fit, d)), 33L)
+  expect_identical(augment(fit, d)$words, d$words[-(1:5)])
 })
 
 test_that("repeated structured inputs are recognised", {

@@ -87,7 +87,6 @@ test_that("what is not offered is a clear error", {
     fit_way("exact", "poisson", rows, inference = "ep"), "EP", "unsupported"
   )
   fit <- fit_way("rvm", "poisson", rows)
-  expect_refusal(loo_predictions(fit), "Cross-validate", "unsupported")
   expect_refusal(sigma(fit), "Poisson", "unsupported")
   expect_refusal(predict(fit, trials = 2), "trials")
   expect_refusal(family_negbin(-1), "size")

@@ -109,6 +109,32 @@ test_that("dates keep their unit", {
   expect_refusal(partial_effects(fit, at = list(day = 3)), "`at`", "type")
 })
 
+test_that("durations keep theirs, and an undefined value gives NA", {
+  data <- data.frame(wait = as.difftime(cars$speed, units = "hours"))
+  effects <- partial_effects(bayes_lm(data, cars$dist), points = 2)
+  expect_identical(effects$value, range(cars$speed))
+  fit <- bayes_lm(dist ~ log(speed), cars)
+  effects <- partial_effects(fit, at = list(speed = c(-1, 0, 1)))
+  expect_identical(is.na(effects$estimate), c(TRUE, TRUE, FALSE))
+})
+
+test_that("an offset that was given as values can be given again", {
+  x <- mtcars[c("wt", "qsec")]
+  exposure <- log(mtcars$hp / 100)
+  fit <- rvm(x, mtcars$carb, family = poisson(), offset = exposure)
+  expect_equal(
+    partial_effects(fit, data = x, points = 2, offset = exposure),
+    partial_effects(fit, points = 2)
+  )
+  expect_equal(
+    input_importance(fit, x, y = mtcars$carb, offset = exposure)$importance,
+    input_importance(fit)$importance
+  )
+  table <- augment(fit, newdata = x, offset = exposure)
+  expect_close(table$.fitted, fitted(fit))
+  expect_close(predict(fit, x, "gradient"), predict(fit, type = "gradient"))
+})
+
 test_that("two inputs together give a surface", {
   fit <- rvm(mpg ~ wt + hp + cyl, motors)
   effects <- partial_effects(fit, c("wt:hp", "wt:cyl"), points = 4)

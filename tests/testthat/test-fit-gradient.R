@@ -49,11 +49,36 @@ test_that("a log is followed close to 0, and a root has no slope at 0", {
   data <- data.frame(x = 10^seq(-8, 4, length.out = 30))
   data$y <- 2 * log(data$x) + sin(1:30)
   fit <- bayes_lm(y ~ log(x), data)
-  expect_close(predict(fit, data, "gradient") * data$x, rep(coef(fit)[[2]], 30))
+  slopes <- predict(fit, data, "gradient")
+  expect_close(slopes * data$x, rep(coef(fit)[[2]], 30), 1e-5)
   root <- bayes_lm(dist ~ sqrt(speed), cars)
   slopes <- predict(root, c(0, NA, 4), "gradient", se.fit = TRUE)
   expect_identical(c(is.na(slopes$se.fit)), c(TRUE, TRUE, FALSE))
   expect_close(slopes$fit[3], coef(root)[[2]] / 4)
+})
+
+test_that("the step shrinks to suit the function, and a jump has no slope", {
+  set.seed(1)
+  x <- c(runif(59, 0, 10), 99999)
+  fit <- gaussian_process(x, sin(x), kern_rbf(1.5), scale = FALSE)
+  expect_close(predict(fit, 3, "gradient"), cos(3), 1e-3)
+
+  data <- data.frame(n = c(0, round(10^runif(59, 0, 6))), t = 60 * 1:60)
+  data$y <- log1p(data$n) + sin(2 * pi * data$t / 7) + rnorm(60, sd = 0.1)
+  fit <- bayes_lm(y ~ log1p(n) + sin(2 * pi * t / 7), data)
+  slopes <- predict(fit, data.frame(n = 0, t = 7), "gradient", se.fit = TRUE)
+  chain <- c(1, 2 * pi / 7)
+  expect_close(slopes$fit, chain * coef(fit)[-1], 1e-4)
+  expect_close(slopes$se.fit, chain * sqrt(diag(vcov(fit)))[-1], 0.01)
+
+  fit <- bayes_lm(dist ~ speed + I(speed > 15), cars)
+  expect_close(predict(fit, 14:15, "gradient"), c(coef(fit)[[2]], NA))
+})
+
+test_that("a term that reads other rows is warned of again", {
+  fit <- suppressWarnings(bayes_lm(dist ~ I(speed - mean(speed)), cars))
+  expect_warning(predict(fit, cars, "gradient"), "other rows")
+  expect_warning(partial_effects(fit, points = 2), "other rows")
 })
 
 test_that("every model's slopes agree with differences of its predictions", {

@@ -74,7 +74,7 @@ test_that("a regression's errors equal those of refits", {
 })
 
 test_that("least squares has the standardised residuals of lm()", {
-  arguments <- list(Ozone ~ Wind + Solar.R, airquality, na.action = na.exclude)
+  arguments <- list(Ozone ~ Wind + Day, airquality, na.action = na.exclude)
   own <- do.call(penalized_lm, c(arguments, penalty = "none"))
   expect_close(rstandard(own), rstandard(do.call(lm, arguments)))
 })
@@ -107,6 +107,13 @@ test_that("other likelihoods come far nearer to refits than the fit does", {
       miss(loo_predictions(fit, type)), 0.2 * miss(predict(fit, type = type))
     )
   }
+})
+
+test_that("a row that alone decides a weight has no prediction", {
+  fit <- penalized_lm(mpg ~ wt + factor(carb), mtcars, penalty = "none")
+  expect_identical(unname(is.na(loo_predictions(fit))), mtcars$carb > 4)
+  expect_identical(unname(is.na(rstandard(fit))), mtcars$carb > 4)
+  expect_length(drawn(record_plot(fit, "residuals"), "plot_new"), 2)
 })
 
 test_that("of many equal labels in a cell, only one is left out", {

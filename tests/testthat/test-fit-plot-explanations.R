@@ -33,6 +33,18 @@ test_that("importance is drawn from the top down, and says on which rows", {
   expect_match(axis_titles(record)[1], "held-out rows")
 })
 
+test_that("part of a table is drawn as what it is", {
+  fit <- bayes_lm(mpg ~ wt * hp, mtcars)
+  effects <- partial_effects(fit, c("wt", "wt:hp"), points = 8)
+  part <- subset(effects, input == "wt:hp" & estimate > 12)
+  heights <- drawn(record_plot(part), "contour")[[1]][[3]]
+  expect_close(heights[!is.na(heights)], part$estimate)
+  part <- subset(input_importance(fit, mtcars), importance > 0)
+  expect_match(axis_titles(record_plot(part))[1], "held-out rows")
+  expect_identical(class(effects[c("value", "estimate")]), "data.frame")
+  expect_identical(effects[2, "value"], effects$value[2])
+})
+
 test_that("residuals are left out, and an RVM says what was not", {
   fit <- rvm(mpg ~ wt + hp + qsec, mtcars)
   record <- record_plot(fit, "residuals")

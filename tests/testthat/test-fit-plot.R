@@ -67,15 +67,19 @@ test_that("two inputs give a map with contours and circled vectors", {
   }
 })
 
-test_that("more inputs, or a factor, give observed against fitted", {
-  for (formula in c(mpg ~ wt + hp + qsec, mpg ~ wt + factor(am))) {
+test_that("more inputs give observed against leave-one-out predictions", {
+  for (formula in c(mpg ~ wt + hp + qsec, mpg ~ factor(vs) + factor(am))) {
     fit <- rvm(formula, mtcars, kern_rbf(2))
     record <- record_plot(fit)
-    expect_identical(axis_titles(record), c("Fitted mpg", "Observed mpg"))
-    expect_drawn(record, fitted(fit), mtcars$mpg)
+    expect_identical(
+      axis_titles(record), c("Leave-one-out mpg", "Observed mpg")
+    )
+    expect_drawn(record, loo_predictions(fit), mtcars$mpg)
   }
   fit <- cars_fit()
-  expect_drawn(record_plot(fit, "observed"), fitted(fit), cars$dist)
+  expect_drawn(record_plot(fit, "observed"), loo_predictions(fit), cars$dist)
+  lasso <- penalized_lm(mpg ~ ., mtcars, penalty = "lasso")
+  expect_identical(axis_titles(record_plot(lasso))[1], "Fitted mpg")
 })
 
 test_that("more inputs give a classifier's calibration by tenths", {
@@ -87,11 +91,11 @@ test_that("more inputs give a classifier's calibration by tenths", {
     )
   }
   fit <- rvm(type ~ ., MASS::Pima.tr, kern_rbf(4))
-  second <- predict(fit, type = "prob")[, "Yes"]
+  second <- loo_predictions(fit, "prob")[, "Yes"]
   expect_calibration(fit, second, MASS::Pima.tr$type == "Yes")
   fit <- rvm(Species ~ ., iris, kern_rbf(2))
   expect_calibration(
-    fit, c(predict(fit, type = "prob")), c(diag(3)[iris$Species, ])
+    fit, c(loo_predictions(fit, "prob")), c(diag(3)[iris$Species, ])
   )
 })
 
@@ -140,7 +144,7 @@ test_that("plot() returns the fit invisibly, and keeps the margins", {
 })
 
 test_that("bad requests are refused by name", {
-  expect_refusal(record_plot(cars_fit(), "residuals"), "which")
+  expect_refusal(record_plot(cars_fit(), "leverage"), "which")
   expect_refusal(record_plot(cars_fit(), level = 0), "level")
 })
 
@@ -184,7 +188,7 @@ test_that("one row gives a curve if the limits are given", {
   )
   record <- record_plot(fit, xlim = c(0, 10))
   expect_identical(axis_titles(record), c("speed", "dist"))
-  expect_identical(axis_titles(record_plot(fit))[1], "Fitted dist")
+  expect_identical(axis_titles(record_plot(fit))[1], "Leave-one-out dist")
 })
 
 test_that("numbers with a class are drawn as the numbers that they are", {
