@@ -146,27 +146,21 @@ predicted_columns <- function(fit, newdata, linked, se, interval, level,
   }
   classes <- !is.null(fit$family$classes)
   type <- if (linked) "latent" else if (classes) "prob"
-  spread <- function(values, name) {
-    if (!identical(type, "prob")) {
-      return(stats::setNames(list(values), name))
-    }
-    stats::setNames(split_columns(values), paste0(name, "_", colnames(values)))
-  }
   columns <- list(.fitted = ask(type = if (linked) "latent"))
   if (!identical(interval, "none")) {
     limits <- ask(type = type, interval = interval, level = level)
     if (is.matrix(limits)) limits <- split_columns(limits)
     columns <- c(
-      columns, spread(limits$lwr, ".lower"), spread(limits$upr, ".upper")
+      columns, named_columns(limits$lwr, ".lower", type),
+      named_columns(limits$upr, ".upper", type)
     )
   }
   if (se) {
     errors <- ask(type = type, se.fit = TRUE)$se.fit
-    columns <- c(columns, spread(errors, ".se.fit"))
+    columns <- c(columns, named_columns(errors, ".se.fit", type))
   }
   if (classes) {
-    type <- "prob"
-    return(c(columns, spread(ask(type = "prob"), ".prob")))
+    return(c(columns, named_columns(ask(type = "prob"), ".prob", "prob")))
   }
   observed <- if (is.null(newdata)) {
     training_rows(fit)$restore(fit$training$response$y)
@@ -175,6 +169,20 @@ predicted_columns <- function(fit, newdata, linked, se, interval, level,
   }
   if (!is.null(observed)) columns$.resid <- observed - ask()
   columns
+}
+
+#' Name a prediction as one column, or probabilities as one for each level
+#'
+#' @param values Vector or matrix.
+#' @param name String.
+#' @param type String, or `NULL`. The prediction's type.
+#' @return Named list.
+#' @noRd
+named_columns <- function(values, name, type) {
+  if (!identical(type, "prob")) {
+    return(stats::setNames(list(values), name))
+  }
+  stats::setNames(split_columns(values), paste0(name, "_", colnames(values)))
 }
 
 #' The rows of the data as given, for which `fitted()` has a value or an `NA`

@@ -58,18 +58,18 @@
 #'
 #' @section What goes with what:
 #' Every family takes `weights`, `inducing`, a `basis`, and [cv_fit()],
-#' [add_observations()], [simulate()] and [compare_evidence()]. What this table
-#' does not offer is an error. The first `inference` is the default, but
-#' `inducing` always needs `"variational"`.
+#' [loo_predictions()], [add_observations()], [simulate()] and
+#' [compare_evidence()]. What this table does not offer is an error. The first
+#' `inference` is the default, but `inducing` always needs `"variational"`.
 #'
-#' | Outcome | `inference` | `offset` | `precision` | [loo_predictions()] |
-#' |---|---|---|---|---|
-#' | Gaussian, one or several | exact | yes | yes | yes |
-#' | varying noise | exact | yes | no | yes |
-#' | Student | laplace, variational | yes | no | no |
-#' | Gamma, counts, trials, ordinal | variational, laplace | yes | no | no |
-#' | two classes | ep, laplace, variational | yes | no | no |
-#' | more classes | laplace, variational | no | no | no |
+#' | Outcome | `inference` | `offset` | `precision` |
+#' |---|---|---|---|
+#' | Gaussian, one or several | exact | yes | yes |
+#' | varying noise | exact | yes | no |
+#' | Student | laplace, variational | yes | no |
+#' | Gamma, counts, trials, ordinal | variational, laplace | yes | no |
+#' | two classes | ep, laplace, variational | yes | no |
+#' | more classes | laplace, variational | no | no |
 #'
 #' Several outcomes do not go with [kern_auto()] or with another family.
 #' `class_weights` are for factors.

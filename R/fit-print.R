@@ -123,7 +123,7 @@ training_error <- function(fit) {
   ))
 }
 
-#' Print the inputs that matter most
+#' Print the inputs along which the function may bend fastest
 #'
 #' @param relevance Named double vector from `input_relevance()`, or `NULL`.
 #' @return `NULL`.

@@ -26,8 +26,8 @@
 #'
 #' The bends and the metric stay only if they predict held-out rows better. So
 #' the result may be one width on the inputs as they were. `print()` and
-#' [summary()] say what was chosen, and `plot(fit, "relevance")` ranks the
-#' inputs.
+#' [summary()] say what was chosen, and `plot(fit, "relevance")` draws the
+#' metric. [input_importance()] ranks the inputs.
 #'
 #' At most 1,200 rows teach the kernel, with rare classes well among them, so
 #' beyond that its cost does not grow.

@@ -12,7 +12,7 @@
 #' @noRd
 term_prior <- function(kernel, x, centres, anchors) {
   shares <- rep(1 / nrow(anchors), nrow(anchors))
-  averaged <- function(inputs) c(term_values(kernel, inputs, anchors) %*% shares)
+  averaged <- function(left) c(term_values(kernel, left, anchors) %*% shares)
   alone <- list(kernel = kernel, intercept_variance = 0)
   list(
     cross = sweep(term_values(kernel, x, centres), 2, averaged(centres)),

@@ -74,8 +74,8 @@
 #'
 #' `plot(fit, "evidence")` and `plot(fit, "hyperparameters")` show the best
 #' climb on all rows, which is kept in the data frame `fit$trace`. With `ard =
-#' TRUE` in the kernel, [summary()] and `plot(fit, "relevance")` rank the
-#' inputs.
+#' TRUE` in the kernel, [summary()] and `plot(fit, "relevance")` show how fast
+#' the function may bend along each input. [input_importance()] ranks them.
 #'
 #' @section Many rows:
 #' For N rows, a fit takes time in proportion to \eqn{N^3} and memory to

@@ -50,22 +50,37 @@ summary.bayeskern_rvm <- function(object, ...) {
 #' @export
 print.summary.bayeskern_rvm <- function(x, ...) {
   print_fields(x$title, x$call, x$fields)
-  print_weights(x$bias, "Bias", 20)
   print_weights(x$basis_weights, "Basis functions kept", 20)
   print_weights(x$relevance_vectors, "Best determined weights", 6)
+  print_bias(x)
+  print_relevance(x[["relevance"]])
+  invisible(x)
+}
+
+#' Print the bias, and how the gammas add up to the effective parameters
+#'
+#' @param x A `summary.bayeskern_rvm`.
+#' @return `NULL`.
+#' @noRd
+print_bias <- function(x) {
+  bias <- x$bias
   gammas <- list(
-    bias = x$bias$gamma, basis = x$basis_weights$gamma,
+    bias = bias$gamma, basis = x$basis_weights$gamma,
     vectors = x$relevance_vectors$gamma
   )
   gammas <- vapply(Filter(length, gammas), sum, 0)
-  if (length(gammas) > 1) {
-    parts <- sprintf("%.2f (%s)", gammas, names(gammas))
-    writeLines(sprintf(
-      "\nSum of gamma: %s = %.2f", paste(parts, collapse = " + "), sum(gammas)
-    ))
-  }
-  print_relevance(x[["relevance"]])
-  invisible(x)
+  parts <- paste(sprintf("%.2f (%s)", gammas, names(gammas)), collapse = " + ")
+  shown <- utils::head(bias, 6)
+  writeLines(c(
+    "",
+    sprintf(
+      "Bias %s: weight %.3g, sd %.3g, gamma %.3f",
+      encodeString(shown$term), shown$weight, shown$sd, shown$gamma
+    ),
+    if (length(gammas) > 1) {
+      sprintf("Sum of gamma: %s = %.2f", parts, sum(gammas))
+    }
+  ))
 }
 
 #' Print the best determined of some weights

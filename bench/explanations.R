@@ -19,7 +19,7 @@ draw_explained <- function(rows, task) {
 explained_cover <- function(model, rows, task) {
   data <- draw_explained(rows, task)
   family <- if (task == "counts") stats::poisson()
-  inverse <- c(numbers = identity, classes = stats::plogis, counts = exp)[[task]]
+  inverses <- c(numbers = identity, classes = stats::plogis, counts = exp)
   covers <- function(answer, truth) {
     mean(abs(answer$fit - truth) < 1.96 * answer$se.fit)
   }
@@ -30,7 +30,7 @@ explained_cover <- function(model, rows, task) {
     at = list(a = steps, b = steps, c = steps), max_rows = rows
   )
   truth <- mapply(function(input, value) {
-    mean(inverse(explained_truth(replace(data, input, value))))
+    mean(inverses[[task]](explained_truth(replace(data, input, value))))
   }, effects$input, effects$value)
   new <- data[1:30, ]
   slopes <- cbind(2.25 * cos(1.5 * new$a), 1, 0)

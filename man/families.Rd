@@ -111,16 +111,16 @@ outcome counts as missing.
 \section{What goes with what}{
 
 Every family takes \code{weights}, \code{inducing}, a \code{basis}, and \code{\link[=cv_fit]{cv_fit()}},
-\code{\link[=add_observations]{add_observations()}}, \code{\link[=simulate]{simulate()}} and \code{\link[=compare_evidence]{compare_evidence()}}. What this table
-does not offer is an error. The first \code{inference} is the default, but
-\code{inducing} always needs \code{"variational"}.\tabular{lllll}{
-   Outcome \tab \code{inference} \tab \code{offset} \tab \code{precision} \tab \code{\link[=loo_predictions]{loo_predictions()}} \cr
-   Gaussian, one or several \tab exact \tab yes \tab yes \tab yes \cr
-   varying noise \tab exact \tab yes \tab no \tab yes \cr
-   Student \tab laplace, variational \tab yes \tab no \tab no \cr
-   Gamma, counts, trials, ordinal \tab variational, laplace \tab yes \tab no \tab no \cr
-   two classes \tab ep, laplace, variational \tab yes \tab no \tab no \cr
-   more classes \tab laplace, variational \tab no \tab no \tab no \cr
+\code{\link[=loo_predictions]{loo_predictions()}}, \code{\link[=add_observations]{add_observations()}}, \code{\link[=simulate]{simulate()}} and
+\code{\link[=compare_evidence]{compare_evidence()}}. What this table does not offer is an error. The first
+\code{inference} is the default, but \code{inducing} always needs \code{"variational"}.\tabular{llll}{
+   Outcome \tab \code{inference} \tab \code{offset} \tab \code{precision} \cr
+   Gaussian, one or several \tab exact \tab yes \tab yes \cr
+   varying noise \tab exact \tab yes \tab no \cr
+   Student \tab laplace, variational \tab yes \tab no \cr
+   Gamma, counts, trials, ordinal \tab variational, laplace \tab yes \tab no \cr
+   two classes \tab ep, laplace, variational \tab yes \tab no \cr
+   more classes \tab laplace, variational \tab no \tab no \cr
 }
 
 

@@ -182,8 +182,8 @@ on a sample, and ends on all of them. The evidence can have still other
 optima: see \code{restarts} in \code{\link[=gp_control]{gp_control()}}.
 
 \code{plot(fit, "evidence")} and \code{plot(fit, "hyperparameters")} show the best
-climb on all rows, which is kept in the data frame \code{fit$trace}. With \code{ard = TRUE} in the kernel, \code{\link[=summary]{summary()}} and \code{plot(fit, "relevance")} rank the
-inputs.
+climb on all rows, which is kept in the data frame \code{fit$trace}. With \code{ard = TRUE} in the kernel, \code{\link[=summary]{summary()}} and \code{plot(fit, "relevance")} show how fast
+the function may bend along each input. \code{\link[=input_importance]{input_importance()}} ranks them.
 }
 
 \section{Many rows}{

@@ -44,8 +44,8 @@ kernel to be sparse: the last for numbers, and the second for classes.
 
 The bends and the metric stay only if they predict held-out rows better. So
 the result may be one width on the inputs as they were. \code{print()} and
-\code{\link[=summary]{summary()}} say what was chosen, and \code{plot(fit, "relevance")} ranks the
-inputs.
+\code{\link[=summary]{summary()}} say what was chosen, and \code{plot(fit, "relevance")} draws the
+metric. \code{\link[=input_importance]{input_importance()}} ranks the inputs.
 
 At most 1,200 rows teach the kernel, with rare classes well among them, so
 beyond that its cost does not grow.

@@ -42,6 +42,10 @@ for (model in names(model_table)) {
       expect_output(print(summary(case$fit)), "Rows")
       expect_error(plot(case$fit), NA)
       expect_identical(methods_that_break(case$fit), character())
+      stripped <- suppressMessages(strip_fit(case$fit))
+      expect_identical(predict(stripped, case$data), answers$predicted)
+      effects <- partial_effects(stripped, data = case$data, points = 2)
+      expect_false(anyNA(effects$estimate))
     }
   })
 

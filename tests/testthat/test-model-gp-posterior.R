@@ -13,8 +13,6 @@ test_that("leave-one-out equals refitting, with copies left out together", {
     }, 0)
     expect_close(loo_predictions(fit_to(1:16)), expected)
   }
-  classifier <- held_gp(gp_case("logit"))
-  expect_refusal(loo_predictions(classifier), "regression", "unsupported")
 })
 
 test_that("added rows give the fit to all of them", {
