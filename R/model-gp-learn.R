@@ -127,6 +127,14 @@ process_objective <- function(process, problem, space, weak_prior) {
     moved <- with_values(process, replace(values, space$free, exp(point)))
     result <- infer_process(moved, problem, "gradient", near$state)
     gradient <- c(result$gradient, result$family_gradient)[which(space$free)]
+    # An approximation that ran away can claim any evidence, and any gradient.
+    absurd <- !result$converged && result$log_evidence > result$log_likelihood
+    if (!isFALSE(absurd) || !is.finite(sum(gradient^2))) {
+      abort(
+        "numerical", "The approximation to the posterior has diverged.",
+        "Rescale the data, or hold the kernel's {.arg variance}."
+      )
+    }
     prior <- hyperparameter_prior(point, space)
     list(
       value = result$log_evidence + weak_prior * prior$value,

@@ -21,8 +21,9 @@ new_frontier <- function(fit, problem, kernel) {
   types <- function(kernel) vapply(leaves(kernel), `[[`, "", "type")
   own <- !is.null(design$kernel) && all(types(design$kernel) %in% types(kernel))
   latent <- latent_prediction(fit, sample$x, "none")$mean - fit$family$origin
-  kernel <- if (own) design$kernel else with_starting_values(kernel, sample$x)
+  if (own) kernel <- design$kernel
   sample$x <- with_kernel_features(kernel, sample$x)
+  kernel <- with_starting_values(kernel, sample$x)
   prior <- mean(feature_diagonal(kernel, features_of(kernel, sample$x)))
   if (!is_positive(prior)) {
     return(NULL)

@@ -1,5 +1,6 @@
 test_that("random models on awkward data make sense, or are refused", {
-  seeds <- 1:400
+  # In the last two, a search diverges, and a frontier has another kernel.
+  seeds <- c(1:400, 1520, 9536)
   verdicts <- vapply(lapply(seeds, random_case), case_verdict, "")
   faults <- paste("case", seeds, verdicts)[is_fault(verdicts)]
   expect_identical(faults, character())
@@ -8,7 +9,8 @@ test_that("random models on awkward data make sense, or are refused", {
 })
 
 test_that("so do the families", {
-  seeds <- 1:80
+  # In the last, the gradient of a judge's evidence overflows.
+  seeds <- c(1:80, 9522)
   verdicts <- vapply(lapply(seeds, random_family_case), case_verdict, "")
   faults <- paste("case", seeds, verdicts)[is_fault(verdicts)]
   expect_identical(faults, character())
