@@ -41,9 +41,6 @@ register_learners <- function() {
   }
 }
 
-# R6 gives its methods these.
-utils::globalVariables(c("self", "super", "private"))
-
 #' Make the class of a learner
 #'
 #' @param key String. Its key in the dictionary.
@@ -57,6 +54,8 @@ learner_class <- function(key, task, name) {
   parent <- if (regression) mlr3::LearnerRegr else mlr3::LearnerClassif
   title <- spec_models[[paste0(name, "_spec")]]$title
   force(key)
+  # R6 gives its methods their own of these.
+  self <- super <- private <- NULL
   R6::R6Class(
     paste0(parent$classname, "Bayeskern", toupper(name)),
     inherit = parent,
