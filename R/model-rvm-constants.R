@@ -18,6 +18,11 @@ least_lone_weights <- 5
 # A trial must gain this many nats, since the solver's optima differ by as much.
 least_trial_gain <- 0.1
 
+# Under Laplace's approximation the gradient ignores that the mode moves, so at
+# the top a line search shrinks its step in vain. Points whose logarithms are
+# this close count as one, and cost no new posterior.
+least_gradient_move <- 1e-3
+
 # Up to this many candidates, an exact scan of all is cheap enough to end with.
 most_scanned_candidates <- 500
 

@@ -99,9 +99,9 @@ climb_evidence <- function(problem, trial, prior) {
   owner <- factor(rep(seq_along(alphas), lengths(alphas)), seq_along(alphas))
   start <- log(unname(c(parameters$value[free], unlist(alphas))))
 
-  best <- last <- c(trial, list(value = -Inf))
+  best <- last <- c(trial, list(value = -Inf, point = Inf))
   evaluate <- function(point) {
-    if (!identical(point, last$point)) {
+    if (max(abs(point - last$point)) > least_gradient_move) {
       values <- replace(parameters$value, free, exp(point[seq_along(free)]))
       alphas <- split(exp(point[-seq_along(free)]), owner)
       last <<- move_trial(problem, best, values, alphas, prior)

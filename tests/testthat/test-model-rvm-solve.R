@@ -116,6 +116,25 @@ test_that("the evidence's gradient equals finite differences", {
   }
 })
 
+test_that("a classifier's climb spends few posteriors once it is at the top", {
+  case <- textbook_case("logit", kernel = kern_rbf(0.8))
+  design <- case_design(case)
+  design$kernel <- prepare_kernel(hold_scale(kern_rbf(learn(0.8))), case$x)
+  climb <- function(trial) {
+    posteriors <- 0
+    flat_prior <- function(kernel) {
+      posteriors <<- posteriors + 1
+      list(value = 0, gradient = 0)
+    }
+    top <- climb_evidence(case_problem(case), trial[1:2], flat_prior)
+    c(top, posteriors = posteriors)
+  }
+  first <- climb(list(design = design, solution = case_solution(case)))
+  again <- climb(first)
+  expect_equal(again$value, first$value, tolerance = 1e-4)
+  expect_lte(again$posteriors, 6)
+})
+
 for (task in case_tasks) {
   test_that(paste("whole weights equal repeated rows:", task), {
     case <- textbook_case(task)
