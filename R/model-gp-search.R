@@ -126,13 +126,28 @@ pursue_detail <- function(best, climb, problem, space) {
     latent <- process_latent(process, centres, blocks, problem$x, FALSE)$mean
     residuals <- working_residuals(problem, process$parameters, latent)
     finds <- overlooked_detail(process$kernel, problem$x, residuals)
-    if (length(finds) == 0) break
+    if (length(finds) == 0 || !is_worth_pursuit(finds[[1]], problem)) break
     before <- best$log_evidence
     start <- detail_start(finds[[1]], process_values(process), space)
     best <- better_search(best, start, climb)
     if (best$log_evidence == before) break
   }
   best
+}
+
+#' Is some detail clear enough for the search that it would cost?
+#'
+#' Among many lengthscales some residuals agree by chance, and on many rows the
+#' search that follows costs more than all the rest. True detail stands out in
+#' proportion to the rows, so little is lost by asking for their logarithm more.
+#'
+#' @param find List. An element of the result of `overlooked_detail()`.
+#' @inheritParams search_in_stages
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_worth_pursuit <- function(find, problem) {
+  growth <- length(problem$rows) / first_process_rows
+  find$agreement > least_agreement + log(growth)
 }
 
 #' By how many nats a search has beaten a constant
