@@ -13,6 +13,10 @@ own_start_bonus <- 1
 # The most times that a search on one sample follows detail in its residuals.
 most_pursuits <- 5
 
+# A kernel that catches detail is at most this many times as wide as the half
+# cell in which its residuals agree.
+most_detail_growth <- 3
+
 #' Search on growing samples of the rows, and at last on all
 #'
 #' Each sample is four times the last, whose optimum and curvature it inherits.
@@ -47,14 +51,16 @@ search_in_stages <- function(process, problem, space, control) {
 #'
 #' @inheritParams search_in_stages
 #' @return A function of a double vector of hyperparameters, and perhaps of the
-#'   curvature there. It gives the result of `search_process()` with that
-#'   `start`, and carries no more than it needs to a worker.
+#'   curvature there and of other upper bounds. It gives the result of
+#'   `search_process()` with that `start`, and carries no more than it needs to
+#'   a worker.
 #' @noRd
 new_climber <- function(process, problem, space, control) {
   guess <- first_curvature(space, problem)
   force(process)
   force(control)
-  function(values, curvature = guess) {
+  function(values, curvature = guess, upper = space$upper) {
+    space$upper <- upper
     trial <- process_at(process, values, problem)
     search <- search_process(trial, problem, space, control, curvature)
     c(search, list(start = values))
@@ -129,10 +135,28 @@ pursue_detail <- function(best, climb, problem, space) {
     if (length(finds) == 0 || !is_worth_pursuit(finds[[1]], problem)) break
     before <- best$log_evidence
     start <- detail_start(finds[[1]], process_values(process), space)
+    start <- settled_near_width(start, finds[[1]]$place, climb, space)
     best <- better_search(best, start, climb)
     if (best$log_evidence == before) break
   }
   best
+}
+
+#' Climb from a start while one of its lengthscales stays narrow
+#'
+#' Until the noise and the variance suit the start, the steepest way up is a
+#' leap over the detail's width, back to the wide kernel.
+#'
+#' @param place Integer. Which of `values` is that lengthscale.
+#' @inheritParams search_in_stages
+#' @inheritParams better_search
+#' @return Double vector like `values`.
+#' @noRd
+settled_near_width <- function(values, place, climb, space) {
+  upper <- space$upper
+  upper[place] <- min(upper[place], most_detail_growth * values[place])
+  search <- unless_failed(climb(values, upper = upper))
+  if (is.null(search)) values else process_values(search$process)
 }
 
 #' Is some detail clear enough for the search that it would cost?

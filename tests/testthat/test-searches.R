@@ -80,6 +80,30 @@ for (name in names(kernel_models)) {
   })
 }
 
+test_that("a process does not leap over a faint wave that it has noticed", {
+  for (case in list(c(900, 0.3, 1), c(12000, 0.15, 2))) {
+    withr::local_seed(case[3])
+    x <- runif(case[1])
+    truth <- sin(4 * x) + case[2] * sin(150 * x)
+    y <- truth + rnorm(case[1], sd = 0.3)
+    fit <- gaussian_process(x, y, inducing = if (case[1] > 1000) 100)
+    # Without the wave, the error would be 0.71 of its height.
+    expect_lt(error_of(fit, x, truth), 0.45 * case[2])
+  }
+})
+
+test_that("residuals that agree by chance cost no search on many rows", {
+  for (seed in 6:8) {
+    withr::local_seed(seed)
+    x <- matrix(runif(48000), 6000)
+    steps <- capture_messages(gaussian_process(
+      x, sin(4 * x[, 1]) + rnorm(6000, sd = 0.3), kern_rbf(ard = TRUE),
+      inducing = 20, control = gp_control(verbose = TRUE)
+    ))
+    expect_equal(sum(grepl("^(1500|6000) rows, step 1:", steps)), 2)
+  }
+})
+
 test_that("a start that is far off does no harm in any model", {
   crash <- function(model, ...) model(accel ~ times, MASS::mcycle, ...)
   models <- c(kernel_models, kernel_ridge, nadaraya_watson)
