@@ -1,5 +1,5 @@
 # Installs the package from a checkout, with whatever it lacks. This needs only
-# R and a compiler, and no administrator's rights.
+# R with its tools for building packages, and no administrator's rights.
 
 #' Install a checkout, and first the packages that it needs
 #'
@@ -54,7 +54,7 @@ install_missing <- function(packages) {
 #' Let fs, which testthat needs, build on a system without libuv
 #'
 #' From version 2, fs builds its own copy of libuv only on request, and only
-#' with CMake. Version 1 needs neither.
+#' with CMake. Version 1 needs neither, but does not compile on R 4.6.
 #'
 #' @return `NULL`, invisibly.
 avoid_system_libuv <- function() {
@@ -67,7 +67,7 @@ avoid_system_libuv <- function() {
     # If this fails, the current version may still find a libuv.
     sources <- utils::contrib.url(getOption("repos")["CRAN"], "source")
     try(utils::install.packages(
-      paste0(sources, "/Archive/fs/fs_1.6.6.tar.gz"),
+      paste0(sources, "/Archive/fs/fs_1.6.3.tar.gz"),
       lib = .libPaths()[1], repos = NULL
     ))
   }
