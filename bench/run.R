@@ -17,32 +17,35 @@ parts <- c(
 )
 for (part in parts) source(paste0(part, ".R"))
 
-tables <- list(
+timed_tables <- list(
   fixed = fixed_kernel_table, default_call = default_call_table,
   cliffs = cliffs_table, peers = peers_table, large = large_table,
   scaling = scaling_table, prediction = prediction_table,
-  chunks = chunks_table, chunk_scaling = chunk_scaling_table,
   threads = threads_table, products = products_table,
-  gp = process_table, inducing = inducing_table, kuss = kuss_table,
+  gp = process_table, inducing = inducing_table, auto_large = auto_large_table,
+  counts = counts_table, defaults = defaults_table, ard = ard_table,
+  kernels = kernels_table, imbalanced = imbalanced_table, mcmc = mcmc_table,
+  linear = linear_table, smoother = smoother_table, online = online_table,
+  interrupts = interrupts_table, auto_time = auto_time_table,
+  chunk_scaling = chunk_scaling_table, chunks = chunks_table
+)
+untimed_tables <- list(
+  kuss = kuss_table,
   regressions = function() accuracy_table(regression_tables),
   classifications = function() accuracy_table(class_tables),
   svm_cover = svm_cover_table,
   auto_regressions = function() accuracy_table(regression_tables, kern_auto()),
   auto_classes = function() accuracy_table(class_tables, kern_auto()),
-  auto_time = auto_time_table, auto_large = auto_large_table,
   ard_classes = function() {
     accuracy_table(class_tables, kern_rbf(ard = TRUE), c(RVM = "rvm"))
   },
   searches = searches_table, families = families_table,
   outliers = outliers_table, uneven = uneven_table, several = several_table,
-  counts = counts_table, explanations = explanations_table,
-  intervals = intervals_table, probabilities = probabilities_table,
-  defaults = defaults_table, ard = ard_table, tipping = tipping_table,
-  quality = quality_table, kernels = kernels_table, strings = strings_table,
-  imbalanced = imbalanced_table, mcmc = mcmc_table,
-  linear = linear_table, smoother = smoother_table, online = online_table,
-  interrupts = interrupts_table, rounding = rounding_table
+  explanations = explanations_table, intervals = intervals_table,
+  probabilities = probabilities_table, tipping = tipping_table,
+  quality = quality_table, strings = strings_table, rounding = rounding_table
 )
+tables <- c(timed_tables, untimed_tables)
 chosen <- commandArgs(trailingOnly = TRUE)
 if (length(chosen) == 0) chosen <- names(tables)
 if (!all(chosen %in% names(tables))) {
