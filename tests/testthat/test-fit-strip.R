@@ -1,5 +1,8 @@
-test_that("a stripped fit answers as before, in every way to fit", {
-  for (way in model_ways()) {
+ways <- model_ways()
+for (name in names(ways)) {
+  test_that(paste("a stripped fit answers as before:", name), {
+    way <- ways[[name]]
+    if ("mcmc" %in% way$arguments$inference) skip_if_not_installed("posterior")
     case <- small_fit(way)
     stripped <- suppressMessages(strip_fit(case$fit))
     type <- if (way$task == "regression") "response" else "prob"
@@ -18,8 +21,8 @@ test_that("a stripped fit answers as before, in every way to fit", {
     printed <- capture.output(case$fit)
     expect_true(all(printed %in% capture.output(stripped)))
     expect_output(print(summary(stripped)), "Rows")
-  }
-})
+  })
+}
 
 test_that("families, offsets and several outcomes survive", {
   data <- transform(MASS::Insurance, others = Holders - Claims)
