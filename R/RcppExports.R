@@ -133,6 +133,34 @@ cpp_local_averages <- function(sources, targets, weights, own_rows, own_weights,
     .Call(`_bayeskern_cpp_local_averages`, sources, targets, weights, own_rows, own_weights, power, transposed, runtime)
 }
 
+cpp_nearest <- function(metrics, asked, runtime) {
+    .Call(`_bayeskern_cpp_nearest`, metrics, asked, runtime)
+}
+
+cpp_most_correlated <- function(cross, variances, asked, runtime) {
+    .Call(`_bayeskern_cpp_most_correlated`, cross, variances, asked, runtime)
+}
+
+cpp_vecchia <- function(prior, sets, sites, with_gradient, runtime) {
+    .Call(`_bayeskern_cpp_vecchia`, prior, sets, sites, with_gradient, runtime)
+}
+
+cpp_krige <- function(prior, sets, posterior, targets, with_variance, runtime) {
+    .Call(`_bayeskern_cpp_krige`, prior, sets, posterior, targets, with_variance, runtime)
+}
+
+cpp_krige_left_out <- function(prior, sets, posterior, runtime) {
+    .Call(`_bayeskern_cpp_krige_left_out`, prior, sets, posterior, runtime)
+}
+
+cpp_draw_errors <- function(prior, sets, noise, sequence, normals, weight_errors, runtime) {
+    .Call(`_bayeskern_cpp_draw_errors`, prior, sets, noise, sequence, normals, weight_errors, runtime)
+}
+
+cpp_neighbour_sites <- function(prior, layout, response, method, start, tolerance, wanted, runtime) {
+    .Call(`_bayeskern_cpp_neighbour_sites`, prior, layout, response, method, start, tolerance, wanted, runtime)
+}
+
 cpp_instruction_sets <- function() {
     .Call(`_bayeskern_cpp_instruction_sets`)
 }

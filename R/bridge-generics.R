@@ -99,7 +99,7 @@ glance.bayeskern_fit <- function(x, ...) {
   sigma <- unless_refused(sigma(x), NULL)
   data.frame(
     sigma = if (length(sigma) == 1) sigma else NA_real_,
-    df = effective_parameters(x), logLik = c(x$log_likelihood, NA_real_)[1],
+    df = effective_parameters(x), logLik = c(fitted_likelihood(x), NA_real_)[1],
     log_evidence = c(x$log_evidence, NA_real_)[1], converged = converged(x),
     nobs = nobs(x)
   )

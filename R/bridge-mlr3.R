@@ -123,7 +123,8 @@ learner_parameters <- function(model, regression) {
       untyped("hyperprior")
     } else {
       inferences <- c("laplace", "ep", "variational")
-      c(inference = list(choice(inferences)), untyped("inducing"))
+      approximations <- untyped(c("inducing", "neighbours"))
+      c(inference = list(choice(inferences)), approximations)
     }
   ))
 }

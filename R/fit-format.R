@@ -1,5 +1,5 @@
 # The layout of a fit. A change to it needs a migration in `check_fit()`.
-format_version <- 2L
+format_version <- 3L
 
 #' Open a fit: bring it to today's layout, or refuse it
 #'
@@ -19,6 +19,8 @@ check_fit <- function(fit) {
     )
   }
   if (version == 1) fit <- from_format_1(fit)
+  # Format 3 only adds the processes that have neighbours.
+  fit$format_version <- format_version
   if (!inherits(fit$family, "bayeskern_family")) refuse_damaged("family")
   training <- fit$training
   by_row <- training$response[c("y", "weights")]
@@ -56,7 +58,7 @@ from_format_1 <- function(fit) {
   seen <- length(old$rows) + length(old$na_action)
   training$rows_given <- old$rows_given %||% max(old$rows, seen)
   if (is.null(fit$call$subset)) training$dropped <- as.vector(old$na_action)
-  fit[c("format_version", "training")] <- list(2L, training)
+  fit$training <- training
   gone <- c("inventory", "link", "noise_sd", "noise_learned", "residual_df")
   replace(fit, gone, NULL)
 }

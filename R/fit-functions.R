@@ -100,16 +100,27 @@ joint_variance_kinds <- c("calibrated", "textbook")
 draw_latent <- function(fit, x, count, variance, spread = 1) {
   mean <- latent_prediction(fit, x, "none")$mean
   check_draws(3 * length(mean), count)
+  errors <- unlist(latent_errors(fit, x, count, variance))
+  means <- mean[, rep(seq_len(ncol(mean)), each = count)]
+  array(c(means) + spread * errors, c(nrow(mean), count, ncol(mean)))
+}
+
+#' Draw the errors of the latent functions' means
+#'
+#' @inheritParams draw_latent
+#' @return A list with a double matrix for each function, and in it a column for
+#'   each draw.
+#' @noRd
+latent_errors <- function(fit, x, count, variance) UseMethod("latent_errors")
+
+#' @export
+latent_errors.bayeskern_fit <- function(fit, x, count, variance) {
   roots <- latent_roots(fit, x, variance)
   check_draws(2 * ncol(roots[[1]]), count)
-  draws <- array(0, c(nrow(mean), count, ncol(mean)))
-  for (k in seq_along(roots)) {
-    if (k == 1 || !isTRUE(fit$coupled)) {
-      normals <- standard_normals(ncol(roots[[k]]), count)
-    }
-    draws[, , k] <- mean[, k] + roots[[k]] %*% (spread * normals)
-  }
-  draws
+  shared <- if (isTRUE(fit$coupled)) standard_normals(ncol(roots[[1]]), count)
+  lapply(roots, function(root) {
+    root %*% (shared %||% standard_normals(ncol(root), count))
+  })
 }
 
 #' Stack a matrix for each class, or take the only one

@@ -106,22 +106,28 @@ differences <- function(fit, variables, name, steps, variance = "none") {
   distance <- ends$above - ends$below
   both <- sides$above$complete & sides$below$complete & (distance > 0) %in% TRUE
   x <- lapply(sides, function(side) take_rows(side$x, both[side$complete]))
-  change <- if (variance == "none") {
-    latent_prediction(fit, x$above, "none")$mean -
-      latent_prediction(fit, x$below, "none")$mean
-  } else {
-    difference_errors(fit, x$above, x$below, variance)
-  }
+  change <- latent_change(fit, x$above, x$below, variance)
   take_rows(change / distance[both], replace(cumsum(both), !both, NA))
 }
 
-#' The posterior sd of the latent functions' differences between paired inputs
+#' The differences of the latent functions between paired inputs
 #'
-#' @inheritParams latent_prediction
-#' @param above,below Double matrices of encoded inputs, row for row.
+#' @param fit A `bayeskern_fit`.
+#' @param above,below Double matrices of encoded inputs.
+#' @param variance String. `"none"` gives the differences of the means, and a
+#'   kind of variance their posterior standard deviations.
 #' @return Double matrix with a column for each function.
 #' @noRd
-difference_errors <- function(fit, above, below, variance) {
+latent_change <- function(fit, above, below, variance) {
+  UseMethod("latent_change")
+}
+
+#' @export
+latent_change.bayeskern_fit <- function(fit, above, below, variance) {
+  if (variance == "none") {
+    means <- lapply(list(above, below), latent_prediction, fit = fit, "none")
+    return(means[[1]]$mean - means[[2]]$mean)
+  }
   count <- nrow(above)
   both <- stack_inputs(above, below)
   errors <- matrix(0, count, fit$family$outputs)

@@ -233,3 +233,17 @@ spread_left_out <- function(fit, latent, rows = fit$kernel_rows) {
   joined <- Map(stack_rows, latent, others[names(latent)])
   lapply(joined, take_rows, places)
 }
+
+#' Multiply normal distributions by sites exp(shift f - precision f^2 / 2)
+#'
+#' @param latent List of double matrices: the `mean` and the `variance`.
+#' @param precision,shift Double matrices like those.
+#' @return A list like `latent`.
+#' @noRd
+with_site <- function(latent, precision, shift) {
+  variance <- latent$variance / (1 + precision * latent$variance)
+  list(
+    mean = latent$mean + variance * (shift - precision * latent$mean),
+    variance = variance
+  )
+}

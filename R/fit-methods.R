@@ -154,7 +154,8 @@ formula.bayeskern_fit <- function(x, ...) {
 logLik.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
   structure(
-    check_fit(object)$log_likelihood %||% refuse_request(object, "likelihood"),
+    fitted_likelihood(check_fit(object)) %||%
+      refuse_request(object, "likelihood"),
     df = effective_parameters(object), nobs = nobs(object), class = "logLik"
   )
 }

@@ -97,6 +97,16 @@ outcome_fits <- function(fit) UseMethod("outcome_fits")
 #' @export
 outcome_fits.bayeskern_fit <- function(fit) list(fit)
 
+#' The log likelihood at a fit's posterior mean
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return A number, or `NULL` if it has none.
+#' @noRd
+fitted_likelihood <- function(fit) UseMethod("fitted_likelihood")
+
+#' @export
+fitted_likelihood.bayeskern_fit <- function(fit) fit$log_likelihood
+
 #' The posterior of a model's latent functions at some inputs
 #'
 #' @param fit A `bayeskern_fit`.

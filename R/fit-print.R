@@ -84,7 +84,9 @@ describe_kernel <- function(fit) {
   kernel <- fit$design$kernel
   widths <- widths_in_units(kernel, names(fit$training$blueprint$spread))
   c(
-    Kernel = with_origin(format_in_lines(kernel), is_learned(kernel)),
+    Kernel = with_origin(
+      format_in_lines(kernel), any(is_learned(kernel), learns_smoothness(kernel))
+    ),
     "In data units" = if (length(widths) > 0) {
       paste("lengthscale", toString(
         sprintf("%.4g (%s)", widths, encodeString(names(widths))),
@@ -144,5 +146,18 @@ print_relevance <- function(relevance) {
       "This is how fast the function may bend along each, and not its effect.",
       "For how much each matters to predictions, see input_importance()."
     ))
+  }
+}
+
+#' Write a fit's log evidence, and say if it is that of an approximate model
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return String, or `NULL` if it has none.
+#' @noRd
+describe_evidence <- function(fit) {
+  if (!is.null(fit$log_evidence)) {
+    evidence <- log_evidence(fit)
+    approximate <- !is.null(attr(evidence, "approximation"))
+    paste0(sprintf("%.2f", evidence), if (approximate) " (approximate)")
   }
 }

@@ -108,7 +108,7 @@ fit_fields.bayeskern_fit <- function(fit) {
       hyperparameter_fields(fit$hyperparameters, fit$learned)
     },
     "Effective parameters" = sprintf("%.1f", fit$effective_parameters),
-    "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
+    "Log marginal likelihood" = describe_evidence(fit),
     "Validation RMSE" = sprintf("%.4g", fit$validation_error),
     Search = if (!fit$converged) "NOT converged"
   )

@@ -131,13 +131,14 @@ kern_exponential <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
 #' @export
 kern_matern <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
                         columns = NULL, nu = 2.5) {
-  check_argument(
-    is_number(nu) && nu %in% c(0.5, 1.5, 2.5), nu, "nu", "0.5, 1.5 or 2.5"
-  )
-  new_stationary(
+  usable <- is.numeric(nu) && length(nu) == 1 && nu %in% matern_smoothnesses
+  check_argument(is.null(nu) || usable, nu, "nu", "NULL, 0.5, 1.5 or 2.5, or Inf")
+  kernel <- new_stationary(
     "matern", lengthscale, variance, ard, columns,
     settings = list(nu = nu)
   )
+  if (is.null(nu)) kernel$learns_nu <- TRUE
+  kernel
 }
 
 #' @rdname kernels

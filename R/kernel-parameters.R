@@ -117,6 +117,7 @@ hold_scale <- function(kernel, overall = TRUE) {
 #' @return An object like `kernel`.
 #' @noRd
 hold_all <- function(kernel) {
+  kernel$learns_nu <- NULL
   for (name in names(kernel$parameters)) {
     value <- kernel$parameters[[name]]$value
     kernel$parameters[[name]] <- list(value = value, learned = FALSE)

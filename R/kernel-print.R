@@ -24,6 +24,7 @@ print.bayeskern_kernel <- function(x, ...) {
   bounds <- sprintf(" (%.4g to %.4g)", parameters$lower, parameters$upper)
   bounds[parameters$lower == 0 & parameters$upper == Inf] <- ""
   learned <- paste0(names(parameters$value), bounds)[parameters$learned]
+  if (any(learns_smoothness(x))) learned <- c(learned, "nu")
   if (length(learned) > 0) {
     writeLines(strwrap(paste("Learned:", toString(learned)), exdent = 2))
   }
@@ -66,6 +67,9 @@ format_part <- function(kernel, within) {
 shown_arguments <- function(kernel) {
   values <- Filter(Negate(anyNA), lapply(kernel$parameters, `[[`, "value"))
   if (identical(values$variance, 1)) values$variance <- NULL
+  if (isTRUE(kernel$learns_nu) && is.null(kernel$settings$nu)) {
+    kernel$settings$nu <- as.name("NULL")
+  }
   c(
     kernel$settings, values,
     if (kernel$ard && length(values$lengthscale) < 2) list(ard = TRUE),

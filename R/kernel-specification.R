@@ -100,6 +100,12 @@ prepare_kernel <- function(kernel, x, blueprint = NULL) {
 #' @return A `bayeskern_kernel`.
 #' @noRd
 prepare_leaf <- function(kernel, x, blueprint) {
+  if (kernel$type == "matern" && is.null(kernel$settings$nu)) {
+    abort(
+      "argument", "The kernel's {.arg nu} has no value. Give a number.",
+      "Only {.fn gaussian_process}, {.fn rvm} and {.fn kernel_ridge} learn it."
+    )
+  }
   if (is.na(kernel$parameters$variance$value)) {
     kernel$parameters$variance[c("value", "provisional")] <- list(1, TRUE)
   }

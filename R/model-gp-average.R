@@ -142,7 +142,8 @@ with_shortfall <- function(panel, process, problem) {
 #' A weak prior on the free log hyperparameters
 #'
 #' Each lengthscale or standard deviation is half Cauchy about its `scale`,
-#' which keeps it from 0 and from infinity unless the data insist.
+#' which keeps it from 0 and from infinity unless the data insist. The
+#' prior is flat beyond any `prior_cap` on the log of the ratio to that scale.
 #'
 #' @param point Double vector. The free log hyperparameters.
 #' @param space List from `search_space()`.
@@ -151,6 +152,7 @@ with_shortfall <- function(panel, process, problem) {
 hyperparameter_prior <- function(point, space) {
   power <- ifelse(space$role[space$free] == "variance", 0.5, 1)
   log_ratio <- power * (point - log(space$scale[space$free]))
+  log_ratio <- pmin(log_ratio, space$prior_cap[space$free] %||% Inf)
   list(
     value = sum(log_signal_prior(log_ratio)),
     gradient = -power * tanh(log_ratio)

@@ -83,6 +83,14 @@ explicit_features <- function(process, x) {
 #' @return A list of the `mean` and the `covariance` for all the functions.
 #' @noRd
 feature_posterior <- function(process, centres, posterior, coupled) {
+  if (has_neighbours(process)) {
+    own <- padded_size(inducing_size(process)) + seq_len(ncol(process$explicit$map))
+    roots <- lapply(posterior$weights, function(all) take_rows(all$root, own))
+    return(list(
+      mean = unlist(lapply(posterior$weights, function(all) all$mean[own])),
+      covariance = tcrossprod(block_diagonal(roots))
+    ))
+  }
   cross <- t(explicit_features(process, centres))
   own <- lapply(posterior, function(block) {
     diag(nrow(cross)) - crossprod(forwardsolve(block$factor, t(cross)))
@@ -115,9 +123,10 @@ explicit_blocks <- function(fit) {
     })
     weights$covariance <- Reduce(`+`, errors)
   }
+  weights$covariance <- (fit$calibration$shortfall %||% 1) * weights$covariance
   axes <- eigen(weights$covariance, symmetric = TRUE)
   root <- t(t(axes$vectors) * sqrt(pmax(axes$values, 0)))
-  lapply(seq_along(fit$posterior) - 1, function(k) {
+  lapply(seq_len(fit$family$outputs) - 1, function(k) {
     own <- k * ncol(map) + seq_len(ncol(map))
     one_block(map %*% weights$mean[own], map %*% root[own, , drop = FALSE])[[1]]
   })

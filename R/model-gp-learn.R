@@ -10,23 +10,45 @@
 #' @noRd
 learn_process <- function(process, problem, control, averaged = TRUE) {
   space <- search_space(process, problem)
-  if (!any(space$free)) {
-    process <- process_at(process, space$start, problem)
+  choices <- smoothness_choices(process$kernel)
+  if (!any(space$free) && length(choices) == 1) {
+    process <- with_inducing(with_values(process, space$start), problem)
     return(list(process = process, converged = TRUE))
   }
   problem$response$weights <- tempered_weights(problem)
-  best <- search_in_stages(process, problem, space, control)
-  if (control$restarts > 0) {
-    starts <- lapply(
-      seq_len(control$restarts), scattered_start,
-      values = best$start, free = space$free
-    )
-    control$report <- NULL
-    climb <- new_climber(best$process, problem, space, control)
-    searches <- c(list(best), map_tasks(starts, restarter(climb)))
-    best <- searches[[which.max(vapply(searches, `[[`, 0, "log_evidence"))]]
+  if (has_neighbours(process)) {
+    return(search_neighbours(process, problem, space, control))
   }
-  if (averaged) allow_for_learning(best, problem, space) else best
+  best <- likeliest(lapply(choices, function(choice) {
+    process$kernel <- with_smoothness(process$kernel, choice)
+    search_in_stages(process, problem, space, control)
+  }))
+  best <- with_restarts(best, problem, space, control)
+  if (averaged && any(space$free)) allow_for_learning(best, problem, space) else best
+}
+
+# The one of some searches that has the highest evidence.
+likeliest <- function(searches) {
+  searches[[which.max(vapply(searches, `[[`, 0, "log_evidence"))]]
+}
+
+#' Search again from as many scattered starts as the user asked for
+#'
+#' @param best List from a climber.
+#' @inheritParams search_in_stages
+#' @return List from a climber.
+#' @noRd
+with_restarts <- function(best, problem, space, control) {
+  if (control$restarts == 0) {
+    return(best)
+  }
+  starts <- lapply(
+    seq_len(control$restarts), scattered_start,
+    values = best$start, free = space$free
+  )
+  control$report <- NULL
+  climb <- new_climber(best$process, problem, space, control)
+  likeliest(c(list(best), map_tasks(starts, restarter(climb))))
 }
 
 #' Learn a dense process in the service of another model
@@ -68,11 +90,11 @@ first_curvature <- function(space, problem) {
 #'   `curvature`, the `trace`, and whether the search `converged`.
 #' @noRd
 search_process <- function(process, problem, space, control, curvature,
-                           weak_prior = FALSE) {
+                           weak_prior = !is.null(space$prior_cap)) {
   free <- space$free
   values <- process_values(process)
   objective <- process_objective(process, problem, space, weak_prior)
-  rows <- length(problem$rows)
+  rows <- problem$sample_size %||% length(problem$rows)
   report <- function(step, value) {
     if (!is.null(control$report)) {
       control$report(
@@ -108,8 +130,9 @@ search_process <- function(process, problem, space, control, curvature,
 #' @noRd
 search_tolerance <- function(problem) {
   rows <- length(problem$rows)
-  if (problem$response$family$outputs > 1 && rows > most_averaged_rows) {
-    return(least_search_gain)
+  several <- problem$response$family$outputs > 1 && rows > most_averaged_rows
+  if (several || isTRUE(problem$sample_size > most_averaged_rows)) {
+    return(max(least_search_gain, nats_per_conditional * problem$sample_size))
   }
   min(0.01, 1e-5 * max(1, rows / 100)^1.5)
 }
@@ -126,7 +149,8 @@ process_objective <- function(process, problem, space, weak_prior) {
   function(point, near) {
     moved <- with_values(process, replace(values, space$free, exp(point)))
     result <- infer_process(moved, problem, "gradient", near$state)
-    gradient <- c(result$gradient, result$family_gradient)[which(space$free)]
+    free <- which(space$free)
+    gradient <- c(result$gradient, result$family_gradient)[free]
     # An approximation that ran away can claim any evidence, and any gradient.
     absurd <- !result$converged && result$log_evidence > result$log_likelihood
     if (!isFALSE(absurd) || !is.finite(sum(gradient^2))) {
@@ -138,7 +162,9 @@ process_objective <- function(process, problem, space, weak_prior) {
     prior <- hyperparameter_prior(point, space)
     list(
       value = result$log_evidence + weak_prior * prior$value,
-      gradient = gradient + weak_prior * prior$gradient, state = result$state
+      gradient = gradient + weak_prior * prior$gradient, state = result$state,
+      information = result$information[free, free, drop = FALSE],
+      approximate = has_neighbours(process) && !is.null(result$state)
     )
   }
 }

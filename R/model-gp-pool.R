@@ -27,8 +27,14 @@ is_replicated <- function(problem, least) {
 #' @return `TRUE` or `FALSE`.
 #' @noRd
 is_pooled <- function(process, problem) {
-  problem$response$family$conjugate && !is_sparse(process) &&
-    !identical(noise_level(process), 0) &&
+  !is_sparse(process) && pools_rows(problem)
+}
+
+#' @rdname is_pooled
+#' @noRd
+pools_rows <- function(problem) {
+  family <- problem$response$family
+  family$conjugate && !identical(noise_level(family), 0) &&
     is_replicated(problem, least_pooled_rows)
 }
 
@@ -65,30 +71,52 @@ process_centres <- function(process, problem) {
 #' @return The result of `infer_process()`, with the evidence of all the rows.
 #' @noRd
 infer_pooled <- function(process, problem, wanted, start) {
+  pooled <- pooled_rows(problem)
+  x <- take_rows(problem$x, !duplicated(problem$group))
+  result <- infer_rows(process, x, pooled$response, wanted, start)
+  with_scatter(result, pooled, noise_level(process)^2)
+}
+
+#' Pool the rows of a regression that have equal inputs
+#'
+#' @inheritParams is_replicated
+#' @return A list: the `response` of the pooled rows, and what they leave out:
+#'   the `scatter` about them, its degrees of `freedom`, and the `log_precision`.
+#' @noRd
+pooled_rows <- function(problem) {
   response <- problem$response
-  group <- renumber(match(problem$group, problem$group))
-  first <- !duplicated(group)
+  first <- match(problem$group, problem$group)
+  kept <- first == seq_along(first)
   weights <- error_weights(response)
   # Differences from a row of the group keep the digits of a small scatter.
-  shifts <- response$y - response$y[first][group]
-  sums <- unname(rowsum(cbind(weights, weights * shifts), group))
-  means <- sums[, 2] / sums[, 1]
+  shifts <- response$y - response$y[first]
+  totals <- sum_onto_first(weights, first)
+  means <- sum_onto_first(weights * shifts, first) / totals
   pooled <- list(
-    y = response$y[first] + means, weights = rep(1, nrow(sums)),
-    precision = sums[, 1], family = response$family
+    y = (response$y + means)[kept], weights = rep(1, sum(kept)),
+    precision = totals[kept], family = response$family
   )
-  x <- take_rows(problem$x, first)
-  result <- infer_rows(process, x, pooled, wanted, start)
+  list(
+    response = pooled, scatter = sum(weights * (shifts - means[first])^2),
+    freedom = sum(response$weights) - sum(kept),
+    log_precision = log_precision(response) - log_precision(pooled)
+  )
+}
 
-  scatter <- sum(weights * (shifts - means[group])^2)
-  freedom <- sum(response$weights) - nrow(sums)
-  variance <- noise_level(process)^2
-  rest <- gaussian_log_likelihood(scatter, freedom, variance) +
-    log_precision(response) - log_precision(pooled)
+#' Add to an inference on pooled rows what their scatter says of the noise
+#'
+#' @param result List from `infer_process()`.
+#' @param pooled List from `pooled_rows()`.
+#' @param variance Number. That of the noise.
+#' @return A list like `result`.
+#' @noRd
+with_scatter <- function(result, pooled, variance) {
+  rest <- pooled$log_precision +
+    gaussian_log_likelihood(pooled$scatter, pooled$freedom, variance)
   result$log_evidence <- result$log_evidence + rest
   result$log_likelihood <- result$log_likelihood + rest
   result$family_gradient <- result$family_gradient +
-    scatter / variance - freedom
+    pooled$scatter / variance - pooled$freedom
   result
 }
 

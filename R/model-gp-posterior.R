@@ -10,8 +10,14 @@ fitted_process <- function(fit) {
   list(
     kernel = fit$design$kernel, intercept_variance = fit$intercept_variance,
     parameters = fit$family$parameters, inference = fit$inference,
-    inducing = if (is.null(fit$kernel_rows)) fit$design$centres,
-    explicit = fit$explicit
+    inducing = if (has_neighbours(fit)) {
+      fit$inducing
+    } else if (is.null(fit$kernel_rows)) {
+      fit$design$centres
+    },
+    neighbours = fit[["neighbours"]], explicit = fit$explicit,
+    local_share = fit$local_share,
+    automatic = has_neighbours(fit) && fit$automatic
   )
 }
 
@@ -143,6 +149,20 @@ effective_parameters.bayeskern_gaussian_process <- function(fit, ...) {
 extend_fit.bayeskern_gaussian_process <- function(fit, before) {
   problem <- new_problem(fit$training, fit$family)
   process <- fitted_process(fit)
+  # A fit that was left to choose may have outgrown the exact process.
+  if (isTRUE(fit$automatic) && !has_neighbours(process) &&
+    has_neighbours(choose_approximation(problem, process["kernel"]))) {
+    process[c("neighbours", "automatic")] <- list(default_neighbours, TRUE)
+    process[["inducing"]] <- NULL
+    if (fit$coupled) process$inference <- "ep"
+  }
+  if (has_neighbours(process)) {
+    check_process(process, problem)
+    check_process_covariance(process, problem)
+    extended <- with_process_posterior(fit, process, problem, NULL)
+    moderated <- !is.null(fit$calibration$moderation)
+    return(if (moderated) with_moderation(extended, problem) else extended)
+  }
   panel <- fit$calibration$panel
   if (isTRUE(fit$all_inducing)) {
     process <- with_all_inducing(process, problem)
@@ -173,22 +193,37 @@ extend_fit.bayeskern_gaussian_process <- function(fit, before) {
 }
 
 #' @export
+log_evidence.bayeskern_gaussian_process <- function(fit, ...) {
+  evidence <- NextMethod()
+  if (has_neighbours(outcome_fits(fit)[[1]])) {
+    attr(evidence, "approximation") <- "nearest neighbours"
+  }
+  evidence
+}
+
+#' @export
 fit_title.bayeskern_gaussian_process <- function(fit) {
   paste("Gaussian process for", fit$family$title)
 }
 
 #' @export
 fit_fields.bayeskern_gaussian_process <- function(fit) {
-  sparse <- is.null(fit$kernel_rows)
+  inducing <- fitted_process(fit)[["inducing"]]
+  sparse <- !is.null(inducing)
   methods <- c(
     exact = "exact", laplace = "Laplace", ep = "expectation propagation",
     variational = "variational (the marginal likelihood is a lower bound)"
   )
+  if (has_neighbours(fit)) {
+    methods[c("exact", "variational")] <- c("", "variational")
+    methods[] <- sub("^, ", "", paste0(methods, ", nearest neighbours (Vecchia)"))
+  }
   c(
     NextMethod(),
     Basis = if (!is.null(fit$explicit)) format(fit$explicit$basis),
     Inference = methods[[fit$inference]],
-    "Inducing inputs" = if (sparse) nrow(fit$design$centres),
+    Neighbours = if (has_neighbours(fit)) format(fit$neighbours),
+    "Inducing inputs" = if (sparse) nrow(inducing),
     Jitter = if (fit$jitter > 0) {
       sprintf(
         "%.2g added to the %s", fit$jitter,

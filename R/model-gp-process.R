@@ -2,22 +2,26 @@
 # `kernel`, the `intercept_variance`, the family's `parameters`, and the
 # `inference`, with whether the user `named` it. A sparse one has its `inducing`
 # inputs, and their `inducing_count` if it chooses them itself. One with a basis
-# has an `explicit` part (model-gp-basis.R).
+# has an `explicit` part (model-gp-basis.R). One with a count of `neighbours`
+# (model-gp-neighbours.R) chooses its `inducing_count` if it is `automatic`.
 
 #' Start a process from a model's arguments
 #'
 #' @param problem List from `new_problem()`.
-#' @param inference,inducing The arguments' values, of any type.
+#' @param inference,inducing,neighbours The arguments' values, of any type.
 #' @param blueprint List from `new_blueprint()`.
 #' @return List. A process without its kernel.
 #' @noRd
-new_process <- function(problem, inference, inducing, blueprint) {
+new_process <- function(problem, inference, inducing, blueprint,
+                        neighbours = NULL) {
   family <- problem$response$family
   if (!is.null(inference)) {
     check_choice(inference, c("laplace", "ep", "variational"), "inference")
   }
   process <- list(
-    inference = inference %||% default_inference(problem, !is.null(inducing)),
+    inference = inference %||%
+      default_inference(problem, !is.null(inducing), neighbours),
+    neighbours = neighbours, automatic = FALSE,
     named = !is.null(inference), parameters = family$parameters,
     intercept_variance = blueprint$intercept * family$unit^2
   )
@@ -36,15 +40,24 @@ new_process <- function(problem, inference, inducing, blueprint) {
 #' @param sparse Logical. Has it inducing inputs?
 #' @return String.
 #' @noRd
-default_inference <- function(problem, sparse) {
+default_inference <- function(problem, sparse, neighbours) {
   offered <- problem$response$family$inferences
-  if (sparse) {
+  if (!is.null(neighbours)) {
+    offered <- offered_inferences(problem, TRUE)
+    intersect(c("exact", "ep", "variational"), offered)[1]
+  } else if (sparse) {
     "variational"
   } else if (problem$textbook && "laplace" %in% offered) {
     "laplace"
   } else {
     offered[1]
   }
+}
+
+# Neighbours treat several latent functions as independent, which EP can serve.
+offered_inferences <- function(problem, neighbours) {
+  family <- problem$response$family
+  c(family$inferences, if (neighbours && family$outputs > 1) "ep")
 }
 
 #' Encode the inducing inputs that the user gave
@@ -103,7 +116,7 @@ check_process_rows <- function(training) {
 check_process <- function(process, problem) {
   exact <- problem$response$family$conjugate
   functions <- problem$response$family$outputs
-  sparse <- is_sparse(process)
+  sparse <- is_sparse(process) && !has_neighbours(process)
   refusals <- c(
     "{.arg inducing} needs {.code inference = \"variational\"}." =
       sparse & process$inference != "variational",
@@ -112,11 +125,21 @@ check_process <- function(process, problem) {
     "Regression is exact: {.arg inference} is for classes, or a family." =
       !sparse & exact & process$inference != "exact",
     "EP is for two classes. Here, use \"laplace\" or \"variational\"." =
-      process$inference == "ep" & !"ep" %in% problem$response$family$inferences
+      process$inference == "ep" &
+        !"ep" %in% offered_inferences(problem, has_neighbours(process))
   )
   if (any(refusals)) abort("unsupported", names(which(refusals))[1])
-  rows <- as.double(length(conditioned_rows(process, problem)$rows))
+  pooled <- has_neighbours(process) || is_pooled(process, problem)
+  rows <- as.double(if (pooled) max(problem$group) else length(problem$rows))
   job <- sprintf("A Gaussian process on %.0f rows", rows)
+  if (has_neighbours(process)) {
+    size <- as.double(inducing_size(process))
+    by_row <- 2 * size + 2 * min(process$neighbours, rows) + 30 * functions
+    return(check_memory(
+      rows * by_row + (10 + 5 * functions) * size^2, job,
+      "Use fewer {.arg neighbours} or {.arg inducing} inputs."
+    ))
+  }
   if (sparse) {
     size <- as.double(inducing_size(process))
     doubles <- rows * (size + 50 * functions) + (20 + 7 * functions) * size^2
@@ -125,7 +148,7 @@ check_process <- function(process, problem) {
   matrices <- if (exact) 2 else if (functions == 1) 4 else 5 * functions + 2
   check_memory(
     matrices * rows^2, job,
-    "Approximate it with {.code inducing = 500}, or use {.fn rvm}."
+    "Approximate it with {.code neighbours = 30}, or with {.arg inducing}."
   )
 }
 
@@ -135,8 +158,8 @@ check_process <- function(process, problem) {
 #' @return `NULL`, invisibly.
 #' @noRd
 check_process_covariance <- function(process, problem) {
-  x <- conditioned_rows(process, problem)$x
-  check_covariance(process$kernel, x, is_sparse(process))
+  sample <- is_sparse(process) || has_neighbours(process)
+  check_covariance(process$kernel, conditioned_rows(process, problem)$x, sample)
 }
 
 #' Choose a process's inducing inputs, if it has a count of them
@@ -193,7 +216,9 @@ bind_prior <- function(process, ...) {
 #' @return A list, as `gp::Inference` in C++.
 #' @noRd
 infer_process <- function(process, problem, wanted, start = NULL) {
-  if (is_pooled(process, problem)) {
+  if (has_neighbours(process)) {
+    infer_neighbours(process, problem, wanted, start)
+  } else if (is_pooled(process, problem)) {
     infer_pooled(process, problem, wanted, start)
   } else {
     infer_rows(process, problem$x, problem$response, wanted, start)
@@ -240,12 +265,14 @@ with_values <- function(process, values) {
   process
 }
 
-#' Give a process other hyperparameters, and choose its inducing inputs again
+#' Give a process other hyperparameters, with the approximation that suits them
 #'
 #' @inheritParams with_values
 #' @inheritParams with_inducing
 #' @return List. A process.
 #' @noRd
 process_at <- function(process, values, problem) {
-  with_inducing(with_values(process, values), problem)
+  process <- with_values(process, values)
+  if (!isTRUE(process$automatic)) process <- with_inducing(process, problem)
+  if (has_neighbours(process)) with_conditionals(process, problem) else process
 }

@@ -50,20 +50,30 @@ search_shape <- function(jobs) {
   if (!any(is_shape(jobs[[1]]$space))) {
     return(list(converged = TRUE, values = vector("list", length(jobs))))
   }
+  # With neighbours, a sample is one of the conditionals, and not of the rows.
+  near <- has_neighbours(jobs[[1]]$process)
   samples <- lapply(jobs, function(job) {
-    replace(job, "problem", list(first_rows(job$problem, first_process_rows)))
+    job$problem <- if (near) {
+      replace(with_places(job$problem), "sample_size", max(sample_sizes))
+    } else {
+      first_rows(job$problem, first_process_rows)
+    }
+    job
   })
   ends <- lapply(utils::head(samples, most_shape_starts), function(job) {
     own <- learn_process(job$process, job$problem, job$control, FALSE)$process
     # The others' variances and noises are as far from their typical ones.
     ratios <- process_values(own) / job$space$value
+    for (k in seq_along(samples)[near]) {
+      samples[[k]]$process[["inducing"]] <- own[["inducing"]]
+    }
     climb_together(samples, lapply(jobs, function(other) {
       space <- other$space
       ifelse(space$free, ratios * space$value, space$start)
     }))
   })
   best <- ends[[which.max(vapply(ends, `[[`, 0, "value"))]]
-  whole <- length(jobs[[1]]$problem$rows) <= first_process_rows
+  whole <- near || length(jobs[[1]]$problem$rows) <= first_process_rows
   if (whole) best else climb_together(jobs, best$values)
 }
 

@@ -75,11 +75,14 @@ variance_powers <- function(kernel, power = 1) {
 #' @noRd
 ladder_starts <- function(process, problem, space) {
   moved <- function(role) space$free & space$role == role
-  periods <- period_starts(
-    process$kernel, problem$x, working_problem(problem)$response$y, space$value
-  )
+  periods <- if (any(moved("period"))) {
+    sample <- working_problem(first_rows(problem, max(sample_sizes)))
+    period_starts(process$kernel, sample$x, sample$response$y, space$value)
+  } else {
+    list(space$value)
+  }
   rungs <- expand.grid(
-    width = if (any(moved("lengthscale"))) width_rungs else 1,
+    width = if (any(moved("lengthscale"))) ladder_widths(process, space) else 1,
     noise = if (any(moved("noise_sd"))) noise_rungs else 1,
     period = seq_along(periods)
   )
@@ -90,7 +93,13 @@ ladder_starts <- function(process, problem, space) {
   if (length(starts) == 1) {
     return(starts)
   }
-  ranked <- order(-vapply(starts, start_evidence, 0, process, problem))
+  # The rungs for one period share their neighbours.
+  processes <- lapply(periods, function(values) {
+    if (has_neighbours(process)) process_at(process, values, problem) else process
+  })
+  ranked <- order(-mapply(
+    start_evidence, starts, processes[rungs$period], list(problem)
+  ))
   rungs <- rungs[ranked, ]
   rivals <- c(
     if (sum(space$free & space$role != "noise_sd") > 2) {
@@ -99,6 +108,24 @@ ladder_starts <- function(process, problem, space) {
     match(TRUE, rungs$period != rungs$period[1])
   )
   starts[ranked[unique(c(1, rivals[!is.na(rivals)]))]]
+}
+
+#' The multiples of the typical lengthscales that a ladder tries
+#'
+#' Neighbours come from all the rows, so a ladder with them goes on down to the
+#' distance between rows.
+#'
+#' @inheritParams ladder_starts
+#' @return Double vector.
+#' @noRd
+ladder_widths <- function(process, space) {
+  if (!has_neighbours(process)) {
+    return(width_rungs)
+  }
+  spacing <- neighbour_spacing(with_values(process, space$value))
+  step <- sort(width_rungs)[2] / min(width_rungs)
+  further <- max(0, floor(log(min(width_rungs) / spacing, step)))
+  c(width_rungs, min(width_rungs) / step^seq_len(further))
 }
 
 #' The evidence at a start
@@ -110,7 +137,7 @@ ladder_starts <- function(process, problem, space) {
 #' @return A number, which is `-Inf` if it cannot be computed.
 #' @noRd
 start_evidence <- function(values, process, problem) {
-  if (!is_sparse(process)) process$inference <- "laplace"
+  if (!is_sparse(process) && !has_neighbours(process)) process$inference <- "laplace"
   unless_failed({
     trial <- process_at(process, values, problem)
     infer_process(trial, problem, "evidence")$log_evidence

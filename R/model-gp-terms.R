@@ -11,13 +11,62 @@
 #'   its own `variance`.
 #' @noRd
 term_prior <- function(kernel, x, centres, anchors) {
-  shares <- rep(1 / nrow(anchors), nrow(anchors))
-  averaged <- function(left) c(term_values(kernel, left, anchors) %*% shares)
-  alone <- list(kernel = kernel, intercept_variance = 0)
+  cross <- term_values(kernel, x, centres)
   list(
-    cross = sweep(term_values(kernel, x, centres), 2, averaged(centres)),
-    variance = prior_variances(alone, with_kernel_features(kernel, x)) -
-      2 * averaged(x) + sum(shares * averaged(anchors))
+    cross = sweep(cross, 2, term_average(kernel, centres, anchors)),
+    variance = centred_variance(kernel, x, anchors)
+  )
+}
+
+#' @rdname term_prior
+#' @noRd
+centred_variance <- function(kernel, x, anchors) {
+  alone <- list(kernel = kernel, intercept_variance = 0)
+  prior_variances(alone, with_kernel_features(kernel, x)) -
+    2 * term_average(kernel, x, anchors) +
+    sum(term_average(kernel, anchors, anchors)) / max(nrow(anchors), 1)
+}
+
+# The covariance of a term at each input with its mean over the anchors.
+term_average <- function(kernel, x, anchors) {
+  count <- nrow(anchors)
+  if (count == 0 || nrow(x) == 0) {
+    return(double(nrow(x)))
+  }
+  none <- matrix(0, count, 0)
+  average <- list(weights = rep(1 / count, count), factor = none, root = none)
+  inputs <- lapply(list(x, anchors), with_kernel_features, kernel = kernel)
+  cross <- bind_prior(list(kernel = kernel, intercept_variance = 0), inputs)
+  c(call_core(cpp_gp_means, cross, list(average)))
+}
+
+# The inputs over which a process's terms are centred.
+term_anchors <- function(fit) {
+  centres <- fit$design$centres
+  count <- fit$training$blueprint$intercept * most_centring_rows
+  take_rows(centres, even_choice(seq_len(nrow(centres)), count))
+}
+
+#' The features of each term of a process's basis
+#'
+#' @inheritParams latent_prediction
+#' @inheritParams term_prior
+#' @return A list of double matrices like `explicit_features()`, named by term.
+#' @noRd
+explicit_terms <- function(fit, x, anchors) {
+  terms <- function(x) basis_terms(fit$explicit, x, fit$training$blueprint)
+  Map(function(term, anchored) {
+    mean <- colSums(anchored$values) / max(nrow(anchors), 1)
+    sweep(term$values, 2, mean) %*%
+      fit$explicit$map[term$columns, , drop = FALSE]
+  }, terms(x), terms(anchors))
+}
+
+# What calibration adds to the variance of the whole function.
+calibrated_excess <- function(fit, x, variance) {
+  pmax(
+    latent_prediction(fit, x, variance)$variance -
+      latent_prediction(fit, x, "textbook")$variance, 0
   )
 }
 
@@ -29,24 +78,16 @@ term_prior <- function(kernel, x, centres, anchors) {
 term_priors <- function(fit, x) {
   blueprint <- fit$training$blueprint
   centres <- fit$design$centres
-  count <- blueprint$intercept * most_centring_rows
-  anchors <- take_rows(centres, even_choice(seq_len(nrow(centres)), count))
+  anchors <- term_anchors(fit)
   kernels <- kernel_terms(fit$design$kernel, blueprint$inputs)
   check_memory(
     (length(kernels) + 3) * as.double(nrow(x)) * nrow(centres),
     "Splitting these rows into terms", "Use fewer rows at a time."
   )
   features <- explicit_features(fitted_process(fit), centres)
-  explicit <- Map(
-    function(term, anchored) {
-      mean <- colSums(anchored$values) / max(nrow(anchors), 1)
-      own <- sweep(term$values, 2, mean) %*%
-        fit$explicit$map[term$columns, , drop = FALSE]
-      list(cross = tcrossprod(own, features), variance = rowSums(own^2))
-    },
-    basis_terms(fit$explicit, x, blueprint),
-    basis_terms(fit$explicit, anchors, blueprint)
-  )
+  explicit <- lapply(explicit_terms(fit, x, anchors), function(own) {
+    list(cross = tcrossprod(own, features), variance = rowSums(own^2))
+  })
   c(explicit, lapply(kernels, term_prior, x, centres, anchors))
 }
 
@@ -55,10 +96,7 @@ term_priors <- function(fit, x) {
 latent_terms.bayeskern_gaussian_process <- function(fit, x, variance) {
   priors <- term_priors(fit, x)
   by_term <- function(compute) do.call(cbind, lapply(priors, compute))
-  if (variance != "none") {
-    further <- latent_prediction(fit, x, variance)$variance -
-      latent_prediction(fit, x, "textbook")$variance
-  }
+  further <- if (variance != "none") calibrated_excess(fit, x, variance)
   lapply(seq_along(fit$posterior), function(k) {
     block <- fit$posterior[[k]]
     mean <- by_term(function(prior) c(prior$cross %*% block$weights))
@@ -70,7 +108,7 @@ latent_terms.bayeskern_gaussian_process <- function(fit, x, variance) {
       squares <- function(right) rowSums(matrix_product(prior$cross, right)^2)
       prior$variance - squares(whitener) + squares(block$root)
     })
-    list(mean = mean, variance = pmax(own, 0) + pmax(further[, k], 0))
+    list(mean = mean, variance = pmax(own, 0) + further[, k])
   })
 }
 # nolint end

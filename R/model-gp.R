@@ -161,10 +161,11 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
                              scale = TRUE, intercept = TRUE,
                              class_weights = NULL, repeats = "auto",
                              family = NULL, offset = NULL, basis = NULL,
-                             formula, data) {
+                             neighbours = NULL, formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
   if (!is.null(basis)) check_is_basis(basis)
+  check_neighbours(neighbours)
   noise <- as_noise(noise_sd, least = 0)
   check_choice(link, class_links, "link")
   check_class(control, "gp_control", "control", "a list from gp_control()")
@@ -183,7 +184,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   control$report <- new_reporter(control$verbose)
   fit_with_family(
     choose_family(training, link, noise, named), training,
-    mget(c("kernel", "basis", "inference", "inducing", "control")),
+    mget(c("kernel", "basis", "inference", "inducing", "neighbours", "control")),
     process_steps()
   )
 }
@@ -208,12 +209,15 @@ process_steps <- function() {
 prepare_process <- function(family, training, settings) {
   blueprint <- training$blueprint
   problem <- new_problem(training, family)
-  all_inducing <- induces_replicates(problem, settings)
-  inducing <- if (all_inducing) max(problem$group) else settings$inducing
-  process <- new_process(problem, settings$inference, inducing, blueprint)
+  chosen <- choose_approximation(problem, settings)
+  process <- new_process(
+    problem, settings$inference, chosen$inducing, blueprint, chosen$neighbours
+  )
+  process$automatic <- chosen$automatic && has_neighbours(process)
   check_process(process, problem)
   process <- with_explicit_terms(process, settings$basis, problem, training)
   kernel <- with_learned_maps(settings$kernel, problem, blueprint)
+  kernel <- with_smoothness(kernel, smoothness_choices(kernel)[[1]])
   design <- new_design(
     hold_scale(kernel, overall = FALSE), NULL, problem$x, blueprint
   )
@@ -223,8 +227,8 @@ prepare_process <- function(family, training, settings) {
   if (!is.null(process[["inducing"]])) {
     check_covariance(process$kernel, process[["inducing"]])
   }
-  job <- mget(c("training", "problem", "process", "all_inducing"))
-  c(job, settings["control"])
+  job <- mget(c("training", "problem", "process"))
+  c(job, chosen[c("all_inducing", "automatic")], settings["control"])
 }
 
 #' Make the fit of a process that has learned its hyperparameters
@@ -241,10 +245,11 @@ finish_process <- function(job, learned) {
   fit <- new_fit(
     "gaussian_process", job$training, family,
     hyperparameters = c(
-      kernel_parameters(process$kernel)$value, reported_parameters(family)
+      kernel_parameters(process$kernel)$value,
+      learned_smoothness(process$kernel), reported_parameters(family)
     ),
     converged = learned$converged, trace = learned$trace,
-    all_inducing = job$all_inducing
+    all_inducing = job$all_inducing, automatic = job$automatic
   )
   if (!learned$converged) {
     warn(
@@ -253,11 +258,14 @@ finish_process <- function(job, learned) {
     )
   }
   fit <- with_process_posterior(fit, process, problem, learned$state)
-  if (!process$named && fit$coupled && !problem$textbook) {
+  if (!process$named && family$outputs > 1 && !problem$textbook &&
+    (fit$coupled || has_neighbours(process))) {
     fit <- with_moderation(fit, problem)
   }
-  panel <- with_shortfall(learned$panel, process, problem)
-  fit <- with_optimism(with_panel(fit, panel))
+  if (!has_neighbours(process)) {
+    fit <- with_panel(fit, with_shortfall(learned$panel, process, problem))
+  }
+  fit <- with_optimism(fit)
   check_noise_floor(fit$family)
   check_held_width(fit)
 }
@@ -272,6 +280,21 @@ finish_process <- function(job, learned) {
 #' @noRd
 with_process_posterior <- function(fit, process, problem, start) {
   problem$response$weights <- problem$weights
+  condition <- if (has_neighbours(process)) {
+    with_neighbour_posterior
+  } else {
+    with_dense_posterior
+  }
+  fit[c("intercept_variance", "inference")] <-
+    process[c("intercept_variance", "inference")]
+  fit$explicit <- process$explicit
+  fit$copies <- if (is.null(fit$trace)) 0L else problem$copies
+  condition(fit, process, problem, start)
+}
+
+#' @rdname with_process_posterior
+#' @noRd
+with_dense_posterior <- function(fit, process, problem, start) {
   posterior <- infer_process(process, problem, "posterior", start)
   sparse <- is_sparse(process)
   own <- if (!sparse) conditioned_rows(process, problem)
@@ -280,9 +303,7 @@ with_process_posterior <- function(fit, process, problem, start) {
       kernel = process$kernel, centres = process_centres(process, problem)
     ),
     kernel_rows = own$rows, kernel_weights = own$weights,
-    pooled = is_pooled(process, problem),
-    intercept_variance = process$intercept_variance,
-    inference = process$inference, posterior = posterior$blocks,
+    pooled = is_pooled(process, problem), posterior = posterior$blocks,
     row_noise = posterior$noise, jitter = posterior$jitter,
     coupled = length(posterior$blocks) > 1 && process$inference == "laplace",
     effective_parameters = if (!is.na(posterior$effective_parameters)) {
@@ -290,12 +311,12 @@ with_process_posterior <- function(fit, process, problem, start) {
     },
     log_likelihood = posterior$log_likelihood,
     log_evidence = posterior$log_evidence,
-    converged = fit$converged && posterior$converged,
-    copies = if (is.null(fit$trace)) 0L else problem$copies
+    converged = fit$converged && posterior$converged
   )
   fit[names(parts)] <- parts
-  fit$explicit <- process$explicit
-  diagnose_process(posterior, problem)
+  diagnose_process(
+    posterior, problem, posterior$noise * posterior$blocks[[1]]$weights
+  )
   fit
 }
 
@@ -317,9 +338,10 @@ with_panel <- function(fit, panel) {
 #'
 #' @param posterior List from `infer_process()`.
 #' @param problem List from `new_problem()`.
+#' @param residuals Double vector. It is evaluated only if the noise is 0.
 #' @return `NULL`.
 #' @noRd
-diagnose_process <- function(posterior, problem) {
+diagnose_process <- function(posterior, problem, residuals) {
   if (!posterior$converged) {
     warn(
       "convergence", "The approximation to the posterior had not converged.",
@@ -332,7 +354,7 @@ diagnose_process <- function(posterior, problem) {
   }
   spread <- problem$response$family$variation
   miss <- if (identical(noise_level(problem$response$family), 0)) {
-    max(abs(posterior$noise * posterior$blocks[[1]]$weights))
+    max(abs(residuals))
   }
   if (isTRUE(miss > 0.01 * spread)) {
     warn(

@@ -51,6 +51,7 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
     "Use {.fn rvm}, or {.fn penalized_lm} with a {.arg basis}."
   )
   kernel <- with_learned_maps(kernel, problem, training$blueprint)
+  kernel <- with_learned_smoothness(kernel, list(problem), training$blueprint)
   design <- smoother_design(kernel, problem, training$blueprint)
   problem$x <- design$centres
   learned <- learn_dual(problem, design, lambda)

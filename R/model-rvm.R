@@ -194,6 +194,7 @@ prepare_rvm <- function(family, training, settings) {
     settings$frame
   )
   kernel <- with_learned_maps(settings$kernel, problem, blueprint, TRUE)
+  kernel <- with_learned_smoothness(kernel, list(problem), blueprint)
   design <- new_design(hold_scale(kernel), settings$basis, problem$x, blueprint)
   problem$x <- design$centres
   check_rvm_size(problem, design, search, centre_candidates(problem, design))

@@ -18,7 +18,6 @@ new_several_fit <- function(parts, training, family) {
     design = first$design[names(first$design) != "centres"],
     blocks = if (!is.null(first$blocks)) do.call(c, unname(each("blocks"))),
     centre_rows = sort(unique(unlist(each("centre_rows")))),
-    log_likelihood = sum(unlist(each("log_likelihood"))),
     log_evidence = sum(unlist(each("log_evidence"))),
     converged = all(unlist(each("converged"))),
     copies = min(unlist(each("copies")))
@@ -60,9 +59,12 @@ fit_with_family.bayeskern_several <- function(family, training, settings,
       "Fit them one at a time, or use {.code kern_rbf(ard = TRUE)}."
     )
   }
-  jobs <- Map(function(part, k) {
-    steps$prepare(part, outcome_training(training, k), settings)
-  }, family$parts, seq_along(family$parts))
+  trainings <- lapply(seq_along(family$parts), outcome_training, training = training)
+  settings["kernel"] <- list(with_learned_smoothness(
+    settings$kernel, Map(new_problem, trainings, family$parts),
+    training$blueprint
+  ))
+  jobs <- Map(steps$prepare, family$parts, trainings, list(settings))
   parts <- Map(steps$finish, jobs, steps$learn_together(jobs))
   new_several_fit(parts, training, family)
 }
@@ -91,6 +93,23 @@ latent_at.bayeskern_several_fit <- function(fit, rows, variance) {
 #' @export
 latent_roots.bayeskern_several_fit <- function(fit, x, variance) {
   do.call(c, unname(lapply(outcome_fits(fit), latent_roots, x, variance)))
+}
+
+#' @export
+latent_errors.bayeskern_several_fit <- function(fit, x, count, variance) {
+  errors <- lapply(outcome_fits(fit), latent_errors, x, count, variance)
+  do.call(c, unname(errors))
+}
+
+#' @export
+latent_change.bayeskern_several_fit <- function(fit, above, below, variance) {
+  changes <- lapply(outcome_fits(fit), latent_change, above, below, variance)
+  do.call(cbind, changes)
+}
+
+#' @export
+fitted_likelihood.bayeskern_several_fit <- function(fit) {
+  sum(unlist(lapply(outcome_fits(fit), fitted_likelihood)))
 }
 
 #' @export
@@ -161,7 +180,7 @@ fit_fields.bayeskern_several_fit <- function(fit) {
   own <- c(
     family_fields(fit$family),
     "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
-    "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
+    "Log marginal likelihood" = describe_evidence(fit),
     if (!is.null(fit$blocks)) rvm_column_fields(fit)
   )
   fields[names(own)] <- own

@@ -20,6 +20,7 @@ ascend <- function(objective, point, limits, curvature, tolerance, max_steps,
                    report) {
   point <- within_limits(point, limits)
   here <- c(objective(point, NULL), list(point = point))
+  curvature <- here$information %||% curvature
   points <- t(point)
   values <- here$value
   gain <- Inf
@@ -27,9 +28,14 @@ ascend <- function(objective, point, limits, curvature, tolerance, max_steps,
     step <- newton_step(here, limits, curvature)
     promise <- sum(step * here$gradient) / 2
     # The promise alone would trust a curvature that was guessed too high.
-    converged <- isTRUE(promise < tolerance && gain < 30 * tolerance)
+    trusted <- !is.null(here$information) || gain < 30 * tolerance
+    converged <- isTRUE(promise < tolerance && trusted)
+    # An approximate gradient promises more than there is, even at the peak.
+    least <- if (isTRUE(here$approximate)) tolerance else 1e-7
+    converged <- converged || (isTRUE(here$approximate) && gain < tolerance)
     if (converged || length(values) > max_steps) break
-    there <- search_line(objective, here, step / max(1, abs(step) / 2), limits)
+    step <- step / max(1, abs(step) / 2)
+    there <- search_line(objective, here, step, limits, least)
     # With no way up, what is left of the gradient is rounding.
     converged <- is.null(there)
     if (converged) break
@@ -89,8 +95,8 @@ newton_step <- function(here, limits, curvature) {
 #' @param step Double vector.
 #' @return The objective's list with its `point`, or `NULL` if none gains.
 #' @noRd
-search_line <- function(objective, here, step, limits) {
-  while (isTRUE(sum(step * here$gradient) > 1e-7 && max(abs(step)) > 1e-7)) {
+search_line <- function(objective, here, step, limits, least) {
+  while (isTRUE(sum(step * here$gradient) > least && max(abs(step)) > 1e-7)) {
     point <- within_limits(here$point + step, limits)
     there <- unless_failed(objective(point, here)) %||% list(value = -Inf)
     slope <- sum(step * here$gradient)

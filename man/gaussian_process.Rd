@@ -25,6 +25,7 @@ gaussian_process(
   family = NULL,
   offset = NULL,
   basis = NULL,
+  neighbours = NULL,
   formula,
   data
 )

@@ -429,6 +429,106 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_nearest
+Rcpp::List cpp_nearest(const Rcpp::List& metrics, SEXP asked, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_nearest(SEXP metricsSEXP, SEXP askedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type metrics(metricsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type asked(askedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_nearest(metrics, asked, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_most_correlated
+Rcpp::List cpp_most_correlated(const Rcpp::List& cross, SEXP variances, SEXP asked, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_most_correlated(SEXP crossSEXP, SEXP variancesSEXP, SEXP askedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type cross(crossSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type variances(variancesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type asked(askedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_most_correlated(cross, variances, asked, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_vecchia
+Rcpp::List cpp_vecchia(const Rcpp::List& prior, SEXP sets, SEXP sites, bool with_gradient, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_vecchia(SEXP priorSEXP, SEXP setsSEXP, SEXP sitesSEXP, SEXP with_gradientSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sites(sitesSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_gradient(with_gradientSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_vecchia(prior, sets, sites, with_gradient, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_krige
+Rcpp::List cpp_krige(const Rcpp::List& prior, SEXP sets, SEXP posterior, const Rcpp::List& targets, bool with_variance, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_krige(SEXP priorSEXP, SEXP setsSEXP, SEXP posteriorSEXP, SEXP targetsSEXP, SEXP with_varianceSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type posterior(posteriorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type targets(targetsSEXP);
+    Rcpp::traits::input_parameter< bool >::type with_variance(with_varianceSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_krige(prior, sets, posterior, targets, with_variance, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_krige_left_out
+Rcpp::List cpp_krige_left_out(const Rcpp::List& prior, SEXP sets, SEXP posterior, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_krige_left_out(SEXP priorSEXP, SEXP setsSEXP, SEXP posteriorSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type posterior(posteriorSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_krige_left_out(prior, sets, posterior, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_draw_errors
+Rcpp::NumericMatrix cpp_draw_errors(const Rcpp::List& prior, SEXP sets, SEXP noise, SEXP sequence, SEXP normals, SEXP weight_errors, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_draw_errors(SEXP priorSEXP, SEXP setsSEXP, SEXP noiseSEXP, SEXP sequenceSEXP, SEXP normalsSEXP, SEXP weight_errorsSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type noise(noiseSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type sequence(sequenceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type normals(normalsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type weight_errors(weight_errorsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_errors(prior, sets, noise, sequence, normals, weight_errors, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_neighbour_sites
+Rcpp::List cpp_neighbour_sites(const Rcpp::List& prior, SEXP layout, const Rcpp::List& response, const std::string& method, SEXP start, double tolerance, const std::string& wanted, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_neighbour_sites(SEXP priorSEXP, SEXP layoutSEXP, SEXP responseSEXP, SEXP methodSEXP, SEXP startSEXP, SEXP toleranceSEXP, SEXP wantedSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type response(responseSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type method(methodSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type start(startSEXP);
+    Rcpp::traits::input_parameter< double >::type tolerance(toleranceSEXP);
+    Rcpp::traits::input_parameter< const std::string& >::type wanted(wantedSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_neighbour_sites(prior, layout, response, method, start, tolerance, wanted, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_instruction_sets
 Rcpp::CharacterVector cpp_instruction_sets();
 RcppExport SEXP _bayeskern_cpp_instruction_sets() {
@@ -559,6 +659,13 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_laplace", (DL_FUNC) &_bayeskern_cpp_laplace, 4},
     {"_bayeskern_cpp_solve_dual", (DL_FUNC) &_bayeskern_cpp_solve_dual, 5},
     {"_bayeskern_cpp_local_averages", (DL_FUNC) &_bayeskern_cpp_local_averages, 8},
+    {"_bayeskern_cpp_nearest", (DL_FUNC) &_bayeskern_cpp_nearest, 3},
+    {"_bayeskern_cpp_most_correlated", (DL_FUNC) &_bayeskern_cpp_most_correlated, 4},
+    {"_bayeskern_cpp_vecchia", (DL_FUNC) &_bayeskern_cpp_vecchia, 5},
+    {"_bayeskern_cpp_krige", (DL_FUNC) &_bayeskern_cpp_krige, 6},
+    {"_bayeskern_cpp_krige_left_out", (DL_FUNC) &_bayeskern_cpp_krige_left_out, 4},
+    {"_bayeskern_cpp_draw_errors", (DL_FUNC) &_bayeskern_cpp_draw_errors, 7},
+    {"_bayeskern_cpp_neighbour_sites", (DL_FUNC) &_bayeskern_cpp_neighbour_sites, 8},
     {"_bayeskern_cpp_instruction_sets", (DL_FUNC) &_bayeskern_cpp_instruction_sets, 0},
     {"_bayeskern_cpp_processors", (DL_FUNC) &_bayeskern_cpp_processors, 0},
     {"_bayeskern_cpp_permutation", (DL_FUNC) &_bayeskern_cpp_permutation, 2},

@@ -1,20 +1,27 @@
+#include "r_gp.h"
+
 #include <string>
 
 #include "gp/approximation.h"
 #include "gp/laplace.h"
 #include "gp/predict.h"
 #include "gp/regression.h"
-#include "r_convert.h"
 
 using namespace bayeskern;
 
-namespace {
-
-// Element `place` of a list from bind_prior().
-gp::Covariance make_covariance(const Rcpp::List& prior, R_xlen_t place) {
+gp::Covariance r::make_covariance(const Rcpp::List& prior, R_xlen_t place) {
   require(place < prior.size(), "A covariance is missing.");
   return {r::make_kernel(prior[place]), Rcpp::as<double>(prior.attr("offset"))};
 }
+
+gp::Approximation r::as_approximation(const std::string& method) {
+  if (method == "ep") return gp::Approximation::kExpectationPropagation;
+  return method == "laplace" ? gp::Approximation::kLaplace : gp::Approximation::kVariational;
+}
+
+namespace {
+
+using r::make_covariance;
 
 std::vector<gp::BlockView> view_blocks(const Rcpp::List& blocks) {
   std::vector<gp::BlockView> views;
@@ -33,7 +40,29 @@ Rcpp::NumericMatrix wrap_lower(const Matrix& lower) {
   return result;
 }
 
-Rcpp::List wrap_inference(const gp::Inference& inference, double peak) {
+gp::Inference infer(Context& context, const Rcpp::List& prior, const Response& response,
+                    const std::string& method, const ConstMatrixRef& start, gp::Wanted wanted) {
+  const gp::Covariance own = make_covariance(prior, 0);
+  require(own.rows() == response.size() && own.rows() > 0,
+          "The outcome and the inputs differ in length.");
+  const gp::Approximation approximation = r::as_approximation(method);
+  const bool conjugate = response.likelihood().conjugate();
+  if (prior.size() > 1) {
+    const gp::Covariance cross = make_covariance(prior, 1);
+    const gp::Covariance inducing = make_covariance(prior, 2);
+    gp::InducingPosterior posterior(context, own, cross, inducing);
+    if (conjugate) return gp::sparse_regression(context, posterior, response, wanted);
+    return gp::approximate(context, approximation, posterior, response, start, wanted);
+  }
+  if (conjugate) return gp::exact_regression(context, own, response, start, wanted);
+  if (method == "laplace") return gp::laplace(context, own, response, start, wanted);
+  gp::DensePosterior posterior(context, own);
+  return gp::approximate(context, approximation, posterior, response, start, wanted);
+}
+
+}  // namespace
+
+Rcpp::List r::wrap_inference(const gp::Inference& inference, double peak) {
   using Rcpp::Named;
   Rcpp::List blocks;
   for (const gp::Block& block : inference.blocks) {
@@ -52,33 +81,10 @@ Rcpp::List wrap_inference(const gp::Inference& inference, double peak) {
       Named("noise") = r::wrap_vector(inference.noise));
 }
 
-gp::Wanted as_wanted(const std::string& wanted) {
+gp::Wanted r::as_wanted(const std::string& wanted) {
   if (wanted == "gradient") return gp::Wanted::kGradient;
   return wanted == "posterior" ? gp::Wanted::kPosterior : gp::Wanted::kEvidence;
 }
-
-gp::Inference infer(Context& context, const Rcpp::List& prior, const Response& response,
-                    const std::string& method, const ConstMatrixRef& start, gp::Wanted wanted) {
-  const gp::Covariance own = make_covariance(prior, 0);
-  require(own.rows() == response.size() && own.rows() > 0,
-          "The outcome and the inputs differ in length.");
-  const auto approximation =
-      method == "ep" ? gp::Approximation::kExpectationPropagation : gp::Approximation::kVariational;
-  const bool conjugate = response.likelihood().conjugate();
-  if (prior.size() > 1) {
-    const gp::Covariance cross = make_covariance(prior, 1);
-    const gp::Covariance inducing = make_covariance(prior, 2);
-    gp::InducingPosterior posterior(context, own, cross, inducing);
-    if (conjugate) return gp::sparse_regression(context, posterior, response, wanted);
-    return gp::approximate(context, approximation, posterior, response, start, wanted);
-  }
-  if (conjugate) return gp::exact_regression(context, own, response, start, wanted);
-  if (method == "laplace") return gp::laplace(context, own, response, start, wanted);
-  gp::DensePosterior posterior(context, own);
-  return gp::approximate(context, approximation, posterior, response, start, wanted);
-}
-
-}  // namespace
 
 // `prior` is the covariance of the rows; with inducing inputs, also that of the rows with those,
 // and their own.
@@ -88,8 +94,8 @@ Rcpp::List cpp_gp_infer(const Rcpp::List& prior, const Rcpp::List& response,
                         const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
   const Response observed = r::make_response(response);
-  return wrap_inference(
-      infer(context, prior, observed, method, r::view_matrix(start), as_wanted(wanted)),
+  return r::wrap_inference(
+      infer(context, prior, observed, method, r::view_matrix(start), r::as_wanted(wanted)),
       observed.log_peak());
 }
 

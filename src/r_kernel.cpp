@@ -1,5 +1,6 @@
 #include "r_kernel.h"
 
+#include <cmath>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -45,7 +46,8 @@ KernelPointer exponential(const Bound& bound) {
 }
 
 KernelPointer matern(const Bound& bound) {
-  return stationary(bound, std::make_unique<MaternProfile>(bound.number("nu")));
+  const double nu = bound.number("nu");
+  return std::isinf(nu) ? rbf(bound) : stationary(bound, std::make_unique<MaternProfile>(nu));
 }
 
 KernelPointer rational_quadratic(const Bound& bound) {

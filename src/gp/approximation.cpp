@@ -121,7 +121,7 @@ class SiteSearch {
   // The bound must not fall. EP has no such merit, so its residual must not grow much.
   bool is_acceptable(const Sweep& next, const Sweep& current) const {
     if (!std::isfinite(next.log_evidence + next.distance())) return false;
-    if (method_ != Approximation::kVariational)
+    if (method_ != Approximation::kVariational || !posterior_.is_coherent())
       return next.distance() < kMostSetback * current.distance();
     return next.log_evidence >
            current.log_evidence - kBoundError * (1 + std::abs(current.log_evidence));
@@ -154,13 +154,14 @@ class SiteSearch {
 }  // namespace
 
 Inference approximate(Context& context, Approximation method, SitePosterior& posterior,
-                      const Response& response, const ConstMatrixRef& start, Wanted wanted) {
-  const double tolerance = wanted == Wanted::kPosterior ? kPosteriorTolerance : kEvidenceTolerance;
-  const Sweep last = SiteSearch(context, method, posterior, response).run(start, tolerance);
+                      const Response& response, const ConstMatrixRef& start, Wanted wanted,
+                      std::optional<double> tolerance) {
+  const double limit = tolerance.value_or(wanted == Wanted::kPosterior ? kPosteriorTolerance : kEvidenceTolerance);
+  const Sweep last = SiteSearch(context, method, posterior, response).run(start, limit);
 
   Inference result;
   result.log_evidence = last.log_evidence;
-  result.converged = last.distance() < kConverged;
+  result.converged = last.distance() < std::max(kConverged, limit);
   result.state = ConstMatrixMap(last.sites.data(), response.size(), 2 * response.outputs());
   Matrix slopes = posterior.means();
   Matrix curvatures = slopes;

@@ -16,6 +16,9 @@ class Covariance {
   Index columns() const { return design_.columns(); }
   Index parameter_count() const { return design_.parameter_count(); }
 
+  const Kernel& kernel() const { return *kernel_; }
+  double offset() const { return offset_; }
+
   // `count` whole rows, from `first` on.
   Matrix block(Context& context, Index first, Index count) const;
   Vector column(Context& context, Index column) const;

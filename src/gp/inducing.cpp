@@ -21,25 +21,34 @@ Index rows_per_sum(Index rows) { return kFeatureRows * (1 + rows / (kMostSums * 
 
 }  // namespace
 
+InducingFactor::InducingFactor(Context& context, const Covariance& inducing) : inducing_(inducing) {
+  require(inducing.rows() > 0, "There are no inducing inputs.");
+  const Matrix gram = inducing.lower(context);
+  Cholesky::operator=(with_least_jitter([&](double share) {
+    share_ = share;
+    jitter_ = std::max(share * gram.diagonal().mean(), std::numeric_limits<double>::min());
+    return Cholesky(context, gram + jitter_ * Matrix::Identity(gram.rows(), gram.rows()));
+  }));
+}
+
+Vector InducingFactor::gradient(Context& context, Matrix sensitivity) const {
+  sensitivity.diagonal().array() += share_ * sensitivity.diagonal().mean();
+  return inducing_.lower_gradient(context, std::move(sensitivity));
+}
+
 InducingPosterior::InducingPosterior(Context& context, const Covariance& own,
                                      const Covariance& cross, const Covariance& inducing)
     : own_(own),
       cross_(cross),
-      inducing_(inducing),
+      factor_(context, inducing),
       features_((cross.rows() + kFeatureRows - 1) / kFeatureRows),
       prior_variances_(own.diagonal(context)),
       unexplained_(cross.rows()) {
-  require(own.rows() == cross.rows() && inducing.rows() == cross.columns() && inducing.rows() > 0,
+  require(own.rows() == cross.rows() && inducing.rows() == cross.columns(),
           "The inducing inputs do not match the rows.");
   require(own.parameter_count() == cross.parameter_count() &&
               own.parameter_count() == inducing.parameter_count(),
           "The inducing inputs and the rows have different kernels.");
-  const Matrix gram = inducing.lower(context);
-  factor_ = with_least_jitter([&](double share) {
-    jitter_share_ = share;
-    jitter_ = std::max(share * gram.diagonal().mean(), std::numeric_limits<double>::min());
-    return Cholesky(context, gram + jitter_ * Matrix::Identity(gram.rows(), gram.rows()));
-  });
   context.parallel_for(cross.rows(), kFeatureRows, [&](Index start, Index count) {
     Matrix& features = features_[start / kFeatureRows];
     features = cross.block(context, start, count);
@@ -136,10 +145,8 @@ Vector InducingPosterior::gradient(Context& context) const {
     transforms.push_back(multiply(context, plain(unwhiten), plain(learned)));
   }
   const Matrix half = multiply(context, plain(unwhiten), plain(inner));
-  Matrix sensitivity = -0.5 * multiply(context, plain(half), transposed(unwhiten));
-  sensitivity.diagonal().array() += jitter_share_ * sensitivity.diagonal().mean();
   const Vector without_cross =
-      inducing_.lower_gradient(context, std::move(sensitivity)) +
+      factor_.gradient(context, -0.5 * multiply(context, plain(half), transposed(unwhiten))) +
       own_.diagonal_gradient(context, -sites_.precision.rowwise().sum() / 2);
 
   const Matrix directions = multiply(context, plain(unwhiten), plain(weights_));
@@ -158,7 +165,7 @@ Vector InducingPosterior::gradient(Context& context) const {
 }
 
 void InducingPosterior::report(Context& context, Wanted wanted, Inference& result) const {
-  result.jitter = jitter_;
+  result.jitter = factor_.jitter();
   result.effective_parameters = determined();
   if (wanted == Wanted::kGradient) result.gradient = gradient(context);
   if (wanted != Wanted::kPosterior) return;

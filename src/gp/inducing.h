@@ -8,6 +8,24 @@
 
 namespace bayeskern::gp {
 
+// The factor L of the inducing inputs' covariance, with the least jitter that it needs.
+class InducingFactor : public Cholesky {
+ public:
+  // The covariance must outlive this.
+  InducingFactor(Context& context, const Covariance& inducing);
+
+  double jitter() const { return jitter_; }
+
+  // The gradient by the hyperparameters, from a sensitivity to L L' of which the lower triangle is
+  // read.
+  Vector gradient(Context& context, Matrix sensitivity) const;
+
+ private:
+  const Covariance& inducing_;
+  double share_ = 0;
+  double jitter_ = 0;
+};
+
 // The posterior through M inducing inputs. With L the factor of their covariance, a row has the
 // features phi = L^-1 k(x), whose weights have the prior N(0, I) and the posterior N(mu, H^-1),
 // where H = I + sum of precision * phi phi'. The features leave k(x, x) - phi' phi unexplained.
@@ -43,10 +61,7 @@ class InducingPosterior final : public SitePosterior {
 
   const Covariance& own_;
   const Covariance& cross_;
-  const Covariance& inducing_;
-  double jitter_share_ = 0;
-  double jitter_ = 0;
-  Cholesky factor_;
+  InducingFactor factor_;
   std::vector<Matrix> features_;  // In blocks of rows.
   Vector prior_variances_;
   Vector unexplained_;

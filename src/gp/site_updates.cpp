@@ -11,44 +11,42 @@ constexpr Index kRowsPerUpdate = 64;
 // Rounding can take a ratio of two variances to 0 or below, and it is divided by.
 constexpr double kLeastRatio = 1e-12;
 
-// One row: its outcome, offset and weight, its marginal under q, and its site.
-struct Row {
-  Outcome outcome;
-  double offset;
-  double weight;
-  double mean;
-  double variance;
-  double precision;
-  double shift;
-};
+// The sites that match the tilted moments (Minka, 2001), for some rows. Returns their share of the
+// log evidence plus KL(q || prior). A weight above 1 counts as that many rows with equal sites, of
+// which the cavity lacks one. A smaller weight is a power.
+double propagate(const Likelihood& likelihood, const Observations& rows, const ConstMatrixRef& means,
+                 const ConstMatrixRef& variances, MatrixRef precisions, MatrixRef shifts) {
+  const Index functions = means.cols();
+  Vector cavity_mean(functions);
+  Vector cavity_variance(functions);
+  Vector slope(functions);
+  Vector curvature(functions);
+  double sum = 0;
+  for (Index i = 0; i < rows.size(); ++i) {
+    const double copies = std::max(rows.weights[i], 1.0);
+    for (Index c = 0; c < functions; ++c) {
+      const double mean = means(i, c);
+      const double variance = variances(i, c);
+      const double precision = precisions(i, c) / copies;
+      const double shift = shifts(i, c) / copies;
+      const double kept = std::max(1 - precision * variance, kLeastRatio);
+      cavity_variance[c] = variance / kept;
+      cavity_mean[c] = mean + cavity_variance[c] * (precision * mean - shift) + rows.offset[i];
 
-// A row's new site, and its share of the log evidence plus KL(q || prior).
-struct RowProposal {
-  double precision;
-  double shift;
-  double log_evidence;
-};
-
-// The site that matches the tilted moments (Minka, 2001). A weight above 1 counts as that many
-// rows with equal sites, of which the cavity lacks one. A smaller weight is a power.
-RowProposal propagated_site(const Likelihood& likelihood, const Row& row) {
-  const double copies = std::max(row.weight, 1.0);
-  const double precision = row.precision / copies;
-  const double shift = row.shift / copies;
-  const double kept = std::max(1 - precision * row.variance, kLeastRatio);
-  const double variance = row.variance / kept;
-  const double mean = row.mean + variance * (precision * row.mean - shift);
-  const Integral tilted =
-      likelihood.log_expected(row.outcome, mean + row.offset, variance, row.weight / copies);
-  const double narrowing = std::max(1 - tilted.curvature * variance, kLeastRatio);
-
-  // The log mean of the site under the cavity, and the mean of its log under q.
-  const double linear = row.mean * (2 * shift - precision * row.mean);
-  const double log_mean = (std::log(kept) + (linear - shift * shift * row.variance) / kept) / 2;
-  const double mean_log = (linear - precision * row.variance) / 2;
-  return {copies * tilted.curvature / narrowing,
-          copies * (tilted.slope + tilted.curvature * mean) / narrowing,
-          copies * (tilted.value - log_mean + mean_log)};
+      // The log mean of the site under the cavity, and the mean of its log under q.
+      const double linear = mean * (2 * shift - precision * mean);
+      const double log_mean = (std::log(kept) + (linear - shift * shift * variance) / kept) / 2;
+      sum += copies * ((linear - precision * variance) / 2 - log_mean);
+    }
+    sum += copies * likelihood.tilted(rows[i], cavity_mean, cavity_variance,
+                                      rows.weights[i] / copies, slope, curvature);
+    for (Index c = 0; c < functions; ++c) {
+      const double gain = copies / std::max(1 - curvature[c] * cavity_variance[c], kLeastRatio);
+      precisions(i, c) = gain * curvature[c];
+      shifts(i, c) = gain * (slope[c] + curvature[c] * (cavity_mean[c] - rows.offset[i]));
+    }
+  }
+  return sum;
 }
 
 }  // namespace
@@ -58,29 +56,26 @@ Proposal propose_sites(Context& context, Approximation method, const Response& r
   const Likelihood& likelihood = response.likelihood();
   Sites sites = current;
 
-  // A natural-gradient step on the evidence lower bound (Khan and Lin, 2017).
-  const auto vary = [&](Index start, Index count) {
-    return likelihood.expected_log(response.rows(start, count), means.middleRows(start, count),
-                                   variances.middleRows(start, count),
-                                   sites.precision.middleRows(start, count),
-                                   sites.shift.middleRows(start, count));
-  };
-  const auto propagate = [&](Index start, Index count) {
-    const Observations rows = response.rows();
-    double sum = 0;
-    for (Index i = start; i < start + count; ++i) {
-      const Row row{rows[i],      rows.offset[i],       rows.weights[i], means(i),
-                    variances(i), current.precision(i), current.shift(i)};
-      const RowProposal site = propagated_site(likelihood, row);
-      sites.precision(i) = site.precision;
-      sites.shift(i) = site.shift;
-      sum += site.log_evidence;
+  const auto update = [&](Index start, Index count) {
+    const Observations rows = response.rows(start, count);
+    const auto mean = means.middleRows(start, count);
+    const auto variance = variances.middleRows(start, count);
+    auto precision = sites.precision.middleRows(start, count);
+    auto shift = sites.shift.middleRows(start, count);
+    if (method == Approximation::kExpectationPropagation) {
+      return propagate(likelihood, rows, mean, variance, precision, shift);
     }
-    return sum;
+    if (method == Approximation::kVariational) {
+      // A natural-gradient step on the evidence lower bound (Khan and Lin, 2017).
+      return likelihood.expected_log(rows, mean, variance, precision, shift);
+    }
+    // Laplace's sites are those of a q without variance. Its evidence lacks the term that the
+    // sites' precisions add to KL(q || prior).
+    const double spread = precision.cwiseProduct(variance).sum() / 2;
+    const Matrix none = Matrix::Zero(count, means.cols());
+    return likelihood.expected_log(rows, mean, none, precision, shift) - spread;
   };
-  const double total = method == Approximation::kVariational
-                           ? context.parallel_sum(means.rows(), kRowsPerUpdate, 0.0, vary)
-                           : context.parallel_sum(means.rows(), kRowsPerUpdate, 0.0, propagate);
+  const double total = context.parallel_sum(means.rows(), kRowsPerUpdate, 0.0, update);
   return {sites, total};
 }
 

@@ -5,7 +5,7 @@
 
 namespace bayeskern::gp {
 
-enum class Approximation { kExpectationPropagation, kVariational };
+enum class Approximation { kExpectationPropagation, kVariational, kLaplace };
 
 struct Proposal {
   Sites sites;

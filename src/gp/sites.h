@@ -32,6 +32,10 @@ class SitePosterior {
   // KL(q || prior).
   virtual double divergence() const = 0;
 
+  // Are the marginals and the divergence those of one Gaussian? Only then is the variational
+  // evidence a bound that every good step raises.
+  virtual bool is_coherent() const { return true; }
+
   // Adds the gradient or the blocks. The gradient is right where the sites have settled, because
   // the evidence is then stationary in them.
   virtual void report(Context& context, Wanted wanted, Inference& result) const = 0;

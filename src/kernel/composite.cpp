@@ -41,6 +41,13 @@ class CompositeKernel : public Kernel {
   Index part_count() const { return length(parts_); }
   const Kernel& part(Index k) const { return *parts_[k]; }
 
+  std::vector<std::unique_ptr<KernelBatch>> part_batches(Index size, bool with_gradient) const {
+    std::vector<std::unique_ptr<KernelBatch>> batches;
+    batches.reserve(parts_.size());
+    for (const KernelPointer& part : parts_) batches.push_back(part->batch(size, with_gradient));
+    return batches;
+  }
+
   // Multiplies `values` by the derivative of this kernel with respect to part k.
   virtual void times_derivative(Context& context, IndexSpan rows, IndexSpan columns, Index k,
                                 MatrixRef values) const = 0;
@@ -59,6 +66,10 @@ class SumKernel final : public CompositeKernel {
     for (Index k = 1; k < part_count(); ++k) out += part(k).evaluate(context, rows, columns);
   }
 
+  std::unique_ptr<KernelBatch> batch(Index size, bool with_gradient) const override {
+    return sum_batch(part_batches(size, with_gradient), size);
+  }
+
  private:
   void times_derivative(Context& /*context*/, IndexSpan /*rows*/, IndexSpan /*columns*/,
                         Index /*k*/, MatrixRef /*values*/) const override {}
@@ -71,6 +82,10 @@ class ProductKernel final : public CompositeKernel {
   void block(Context& context, IndexSpan rows, IndexSpan columns, MatrixRef out) const override {
     part(0).block(context, rows, columns, out);
     times_derivative(context, rows, columns, 0, out);
+  }
+
+  std::unique_ptr<KernelBatch> batch(Index size, bool with_gradient) const override {
+    return product_batch(part_batches(size, with_gradient), size);
   }
 
  private:

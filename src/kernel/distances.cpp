@@ -15,7 +15,6 @@ bool are_consecutive(IndexSpan indices) {
 
 void compare(const Context& context, const ConstMatrixRef& left, const Matrix& right, Index coded,
              MatrixRef& out) {
-  constexpr double kBetweenLevels = 2;
   const Index numbers = left.cols() - coded;
   squared_distances(context, left.leftCols(numbers), right.leftCols(numbers), out);
   for (Index k = numbers; k < left.cols(); ++k) {

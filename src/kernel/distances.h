@@ -6,6 +6,9 @@
 
 namespace bayeskern {
 
+// The squared distance between the 0/1 columns of two categories.
+constexpr double kBetweenLevels = 2;
+
 // out(i, j) = the squared distance between row i of `left` and row j of `right`. It is summed from
 // differences, so it stays accurate for close points far from the origin.
 void squared_distances(const Context& context, const ConstMatrixRef& left,
@@ -25,6 +28,7 @@ class Distances {
   Distances(const NumericInputs& inputs, Index coded, std::optional<DistanceTable> table);
 
   const NumericInputs& inputs() const { return inputs_; }
+  Index codes() const { return coded_; }
   bool has_codes() const { return coded_ > 0; }
 
   void block(const Context& context, IndexSpan rows, IndexSpan columns, MatrixRef out) const;

@@ -5,6 +5,7 @@
 #include "core/context.h"
 #include "core/errors.h"
 #include "core/types.h"
+#include "kernel/batch.h"
 
 namespace bayeskern {
 
@@ -31,6 +32,10 @@ class Kernel {
   // For each hyperparameter p, the sum over the block of sensitivity(i, j) * dk(i, j) / d log p.
   virtual Vector gradient(Context& context, IndexSpan rows, IndexSpan columns,
                           const ConstMatrixRef& sensitivity) const = 0;
+
+  // What evaluates a kernel of one set of inputs with itself on small subsets of this size. By
+  // default that takes a block() for each. The kernel must outlive it.
+  virtual std::unique_ptr<KernelBatch> batch(Index size, bool with_gradient) const;
 
   // A block in a matrix of its own.
   Matrix evaluate(Context& context, IndexSpan rows, IndexSpan columns) const {

@@ -15,8 +15,9 @@ class Profile {
   // values = scale * f(rate * values).
   virtual void apply(Context& context, double rate, double scale, VectorRef values) const = 0;
 
-  // values = -2 scale f'(rate * values), which times u is the derivative by log lengthscale.
-  virtual void apply_slope(Context& context, double rate, double scale, VectorRef values) const = 0;
+  // The same, and slopes = -2 scale f'(u), which times u is the derivative by log lengthscale.
+  virtual void apply_with_slope(Context& context, double rate, double scale, VectorRef values,
+                                VectorRef slopes) const = 0;
 
   // Does f have a hyperparameter of its own?
   virtual bool has_shape() const { return false; }
@@ -32,43 +33,32 @@ class GaussianProfile final : public Profile {
     context.simd().exp(values.data(), values.size(), -rate / 2, scale);
   }
 
-  void apply_slope(Context& context, double rate, double scale, VectorRef values) const override {
+  void apply_with_slope(Context& context, double rate, double scale, VectorRef values,
+                        VectorRef slopes) const override {
     apply(context, rate, scale, values);
+    slopes = values;
   }
 };
 
 // f = exp(-a) times 1, 1 + a or 1 + a + a^2 / 3 for nu = 1/2, 3/2 or 5/2, with a^2 = 2 nu u.
 class MaternProfile final : public Profile {
  public:
-  explicit MaternProfile(double nu) : nu_(nu) {
+  explicit MaternProfile(double nu) {
     require(nu == 0.5 || nu == 1.5 || nu == 2.5, "A Matern kernel needs nu of 1/2, 3/2 or 5/2.");
+    order_ = static_cast<int>(nu);
   }
 
   void apply(Context& context, double rate, double scale, VectorRef values) const override {
-    const Eigen::ArrayXd a = decay(context, rate, scale, values);
-    if (nu_ == 1.5) values.array() *= 1 + a;
-    if (nu_ == 2.5) values.array() *= 1 + a * (1 + a * (1.0 / 3));
+    context.simd().matern(values.data(), nullptr, values.size(), order_, rate, scale);
   }
 
-  void apply_slope(Context& context, double rate, double scale, VectorRef values) const override {
-    const Eigen::ArrayXd a = decay(context, rate, scale, values);
-    // At the cusp the slope is infinite, but its product with u is 0.
-    if (nu_ == 0.5) values = (a > 0).select(values.array() / a, 0);
-    if (nu_ == 1.5) values *= 3;
-    if (nu_ == 2.5) values.array() *= (1 + a) * (5.0 / 3);
+  void apply_with_slope(Context& context, double rate, double scale, VectorRef values,
+                        VectorRef slopes) const override {
+    context.simd().matern(values.data(), slopes.data(), values.size(), order_, rate, scale);
   }
 
  private:
-  // Sets values = scale * exp(-a). Returns a, capped so that no infinity meets that zero.
-  Eigen::ArrayXd decay(Context& context, double rate, double scale, VectorRef& values) const {
-    constexpr double kMostSquare = 1e6;  // exp(-1000) is already 0.
-    Eigen::ArrayXd a = (values.array() * rate * (2 * nu_)).min(kMostSquare).sqrt();
-    values = a;
-    context.simd().exp(values.data(), values.size(), -1, scale);
-    return a;
-  }
-
-  double nu_;
+  int order_ = 0;
 };
 
 // f(u) = (1 + w)^-shape, with w = u / (2 shape).
@@ -81,9 +71,11 @@ class RationalQuadraticProfile final : public Profile {
     context.simd().exp(values.data(), values.size(), -shape_, scale);
   }
 
-  void apply_slope(Context& context, double rate, double scale, VectorRef values) const override {
-    values = (values.array() * (rate / (2 * shape_))).log1p();
-    context.simd().exp(values.data(), values.size(), -shape_ - 1, scale);
+  void apply_with_slope(Context& context, double rate, double scale, VectorRef values,
+                        VectorRef slopes) const override {
+    slopes = 1 + values.array() * (rate / (2 * shape_));
+    apply(context, rate, scale, values);
+    slopes = values.cwiseQuotient(slopes);
   }
 
   bool has_shape() const override { return true; }

@@ -64,9 +64,10 @@ Vector StationaryKernel::gradient(Context& context, IndexSpan rows, IndexSpan co
 
   Vector gradient = Vector::Zero(parameter_count());
   Vector values(rows.size());
+  Vector weights(rows.size());
   for (Index j = 0; j < columns.size(); ++j) {
     values = distances.col(j);
-    profile_->apply(context, rate(), variance_, values);
+    profile_->apply_with_slope(context, rate(), variance_, values, weights);
     gradient[parameter_count() - 1] += values.dot(sensitivity.col(j));
     if (profile_->has_shape()) {
       Vector slopes = distances.col(j);
@@ -74,15 +75,13 @@ Vector StationaryKernel::gradient(Context& context, IndexSpan rows, IndexSpan co
       gradient[parameter_count() - 2] += values.cwiseProduct(slopes).dot(sensitivity.col(j));
     }
 
-    values = distances.col(j);
-    profile_->apply_slope(context, rate(), variance_, values);
-    values.array() *= sensitivity.col(j).array();
+    weights.array() *= sensitivity.col(j).array();
     if (isotropic()) {
-      gradient[0] += rate() * values.dot(distances.col(j));
+      gradient[0] += rate() * weights.dot(distances.col(j));
       continue;
     }
     for (Index k = 0; k < left.cols(); ++k) {
-      gradient[k] += ((left.col(k).array() - right(j, k)).square() * values.array()).sum();
+      gradient[k] += ((left.col(k).array() - right(j, k)).square() * weights.array()).sum();
     }
   }
   return gradient;
@@ -97,10 +96,11 @@ Matrix StationaryKernel::input_slopes(Context& context, const ConstMatrixRef& co
   Matrix slopes = Matrix::Zero(rows() * coefficients.cols(), right.cols());
   context.parallel_for(rows(), kRowsPerTask, [&](Index start, Index count) {
     const Matrix left = points(inputs_.left, index_range(count, start));
+    Matrix values(count, columns());
     Matrix weights(count, columns());
-    squared_distances(context, left, right, weights);
+    squared_distances(context, left, right, values);
     for (Index j = 0; j < columns(); ++j) {
-      profile_->apply_slope(context, rate(), variance_, weights.col(j));
+      profile_->apply_with_slope(context, rate(), variance_, values.col(j), weights.col(j));
     }
     const Matrix totals = multiply(context, plain(weights), plain(coefficients));
     for (Index c = 0; c < coefficients.cols(); ++c) {

@@ -22,11 +22,15 @@ class StationaryKernel final : public Kernel {
   Vector gradient(Context& context, IndexSpan rows, IndexSpan columns,
                   const ConstMatrixRef& sensitivity) const override;
 
+  std::unique_ptr<KernelBatch> batch(Index size, bool with_gradient) const override;
+
   // The gradients, by each left input, of the functions sum_j coefficients(j, c) k(x, right_j).
   // Each function c has a row for each input, and their rows are stacked.
   Matrix input_slopes(Context& context, const ConstMatrixRef& coefficients) const;
 
  private:
+  class Batch;
+
   bool isotropic() const { return inverse_lengthscales_.size() == 1; }
   double rate() const;
   Matrix points(const ConstMatrixMap& inputs, IndexSpan indices) const;

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <memory>
-#include <stdexcept>
 
 #include "core/context.h"
 #include "core/types.h"
@@ -106,11 +105,10 @@ class Likelihood {
                               const ConstMatrixRef& variance, MatrixRef precision,
                               MatrixRef shift) const = 0;
 
-  // log E[p^power] for one row, which expectation propagation needs.
-  virtual Integral log_expected(const Outcome& /*outcome*/, double /*mean*/, double /*variance*/,
-                                double /*power*/) const {
-    throw std::invalid_argument("Expectation propagation needs a single latent function.");
-  }
+  // Returns log E[p^power] for one row, which expectation propagation needs, and writes its slope
+  // and curvature by each mean.
+  virtual double tilted(const Outcome& outcome, const Vector& mean, const Vector& variance,
+                        double power, Vector& slope, Vector& curvature) const = 0;
 
   // Writes the outcome's mean, in mean_columns() columns. For classes, that is the probability of
   // each.

@@ -128,6 +128,14 @@ Integral ScalarLikelihood::expected_log_at(const Outcome& outcome, double mean,
   return {sum.value / total, sum.slope / total, sum.curvature / total};
 }
 
+double ScalarLikelihood::tilted(const Outcome& outcome, const Vector& mean, const Vector& variance,
+                                double power, Vector& slope, Vector& curvature) const {
+  const Integral integral = log_expected(outcome, mean[0], variance[0], power);
+  slope[0] = integral.slope;
+  curvature[0] = integral.curvature;
+  return integral.value;
+}
+
 // With l = power * log p, the slope is the tilted mean of l', and the curvature is that of -l''
 // less the tilted variance of l'. The nodes are spaced for the normal, so a p with a peak that is
 // much narrower needs a rule of its own.

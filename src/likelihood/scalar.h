@@ -30,8 +30,12 @@ class ScalarLikelihood : public Likelihood {
   double expected_log(const Observations& rows, const ConstMatrixRef& mean,
                       const ConstMatrixRef& variance, MatrixRef precision,
                       MatrixRef shift) const final;
-  Integral log_expected(const Outcome& outcome, double mean, double variance,
-                        double power) const override;
+  double tilted(const Outcome& outcome, const Vector& mean, const Vector& variance, double power,
+                Vector& slope, Vector& curvature) const final;
+
+  // The same for the one latent function.
+  virtual Integral log_expected(const Outcome& outcome, double mean, double variance,
+                                double power) const;
 
  protected:
   // The latent value, near `mean`, about which log p bends most. Quadrature looks closely there.

@@ -2,6 +2,7 @@
 
 #include "core/errors.h"
 #include "likelihood/families.h"
+#include "likelihood/normal.h"
 #include "simd/primitives.h"
 
 namespace bayeskern {
@@ -40,6 +41,98 @@ LogSumBound bound_log_sum(const Vector& means, const Vector& variances) {
   }
   return {level + (shares.square() * variances.array()).sum() / 2, shares.min(1)};
 }
+
+// The softmax is the chance that a class has the largest of f plus Gumbel noise. With normal noise
+// instead, that chance is one integral, over the class's own value u:
+//   Z = integral of N(u | m_y, s_y^2) * product over the others of Phi((u - m_j) / s_j).
+class LargestNormal {
+ public:
+  // A difference of two noises has a standard deviation of 1.7, where the probit is nearest to the
+  // logistic function.
+  static constexpr double kNoiseVariance = 1.7 * 1.7 / 2;
+
+  LargestNormal(Index own, const Vector& mean, const Vector& variance)
+      : own_(own),
+        mean_(mean),
+        rates_((variance.array() + kNoiseVariance).rsqrt()),
+        slopes_(Vector::Zero(mean.size())),
+        curvatures_(slopes_) {}
+
+  // Returns log Z, and writes its slope and curvature by each mean. The integrand falls faster to
+  // the left of its mode than a normal of its curvature there, and to the right faster than the
+  // class's own normal. The trapezoid rule in asinh(u) serves both.
+  double integrate(Vector& slope, Vector& curvature) {
+    constexpr int kNodes = 21;
+    constexpr double kReach = 5.5;
+    const auto [mode, sd, peak] = find_mode();
+    const double scale = 3 * sd;
+    const double first = std::asinh(-kReach * sd / scale);
+    const double step = (std::asinh(kReach / rates_[own_] / scale) - first) / (kNodes - 1);
+    double total = 0;
+    slope.setZero();
+    curvature.setZero();
+    for (int node = 0; node < kNodes; ++node) {
+      const double rising = std::exp(first + node * step);
+      const double value = log_integrand(mode + scale * (rising - 1 / rising) / 2);
+      const double weight = (rising + 1 / rising) / 2 * std::exp(value - peak);
+      total += weight;
+      slope += weight * slopes_;
+      curvature += weight * (curvatures_ - slopes_.cwiseAbs2());
+    }
+    slope /= total;
+    curvature = (curvature / total + slope.cwiseAbs2()).cwiseMax(0);
+    return peak + std::log(total * step * scale * rates_[own_] / std::sqrt(2 * kPi));
+  }
+
+ private:
+  struct Mode {
+    double place;
+    double sd;
+    double value;
+  };
+
+  // Leaves the derivatives of the product's logarithm by each mean. To raise the class's own is to
+  // lower all the others.
+  double log_integrand(double u) {
+    constexpr double kCertain = 8;  // Phi is then 1 to rounding.
+    double value = -std::pow((u - mean_[own_]) * rates_[own_], 2) / 2;
+    slopes_.setZero();
+    curvatures_.setZero();
+    for (Index j = 0; j < mean_.size(); ++j) {
+      const double z = (u - mean_[j]) * rates_[j];
+      if (j == own_ || z > kCertain) continue;
+      const LogDistribution below = log_normal_distribution(z);
+      value += below.value;
+      slopes_[j] = -below.slope * rates_[j];
+      curvatures_[j] = below.slope * (below.slope + z) * rates_[j] * rates_[j];
+    }
+    slopes_[own_] = -slopes_.sum();
+    curvatures_[own_] = curvatures_.sum();
+    return value;
+  }
+
+  // The slope is convex and falls, so Newton's method rises to its root.
+  Mode find_mode() {
+    constexpr int kMostSteps = 50;
+    constexpr double kLastStep = 0.01;  // In standard deviations.
+    const double precision = rates_[own_] * rates_[own_];
+    Mode mode{mean_[own_], 0, 0};
+    for (int count = 0; count < kMostSteps; ++count) {
+      mode.value = log_integrand(mode.place);
+      mode.sd = 1 / std::sqrt(precision + curvatures_[own_]);
+      const double step = (slopes_[own_] - (mode.place - mean_[own_]) * precision) * mode.sd;
+      mode.place += step * mode.sd;
+      if (!(step > kLastStep)) break;
+    }
+    return mode;
+  }
+
+  Index own_;
+  const Vector& mean_;
+  Vector rates_;  // 1 / s.
+  Vector slopes_;
+  Vector curvatures_;
+};
 
 // Classes y = 1, 2, ..., with a latent function each: p(y = k) = exp(f_k) / sum of exp(f_j).
 class Softmax final : public Likelihood {
@@ -121,6 +214,16 @@ class Softmax final : public Likelihood {
       sum += weight * (mean(i, class_of(rows, i)) - bound.value);
     }
     return sum;
+  }
+
+  // The power is taken outside the integral.
+  double tilted(const Outcome& outcome, const Vector& mean, const Vector& variance, double power,
+                Vector& slope, Vector& curvature) const override {
+    const double value =
+        LargestNormal(static_cast<Index>(outcome.y) - 1, mean, variance).integrate(slope, curvature);
+    slope *= power;
+    curvature *= power;
+    return power * value;
   }
 
   // p_k = 1 / sum over j of exp(f_j - f_k). Each difference is shrunk by 1 / sqrt(1 + pi v / 8) for

@@ -1,7 +1,10 @@
 #include "simd/primitives.h"
 
+#include "simd/batch.h"
+#include "simd/batch_cholesky.h"
 #include "simd/columns.h"
 #include "simd/elementary.h"
+#include "simd/keys.h"
 #include "simd/tiles.h"
 
 // MinGW can misalign the spills of wide registers (GCC bug 54412), so Windows keeps the baseline.
@@ -32,8 +35,47 @@
     transform<width>(values, count, Exponential{rate, scale});                                     \
   }                                                                                                \
   target void log1p(double* values, Size count) { transform<width>(values, count, LogOnePlus{}); } \
-  constexpr Primitives kPrimitives{                                                                \
-      #set, ProductTerm::kVectors* width, product, distances, columns, dots, exp, log1p};          \
+  target void matern(double* values, double* slopes, Size count, int order, double rate,           \
+                     double scale) {                                                               \
+    matern_profile<width>(values, slopes, count, order, rate, scale);                              \
+  }                                                                                                \
+  target void set_distances(PointSets points, Pack* out) { Batch<width>::distances(points, out); } \
+  target void weigh(PointSets points, const Pack* first, const Pack* second, Pack* out) {          \
+    Batch<width>::weigh_distances(points, first, second, out);                                     \
+  }                                                                                                \
+  target void shift(const Pack* values, Size count, double by, Pack* out) {                        \
+    Batch<width>::shift(values, count, by, out);                                                   \
+  }                                                                                                \
+  target void dot(const Pack* first, const Pack* second, Size count, Pack* out) {                  \
+    Batch<width>::dot(first, second, count, out);                                                  \
+  }                                                                                                \
+  target void gram(const Pack* const* vectors, Size size, Size packs, Size lane, Pack* out) {      \
+    Batch<width>::subtract_gram(vectors, size, packs, lane, out);                                  \
+  }                                                                                                \
+  target void symmetric(const Pack* first, const Pack* second, Size size, bool add, Pack* out) {   \
+    Batch<width>::symmetric_product(first, second, size, add, out);                                \
+  }                                                                                                \
+  target void factor(const Pack* matrix, const Pack* noise, Size size, Pack* lower) {              \
+    BatchCholesky<width>::factor(matrix, noise, size, lower);                                      \
+  }                                                                                                \
+  target void forward(const Pack* lower, Size size, Pack* values) {                                \
+    BatchCholesky<width>::solve_lower(lower, size, values);                                        \
+  }                                                                                                \
+  target void backward(const Pack* lower, Size size, Pack* values) {                               \
+    BatchCholesky<width>::solve_upper(lower, size, values);                                        \
+  }                                                                                                \
+  target Size nearer(PointGroups points, const double* query, Key before, Key worst, Key* out) {   \
+    return nearer_keys<width>(points, query, before, worst, out);                                  \
+  }                                                                                                \
+  target void sort(Key* keys, Size count, Key* out) { sort_keys<width>(keys, count, out); }        \
+  constexpr BatchPrimitives kBatch{set_distances, weigh,   shift,    dot,      gram,               \
+                                   factor,        forward, backward, symmetric};                   \
+  constexpr Primitives kPrimitives{#set,          ProductTerm::kVectors* width,                    \
+                                   product,       distances,                                       \
+                                   columns,       dots,                                            \
+                                   exp,           log1p,                                           \
+                                   matern,        kBatch,                                          \
+                                   {nearer, sort}};                                                \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

@@ -1,0 +1,210 @@
+# The search for the hyperparameters of a process with neighbours. It learns
+# from a growing sample of the conditionals, whose neighbours are as close as
+# those of all the places, so even the first sample sees the finest detail.
+
+# The samples have so many conditionals, or all there are. A ladder of starts is
+# ranked on fewer.
+sample_sizes <- c(750, 4000, 12000)
+ladder_size <- 250
+
+# A climb may leave so many nats for each conditional. That is the share by which
+# it raises the RMSE.
+nats_per_conditional <- 5e-5
+
+# A smoothness that is this many nats behind the best leaves the search.
+smoothness_margin <- 5
+
+# A search has at most so many inducing inputs, but for so many steps at its end.
+most_learning_inducing <- 128
+most_costly_steps <- 6
+
+#' Search for the hyperparameters of a process with neighbours
+#'
+#' @inheritParams search_in_stages
+#' @return List from a climber.
+#' @noRd
+search_neighbours <- function(process, problem, space, control) {
+  problem <- with_places(problem)
+  last <- min(nrow(problem$places$x), max(sample_sizes))
+  sizes <- c(sample_sizes[2 * sample_sizes <= last], last)
+  space_at <- function(size) with_weak_prior(space, process, problem, size < last)
+  # The outcome is centred, so on many rows an intercept has little to add, and
+  # without it each step takes one pass instead of two.
+  intercept <- process["intercept_variance"]
+  if (length(sizes) > 1 && problem$response$family$conjugate) {
+    process$intercept_variance <- 0
+  }
+  sample <- sampled_places(with_values(process, space$start), problem, sizes[1])
+  searches <- first_searches(process, sample, space_at(sizes[1]), control)
+  for (size in sizes[-1]) {
+    growth <- size / sample$sample_size
+    process <- searches[[1]]$process
+    sample <- sampled_places(process, problem, size)
+    process <- with_conditionals(process, sample)
+    sample$state <- observed_places(process, sample)$state
+    process <- with_enough_inducing(process, sample, most_learning_inducing)
+    searches <- leading_searches(lapply(searches, function(search) {
+      process$kernel <- search$process$kernel
+      climb <- settling_climber(process, sample, space_at(size), control)
+      climb(process_values(search$process), growth * search$curvature)
+    }))
+  }
+  best <- polished_search(searches[[1]], sample, space_at(last), control)
+  best <- with_restarts(best, sample, space_at(last), control)
+  best$process[names(intercept)] <- intercept
+  # A sample of neighbourhoods cannot tell what all the places need.
+  whole <- length(sample$rows) == length(problem$rows)
+  best$process$screened <- whole
+  if (whole) best else replace(best, "state", NULL)
+}
+
+#' Take a few more steps, if the end of a search wants more inducing inputs
+#'
+#' @param best List from a climber.
+#' @inheritParams search_in_stages
+#' @return List from a climber.
+#' @noRd
+polished_search <- function(best, problem, space, control) {
+  problem$state <- best$state
+  process <- with_enough_inducing(best$process, problem)
+  if (inducing_size(process) <= inducing_size(best$process)) {
+    return(replace(best, "process", list(process)))
+  }
+  control$max_iterations <- min(control$max_iterations, most_costly_steps)
+  climb <- new_climber(process, problem, space, control)
+  polished <- climb(process_values(process), best$curvature)
+  replace(polished, "converged", best$converged)
+}
+
+#' Make a climber that climbs again where it has changed the neighbours
+#'
+#' @inheritParams search_in_stages
+#' @return A function like that of `new_climber()`.
+#' @noRd
+settling_climber <- function(process, problem, space, control) {
+  function(values, ...) {
+    search <- new_climber(process, problem, space, control)(values, ...)
+    for (round in seq_len(most_refreshes)) {
+      gain <- diff(range(search$trace$log_evidence))
+      moved <- with_conditionals(search$process, problem)
+      if (gain < smoothness_margin || identical(moved, search$process)) break
+      problem$state <- search$state
+      climb <- new_climber(moved, problem, space, control)
+      search <- climb(process_values(moved), search$curvature)
+    }
+    search
+  }
+}
+
+most_refreshes <- 3
+
+#' Give a search a weak prior, where the evidence can be flat without end
+#'
+#' A small sample must not leave a hyperparameter where the next cannot move it.
+#' On the last, only two limits need a guard. An input's width can shrink below
+#' the gaps between its values, such as drill holes or the levels of a factor.
+#' And separable classes raise the variance for ever.
+#'
+#' @inheritParams search_in_stages
+#' @param early Logical. Does a larger sample follow?
+#' @return `space`, perhaps with the `prior_cap` of `hyperparameter_prior()`.
+#' @noRd
+with_weak_prior <- function(space, process, problem, early) {
+  linked <- !problem$response$family$conjugate
+  ard <- any(vapply(leaves(process$kernel), `[[`, NA, "ard"))
+  if (early || ((ard || linked) && !problem$textbook)) {
+    two_sided <- early | (linked & space$role == "variance")
+    space$prior_cap <- ifelse(two_sided, Inf, 0)
+  }
+  space
+}
+
+#' A problem whose evidence is that of a sample of its conditionals
+#'
+#' A regression reads each neighbour's outcome as it stands. Another family must
+#' find each neighbour's site, so its sample is of whole neighbourhoods.
+#'
+#' @param process List. A process with all its values.
+#' @param problem List from `with_places()`.
+#' @param size Integer. How many conditionals.
+#' @return A list like `problem`, with that `sample_size`.
+#' @noRd
+sampled_places <- function(process, problem, size) {
+  places <- problem$places
+  if (!problem$response$family$conjugate && size < nrow(places$x)) {
+    count <- 2 * process$neighbours
+    centres <- unique(places$of_row[search_order(problem)])
+    centres <- centres[seq_len(ceiling(size / count))]
+    near <- nearest_rows(process$kernel, places$x, centres, count)$members
+    problem <- problem_rows(problem, which(places$of_row %in% near))
+    problem$group <- renumber(match(problem$group, problem$group))
+    problem <- with_places(problem)
+  }
+  replace(problem, "sample_size", size)
+}
+
+#' Climb on the first sample, under each smoothness that may be the best
+#'
+#' The evidence has one peak along the smoothness. So they are tried from the
+#' roughest up, each from the end of the last, and while the last may still win.
+#'
+#' @inheritParams search_in_stages
+#' @return List from `leading_searches()`.
+#' @noRd
+first_searches <- function(process, problem, space, control) {
+  choices <- smoothness_choices(process$kernel)
+  process$kernel <- with_smoothness(process$kernel, choices[[1]])
+  started <- with_conditionals(with_values(process, space$start), problem)
+  climb <- settling_climber(started, problem, space, control)
+  few <- replace(problem, "sample_size", ladder_size)
+  process$conditionals <- with_conditionals(started, few)$conditionals
+  searches <- list(fresh_search(process, climb, few, space))
+  beaten <- list()
+  for (choice in choices[-1]) {
+    if (any(vapply(beaten, function(other) all(choice >= other), NA))) next
+    process <- searches[[1]]$process
+    process$kernel <- with_smoothness(process$kernel, choice)
+    problem$state <- searches[[1]]$state
+    climb <- settling_climber(process, problem, space, control)
+    search <- better_search(list(log_evidence = -Inf), process_values(process), climb)
+    if (search$log_evidence < searches[[1]]$log_evidence) {
+      beaten <- c(beaten, list(choice))
+    }
+    searches <- leading_searches(c(searches, list(search)))
+  }
+  searches
+}
+
+#' The searches that may yet win, the best first
+#'
+#' @param searches List of lists from a climber.
+#' @return Some of them.
+#' @noRd
+leading_searches <- function(searches) {
+  evidence <- vapply(searches, `[[`, 0, "log_evidence")
+  ranked <- order(-evidence)
+  searches[ranked[evidence[ranked] >= max(evidence) - smoothness_margin]]
+}
+
+#' How close rows lie to their nearest neighbours, in lengthscales
+#'
+#' @param process List. A process with its `conditionals`.
+#' @return A number. The median along the axes that have the least, or 1.
+#' @noRd
+neighbour_spacing <- function(process) {
+  own <- process$conditionals
+  pairs <- utils::tail(own$earlier, 2)
+  pairs <- pairs[, pairs[1, ] > 0, drop = FALSE]
+  if (length(pairs) < 2) {
+    return(1)
+  }
+  features <- features_of(process$kernel, take_rows(own$x, c(pairs)))
+  factors <- unlist(term_axes(process$kernel, features), recursive = FALSE)
+  spacings <- lapply(factors, function(axes) {
+    nearest <- 2 * seq_len(ncol(pairs)) - 1
+    steps <- take_rows(axes$points, nearest + 1) - take_rows(axes$points, nearest)
+    distances <- sqrt(steps^2 %*% axes$scales^2)
+    if (axes$falls) stats::median(distances[distances > 0])
+  })
+  min(1, unlist(spacings), na.rm = TRUE)
+}

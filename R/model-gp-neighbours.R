@@ -1,0 +1,195 @@
+# The nearest-neighbour process of Vecchia (1988). Distinct inputs, or *places*,
+# are put in a random order, and each is conditioned on its nearest earlier
+# ones. The intercept, a basis and any inducing inputs are features of a linear
+# model, and the neighbours model the rest. src/neighbours/ has the algebra.
+
+# The neighbours that a process takes by itself, and the most that it can take.
+default_neighbours <- 30
+most_neighbours <- 500
+
+#' Does a process condition on neighbours?
+#'
+#' @param process List. A process, or a fit.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_neighbours <- function(process) !is.null(process[["neighbours"]])
+
+#' Give a problem its places
+#'
+#' @param problem List from `new_problem()`.
+#' @return `problem` with its `places`: a list of their inputs `x`, in a random
+#'   order, and the place `of_row` of each row. In regression it also has the
+#'   list from `pooled_rows()` as `pooled`, and each place's `values` and
+#'   `precision`.
+#' @noRd
+with_places <- function(problem) {
+  first <- which(!duplicated(problem$group))
+  shuffled <- private_sample(length(first))
+  places <- list(
+    x = take_rows(problem$x, first[shuffled]),
+    of_row = order(shuffled)[problem$group]
+  )
+  if (problem$response$family$conjugate) {
+    pooled <- pooled_rows(problem)
+    places$values <- cbind(pooled$response$y[shuffled])
+    places$precision <- cbind(pooled$response$precision[shuffled])
+    places$pooled <- pooled[c("scatter", "freedom", "log_precision")]
+  }
+  replace(problem, "places", list(places))
+}
+
+#' The outcomes at some places, and the variances of their noise
+#'
+#' @param process List. A process with all its values.
+#' @param places List from `with_places()`, or a fit's `posterior`.
+#' @param members Integer vector of places.
+#' @return A list of double matrices, `values` and `noise`, with a column for
+#'   each latent function.
+#' @noRd
+observed_at <- function(process, places, members) {
+  at <- function(values) values[members, , drop = FALSE]
+  list(values = at(places$values), noise = if (is.null(places$precision)) {
+    at(places$noise)
+  } else {
+    noise_level(process)^2 / at(places$precision)
+  })
+}
+
+#' The features of a process's basis, or of its intercept
+#'
+#' @param process List. A process. Neighbours model the `local_share` of its
+#'   intercept's variance, if it has one.
+#' @param x Double matrix of encoded inputs.
+#' @return Double matrix, whose weights are standard normal.
+#' @noRd
+fixed_features <- function(process, x) {
+  variance <- process$intercept_variance - local_variance(process)
+  if (variance == 0) explicit_features(process, x) else matrix(sqrt(variance), nrow(x), 1)
+}
+
+#' @rdname fixed_features
+#' @noRd
+local_variance <- function(process) {
+  (process$local_share %||% 0) * process$intercept_variance
+}
+
+# The core pads the inducing inputs' features, which come first, to whole packs.
+padded_size <- function(count) 8 * ceiling(count / 8)
+
+#' Bind a process with neighbours to some places, as C++ reads it
+#'
+#' @inheritParams fixed_features
+#' @return A list like that of `bind_prior()`, with a `basis`.
+#' @noRd
+bind_neighbours <- function(process, x) {
+  inducing <- process[["inducing"]]
+  pairs <- list(list(x, x), list(x, inducing), list(inducing, inducing))
+  if (is.null(inducing)) pairs <- pairs[1]
+  local <- list(
+    kernel = process$kernel, intercept_variance = local_variance(process)
+  )
+  structure(
+    do.call(bind_prior, c(list(local), pairs)),
+    basis = fixed_features(process, x)
+  )
+}
+
+#' Find the neighbours of a problem's places, or of a sample of them
+#'
+#' They are found again only if the metric has moved, or the sample has grown.
+#'
+#' @inheritParams observed_at
+#' @param problem List from `with_places()`, with a `sample_size`.
+#' @return `process` with its `conditionals`. That is a list: the sets of the
+#'   `earlier` neighbours; the `members` that their numbers stand for, with
+#'   their inputs `x`; and the `metric` and the sample size that they are for.
+#'   Where there are sites to find, it has every place, the sets among all the
+#'   `others`, and the member that is each row's `place`.
+#' @noRd
+with_conditionals <- function(process, problem) {
+  metric <- c(metric_of(process$kernel), problem$sample_size)
+  if (identical(process$conditionals$metric, metric)) {
+    return(process)
+  }
+  x <- problem$places$x
+  conjugate <- problem$response$family$conjugate
+  rows <- even_sample(nrow(x), if (conjugate) problem$sample_size else Inf)
+  found <- nearest_rows(process$kernel, x, rows, process$neighbours, TRUE)
+  own <- list(
+    earlier = found$sets, members = found$members, metric = metric,
+    x = take_rows(x, found$members)
+  )
+  if (!conjugate) {
+    own$others <- other_neighbours(process$kernel, own$x, process$neighbours)
+    own$place <- order(own$members)[problem$places$of_row]
+  }
+  replace(process, "conditionals", list(own))
+}
+
+# The sets of each row's nearest others, in the numbers of the rows themselves.
+other_neighbours <- function(kernel, x, count) {
+  found <- nearest_rows(kernel, x, seq_len(nrow(x)), count)
+  array(found$members[found$sets], dim(found$sets))
+}
+
+# The places are in a random order, so evenly spaced ones are a random sample.
+even_sample <- function(count, size) {
+  as.integer(ceiling(seq_len(min(size, count)) * (count / min(size, count))))
+}
+
+#' Condition a process with neighbours on a problem, or on its sample
+#'
+#' @inheritParams infer_process
+#' @return A list like that of `infer_process()`. In place of blocks, it has the
+#'   `weights` of the features, and each member's `values` and `noise`.
+#' @noRd
+infer_neighbours <- function(process, problem, wanted, start) {
+  own <- process$conditionals
+  prior <- bind_neighbours(process, own$x)
+  response <- problem$response
+  if (response$family$conjugate) {
+    return(neighbour_regression(process, problem, prior, wanted))
+  }
+  response$family$parameters <- process$parameters
+  call_core(
+    cpp_neighbour_sites, prior, own, response, process$inference,
+    start %||% problem$state %||% matrix(0, 0, 0),
+    site_tolerances[[1 + (wanted == "posterior")]] * sqrt(length(response$y)), wanted
+  )
+}
+
+# Sites have settled once a sweep would move the marginals by this many standard
+# deviations, as a root mean square.
+site_tolerances <- c(search = 3e-3, posterior = 3e-4)
+
+#' @rdname infer_neighbours
+#' @param prior List from `bind_neighbours()`.
+#' @noRd
+neighbour_regression <- function(process, problem, prior, wanted) {
+  own <- process$conditionals
+  places <- problem$places
+  observed <- observed_at(process, places, own$members)
+  result <- call_core(
+    cpp_vecchia, prior, own$earlier, observed, wanted == "gradient"
+  )
+  result <- c(result, observed, converged = TRUE)
+  variance <- noise_variance(process, problem)
+  pooled <- lapply(places$pooled, `*`, ncol(own$earlier) / nrow(places$x))
+  if (wanted == "gradient") {
+    noise <- length(result$gradient)
+    result$family_gradient <- result$gradient[noise]
+    result$gradient <- result$gradient[-noise]
+    # A unit of curvature keeps a step short where the sample says nothing.
+    added <- 1 + 2 * max(pooled$freedom, 0) * (seq_len(noise) == noise)
+    diag(result$information) <- diag(result$information) + added
+    if (is_sparse(process)) result$information <- NULL
+  }
+  result <- with_scatter(replace(result, "log_likelihood", 0), pooled, variance)
+  result$scatter_likelihood <- result$log_likelihood
+  replace(result, "log_likelihood", NULL)
+}
+
+# The scatter at a place has no density under a noise of exactly 0.
+noise_variance <- function(process, problem) {
+  max(noise_level(process), problem$response$family$least)^2
+}

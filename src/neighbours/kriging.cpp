@@ -1,0 +1,151 @@
+#include "neighbours/kriging.h"
+
+#include <cmath>
+
+#include "linalg/products.h"
+
+namespace bayeskern::neighbours {
+namespace {
+
+// The vector g of each lane, in a column.
+Matrix remaining_features(const Conditionals& batch, Index size) {
+  Matrix remaining = Matrix::Zero(size, kLanes);
+  for (Index lane = 0; lane < kLanes; ++lane) {
+    batch.add_features(lane, batch.weights(), 1 / batch.weights().back()[lane],
+                       remaining.col(lane));
+  }
+  return remaining;
+}
+
+// The parts of the prediction at each set.
+struct Kriged {
+  Matrix means;
+  Matrix residual_variances;  // d.
+  Matrix weight_variances;    // g'S g.
+};
+
+// At new inputs, or if `targets` is null at the sets' own rows.
+Kriged krige_sets(Context& context, const Conditioned& process, const Sets& sets,
+                  const Targets* targets, bool with_variance) {
+  const Observed& observed = process.observed;
+  const Index size = process.prior.features.size();
+  check_sizes(process.prior, sets, observed);
+  require(length(process.weights) == observed.values.cols(), "A latent function has no weights.");
+  for (const WeightsView& weights : process.weights) {
+    require(weights.mean.size() == size && weights.root.rows() == size,
+            "The weights do not match the features.");
+  }
+  const Matrix zero = Matrix::Zero(sets.cols(), observed.values.cols());
+  Kriged result{zero, zero, zero};
+  context.parallel_for(sets.cols(), kSetsPerTask, [&](Index start, Index count) {
+    Conditionals batch(context, process.prior, sets, false);
+    Packs values(batch.size());
+    Vector covariances(batch.size());
+    for_each_batch(context, start, count, [&](Index first, Index lanes) {
+      batch.load(first, lanes);
+      for (Index lane = 0; lane < lanes && targets != nullptr; ++lane) {
+        const Index target = first + lane;
+        targets->cross.kernel().block(context, {&target, 1}, batch.rows(lane),
+                                      Eigen::Map<Matrix>(covariances.data(), 1, batch.size()));
+        covariances.array() += targets->cross.offset();
+        covariances[batch.size() - 1] = targets->variances[target];
+        batch.replace_last(lane, covariances, targets->features.of(target));
+      }
+      batch.remove_features();
+      for (Index c = 0; c < zero.cols(); ++c) {
+        const WeightsView& weights = process.weights[c];
+        batch.factor(observed.noise.col(c), false);
+        batch.gather(observed.values.col(c), values);
+        Pack sums;
+        context.simd().batch.dot(batch.weights().data(), values.data(), batch.size() - 1, &sums);
+        const Matrix remaining = remaining_features(batch, size);
+        const Matrix spread = with_variance
+                                  ? multiply(context, transposed(weights.root), plain(remaining))
+                                  : Matrix(0, kLanes);
+        for (Index lane = 0; lane < lanes; ++lane) {
+          result.means(first + lane, c) =
+              remaining.col(lane).dot(weights.mean) - sums[lane] / batch.weights().back()[lane];
+          result.residual_variances(first + lane, c) = batch.variance(lane);
+          result.weight_variances(first + lane, c) = spread.col(lane).squaredNorm();
+        }
+      }
+    });
+  });
+  require_finite(result.means.sum() + result.residual_variances.sum());
+  return result;
+}
+
+}  // namespace
+
+Marginals krige(Context& context, const Conditioned& process, const Sets& sets,
+                const Targets& targets, bool with_variance) {
+  const Features& features = process.prior.features;
+  require(targets.cross.rows() == sets.cols() && targets.cross.columns() == features.rows() &&
+              targets.features.rows() == sets.cols() && targets.variances.size() == sets.cols() &&
+              targets.features.size() == features.size(),
+          "The new inputs do not match their sets.");
+  const Kriged kriged = krige_sets(context, process, sets, &targets, with_variance);
+  return {kriged.means, kriged.residual_variances + kriged.weight_variances};
+}
+
+// The weights have seen the row, with the leverage h = g'S g / (d + noise). Without it, its error
+// and their variance are both divided by 1 - h.
+Marginals leave_out(Context& context, const Conditioned& process, const Sets& sets) {
+  // The weights saw the row beside other neighbours, so near 1 a leverage is not exact.
+  constexpr double kLeastKept = 0.01;
+  Kriged kriged = krige_sets(context, process, sets, nullptr, true);
+  for (Index c = 0; c < kriged.means.cols(); ++c) {
+    for (Index i = 0; i < sets.cols(); ++i) {
+      const Index row = sets(sets.rows() - 1, i) - 1;
+      const double leverage = kriged.weight_variances(i, c) /
+                              (kriged.residual_variances(i, c) + process.observed.noise(row, c));
+      const double kept = std::max(1 - leverage, kLeastKept);
+      kriged.means(i, c) += (kriged.means(i, c) - process.observed.values(row, c)) *
+                            std::min(leverage, 1 - kLeastKept) / kept;
+      kriged.weight_variances(i, c) /= kept;
+    }
+  }
+  return {kriged.means, kriged.residual_variances + kriged.weight_variances};
+}
+
+Matrix draw_errors(Context& context, const Prior& prior, const Sets& sets,
+                   const ConstVectorRef& noise, const IndexList& sequence,
+                   const ConstMatrixRef& normals, const ConstMatrixRef& weight_errors) {
+  check_sizes(prior, sets, {noise, noise});
+  require(normals.cols() == sets.cols() && normals.rows() == weight_errors.rows() &&
+              weight_errors.cols() == prior.features.size(),
+          "The normals do not match the sets and the features.");
+  const Index last = sets.rows() - 1;
+  Matrix errors = normals;
+  Matrix kriging_weights(last, sets.cols());
+  context.parallel_for(sets.cols(), kSetsPerTask, [&](Index start, Index count) {
+    Conditionals batch(context, prior, sets, false);
+    for_each_batch(context, start, count, [&](Index first, Index lanes) {
+      batch.load(first, lanes);
+      batch.remove_features();
+      batch.factor(noise, false);
+      const Packs& u = batch.weights();
+      for (Index lane = 0; lane < lanes; ++lane) {
+        errors.col(first + lane) /= u[last][lane];
+        for (Index i = 0; i < last; ++i)
+          kriging_weights(i, first + lane) = -u[i][lane] / u[last][lane];
+      }
+      const Matrix remaining = remaining_features(batch, prior.features.size());
+      add_product(context, {plain(weight_errors), plain(remaining.leftCols(lanes))},
+                  errors.middleCols(first, lanes));
+    });
+  });
+  IndexList drawn(noise.size() + 1, -1);  // The set of each new row, once it has been drawn.
+  for (const Index set : sequence) {
+    context.check_interrupt();
+    for (Index i = 0; i < last; ++i) {
+      const Index other = drawn[sets(i, set)];
+      if (other >= 0) errors.col(set) += kriging_weights(i, set) * errors.col(other);
+    }
+    drawn[sets(last, set)] = set;
+  }
+  require_finite(errors.sum());
+  return errors;
+}
+
+}  // namespace bayeskern::neighbours
