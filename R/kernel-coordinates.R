@@ -150,15 +150,18 @@ metric_of <- function(kernel) {
 #' @param queries Integer vector of rows of `x`, or a matrix of new inputs.
 #' @param count Integer. How many neighbours each query gets.
 #' @param earlier Logical. Must a row's neighbours come before it?
+#' @param renumber Logical. Should the sets count only the rows that they name?
 #' @return A list: the `sets`, an integer matrix as src/neighbours/sets.h
 #'   describes; the `members`, which are the rows of `x` that its numbers stand
 #'   for; and which of the `queries` each set belongs to.
 #' @noRd
-nearest_rows <- function(kernel, x, queries, count, earlier = FALSE) {
+nearest_rows <- function(kernel, x, queries, count, earlier = FALSE,
+                         renumber = TRUE) {
   new <- is.matrix(queries)
   asked <- list(
     count = min(count, nrow(x) - !new), own = if (new) integer() else queries,
-    limit = if (earlier) queries else rep(nrow(x) + 1L, NROW(queries))
+    limit = if (earlier) queries else rep(nrow(x) + 1L, NROW(queries)),
+    renumber = renumber
   )
   metrics <- kernel_coordinates(kernel, x)
   if (length(metrics) == 0) {

@@ -15,7 +15,7 @@ with_neighbour_posterior <- function(fit, process, problem, start) {
   process <- with_conditionals(process, problem)
   places <- observed_places(process, problem)
   if (!isTRUE(process$screened)) {
-    process <- with_enough_inducing(process, problem, Inf, places)
+    process <- with_enough_inducing(process, problem, places)
   }
   if (!is_sparse(process) && process$intercept_variance > 0) {
     process <- with_local_share(process, places)

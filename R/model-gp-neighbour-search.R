@@ -41,8 +41,12 @@ search_neighbours <- function(process, problem, space, control) {
     process <- searches[[1]]$process
     sample <- sampled_places(process, problem, size)
     process <- with_conditionals(process, sample)
-    sample$state <- observed_places(process, sample)$state
-    process <- with_enough_inducing(process, sample, most_learning_inducing)
+    places <- observed_places(process, sample)
+    sample$state <- places$state
+    process <- with_enough_inducing(
+      process, sample, places, most_learning_inducing,
+      learning = TRUE
+    )
     searches <- leading_searches(lapply(searches, function(search) {
       process$kernel <- search$process$kernel
       climb <- settling_climber(process, sample, space_at(size), control)
@@ -54,7 +58,8 @@ search_neighbours <- function(process, problem, space, control) {
   best$process[names(intercept)] <- intercept
   # A sample of neighbourhoods cannot tell what all the places need.
   whole <- length(sample$rows) == length(problem$rows)
-  best$process$screened <- whole
+  best$process$screened <- whole &&
+    (is_sparse(best$process) || !problem$response$family$conjugate)
   if (whole) best else replace(best, "state", NULL)
 }
 
@@ -66,7 +71,10 @@ search_neighbours <- function(process, problem, space, control) {
 #' @noRd
 polished_search <- function(best, problem, space, control) {
   problem$state <- best$state
-  process <- with_enough_inducing(best$process, problem)
+  process <- with_enough_inducing(
+    best$process, problem, observed_places(best$process, problem),
+    learning = TRUE
+  )
   if (inducing_size(process) <= inducing_size(best$process)) {
     return(replace(best, "process", list(process)))
   }

@@ -120,16 +120,13 @@ with_conditionals <- function(process, problem) {
     x = take_rows(x, found$members)
   )
   if (!conjugate) {
-    own$others <- other_neighbours(process$kernel, own$x, process$neighbours)
+    own$others <- nearest_rows(
+      process$kernel, own$x, rows, process$neighbours,
+      renumber = FALSE
+    )$sets
     own$place <- order(own$members)[problem$places$of_row]
   }
   replace(process, "conditionals", list(own))
-}
-
-# The sets of each row's nearest others, in the numbers of the rows themselves.
-other_neighbours <- function(kernel, x, count) {
-  found <- nearest_rows(kernel, x, seq_len(nrow(x)), count)
-  array(found$members[found$sets], dim(found$sets))
 }
 
 # The places are in a random order, so evenly spaced ones are a random sample.

@@ -173,7 +173,8 @@ with_inducing <- function(process, problem) {
     return(process)
   }
   pool <- which(!duplicated(problem$group))
-  pool <- pool[private_sample(length(pool), max(5000, 4 * count))]
+  least <- if (has_neighbours(process)) 1000 else 5000
+  pool <- pool[private_sample(length(pool), max(least, 4 * count))]
   x <- take_rows(problem$x, pool)
   chosen <- call_core(
     cpp_gp_choose_inducing, bind_prior(process, list(x, x)),

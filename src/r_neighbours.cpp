@@ -97,21 +97,23 @@ Rcpp::List find_sets(Index rows, const r::Bound& asked, const Search& search) {
   Rcpp::IntegerMatrix sets = Rcpp::no_init(size, static_cast<int>(queries.before.size()));
   const Eigen::Map<neighbours::SetMatrix> view(sets.begin(), size, length(queries.before));
   const IndexList order = search(queries, view);
+  const IndexList members = asked.flag("renumber") ? neighbours::renumber(rows, view) : IndexList();
   return Rcpp::List::create(Named("sets") = sets, Named("queries") = r::wrap_indices(order),
-                            Named("members") = r::wrap_indices(neighbours::renumber(rows, view)));
+                            Named("members") = r::wrap_indices(members));
 }
 
 }  // namespace
 
 // In the next two, `asked` has the `count` of neighbours, and for each query the `limit` that they
-// are below, and perhaps its `own` row.
+// are below, and perhaps its `own` row. It also says whether to `renumber` the rows.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_nearest(const Rcpp::List& metrics, SEXP asked, const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
   std::vector<neighbours::Metric> views;
   for (SEXP element : metrics) {
     const r::Bound metric(element);
-    views.push_back({metric.matrix("rows"), metric.matrix("queries"), metric.vector("caps"), metric.count("count", 1)});
+    views.push_back({metric.matrix("rows"), metric.matrix("queries"), metric.vector("caps"),
+                     metric.count("count", 1)});
   }
   require(!views.empty(), "A search needs a metric.");
   return find_sets(views[0].rows.rows(), r::Bound(asked), [&](const auto& queries, auto sets) {

@@ -156,7 +156,8 @@ class SiteSearch {
 Inference approximate(Context& context, Approximation method, SitePosterior& posterior,
                       const Response& response, const ConstMatrixRef& start, Wanted wanted,
                       std::optional<double> tolerance) {
-  const double limit = tolerance.value_or(wanted == Wanted::kPosterior ? kPosteriorTolerance : kEvidenceTolerance);
+  const double limit =
+      tolerance.value_or(wanted == Wanted::kPosterior ? kPosteriorTolerance : kEvidenceTolerance);
   const Sweep last = SiteSearch(context, method, posterior, response).run(start, limit);
 
   Inference result;

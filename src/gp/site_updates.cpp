@@ -14,8 +14,9 @@ constexpr double kLeastRatio = 1e-12;
 // The sites that match the tilted moments (Minka, 2001), for some rows. Returns their share of the
 // log evidence plus KL(q || prior). A weight above 1 counts as that many rows with equal sites, of
 // which the cavity lacks one. A smaller weight is a power.
-double propagate(const Likelihood& likelihood, const Observations& rows, const ConstMatrixRef& means,
-                 const ConstMatrixRef& variances, MatrixRef precisions, MatrixRef shifts) {
+double propagate(const Likelihood& likelihood, const Observations& rows,
+                 const ConstMatrixRef& means, const ConstMatrixRef& variances, MatrixRef precisions,
+                 MatrixRef shifts) {
   const Index functions = means.cols();
   Vector cavity_mean(functions);
   Vector cavity_variance(functions);

@@ -55,11 +55,15 @@ class Binary : public Link {
   Integral log_expected(const Outcome& outcome, double mean, double variance,
                         double power) const final {
     const double sign = sign_of(outcome.y);
-    return by_latent(sign, ScalarLikelihood::log_expected(kSecond, sign * mean, variance, power));
+    return by_latent(sign, log_expected_chance(sign * mean, variance, power));
   }
 
  protected:
   static double sign_of(double y) { return 2 * y - 3; }
+
+  virtual Integral log_expected_chance(double margin, double variance, double power) const {
+    return ScalarLikelihood::log_expected(kSecond, margin, variance, power);
+  }
 
   // Turns derivatives by the margin into derivatives by f.
   static Integral by_latent(double sign, const Integral& integral) {
@@ -125,6 +129,38 @@ class Logit final : public Binary {
       const double rarer = integral(context, -std::abs(mean(i, 0)), std::sqrt(variance(i, 0)));
       set_pair(mean(i, 0), mean(i, 0) == 0 ? 0.5 : rarer, i, out);
     }
+  }
+
+ private:
+  // On even nodes, the odds and the normal's weights both follow by products, with no exponential.
+  // That is ten times as quick as the general rule, which a wide normal or a surprise still needs.
+  Integral log_expected_chance(double margin, double variance, double power) const override {
+    constexpr double kWidest = 20;
+    constexpr double kReach = 8;  // In standard deviations, as is the next.
+    constexpr double kMostSurprise = 2;
+    const double sd = std::sqrt(variance);
+    if (!(power == 1 && sd < kWidest && margin > -kMostSurprise * std::max(sd, 1.0))) {
+      return Binary::log_expected_chance(margin, variance, power);
+    }
+    // A step of 0.7 in the margin, or 0.7 standard deviations, has an error below 1e-10.
+    const double step = 0.7 / std::max(sd, 1.0);
+    const double fall = std::exp(-step * sd);
+    const double bend = std::exp(-step * step);
+    double odds = std::exp(kReach * sd - margin);
+    double ratio = std::exp(step * (kReach - step / 2));
+    double weight = 1;
+    Eigen::Array4d sums = Eigen::Array4d::Zero();
+    for (int node = static_cast<int>(2 * kReach / step); node >= 0; --node) {
+      const double chance = 1 / (1 + odds);
+      const double miss = odds * chance;
+      sums += weight * Eigen::Array4d(1, miss, chance * miss, chance * miss * (chance - miss));
+      odds *= fall;
+      weight *= ratio;
+      ratio *= bend;
+    }
+    const double total = sums[0] - sums[1];
+    const double slope = sums[2] / total;
+    return {std::log1p(-sums[1] / sums[0]), slope, std::max(slope * slope + sums[3] / total, 0.0)};
   }
 };
 

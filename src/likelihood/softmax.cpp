@@ -219,8 +219,8 @@ class Softmax final : public Likelihood {
   // The power is taken outside the integral.
   double tilted(const Outcome& outcome, const Vector& mean, const Vector& variance, double power,
                 Vector& slope, Vector& curvature) const override {
-    const double value =
-        LargestNormal(static_cast<Index>(outcome.y) - 1, mean, variance).integrate(slope, curvature);
+    const double value = LargestNormal(static_cast<Index>(outcome.y) - 1, mean, variance)
+                             .integrate(slope, curvature);
     slope *= power;
     curvature *= power;
     return power * value;

@@ -54,11 +54,11 @@ void NeighbourPosterior::condition(Context& context, const gp::Sites& sites) {
   remove_average(marginals_.means);
 }
 
-void NeighbourPosterior::report(Context& context, gp::Wanted wanted,
-                                gp::Inference& result) const {
+void NeighbourPosterior::report(Context& context, gp::Wanted wanted, gp::Inference& result) const {
   result.effective_parameters = effective_parameters_;
   if (has_features() && wanted != gp::Wanted::kGradient) return;
-  const Evidence evidence = vecchia(context, prior_, earlier_, observed(), wanted == gp::Wanted::kGradient);
+  const Evidence evidence =
+      vecchia(context, prior_, earlier_, observed(), wanted == gp::Wanted::kGradient);
   if (!has_features()) result.log_evidence += evidence.log_evidence;
   result.gradient = evidence.gradient.head(std::max<Index>(evidence.gradient.size() - 1, 0));
 }

@@ -85,7 +85,8 @@ IndexList search_metrics(Context& context, const std::vector<Metric>& metrics,
         query = metrics[k].queries.row(order[place]);
         gaps.resize(query.size());
         nearest[k].clear();
-        trees[k].search(context, query.data(), queries.before[order[place]], gaps.data(), nearest[k]);
+        trees[k].search(context, query.data(), queries.before[order[place]], gaps.data(),
+                        nearest[k]);
         nearest[k].report(context, candidates[k]);
       }
       write_set(candidates, queries, order[place], sets.col(place));

@@ -13,7 +13,8 @@ struct Queries {
   IndexList own;     // The row that it is, which is no neighbour. Empty if the queries are new.
 };
 
-// The coordinates of the rows and of the queries in one metric, as KdTree takes them. A metric may have only the first of the rows.
+// The coordinates of the rows and of the queries in one metric, as KdTree takes them. A metric may
+// have only the first of the rows.
 struct Metric {
   ConstMatrixMap rows;
   ConstMatrixMap queries;

@@ -23,7 +23,8 @@ BAYESKERN_INLINE void polynomial(const std::array<double, Terms>& coefficients, 
   BAYESKERN_UNROLL
   for (std::size_t power = Terms - 1; power > 0; --power) {
     BAYESKERN_UNROLL
-    for (Size v = 0; v < kInFlight<Width>; ++v) sums[v] = sums[v] * points[v] + coefficients[power - 1];
+    for (Size v = 0; v < kInFlight<Width>; ++v)
+      sums[v] = sums[v] * points[v] + coefficients[power - 1];
   }
 }
 
@@ -80,7 +81,8 @@ struct Exponential {
     Real sums[kInFlight<Width>];
     polynomial<Width>(kSeries, remainders, sums);
     BAYESKERN_UNROLL
-    for (Size v = 0; v < kInFlight<Width>; ++v) store(values + v * Width, sums[v] * powers[v] * scale);
+    for (Size v = 0; v < kInFlight<Width>; ++v)
+      store(values + v * Width, sums[v] * powers[v] * scale);
   }
 };
 
@@ -101,7 +103,8 @@ struct LogOnePlus {
     Real sums[kInFlight<Width>];
     polynomial<Width>(kSeries, squares, sums);
     BAYESKERN_UNROLL
-    for (Size v = 0; v < kInFlight<Width>; ++v) store(values + v * Width, 2.0 * ratios[v] * sums[v]);
+    for (Size v = 0; v < kInFlight<Width>; ++v)
+      store(values + v * Width, 2.0 * ratios[v] * sums[v]);
   }
 };
 

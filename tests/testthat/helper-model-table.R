@@ -64,7 +64,9 @@ model_table$gaussian_process <- list(
     ep = list(inference = "ep", link = "probit", only = "binary"),
     variational = list(inference = "variational", only = all_tasks[-1]),
     inducing = list(inducing = 6), auto = list(kernel = kern_auto()),
-    varying = list(family = family_varying_noise(), only = "regression")
+    varying = list(family = family_varying_noise(), only = "regression"),
+    neighbours = list(kernel = kern_matern(nu = NULL), neighbours = 5),
+    both = list(neighbours = 4, inducing = 3)
   )
 )
 

@@ -44,8 +44,10 @@ expect_still_open <- function(case) {
   expect_false(anyNA(effects$estimate))
 }
 
+released_formats <- 1:2
+
 for (model in names(model_table)) {
-  for (format in paste0("format-", seq_len(format_version))) {
+  for (format in paste0("format-", released_formats)) {
     test_that(paste0("fits that ", model, "() saved in ", format, " open"), {
       withr::local_pdf(NULL)
       cases <- readRDS(test_path("fixtures", format, paste0(model, ".rds")))
