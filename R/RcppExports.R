@@ -137,8 +137,8 @@ cpp_nearest <- function(metrics, asked, runtime) {
     .Call(`_bayeskern_cpp_nearest`, metrics, asked, runtime)
 }
 
-cpp_most_correlated <- function(cross, variances, asked, runtime) {
-    .Call(`_bayeskern_cpp_most_correlated`, cross, variances, asked, runtime)
+cpp_most_correlated <- function(kernels, asked, runtime) {
+    .Call(`_bayeskern_cpp_most_correlated`, kernels, asked, runtime)
 }
 
 cpp_vecchia <- function(prior, sets, sites, with_gradient, runtime) {

@@ -166,10 +166,8 @@ nearest_rows <- function(kernel, x, queries, count, earlier = FALSE,
   metrics <- kernel_coordinates(kernel, x)
   if (length(metrics) == 0) {
     at <- if (new) queries else take_rows(x, queries)
-    return(call_core(
-      cpp_most_correlated, kernel_sources(kernel, at, x),
-      kernel_diagonal(kernel, x), asked
-    ))
+    kernels <- lapply(list(x, at), bind_kernel, kernel = kernel, right = x)
+    return(call_core(cpp_most_correlated, as_sources(kernels), asked))
   }
   at <- if (new) kernel_coordinates(kernel, queries) else metrics
   metrics <- Map(function(metric, own) {

@@ -11,8 +11,9 @@ ladder_size <- 250
 # it raises the RMSE.
 nats_per_conditional <- 5e-5
 
-# A smoothness that is this many nats behind the best leaves the search.
-smoothness_margin <- 5
+# A difference of so many nats is no chance. A smoothness that is so far behind
+# leaves the search, and a climb that gains as much wants new neighbours.
+decisive_gain <- 5
 
 # A search has at most so many inducing inputs, but for so many steps at its end.
 most_learning_inducing <- 128
@@ -58,8 +59,7 @@ search_neighbours <- function(process, problem, space, control) {
   best$process[names(intercept)] <- intercept
   # A sample of neighbourhoods cannot tell what all the places need.
   whole <- length(sample$rows) == length(problem$rows)
-  best$process$screened <- whole &&
-    (is_sparse(best$process) || !problem$response$family$conjugate)
+  best$process$screened <- whole && isTRUE(best$process$screened)
   if (whole) best else replace(best, "state", NULL)
 }
 
@@ -84,7 +84,10 @@ polished_search <- function(best, problem, space, control) {
   replace(polished, "converged", best$converged)
 }
 
-#' Make a climber that climbs again where it has changed the neighbours
+# A climb is repeated with new neighbours at most this often.
+most_refreshes <- 3
+
+#' Make a climber that climbs again, where it gained much and moved the metric
 #'
 #' @inheritParams search_in_stages
 #' @return A function like that of `new_climber()`.
@@ -94,17 +97,16 @@ settling_climber <- function(process, problem, space, control) {
     search <- new_climber(process, problem, space, control)(values, ...)
     for (round in seq_len(most_refreshes)) {
       gain <- diff(range(search$trace$log_evidence))
+      if (gain < decisive_gain) break
       moved <- with_conditionals(search$process, problem)
-      if (gain < smoothness_margin || identical(moved, search$process)) break
+      if (identical(moved, search$process)) break
       problem$state <- search$state
       climb <- new_climber(moved, problem, space, control)
       search <- climb(process_values(moved), search$curvature)
     }
-    search
+    replace(search, "start", list(values))
   }
 }
-
-most_refreshes <- 3
 
 #' Give a search a weak prior, where the evidence can be flat without end
 #'
@@ -154,31 +156,32 @@ sampled_places <- function(process, problem, size) {
 #' Climb on the first sample, under each smoothness that may be the best
 #'
 #' The evidence has one peak along the smoothness. So they are tried from the
-#' roughest up, each from the end of the last, and while the last may still win.
+#' roughest up, while it rises.
 #'
 #' @inheritParams search_in_stages
 #' @return List from `leading_searches()`.
 #' @noRd
 first_searches <- function(process, problem, space, control) {
-  choices <- smoothness_choices(process$kernel)
-  process$kernel <- with_smoothness(process$kernel, choices[[1]])
   started <- with_conditionals(with_values(process, space$start), problem)
-  climb <- settling_climber(started, problem, space, control)
   few <- replace(problem, "sample_size", ladder_size)
   process$conditionals <- with_conditionals(started, few)$conditionals
-  searches <- list(fresh_search(process, climb, few, space))
-  beaten <- list()
-  for (choice in choices[-1]) {
+  searches <- beaten <- list()
+  ladder <- space
+  for (choice in smoothness_choices(process$kernel)) {
     if (any(vapply(beaten, function(other) all(choice >= other), NA))) next
-    process <- searches[[1]]$process
     process$kernel <- with_smoothness(process$kernel, choice)
-    problem$state <- searches[[1]]$state
-    climb <- settling_climber(process, problem, space, control)
-    search <- better_search(list(log_evidence = -Inf), process_values(process), climb)
+    started$kernel <- with_smoothness(started$kernel, choice)
+    climb <- settling_climber(started, problem, space, control)
+    search <- fresh_search(process, climb, few, ladder)
+    # The noise hardly depends on the smoothness, so later ladders hold it.
+    noise <- space$role == "noise_sd"
+    ladder$value[noise] <- search$start[noise]
+    ladder$free[noise] <- FALSE
+    searches <- leading_searches(c(searches, list(search)))
     if (search$log_evidence < searches[[1]]$log_evidence) {
       beaten <- c(beaten, list(choice))
     }
-    searches <- leading_searches(c(searches, list(search)))
+    problem$state <- few$state <- searches[[1]]$state
   }
   searches
 }
@@ -191,7 +194,7 @@ first_searches <- function(process, problem, space, control) {
 leading_searches <- function(searches) {
   evidence <- vapply(searches, `[[`, 0, "log_evidence")
   ranked <- order(-evidence)
-  searches[ranked[evidence[ranked] >= max(evidence) - smoothness_margin]]
+  searches[ranked[evidence[ranked] >= max(evidence) - decisive_gain]]
 }
 
 #' How close rows lie to their nearest neighbours, in lengthscales

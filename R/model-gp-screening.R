@@ -34,7 +34,8 @@ negligible_share <- 0.01
 #' @param most Number. The most inducing inputs to try.
 #' @param learning Logical. Are they wanted only for a search? A regression then
 #'   takes none that would only narrow its standard errors.
-#' @return `process`, unchanged unless its approximation is automatic.
+#' @return `process`, unchanged unless its approximation is automatic. It is
+#'   `screened` if its posterior needs no more inducing inputs than these.
 #' @noRd
 with_enough_inducing <- function(process, problem, places, most = Inf,
                                  learning = FALSE) {
@@ -49,7 +50,9 @@ with_enough_inducing <- function(process, problem, places, most = Inf,
   )
   alone <- unscreened_shares(process, places, found)
   poor <- alone > poor_screening
-  if (learning && problem$response$family$conjugate && !poor[["outcome"]]) {
+  waits <- learning && problem$response$family$conjugate && !poor[["outcome"]]
+  process$screened <- !waits || alone[["latent"]] < negligible_share
+  if (waits) {
     return(process)
   }
   limit <- min(good_screening[poor], Inf)
@@ -159,5 +162,7 @@ with_local_share <- function(process, places) {
     replace(process, "local_share", share)
   })
   first <- seq_len(min(nrow(places$x), sample_sizes[1]))
-  trials[[which.max(sample_evidence(trials, places, first))]]
+  nats <- length(first) * sample_evidence(trials, places, first)
+  # Within a nat of the best, the more global one is nearer to the exact process.
+  trials[[which.max(nats > max(nats) - 1)]]
 }

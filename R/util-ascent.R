@@ -5,7 +5,9 @@
 #' cannot inherit a curvature, so on thousands of rows it needs more steps.
 #'
 #' @param objective Function of a point, and of its own result at a point near
-#'   it or `NULL`. It gives a list with the `value` and the `gradient`.
+#'   it or `NULL`. It gives a list with the `value` and the `gradient`. If
+#'   that is only `approximate`, it says so. It may also give the `information`,
+#'   an estimate of the curvature, which then replaces the guess.
 #' @param point Named double vector. The start, on a logarithmic scale.
 #' @param limits List of double vectors `lower` and `upper`.
 #' @param curvature Double matrix, positive definite: a guess of the negative
@@ -23,18 +25,12 @@ ascend <- function(objective, point, limits, curvature, tolerance, max_steps,
   curvature <- here$information %||% curvature
   points <- t(point)
   values <- here$value
-  gain <- Inf
   repeat {
-    step <- newton_step(here, limits, curvature)
-    promise <- sum(step * here$gradient) / 2
-    # The promise alone would trust a curvature that was guessed too high.
-    trusted <- !is.null(here$information) || gain < 30 * tolerance
-    converged <- isTRUE(promise < tolerance && trusted)
-    # An approximate gradient promises more than there is, even at the peak.
-    least <- if (isTRUE(here$approximate)) tolerance else 1e-7
-    converged <- converged || (isTRUE(here$approximate) && gain < tolerance)
+    converged <- has_converged(here, limits, curvature, values, tolerance)
     if (converged || length(values) > max_steps) break
+    step <- newton_step(here, limits, curvature)
     step <- step / max(1, abs(step) / 2)
+    least <- if (isTRUE(here$approximate)) tolerance else 1e-7
     there <- search_line(objective, here, step, limits, least)
     # With no way up, what is left of the gradient is rounding.
     converged <- is.null(there)
@@ -42,7 +38,6 @@ ascend <- function(objective, point, limits, curvature, tolerance, max_steps,
     curvature <- updated_curvature(
       curvature, there$point - here$point, here$gradient - there$gradient
     )
-    gain <- there$value - here$value
     here <- there
     points <- rbind(points, here$point)
     values <- c(values, here$value)
@@ -52,6 +47,24 @@ ascend <- function(objective, point, limits, curvature, tolerance, max_steps,
     curvature = curvature, converged = converged, values = values,
     points = points
   ))
+}
+
+#' Is less than the tolerance left to gain?
+#'
+#' @param here List from the objective, with its `point`.
+#' @param values Double vector. The value at each step so far.
+#' @inheritParams ascend
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_converged <- function(here, limits, curvature, values, tolerance) {
+  step <- newton_step(here, limits, here$information %||% curvature)
+  promise <- sum(step * here$gradient) / 2
+  gains <- here$value - rev(c(-Inf, -Inf, values))[2:3]
+  # The promise alone would trust a curvature that was guessed too high.
+  trusted <- !is.null(here$information) || gains[1] < 30 * tolerance
+  # An approximate gradient promises more than there is, even at the peak.
+  isTRUE(promise < tolerance && trusted) ||
+    (isTRUE(here$approximate) && gains[2] < tolerance)
 }
 
 #' The nearest point within a box
@@ -93,6 +106,7 @@ newton_step <- function(here, limits, curvature) {
 #' @inheritParams newton_step
 #' @inheritParams ascend
 #' @param step Double vector.
+#' @param least Number. The smallest promise that is worth a try.
 #' @return The objective's list with its `point`, or `NULL` if none gains.
 #' @noRd
 search_line <- function(objective, here, step, limits, least) {

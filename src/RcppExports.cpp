@@ -442,15 +442,14 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_most_correlated
-Rcpp::List cpp_most_correlated(const Rcpp::List& cross, SEXP variances, SEXP asked, const Rcpp::List& runtime);
-RcppExport SEXP _bayeskern_cpp_most_correlated(SEXP crossSEXP, SEXP variancesSEXP, SEXP askedSEXP, SEXP runtimeSEXP) {
+Rcpp::List cpp_most_correlated(const Rcpp::List& kernels, SEXP asked, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_most_correlated(SEXP kernelsSEXP, SEXP askedSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type cross(crossSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type variances(variancesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type kernels(kernelsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type asked(askedSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_most_correlated(cross, variances, asked, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_most_correlated(kernels, asked, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -660,7 +659,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_solve_dual", (DL_FUNC) &_bayeskern_cpp_solve_dual, 5},
     {"_bayeskern_cpp_local_averages", (DL_FUNC) &_bayeskern_cpp_local_averages, 8},
     {"_bayeskern_cpp_nearest", (DL_FUNC) &_bayeskern_cpp_nearest, 3},
-    {"_bayeskern_cpp_most_correlated", (DL_FUNC) &_bayeskern_cpp_most_correlated, 4},
+    {"_bayeskern_cpp_most_correlated", (DL_FUNC) &_bayeskern_cpp_most_correlated, 3},
     {"_bayeskern_cpp_vecchia", (DL_FUNC) &_bayeskern_cpp_vecchia, 5},
     {"_bayeskern_cpp_krige", (DL_FUNC) &_bayeskern_cpp_krige, 6},
     {"_bayeskern_cpp_krige_left_out", (DL_FUNC) &_bayeskern_cpp_krige_left_out, 4},

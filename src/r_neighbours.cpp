@@ -122,13 +122,13 @@ Rcpp::List cpp_nearest(const Rcpp::List& metrics, SEXP asked, const Rcpp::List& 
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::List cpp_most_correlated(const Rcpp::List& cross, SEXP variances, SEXP asked,
-                               const Rcpp::List& runtime) {
-  require(cross.size() == 1, "Correlations are those of one kernel.");
+Rcpp::List cpp_most_correlated(const Rcpp::List& kernels, SEXP asked, const Rcpp::List& runtime) {
+  require(kernels.size() == 2, "Expected the kernel of the rows, and that of the queries.");
   Context context = r::make_context(runtime);
-  const KernelPointer kernel = r::make_kernel(cross[0]);
-  return find_sets(kernel->columns(), r::Bound(asked), [&](const auto& queries, auto sets) {
-    neighbours::search_correlations(context, *kernel, r::view_vector(variances), queries, sets);
+  const KernelPointer own = r::make_kernel(kernels[0]);
+  const KernelPointer cross = r::make_kernel(kernels[1]);
+  return find_sets(own->rows(), r::Bound(asked), [&](const auto& queries, auto sets) {
+    neighbours::search_correlations(context, *own, *cross, queries, sets);
     return index_range(sets.cols());
   });
 }

@@ -13,7 +13,7 @@ void check_sizes(const Prior& prior, const Sets& sets, const Observed& observed)
   check_sets(sets, rows);
 }
 
-Conditionals::Conditionals(Context& context, const Prior& prior, const Sets& sets,
+Conditionals::Conditionals(Context& context, const Prior& prior, const Sets& sets, Index functions,
                            bool with_gradient)
     : context_(context),
       prior_(prior),
@@ -26,7 +26,9 @@ Conditionals::Conditionals(Context& context, const Prior& prior, const Sets& set
       covariance_(triangle(size_)),
       jitter_(size_),
       noise_(size_),
-      lower_(triangle(size_)),
+      raised_(size_),
+      factors_(functions > 1 ? triangle(size_) : 0),
+      lower_(functions > 1 ? factors_ : covariance_),
       weights_(size_) {}
 
 void Conditionals::load(Index first, Index count) {
@@ -74,9 +76,9 @@ void Conditionals::remove_features() {
 void Conditionals::factor(const ConstVectorRef& noise, bool noisy) {
   gather(noise, noise_);
   if (!noisy) noise_.back() = Pack{};
-  flat(noise_) += flat(jitter_);
+  flat(raised_) = flat(noise_).cwiseMax(flat(jitter_));
   const simd::BatchPrimitives& batch = context_.simd().batch;
-  batch.factor(covariance_.data(), noise_.data(), size_, lower_.data());
+  batch.factor(covariance_.data(), raised_.data(), size_, lower_.data());
   flat(weights_).setZero();
   flat(weights_).tail(kLanes).setOnes();
   batch.solve_upper(lower_.data(), size_, weights_.data());
@@ -98,12 +100,9 @@ void Conditionals::gather(const ConstVectorRef& values, Packs& out) const {
 
 void Conditionals::add_features(Index lane, const Packs& coefficients, double scale,
                                 VectorRef out) const {
-  if (out.size() == 0) return;
-  for (Index i = first_members_[lane]; i < size_; ++i) {
-    const double coefficient = coefficients[i][lane];
-    context_.simd().add_columns(features(lane, i), out.size(), 1, 0, &coefficient, scale,
-                                out.data());
-  }
+  const Index first = first_members_[lane];
+  context_.simd().batch.combine(&features_[lane * size_ + first], size_ - first,
+                                out.size() / kLanes, &coefficients[first], lane, scale, out.data());
 }
 
 void Conditionals::add_predictions(Index lane, const ConstVectorRef& weights, double scale,
@@ -116,10 +115,23 @@ void Conditionals::add_predictions(Index lane, const ConstVectorRef& weights, do
   }
 }
 
+Pack Conditionals::noise_gradient(const Packs& first, const Packs& second) const {
+  Pack sum{};
+  for (Index i = 0; i < size_; ++i) {
+    for (Index lane = 0; lane < kLanes; ++lane) {
+      const double variance = is_jittered(i, lane) ? 0 : noise_[i][lane];
+      sum[lane] += 2 * variance * first[i][lane] * second[i][lane];
+    }
+  }
+  return sum;
+}
+
 // The jitter is a share of the diagonal, and so moves with it.
 void Conditionals::kernel_gradient(Packs& sensitivity, Packs& out) {
   for (Index i = 0; i < size_; ++i) {
-    for (double& value : sensitivity[triangle(i) + i].lane) value *= 1 + gp::kLeastJitter;
+    for (Index lane = 0; lane < kLanes; ++lane) {
+      sensitivity[triangle(i) + i][lane] *= is_jittered(i, lane) ? 1 + gp::kLeastJitter : 1;
+    }
   }
   kernel_->gradient(context_, sensitivity, out);
 }

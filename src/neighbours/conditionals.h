@@ -29,7 +29,8 @@ constexpr Index kSetsPerTask = 128;
 // standardised error of prediction, and the last element of u is one over its standard deviation.
 class Conditionals {
  public:
-  Conditionals(Context& context, const Prior& prior, const Sets& sets, bool with_gradient);
+  Conditionals(Context& context, const Prior& prior, const Sets& sets, Index functions,
+               bool with_gradient);
 
   Index size() const { return size_; }
 
@@ -47,7 +48,8 @@ class Conditionals {
   // Takes from the loaded covariances what the features explain. This precedes factor().
   void remove_features();
 
-  // Finds u, under the noise of one function. Unless `noisy`, the last place has no noise.
+  // Finds u, under the noise of one function, once for each. Unless `noisy`, the last place has no
+  // noise.
   void factor(const ConstVectorRef& noise, bool noisy);
   const Packs& weights() const { return weights_; }
   double variance(Index lane) const { return 1 / (weights_.back()[lane] * weights_.back()[lane]); }
@@ -65,10 +67,17 @@ class Conditionals {
   void add_predictions(Index lane, const ConstVectorRef& weights, double scale,
                        Packs& values) const;
 
+  // The gradient by the log of the noise's standard deviation, if the sensitivity to the diagonal
+  // of A is first * second.
+  Pack noise_gradient(const Packs& first, const Packs& second) const;
+
   // Appends the gradient by the kernel's hyperparameters, for a triangle of sensitivities to A.
   void kernel_gradient(Packs& sensitivity, Packs& out);
 
  private:
+  bool is_jittered(Index place, Index lane) const {
+    return noise_[place][lane] < jitter_[place][lane];
+  }
   const double* features(Index lane, Index place) const {
     return reinterpret_cast<const double*>(features_[lane * size_ + place]);
   }
@@ -84,7 +93,9 @@ class Conditionals {
   Packs covariance_;
   Packs jitter_;
   Packs noise_;
-  Packs lower_;
+  Packs raised_;  // The noise, or the jitter if that is more.
+  Packs factors_;
+  Packs& lower_;  // A single factor overwrites the covariance, which spares the cache.
   Packs weights_;
 };
 

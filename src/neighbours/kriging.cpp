@@ -38,7 +38,7 @@ Kriged krige_sets(Context& context, const Conditioned& process, const Sets& sets
   const Matrix zero = Matrix::Zero(sets.cols(), observed.values.cols());
   Kriged result{zero, zero, zero};
   context.parallel_for(sets.cols(), kSetsPerTask, [&](Index start, Index count) {
-    Conditionals batch(context, process.prior, sets, false);
+    Conditionals batch(context, process.prior, sets, zero.cols(), false);
     Packs values(batch.size());
     Vector covariances(batch.size());
     for_each_batch(context, start, count, [&](Index first, Index lanes) {
@@ -119,7 +119,7 @@ Matrix draw_errors(Context& context, const Prior& prior, const Sets& sets,
   Matrix errors = normals;
   Matrix kriging_weights(last, sets.cols());
   context.parallel_for(sets.cols(), kSetsPerTask, [&](Index start, Index count) {
-    Conditionals batch(context, prior, sets, false);
+    Conditionals batch(context, prior, sets, 1, false);
     for_each_batch(context, start, count, [&](Index first, Index lanes) {
       batch.load(first, lanes);
       batch.remove_features();

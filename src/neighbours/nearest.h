@@ -43,6 +43,11 @@ class Nearest {
     if (count_ >= (is_full() ? wanted_ + (wanted_ + 1) / 2 : wanted_)) shorten(context);
   }
 
+  void offer(const Context& context, Key key) {
+    *next() = key;
+    if (key < worst_) added(context, 1);
+  }
+
   // Replaces `rows` by those that were wanted, or all if there are fewer, the nearest first.
   void report(const Context& context, IndexList& rows) {
     shorten(context);

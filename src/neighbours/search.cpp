@@ -1,10 +1,9 @@
 #include "neighbours/search.h"
 
 #include <bitset>
-#include <cmath>
-#include <limits>
 
 #include "neighbours/kd_tree.h"
+#include "neighbours/pivot_tree.h"
 
 namespace bayeskern::neighbours {
 namespace {
@@ -95,36 +94,20 @@ IndexList search_metrics(Context& context, const std::vector<Metric>& metrics,
   return order;
 }
 
-void search_correlations(Context& context, const Kernel& cross, const Vector& variances,
+void search_correlations(Context& context, const Kernel& own, const Kernel& cross,
                          const Queries& queries, Eigen::Map<SetMatrix> sets) {
-  constexpr Index kRowsPerBlock = 256;
-  require(cross.rows() == sets.cols() && cross.columns() == variances.size(),
+  require(cross.rows() == sets.cols() && cross.columns() == own.rows(),
           "The kernel does not match the queries and the rows.");
-  check_queries(queries, cross.columns(), sets);
+  check_queries(queries, own.rows(), sets);
+  const PivotTree tree(context, own);
   context.parallel_for(sets.cols(), kQueriesPerTask, [&](Index start, Index count) {
-    const auto before = queries.before.begin() + start;
-    const Index end = *std::max_element(before, before + count);
-    std::vector<Nearest> nearest(count, Nearest(sets.rows()));
-    for (Index first = 0; first < end; first += kRowsPerBlock) {
-      context.check_interrupt();
-      const Matrix values =
-          cross.evaluate(context, index_range(count, start),
-                         index_range(std::min(kRowsPerBlock, end - first), first));
-      for (Index i = 0; i < count; ++i) {
-        for (Index j = 0; j < std::min(values.cols(), before[i] - first); ++j) {
-          // Unlike 1 - correlation, its reciprocal keeps small correlations apart.
-          const double distance = std::sqrt(variances[first + j]) / std::abs(values(i, j));
-          const Key key =
-              make_key(std::fmin(distance, std::numeric_limits<double>::max()), first + j);
-          *nearest[i].next() = key;
-          if (key < nearest[i].worst()) nearest[i].added(context, 1);
-        }
-      }
-    }
+    Nearest nearest(sets.rows());
     std::vector<IndexList> candidates(1);
-    for (Index i = 0; i < count; ++i) {
-      nearest[i].report(context, candidates[0]);
-      write_set(candidates, queries, start + i, sets.col(start + i));
+    for (Index query = start; query < start + count; ++query) {
+      nearest.clear();
+      tree.search(context, cross, query, queries.before[query], nearest);
+      nearest.report(context, candidates[0]);
+      write_set(candidates, queries, query, sets.col(query));
     }
   });
 }

@@ -29,9 +29,9 @@ struct Metric {
 IndexList search_metrics(Context& context, const std::vector<Metric>& metrics,
                          const Queries& queries, Eigen::Map<SetMatrix> sets);
 
-// Finds the rows most correlated with each query, by trying them all. `cross` is between the
-// queries and the rows, whose own `variances` are given.
-void search_correlations(Context& context, const Kernel& cross, const Vector& variances,
+// Finds the rows most correlated with each query. The kernels are those of the rows with
+// themselves, and of the queries with the rows.
+void search_correlations(Context& context, const Kernel& own, const Kernel& cross,
                          const Queries& queries, Eigen::Map<SetMatrix> sets);
 
 // Numbers the rows in the order in which the sets first name them, and lists their old numbers.

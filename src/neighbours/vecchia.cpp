@@ -31,7 +31,7 @@ Evidence regress(Context& context, const Prior& prior, const Sets& sets, const O
     for (Matrix& rows : whitened) rows.setZero(size + 1, count);
     result.log_evidence +=
         context.parallel_sum(count, kSetsPerTask, 0.0, [&](Index start, Index n) {
-          Conditionals batch(context, prior, sets, false);
+          Conditionals batch(context, prior, sets, functions, false);
           Packs values(batch.size());
           double sum = 0;
           for_each_batch(context, start, n, [&](Index first, Index lanes) {
@@ -82,10 +82,9 @@ class Scorer {
   Scorer(Context& context, const Prior& prior, const Sets& sets, const Observed& observed)
       : context_(context),
         observed_(observed),
-        batch_(context, prior, sets, true),
+        batch_(context, prior, sets, observed.values.cols(), true),
         whitened_(prior.features.size(), kLanes),
         values_(batch_.size()),
-        noise_(batch_.size()),
         solved_(batch_.size()),
         sensitivity_(triangle(batch_.size())) {}
 
@@ -103,11 +102,9 @@ class Scorer {
       const Packs& u = batch_.weights();
       context_.simd().batch.symmetric_product(solved_.data(), u.data(), batch_.size(), c > 0,
                                               sensitivity_.data());
-      batch_.gather(observed_.noise.col(c), noise_);
-      flat(noise_).array() *= flat(u).array();
-      const Pack noise = dot(noise_, solved_);
+      const Pack noise = batch_.noise_gradient(u, solved_);
       for (Index lane = 0; lane < lanes; ++lane) {
-        by_noise[lane] += 2 * noise[lane];
+        by_noise[lane] += noise[lane];
         densities[lane] += log_density(batch_, lane, errors[lane]);
         if (!sensitivities.empty()) keep(lane, place + lane, sensitivities[c]);
       }
@@ -177,7 +174,6 @@ class Scorer {
   Matrix whitened_;
   Matrix pulls_;
   Packs values_;
-  Packs noise_;
   Packs solved_;
   Packs sensitivity_;
   Packs scores_;

@@ -186,6 +186,40 @@ struct Batch {
     }
   }
 
+  // `Count` vectors' worth of the sum, from element `first` on.
+  template <Size Count>
+  static BAYESKERN_INLINE void combine_part(const Pack* const* vectors, Size size, Size first,
+                                            const Pack* coefficients, Size lane, double scale,
+                                            double* out) {
+    Real sums[Count];
+    BAYESKERN_UNROLL
+    for (Size v = 0; v < Count; ++v) load(sums[v], out + first + v * Width);
+    for (Size i = 0; i < size; ++i) {
+      const double coefficient = scale * coefficients[i][lane];
+      BAYESKERN_UNROLL
+      for (Size v = 0; v < Count; ++v) {
+        Real values;
+        load(values, reinterpret_cast<const double*>(vectors[i]) + first + v * Width);
+        sums[v] += coefficient * values;
+      }
+    }
+    BAYESKERN_UNROLL
+    for (Size v = 0; v < Count; ++v) store(out + first + v * Width, sums[v]);
+  }
+
+  static BAYESKERN_INLINE void combine(const Pack* const* vectors, Size size, Size packs,
+                                       const Pack* coefficients, Size lane, double scale,
+                                       double* out) {
+    constexpr Size kCount = 8;
+    Size first = 0;
+    for (; first + kCount * Width <= packs * kLanes; first += kCount * Width) {
+      combine_part<kCount>(vectors, size, first, coefficients, lane, scale, out);
+    }
+    for (; first < packs * kLanes; first += kLanes) {
+      combine_part<kLanes / Width>(vectors, size, first, coefficients, lane, scale, out);
+    }
+  }
+
   static BAYESKERN_INLINE void symmetric_product(const Pack* first, const Pack* second, Size size,
                                                  bool add, Pack* out) {
     for (Size lane = 0; lane < kLanes; lane += Width) {

@@ -52,6 +52,10 @@
   target void gram(const Pack* const* vectors, Size size, Size packs, Size lane, Pack* out) {      \
     Batch<width>::subtract_gram(vectors, size, packs, lane, out);                                  \
   }                                                                                                \
+  target void combine(const Pack* const* vectors, Size size, Size packs, const Pack* coefficients, \
+                      Size lane, double scale, double* out) {                                      \
+    Batch<width>::combine(vectors, size, packs, coefficients, lane, scale, out);                   \
+  }                                                                                                \
   target void symmetric(const Pack* first, const Pack* second, Size size, bool add, Pack* out) {   \
     Batch<width>::symmetric_product(first, second, size, add, out);                                \
   }                                                                                                \
@@ -68,8 +72,8 @@
     return nearer_keys<width>(points, query, before, worst, out);                                  \
   }                                                                                                \
   target void sort(Key* keys, Size count, Key* out) { sort_keys<width>(keys, count, out); }        \
-  constexpr BatchPrimitives kBatch{set_distances, weigh,   shift,    dot,      gram,               \
-                                   factor,        forward, backward, symmetric};                   \
+  constexpr BatchPrimitives kBatch{set_distances, weigh,  shift,   dot,      gram,                 \
+                                   combine,       factor, forward, backward, symmetric};           \
   constexpr Primitives kPrimitives{#set,          ProductTerm::kVectors* width,                    \
                                    product,       distances,                                       \
                                    columns,       dots,                                            \

@@ -63,6 +63,10 @@ struct BatchPrimitives {
   // Takes the inner products of some vectors, each `packs` long, from one lane of a triangle.
   void (*subtract_gram)(const Pack* const* vectors, Size size, Size packs, Size lane, Pack* out);
 
+  // out += scale * the sum of some vectors, each `packs` long and times its coefficient in a lane.
+  void (*combine)(const Pack* const* vectors, Size size, Size packs, const Pack* coefficients,
+                  Size lane, double scale, double* out);
+
   // The factor L of matrix + diag(noise), with the reciprocals of its diagonal. Rounding cannot
   // take a pivot below its noise. The factor may overwrite the matrix.
   void (*factor)(const Pack* matrix, const Pack* noise, Size size, Pack* lower);

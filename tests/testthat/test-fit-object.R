@@ -1,7 +1,7 @@
 test_that("a fit is a plain list with a format version", {
   fit <- cars_fit()
   expect_s3_class(fit, c("bayeskern_rvm", "bayeskern_fit"), exact = TRUE)
-  expect_identical(fit$format_version, 2L)
+  expect_identical(fit$format_version, 3L)
   expect_false(any(rapply(fit, typeof) == "externalptr"))
 })
 

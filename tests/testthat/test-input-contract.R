@@ -64,19 +64,26 @@ test_input_contract(
   gaussian_process,
   held = list(kernel = kern_rbf(1, variance = 2), noise_sd = 0.3),
   tasks = "regression", capped = list(control = gp_control(max_iterations = 1)),
-  oversized = list(noise_sd = 1), convex = TRUE, kernel_has_units = TRUE
+  oversized = list(neighbours = Inf), convex = TRUE, kernel_has_units = TRUE
 )
 
 test_input_contract(
   gaussian_process,
   held = list(kernel = kern_rbf(1, variance = 2)), tasks = "classification",
   capped = list(control = gp_control(max_iterations = 1)),
-  oversized = list(link = "logit"), convex = TRUE
+  oversized = list(neighbours = Inf), convex = TRUE
 )
 
 sparse_process <- function(...) gaussian_process(..., inducing = 30)
 test_input_contract(
   sparse_process,
+  held = list(kernel = kern_rbf(1.5)),
+  capped = list(control = gp_control(max_iterations = 1))
+)
+
+neighbour_process <- function(...) gaussian_process(..., neighbours = 15)
+test_input_contract(
+  neighbour_process,
   held = list(kernel = kern_rbf(1.5)),
   capped = list(control = gp_control(max_iterations = 1))
 )

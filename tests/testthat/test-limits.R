@@ -26,10 +26,11 @@ test_that("jobs just above the manual's limits are refused, and do not start", {
   skip_on_os(c("windows", "mac", "solaris"))
   messages <- refusals_under_cap(expression(
     rvm(x(12000), y(12000), control = rvm_control("reestimate", "all")),
-    gaussian_process(x(22400), y(22400)),
-    gaussian_process(x(15900), y(15900, 2)),
-    gaussian_process(x(15900), y(15900, 2), inference = "ep"),
-    gaussian_process(x(7700), y(7700, 3)),
+    gaussian_process(x(22400), y(22400), neighbours = Inf),
+    gaussian_process(x(15900), y(15900, 2), neighbours = Inf),
+    gaussian_process(x(15900), y(15900, 2), inference = "ep", neighbours = Inf),
+    gaussian_process(x(1e6), y(1e6), neighbours = 490),
+    gaussian_process(x(7700), y(7700, 3), neighbours = Inf),
     gaussian_process(x(1810000), y(1810000), inducing = 500),
     beta_classifier(x(16400), y(16400, 2), inference = "mcmc"),
     kernel_ridge(x(22400), y(22400)),
@@ -51,7 +52,9 @@ test_that("other limits are refused, and so is memory that is not there", {
   messages <- refusals_under_cap(expression(
     bayes_lm(x(5, 100), y(5), basis_polynomial(3)),
     kernel_ridge(x(15000), y(15000), kern_rbf(1), lambda = 1),
-    gaussian_process(x(15000), y(15000), kern_rbf(1, 1), noise_sd = 1),
+    gaussian_process(
+      x(15000), y(15000), kern_rbf(1, 1), noise_sd = 1, neighbours = Inf
+    ),
     {
       options(bayeskern.memory = 0.001)
       rvm(x(900), y(900), kern_rbf(1e-4), noise_sd = 0.01)

@@ -323,7 +323,8 @@ test_that("combinations that are not offered are refused", {
   expect_refusal(gp_control(restarts = -1), "restarts")
   expect_refusal(coef(held_gp(two)), "weights", "unsupported")
   expect_refusal(
-    gaussian_process(1:2e5, sin(1:2e5)), "inducing = 500", "memory"
+    gaussian_process(1:2e5, sin(1:2e5), neighbours = Inf), "`inducing`",
+    "memory"
   )
 })
 

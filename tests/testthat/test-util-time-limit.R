@@ -53,7 +53,12 @@ interrupt_after <- function(seconds) {
 
 slow_fits <- list(
   "an RVM" = function(data) rvm(y ~ ., data),
-  "a Gaussian process" = function(data) gaussian_process(y ~ ., data),
+  "a Gaussian process" = function(data) {
+    gaussian_process(y ~ ., data, neighbours = Inf)
+  },
+  "a process with neighbours" = function(data) {
+    gaussian_process(y ~ ., data, neighbours = 500)
+  },
   "a kernel that calls R" = function(data) {
     kernel <- kern_function(function(x, z) exp(-sum((x - z)^2) / 10))
     rvm(y ~ ., data, kernel = kernel, noise_sd = 0.5)
