@@ -215,7 +215,7 @@ remembered_rows <- function(fit, newdata) {
 #' @noRd
 compared_features <- function(fit, rows, other) {
   change <- rows$features - other$features
-  exact <- difference_errors(fit, rows$x, other$x, "calibrated")
+  exact <- latent_change(fit, rows$x, other$x, "calibrated")
   seen <- sqrt(rowSums(change^2))
   other$features + change * ifelse(seen > 0, c(exact) / seen, 0)
 }

@@ -60,10 +60,12 @@
 #' that one does not apply to the textbook's model.
 #'
 #' @section What goes with what:
-#' Every family takes `weights`, `inducing`, a `basis`, and [cv_fit()],
-#' [loo_predictions()], [add_observations()], [simulate()] and
+#' Every family takes `weights`, `neighbours`, `inducing`, a `basis`, and
+#' [cv_fit()], [loo_predictions()], [add_observations()], [simulate()] and
 #' [compare_evidence()]. What this table does not offer is an error. The first
-#' `inference` is the default, but `inducing` always needs `"variational"`.
+#' `inference` is the default, but `inducing` alone needs `"variational"`. With
+#' neighbours, the default is `"ep"` for any number of classes, and otherwise
+#' `"variational"`.
 #'
 #' | Outcome | `inference` | `offset` | `precision` |
 #' |---|---|---|---|

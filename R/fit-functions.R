@@ -6,7 +6,9 @@
 #' [predict()][predict.bayeskern_fit]. It is Gaussian even where those intervals
 #' use Student's t, so from very few rows it is a little narrower than they are.
 #' The correlations that [calibration][bayeskern-uncertainty] adds are exact on
-#' up to 1,000 inputs, and beyond that are interpolated from so many.
+#' up to 1,000 inputs, and beyond that are interpolated from so many. Under a
+#' process with neighbours, the correlations and the draws come from sequential
+#' simulation, so they are approximate.
 #'
 #' Given a kernel, `draw_functions()` draws from the Gaussian process prior with
 #' that covariance and mean 0. The inputs are used as in [kernel_matrix()].

@@ -27,7 +27,8 @@ with_moderation <- function(fit, problem) {
     latent <- latent_prediction(fit, take_rows(problem$x, rows), "calibrated")
     # Of several observations in a row, one is left out.
     one <- (problem$weights / problem$observations)[rows]
-    without_own_rows(encode_response(family, list(y = y, weights = one)), latent)
+    response <- encode_response(family, list(y = y, weights = one))
+    without_own_rows(response, latent)
   } else {
     lapply(left_out_latent(fit), take_rows, problem$rows[rows])
   }

@@ -53,7 +53,7 @@
 #' term for each in its formula. The terms and their attribute `"constant"` add
 #' up to the latent value. As in [predict.lm()], each term of a model with an
 #' intercept is centred on the training rows. At most 2,000 rows are used for
-#' that, and a process uses its inducing inputs if it has any. Whatever
+#' that, and a process with only inducing inputs uses those. Whatever
 #' calibration adds to the variance of the whole function is added in full to
 #' that of each term.
 #'

@@ -83,10 +83,9 @@ with_origin <- function(text, learned) {
 describe_kernel <- function(fit) {
   kernel <- fit$design$kernel
   widths <- widths_in_units(kernel, names(fit$training$blueprint$spread))
+  learned <- any(is_learned(kernel), learns_smoothness(kernel))
   c(
-    Kernel = with_origin(
-      format_in_lines(kernel), any(is_learned(kernel), learns_smoothness(kernel))
-    ),
+    Kernel = with_origin(format_in_lines(kernel), learned),
     "In data units" = if (length(widths) > 0) {
       paste("lengthscale", toString(
         sprintf("%.4g (%s)", widths, encodeString(names(widths))),

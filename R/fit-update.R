@@ -35,7 +35,8 @@
 #'
 #' @section Gaussian processes:
 #' The hyperparameters and any inducing inputs of a [gaussian_process()] stay,
-#' and given those the result is that of one fit to all the rows. Exact
+#' and given those the result is that of one fit to all the rows. If the fit
+#' chose its own approximation, it chooses again. Exact
 #' regression extends its Cholesky factor, so a row added to N costs \eqn{N^2}
 #' and not \eqn{N^3}. The approximations are computed anew, and any draws of
 #' the hyperparameters in the error bars are weighed by the new rows.

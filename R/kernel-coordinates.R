@@ -196,6 +196,7 @@ with_wider_reach <- function(metrics) {
   # The two lists have one row in `thinning` in common.
   metrics[[1]]$count <- ceiling(metrics[[1]]$count / (2 - 1 / thinning))
   thin <- metrics[[1]]
-  thin$rows <- take_rows(thin$rows, seq_len(ceiling(nrow(thin$rows) / thinning)))
+  kept <- seq_len(ceiling(nrow(thin$rows) / thinning))
+  thin$rows <- take_rows(thin$rows, kept)
   c(metrics, list(thin))
 }

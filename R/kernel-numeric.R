@@ -39,7 +39,9 @@
 #' @param columns The inputs to use: `NULL` for all, or their names or positions
 #'   among the columns of `x` or the terms of the formula. A factor counts as
 #'   one.
-#' @param nu The smoothness: 0.5, 1.5 or 2.5. It is never learned.
+#' @param nu The smoothness: 0.5, 1.5, 2.5, or `Inf` for the Gaussian kernel.
+#'   With `NULL`, [gaussian_process()] takes the one with the highest evidence,
+#'   and [rvm()] and [kernel_ridge()] the one that a process would.
 #' @param shape,slope `NULL`, [learn()] or a positive number.
 #' @param period `NULL`, [learn()] or a positive number, always in the data's
 #'   own units: days for a `Date`, seconds for a time. The evidence has many
@@ -132,7 +134,7 @@ kern_exponential <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
 kern_matern <- function(lengthscale = NULL, variance = NULL, ard = FALSE,
                         columns = NULL, nu = 2.5) {
   usable <- is.numeric(nu) && length(nu) == 1 && nu %in% matern_smoothnesses
-  check_argument(is.null(nu) || usable, nu, "nu", "NULL, 0.5, 1.5 or 2.5, or Inf")
+  check_argument(is.null(nu) || usable, nu, "nu", "NULL, 0.5, 1.5, 2.5 or Inf")
   kernel <- new_stationary(
     "matern", lengthscale, variance, ard, columns,
     settings = list(nu = nu)

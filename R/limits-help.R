@@ -27,9 +27,10 @@
 #' |---|---|---|---|
 #' | [rvm()] | K N M^2 | K (N + M^2) | M of about 6,800 |
 #' | by re-estimation | K C^2 (N + C) | K C^2 | C = 11,900 |
-#' | [gaussian_process()] | N^3 | N^2 | N = 22,300 |
-#' | for two classes | N^3 | N^2 | N = 15,800 |
-#' | for more | K N^3 | K N^2 | N = 7,600, if K = 3 |
+#' | [gaussian_process()] | K N m^3 | N (m + K) | N = 11,000,000, if m = 30 |
+#' | with `neighbours = Inf` | N^3 | N^2 | N = 22,300 |
+#' | and two classes | N^3 | N^2 | N = 15,800 |
+#' | and more | K N^3 | K N^2 | N = 7,600, if K = 3 |
 #' | with `inducing` | K N M^2 | N M + K M^2 | N = 1,800,000, if M = 500 |
 #' | [kernel_ridge()] | N^3 | N^2 | N = 22,300 |
 #' | [bayes_lm()], [penalized_lm()] | N M^2 | M^2 | M = 15,800 |
@@ -38,8 +39,10 @@
 #' | [beta_classifier()] | N for each prediction | K N | no limit |
 #' | by MCMC | D N^2 | N (N + D) | N = 16,300, if D = 4,000 |
 #'
-#' Regression and two classes have K = 1. In a Gaussian process for regression,
-#' N counts only the distinct inputs once they are at most half of the rows.
+#' Regression and two classes have K = 1. In a Gaussian process with m
+#' neighbours, N counts the distinct inputs, and inducing inputs add their own
+#' time and memory. It chooses no more of those than fit in 540 MB. In an exact
+#' regression, N counts the distinct inputs once they are at most half the rows.
 #'
 #' A linear model with over twice as many columns as rows takes time
 #' \eqn{N^2 M} and memory N M, unless it has a `prior_cov`. Only its [vcov()]
@@ -56,12 +59,13 @@
 #'
 #' @section Predicting:
 #' For each new row, a mean takes time in proportion to M and a variance to
-#' \eqn{M^2}; without inducing inputs, a Gaussian process has M = N. An RVM's
+#' \eqn{M^2}; an exact Gaussian process has M = N. With neighbours, a row takes
+#' \eqn{m^3}, and each call \eqn{N \log N} to index the rows. An RVM's
 #' [calibrated][bayeskern-uncertainty] variance takes \eqn{N^2} on up to 600
 #' rows, and its augmented one always takes \eqn{N M}. [posterior_function()],
-#' [kernel_matrix()] and a Gaussian process's [draw_functions()] hold a value
-#' for each pair of rows, and are subject to the limit. So are the draws of
-#' [simulate()] and [draw_weights()].
+#' [kernel_matrix()] and, without neighbours, a process's [draw_functions()]
+#' hold a value for each pair of rows, and are subject to the limit. So are the
+#' draws of [simulate()] and [draw_weights()].
 #'
 #' @section Stopping:
 #' Ctrl-C interrupts a fit, and [setTimeLimit()] ends it with an ordinary error.

@@ -33,7 +33,9 @@ choose_approximation <- function(problem, settings) {
   all_inducing <- induces_replicates(problem, settings)
   pooled <- all_inducing || pools_rows(problem)
   rows <- if (pooled) places else length(problem$rows)
-  if (automatic && !is_exact_quick(problem, rows, settings$kernel)) count <- default_neighbours
+  if (automatic && !is_exact_quick(problem, rows, settings$kernel)) {
+    count <- default_neighbours
+  }
   if (isTRUE(count > most_neighbours)) {
     if (count < places - 1) {
       abort(
@@ -64,5 +66,6 @@ choose_approximation <- function(problem, settings) {
 is_exact_quick <- function(problem, rows, kernel) {
   family <- problem$response$family
   factorisations <- if (family$conjugate) 1 else 4 * family$outputs
-  length(smoothness_choices(kernel)) * factorisations * rows^3 <= most_exact_rows^3
+  searches <- length(smoothness_choices(kernel))
+  searches * factorisations * rows^3 <= most_exact_rows^3
 }

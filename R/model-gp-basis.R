@@ -84,7 +84,8 @@ explicit_features <- function(process, x) {
 #' @noRd
 feature_posterior <- function(process, centres, posterior, coupled) {
   if (has_neighbours(process)) {
-    own <- padded_size(inducing_size(process)) + seq_len(ncol(process$explicit$map))
+    own <- padded_size(inducing_size(process)) +
+      seq_len(ncol(process$explicit$map))
     roots <- lapply(posterior$weights, function(all) take_rows(all$root, own))
     return(list(
       mean = unlist(lapply(posterior$weights, function(all) all$mean[own])),

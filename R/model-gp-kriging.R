@@ -1,7 +1,7 @@
-# Predictions from neighbours: of the latent functions, and of their differences.
+# Predictions from neighbours, of the latent functions and of their differences.
 
-# A prediction is made once, and only from neighbours, so it takes three times as
-# many as a place does in the evidence.
+# A prediction is made once, and only from neighbours, so it takes three times
+# as many as a place does in the evidence.
 predicting_neighbours <- function(fit) 3 * fit$neighbours
 
 #' Bind a fit to the neighbours of some queries
@@ -130,7 +130,9 @@ latent_change.bayeskern_neighbour_fit <- function(fit, above, below, variance) {
     ends <- lapply(list(above, below), take_rows, rows)
     up <- value_target(process, ends[[1]])
     down <- value_target(process, ends[[2]])
-    both <- kernel_sources(process$kernel, ends[[1]], ends[[2]])
+    both <- call_core(
+      cpp_kernel_diagonal, kernel_sources(process$kernel, ends[[1]], ends[[2]])
+    )
     list(
       bind = function(right) {
         negated <- list(
@@ -139,9 +141,7 @@ latent_change.bayeskern_neighbour_fit <- function(fit, above, below, variance) {
         )
         list(type = "sum", parts = list(up$bind(right), negated))
       },
-      variance = pmax(
-        up$variance + down$variance - 2 * call_core(cpp_kernel_diagonal, both), 0
-      ),
+      variance = pmax(up$variance + down$variance - 2 * both, 0),
       basis = up$basis - down$basis, level = 0
     )
   }, variance != "none")

@@ -24,7 +24,8 @@ learn_process <- function(process, problem, control, averaged = TRUE) {
     search_in_stages(process, problem, space, control)
   }))
   best <- with_restarts(best, problem, space, control)
-  if (averaged && any(space$free)) allow_for_learning(best, problem, space) else best
+  averaged <- averaged && any(space$free)
+  if (averaged) allow_for_learning(best, problem, space) else best
 }
 
 # The one of some searches that has the highest evidence.

@@ -32,7 +32,8 @@ with_neighbour_posterior <- function(fit, process, problem, start) {
       weights = result$weights, sites = result$state,
       scatter_likelihood = result$scatter_likelihood
     )),
-    jitter = 0, coupled = FALSE, converged = fit$converged && result$converged
+    jitter = largest_jitter(process, problem$places$x, observed$noise),
+    coupled = FALSE, converged = fit$converged && result$converged
   )
   fit[c("kernel_rows", "kernel_weights", "row_noise", "calibration")] <- NULL
   fit[names(parts)] <- parts
@@ -41,11 +42,56 @@ with_neighbour_posterior <- function(fit, process, problem, start) {
   if (shortfall > 1 && !problem$textbook) fit$calibration$shortfall <- shortfall
   rows <- private_sample(length(problem$rows), sample_sizes[1])
   diagnose_process(
-    list(converged = result$converged, jitter = 0), problem,
+    list(converged = result$converged, jitter = fit$jitter), problem,
     latent_prediction(fit, take_rows(problem$x, rows), "none")$mean -
       fit$family$origin - problem$response$y[rows]
   )
   fit
+}
+
+#' The jitter that stands for a smaller noise, as kLeastJitter does in the core
+#'
+#' @param process List. A process.
+#' @param x,noise Double matrices: its places, and their noise's variances.
+#' @return A number. The largest on a sample of the places, or 0.
+#' @noRd
+largest_jitter <- function(process, x, noise) {
+  rows <- even_sample(nrow(x), sample_sizes[1])
+  local <- list(
+    kernel = process$kernel, intercept_variance = local_variance(process)
+  )
+  jitter <- 1e-11 * prior_variances(local, take_rows(x, rows))
+  max(0, jitter[jitter > noise[rows, 1]])
+}
+
+#' Does a fit that was left to choose now have too many rows to be exact?
+#'
+#' @param fit A `bayeskern_gaussian_process`.
+#' @param problem List from `new_problem()`, with all its rows.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_outgrown_exact <- function(fit, problem) {
+  isTRUE(fit$automatic) &&
+    has_neighbours(choose_approximation(problem, fit$design["kernel"]))
+}
+
+#' Condition such a fit, or one with neighbours, on all its rows again
+#'
+#' @inheritParams has_outgrown_exact
+#' @param process List from `fitted_process()`.
+#' @return `fit`.
+#' @noRd
+extend_with_neighbours <- function(fit, process, problem) {
+  moderated <- !is.null(fit$calibration$moderation)
+  if (!has_neighbours(process)) {
+    process[c("neighbours", "automatic")] <- list(default_neighbours, TRUE)
+    process[["inducing"]] <- NULL
+    if (moderated) process$inference <- "ep"
+  }
+  check_process(process, problem)
+  check_process_covariance(process, problem)
+  fit <- with_process_posterior(fit, process, problem, NULL)
+  if (moderated) with_moderation(fit, problem) else fit
 }
 
 #' Predict at each of a fit's places from the others

@@ -7,15 +7,15 @@
 sample_sizes <- c(750, 4000, 12000)
 ladder_size <- 250
 
-# A climb may leave so many nats for each conditional. That is the share by which
-# it raises the RMSE.
+# A climb may leave so many nats for each conditional. That is the share by
+# which it raises the RMSE.
 nats_per_conditional <- 5e-5
 
 # A difference of so many nats is no chance. A smoothness that is so far behind
 # leaves the search, and a climb that gains as much wants new neighbours.
 decisive_gain <- 5
 
-# A search has at most so many inducing inputs, but for so many steps at its end.
+# A search has at most so many inducing inputs, except in so many last steps.
 most_learning_inducing <- 128
 most_costly_steps <- 6
 
@@ -28,7 +28,9 @@ search_neighbours <- function(process, problem, space, control) {
   problem <- with_places(problem)
   last <- min(nrow(problem$places$x), max(sample_sizes))
   sizes <- c(sample_sizes[2 * sample_sizes <= last], last)
-  space_at <- function(size) with_weak_prior(space, process, problem, size < last)
+  space_at <- function(size) {
+    with_weak_prior(space, process, problem, early = size < last)
+  }
   # The outcome is centred, so on many rows an intercept has little to add, and
   # without it each step takes one pass instead of two.
   intercept <- process["intercept_variance"]
@@ -54,13 +56,41 @@ search_neighbours <- function(process, problem, space, control) {
       climb(process_values(search$process), growth * search$curvature)
     }))
   }
-  best <- polished_search(searches[[1]], sample, space_at(last), control)
+  best <- faint_search(searches[[1]], sample, space_at(last), control)
+  best <- polished_search(best, sample, space_at(last), control)
+  best <- detailed_search(best, sample, space_at(last), control)
   best <- with_restarts(best, sample, space_at(last), control)
   best$process[names(intercept)] <- intercept
   # A sample of neighbourhoods cannot tell what all the places need.
   whole <- length(sample$rows) == length(problem$rows)
   best$process$screened <- whole && isTRUE(best$process$screened)
   if (whole) best else replace(best, "state", NULL)
+}
+
+#' Try narrower kernels, where a regression's signal is fainter than its noise
+#'
+#' The first sample may have had none of the few rows that show it.
+#'
+#' @inheritParams polished_search
+#' @return List from a climber.
+#' @noRd
+faint_search <- function(best, problem, space, control) {
+  process <- best$process
+  widths <- space$free & space$role == "lengthscale"
+  signal <- constant_diagonal(process$kernel)
+  if (!problem$response$family$conjugate || !any(widths) ||
+    !isTRUE(signal < noise_level(process)^2)) {
+    return(best)
+  }
+  starts <- lapply(width_rungs[width_rungs < 1], function(rung) {
+    within_limits(process_values(process) * rung^widths, space)
+  })
+  evidence <- vapply(starts, start_evidence, 0, process, problem)
+  if (max(evidence) < best$log_evidence) {
+    return(best)
+  }
+  climb <- settling_climber(process, problem, space, control)
+  better_search(best, starts[[which.max(evidence)]], climb)
 }
 
 #' Take a few more steps, if the end of a search wants more inducing inputs
@@ -82,6 +112,33 @@ polished_search <- function(best, problem, space, control) {
   climb <- new_climber(process, problem, space, control)
   polished <- climb(process_values(process), best$curvature)
   replace(polished, "converged", best$converged)
+}
+
+#' Search again from a narrower kernel, if the residuals ask for one
+#'
+#' Under a wide kernel, neighbours alone follow faint detail by chance, which
+#' hides it. So this is judged with the inducing inputs of the posterior.
+#'
+#' @inheritParams polished_search
+#' @return List from a climber.
+#' @noRd
+detailed_search <- function(best, problem, space, control) {
+  # Where the nearest rows screen off the rest, no detail has been missed.
+  if (isTRUE(best$process$latent_share < negligible_share)) {
+    return(best)
+  }
+  problem$state <- best$state
+  if (isFALSE(best$process$screened)) {
+    places <- observed_places(best$process, problem)
+    best$process <- with_enough_inducing(best$process, problem, places)
+    best$log_evidence <- start_evidence(
+      process_values(best$process), best$process, problem
+    )
+  }
+  climb <- settling_climber(best$process, problem, space, control)
+  pursued <- pursue_detail(best, climb, problem, space)
+  if (!identical(pursued, best)) pursued$process$screened <- FALSE
+  pursued
 }
 
 # A climb is repeated with new neighbours at most this often.
@@ -212,10 +269,27 @@ neighbour_spacing <- function(process) {
   features <- features_of(process$kernel, take_rows(own$x, c(pairs)))
   factors <- unlist(term_axes(process$kernel, features), recursive = FALSE)
   spacings <- lapply(factors, function(axes) {
-    nearest <- 2 * seq_len(ncol(pairs)) - 1
-    steps <- take_rows(axes$points, nearest + 1) - take_rows(axes$points, nearest)
+    own <- 2 * seq_len(ncol(pairs))
+    steps <- take_rows(axes$points, own) - take_rows(axes$points, own - 1)
     distances <- sqrt(steps^2 %*% axes$scales^2)
     if (axes$falls) stats::median(distances[distances > 0])
   })
   min(1, unlist(spacings), na.rm = TRUE)
+}
+
+#' The error of each conditional's prediction, over its variance
+#'
+#' @inheritParams search_residuals
+#' @return List from `search_residuals()`.
+#' @noRd
+conditional_residuals <- function(process, problem, start) {
+  own <- process$conditionals
+  result <- infer_process(process, problem, "evidence", start)
+  latent <- call_core(
+    cpp_krige_left_out, bind_neighbours(process, own$x), own$earlier, result
+  )
+  rows <- own$earlier[nrow(own$earlier), ]
+  observed <- observed_at(process, result, rows)
+  errors <- (observed$values - latent$mean) / (observed$noise + latent$variance)
+  list(x = take_rows(own$x, rows), residuals = errors)
 }

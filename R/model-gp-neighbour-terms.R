@@ -16,7 +16,8 @@ term_targets <- function(fit) {
     function(x, anchors) {
       list(
         bind = function(right) {
-          list(type = "constant", rows = nrow(x), columns = nrow(right), variance = 0)
+          sizes <- list(rows = nrow(x), columns = nrow(right))
+          c(list(type = "constant", variance = 0), sizes)
         },
         variance = double(nrow(x)), level = 0,
         basis = explicit_terms(fit, x, anchors)[[label]]
@@ -34,7 +35,8 @@ term_targets <- function(fit) {
             type = "linear", left = matrix(-1, nrow(x)), variance = 1,
             right = cbind(term_average(kernel, right, anchors))
           )
-          list(type = "sum", parts = list(bind_kernel(kernel, x, right), centring))
+          own <- bind_kernel(kernel, x, right)
+          list(type = "sum", parts = list(own, centring))
         },
         variance = pmax(centred_variance(kernel, x, anchors), 0),
         basis = 0 * fixed_features(process, x),

@@ -64,7 +64,10 @@ observed_at <- function(process, places, members) {
 #' @noRd
 fixed_features <- function(process, x) {
   variance <- process$intercept_variance - local_variance(process)
-  if (variance == 0) explicit_features(process, x) else matrix(sqrt(variance), nrow(x), 1)
+  if (variance == 0) {
+    return(explicit_features(process, x))
+  }
+  matrix(sqrt(variance), nrow(x), 1)
 }
 
 #' @rdname fixed_features
@@ -131,7 +134,8 @@ with_conditionals <- function(process, problem) {
 
 # The places are in a random order, so evenly spaced ones are a random sample.
 even_sample <- function(count, size) {
-  as.integer(ceiling(seq_len(min(size, count)) * (count / min(size, count))))
+  size <- min(size, count)
+  as.integer(ceiling(seq_len(size) * as.double(count) / size))
 }
 
 #' Condition a process with neighbours on a problem, or on its sample
@@ -148,10 +152,11 @@ infer_neighbours <- function(process, problem, wanted, start) {
     return(neighbour_regression(process, problem, prior, wanted))
   }
   response$family$parameters <- process$parameters
+  tolerance <- site_tolerances[[1 + (wanted == "posterior")]]
   call_core(
     cpp_neighbour_sites, prior, own, response, process$inference,
     start %||% problem$state %||% matrix(0, 0, 0),
-    site_tolerances[[1 + (wanted == "posterior")]] * sqrt(length(response$y)), wanted
+    tolerance * sqrt(length(response$y)), wanted
   )
 }
 

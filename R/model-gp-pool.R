@@ -81,7 +81,8 @@ infer_pooled <- function(process, problem, wanted, start) {
 #'
 #' @inheritParams is_replicated
 #' @return A list: the `response` of the pooled rows, and what they leave out:
-#'   the `scatter` about them, its degrees of `freedom`, and the `log_precision`.
+#'   the `scatter` about them, its degrees of `freedom`, and the
+#'   `log_precision`.
 #' @noRd
 pooled_rows <- function(problem) {
   response <- problem$response

@@ -89,6 +89,26 @@ inverse_diagonal <- function(block) {
   call_core(cpp_inverse_diagonal, block$factor)
 }
 
+#' Say how a process's posterior was found
+#'
+#' @inheritParams fitted_process
+#' @return String.
+#' @noRd
+describe_inference <- function(fit) {
+  methods <- c(
+    laplace = "Laplace", ep = "expectation propagation",
+    variational = "variational"
+  )
+  method <- methods[names(methods) == fit$inference]
+  if (has_neighbours(fit)) {
+    toString(c(method, "nearest neighbours (Vecchia)"))
+  } else if (fit$inference == "variational") {
+    "variational (the marginal likelihood is a lower bound)"
+  } else {
+    c(method, "exact")[[1]]
+  }
+}
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
@@ -149,19 +169,8 @@ effective_parameters.bayeskern_gaussian_process <- function(fit, ...) {
 extend_fit.bayeskern_gaussian_process <- function(fit, before) {
   problem <- new_problem(fit$training, fit$family)
   process <- fitted_process(fit)
-  # A fit that was left to choose may have outgrown the exact process.
-  if (isTRUE(fit$automatic) && !has_neighbours(process) &&
-    has_neighbours(choose_approximation(problem, process["kernel"]))) {
-    process[c("neighbours", "automatic")] <- list(default_neighbours, TRUE)
-    process[["inducing"]] <- NULL
-    if (fit$coupled) process$inference <- "ep"
-  }
-  if (has_neighbours(process)) {
-    check_process(process, problem)
-    check_process_covariance(process, problem)
-    extended <- with_process_posterior(fit, process, problem, NULL)
-    moderated <- !is.null(fit$calibration$moderation)
-    return(if (moderated) with_moderation(extended, problem) else extended)
+  if (has_neighbours(process) || has_outgrown_exact(fit, problem)) {
+    return(extend_with_neighbours(fit, process, problem))
   }
   panel <- fit$calibration$panel
   if (isTRUE(fit$all_inducing)) {
@@ -209,21 +218,13 @@ fit_title.bayeskern_gaussian_process <- function(fit) {
 #' @export
 fit_fields.bayeskern_gaussian_process <- function(fit) {
   inducing <- fitted_process(fit)[["inducing"]]
-  sparse <- !is.null(inducing)
-  methods <- c(
-    exact = "exact", laplace = "Laplace", ep = "expectation propagation",
-    variational = "variational (the marginal likelihood is a lower bound)"
-  )
-  if (has_neighbours(fit)) {
-    methods[c("exact", "variational")] <- c("", "variational")
-    methods[] <- sub("^, ", "", paste0(methods, ", nearest neighbours (Vecchia)"))
-  }
+  sparse <- !is.null(inducing) && !has_neighbours(fit)
   c(
     NextMethod(),
     Basis = if (!is.null(fit$explicit)) format(fit$explicit$basis),
-    Inference = methods[[fit$inference]],
+    Inference = describe_inference(fit),
     Neighbours = if (has_neighbours(fit)) format(fit$neighbours),
-    "Inducing inputs" = if (sparse) nrow(inducing),
+    "Inducing inputs" = nrow(inducing),
     Jitter = if (fit$jitter > 0) {
       sprintf(
         "%.2g added to the %s", fit$jitter,

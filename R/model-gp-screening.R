@@ -35,7 +35,8 @@ negligible_share <- 0.01
 #' @param learning Logical. Are they wanted only for a search? A regression then
 #'   takes none that would only narrow its standard errors.
 #' @return `process`, unchanged unless its approximation is automatic. It is
-#'   `screened` if its posterior needs no more inducing inputs than these.
+#'   `screened` if its posterior needs no more inducing inputs than these, and its
+#'   `latent_share` is that of `unscreened_shares()` without any.
 #' @noRd
 with_enough_inducing <- function(process, problem, places, most = Inf,
                                  learning = FALSE) {
@@ -51,15 +52,27 @@ with_enough_inducing <- function(process, problem, places, most = Inf,
   alone <- unscreened_shares(process, places, found)
   poor <- alone > poor_screening
   waits <- learning && problem$response$family$conjugate && !poor[["outcome"]]
+  process$latent_share <- alone[["latent"]]
   process$screened <- !waits || alone[["latent"]] < negligible_share
   if (waits) {
     return(process)
   }
-  limit <- min(good_screening[poor], Inf)
+  most <- min(most, size, most_feature_values %/% size)
+  counts <- unique(pmin(inducing_counts, most))
+  with_growing_inducing(process, problem, places, found, counts, alone)
+}
+
+#' @rdname with_enough_inducing
+#' @param found List from `nearest_rows()`, with more neighbours than `process`.
+#' @param counts Increasing double vector. The counts to try.
+#' @param alone Double vector from `unscreened_shares()`, with none.
+#' @noRd
+with_growing_inducing <- function(process, problem, places, found, counts,
+                                  alone) {
+  limit <- min(good_screening[alone > poor_screening], Inf)
   best <- process
   share <- alone[["latent"]]
-  most <- min(most, size, most_feature_values %/% size)
-  for (count in unique(pmin(inducing_counts, most))) {
+  for (count in counts) {
     if (share < negligible_share) break
     trial <- with_inducing(replace(process, "inducing_count", count), problem)
     if (share < limit && !raises_evidence(trial, best, places)) break
@@ -73,7 +86,7 @@ with_enough_inducing <- function(process, problem, places, most = Inf,
 #'
 #' @inheritParams observed_at
 #' @param found List from `nearest_rows()`, with more neighbours than `process`.
-#' @return Double vector: the share for an `outcome`, and for the `latent` value.
+#' @return Double vector: the shares for an `outcome` and a `latent` value.
 #' @noRd
 unscreened_shares <- function(process, places, found) {
   process[c("local_share", "explicit")] <- list(1, NULL)
@@ -163,6 +176,6 @@ with_local_share <- function(process, places) {
   })
   first <- seq_len(min(nrow(places$x), sample_sizes[1]))
   nats <- length(first) * sample_evidence(trials, places, first)
-  # Within a nat of the best, the more global one is nearer to the exact process.
+  # Of those within a nat of the best, the most global is nearest to exact.
   trials[[which.max(nats > max(nats) - 1)]]
 }

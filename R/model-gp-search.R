@@ -13,7 +13,7 @@ own_start_bonus <- 1
 # The most times that a search on one sample follows detail in its residuals.
 most_pursuits <- 5
 
-# A kernel that catches detail is at most this many times as wide as the half
+# A kernel that catches detail is within this factor of the width of the half
 # cell in which its residuals agree.
 most_detail_growth <- 3
 
@@ -51,7 +51,7 @@ search_in_stages <- function(process, problem, space, control) {
 #'
 #' @inheritParams search_in_stages
 #' @return A function of a double vector of hyperparameters, and perhaps of the
-#'   curvature there and of other upper bounds. It gives the result of
+#'   curvature there and of other `bounds`. It gives the result of
 #'   `search_process()` with that `start`, and carries no more than it needs to
 #'   a worker.
 #' @noRd
@@ -59,8 +59,8 @@ new_climber <- function(process, problem, space, control) {
   guess <- first_curvature(space, problem)
   force(process)
   force(control)
-  function(values, curvature = guess, upper = space$upper) {
-    space$upper <- upper
+  function(values, curvature = guess, bounds = list()) {
+    space[names(bounds)] <- bounds
     trial <- process_at(process, values, problem)
     search <- search_process(trial, problem, space, control, curvature)
     c(search, list(start = values))
@@ -127,11 +127,8 @@ pursue_detail <- function(best, climb, problem, space) {
   }
   for (round in seq_len(most_pursuits)) {
     process <- best$process
-    blocks <- infer_process(process, problem, "posterior", best$state)$blocks
-    centres <- process_centres(process, problem)
-    latent <- process_latent(process, centres, blocks, problem$x, FALSE)$mean
-    residuals <- working_residuals(problem, process$parameters, latent)
-    finds <- overlooked_detail(process$kernel, problem$x, residuals)
+    left <- search_residuals(process, problem, best$state)
+    finds <- overlooked_detail(process$kernel, left$x, left$residuals)
     if (length(finds) == 0 || !is_worth_pursuit(finds[[1]], problem)) break
     before <- best$log_evidence
     start <- detail_start(finds[[1]], process_values(process), space)
@@ -142,10 +139,27 @@ pursue_detail <- function(best, climb, problem, space) {
   best
 }
 
-#' Climb from a start while one of its lengthscales stays narrow
+#' What a process leaves unexplained of the rows that it was searched on
+#'
+#' @inheritParams infer_process
+#' @return A list of double matrices: inputs `x`, and their `residuals`.
+#' @noRd
+search_residuals <- function(process, problem, start) {
+  if (has_neighbours(process)) {
+    return(conditional_residuals(process, problem, start))
+  }
+  blocks <- infer_process(process, problem, "posterior", start)$blocks
+  centres <- process_centres(process, problem)
+  latent <- process_latent(process, centres, blocks, problem$x, FALSE)$mean
+  residuals <- working_residuals(problem, process$parameters, latent)
+  list(x = problem$x, residuals = residuals)
+}
+
+#' Climb from a start while one of its lengthscales stays near the detail's
 #'
 #' Until the noise and the variance suit the start, the steepest way up is a
-#' leap over the detail's width, back to the wide kernel.
+#' leap over the detail's width, back to the wide kernel, or down to one so narrow
+#' that it is only noise.
 #'
 #' @param place Integer. Which of `values` is that lengthscale.
 #' @inheritParams search_in_stages
@@ -153,9 +167,11 @@ pursue_detail <- function(best, climb, problem, space) {
 #' @return Double vector like `values`.
 #' @noRd
 settled_near_width <- function(values, place, climb, space) {
-  upper <- space$upper
-  upper[place] <- min(upper[place], most_detail_growth * values[place])
-  search <- unless_failed(climb(values, upper = upper))
+  bounds <- space[c("lower", "upper")]
+  near <- values[place] * most_detail_growth^c(-1, 1)
+  bounds$lower[place] <- max(bounds$lower[place], near[1])
+  bounds$upper[place] <- min(bounds$upper[place], near[2])
+  search <- unless_failed(climb(values, bounds = bounds))
   if (is.null(search)) values else process_values(search$process)
 }
 

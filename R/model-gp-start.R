@@ -94,9 +94,10 @@ ladder_starts <- function(process, problem, space) {
     return(starts)
   }
   # The rungs for one period share their neighbours.
-  processes <- lapply(periods, function(values) {
-    if (has_neighbours(process)) process_at(process, values, problem) else process
-  })
+  processes <- rep(list(process), length(periods))
+  if (has_neighbours(process)) {
+    processes <- Map(process_at, processes, periods, list(problem))
+  }
   ranked <- order(-mapply(
     start_evidence, starts, processes[rungs$period], list(problem)
   ))
@@ -137,7 +138,8 @@ ladder_widths <- function(process, space) {
 #' @return A number, which is `-Inf` if it cannot be computed.
 #' @noRd
 start_evidence <- function(values, process, problem) {
-  if (!is_sparse(process) && !has_neighbours(process)) process$inference <- "laplace"
+  dense <- !is_sparse(process) && !has_neighbours(process)
+  if (dense) process$inference <- "laplace"
   unless_failed({
     trial <- process_at(process, values, problem)
     infer_process(trial, problem, "evidence")$log_evidence

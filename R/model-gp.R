@@ -45,6 +45,7 @@
 #'
 #' The default, `inference = NULL`, is the first of these that applies:
 #'
+#' * With neighbours, expectation propagation: see "Many rows".
 #' * With `inducing`, the variational method.
 #' * With `scale = FALSE, intercept = FALSE`, Laplace's method.
 #' * For two classes, expectation propagation.
@@ -73,27 +74,61 @@
 #' in [learn()], and for a period the peaks of the periodogram. A kernel with
 #' several lengthscales also gets a narrower start. If neighbouring rows are
 #' left with similar residuals, the search starts again from a kernel narrow
-#' enough to catch that detail. Beyond 750 rows it begins on a sample, and ends
-#' on all of them. The evidence can have still other optima: see `restarts` in
-#' [gp_control()].
+#' enough to catch that detail. Beyond 750 rows it begins on a sample, and
+#' without neighbours it ends on all of them. The evidence can have still other
+#' optima: see `restarts` in [gp_control()].
 #'
-#' `plot(fit, "evidence")` and `plot(fit, "hyperparameters")` show the best
-#' climb on all rows, which is kept in the data frame `fit$trace`. With `ard =
+#' `plot(fit, "evidence")` and `plot(fit, "hyperparameters")` show the last
+#' climb, which is kept in the data frame `fit$trace`. With `ard =
 #' TRUE` in the kernel, [summary()] and `plot(fit, "relevance")` show how fast
 #' the function may bend along each input. [input_importance()] ranks them.
 #'
 #' @section Many rows:
-#' For N rows, a fit takes time in proportion to \eqn{N^3} and memory to
-#' \eqn{N^2}. With M `inducing` inputs these are \eqn{N M^2} and \eqn{N M}. The
-#' posterior is then the best that depends on the data only through the function
-#' at those inputs, and the evidence is a lower bound (Titsias, 2009; Hensman et
-#' al., 2015). Too few of them overstate the noise: raise M until the bound
-#' stops rising.
+#' For N rows, the exact process takes time in proportion to \eqn{N^3}, and
+#' memory to \eqn{N^2}. Two approximations are linear in N:
+#'
+#' | Given | Method | Suits |
+#' |---|---|---|
+#' | `neighbours` | Each row depends on its nearest rows | Rough fields |
+#' | `inducing` | All depend on a few inputs | Smooth functions |
+#' | Both | Neighbours model what the inducing inputs leave | Either |
+#'
+#' With neither, a fit is exact while that takes a few seconds. That is up to
+#' 2,500 rows in regression, 1,574 in other families, and 1,091 for three
+#' classes; more classes or a learned smoothness lower it. Beyond that it takes
+#' 30 neighbours, and up to 512 inducing inputs if further neighbours would
+#' still have much to add. [print()] says what was used. The textbook's model is
+#' never approximated unasked.
+#'
+#' **Neighbours** (Vecchia, 1988; Guinness, 2018; with inducing inputs, Gyger,
+#' Furrer and Sigrist, 2025). The distinct inputs are put in a repeatable random
+#' order, and each is conditioned on its nearest earlier ones. They are nearest
+#' in the kernel's lengthscales, and are found again when those move. Each term
+#' of a sum has its share, so a periodic one reaches rows a period away. A
+#' kernel on strings, or your own function, uses its correlations. The
+#' hyperparameters are learned from a growing sample of up to 12,000 rows, each
+#' with its true neighbours. [log_evidence()] is that of all rows, but is
+#' approximate, and has an attribute `"approximation"` that says so.
+#'
+#' A new row is predicted from three times as many neighbours, some of them from
+#' further off. It never depends on the other new rows, but the prediction can
+#' have small steps where the neighbours change. Slopes ignore those. Draws come
+#' from sequential simulation. Unless `inference` says otherwise, classes use
+#' expectation propagation, and the other families the variational method. For
+#' more than two classes, the former takes the latent functions as independent,
+#' and the softmax as a multinomial probit.
+#'
+#' **Inducing inputs.** With M of them alone, time is \eqn{N M^2} and memory
+#' \eqn{N M}. The posterior is then the best that depends on the data only
+#' through the function at those inputs, and the evidence is a lower bound
+#' (Titsias, 2009; Hensman et al., 2015). Too few of them overstate the noise:
+#' raise M until the bound stops rising.
 #'
 #' Replicates are cheap. Where many rows have the same inputs, a regression is
 #' still exact, and costs only as much as its distinct inputs. Any other family
 #' gets the same saving beyond 2,000 rows, by taking all the distinct inputs as
-#' inducing inputs. That loses no information.
+#' inducing inputs. That loses no information. Neighbours always take the rows
+#' of one input together.
 #'
 #' @inheritParams bayeskern-data
 #' @inheritParams rvm
@@ -113,8 +148,11 @@
 #'   ones leave unexplained. Inducing inputs are not moved.
 #' @param control List from [gp_control()].
 #' @param basis `NULL`, or a [basis][bases] of explicit terms.
-#' @return A list of class `c("bayeskern_gaussian_process", "bayeskern_fit")`.
-#'   Use it through [predict()][predict.bayeskern_fit],
+#' @param neighbours `NULL` to choose; a whole number up to 500, the rows on
+#'   which each is conditioned; or `Inf` for the exact process, which needs no
+#'   `inducing` inputs. See "Many rows".
+#' @return A list that inherits `bayeskern_gaussian_process` and
+#'   `bayeskern_fit`. Use it through [predict()][predict.bayeskern_fit],
 #'   [plot()][plot.bayeskern_fit], [posterior_function()], [loo_predictions()],
 #'   [add_observations()], and the [accessors] and [methods][fit-methods].
 #' @seealso [draw_functions()] for draws from the prior.
@@ -135,6 +173,15 @@
 #' Hensman, J., Matthews, A. and Ghahramani, Z. (2015). Scalable variational
 #' Gaussian process classification. *Artificial Intelligence and Statistics 18*,
 #' 351-360.
+#'
+#' Vecchia, A. V. (1988). Estimation and model identification for continuous
+#' spatial processes. *Journal of the Royal Statistical Society B*, 50, 297-312.
+#'
+#' Guinness, J. (2018). Permutation and grouping methods for sharpening Gaussian
+#' process approximations. *Technometrics*, 60, 415-429.
+#'
+#' Gyger, T., Furrer, R. and Sigrist, F. (2025). Vecchia-inducing-points
+#' full-scale approximations for Gaussian processes. Preprint.
 #' @examples
 #' fit <- gaussian_process(accel ~ times, MASS::mcycle)
 #' fit
@@ -146,6 +193,9 @@
 #' predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
 #'
 #' gaussian_process(depth ~ lat + long, quakes, inducing = 50)
+#'
+#' hill <- cbind(expand.grid(x = 1:87, y = 1:61), height = c(volcano))
+#' gaussian_process(height ~ x + y, hill, kern_matern(nu = NULL), scale = FALSE)
 #'
 #' spatial <- gaussian_process(
 #'   mag ~ depth + lat + long, quakes[1:300, ],
@@ -182,9 +232,11 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   )
   check_process_rows(training)
   control$report <- new_reporter(control$verbose)
+  settings <- mget(
+    c("kernel", "basis", "inference", "inducing", "neighbours", "control")
+  )
   fit_with_family(
-    choose_family(training, link, noise, named), training,
-    mget(c("kernel", "basis", "inference", "inducing", "neighbours", "control")),
+    choose_family(training, link, noise, named), training, settings,
     process_steps()
   )
 }

@@ -59,7 +59,7 @@ fit_with_family.bayeskern_several <- function(family, training, settings,
       "Fit them one at a time, or use {.code kern_rbf(ard = TRUE)}."
     )
   }
-  trainings <- lapply(seq_along(family$parts), outcome_training, training = training)
+  trainings <- Map(outcome_training, list(training), seq_along(family$parts))
   settings["kernel"] <- list(with_learned_smoothness(
     settings$kernel, Map(new_problem, trainings, family$parts),
     training$blueprint

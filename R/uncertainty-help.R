@@ -64,6 +64,10 @@
 #' `inference`, it uses the mode only where the peak of the evidence has no
 #' signal.
 #'
+#' A process with neighbours takes its hyperparameters as known. Its variance is
+#' that of the prediction which those neighbours give, so too few of them widen
+#' an interval, and do not make it miss.
+#'
 #' @section Learned metrics:
 #' [kern_auto()] learns much from the training rows, and so fits them better
 #' than it will fit new ones. Its help says how the error bars allow for that.

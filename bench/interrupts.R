@@ -14,9 +14,11 @@ long_fits <- list(
   list(2e4, 500, quote(penalized_lm(x, y, penalty = "lasso"))),
   list(10000, 10, quote(kernel_ridge(x, y, kern_rbf(3), lambda = 1))),
   list(1e5, 10, quote(nadaraya_watson(x, y))),
-  list(10000, 10, quote(gaussian_process(x, y, held, noise_sd = 0.3))),
-  list(3000, 10, quote(gaussian_process(x, classes, held))),
-  list(4000, 10, quote(gaussian_process(x, sign, held, inference = "ep"))),
+  list(10000, 10, quote(exact(x, y, held, noise_sd = 0.3))),
+  list(3000, 10, quote(exact(x, classes, held))),
+  list(4000, 10, quote(exact(x, sign, held, inference = "ep"))),
+  list(1e6, 3, quote(gaussian_process(x, y))),
+  list(1e5, 10, quote(gaussian_process(x, classes))),
   list(1e5, 10, quote(gaussian_process(x, sign, inducing = 500))),
   list(1e5, 10, quote(beta_classifier(x, classes))),
   list(4000, 10, quote(beta_classifier(x, sign, inference = "mcmc")))
@@ -34,6 +36,7 @@ interrupts_table <- function(fits = long_fits, moments = c(0.5, 2, 5)) {
     y <- sin(x[, 1] * x[, 2]) + x[, 3] + stats::rnorm(nrow(x), sd = 0.3)
     data <- list(
       x = x, y = y, classes = cut(y, c(-Inf, -1, 1, Inf)), sign = y > 0,
+      exact = function(...) gaussian_process(..., neighbours = Inf),
       held = kern_rbf(3, variance = 1),
       reestimate = rvm_control("reestimate", "all")
     )

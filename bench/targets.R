@@ -28,6 +28,12 @@ column_targets <- list(
   several = list(protein = at_most(1.1)),
   tipping = list(Ratio = at_most(1.1)),
   inducing = list("RMSE or error" = at_most(1.1, NA)),
+  fields = list(
+    Cover = between("0.93 to 0.97"),
+    Ratio = at_most(0.1, 0.1, NA, rep(0.1, 6), NA, 0.1)
+  ),
+  near_exact = list(RMSE = at_most(1.01), "Standard error" = at_most(1.1)),
+  field_scaling = list("Peak GB" = at_most(2), Ratio = at_most(NA, 12)),
   online = list(
     "Time / default" = at_most(0.2), "Loss / default" = at_most(1.02)
   ),

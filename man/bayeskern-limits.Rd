@@ -32,9 +32,10 @@ limit of 8 GB.\tabular{llll}{
    Model \tab Time \tab Memory \tab Refused above \cr
    \code{\link[=rvm]{rvm()}} \tab K N M^2 \tab K (N + M^2) \tab M of about 6,800 \cr
    by re-estimation \tab K C^2 (N + C) \tab K C^2 \tab C = 11,900 \cr
-   \code{\link[=gaussian_process]{gaussian_process()}} \tab N^3 \tab N^2 \tab N = 22,300 \cr
-   for two classes \tab N^3 \tab N^2 \tab N = 15,800 \cr
-   for more \tab K N^3 \tab K N^2 \tab N = 7,600, if K = 3 \cr
+   \code{\link[=gaussian_process]{gaussian_process()}} \tab K N m^3 \tab N (m + K) \tab N = 11,000,000, if m = 30 \cr
+   with \code{neighbours = Inf} \tab N^3 \tab N^2 \tab N = 22,300 \cr
+   and two classes \tab N^3 \tab N^2 \tab N = 15,800 \cr
+   and more \tab K N^3 \tab K N^2 \tab N = 7,600, if K = 3 \cr
    with \code{inducing} \tab K N M^2 \tab N M + K M^2 \tab N = 1,800,000, if M = 500 \cr
    \code{\link[=kernel_ridge]{kernel_ridge()}} \tab N^3 \tab N^2 \tab N = 22,300 \cr
    \code{\link[=bayes_lm]{bayes_lm()}}, \code{\link[=penalized_lm]{penalized_lm()}} \tab N M^2 \tab M^2 \tab M = 15,800 \cr
@@ -45,8 +46,10 @@ limit of 8 GB.\tabular{llll}{
 }
 
 
-Regression and two classes have K = 1. In a Gaussian process for regression,
-N counts only the distinct inputs once they are at most half of the rows.
+Regression and two classes have K = 1. In a Gaussian process with m
+neighbours, N counts the distinct inputs, and inducing inputs add their own
+time and memory. It chooses no more of those than fit in 540 MB. In an exact
+regression, N counts the distinct inputs once they are at most half the rows.
 
 A linear model with over twice as many columns as rows takes time
 \eqn{N^2 M} and memory N M, unless it has a \code{prior_cov}. Only its \code{\link[=vcov]{vcov()}}
@@ -65,12 +68,13 @@ rows of one chunk, and not on N.
 \section{Predicting}{
 
 For each new row, a mean takes time in proportion to M and a variance to
-\eqn{M^2}; without inducing inputs, a Gaussian process has M = N. An RVM's
+\eqn{M^2}; an exact Gaussian process has M = N. With neighbours, a row takes
+\eqn{m^3}, and each call \eqn{N \log N} to index the rows. An RVM's
 \link[=bayeskern-uncertainty]{calibrated} variance takes \eqn{N^2} on up to 600
 rows, and its augmented one always takes \eqn{N M}. \code{\link[=posterior_function]{posterior_function()}},
-\code{\link[=kernel_matrix]{kernel_matrix()}} and a Gaussian process's \code{\link[=draw_functions]{draw_functions()}} hold a value
-for each pair of rows, and are subject to the limit. So are the draws of
-\code{\link[=simulate]{simulate()}} and \code{\link[=draw_weights]{draw_weights()}}.
+\code{\link[=kernel_matrix]{kernel_matrix()}} and, without neighbours, a process's \code{\link[=draw_functions]{draw_functions()}}
+hold a value for each pair of rows, and are subject to the limit. So are the
+draws of \code{\link[=simulate]{simulate()}} and \code{\link[=draw_weights]{draw_weights()}}.
 }
 
 \section{Stopping}{

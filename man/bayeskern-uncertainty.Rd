@@ -77,6 +77,10 @@ for each hyperparameter. On few rows it reports the posterior mode of the
 hyperparameters, and its error bars treat that mode as known. If you name an
 \code{inference}, it uses the mode only where the peak of the evidence has no
 signal.
+
+A process with neighbours takes its hyperparameters as known. Its variance is
+that of the prediction which those neighbours give, so too few of them widen
+an interval, and do not make it miss.
 }
 
 \section{Learned metrics}{

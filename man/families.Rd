@@ -113,10 +113,12 @@ that one does not apply to the textbook's model.
 
 \section{What goes with what}{
 
-Every family takes \code{weights}, \code{inducing}, a \code{basis}, and \code{\link[=cv_fit]{cv_fit()}},
-\code{\link[=loo_predictions]{loo_predictions()}}, \code{\link[=add_observations]{add_observations()}}, \code{\link[=simulate]{simulate()}} and
+Every family takes \code{weights}, \code{neighbours}, \code{inducing}, a \code{basis}, and
+\code{\link[=cv_fit]{cv_fit()}}, \code{\link[=loo_predictions]{loo_predictions()}}, \code{\link[=add_observations]{add_observations()}}, \code{\link[=simulate]{simulate()}} and
 \code{\link[=compare_evidence]{compare_evidence()}}. What this table does not offer is an error. The first
-\code{inference} is the default, but \code{inducing} always needs \code{"variational"}.\tabular{llll}{
+\code{inference} is the default, but \code{inducing} alone needs \code{"variational"}. With
+neighbours, the default is \code{"ep"} for any number of classes, and otherwise
+\code{"variational"}.\tabular{llll}{
    Outcome \tab \code{inference} \tab \code{offset} \tab \code{precision} \cr
    Gaussian, one or several \tab exact \tab yes \tab yes \cr
    varying noise \tab exact \tab yes \tab no \cr

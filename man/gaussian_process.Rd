@@ -92,14 +92,18 @@ function. It may use columns of \code{data}. See \link{bayeskern-data}.}
 
 \item{basis}{\code{NULL}, or a \link[=bases]{basis} of explicit terms.}
 
+\item{neighbours}{\code{NULL} to choose; a whole number up to 500, the rows on
+which each is conditioned; or \code{Inf} for the exact process, which needs no
+\code{inducing} inputs. See "Many rows".}
+
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
 \item{data}{A data frame with the formula's variables. \code{\link[=rvm]{rvm()}} and
 \code{\link[=bayes_lm]{bayes_lm()}} also take \code{\link[=data_chunks]{data_chunks()}}.}
 }
 \value{
-A list of class \code{c("bayeskern_gaussian_process", "bayeskern_fit")}.
-Use it through \link[=predict.bayeskern_fit]{predict()},
+A list that inherits \code{bayeskern_gaussian_process} and
+\code{bayeskern_fit}. Use it through \link[=predict.bayeskern_fit]{predict()},
 \link[=plot.bayeskern_fit]{plot()}, \code{\link[=posterior_function]{posterior_function()}}, \code{\link[=loo_predictions]{loo_predictions()}},
 \code{\link[=add_observations]{add_observations()}}, and the \link{accessors} and \link[=fit-methods]{methods}.
 }
@@ -152,6 +156,7 @@ Knowles and Minka (2011).
 
 The default, \code{inference = NULL}, is the first of these that applies:
 \itemize{
+\item With neighbours, expectation propagation: see "Many rows".
 \item With \code{inducing}, the variational method.
 \item With \verb{scale = FALSE, intercept = FALSE}, Laplace's method.
 \item For two classes, expectation propagation.
@@ -184,28 +189,62 @@ a start, it tries a range of lengthscales and noise levels, any values given
 in \code{\link[=learn]{learn()}}, and for a period the peaks of the periodogram. A kernel with
 several lengthscales also gets a narrower start. If neighbouring rows are
 left with similar residuals, the search starts again from a kernel narrow
-enough to catch that detail. Beyond 750 rows it begins on a sample, and ends
-on all of them. The evidence can have still other optima: see \code{restarts} in
-\code{\link[=gp_control]{gp_control()}}.
+enough to catch that detail. Beyond 750 rows it begins on a sample, and
+without neighbours it ends on all of them. The evidence can have still other
+optima: see \code{restarts} in \code{\link[=gp_control]{gp_control()}}.
 
-\code{plot(fit, "evidence")} and \code{plot(fit, "hyperparameters")} show the best
-climb on all rows, which is kept in the data frame \code{fit$trace}. With \code{ard = TRUE} in the kernel, \code{\link[=summary]{summary()}} and \code{plot(fit, "relevance")} show how fast
+\code{plot(fit, "evidence")} and \code{plot(fit, "hyperparameters")} show the last
+climb, which is kept in the data frame \code{fit$trace}. With \code{ard = TRUE} in the kernel, \code{\link[=summary]{summary()}} and \code{plot(fit, "relevance")} show how fast
 the function may bend along each input. \code{\link[=input_importance]{input_importance()}} ranks them.
 }
 
 \section{Many rows}{
 
-For N rows, a fit takes time in proportion to \eqn{N^3} and memory to
-\eqn{N^2}. With M \code{inducing} inputs these are \eqn{N M^2} and \eqn{N M}. The
-posterior is then the best that depends on the data only through the function
-at those inputs, and the evidence is a lower bound (Titsias, 2009; Hensman et
-al., 2015). Too few of them overstate the noise: raise M until the bound
-stops rising.
+For N rows, the exact process takes time in proportion to \eqn{N^3}, and
+memory to \eqn{N^2}. Two approximations are linear in N:\tabular{lll}{
+   Given \tab Method \tab Suits \cr
+   \code{neighbours} \tab Each row depends on its nearest rows \tab Rough fields \cr
+   \code{inducing} \tab All depend on a few inputs \tab Smooth functions \cr
+   Both \tab Neighbours model what the inducing inputs leave \tab Either \cr
+}
+
+
+With neither, a fit is exact while that takes a few seconds. That is up to
+2,500 rows in regression, 1,574 in other families, and 1,091 for three
+classes; more classes or a learned smoothness lower it. Beyond that it takes
+30 neighbours, and up to 512 inducing inputs if further neighbours would
+still have much to add. \code{\link[=print]{print()}} says what was used. The textbook's model is
+never approximated unasked.
+
+\strong{Neighbours} (Vecchia, 1988; Guinness, 2018; with inducing inputs, Gyger,
+Furrer and Sigrist, 2025). The distinct inputs are put in a repeatable random
+order, and each is conditioned on its nearest earlier ones. They are nearest
+in the kernel's lengthscales, and are found again when those move. Each term
+of a sum has its share, so a periodic one reaches rows a period away. A
+kernel on strings, or your own function, uses its correlations. The
+hyperparameters are learned from a growing sample of up to 12,000 rows, each
+with its true neighbours. \code{\link[=log_evidence]{log_evidence()}} is that of all rows, but is
+approximate, and has an attribute \code{"approximation"} that says so.
+
+A new row is predicted from three times as many neighbours, some of them from
+further off. It never depends on the other new rows, but the prediction can
+have small steps where the neighbours change. Slopes ignore those. Draws come
+from sequential simulation. Unless \code{inference} says otherwise, classes use
+expectation propagation, and the other families the variational method. For
+more than two classes, the former takes the latent functions as independent,
+and the softmax as a multinomial probit.
+
+\strong{Inducing inputs.} With M of them alone, time is \eqn{N M^2} and memory
+\eqn{N M}. The posterior is then the best that depends on the data only
+through the function at those inputs, and the evidence is a lower bound
+(Titsias, 2009; Hensman et al., 2015). Too few of them overstate the noise:
+raise M until the bound stops rising.
 
 Replicates are cheap. Where many rows have the same inputs, a regression is
 still exact, and costs only as much as its distinct inputs. Any other family
 gets the same saving beyond 2,000 rows, by taking all the distinct inputs as
-inducing inputs. That loses no information.
+inducing inputs. That loses no information. Neighbours always take the rows
+of one input together.
 }
 
 \examples{
@@ -219,6 +258,9 @@ diabetes <- gaussian_process(type ~ ., MASS::Pima.tr)
 predict(diabetes, MASS::Pima.te[1:3, ], type = "prob")
 
 gaussian_process(depth ~ lat + long, quakes, inducing = 50)
+
+hill <- cbind(expand.grid(x = 1:87, y = 1:61), height = c(volcano))
+gaussian_process(height ~ x + y, hill, kern_matern(nu = NULL), scale = FALSE)
 
 spatial <- gaussian_process(
   mag ~ depth + lat + long, quakes[1:300, ],
@@ -243,6 +285,15 @@ Gaussian processes. \emph{Artificial Intelligence and Statistics 12}, 567-574.
 Hensman, J., Matthews, A. and Ghahramani, Z. (2015). Scalable variational
 Gaussian process classification. \emph{Artificial Intelligence and Statistics 18},
 351-360.
+
+Vecchia, A. V. (1988). Estimation and model identification for continuous
+spatial processes. \emph{Journal of the Royal Statistical Society B}, 50, 297-312.
+
+Guinness, J. (2018). Permutation and grouping methods for sharpening Gaussian
+process approximations. \emph{Technometrics}, 60, 415-429.
+
+Gyger, T., Furrer, R. and Sigrist, F. (2025). Vecchia-inducing-points
+full-scale approximations for Gaussian processes. Preprint.
 }
 \seealso{
 \code{\link[=draw_functions]{draw_functions()}} for draws from the prior.

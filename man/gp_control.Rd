@@ -44,4 +44,13 @@ Gaussian processes. \emph{Artificial Intelligence and Statistics 12}, 567-574.
 Hensman, J., Matthews, A. and Ghahramani, Z. (2015). Scalable variational
 Gaussian process classification. \emph{Artificial Intelligence and Statistics 18},
 351-360.
+
+Vecchia, A. V. (1988). Estimation and model identification for continuous
+spatial processes. \emph{Journal of the Royal Statistical Society B}, 50, 297-312.
+
+Guinness, J. (2018). Permutation and grouping methods for sharpening Gaussian
+process approximations. \emph{Technometrics}, 60, 415-429.
+
+Gyger, T., Furrer, R. and Sigrist, F. (2025). Vecchia-inducing-points
+full-scale approximations for Gaussian processes. Preprint.
 }

@@ -79,7 +79,9 @@ relevance determination), so that irrelevant inputs drop out.}
 among the columns of \code{x} or the terms of the formula. A factor counts as
 one.}
 
-\item{nu}{The smoothness: 0.5, 1.5 or 2.5. It is never learned.}
+\item{nu}{The smoothness: 0.5, 1.5, 2.5, or \code{Inf} for the Gaussian kernel.
+With \code{NULL}, \code{\link[=gaussian_process]{gaussian_process()}} takes the one with the highest evidence,
+and \code{\link[=rvm]{rvm()}} and \code{\link[=kernel_ridge]{kernel_ridge()}} the one that a process would.}
 
 \item{shape, slope}{\code{NULL}, \code{\link[=learn]{learn()}} or a positive number.}
 

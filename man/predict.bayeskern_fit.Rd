@@ -149,7 +149,7 @@ bases, such as a trend and a season. A linear model without a \code{basis} has o
 term for each in its formula. The terms and their attribute \code{"constant"} add
 up to the latent value. As in \code{\link[=predict.lm]{predict.lm()}}, each term of a model with an
 intercept is centred on the training rows. At most 2,000 rows are used for
-that, and a process uses its inducing inputs if it has any. Whatever
+that, and a process with only inducing inputs uses those. Whatever
 calibration adds to the variance of the whole function is added in full to
 that of each term.
 

@@ -9,7 +9,7 @@
 namespace bayeskern::neighbours {
 namespace {
 
-constexpr Index kLeafRows = 256;
+constexpr Index kMostInLeaf = 256;
 constexpr Index kPivots = 8;
 
 // A search ends once it has tried this many rows, which keeps the time linear.
@@ -37,13 +37,13 @@ Matrix PivotTree::distances(Context& context, const Kernel& kernel, IndexSpan in
 Index PivotTree::grow(Context& context, const Kernel& own, IndexList rows) {
   const Index place = length(nodes_);
   const Index count = length(rows);
-  if (count <= kLeafRows) {
+  if (count <= kMostInLeaf) {
     nodes_.push_back({std::move(rows), {}});
     return place;
   }
   const IndexSpan pivots = IndexSpan(rows).segment(0, kPivots);
   Matrix away(count, kPivots);
-  context.parallel_for(count, kLeafRows, [&](Index start, Index size) {
+  context.parallel_for(count, kMostInLeaf, [&](Index start, Index size) {
     away.middleRows(start, size) =
         distances(context, own, IndexSpan(rows).segment(start, size), pivots);
   });

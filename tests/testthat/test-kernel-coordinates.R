@@ -51,8 +51,10 @@ test_that("a new input gets its nearest rows, and some from further off", {
 test_that("each term of a sum has neighbours of its own", {
   withr::local_seed(1)
   x <- cbind(sample(2000) + 0)
-  kernel <- kern_exponential(3) + kern_rbf(5000) * kern_periodic(1, period = 200)
-  lags <- x[found_rows(nearest_rows(prepared(kernel, x), x, 1L, 30))[[1]]] - x[1]
+  kernel <- kern_exponential(3) +
+    kern_rbf(5000) * kern_periodic(1, period = 200)
+  found <- nearest_rows(prepared(kernel, x), x, 1L, 30)
+  lags <- x[found_rows(found)[[1]]] - x[1]
   expect_true(all(c(-3:-1, 1:3) %in% lags))
   expect_gte(sum(abs(lags) > 100 & (lags + 2) %% 200 <= 4), 8)
 

@@ -104,6 +104,24 @@ test_that("fine detail is found under a trend, and beside a factor", {
   expect_lt(sd(predict(fit, rows[-(1:4000), ]) - rows$y[-(1:4000)]), 0.27)
 })
 
+test_that("a hot spot and a faint wave are not taken for noise", {
+  spot <- function(x) 3 * exp(-rowSums((x - 0.3)^2) / (2 * 0.012^2))
+  wave <- function(x) 0.25 * sin(600 * x[, 1])
+  for (seed in 1:2) {
+    case <- field_case(20000, spot, 0.3, seed = seed)
+    expect_gt(predict(gaussian_process(case$x, case$y), cbind(0.3, 0.3)), 0.3)
+    case <- field_case(20000, wave, 1, inputs = 1, seed = seed)
+    fit <- gaussian_process(case$x, case$y)
+    expect_lt(sd(predict(fit, case$new_x) - case$new_truth), 0.14)
+  }
+})
+
+test_that("an even sample stays within its places", {
+  for (count in c(1, 49, 751, 39998:40003, 2^31 - 1)) {
+    expect_identical(max(even_sample(count, 750)), as.integer(count))
+  }
+})
+
 test_that("repeated places, lattices and noise-free rows give a sound fit", {
   withr::local_seed(1)
   truth <- function(x) sin(5 * x[, 1]) * cos(4 * x[, 2])
@@ -121,7 +139,10 @@ test_that("repeated places, lattices and noise-free rows give a sound fit", {
     }
   }
   y <- truth(lattice)
-  fit <- expect_silent(gaussian_process(lattice, y, kern_matern(), noise_sd = 0))
+  fit <- expect_silent(
+    gaussian_process(lattice, y, kern_matern(), noise_sd = 0)
+  )
+  expect_output(print(fit), "Jitter: .* added to the noise variance")
   expect_close(fitted(fit), y, 1e-4)
   expect_warning(
     gaussian_process(repeated, rnorm(3000), noise_sd = 0, neighbours = 5),
@@ -165,7 +186,8 @@ test_that("several classes lose nothing where neighbours take over", {
 test_that("several outcomes share a kernel that neighbours have learned", {
   case <- field_case(2600, function(x) random_field(x, 0.2, 0.5), 0.3)
   other <- withr::with_seed(2, 10 * case$truth + rnorm(2600))
-  fit <- gaussian_process(case$x, cbind(a = case$y, b = other), kern_exponential())
+  both <- cbind(a = case$y, b = other)
+  fit <- gaussian_process(case$x, both, kern_exponential())
   expect_close(sigma(fit) / c(0.3, 1), c(1, 1), 0.15)
   expect_output(print(fit), "approximate.*Neighbours")
   alone <- gaussian_process(case$x, case$y, kern_exponential())
@@ -180,7 +202,10 @@ test_that("the intercept is local under a drift, and global without one", {
     truth <- function(x) random_field(x, 0.02, 0.5) + drift * x[, 1]
     case <- field_case(1000, truth, 0.1)
     kernel <- kern_exponential(0.02, 1)
-    gaussian_process(case$x, case$y, kernel, neighbours = 10, scale = FALSE)$local_share
+    fit <- gaussian_process(
+      case$x, case$y, kernel, neighbours = 10, scale = FALSE
+    )
+    fit$local_share
   }, 0)
   expect_identical(shares, c(0, 1))
 })

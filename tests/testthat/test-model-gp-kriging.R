@@ -58,7 +58,8 @@ kriging_answers <- function(fit, new, terms) {
   list(
     evidence = c(log_evidence(fit)), likelihood = c(logLik(fit)),
     parameters = effective_parameters(fit), latent = latent(fit, "latent"),
-    terms = if (terms) latent(fit, "terms"), joint = posterior_function(fit, new),
+    terms = if (terms) latent(fit, "terms"),
+    joint = posterior_function(fit, new),
     left_out = loo_predictions(fit, "latent", se.fit = TRUE),
     weights = if_supported(list(coef(fit), vcov(fit))),
     effects = partial_effects(fit, "a", points = 2)[c("estimate", "lwr")],
@@ -133,7 +134,8 @@ test_that("terms add up, and slopes do not jump with the neighbours", {
 test_that("joint draws have the covariance of the exact posterior", {
   case <- field_case(900, function(x) random_field(x, 0.2, 0.5), 0.3)
   fit_with <- function(...) {
-    gaussian_process(case$x, case$y, kern_exponential(0.7, 1), noise_sd = 0.3, ...)
+    kernel <- kern_exponential(0.7, 1)
+    gaussian_process(case$x, case$y, kernel, noise_sd = 0.3, ...)
   }
   new <- cbind(seq(0.8, 1.3, length.out = 150), 0.5)
   exact <- posterior_function(fit_with(), new)
@@ -154,11 +156,12 @@ test_that("draws need no memory for pairs of rows, and a saved fit opens", {
   fit <- gaussian_process(case$x, case$y, kern_exponential())
   drawn <- withr::with_seed(1, simulate(fit, 2))
   expect_close(sd(drawn[[1]] - case$y), sqrt(2) * sigma(fit), 0.05)
-  expect_close(
-    sqrt(mean((loo_predictions(fit) - case$y)^2)), held_out_rmse(fit, case), 0.05
-  )
+  left_out <- sqrt(mean((loo_predictions(fit) - case$y)^2))
+  expect_close(left_out, held_out_rmse(fit, case), 0.05)
   opened <- unserialize(serialize(fit, NULL))
-  expect_identical(fit_answers(opened, case$new_x), fit_answers(fit, case$new_x))
+  expect_identical(
+    fit_answers(opened, case$new_x), fit_answers(fit, case$new_x)
+  )
   fit$posterior$noise <- fit$posterior$noise[-1, , drop = FALSE]
   expect_refusal(predict(fit, case$new_x), "posterior", "damaged")
 })
