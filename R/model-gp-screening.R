@@ -35,7 +35,7 @@ negligible_share <- 0.01
 #' @param learning Logical. Are they wanted only for a search? A regression then
 #'   takes none that would only narrow its standard errors.
 #' @return `process`, unchanged unless its approximation is automatic. It is
-#'   `screened` if its posterior needs no more inducing inputs than these, and its
+#'   `screened` if its posterior needs no more inducing inputs than these. Its
 #'   `latent_share` is that of `unscreened_shares()` without any.
 #' @noRd
 with_enough_inducing <- function(process, problem, places, most = Inf,

@@ -158,8 +158,8 @@ search_residuals <- function(process, problem, start) {
 #' Climb from a start while one of its lengthscales stays near the detail's
 #'
 #' Until the noise and the variance suit the start, the steepest way up is a
-#' leap over the detail's width, back to the wide kernel, or down to one so narrow
-#' that it is only noise.
+#' leap over the detail's width, back to the wide kernel, or down to one so
+#' narrow that it is only noise.
 #'
 #' @param place Integer. Which of `values` is that lengthscale.
 #' @inheritParams search_in_stages

@@ -1,5 +1,9 @@
 # The joint posterior of a process with neighbours, and draws from it.
 
+# A smooth kernel would extrapolate the small errors of earlier draws into large
+# ones. So as neighbours they count as noisy, by this share of their variance.
+nugget_share <- 0.003
+
 #' Make the function that turns standard normals into joint errors at new inputs
 #'
 #' The inputs follow the places in a random order, and each is conditioned on
@@ -26,8 +30,11 @@ error_simulator <- function(fit, x) {
     earlier = TRUE
   )
   prior <- bind_neighbours(process, take_rows(both, found$members))
+  exact <- nrow(both) <= predicting_neighbours(fit) + 1
+  nuggets <- (!exact) * nugget_share *
+    take_rows(latent_prediction(fit, x, "textbook")$variance, shuffled)
   function(k, normals) {
-    noise <- c(fit$posterior$noise[, k], double(nrow(x)))[found$members]
+    noise <- c(fit$posterior$noise[, k], nuggets[, k])[found$members]
     root <- fit$posterior$weights[[k]]$root
     errors <- call_core(
       cpp_draw_errors, prior, found$sets, noise, order(found$queries),

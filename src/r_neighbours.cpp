@@ -1,3 +1,4 @@
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,11 +25,6 @@ std::optional<gp::Covariance> optional_covariance(const Rcpp::List& prior, R_xle
   return r::make_covariance(prior, place);
 }
 
-template <typename Value>
-const Value* pointer_to(const std::optional<Value>& value) {
-  return value ? &*value : nullptr;
-}
-
 // A list from bind_neighbours(), which must outlive this.
 class BoundPrior {
  public:
@@ -36,8 +32,7 @@ class BoundPrior {
       : own_(r::make_covariance(bound, 0)),
         cross_(optional_covariance(bound, 1)),
         inducing_(optional_covariance(bound, 2)),
-        factor_(inducing_ ? std::make_optional<gp::InducingFactor>(context, *inducing_)
-                          : std::nullopt),
+        factor_(inducing_ ? std::make_unique<gp::InducingFactor>(context, *inducing_) : nullptr),
         features_(features(context, cross_, bound)) {
     require(!inducing_ || (own_.parameter_count() == cross_->parameter_count() &&
                            own_.parameter_count() == inducing_->parameter_count()),
@@ -49,15 +44,15 @@ class BoundPrior {
   // Those of any inputs, from their covariance with the inducing inputs and their list's basis.
   neighbours::Features features(Context& context, const std::optional<gp::Covariance>& cross,
                                 const Rcpp::List& bound) const {
-    require(cross.has_value() == factor_.has_value(), "A covariance is missing.");
-    return {context, pointer_to(cross), pointer_to(factor_), r::view_matrix(bound.attr("basis"))};
+    require(cross.has_value() == (factor_ != nullptr), "A covariance is missing.");
+    return {context, cross ? &*cross : nullptr, factor_.get(), r::view_matrix(bound.attr("basis"))};
   }
 
  private:
   gp::Covariance own_;
   std::optional<gp::Covariance> cross_;
   std::optional<gp::Covariance> inducing_;
-  std::optional<gp::InducingFactor> factor_;
+  std::unique_ptr<gp::InducingFactor> factor_;
   neighbours::Features features_;
 };
 

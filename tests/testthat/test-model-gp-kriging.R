@@ -150,6 +150,17 @@ test_that("joint draws have the covariance of the exact posterior", {
   }
 })
 
+test_that("draws under a smooth kernel stay within their standard errors", {
+  case <- field_case(2000, function(x) random_field(x, 0.1), 0.05)
+  fit <- gaussian_process(case$x, case$y, neighbours = 30)
+  grid <- unname(as.matrix(expand.grid(0:99 / 75, 0:99 / 99)))
+  latent <- predict(fit, grid, se.fit = TRUE)
+  draws <- withr::with_seed(1, draw_functions(fit, grid, 200))
+  ratios <- sqrt(rowMeans((draws - latent$fit)^2)) / latent$se.fit
+  expect_close(median(ratios), 1, 0.1)
+  expect_lt(max(ratios), 1.6)
+})
+
 test_that("draws need no memory for pairs of rows, and a saved fit opens", {
   case <- field_case(6000, function(x) random_field(x, 0.2, 0.5), 0.3)
   withr::local_options(bayeskern.memory = 0.05)

@@ -7,6 +7,17 @@ mixed_kernels <- list(
   kern_normalize(kern_rbf(1, 1) + kern_periodic(1, 0.5, period = 3))^2
 )
 
+expect_dense_gradient <- function(job, tolerance) {
+  dense <- job$process
+  dense[c("neighbours", "inducing", "inducing_count")] <- NULL
+  parts <- c("log_evidence", "gradient", "family_gradient")
+  testthat::expect_equal(
+    infer_process(job$process, job$problem, "gradient")[parts],
+    infer_process(dense, job$problem, "gradient")[parts],
+    tolerance = tolerance
+  )
+}
+
 test_that("with every earlier row, the evidence and its gradient are exact", {
   case <- gp_case(count = 21)
   for (kernel in mixed_kernels) {
@@ -15,14 +26,7 @@ test_that("with every earlier row, the evidence and its gradient are exact", {
         case$x, case$y, kernel,
         neighbours = 20, inducing = inducing, precision = 1:21
       )
-      dense <- replace(job$process, c("neighbours", "inducing_count"), NULL)
-      dense[["inducing"]] <- NULL
-      parts <- c("log_evidence", "gradient", "family_gradient")
-      expect_equal(
-        infer_process(job$process, job$problem, "gradient")[parts],
-        infer_process(dense, job$problem, "gradient")[parts],
-        tolerance = 1e-7
-      )
+      expect_dense_gradient(job, 1e-7)
     }
   }
 })
@@ -93,14 +97,7 @@ test_that("other families have the dense gradient, with every earlier row", {
       list(case$x, case$y, kern_rbf(c(1, 2), 2), neighbours = 29, inducing = 3),
       way[-1]
     ))
-    dense <- replace(job$process, c("neighbours", "inducing_count"), NULL)
-    dense[["inducing"]] <- NULL
-    parts <- c("log_evidence", "gradient", "family_gradient")
-    expect_equal(
-      infer_process(job$process, job$problem, "gradient")[parts],
-      infer_process(dense, job$problem, "gradient")[parts],
-      tolerance = 0.05
-    )
+    expect_dense_gradient(job, 0.05)
   }
 })
 
