@@ -124,7 +124,7 @@ polished_search <- function(best, problem, space, control) {
 #' @noRd
 detailed_search <- function(best, problem, space, control) {
   # Where the nearest rows screen off the rest, no detail has been missed.
-  if (isTRUE(best$process$latent_share < negligible_share)) {
+  if (isTRUE(best$process$latent_share < poor_screening[["latent"]])) {
     return(best)
   }
   problem$state <- best$state

@@ -140,7 +140,12 @@ field_gpboost <- function(task) {
 field_gstat <- function(task) {
   places <- stats::reformulate(setdiff(names(task$train), "z"))
   cloud <- gstat::variogram(z ~ 1, places, task$train)
-  model <- suppressWarnings(gstat::fit.variogram(cloud, gstat::vgm("Exp")))
+  # Its search for the range often ends at a pure nugget, so ranges are tried.
+  models <- lapply(max(cloud$dist) * 2^seq(-6, 1, by = 0.5), function(range) {
+    start <- gstat::vgm(NA, "Exp", range, nugget = NA)
+    suppressWarnings(gstat::fit.variogram(cloud, start, fit.ranges = FALSE))
+  })
+  model <- models[[which.min(vapply(models, attr, 0, "SSErr"))]]
   gstat::krige(
     z ~ 1, places, task$train, task$test, model,
     nmax = 60, debug.level = 0
