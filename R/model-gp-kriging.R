@@ -50,10 +50,12 @@ krige <- function(fit, x, target, with_variance) {
     rows <- run[near$queries]
     own <- target(rows)
     others <- Filter(length, list(near$x, fit$inducing))
+    # A mean needs no k(x, x), which a precomputed kernel lacks for new inputs.
+    variance <- if (with_variance) own$variance() else double(length(rows))
     targets <- structure(
       as_sources(lapply(others, own$bind)),
       offset = own$level * local, basis = own$basis,
-      variances = own$variance + own$level^2 * local
+      variances = variance + own$level^2 * local
     )
     kriged <- call_core(
       cpp_krige, near$prior, near$sets, near$posterior, targets, with_variance
@@ -67,9 +69,9 @@ krige <- function(fit, x, target, with_variance) {
 #' Describe a process's value at some inputs, as something to predict
 #'
 #' @inheritParams fixed_features
-#' @return A list: the function that will `bind` its covariance under the kernel
-#'   with other inputs, its `variance` under the kernel, its `basis`
-#'   features, and the `level`: how many times it holds the local intercept.
+#' @return A list: the functions that `bind` its covariance under the kernel
+#'   with other inputs, and that give its `variance` under the kernel; its
+#'   `basis` features; and the `level`: how often it holds the local intercept.
 #' @noRd
 value_target <- function(process, x) {
   kernel <- process$kernel
@@ -77,8 +79,8 @@ value_target <- function(process, x) {
   alone <- list(kernel = kernel, intercept_variance = 0)
   list(
     bind = function(right) bind_kernel(kernel, x, right),
-    variance = prior_variances(alone, x), basis = fixed_features(process, x),
-    level = 1
+    variance = function() prior_variances(alone, x),
+    basis = fixed_features(process, x), level = 1
   )
 }
 
@@ -130,9 +132,6 @@ latent_change.bayeskern_neighbour_fit <- function(fit, above, below, variance) {
     ends <- lapply(list(above, below), take_rows, rows)
     up <- value_target(process, ends[[1]])
     down <- value_target(process, ends[[2]])
-    both <- call_core(
-      cpp_kernel_diagonal, kernel_sources(process$kernel, ends[[1]], ends[[2]])
-    )
     list(
       bind = function(right) {
         negated <- list(
@@ -141,7 +140,11 @@ latent_change.bayeskern_neighbour_fit <- function(fit, above, below, variance) {
         )
         list(type = "sum", parts = list(up$bind(right), negated))
       },
-      variance = pmax(up$variance + down$variance - 2 * both, 0),
+      variance = function() {
+        both <- kernel_sources(process$kernel, ends[[1]], ends[[2]])
+        shared <- call_core(cpp_kernel_diagonal, both)
+        pmax(up$variance() + down$variance() - 2 * shared, 0)
+      },
       basis = up$basis - down$basis, level = 0
     )
   }, variance != "none")

@@ -19,7 +19,7 @@ term_targets <- function(fit) {
           sizes <- list(rows = nrow(x), columns = nrow(right))
           c(list(type = "constant", variance = 0), sizes)
         },
-        variance = double(nrow(x)), level = 0,
+        variance = function() double(nrow(x)), level = 0,
         basis = explicit_terms(fit, x, anchors)[[label]]
       )
     }
@@ -38,7 +38,7 @@ term_targets <- function(fit) {
           own <- bind_kernel(kernel, x, right)
           list(type = "sum", parts = list(own, centring))
         },
-        variance = pmax(centred_variance(kernel, x, anchors), 0),
+        variance = function() pmax(centred_variance(kernel, x, anchors), 0),
         basis = 0 * fixed_features(process, x),
         # What varies of a local intercept is shared among the terms.
         level = (nrow(anchors) == 0) / length(kernels)

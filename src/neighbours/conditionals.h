@@ -49,10 +49,10 @@ class Conditionals {
   void remove_features();
 
   // Finds u, under the noise of one function, once for each. Unless `noisy`, the last place has no
-  // noise.
+  // noise, and u is scaled to end in 1, so that the rest are the negative of the kriging weights.
   void factor(const ConstVectorRef& noise, bool noisy);
   const Packs& weights() const { return weights_; }
-  double variance(Index lane) const { return 1 / (weights_.back()[lane] * weights_.back()[lane]); }
+  double variance(Index lane) const { return 1 / (inverse_sds_[lane] * inverse_sds_[lane]); }
 
   // values = A^-1 values.
   void solve(Packs& values) const;
@@ -97,6 +97,7 @@ class Conditionals {
   Packs factors_;
   Packs& lower_;  // A single factor overwrites the covariance, which spares the cache.
   Packs weights_;
+  Pack inverse_sds_{};
 };
 
 // Calls visit(first, count) for each batch of the sets of a task.

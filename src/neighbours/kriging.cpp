@@ -11,8 +11,7 @@ namespace {
 Matrix remaining_features(const Conditionals& batch, Index size) {
   Matrix remaining = Matrix::Zero(size, kLanes);
   for (Index lane = 0; lane < kLanes; ++lane) {
-    batch.add_features(lane, batch.weights(), 1 / batch.weights().back()[lane],
-                       remaining.col(lane));
+    batch.add_features(lane, batch.weights(), 1, remaining.col(lane));
   }
   return remaining;
 }
@@ -63,8 +62,7 @@ Kriged krige_sets(Context& context, const Conditioned& process, const Sets& sets
                                   ? multiply(context, transposed(weights.root), plain(remaining))
                                   : Matrix(0, kLanes);
         for (Index lane = 0; lane < lanes; ++lane) {
-          result.means(first + lane, c) =
-              remaining.col(lane).dot(weights.mean) - sums[lane] / batch.weights().back()[lane];
+          result.means(first + lane, c) = remaining.col(lane).dot(weights.mean) - sums[lane];
           result.residual_variances(first + lane, c) = batch.variance(lane);
           result.weight_variances(first + lane, c) = spread.col(lane).squaredNorm();
         }
@@ -126,9 +124,8 @@ Matrix draw_errors(Context& context, const Prior& prior, const Sets& sets,
       batch.factor(noise, false);
       const Packs& u = batch.weights();
       for (Index lane = 0; lane < lanes; ++lane) {
-        errors.col(first + lane) /= u[last][lane];
-        for (Index i = 0; i < last; ++i)
-          kriging_weights(i, first + lane) = -u[i][lane] / u[last][lane];
+        errors.col(first + lane) *= std::sqrt(batch.variance(lane));
+        for (Index i = 0; i < last; ++i) kriging_weights(i, first + lane) = -u[i][lane];
       }
       const Matrix remaining = remaining_features(batch, prior.features.size());
       add_product(context, {plain(weight_errors), plain(remaining.leftCols(lanes))},

@@ -106,6 +106,23 @@ test_that("a row's prediction does not depend on the other new rows", {
   }
 })
 
+test_that("a precomputed kernel predicts the means of new rows", {
+  case <- gp_case(count = 60)
+  for (inducing in list(NULL, 5)) {
+    fit <- gaussian_process(
+      gp_gram(case$x), case$y, kern_precomputed(1),
+      noise_sd = 0.3, neighbours = 20, inducing = inducing
+    )
+    twin <- gaussian_process(
+      case$x, case$y, kern_rbf(1.2, 3), noise_sd = 0.3, scale = FALSE
+    )
+    expect_close(
+      predict(fit, gp_gram(case$new_x, case$x)), predict(twin, case$new_x), 0.05
+    )
+    expect_identical(predict(fit), predict(fit, se.fit = TRUE)$fit)
+  }
+})
+
 test_that("terms add up, and slopes do not jump with the neighbours", {
   truth <- function(x) sin(6 * x[, 1]) + 2 * x[, 2]^2
   case <- field_case(2600, truth, 0.1)
