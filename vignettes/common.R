@@ -3,13 +3,13 @@
 #
 # The chunk option `top` is the margin above each plot, in lines, and `points`
 # is the size of the type. Where pngquant is installed it shrinks each figure to
-# 32 colours, which keeps the installed package under the 5 MB at which
+# 24 colours, which keeps the installed package under the 5 MB at which
 # R CMD check complains.
 
 knitr::opts_chunk$set(
-  collapse = TRUE, comment = "#>", fig.width = 7, fig.height = 3.8, dpi = 70,
+  collapse = TRUE, comment = "#>", fig.width = 7, fig.height = 3.8, dpi = 64,
   top = 1.8, points = 10.5,
-  pngquant = if (nzchar(Sys.which("pngquant"))) "--nofs --speed 1 32"
+  pngquant = if (nzchar(Sys.which("pngquant"))) "--nofs --speed 1 24"
 )
 knitr::opts_hooks$set(points = function(options) {
   replace(options, "dev.args", list(list(pointsize = options$points)))

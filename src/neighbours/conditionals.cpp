@@ -79,7 +79,7 @@ void Conditionals::factor(const ConstVectorRef& noise, bool noisy) {
   flat(raised_) = flat(noise_).cwiseMax(flat(jitter_));
   const simd::BatchPrimitives& batch = context_.simd().batch;
   batch.factor(covariance_.data(), raised_.data(), size_, lower_.data());
-  inverse_sds_ = lower_.back();
+  inverse_sds_ = flat(lower_).tail(kLanes);
   if (!noisy) flat(lower_).tail(kLanes).setOnes();
   flat(weights_).setZero();
   flat(weights_).tail(kLanes).setOnes();

@@ -97,7 +97,7 @@ class Conditionals {
   Packs factors_;
   Packs& lower_;  // A single factor overwrites the covariance, which spares the cache.
   Packs weights_;
-  Pack inverse_sds_{};
+  Vector inverse_sds_;
 };
 
 // Calls visit(first, count) for each batch of the sets of a task.
