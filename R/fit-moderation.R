@@ -23,13 +23,14 @@ with_moderation <- function(fit, problem) {
   sample <- stratified_rows(problem, most_moderation_rows)
   rows <- sample$rows
   y <- as_classes(family, problem$response$y[rows])
-  latent <- if (fit$coupled) {
+  latent <- if (is.null(fit[["neighbours"]])) {
     latent <- latent_prediction(fit, take_rows(problem$x, rows), "calibrated")
     # Of several observations in a row, one is left out.
     one <- (problem$weights / problem$observations)[rows]
     response <- encode_response(family, list(y = y, weights = one))
     without_own_rows(response, latent)
   } else {
+    # Neighbours have each row's own site, which its curvature would not match.
     lapply(left_out_latent(fit), take_rows, problem$rows[rows])
   }
   weights <- sample$multiples * tempered_weights(problem)[rows]
