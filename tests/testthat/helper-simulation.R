@@ -35,6 +35,16 @@ random_truth <- function(shape, columns) {
 #' @return Double matrix.
 normal_inputs <- function(rows, columns) matrix(rnorm(rows * columns), rows)
 
+#' The mean interval score of 95% limits (Gneiting and Raftery, 2007)
+#'
+#' It is the width, plus 40 times the distance by which the truth is missed.
+#'
+#' @param lower,upper,truth Double vectors.
+#' @return A number.
+interval_score <- function(lower, upper, truth) {
+  mean(upper - lower + 40 * pmax(lower - truth, truth - upper, 0))
+}
+
 #' Fit and score one draw of a regression
 #'
 #' @param model Function of `x` and `y`.
@@ -42,8 +52,9 @@ normal_inputs <- function(rows, columns) matrix(rnorm(rows * columns), rows)
 #'   variance that is `noise`.
 #' @return Named double vector: the coverage by 95% intervals of a new
 #'   `Outcome`, of the true `Mean`, and of an outcome `Far` from the data, five
-#'   standard deviations from their centre; the mean `Log density`; and the
-#'   first and the last of those under the textbook's error bars.
+#'   standard deviations from their centre; the interval `Score` for the true
+#'   mean; the mean `Log density`; and the first and the last of those under the
+#'   textbook's error bars.
 interval_scores <- function(model, setting) {
   truth <- random_truth(setting$shape, setting$columns)
   observe <- function(x) {
@@ -59,14 +70,16 @@ interval_scores <- function(model, setting) {
     sd <- (limits[, "upr"] - limits[, "lwr"]) / (2 * qnorm(0.975))
     c(
       mean(limits[, "lwr"] <= values & values <= limits[, "upr"]),
-      mean(dnorm(values, limits[, "fit"], sd, log = TRUE))
+      mean(dnorm(values, limits[, "fit"], sd, log = TRUE)),
+      interval_score(limits[, "lwr"], limits[, "upr"], values)
     )
   }
   own <- scores(near, near$y, "prediction")
   plain <- scores(near, near$y, "prediction", variance = "textbook")
+  mean <- scores(near, near$mean, "confidence")
   c(
-    Outcome = own[1], Mean = scores(near, near$mean, "confidence")[1],
-    Far = scores(far, far$y, "prediction")[1], "Log density" = own[2],
+    Outcome = own[1], Mean = mean[1], Far = scores(far, far$y, "prediction")[1],
+    Score = mean[3], "Log density" = own[2],
     "Textbook's outcome" = plain[1], "Its log density" = plain[2]
   )
 }
@@ -77,9 +90,9 @@ interval_scores <- function(model, setting) {
 #' @param setting List of `rows`, `columns`, `shape`, the sd of the true log
 #'   odds (`strength`), and the `share` of the second class.
 #' @return Named double vector: the coverage of the true `Chance` by 95%
-#'   intervals; the predicted `Count` of the second class over the expected; the
-#'   expected `Log loss`, and the truth's; and two of those under the textbook's
-#'   error bars.
+#'   intervals, and their `Score`; the predicted `Count` of the second class
+#'   over the expected; the expected `Log loss`, and the truth's; and two of
+#'   those under the textbook's error bars.
 probability_scores <- function(model, setting) {
   truth <- random_truth(setting$shape, setting$columns)
   rows <- setting$rows
@@ -107,7 +120,9 @@ probability_scores <- function(model, setting) {
   slack <- setting$share / 50
   within <- pmax(limits$lwr[, 2] - chance, chance - limits$upr[, 2]) <= slack
   c(
-    Chance = mean(within), Count = mean(limits$fit[, 2]) / mean(chance),
+    Chance = mean(within),
+    Score = interval_score(limits$lwr[, 2], limits$upr[, 2], chance),
+    Count = mean(limits$fit[, 2]) / mean(chance),
     "Log loss" = loss(limits$fit),
     "The truth's" = loss(cbind(1 - chance, chance)),
     "Textbook's count" = mean(plain[, 2]) / mean(chance),

@@ -37,3 +37,20 @@ test_that("leaving a row out of Laplace's posterior is nearly a new fit", {
     }
   }
 })
+
+test_that("bayes_logit() moderates by the share that predicts left-out rows", {
+  data <- droplevels(iris[51:150, ])
+  fit <- bayes_logit(Species ~ ., data)
+  latent <- latent_prediction(fit, fit$training$x, "calibrated")
+  response <- encode_response(fit$family, fit$training$response)
+  without <- without_own_rows(response, latent)
+  signs <- ifelse(data$Species == "virginica", 1, -1)
+  normals <- qnorm(ppoints(200))
+  loss <- function(share) {
+    values <- c(without$mean) + sqrt(share * c(without$variance)) %o% normals
+    -sum(log(rowMeans(plogis(signs * values)))) - log(share) / 2
+  }
+  best <- optimize(loss, c(0.001, 1))$minimum
+  expect_lt(best, 0.9)
+  expect_close(fit$calibration$moderation, best, 0.02)
+})
