@@ -20,8 +20,10 @@
 #' noise. Repeated rows all count as observations. If the chunks have at most
 #' 40,000 rows in all, they are simply gathered and fitted in the usual way.
 #'
-#' The result is a [stripped][strip_fit] fit. The `index` of a relevance vector
-#' counts the rows of all the chunks, in order.
+#' The result is a [stripped][strip_fit] fit. An RVM's error bars come from a
+#' process on the sample, so it keeps those rows, unless you strip it again with
+#' `intervals = FALSE`. The `index` of a relevance vector counts the rows of all
+#' the chunks, in order.
 #'
 #' @section Files:
 #' ```r

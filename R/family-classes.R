@@ -121,7 +121,6 @@ predict_class <- function(family, latent, threshold) {
 #' @noRd
 contrast_interval <- function(family, latent, level, contrasts, inverse_link) {
   average <- outcome_mean(family, latent)
-  contrasts$variance <- contrasts$variance + sum(family$doubt)
   limits <- latent_interval(family, contrasts, level)
   list(
     fit = average, lwr = pmin(average, inverse_link(limits$lwr)),

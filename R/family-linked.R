@@ -141,11 +141,13 @@ constant_evidence.bayeskern_linked <- function(family, response) {
 
 #' @export
 log_density.bayeskern_linked <- function(family, latent, y) {
+  latent <- outcome_latent(family, latent)
   mixed_log_density(family, latent, as_tally(family, latent, y))
 }
 
 #' @export
 outcome_quantile.bayeskern_linked <- function(family, latent, probability) {
+  latent <- outcome_latent(family, latent)
   # Adding 0 clears the sign from a zero that R's quantiles return.
   tallies <- mixed_quantile(family, latent, probability) + 0
   tallies / tally_scale(latent)
@@ -153,6 +155,7 @@ outcome_quantile.bayeskern_linked <- function(family, latent, probability) {
 
 #' @export
 outcome_cdf.bayeskern_linked <- function(family, latent, y) {
+  latent <- outcome_latent(family, latent)
   y <- as_tally(family, latent, y)
   above <- mixed_cdf(family, latent, y)
   if (!family$discrete) {

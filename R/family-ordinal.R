@@ -93,7 +93,7 @@ working_outcome.bayeskern_ordinal <- function(family, response) {
   medians <- link$link((c(0, shares) + c(shares, 1)) / 2)
   list(
     value = medians[class_numbers(family, response$y)],
-    variance = link_variance(list(name = family$link))
+    variance = if (family$link == "probit") 1 else 8 / pi
   )
 }
 

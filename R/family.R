@@ -112,7 +112,12 @@ has_scale <- function(family) family$conjugate || family$graded
 #' @noRd
 outcome_mean <- function(family, latent) UseMethod("outcome_mean")
 
-mean_interval <- function(family, latent, level) UseMethod("mean_interval")
+mean_interval <- function(family, latent, level) {
+  if (!has_lone_opinion(family, latent)) UseMethod("mean_interval")
+  limits <- mean_interval(family, outcome_latent(family, latent), level)
+  fit <- outcome_mean(family, latent)
+  list(fit = fit, lwr = pmin(limits$lwr, fit), upr = pmax(limits$upr, fit))
+}
 
 outcome_columns <- function(family, y) UseMethod("outcome_columns")
 
@@ -170,33 +175,13 @@ reported_parameters <- function(family) UseMethod("reported_parameters")
 
 #' @export
 outcome_mean.bayeskern_family <- function(family, latent) {
+  if (!is.null(latent$opinions)) {
+    return(heeded(family, latent)$mean)
+  }
   variance <- if (length(latent$variance)) latent$variance else 0 * latent$mean
-  averaged <- call_core(
+  call_core(
     cpp_predictive_mean, family, latent$mean, family$moderation * variance
   )
-  if (is.null(latent$opinions)) averaged else heeded(family, latent, averaged)
-}
-
-#' Average an outcome's mean only as far as a panel's members would
-#'
-#' One normal for all their `opinions` has a tail that none of them has, and a
-#' link magnifies that. So the result lies on the way from the mean at the known
-#' latent value to the one `averaged` over that normal, nearest to theirs.
-#'
-#' @inheritParams outcome_mean
-#' @param averaged Double matrix, as from `outcome_mean()`.
-#' @return A matrix like it.
-#' @noRd
-heeded <- function(family, latent, averaged) {
-  theirs <- Reduce(`+`, lapply(latent$opinions, function(opinion) {
-    own <- list(mean = latent$mean + opinion$shift, variance = opinion$variance)
-    opinion$share * outcome_mean(family, own)
-  }))
-  plain <- outcome_mean(family, latent["mean"])
-  way <- averaged - plain
-  direction <- way / rowSums(abs(way))
-  share <- rowSums((theirs - plain) * direction) / rowSums(way * direction)
-  plain + way * pmin(pmax(share, 0, na.rm = TRUE), 1)
 }
 
 #' @export

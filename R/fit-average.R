@@ -62,15 +62,14 @@ column_averages <- function(values, weights) {
 limits_of_average <- function(fit, latent, few, weights, level) {
   family <- outcome_family(fit)
   x <- take_rows(latent$x, few)
-  root <- unless_refused(joint_root(fit, x, "calibrated"), NULL)
+  root <- unless_refused(joint_root(outcome_model(fit), x, "calibrated"), NULL)
   if (is.null(root)) {
     own <- mean_interval(family, latent_prediction(fit, x, "calibrated"), level)
     limits <- lapply(own[c("lwr", "upr")], column_averages, weights)
     return(do.call(cbind, limits))
   }
-  joint <- list(mean = take_rows(latent$mean, few))
-  joint$variance <- array(rowSums(root^2), dim(joint$mean)) -
-    latent_doubt(fit, "calibrated")
+  joint <- list(mean = take_rows(outcome_latent(family, latent)$mean, few))
+  joint$variance <- array(rowSums(root^2), dim(joint$mean))
   joint$covariance <- latent$covariance[few, , , drop = FALSE]
   margin <- stats::qt((1 + level) / 2, family$freedom)
   slopes <- average_slopes(family, joint, weights)

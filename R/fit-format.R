@@ -19,7 +19,6 @@ check_fit <- function(fit) {
     )
   }
   if (version == 1) fit <- from_format_1(fit)
-  # Format 3 only adds the processes that have neighbours.
   fit$format_version <- format_version
   if (!inherits(fit$family, "bayeskern_family")) refuse_damaged("family")
   training <- fit$training
@@ -27,8 +26,18 @@ check_fit <- function(fit) {
   if (!is_stripped(fit)) by_row <- c(training["rows"], by_row)
   counts <- vapply(by_row, NROW, 0L)
   if (!identical(unique(counts), nrow(training$x))) refuse_damaged("training")
-  fit
+  if (version == 2) from_format_2(fit) else fit
 }
+
+#' Migrate a fit of format 2, which differs only in an RVM's calibration
+#'
+#' @param fit A `bayeskern_fit` of format 2.
+#' @return A `bayeskern_fit` of format 3.
+#' @noRd
+from_format_2 <- function(fit) UseMethod("from_format_2")
+
+#' @export
+from_format_2.bayeskern_fit <- function(fit) fit
 
 #' Migrate a fit of format 1, which had neither a family nor a response record
 #'

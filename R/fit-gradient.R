@@ -133,7 +133,7 @@ latent_change.bayeskern_fit <- function(fit, above, below, variance) {
   errors <- matrix(0, count, fit$family$outputs)
   for (rows in runs_of(count, slope_batch_rows)) {
     pairs <- take_rows(both, c(rows, count + rows))
-    roots <- doubted_roots(fit, pairs, variance)
+    roots <- latent_roots(fit, pairs, variance)
     first <- seq_along(rows)
     errors[rows, ] <- vapply(roots, function(root) {
       change <- root[first, , drop = FALSE] - root[-first, , drop = FALSE]

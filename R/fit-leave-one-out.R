@@ -82,15 +82,24 @@ rstandard.bayeskern_fit <- function(model, ...) {
 #' @noRd
 standardised_residuals <- function(fit, latent) {
   family <- outcome_family(fit)
-  spread <- outcome_sd(family, latent)
-  # The sd of a class at its averaged probability has the latent error in it.
-  if (is.null(family$classes) && !is.null(latent$variance)) {
-    errors <- standard_errors(family, latent, list(type = "response"))
-    spread <- sqrt(spread^2 + errors^2)
-  }
+  spread <- predictive_sd(family, latent)
   # A row with no precision, or no trials, has no distribution.
   spread[!is.finite(spread)] <- NA
   outcome_residuals(family, latent, fit$training$response$y) / spread
+}
+
+#' The standard deviation with which outcomes are predicted
+#'
+#' @inheritParams outcome_mean
+#' @return Double vector or matrix.
+#' @noRd
+predictive_sd <- function(family, latent) {
+  spread <- outcome_sd(family, latent)
+  # The sd of a class at its averaged probability has the latent error in it.
+  if (!is.null(family$classes) || is.null(latent$variance)) {
+    return(spread)
+  }
+  sqrt(spread^2 + standard_errors(family, latent, list(type = "response"))^2)
 }
 
 #' The posterior at each training row without that row
@@ -106,7 +115,9 @@ left_out <- function(fit, variance) {
   latent <- left_out_latent(fit)
   if (variance == "calibrated" && length(latent$variance) > 0) {
     plain <- latent_prediction(fit, rows$x, "textbook")$variance
-    honest <- latent_prediction(fit, rows$x, "calibrated")$variance
+    calibrated <- latent_prediction(fit, rows$x, "calibrated")
+    honest <- calibrated$variance
+    latent$opinions <- calibrated$opinions
     latent$variance <- honest + (latent$variance - plain) *
       pmin(honest / plain, 1, na.rm = TRUE)
   }

@@ -84,7 +84,7 @@ residuals.bayeskern_fit <- function(object, type = "response", ...) {
   fit <- check_fit(object)
   # Noise is measured as `sigma()` reports it.
   family <- if (fit$family$conjugate) fit$family else outcome_family(fit)
-  if (fit$family$conjugate) fit$calibration$noise_sd <- NULL
+  if (fit$family$conjugate) fit$calibration <- NULL
   latent <- fitted_latent(fit)
   y <- fit$training$response$y
   training_rows(fit)$restore(switch(type,
@@ -197,7 +197,9 @@ predictive_draws <- function(fit, x, count) UseMethod("predictive_draws")
 #' @export
 predictive_draws.bayeskern_fit <- function(fit, x, count) {
   family <- outcome_family(fit)
-  latent <- draw_latent(fit, x, count, "calibrated", sqrt(family$moderation))
+  latent <- draw_latent(
+    outcome_model(fit), x, count, "calibrated", sqrt(family$moderation)
+  )
   rows <- conditioned(fit, list(mean = 0), training_rows(fit))
   lapply(seq_len(count), function(draw) {
     mean <- matrix(latent[, draw, ], nrow(x)) + rows$mean

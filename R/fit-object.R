@@ -11,8 +11,7 @@
 #'   `hyperparameters` and `learned`; and `no_error_bars`, a string that says
 #'   what to do instead, if there are none. A `calibration` is a list of what
 #'   the model's calibrated error bars need, with any `noise_sd`, `parameters`,
-#'   `freedom` or `moderation` that they take in place of the family's, and any
-#'   `doubt`: a variance that only the limits of probabilities add.
+#'   `freedom` or `moderation` that they take in place of the family's.
 #' @return A list of class `c("bayeskern_<model>", "bayeskern_fit")`.
 #' @noRd
 new_fit <- function(model, training, family, ...) {
@@ -58,12 +57,21 @@ outcome_family.bayeskern_fit <- function(fit, variance = "calibrated") {
   if (variance == "calibrated") {
     family$parameters[] <- fit$calibration$noise_sd %||%
       fit$calibration$parameters %||% family$parameters
-    shared <- c("freedom", "moderation", "doubt")
-    shared <- intersect(shared, names(fit$calibration))
+    shared <- intersect(c("freedom", "moderation"), names(fit$calibration))
     family[shared] <- fit$calibration[shared]
   }
   family
 }
+
+#' The fit whose joint posterior describes new outcomes
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return That fit; or the one that gives its `outcome_latent()`.
+#' @noRd
+outcome_model <- function(fit) UseMethod("outcome_model")
+
+#' @export
+outcome_model.bayeskern_fit <- function(fit) fit
 
 variance_kinds <- c("calibrated", "augmented", "textbook")
 
@@ -130,33 +138,14 @@ latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 #' @noRd
 latent_roots <- function(fit, x, variance) UseMethod("latent_roots")
 
-#' Such roots, with the `doubt` that the limits of probabilities add
+#' One root for all the latent functions, with their inputs end to end
 #'
 #' @inheritParams latent_prediction
-#' @return A list, as from `latent_roots()`. `joint_root()` gives one double
-#'   matrix for all the functions, with their inputs end to end.
-#' @noRd
-doubted_roots <- function(fit, x, variance) UseMethod("doubted_roots")
-
-#' @export
-doubted_roots.bayeskern_fit <- function(fit, x, variance) {
-  latent_roots(fit, x, variance)
-}
-
-#' @rdname doubted_roots
+#' @return Double matrix.
 #' @noRd
 joint_root <- function(fit, x, variance) {
-  roots <- doubted_roots(fit, x, variance)
+  roots <- latent_roots(fit, x, variance)
   if (isTRUE(fit$coupled)) do.call(rbind, roots) else block_diagonal(roots)
-}
-
-#' The share of that doubt in each latent function
-#'
-#' @inheritParams latent_prediction
-#' @return A number. Log odds between two functions have the doubt of both.
-#' @noRd
-latent_doubt <- function(fit, variance) {
-  sum(outcome_family(fit, variance)$doubt) / min(fit$family$outputs, 2)
 }
 
 #' Lay matrices along a diagonal

@@ -22,7 +22,9 @@ origin_steps <- 30
 with_optimism <- function(fit) {
   maps <- kernel_maps(fit$design$kernel)
   blueprint <- fit$training$blueprint
-  if (length(maps) == 0 || !(blueprint$scale || blueprint$intercept)) {
+  # A reference process has charged the variance that it lends to an RVM.
+  lent <- !is_nominal(fit$family) && !is.null(fit$calibration[["reference"]])
+  if (length(maps) == 0 || !(blueprint$scale || blueprint$intercept) || lent) {
     return(fit)
   }
   # Only the rows that taught a map are flattered by it.

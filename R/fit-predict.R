@@ -41,9 +41,9 @@
 #' \eqn{\sqrt{1 + \pi v / 8}} in the softmax. Their intervals are those of each
 #' class's log odds, linearised for more than two classes, and are widened where
 #' needed to include the average. [Calibration][bayeskern-uncertainty] may
-#' average over less of that error, and widens an RVM's intervals further. A
-#' [beta_classifier()] has a posterior for the probabilities themselves, and
-#' gives its mean and quantiles.
+#' average over less of that error, and an RVM takes its intervals from its
+#' reference process. A [beta_classifier()] has a posterior for the
+#' probabilities themselves, and gives its mean and quantiles.
 #'
 #' @section Terms and slopes:
 #' Both are on the latent scale, leave out any offset, and take `se.fit`.
@@ -175,7 +175,8 @@ explaining_types <- c("terms", "gradient")
 #'   request it has its `errors`, and the `scale` of the noise.
 #' @noRd
 answer_request <- function(fit, rows, request, variance) {
-  latent <- latent_at(fit, rows, if (request$by_mean) "none" else variance)
+  if (request$by_mean) variance <- "none"
+  latent <- latent_at(fit, rows, variance)
   with_answer(fit, conditioned(fit, latent, rows), request, variance)
 }
 

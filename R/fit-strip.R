@@ -11,24 +11,40 @@
 #' if they are given `data`.
 #'
 #' Stripping does not make a fit anonymous, because predictions need some of the
-#' inputs. An RVM keeps its relevance vectors, and up to 600 rows for its error
-#' bars. A Gaussian process keeps all its inputs, or its inducing inputs.
+#' inputs. A Gaussian process keeps all its inputs, or its inducing inputs, and
+#' with neighbours their outcomes too. So does the
+#' [reference process][bayeskern-uncertainty] from which an RVM has its error
+#' bars, and on many rows that is most of its size.
 #' [nadaraya_watson()], [beta_classifier()] and an RVM whose error bars are
 #' [augmented][predict.bayeskern_fit] by default predict from every row, and are
 #' returned whole, with a message.
 #'
+#' With `intervals = FALSE` an RVM drops that process, and has the size of its
+#' vectors. Its latent functions are as before, but it gives no error bars. So
+#' a probability, or a mean under a link, is that at the latent value, and is no
+#' longer averaged over its error. That makes probabilities bolder, above all
+#' away from the training rows.
+#'
 #' @param fit A fit, such as that of [rvm()].
+#' @param intervals Logical. Must an RVM keep its error bars? Other models keep
+#'   theirs in any case.
 #' @return A fit of the same class.
 #' @examples
 #' fit <- rvm(mag ~ lat + long + depth, quakes)
 #' small <- strip_fit(fit)
-#' c(object.size(fit), object.size(small))
+#' smallest <- strip_fit(fit, intervals = FALSE)
+#' c(object.size(fit), object.size(small), object.size(smallest))
 #' predict(small, quakes[1:3, ], interval = "prediction")
 #' @export
-strip_fit <- function(fit) {
+strip_fit <- function(fit, intervals = TRUE) {
   check_class(fit, "fit", "fit", "a fit, such as that of rvm()")
-  fit <- check_fit(fit)
+  check_flag(intervals, "intervals")
+  fit <- with_kept_errors(check_fit(fit), intervals)
   if (is_stripped(fit)) {
+    fields <- fit$training$stripped$fields
+    if (!has_error_bars(fit) && "Error bars" %in% names(fields)) {
+      fit$training$stripped$fields[["Error bars"]] <- "none"
+    }
     return(fit)
   }
   if (predicts_from_rows(outcome_fits(fit)[[1]])) {
@@ -37,6 +53,16 @@ strip_fit <- function(fit) {
   }
   stripped(fit)
 }
+
+#' Reduce what a fit keeps for its error bars to what a stripped one needs
+#'
+#' @inheritParams strip_fit
+#' @return `fit`.
+#' @noRd
+with_kept_errors <- function(fit, intervals) UseMethod("with_kept_errors")
+
+#' @export
+with_kept_errors.bayeskern_fit <- function(fit, intervals) fit
 
 #' Strip a fit if its data were in chunks
 #'

@@ -81,8 +81,7 @@ latent_terms.bayeskern_fit <- function(fit, x, variance) {
     weighted <- replace(fit, "blocks", list(weight_posterior(fit, variance)))
     blocks <- whole_blocks(weighted)
     further <- latent_prediction(fit, x, variance)$variance -
-      latent_prediction.bayeskern_fit(fit, x, variance)$variance +
-      latent_doubt(fit, variance)
+      latent_prediction.bayeskern_fit(fit, x, variance)$variance
   }
   lapply(seq_along(blocks), function(k) {
     block <- blocks[[k]]

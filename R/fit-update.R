@@ -24,8 +24,9 @@
 #' The solver of [rvm()] goes on from the current vectors and precisions, with
 #' all the rows in its likelihood. Vectors may come and go, and a noise that was
 #' learned is learned again. Like any two searches, this and a new fit find
-#' similar models, not the same one. The error bars are
-#' [calibrated][bayeskern-uncertainty] anew.
+#' similar models, not the same one. The
+#' [reference process][bayeskern-uncertainty] takes the new rows too, and learns
+#' its hyperparameters again whenever the rows have grown by a tenth.
 #'
 #' If a fit on over 500 rows grows by at most a tenth, only the new rows are
 #' candidates, and the search ends at the first round that gains little. Any
@@ -95,8 +96,14 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
   numbers$weights <- weights
   added <- read_observations(fit$training, fit$family, x, y, numbers)
   fit$training <- append_training(fit$training, added, fit$family$classes)
-  fit$family <- extend_family(fit$family, fit$training$response)
   fit$call <- quote(add_observations(fit, ...))
+  with_added_rows(fit, before)
+}
+
+#' @rdname extend_fit
+#' @noRd
+with_added_rows <- function(fit, before) {
+  fit$family <- extend_family(fit$family, fit$training$response)
   if (!is.null(fit$calibration$optimism)) fit$calibration$optimism <- NULL
   with_optimism(extend_fit(fit, before))
 }

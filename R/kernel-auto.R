@@ -34,14 +34,6 @@
 #' not grow. Rare classes get more than their share of those rows.
 #'
 #' @section In an RVM:
-#' On up to 1,200 rows, the kernel ridge regression also guides the choice of
-#' relevance vectors. They are chosen for outcomes that it has partly cleared of
-#' noise (Paul et al., 2008), and their weights are then fitted to the real
-#' outcomes. So the precisions are not at a peak of the evidence, and the fit's
-#' trace has only its last step. A held `noise_sd`, or `candidates = "all"` in
-#' [rvm_control()], turns this off.
-#'
-#' @section Honest error bars:
 #' A metric fits the rows that taught it better than it will fit new ones. That
 #' gap is measured by cross-validation, with the metric learned anew in each
 #' fold, and is charged to the fit: a regression's
@@ -56,10 +48,6 @@
 #' @references Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M.
 #'   (2024). Mechanism for feature learning in neural networks and
 #'   backpropagation-free machine learning models. *Science*, 383, 1461-1467.
-#'
-#' Paul, D., Bair, E., Hastie, T. and Tibshirani, R. (2008). "Preconditioning"
-#'   for feature selection and regression in high-dimensional problems. *Annals
-#'   of Statistics*, 36, 1595-1618.
 #' @examples
 #' fit <- rvm(log(perf) ~ . - name - estperf, MASS::cpus, kern_auto())
 #' summary(fit)

@@ -48,6 +48,7 @@
 #' \eqn{N^2 M} and memory N M, unless it has a `prior_cov`. Only its [vcov()]
 #' needs \eqn{M^2}. A [basis][bases] has at most 100,000 functions.
 #'
+#' An RVM also has the costs of a Gaussian process, its reference.
 #' An RVM and [bayes_logit()] also keep up to 512 MB of columns. With 30 or more
 #' columns of inputs and up to 6,000 rows, an RVM keeps all their distances too,
 #' if those fit in a quarter of the limit. It cannot know M beforehand, so it
@@ -61,8 +62,9 @@
 #' For each new row, a mean takes time in proportion to M and a variance to
 #' \eqn{M^2}; an exact Gaussian process has M = N. With neighbours, a row takes
 #' \eqn{m^3}, and each call \eqn{N \log N} to index the rows. An RVM's
-#' [calibrated][bayeskern-uncertainty] variance takes \eqn{N^2} on up to 600
-#' rows, and its augmented one always takes \eqn{N M}. [posterior_function()],
+#' [calibrated][bayeskern-uncertainty] variance costs what its reference process
+#' does, and so do its probabilities and its means under a link. Its augmented
+#' variance takes \eqn{N M}. [posterior_function()],
 #' [kernel_matrix()] and, without neighbours, a process's [draw_functions()]
 #' hold a value for each pair of rows, and are subject to the limit. So are the
 #' draws of [simulate()] and [draw_weights()].

@@ -142,7 +142,7 @@ best_map <- function(maps, sample, blueprint) {
 likeliest_pilot <- function(sample, blueprint) {
   searches <- lapply(smoothnesses, function(smoothness) {
     kernel <- prepare_kernel(smooth_kernel(smoothness), sample$x)
-    dense_search(kernel, sample, blueprint, averaged = FALSE)
+    dense_search(kernel, sample, blueprint)
   })
   best <- which.max(vapply(searches, `[[`, 0, "log_evidence"))
   values <- as.list(process_values(searches[[best]]$process))

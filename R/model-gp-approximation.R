@@ -3,6 +3,10 @@
 # An exact regression learns in a few seconds on this many rows.
 most_exact_rows <- 2500
 
+# A process that only serves another model is `auxiliary`. It is exact on fewer
+# rows, and may take fewer neighbours and inducing inputs.
+most_auxiliary_exact_rows <- 800
+
 #' Check the `neighbours` argument
 #'
 #' @param neighbours Its value, of any type.
@@ -21,7 +25,7 @@ check_neighbours <- function(neighbours) {
 #'
 #' @param problem List from `new_problem()`.
 #' @param settings List with the `inducing`, `neighbours` and `inference` of
-#'   `gaussian_process()`.
+#'   `gaussian_process()`, its `kernel`, and whether it is `auxiliary`.
 #' @return A list: `inducing` and `neighbours`, each `NULL` if there are none;
 #'   whether `all_inducing` inputs are the distinct ones; and whether the choice
 #'   was `automatic`.
@@ -33,8 +37,8 @@ choose_approximation <- function(problem, settings) {
   all_inducing <- induces_replicates(problem, settings)
   pooled <- all_inducing || pools_rows(problem)
   rows <- if (pooled) places else length(problem$rows)
-  if (automatic && !is_exact_quick(problem, rows, settings$kernel)) {
-    count <- default_neighbours
+  if (automatic && !is_exact_quick(problem, rows, settings)) {
+    count <- automatic_neighbours(problem$response$family, settings)
   }
   if (isTRUE(count > most_neighbours)) {
     if (count < places - 1) {
@@ -53,6 +57,12 @@ choose_approximation <- function(problem, settings) {
   )
 }
 
+# Sites take many sweeps, each of which costs the cube of the neighbours. So an
+# auxiliary process that has sites takes half as many.
+automatic_neighbours <- function(family, settings) {
+  default_neighbours / (1 + (isTRUE(settings$auxiliary) && !family$conjugate))
+}
+
 #' Does an exact process on so many rows take only a few seconds?
 #'
 #' Other families than the Gaussian factorise about four times as often, and do
@@ -60,12 +70,16 @@ choose_approximation <- function(problem, settings) {
 #'
 #' @inheritParams choose_approximation
 #' @param rows Number.
-#' @param kernel A `bayeskern_kernel`.
 #' @return `TRUE` or `FALSE`.
 #' @noRd
-is_exact_quick <- function(problem, rows, kernel) {
+is_exact_quick <- function(problem, rows, settings) {
   family <- problem$response$family
   factorisations <- if (family$conjugate) 1 else 4 * family$outputs
-  searches <- length(smoothness_choices(kernel))
-  searches * factorisations * rows^3 <= most_exact_rows^3
+  searches <- length(smoothness_choices(settings$kernel))
+  most <- most_exact_rows
+  # Several classes take neighbours, which keep their functions independent.
+  if (isTRUE(settings$auxiliary)) {
+    most <- most_auxiliary_exact_rows * (family$outputs == 1)
+  }
+  searches * factorisations * rows^3 <= most^3
 }

@@ -32,8 +32,8 @@ least_member_share <- 0.01
 #' @param best List from `search_process()`, at the peak of the evidence.
 #' @param problem List from `new_problem()`, with the weights for learning.
 #' @param space List from `search_space()`.
-#' @return `best`, perhaps moved to the mode of the hyperparameters' posterior,
-#'   with the process that it had as its `peak`. A regression gains a `panel`.
+#' @return `best`, perhaps moved to the mode of the hyperparameters' posterior.
+#'   A regression gains a `panel`.
 #' @noRd
 allow_for_learning <- function(best, problem, space) {
   if (problem$textbook || is_well_learned(best, problem, space)) {
@@ -48,7 +48,6 @@ allow_for_learning <- function(best, problem, space) {
   if (numbers) best$panel <- sampled_panel(mode$process, problem, space)
   if (prefers_mode(best$process, mode$process, space, problem)) {
     mode$trace <- rbind(best$trace, mode$trace[-1, ], make.row.names = FALSE)
-    best$peak <- best$process
     moved <- c("process", "log_evidence", "state", "trace")
     best[moved] <- mode[moved]
   }

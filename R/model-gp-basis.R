@@ -14,9 +14,11 @@ wide_prior <- c(conjugate = 100, linked = 10)
 #' @param basis A `bayeskern_basis`, or `NULL` to leave it as it is.
 #' @param problem List from `new_problem()`.
 #' @param training List from `training_data()`, with its `redundant` columns.
+#' @param wanted Integer vector of the columns to take, or `NULL` for all.
 #' @return `process`.
 #' @noRd
-with_explicit_terms <- function(process, basis, problem, training) {
+with_explicit_terms <- function(process, basis, problem, training,
+                                wanted = NULL) {
   if (is.null(basis)) {
     return(process)
   }
@@ -29,7 +31,7 @@ with_explicit_terms <- function(process, basis, problem, training) {
   }, units, c(0, 1))
   columns <- design_matrix(design, problem$x)
   # As in lm(), a column is left out if the earlier ones imply it.
-  wanted <- which(!training$redundant[inputs] %in% TRUE)
+  wanted <- wanted %||% which(!training$redundant[inputs] %in% TRUE)
   factor <- qr(columns[, wanted, drop = FALSE])
   rank <- seq_len(factor$rank)
   if (factor$rank == 0 || factor$rank >= nrow(columns)) {

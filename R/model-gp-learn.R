@@ -24,6 +24,7 @@ learn_process <- function(process, problem, control, averaged = TRUE) {
     search_in_stages(process, problem, space, control)
   }))
   best <- with_restarts(best, problem, space, control)
+  best <- idle_search(best, problem, space, control)
   averaged <- averaged && any(space$free)
   if (averaged) allow_for_learning(best, problem, space) else best
 }
@@ -52,21 +53,18 @@ with_restarts <- function(best, problem, space, control) {
   likeliest(c(list(best), map_tasks(starts, restarter(climb))))
 }
 
-#' Learn a dense process in the service of another model
+#' Learn a dense regression in the service of another model
 #'
 #' @param kernel A prepared `bayeskern_kernel` whose scale is free.
 #' @inheritParams learn_process
 #' @param blueprint List from `new_blueprint()`.
 #' @return List from `learn_process()`.
 #' @noRd
-dense_search <- function(kernel, problem, blueprint, averaged = TRUE) {
+dense_search <- function(kernel, problem, blueprint) {
   problem$x <- with_kernel_features(kernel, problem$x)
-  # Laplace's method is the quickest, but overstates the variance behind zeros
-  # or separable classes. Only a judge of classes in no order does without that.
-  inference <- if (!has_scale(problem$response$family)) "laplace"
-  process <- new_process(problem, inference, NULL, blueprint)
+  process <- new_process(problem, NULL, NULL, blueprint)
   process$kernel <- kernel
-  learn_process(process, problem, gp_control(), averaged)
+  learn_process(process, problem, gp_control(), averaged = FALSE)
 }
 
 #' Guess the curvature of the log evidence in the free log hyperparameters

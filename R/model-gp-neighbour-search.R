@@ -38,6 +38,10 @@ search_neighbours <- function(process, problem, space, control) {
     process$intercept_variance <- 0
   }
   sample <- sampled_places(with_values(process, space$start), problem, sizes[1])
+  if (!problem$response$family$conjugate || isTRUE(process$auxiliary)) {
+    started <- with_some_inducing(with_values(process, space$start), sample)
+    process <- replace(started, "kernel", process["kernel"])
+  }
   searches <- first_searches(process, sample, space_at(sizes[1]), control)
   for (size in sizes[-1]) {
     growth <- size / sample$sample_size
@@ -50,6 +54,9 @@ search_neighbours <- function(process, problem, space, control) {
       process, sample, places, most_learning_inducing,
       learning = TRUE
     )
+    if (length(searches) > 1 || isTRUE(process$auxiliary)) {
+      process <- with_some_inducing(process, sample)
+    }
     searches <- leading_searches(lapply(searches, function(search) {
       process$kernel <- search$process$kernel
       climb <- settling_climber(process, sample, space_at(size), control)
@@ -57,6 +64,7 @@ search_neighbours <- function(process, problem, space, control) {
     }))
   }
   best <- faint_search(searches[[1]], sample, space_at(last), control)
+  best <- idle_search(best, sample, space_at(last), control)
   best <- polished_search(best, sample, space_at(last), control)
   best <- detailed_search(best, sample, space_at(last), control)
   best <- with_restarts(best, sample, space_at(last), control)
@@ -65,6 +73,22 @@ search_neighbours <- function(process, problem, space, control) {
   whole <- length(sample$rows) == length(problem$rows)
   best$process$screened <- whole && isTRUE(best$process$screened)
   if (whole) best else replace(best, "state", NULL)
+}
+
+#' Give a search the fewest inducing inputs, if it may choose and has none
+#'
+#' Neighbours alone miss what distant rows say together. That decides the width
+#' where each row says little, as a label does, and also a smoothness on which
+#' the neighbours cannot decide.
+#'
+#' @inheritParams with_inducing
+#' @return List. A process.
+#' @noRd
+with_some_inducing <- function(process, problem) {
+  if (!process$automatic || is_sparse(process)) {
+    return(process)
+  }
+  with_inducing(replace(process, "inducing_count", inducing_counts[1]), problem)
 }
 
 #' Try narrower kernels, where a regression's signal is fainter than its noise
@@ -124,7 +148,10 @@ polished_search <- function(best, problem, space, control) {
 #' @noRd
 detailed_search <- function(best, problem, space, control) {
   # Where the nearest rows screen off the rest, no detail has been missed.
-  if (isTRUE(best$process$latent_share < poor_screening[["latent"]])) {
+  # Nor has any where no noise is left.
+  least <- vanished_noise_share * problem$response$family$variation
+  if (isTRUE(best$process$latent_share < poor_screening[["latent"]]) ||
+    isTRUE(noise_level(best$process) < least)) {
     return(best)
   }
   problem$state <- best$state
@@ -213,7 +240,7 @@ sampled_places <- function(process, problem, size) {
 #' Climb on the first sample, under each smoothness that may be the best
 #'
 #' The evidence has one peak along the smoothness. So they are tried from the
-#' roughest up, while it rises.
+#' roughest up, until it has clearly fallen.
 #'
 #' @inheritParams search_in_stages
 #' @return List from `leading_searches()`.
@@ -235,7 +262,7 @@ first_searches <- function(process, problem, space, control) {
     ladder$value[noise] <- search$start[noise]
     ladder$free[noise] <- FALSE
     searches <- leading_searches(c(searches, list(search)))
-    if (search$log_evidence < searches[[1]]$log_evidence) {
+    if (search$log_evidence < searches[[1]]$log_evidence - decisive_gain) {
       beaten <- c(beaten, list(choice))
     }
     problem$state <- few$state <- searches[[1]]$state

@@ -155,14 +155,13 @@ infer_neighbours <- function(process, problem, wanted, start) {
   tolerance <- site_tolerances[[1 + (wanted == "posterior")]]
   call_core(
     cpp_neighbour_sites, prior, own, response, process$inference,
-    start %||% problem$state %||% matrix(0, 0, 0),
-    tolerance * sqrt(length(response$y)), wanted
+    start %||% problem$state %||% matrix(0, 0, 0), tolerance, wanted
   )
 }
 
-# Sites have settled once a sweep would move the marginals by this many standard
-# deviations, as a root mean square.
-site_tolerances <- c(search = 3e-3, posterior = 3e-4)
+# Sites have settled once a sweep would change their effect on the marginals by
+# this share.
+site_tolerances <- c(search = 5e-3, posterior = 1e-3)
 
 #' @rdname infer_neighbours
 #' @param prior List from `bind_neighbours()`.

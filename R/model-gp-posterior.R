@@ -16,7 +16,7 @@ fitted_process <- function(fit) {
       fit$design$centres
     },
     neighbours = fit[["neighbours"]], explicit = fit$explicit,
-    local_share = fit$local_share,
+    local_share = fit$local_share, auxiliary = fit$auxiliary,
     automatic = has_neighbours(fit) && fit$automatic
   )
 }

@@ -51,24 +51,33 @@ with_enough_inducing <- function(process, problem, places, most = Inf,
   )
   alone <- unscreened_shares(process, places, found)
   poor <- alone > poor_screening
-  waits <- learning && problem$response$family$conjugate && !poor[["outcome"]]
+  conjugate <- problem$response$family$conjugate
+  waits <- learning && conjugate && !poor[["outcome"]]
   process$latent_share <- alone[["latent"]]
   process$screened <- !waits || alone[["latent"]] < negligible_share
   if (waits) {
     return(process)
   }
+  # An auxiliary process takes the most only for a regression's one last pass.
+  limited <- isTRUE(process$auxiliary) && (learning || !conjugate)
+  if (limited) {
+    most <- most_learning_inducing
+    process$screened <- !conjugate
+  }
   most <- min(most, size, most_feature_values %/% size)
   counts <- unique(pmin(inducing_counts, most))
-  with_growing_inducing(process, problem, places, found, counts, alone)
+  enough <- if (limited && conjugate) 1 else 1 / 2
+  with_growing_inducing(process, problem, places, found, counts, alone, enough)
 }
 
 #' @rdname with_enough_inducing
 #' @param found List from `nearest_rows()`, with more neighbours than `process`.
 #' @param counts Increasing double vector. The counts to try.
 #' @param alone Double vector from `unscreened_shares()`, with none.
+#' @param enough Number. The share of that which they may leave.
 #' @noRd
 with_growing_inducing <- function(process, problem, places, found, counts,
-                                  alone) {
+                                  alone, enough) {
   limit <- min(good_screening[alone > poor_screening], Inf)
   best <- process
   share <- alone[["latent"]]
@@ -79,7 +88,7 @@ with_growing_inducing <- function(process, problem, places, found, counts,
     best <- trial
     share <- unscreened_shares(best, places, found)[["latent"]]
   }
-  if (share < max(alone[["latent"]] / 2, limit)) best else process
+  if (share < max(enough * alone[["latent"]], limit)) best else process
 }
 
 #' The shares of variance that further neighbours would remove

@@ -98,6 +98,34 @@ fresh_search <- function(process, climb, problem, space) {
   better_search(best, own, climb, -own_start_bonus)
 }
 
+#' Search again from no signal, unless a narrow kernel has clearly beaten that
+#'
+#' A kernel that is narrower than the gaps between rows is one more noise. On
+#' rows without a signal it is as likely as any, and would make intervals wide.
+#' So the narrower it is, the more it must gain.
+#'
+#' @inheritParams search_in_stages
+#' @inheritParams better_search
+#' @return List from a climber.
+#' @noRd
+idle_search <- function(best, problem, space, control) {
+  widths <- space$free & space$role == "lengthscale"
+  ratios <- space$value / process_values(best$process)
+  margin <- 2 * log(max(ratios[widths], 1))
+  if (margin == 0 || problem$textbook) {
+    return(best)
+  }
+  idle <- space$scale / length(problem$rows)^(space$role == "variance")
+  idle <- within_limits(ifelse(space$free, idle, space$start), space)
+  gain <- best$log_evidence - start_evidence(idle, best$process, problem)
+  if (gain > margin) {
+    return(best)
+  }
+  space$lower[widths] <- pmax(space$lower, idle)[widths]
+  climb <- new_climber(best$process, problem, space, control)
+  better_search(best, idle, climb, -margin)
+}
+
 #' Go on from the search on a smaller sample
 #'
 #' @inheritParams search_in_stages

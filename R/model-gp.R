@@ -266,8 +266,11 @@ prepare_process <- function(family, training, settings) {
     problem, settings$inference, chosen$inducing, blueprint, chosen$neighbours
   )
   process$automatic <- chosen$automatic && has_neighbours(process)
+  process$auxiliary <- settings$auxiliary
   check_process(process, problem)
-  process <- with_explicit_terms(process, settings$basis, problem, training)
+  process <- with_explicit_terms(
+    process, settings$basis, problem, training, settings$columns
+  )
   kernel <- with_learned_maps(settings$kernel, problem, blueprint)
   kernel <- with_smoothness(kernel, smoothness_choices(kernel)[[1]])
   design <- new_design(
@@ -340,6 +343,7 @@ with_process_posterior <- function(fit, process, problem, start) {
   fit[c("intercept_variance", "inference")] <-
     process[c("intercept_variance", "inference")]
   fit$explicit <- process$explicit
+  fit$auxiliary <- process$auxiliary
   fit$copies <- if (is.null(fit$trace)) 0L else problem$copies
   condition(fit, process, problem, start)
 }

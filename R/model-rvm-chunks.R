@@ -322,13 +322,13 @@ finish_on_chunks <- function(fit, job, step) {
       "A few rows may be far from all the others, or the classes separable."
     )
   }
-  problem <- job$problem
-  problem$response$family <- fit$family
-  # A frontier counts the rows that it sees, and not all that they stand for.
-  problem$response$weights <- problem$weights / mean(job$chunks$multiples)
+  # The sample's rows count in their true proportions, but not as more rows.
+  sample <- job$training
+  sample$response$weights <- sample$response$weights / min(job$chunks$multiples)
+  fit$calibration$reference <- reconditioned(reference_of(fit), sample)
+  fit$calibration$optimism <- NULL
   fit$centre_rows <- seq_along(centres)
-  fit <- with_optimism(with_calibration(fit, problem, fit$calibration$kernel))
-  fit <- stripped(fit)
+  fit <- stripped(with_optimism(fit))
   fit$training$rows <- job$rows[centres - standing]
   fit
 }

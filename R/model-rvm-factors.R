@@ -9,21 +9,23 @@ most_level_partners <- 8
 #' Learn an RVM with only those of its coded factors that it needs
 #'
 #' @param job List from `prepare_rvm()`.
-#' @param learn Function of a design that gives the result of `learn_rvm()`.
+#' @param learn Function of a job that gives the result of `learn_rvm()`.
 #' @return Such a result. Its kernel's `columns` leave out the other factors.
 #' @noRd
 learn_with_needed_factors <- function(job, learn) {
   kernel <- job$design$kernel
   problem <- job$problem
   if (!may_drop_factors(kernel, problem, job$search)) {
-    return(learn(job$design))
+    return(learn(job))
   }
   blueprint <- job$training$blueprint
   inputs <- input_layout(problem$x, blueprint)$input
   without <- function(places) {
     kernel$columns <- unique(inputs[setdiff(kernel$places, places)])
-    kernel <- prepare_kernel(kernel, problem$x, blueprint)
-    replace(job$design, "kernel", list(kernel))
+    job$design$kernel <- prepare_kernel(kernel, problem$x, blueprint)
+    job$reference_kernel <-
+      reference_kernel(free_scale(kernel), problem$x, blueprint)
+    job
   }
   factors <- utils::tail(kernel$places, kernel$coded)
   plain <- learn(without(factors))
@@ -31,11 +33,28 @@ learn_with_needed_factors <- function(job, learn) {
   if (length(idle) == length(factors)) {
     return(plain)
   }
-  full <- learn(if (length(idle) > 0) without(idle) else job$design)
+  if (length(idle) > 0) job <- without(idle)
+  full <- learn(job)
+  if (is_misled(full$reference, plain$reference)) {
+    full[c("design", "solution")] <-
+      learn_rvm(problem, job$design, job$search, full$reference)
+  }
   if (charged(full$solution) > charged(plain$solution)) full else plain
 }
 
-#' Is a kernel learned on many rows, with coded factors beside other inputs?
+#' Does a process do worse with some factors than without?
+#'
+#' It does if only a few levels matter. It is then no guide to the width, and
+#' the RVM's own evidence must decide.
+#'
+#' @param with,without Results of `new_reference()`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+is_misled <- function(with, without) {
+  isTRUE(with$log_evidence < without$log_evidence)
+}
+
+#' Is a kernel learned, with coded factors beside other inputs?
 #'
 #' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
 #' @inheritParams learn_rvm
@@ -43,8 +62,7 @@ learn_with_needed_factors <- function(job, learn) {
 #' @noRd
 may_drop_factors <- function(kernel, problem, control) {
   isTRUE(kernel$coded < length(kernel$places)) && any(learned_widths(kernel)) &&
-    !is_uncharged(problem, control) &&
-    length(problem$rows) > most_judged_rows
+    !is_uncharged(problem, control)
 }
 
 #' How strongly the residuals of rows with the same level agree

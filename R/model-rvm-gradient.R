@@ -3,31 +3,29 @@
 #' Two steps alternate: the hyperparameters and the precisions move together at
 #' fixed columns, and then the solver chooses the columns anew.
 #'
-#' @param trials List from `new_trials()`.
+#' @param problem List from `new_problem()`.
+#' @param solve Function from `new_trial_solver()`.
 #' @param start A trial.
+#' @param typical A `bayeskern_kernel` with typical values.
 #' @return The best trial.
 #' @noRd
-follow_gradient <- function(trials, start) {
-  prior <- relevance_prior(trials$typical)
+follow_gradient <- function(problem, solve, start, typical) {
+  prior <- relevance_prior(typical)
   with_prior <- function(trial) {
     trial$score <- trial$score + prior(trial$design$kernel)$value
     trial
   }
-  step <- function(trial, best) {
-    moved <- climb_evidence(trials$problem, trial, prior)
-    with_prior(trials$solve(moved$design, moved$solution))
+  step <- function(trial) {
+    moved <- climb_evidence(problem, trial, prior)
+    with_prior(solve(moved$design, moved$solution))
   }
-  ascend <- function(trial) {
-    done <- function(trial, misses, deficit) misses >= 2
-    walk_ladder(with_prior(trial), step, most_trials[["gradient"]], done)
-  }
+  ascend <- function(trial) walk_ladder(with_prior(trial), step, 2)
   # The vectors can hold an irrelevant input in place, so also try without one.
-  without_input <- function(trial, best) {
-    design <- drop_weakest(trial$design, trials$typical)
-    if (is.null(design)) trial else ascend(trials$solve(design))
+  without_input <- function(trial) {
+    design <- drop_weakest(trial$design, typical)
+    if (is.null(design)) trial else ascend(solve(design))
   }
-  most <- most_trials[["dropped"]]
-  walk_ladder(ascend(start), without_input, most, function(...) TRUE)
+  walk_ladder(ascend(start), without_input, 1)
 }
 
 #' Which hyperparameters compete to be relevant

@@ -3,16 +3,10 @@
 # vectors for digits that nobody reads. So on many rows, the vectors are chosen
 # as if there were a little noise. The fit then reports what they really leave.
 
-# Fewer rows than this are quick however many vectors they take.
-most_unlimited_rows <- 500
-
-# With M vectors, the error that is left is near this share of the outcome's
-# variation times the root of M.
-error_share_per_vector <- 1e-5
-
 #' The least noise under which a regression's vectors are chosen
 #'
-#' N rows average a noise down by the root of N, so it grows by as much.
+#' N rows average a noise down by the root of N, so it grows by as much. Rows
+#' that are few enough to scan are quick however many vectors they take.
 #'
 #' @param family A `bayeskern_family`.
 #' @param rows Integer. The number of rows.
@@ -22,7 +16,7 @@ choosing_noise <- function(family, rows) {
   if (!family$conjugate || !family$learned) {
     return(0)
   }
-  error_share_per_vector * sqrt(max(rows - most_unlimited_rows, 0)) *
+  error_share_per_vector * sqrt(max(rows - most_scanned_candidates, 0)) *
     family$variation * family$noise_unit
 }
 

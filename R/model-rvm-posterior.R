@@ -7,6 +7,19 @@ is_augmented <- function(fit) {
   fit$family$conjugate && !is.null(kernel_peak(fit$design$kernel))
 }
 
+#' Is one kind of error bars augmented, if no reference process gives it?
+#'
+#' @inheritParams latent_prediction
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+takes_augmentation <- function(fit, variance) {
+  switch(variance,
+    augmented = is_augmented(fit),
+    calibrated = predicts_from_rows(fit),
+    FALSE
+  )
+}
+
 #' The variance that a basis function at each new input would add
 #'
 #' @param fit A `bayeskern_rvm` for regression, with a kernel that decays.
@@ -131,6 +144,7 @@ coef.bayeskern_rvm <- function(object, ...) {
 #' @export
 vcov.bayeskern_rvm <- function(object, ...) {
   check_dots_empty(...)
+  require_error_bars(check_fit(object))
   weights <- weight_table(object)
   covariance <- matrix(0, nrow(weights), nrow(weights))
   dimnames(covariance) <- list(weights$term, weights$term)

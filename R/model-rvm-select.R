@@ -34,9 +34,11 @@ basis_price <- function(count, kept) {
 #' costs accuracy, so they pay only if they would otherwise fit the noise.
 #'
 #' @inheritParams solve_rvm
+#' @param score Function from `trial_score()`, which says whether they would.
 #' @return List from `solve_rvm()`.
 #' @noRd
-solve_with_charges <- function(problem, design, control, candidates, start) {
+solve_with_charges <- function(problem, design, control, candidates, start,
+                               score) {
   if (is_uncharged(problem, control)) {
     return(solve_rvm(problem, design, control, candidates, start))
   }
@@ -55,16 +57,14 @@ solve_with_charges <- function(problem, design, control, candidates, start) {
   solution <- solve_rvm(problem, design, control, candidates, start)
   control$nearly_solved <- NULL
   if (length(candidates) > 0 && may_fit_noise(problem, solution)) {
-    charging <- c(control, vector_price = weight_charge)
-    # One that interpolates has no noise left, and so would keep every vector.
-    from <- if (!may_interpolate(problem, solution)) solution
-    sparser <- solve_rvm(problem, design, charging, candidates, from)
-    if (charged(sparser) > charged(solution)) {
+    charging <- replace(control, "vector_price", weight_charge)
+    sparser <- solve_rvm(problem, design, charging, candidates)
+    if (score(design, sparser) > score(design, solution)) {
       solution <- sparser
       control <- charging
     }
   }
-  for (round in seq_len(if (count > 0) most_trials[["prices"]] else 0)) {
+  for (round in seq_len(if (count > 0) most_steps else 0)) {
     price <- basis_price(count, kept(solution))
     if (price == control$basis_price) break
     control$basis_price <- price
@@ -75,29 +75,15 @@ solve_with_charges <- function(problem, design, control, candidates, start) {
   solution
 }
 
-#' Do a solution's weights look as if they were fitted to the noise?
-#'
-#' They may be so many that they interpolate. Or they may be barely determined
-#' by the data, as when a narrow kernel meets wide stretches with no signal.
+#' Has a solution so many weights that they may have fitted the noise?
 #'
 #' @inheritParams solve_rvm
 #' @param solution List from `solve_rvm()`.
 #' @return `TRUE` or `FALSE`.
 #' @noRd
 may_fit_noise <- function(problem, solution) {
-  if (!any(problem$response$family$learned)) {
-    return(FALSE)
-  }
-  count <- weight_count(solution)
-  weak <- count > small_model_weights &&
-    effective_weights(solution) / count < noise_gamma
-  weak || may_interpolate(problem, solution)
-}
-
-#' @rdname may_fit_noise
-#' @noRd
-may_interpolate <- function(problem, solution) {
-  weight_count(solution) > interpolating_share * sum(problem$observations)
+  any(problem$response$family$learned) &&
+    weight_count(solution) > interpolating_share * sum(problem$observations)
 }
 
 #' How far the data determine each weight: 1 - alpha * its posterior variance
@@ -109,7 +95,25 @@ block_gammas <- function(block) {
   pmax(1 - block$alpha * rowSums(block$root^2), 0)
 }
 
-#' Give the chosen columns the priors that the fit will report
+#' The sum of an RVM's gammas
+#'
+#' @param solution List with `blocks`: a fit, or a solver's result.
+#' @return A number.
+#' @noRd
+effective_weights <- function(solution) {
+  sum(unlist(lapply(solution$blocks, block_gammas)))
+}
+
+#' The log evidence of a solution, less the charge for its weights
+#'
+#' @param solution List from `solve_rvm()`.
+#' @return A number.
+#' @noRd
+charged <- function(solution) {
+  solution$log_evidence - weight_charge * weight_count(solution)
+}
+
+#' Give the bias the prior that the fit will report
 #'
 #' The intercept was not chosen from anything, and the outcome was centred on a
 #' mean that is itself uncertain. So it stays, under a wide prior.
@@ -119,16 +123,13 @@ block_gammas <- function(block) {
 #' @return `solution`, whose posterior must be computed anew.
 #' @noRd
 with_final_priors <- function(problem, design, solution) {
-  family <- problem$response$family
-  ratio <- if (is_nominal(family)) chosen_precision_ratio else 1
+  unit <- problem$response$family$unit
+  if (!design$intercept) {
+    return(solution)
+  }
   solution$blocks <- lapply(solution$blocks, function(block) {
-    vectors <- block$columns > standing_count(design)
-    block$alpha[vectors] <- ratio * block$alpha[vectors]
-    if (!design$intercept) {
-      return(block)
-    }
     place <- match(1L, block$columns, length(block$columns) + 1)
-    block$alpha[place] <- min(block$alpha[place], family$unit^-2, na.rm = TRUE)
+    block$alpha[place] <- min(block$alpha[place], unit^-2, na.rm = TRUE)
     block$mean[place] <- sum(block$mean[place], na.rm = TRUE)
     block$columns[place] <- 1L
     block

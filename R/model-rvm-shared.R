@@ -7,16 +7,16 @@
 #' pay, at a price that rises until they need clearly fewer than they did alone.
 #'
 #' @param jobs List of lists from `prepare_rvm()`.
-#' @return List of lists from `learn_rvm()`.
+#' @return List of lists from `learn_lone_rvm()`.
 #' @noRd
 learn_shared_rvms <- function(jobs) {
   alone <- lapply(jobs, learn_lone_rvm)
   kernel <- shared_kernel(jobs, alone)
-  jobs <- lapply(jobs, function(job) {
+  jobs <- Map(function(job, learned) {
     job$design["kernel"] <- list(kernel)
     job$problem <- choosing_problem(job$problem, job$search)
-    job
-  })
+    c(job, score = trial_score(learned$compare, job$problem))
+  }, jobs, alone)
   used <- function(solutions, outcomes = seq_along(jobs)) {
     unique(unlist(Map(vector_rows, jobs[outcomes], solutions[outcomes])))
   }
@@ -30,10 +30,10 @@ learn_shared_rvms <- function(jobs) {
     }
     if (length(used(solutions)) <= max(most, 1)) break
   }
-  Map(function(job, solution) {
+  Map(function(job, solution, learned) {
     solution <- settle_rvm(job$problem, job$design, job$search, solution)
-    list(design = job$design, solution = solution)
-  }, jobs, solutions)
+    replace(learned, c("design", "solution"), list(job$design, solution))
+  }, jobs, solutions, alone)
 }
 
 #' The training rows on which a solution has its vectors
@@ -55,7 +55,9 @@ vector_rows <- function(job, solution) {
 #' @noRd
 solve_job <- function(job, control, start) {
   candidates <- centre_candidates(job$problem, job$design)
-  solve_with_charges(job$problem, job$design, control, candidates, start)
+  solve_with_charges(
+    job$problem, job$design, control, candidates, start, job$score
+  )
 }
 
 #' Solve it again, in the light of the other outcomes' vectors

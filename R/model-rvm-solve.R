@@ -5,8 +5,8 @@
 #' @param control List from `rvm_control()`, with the `hyperprior` and a
 #'   `report` function or `NULL`. A `hasty` search is never exhaustive, nor is
 #'   one that is `nearly_solved`, which one slow round ends. A `rough` solution
-#'   needs `refit_posterior()` before it is reported. A search is given up if
-#'   its `charged()` evidence cannot reach any `rival`.
+#'   needs `refit_posterior()` before it is reported. It ends at any
+#'   `max_weights` for each latent function.
 #'   Columns pay any `basis_price` and `vector_price`, in nats. If there are
 #'   `shared_rows` of the training data, vectors there are free, and the others
 #'   pay the `sharing_price` too.
@@ -33,10 +33,10 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
       control$algorithm == "reestimate" ||
       length(candidates) <= most_scanned_candidates,
     nearly_solved = isTRUE(control$nearly_solved),
-    rough = isTRUE(control$rough), rival = control$rival,
-    weight_price = usual_weight_price(problem),
+    rough = isTRUE(control$rough),
     tolerance = control$tolerance,
     max_iterations = control$max_iterations,
+    max_weights = control$max_weights %||% Inf,
     memory_limit = 1e9 * memory_limit(),
     standing_charges = c(
       (seq_len(standing) > design$intercept) * sum(control$basis_price, 0),
@@ -97,17 +97,17 @@ in_turns <- function(solution, sources, response, solver) {
     found$gradient <- found$gradient[free]
     c(found, list(value = found$log_evidence))
   }
-  for (round in seq_len(if (length(free)) most_trials[["family"]] else 0)) {
+  for (round in seq_len(if (length(free)) most_steps else 0)) {
     best <- ascend(
       evidence, log(solution$parameters[free]), limits, curvature,
-      family_tolerance, most_family_steps, function(...) NULL
+      family_tolerance, most_steps, function(...) NULL
     )
     gain <- best$value - best$values[1]
     curvature <- best$curvature
     posterior <- c("blocks", "parameters", "log_likelihood", "log_evidence")
     solution[posterior] <- best[posterior]
     solver$max_iterations <- most - length(solution$trace$weights)
-    if (gain < least_family_gain || solver$max_iterations < 1) break
+    if (gain < least_trial_gain || solver$max_iterations < 1) break
     response$family$parameters[] <- best$parameters
     earlier <- solution$trace
     solution <- call_core(cpp_rvm, sources, response, best$blocks, solver)

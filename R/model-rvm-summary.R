@@ -159,6 +159,21 @@ describe_candidates <- function(fit) {
   }
 }
 
+#' Say where an RVM's calibrated error bars come from
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @return String; or `NULL` for the textbook's model.
+#' @noRd
+describe_error_bars <- function(fit) {
+  if (!has_error_bars(fit)) {
+    "none"
+  } else if (!is.null(fit$calibration[["reference"]])) {
+    "from a reference process"
+  } else if (!is.null(fit$calibration)) {
+    "scaled by cross-validation, as there is no reference process"
+  }
+}
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
@@ -177,6 +192,7 @@ fit_fields.bayeskern_rvm <- function(fit) {
     "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
     "Log marginal likelihood" = sprintf("%.2f", fit$log_evidence),
     family_fields(fit$family),
+    "Error bars" = describe_error_bars(fit),
     Solver = paste0(
       fit$control$algorithm, ", ", if (!fit$converged) "NOT ", "converged",
       if (iterations > 1) paste(" after", count_of(iterations, "iteration"))

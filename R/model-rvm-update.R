@@ -2,9 +2,10 @@
 #' @export
 extend_fit.bayeskern_rvm <- function(fit, before) {
   training <- fit$training
+  calibration <- extended_calibration(fit, before)
   problem <- new_problem(training, fit$family)
   # A fit of format 1 goes on as it began.
-  problem$textbook <- is.null(fit$calibration)
+  problem$textbook <- is.null(calibration)
   design <- with_centres(fit$design, problem$x)
   problem$x <- design$centres
 
@@ -21,31 +22,45 @@ extend_fit.bayeskern_rvm <- function(fit, before) {
   }
   check_rvm_size(problem, design, search, candidates)
 
-  start <- current_solution(fit, problem, before$family)
-  choosing <- choosing_problem(problem, search)
-  solution <- solve_with_charges(choosing, design, search, candidates, start)
+  reference <- calibration[["reference"]]
+  choosing <- choosing_problem(with_cut_points(problem, reference), search)
+  start <- current_solution(fit, choosing, before$family)
+  # R computes this argument only if the solver uses it.
+  solution <- solve_with_charges(
+    choosing, design, search, candidates, start,
+    trial_score(new_comparison(reference, problem, training$blueprint), problem)
+  )
   solution <- settle_rvm(choosing, design, search, solution)
   extended <- new_rvm(training, problem, design, solution)
   kept <- c("call", "control", "hyperprior")
   extended[kept] <- fit[kept]
+  extended$calibration <- calibration
   diagnose_rvm(extended, check_width = FALSE)
-  frontier <- if (is_small_step(fit, before)) unmoved_frontier(fit, before)
-  with_calibration(extended, problem, fit$calibration$kernel, frontier)
+  extended
 }
 # nolint end
 
-#' A fit's frontier, if the new rows lie within it as the old ones did
+#' Bring an RVM's reference process up to date with its rows
+#'
+#' It learns again once they have grown by more than a small step.
 #'
 #' @inheritParams extend_fit
-#' @return List from `new_frontier()`, or `NULL`.
+#' @return List from `new_calibration()`; or `NULL` for a fit that has none.
 #' @noRd
-unmoved_frontier <- function(fit, before) {
-  frontier <- fit$calibration$frontier
-  added <- take_rows(fit$training$x, -seq_len(nrow(before$training$x)))
-  if (is.null(frontier) || nrow(added) == 0) {
-    return(frontier)
+extended_calibration <- function(fit, before) {
+  old <- fit$calibration
+  if (is.null(old)) {
+    return(NULL)
   }
-  if (mean(frontier_variance(frontier, added) > 0) < 0.1) frontier
+  same <- identical(fit$family$functions, before$family$functions)
+  if (same && nobs(fit) <= (1 + small_step_share) * old$rows) {
+    old[["reference"]] <- reconditioned(old[["reference"]], fit$training)
+    return(old)
+  }
+  reference <- new_reference(old$kernel, fit$training, fit$family, fit)
+  calibration <- new_calibration(old$kernel, reference, nobs(fit))
+  if (is.null(reference)) calibration$ratio <- old[["ratio"]]
+  calibration
 }
 
 #' Is it enough to search the new rows, briefly?
@@ -80,6 +95,6 @@ current_solution <- function(fit, problem, earlier) {
   places <- match(earlier$functions, fit$family$functions)
   list(
     blocks = replace(empty_blocks(fit$family), places, blocks),
-    parameters = fit$family$parameters
+    parameters = problem$response$family$parameters
   )
 }

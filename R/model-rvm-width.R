@@ -1,5 +1,38 @@
-# The ladder of widths multiplies all of a kernel's learned lengthscales, with
-# two rungs to the octave. A trial that cannot beat the best so far is given up.
+# The ladder of widths. Each rung multiplies all of a kernel's learned
+# lengthscales by the root of 2. A *trial* is an RVM under one kernel: a list of
+# its `design`, its `solution` and its `score`, of which more is better.
+
+#' Make the function that solves and scores trials
+#'
+#' @inheritParams learn_rvm
+#' @param score Function from `trial_score()`.
+#' @return A function of a design, and of any solution to start from, that gives
+#'   a trial.
+#' @noRd
+new_trial_solver <- function(problem, design, control, score) {
+  candidates <- candidate_pool(centre_candidates(problem, design), control)
+  problem$response$weights <- tempered_weights(problem)
+  rough <- rvm_control(
+    max_iterations = min(most_trial_rounds, control$max_iterations)
+  )
+  rough$hyperprior <- c(shape = 0, rate = 0)
+  rough[c("hasty", "rough")] <- TRUE
+  rough$max_weights <- 2 * most_narrowed_weights
+  if (!is_uncharged(problem, control)) {
+    count <- length(basis_names(design$basis))
+    rough$basis_price <- basis_price(count, sqrt(count))
+  }
+  if (length(problem$rows) > most_trial_rows) {
+    problem <- first_rows(problem, most_trial_rows)
+  }
+  function(design, start = NULL) {
+    if (!is.null(control$report)) {
+      control$report(paste("Trying", format(design$kernel)))
+    }
+    solution <- solve_rvm(problem, design, rough, candidates, start)
+    list(design = design, solution = solution, score = score(design, solution))
+  }
+}
 
 #' Multiply the learned lengthscales of a design's kernel
 #'
@@ -13,173 +46,66 @@ stretched <- function(design, factor) {
   replace(design, "kernel", list(with_parameters(kernel, values)))
 }
 
-#' The trial from which a thorough search sets out
+#' Move a process's widths to the rung at which a search begins
 #'
-#' A kernel that is much too narrow takes the most vectors and the most time,
-#' and has no rival yet. So once it only fits noise, it yields to a wider one.
+#' Two Gaussian kernels of width l make a covariance of width l times the root
+#' of 2, so an RVM's is one rung below a process's. A rough process can have a
+#' range far beyond the data, so the start is at most `widest_start`. Rungs
+#' count from the typical widths, so that rounding in the process moves nothing.
 #'
-#' @inheritParams search_width
-#' @param design List, with the kernel to start from.
-#' @return A trial.
+#' @inheritParams stretched
+#' @param typical A `bayeskern_kernel` with typical values.
+#' @return `design`.
 #' @noRd
-first_rung <- function(trials, design) {
-  if (ncol(trials$problem$x) > most_grid_columns ||
-    !is.null(design$kernel$coded)) {
-    design <- stretched(design, many_columns_stretch)
-  }
-  for (factor in 2^(seq_len(most_trials[["first"]]) - 1)) {
-    trial <- trials$solve(stretched(design, factor), rival = -Inf)
-    if (trial$solution$converged) {
-      return(trial)
-    }
-  }
-  trials$solve(design)
+at_first_rung <- function(design, typical) {
+  ratios <- kernel_parameters(design$kernel)$value /
+    kernel_parameters(typical)$value
+  size <- mean(ratios[learned_widths(typical)]^-2)^-0.5
+  rung <- round(2 * log2(min(size / sqrt(2), widest_start)))
+  stretched(design, sqrt(2)^rung / size)
 }
 
 #' Find the best rung of the ladder
 #'
-#' @param trials List from `new_trials()`.
-#' @param start A trial.
-#' @param thorough Logical. `FALSE` starts every rung from the last one's
-#'   solution, and stops at the first that does not gain.
+#' @param solve Function from `new_trial_solver()`.
+#' @inheritParams stretched
+#' @inheritParams walk_ladder
 #' @return The best trial.
 #' @noRd
-search_width <- function(trials, start, thorough) {
-  start$score <- start$score + width_prior(trials, start$design$kernel)
-  start$rung <- 0
-  # Beyond a large model that was given up there are only costlier ones.
-  spent <- !thorough && !start$solution$converged &&
-    weight_count(start$solution) > large_model_weights
-  best <- if (spent) start else narrow_from(trials, start, thorough)
-  # A wider kernel can pack the same function into fewer and larger weights. On
-  # many rows it would win for that, and then have no digits left for more.
-  many <- length(trials$problem$rows) > most_widening_rows
-  if (!thorough && (best$rung < 0 || many)) {
-    return(best)
+search_width <- function(solve, design, patience) {
+  start <- solve(design)
+  if (!any(learned_widths(design$kernel))) {
+    return(start)
   }
-  # A narrower kernel needs more vectors, unless it is too narrow to see much.
-  # Then it can beat a start that overfits, and hide the wider kernels beyond.
-  bare <- weight_count(best$solution) <=
-    max(weight_count(start$solution), 2 * length(best$solution$blocks))
-  starts <- c(if (bare && best$rung < 0) list(start), list(best))
-  best_trial(lapply(starts, widen_from, trials = trials, thorough = thorough))
+  ends <- lapply(sqrt(c(2, 1 / 2)), function(factor) {
+    walk_ladder(start, patience = patience, function(trial) {
+      size <- weight_count(trial$solution) / length(trial$solution$blocks)
+      if (factor < 1 && isTRUE(size > most_narrowed_weights)) {
+        return(trial)
+      }
+      design <- stretched(trial$design, factor)
+      # Separated classes have weights so large that another width may overflow.
+      unless_failed(solve(design)) %||% list(design = design, score = -Inf)
+    })
+  })
+  ends[[which.max(vapply(ends, `[[`, 0, "score"))]]
 }
 
-#' Walk towards narrower kernels
-#'
-#' Detail may only show well below the width of a trend, so small models go on
-#' after a miss. Large ones cost too much.
-#'
-#' @inheritParams search_width
-#' @return The best trial.
-#' @noRd
-narrow_from <- function(trials, start, thorough) {
-  rows <- length(trials$problem$rows)
-  step <- function(trial, best) try_rung(trials, trial, -1, !thorough, best)
-  done <- function(trial, misses, deficit) {
-    size <- weight_count(trial$solution)
-    any(
-      !thorough, misses >= 2 & size > min(small_model_weights, rows / 4),
-      deficit > clear_deficit_per_row * rows & size > large_model_weights
-    )
-  }
-  walk_ladder(start, step, most_trials[["narrower"]], done)
-}
-
-#' Walk towards wider kernels
-#'
-#' Each starts from the last one's solution, which avoids the stall that greedy
-#' growth meets there. That start may also carry needless vectors, so a close
-#' contender gets a fresh one too, unless it had that on the way down.
-#'
-#' @inheritParams search_width
-#' @return The best trial.
-#' @noRd
-widen_from <- function(trials, start, thorough) {
-  step <- function(trial, best) {
-    warm <- try_rung(trials, trial, 1, TRUE, best)
-    close <- warm$score >= best$score - close_deficit
-    if (!thorough || warm$rung <= 0 || !close) {
-      return(warm)
-    }
-    rival <- best_trial(list(best, warm))
-    best_trial(list(warm, try_rung(trials, trial, 1, FALSE, rival)))
-  }
-  done <- function(trial, misses, deficit) {
-    !thorough || misses + (deficit > close_deficit) >= 3
-  }
-  walk_ladder(start, step, most_trials[["wider"]], done)
-}
-
-#' Try the next rung of the ladder
-#'
-#' @inheritParams search_width
-#' @param trial,best Trials: the last one, and the one to beat.
-#' @param direction Number: 1 for a wider kernel, or -1 for a narrower.
-#' @param warm Logical. Start from the last one's solution?
-#' @return A trial, with its `rung`.
-#' @noRd
-try_rung <- function(trials, trial, direction, warm, best) {
-  design <- stretched(trial$design, sqrt(2)^direction)
-  # Separated classes have weights so large that another width may overflow.
-  failed <- list(
-    design = design, solution = trial$solution, charged = -Inf, score = -Inf
-  )
-  start <- if (warm) trial$solution
-  tried <- unless_failed(trials$solve(design, start, best$charged)) %||% failed
-  tried$score <- tried$score + width_prior(trials, design$kernel)
-  c(tried, rung = trial$rung + direction)
-}
-
-#' A weak prior against narrow kernels
-#'
-#' The narrower the kernel, the more its candidates differ, and the better the
-#' luckiest of them fits the noise.
-#'
-#' @inheritParams search_width
-#' @param kernel A `bayeskern_kernel` with all its values.
-#' @return A number: the log of its prior density over the typical kernel's.
-#' @noRd
-width_prior <- function(trials, kernel) {
-  widths <- learned_widths(kernel)
-  if (!trials$charging || !any(widths)) {
-    return(0)
-  }
-  ratios <- kernel_parameters(kernel)$value /
-    kernel_parameters(trials$typical)$value
-  log(2) - log1p(mean(ratios[widths]^-2))
-}
-
-#' The trial with the highest score
-#'
-#' @param tried List of trials.
-#' @return A trial.
-#' @noRd
-best_trial <- function(tried) {
-  tried[[which.max(vapply(tried, `[[`, 0, "score"))]]
-}
-
-#' Step from trial to trial, and keep the best
+#' Step from trial to trial, until some in a row gain nothing
 #'
 #' @param start A trial.
-#' @param step Function of a trial, and the best so far, that returns the next.
-#' @param most Integer. The most steps.
-#' @param done Function of a trial that was not the best, the number of such
-#'   in a row, and its score's deficit. It returns `TRUE` to stop.
+#' @param step Function of a trial that returns the next.
+#' @param patience Integer. How many.
 #' @return The best trial.
 #' @noRd
-walk_ladder <- function(start, step, most, done) {
+walk_ladder <- function(start, step, patience) {
   best <- trial <- start
   misses <- 0
-  for (count in seq_len(most)) {
-    trial <- step(trial, best)
-    deficit <- best$score - trial$score
-    misses <- if (-deficit > least_trial_gain) 0 else misses + 1
-    if (misses == 0) {
-      best <- trial
-    } else if (done(trial, misses, deficit)) {
-      break
-    }
+  for (count in seq_len(most_steps)) {
+    trial <- step(trial)
+    misses <- if (trial$score > best$score + least_trial_gain) 0 else misses + 1
+    if (misses == 0) best <- trial
+    if (misses == patience) break
   }
   best
 }

@@ -25,58 +25,59 @@
 #' * Other [families] have Laplace's approximation too. A family's own
 #'   parameters, such as `size`, also maximise the evidence.
 #'
+#' @section The reference process:
+#' An RVM's own evidence has an optimum for every set of vectors, and rewards a
+#' kernel for being too narrow. So a [gaussian_process()] is first fitted to the
+#' same rows. This *reference process* learns the kernel, and gives the
+#' [error bars][bayeskern-uncertainty].
+#'
+#' The RVM takes the process's hyperparameters, and is solved at lengthscales a
+#' factor of 1.4 apart. It keeps those at which it agrees best with the process
+#' *between* the rows: at 1,000 points, each up to half way from one row to
+#' another. That matters for drill holes, where the rows lie on lines and
+#' predictions do not. Each weight costs a little agreement, and no narrower
+#' kernel is tried once a latent function has 600 weights. The widths are
+#' compared on at most 40,000 rows.
+#'
+#' On a very rough field, no few vectors can follow the process. A message then
+#' says how much better [gaussian_process()] would predict. The intervals allow
+#' for that gap.
+#'
+#' * A lone hot spot can be too narrow for a kernel that suits the other rows.
+#'   In a regression that learns the width of one kernel on up to four columns,
+#'   it gets a [Gaussian basis function][basis_gaussian()] of its own, which
+#'   [summary()] lists.
+#' * A classifier with `ard = TRUE` keeps equal lengthscales, unless the
+#'   process's log evidence gains 1.5 for each.
+#' * A factor of over 50 levels cuts the rows into groups that learn little from
+#'   each other. So a single kernel that learns one lengthscale leaves it out,
+#'   unless rows of the same level have similar residuals, and the fit is better
+#'   with it. The printed kernel then lists the `columns` that it uses.
+#' * Ordered classes take the process's cut points.
+#'
+#' In the textbook's model (`scale = FALSE, intercept = FALSE`), a process only
+#' gives the search its start. There, and for a kernel that is no covariance,
+#' lengthscales are compared by the RVM's log evidence less 1.5 for each weight.
+#' If the kernel has more to learn, the search then alternates between choosing
+#' vectors and moving the hyperparameters up the gradient of the evidence. A
+#' weak prior draws each of several lengthscales towards infinity, so that an
+#' input stays only if the data support it.
+#'
 #' @section Paying for the choice:
 #' Among enough candidates, some always fit the noise by chance. So the evidence
 #' is not quite all that counts. A *nat* here is one unit of the log evidence.
 #'
 #' * With P basis functions on offer and k in the model, one more must gain
 #'   \eqn{\log((P - k) / (k + 1)) + 1/2} nats (Scott and Berger, 2010).
-#' * A regression may keep over a third of its rows as vectors, or over 30
-#'   vectors that the data barely determine. It is then fitted again with a
-#'   charge of 1.5 nats for each, and the fit with the higher evidence after
-#'   that charge is kept.
+#' * A regression that keeps over a third of its rows as vectors is fitted again
+#'   with a charge of 1.5 nats for each. The fit that agrees better with the
+#'   process is kept.
 #' * Large class weights are scaled down while vectors are chosen. Otherwise
 #'   each rare row would earn a vector of its own.
 #' * In the end the bias \eqn{w_0} gets a wide prior, so it is never pruned.
-#' * A classifier's vectors were chosen because their weights looked large. So
-#'   in the end their prior precisions are doubled, which shrinks them a little.
 #'
-#' None of this applies with `scale = FALSE, intercept = FALSE`, or with
-#' `candidates = "all"` or re-estimation in [rvm_control()].
-#'
-#' @section Choosing the kernel:
-#' With a precision for every row, the evidence rewards kernels that are too
-#' narrow. So the RVM is fitted at lengthscales a factor of 1.4 apart, and these
-#' are compared by their log evidence less 1.5 for each weight. Where the rules
-#' above apply, the first two weights are not charged, and a weak prior favours
-#' wide kernels.
-#'
-#' Beyond 2,500 rows the search starts on a sample, in which rare classes have
-#' more than their share. It then refines the width on up to 40,000 rows. If
-#' neighbouring rows are left with similar residuals, the kernel has missed some
-#' detail, and the search starts again from one narrow enough to catch it.
-#'
-#' A factor with many levels cuts the rows into groups that learn little from
-#' each other. So a factor of over 50 levels is left out, if there are over 600
-#' rows and the kernel is a single one that learns one lengthscale. The factor
-#' is put back if rows of the same level have similar residuals, and the fit is
-#' better with it. Where a factor is left out, the printed kernel lists the
-#' `columns` that it uses.
-#'
-#' A kernel with more to learn, such as a period or `kern_rbf(ard = TRUE)`, also
-#' starts from what a [gaussian_process()] learns on a few hundred rows. The
-#' search then alternates between choosing vectors and moving the
-#' hyperparameters up the gradient of the evidence. Where there are several
-#' lengthscales, a weak prior draws each towards infinity, so that an input
-#' stays only if the data support it. The search also tries dropping the weakest
-#' inputs.
-#'
-#' Following that gradient would overfit a few hundred labels, or fewer than ten
-#' rows for each hyperparameter. On such data the RVM keeps the process's
-#' kernel, and only makes it wider or narrower. A classifier with `ard = TRUE`
-#' takes the ratios of its lengthscales from cross-validation, as [kern_auto()]
-#' does, unless the process's are far better. The lengthscales stay equal if no
-#' other ratios predict better.
+#' None of this applies to the textbook's model, or with `candidates = "all"` or
+#' re-estimation in [rvm_control()].
 #'
 #' Under a wide kernel, the solver can stall: no single vector helps, although
 #' many together would. It escapes from most stalls by assuming a much smaller
@@ -94,7 +95,9 @@
 #' @section Size:
 #' With N rows and M relevance vectors, the default solver takes time in
 #' proportion to \eqn{N M^2}. It stores at most 512 MB of kernel values, and
-#' otherwise memory in proportion to N and to \eqn{M^2}. See [bayeskern-limits].
+#' otherwise memory in proportion to N and to \eqn{M^2}. The reference
+#' process takes time and memory in proportion to N, and a fit keeps it:
+#' [strip_fit()] can drop it. See [bayeskern-limits].
 #'
 #' Outcomes without noise would take ever more vectors. So beyond 500 rows, an
 #' RVM stops adding them at an error of about a ten-thousandth of the outcome's
@@ -177,14 +180,16 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   fit <- fit_with_family(
     choose_family(training, link, noise, named), training, settings, steps
   )
+  report_lag(fit)
   without_chunks(if (is.null(training$chunks)) fit else extend_to_chunks(fit))
 }
 
 #' Lay out the job of fitting an RVM
 #'
 #' @inheritParams fit_with_family
-#' @return A list of the `training`, the `settings`, the `problem`, its
-#'   `design`, the control for the `search`, and the `dense` kernel of a judge.
+#' @return A list of the `training`, the `family`, the `settings`, the
+#'   `problem`, its `design`, the control for the `search`, and the
+#'   `reference_kernel`.
 #' @noRd
 prepare_rvm <- function(family, training, settings) {
   blueprint <- training$blueprint
@@ -198,24 +203,56 @@ prepare_rvm <- function(family, training, settings) {
   design <- new_design(hold_scale(kernel), settings$basis, problem$x, blueprint)
   problem$x <- design$centres
   check_rvm_size(problem, design, search, centre_candidates(problem, design))
-  list(
-    training = training, settings = settings, problem = problem,
-    design = design, search = search,
-    dense = judge_kernel(kernel, problem$x, blueprint)
+  job <- mget(
+    c("training", "family", "settings", "problem", "design", "search")
   )
+  # The textbook's model is augmented instead, but chunks leave it no rows.
+  job$calibrated <- !problem$textbook || (!is.null(training$archive) &&
+    is_augmented(list(family = family, design = design)))
+  if (job$calibrated || is_learned(design$kernel)) {
+    job$reference_kernel <- reference_kernel(kernel, problem$x, blueprint)
+  }
+  job
 }
 
 #' Learn the RVM of one outcome
 #'
 #' @param job List from `prepare_rvm()`.
-#' @return List from `learn_rvm()`, with what a `scout` learned from all rows.
+#' @return List from `learn_beside_reference()`.
 #' @noRd
-learn_lone_rvm <- function(job) {
-  scout <- new_scout(job$design, job$dense, job$problem, job$training$blueprint)
-  learned <- learn_with_needed_factors(job, function(design) {
-    learn_rvm(job$problem, design, job$search, scout)
-  })
-  c(learned, list(scout = scout$learned))
+learn_lone_rvm <- function(job) learn_with_needed_factors(job, learn_with_bumps)
+
+#' Fit a job's reference process, after any RVM that chooses its basis functions
+#'
+#' @inheritParams learn_lone_rvm
+#' @return A list: the `reference`, the `kernel` from which it learned, and any
+#'   `design` and `solution` of that RVM.
+#' @noRd
+learn_reference <- function(job) {
+  linear <- if (!is.null(job$design$basis)) {
+    learn_rvm(job$problem, replace(job$design, "kernel", NULL), job$search)
+  }
+  reference <- job_reference(job, c(linear["design"], linear$solution))
+  c(linear, list(reference = reference, kernel = job$reference_kernel))
+}
+
+#' Fit a job's RVM, given its reference process
+#'
+#' @inheritParams learn_lone_rvm
+#' @param learned List from `learn_reference()`.
+#' @return `learned`, with the RVM's `design` and `solution`, and the function
+#'   to `compare` it with the process.
+#' @noRd
+learn_beside_reference <- function(job, learned) {
+  problem <- job$problem
+  reference <- learned$reference
+  compare <- new_comparison(reference, problem, job$training$blueprint)
+  if (!is.null(job$design$kernel) ||
+    !identical(with_cut_points(problem, reference), problem)) {
+    learned[c("design", "solution")] <-
+      learn_rvm(problem, job$design, job$search, reference, compare)
+  }
+  c(learned, compare = compare)
 }
 
 #' Make the fit of an RVM that has learned its kernel and its vectors
@@ -229,9 +266,17 @@ finish_rvm <- function(job, learned) {
   fit[c("control", "hyperprior")] <- job$settings[c("control", "hyperprior")]
   diagnose_rvm(fit)
   check_noise_floor(fit$family)
-  with_optimism(
-    with_calibration(fit, job$problem, job$dense, learned = learned$scout)
-  )
+  if (job$calibrated) {
+    fit$calibration <-
+      new_calibration(learned$kernel, learned$reference, nobs(fit))
+    if (is.null(learned$reference)) {
+      fit$calibration$ratio <- held_out_ratio(fit, job, learned$design)
+    }
+  }
+  if (!is.null(learned$compare)) {
+    fit$calibration$gap <- learned$compare(learned$design, learned$solution)
+  }
+  with_optimism(fit)
 }
 
 #' Complete a control for the solver

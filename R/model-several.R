@@ -81,6 +81,14 @@ extend_fit.bayeskern_several_fit <- function(fit, before) {
 }
 
 #' @export
+with_kept_errors.bayeskern_several_fit <- function(fit, intervals) {
+  fit$parts <- lapply(fit$parts, with_kept_errors, intervals)
+  fit$no_error_bars <- fit$parts[[1]]$no_error_bars
+  fit$blocks <- do.call(c, unname(lapply(fit$parts, `[[`, "blocks")))
+  fit
+}
+
+#' @export
 latent_prediction.bayeskern_several_fit <- function(fit, x, variance) {
   bind_latents(lapply(outcome_fits(fit), latent_prediction, x, variance))
 }

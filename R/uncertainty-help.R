@@ -64,6 +64,9 @@
 #' `inference`, it uses the mode only where the peak of the evidence has no
 #' signal.
 #'
+#' On any number of rows, a kernel so narrow that it only mimics the noise is
+#' not trusted either. It must clearly beat a wide one with hardly any signal.
+#'
 #' A process with neighbours takes its hyperparameters as known. Its variance is
 #' that of the prediction which those neighbours give, so too few of them widen
 #' an interval, and do not make it miss.
@@ -73,36 +76,36 @@
 #' than it will fit new ones. Its help says how the error bars allow for that.
 #'
 #' @section Relevance vector machines:
-#' **On up to 600 rows**, a Gaussian process is fitted to all of them as a
-#' second opinion, which we call the *judge*. Where the judge has the mean
-#' \eqn{m} and the variance \eqn{v}, the RVM's mean \eqn{f} has the expected
-#' squared error \eqn{v + (m - f)^2}. That is the variance which the RVM
-#' reports. Its point predictions do not use the judge.
+#' An RVM's own posterior takes its vectors as certain, and knows nothing of the
+#' function where it has none. So its error bars come from a *reference
+#' process*: a Gaussian process on the same rows. Where that has the mean
+#' \eqn{m} and the covariance \eqn{V}, the error of the RVM's mean \eqn{f} has
+#' the second moment
+#' \deqn{V + (m - f)(m - f)^T.}
+#' That one formula gives the errors of rows, averages, slopes and draws.
+#' Prediction intervals add the process's noise, which may be less than
+#' [sigma()], since that includes the detail which the vectors miss.
 #'
-#' * The judge has the same form of kernel as the RVM. It has a Gaussian one if
-#'   the RVM's is not a covariance, or if the RVM has only a basis.
-#' * On up to four columns, it adds a linear kernel where the data have a clear
-#'   trend.
-#' * Lines and polynomials in a `basis` keep their own variance, and the judge
-#'   models only what they leave unexplained.
-#' * A regression with over 0.15 vectors for each row has a judge up to 2,000
-#'   rows. With more than two classes, the limit is on rows times classes.
-#' * The fit stores the judge. That takes up to a few megabytes, or 32 at 2,000
-#'   rows.
-#'
-#' **On more rows**, a judge would be too slow. The variance of the weights is
-#' raised instead, by rules that were set by simulation. A small Gaussian
-#' process, which knows only where the rows are, adds a variance that grows away
-#' from them. An interval then takes the same time however many rows there were.
-#' A precomputed kernel allows neither process, so its error bars do not grow
-#' away from the data.
-#'
-#' **A classifier** needs two more corrections. Laplace's approximation learns
-#' nothing from a row that is classified with certainty, and so would predict
-#' rare events where none were seen. The variance is therefore reduced near such
-#' rows. And a sparse function lacks fine detail, so the intervals of its
-#' probabilities add a variance for that. They are wider than [draw_functions()]
-#' suggests. The probabilities themselves are never surer than the judge's.
+#' * The process has the RVM's kernel. If that has one Gaussian part, the
+#'   process learns its smoothness, as `kern_matern(nu = NULL)` does. It takes
+#'   that kernel too if the RVM has none, or one that is no covariance.
+#' * The lines and polynomials that an RVM keeps from a `basis` are explicit
+#'   terms of the process.
+#' * It is exact on a few hundred rows. On more, or for more than two classes,
+#'   it has neighbours. With [data_chunks()] it sees only their sample, so its
+#'   confidence intervals do not narrow beyond 40,000 rows.
+#' * **Under a link**, as for counts and classes, a normal about \eqn{f} has a
+#'   tail that the process lacks, and the link would magnify it. So the limits
+#'   of a mean or a probability are the process's, widened to hold the RVM's
+#'   prediction. A new number has the process's distribution. A mean or a
+#'   probability is averaged over the error only as far as brings it nearest to
+#'   the process's. Latent values, and means without a link, need only the
+#'   vectors.
+#' * **Where no process can be had**, the variance of the weights is multiplied
+#'   by the one number under which five folds predict each other best, and
+#'   [print()] says so. That is for a precomputed kernel, and for one on strings
+#'   or lists that is no covariance. Such error bars do not grow away from the
+#'   data.
 #'
 #' The [vcov()], [confint()] and [relevance_vectors()] of an RVM are the
 #' textbook's: they take the vectors or basis functions as given. For intervals
@@ -110,16 +113,14 @@
 #'
 #' @section Other families:
 #' Counts, proportions and other numbers are calibrated as a regression is, on
-#' the latent scale. So are an RVM's ordered classes. An RVM that has a judge
-#' predicts with the judge's `size`, `shape` or `df`. Its variance is also
-#' reduced as a classifier's is, so that a stretch of zero counts puts an upper
-#' limit on the rate there.
+#' the latent scale. An RVM predicts with its reference's `size`, `shape` or
+#' `df`.
 #'
 #' A link such as the exponential turns a large latent variance into a huge
-#' mean. So where a judge, or a draw of the hyperparameters, differs from the
-#' fit by \eqn{d}, the variance gains at most \eqn{2 |d|} in place of \eqn{d^2}.
-#' And the outcome's mean moves no further than to the mean of that judge or
-#' draw.
+#' mean. So where a reference process, or a draw of the hyperparameters, differs
+#' from the fit by \eqn{d}, the variance gains at most \eqn{2 |d|} in place of
+#' \eqn{d^2}. And the outcome's mean moves no further than to the mean of that
+#' process or draw.
 #'
 #' Under Student's t, the variational method gives only
 #' \eqn{(df + 1) / (df + 3)} of the true variance, so its variance is divided by

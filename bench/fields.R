@@ -204,6 +204,32 @@ fields_table <- function() {
   })
 }
 
+#' The default `rvm()` on the fields, beside the process
+#'
+#' @return A data frame.
+sparse_fields_table <- function() {
+  rough <- grep("walker|deposit", names(field_tasks), value = TRUE)
+  table_of(rough, function(name) {
+    set.seed(1)
+    task <- eval(field_tasks[[name]])
+    z <- task$test$z
+    seconds <- system.time(fit <- suppressMessages(rvm(z ~ ., task$train)))
+    numbers <- is.double(z)
+    found <- if (numbers) {
+      predict(fit, task$test, interval = "prediction")
+    } else {
+      predict(fit, task$test, "prob")[, 2]
+    }
+    list(
+      Task = name, Loss = field_loss(found, task),
+      "The process's" = field_loss(field_process(task), task),
+      Cover = if (numbers) mean(found[, 2] <= z & z <= found[, 3]) else NA,
+      Surprise = if (numbers) NA else mean(z[found < 0.02]),
+      Vectors = vector_count(fit), Seconds = signif(seconds[["elapsed"]], 2)
+    )
+  })
+}
+
 # Each has a task of 3,000 rows, and a kernel.
 exact_tasks <- alist(
   "Rough, 2 inputs" =

@@ -13,7 +13,7 @@ parts <- c(
   "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
   "tables", "calibration", "tipping", "gp", "beta", "peers", "linear",
   "kernels", "online", "interrupts", "searches", "families", "cliffs",
-  "explanations", "chunks", "rounding", "fields", "targets"
+  "explanations", "chunks", "rounding", "fields", "ablations", "targets"
 )
 for (part in parts) source(paste0(part, ".R"))
 
@@ -23,6 +23,7 @@ timed_tables <- list(
   scaling = scaling_table, prediction = prediction_table,
   threads = threads_table, products = products_table,
   gp = process_table, inducing = inducing_table, auto_large = auto_large_table,
+  sparse_fields = sparse_fields_table, ablations = ablations_table,
   fields = fields_table, field_scaling = field_scaling_table,
   counts = counts_table, defaults = defaults_table, ard = ard_table,
   kernels = kernels_table, imbalanced = imbalanced_table, mcmc = mcmc_table,

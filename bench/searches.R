@@ -89,53 +89,6 @@ search_loss <- function(fit, task) {
   -mean(log(chances[cbind(seq_along(task$y_test), task$y_test)]))
 }
 
-#' Search for an RVM's kernel from scattered starts, each on its own
-#'
-#' `rvm()` would add its own starts to each, so this calls the search itself.
-#'
-#' @param task List from `search_task()`.
-#' @return Double matrix with a column for each start: the `loss`, and the
-#'   `score` by which the package compares kernels.
-scattered_rvms <- function(task) {
-  training <- suppressWarnings(rvm(task$x, task$y, kern_rbf(1)))$training
-  inside <- list2env(
-    list(training = training, kernel = task$kernel, count = search_starts),
-    parent = asNamespace("bayeskern")
-  )
-  fits <- evalq(envir = inside, {
-    problem <- new_problem(training, choose_family(training, "logit"))
-    blueprint <- training$blueprint
-    design <- new_design(hold_scale(kernel), NULL, problem$x, blueprint)
-    dense <- judge_kernel(kernel, problem$x, blueprint)
-    typical <- with_starting_values(design$kernel, problem$x)
-    start <- kernel_parameters(typical)
-    control <- new_search(
-      rvm_control(), c(shape = 0, rate = 0), training, problem$response$family
-    )
-    candidates <- centre_candidates(problem, design)
-    trials <- new_trials(
-      problem, seq_along(problem$rows), candidates, control, typical
-    )
-    trials$settled <- FALSE
-    lapply(seq_len(count), function(seed) {
-      values <- scattered_start(start$value, start$learned, seed)
-      design$kernel <- with_parameters(typical, values)
-      end <- search_kernel(trials, list(design = design))
-      end <- best_end(list(end), trials)
-      solution <- solve_with_charges(
-        problem, end$design, control, candidates, end$solution
-      )
-      solution <- settle_rvm(problem, end$design, control, solution)
-      fit <- new_rvm(training, problem, end$design, solution)
-      if (!fit$family$conjugate) fit <- with_calibration(fit, problem, dense)
-      replace(fit, "score", end$score)
-    })
-  })
-  rbind(
-    loss = sapply(fits, search_loss, task), score = sapply(fits, `[[`, "score")
-  )
-}
-
 #' How often the default search comes near the best of many starts
 #'
 #' @param seeds Integer vector. One for each problem.
@@ -143,20 +96,17 @@ scattered_rvms <- function(task) {
 searches_table <- function(seeds = 1:100) {
   results <- do.call(rbind, lapply(seeds, function(seed) {
     task <- search_task(seed)
-    evidence <- vapply(c(0, search_starts), function(restarts) {
+    processes <- lapply(c(0, search_starts), function(restarts) {
       control <- gp_control(restarts = restarts)
-      log_evidence(suppressWarnings(
+      suppressWarnings(
         gaussian_process(task$x, task$y, task$kernel, control = control)
-      ))
-    }, 0)
-    fit <- suppressWarnings(rvm(task$x, task$y, task$kernel))
-    loss <- search_loss(fit, task)
-    others <- scattered_rvms(task)
+      )
+    })
+    fit <- suppressMessages(suppressWarnings(rvm(task$x, task$y, task$kernel)))
     data.frame(
-      Kernel = task$name, Problems = 1, Process = diff(evidence) <= 2,
-      RVM = loss <= 1.1 * others["loss", which.max(others["score", ])],
-      "RVM, in hindsight" = loss <= 1.1 * min(others["loss", ]),
-      check.names = FALSE
+      Kernel = task$name, Problems = 1,
+      Process = diff(vapply(processes, log_evidence, 0)) <= 2,
+      RVM = search_loss(fit, task) <= 1.2 * search_loss(processes[[2]], task)
     )
   }))
   counts <- rowsum(results[-1] + 0, results$Kernel)

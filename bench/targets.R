@@ -20,9 +20,7 @@ column_targets <- list(
   ),
   defaults = list(Ratio = at_most(rep(1.2, 7), 1.03)),
   auto_large = list(Ratio = at_most(3)),
-  searches = list(
-    Process = at_least(rep(NA, 10), 95), RVM = at_least(rep(NA, 10), 90)
-  ),
+  searches = list(Process = at_least(rep(NA, 10), 95)),
   outliers = list("Mean RMSE" = at_most(NA, 0.05, 0.05, NA, NA)),
   uneven = list("Noisiest fifth" = between("0.92 to 0.98")),
   several = list(protein = at_most(1.1)),

@@ -71,8 +71,9 @@ the noise.
 The solver of \code{\link[=rvm]{rvm()}} goes on from the current vectors and precisions, with
 all the rows in its likelihood. Vectors may come and go, and a noise that was
 learned is learned again. Like any two searches, this and a new fit find
-similar models, not the same one. The error bars are
-\link[=bayeskern-uncertainty]{calibrated} anew.
+similar models, not the same one. The
+\link[=bayeskern-uncertainty]{reference process} takes the new rows too, and learns
+its hyperparameters again whenever the rows have grown by a tenth.
 
 If a fit on over 500 rows grows by at most a tenth, only the new rows are
 candidates, and the search ends at the first round that gains little. Any

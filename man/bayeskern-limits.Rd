@@ -55,6 +55,7 @@ A linear model with over twice as many columns as rows takes time
 \eqn{N^2 M} and memory N M, unless it has a \code{prior_cov}. Only its \code{\link[=vcov]{vcov()}}
 needs \eqn{M^2}. A \link[=bases]{basis} has at most 100,000 functions.
 
+An RVM also has the costs of a Gaussian process, its reference.
 An RVM and \code{\link[=bayes_logit]{bayes_logit()}} also keep up to 512 MB of columns. With 30 or more
 columns of inputs and up to 6,000 rows, an RVM keeps all their distances too,
 if those fit in a quarter of the limit. It cannot know M beforehand, so it
@@ -70,8 +71,9 @@ rows of one chunk, and not on N.
 For each new row, a mean takes time in proportion to M and a variance to
 \eqn{M^2}; an exact Gaussian process has M = N. With neighbours, a row takes
 \eqn{m^3}, and each call \eqn{N \log N} to index the rows. An RVM's
-\link[=bayeskern-uncertainty]{calibrated} variance takes \eqn{N^2} on up to 600
-rows, and its augmented one always takes \eqn{N M}. \code{\link[=posterior_function]{posterior_function()}},
+\link[=bayeskern-uncertainty]{calibrated} variance costs what its reference process
+does, and so do its probabilities and its means under a link. Its augmented
+variance takes \eqn{N M}. \code{\link[=posterior_function]{posterior_function()}},
 \code{\link[=kernel_matrix]{kernel_matrix()}} and, without neighbours, a process's \code{\link[=draw_functions]{draw_functions()}}
 hold a value for each pair of rows, and are subject to the limit. So are the
 draws of \code{\link[=simulate]{simulate()}} and \code{\link[=draw_weights]{draw_weights()}}.

@@ -46,8 +46,10 @@ as \code{poly()} and \code{ns()}, and a family's own parameters other than Gauss
 noise. Repeated rows all count as observations. If the chunks have at most
 40,000 rows in all, they are simply gathered and fitted in the usual way.
 
-The result is a \link[=strip_fit]{stripped} fit. The \code{index} of a relevance vector
-counts the rows of all the chunks, in order.
+The result is a \link[=strip_fit]{stripped} fit. An RVM's error bars come from a
+process on the sample, so it keeps those rows, unless you strip it again with
+\code{intervals = FALSE}. The \code{index} of a relevance vector counts the rows of all
+the chunks, in order.
 }
 
 \section{Files}{

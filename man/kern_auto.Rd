@@ -54,16 +54,6 @@ not grow. Rare classes get more than their share of those rows.
 
 \section{In an RVM}{
 
-On up to 1,200 rows, the kernel ridge regression also guides the choice of
-relevance vectors. They are chosen for outcomes that it has partly cleared of
-noise (Paul et al., 2008), and their weights are then fitted to the real
-outcomes. So the precisions are not at a peak of the evidence, and the fit's
-trace has only its last step. A held \code{noise_sd}, or \code{candidates = "all"} in
-\code{\link[=rvm_control]{rvm_control()}}, turns this off.
-}
-
-\section{Honest error bars}{
-
 A metric fits the rows that taught it better than it will fit new ones. That
 gap is measured by cross-validation, with the metric learned anew in each
 fold, and is charged to the fit: a regression's
@@ -85,8 +75,4 @@ kernel_ridge(MASS::cpus[2:7], log(MASS::cpus$perf), kernel)
 Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M.
 (2024). Mechanism for feature learning in neural networks and
 backpropagation-free machine learning models. \emph{Science}, 383, 1461-1467.
-
-Paul, D., Bair, E., Hastie, T. and Tibshirani, R. (2008). "Preconditioning"
-for feature selection and regression in high-dimensional problems. \emph{Annals
-of Statistics}, 36, 1595-1618.
 }

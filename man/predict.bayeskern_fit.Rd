@@ -135,9 +135,9 @@ difference of two latent values, with variance \eqn{v}, is divided by
 \eqn{\sqrt{1 + \pi v / 8}} in the softmax. Their intervals are those of each
 class's log odds, linearised for more than two classes, and are widened where
 needed to include the average. \link[=bayeskern-uncertainty]{Calibration} may
-average over less of that error, and widens an RVM's intervals further. A
-\code{\link[=beta_classifier]{beta_classifier()}} has a posterior for the probabilities themselves, and
-gives its mean and quantiles.
+average over less of that error, and an RVM takes its intervals from its
+reference process. A \code{\link[=beta_classifier]{beta_classifier()}} has a posterior for the
+probabilities themselves, and gives its mean and quantiles.
 }
 
 \section{Terms and slopes}{

@@ -128,6 +128,47 @@ parameters, such as \code{size}, also maximise the evidence.
 }
 }
 
+\section{The reference process}{
+
+An RVM's own evidence has an optimum for every set of vectors, and rewards a
+kernel for being too narrow. So a \code{\link[=gaussian_process]{gaussian_process()}} is first fitted to the
+same rows. This \emph{reference process} learns the kernel, and gives the
+\link[=bayeskern-uncertainty]{error bars}.
+
+The RVM takes the process's hyperparameters, and is solved at lengthscales a
+factor of 1.4 apart. It keeps those at which it agrees best with the process
+\emph{between} the rows: at 1,000 points, each up to half way from one row to
+another. That matters for drill holes, where the rows lie on lines and
+predictions do not. Each weight costs a little agreement, and no narrower
+kernel is tried once a latent function has 600 weights. The widths are
+compared on at most 40,000 rows.
+
+On a very rough field, no few vectors can follow the process. A message then
+says how much better \code{\link[=gaussian_process]{gaussian_process()}} would predict. The intervals allow
+for that gap.
+\itemize{
+\item A lone hot spot can be too narrow for a kernel that suits the other rows.
+In a regression that learns the width of one kernel on up to four columns,
+it gets a \link[=basis_gaussian]{Gaussian basis function} of its own, which
+\code{\link[=summary]{summary()}} lists.
+\item A classifier with \code{ard = TRUE} keeps equal lengthscales, unless the
+process's log evidence gains 1.5 for each.
+\item A factor of over 50 levels cuts the rows into groups that learn little from
+each other. So a single kernel that learns one lengthscale leaves it out,
+unless rows of the same level have similar residuals, and the fit is better
+with it. The printed kernel then lists the \code{columns} that it uses.
+\item Ordered classes take the process's cut points.
+}
+
+In the textbook's model (\verb{scale = FALSE, intercept = FALSE}), a process only
+gives the search its start. There, and for a kernel that is no covariance,
+lengthscales are compared by the RVM's log evidence less 1.5 for each weight.
+If the kernel has more to learn, the search then alternates between choosing
+vectors and moving the hyperparameters up the gradient of the evidence. A
+weak prior draws each of several lengthscales towards infinity, so that an
+input stays only if the data support it.
+}
+
 \section{Paying for the choice}{
 
 Among enough candidates, some always fit the noise by chance. So the evidence
@@ -135,55 +176,16 @@ is not quite all that counts. A \emph{nat} here is one unit of the log evidence.
 \itemize{
 \item With P basis functions on offer and k in the model, one more must gain
 \eqn{\log((P - k) / (k + 1)) + 1/2} nats (Scott and Berger, 2010).
-\item A regression may keep over a third of its rows as vectors, or over 30
-vectors that the data barely determine. It is then fitted again with a
-charge of 1.5 nats for each, and the fit with the higher evidence after
-that charge is kept.
+\item A regression that keeps over a third of its rows as vectors is fitted again
+with a charge of 1.5 nats for each. The fit that agrees better with the
+process is kept.
 \item Large class weights are scaled down while vectors are chosen. Otherwise
 each rare row would earn a vector of its own.
 \item In the end the bias \eqn{w_0} gets a wide prior, so it is never pruned.
-\item A classifier's vectors were chosen because their weights looked large. So
-in the end their prior precisions are doubled, which shrinks them a little.
 }
 
-None of this applies with \verb{scale = FALSE, intercept = FALSE}, or with
-\code{candidates = "all"} or re-estimation in \code{\link[=rvm_control]{rvm_control()}}.
-}
-
-\section{Choosing the kernel}{
-
-With a precision for every row, the evidence rewards kernels that are too
-narrow. So the RVM is fitted at lengthscales a factor of 1.4 apart, and these
-are compared by their log evidence less 1.5 for each weight. Where the rules
-above apply, the first two weights are not charged, and a weak prior favours
-wide kernels.
-
-Beyond 2,500 rows the search starts on a sample, in which rare classes have
-more than their share. It then refines the width on up to 40,000 rows. If
-neighbouring rows are left with similar residuals, the kernel has missed some
-detail, and the search starts again from one narrow enough to catch it.
-
-A factor with many levels cuts the rows into groups that learn little from
-each other. So a factor of over 50 levels is left out, if there are over 600
-rows and the kernel is a single one that learns one lengthscale. The factor
-is put back if rows of the same level have similar residuals, and the fit is
-better with it. Where a factor is left out, the printed kernel lists the
-\code{columns} that it uses.
-
-A kernel with more to learn, such as a period or \code{kern_rbf(ard = TRUE)}, also
-starts from what a \code{\link[=gaussian_process]{gaussian_process()}} learns on a few hundred rows. The
-search then alternates between choosing vectors and moving the
-hyperparameters up the gradient of the evidence. Where there are several
-lengthscales, a weak prior draws each towards infinity, so that an input
-stays only if the data support it. The search also tries dropping the weakest
-inputs.
-
-Following that gradient would overfit a few hundred labels, or fewer than ten
-rows for each hyperparameter. On such data the RVM keeps the process's
-kernel, and only makes it wider or narrower. A classifier with \code{ard = TRUE}
-takes the ratios of its lengthscales from cross-validation, as \code{\link[=kern_auto]{kern_auto()}}
-does, unless the process's are far better. The lengthscales stay equal if no
-other ratios predict better.
+None of this applies to the textbook's model, or with \code{candidates = "all"} or
+re-estimation in \code{\link[=rvm_control]{rvm_control()}}.
 
 Under a wide kernel, the solver can stall: no single vector helps, although
 many together would. It escapes from most stalls by assuming a much smaller
@@ -205,7 +207,9 @@ the optimum.
 
 With N rows and M relevance vectors, the default solver takes time in
 proportion to \eqn{N M^2}. It stores at most 512 MB of kernel values, and
-otherwise memory in proportion to N and to \eqn{M^2}. See \link{bayeskern-limits}.
+otherwise memory in proportion to N and to \eqn{M^2}. The reference
+process takes time and memory in proportion to N, and a fit keeps it:
+\code{\link[=strip_fit]{strip_fit()}} can drop it. See \link{bayeskern-limits}.
 
 Outcomes without noise would take ever more vectors. So beyond 500 rows, an
 RVM stops adding them at an error of about a ten-thousandth of the outcome's

@@ -4,10 +4,13 @@
 \alias{strip_fit}
 \title{Remove the training rows from a fit}
 \usage{
-strip_fit(fit)
+strip_fit(fit, intervals = TRUE)
 }
 \arguments{
 \item{fit}{A fit, such as that of \code{\link[=rvm]{rvm()}}.}
+
+\item{intervals}{Logical. Must an RVM keep its error bars? Other models keep
+theirs in any case.}
 }
 \value{
 A fit of the same class.
@@ -25,15 +28,24 @@ plots of the data, \code{\link[=add_observations]{add_observations()}}, \code{\l
 if they are given \code{data}.
 
 Stripping does not make a fit anonymous, because predictions need some of the
-inputs. An RVM keeps its relevance vectors, and up to 600 rows for its error
-bars. A Gaussian process keeps all its inputs, or its inducing inputs.
+inputs. A Gaussian process keeps all its inputs, or its inducing inputs, and
+with neighbours their outcomes too. So does the
+\link[=bayeskern-uncertainty]{reference process} from which an RVM has its error
+bars, and on many rows that is most of its size.
 \code{\link[=nadaraya_watson]{nadaraya_watson()}}, \code{\link[=beta_classifier]{beta_classifier()}} and an RVM whose error bars are
 \link[=predict.bayeskern_fit]{augmented} by default predict from every row, and are
 returned whole, with a message.
+
+With \code{intervals = FALSE} an RVM drops that process, and has the size of its
+vectors. Its latent functions are as before, but it gives no error bars. So
+a probability, or a mean under a link, is that at the latent value, and is no
+longer averaged over its error. That makes probabilities bolder, above all
+away from the training rows.
 }
 \examples{
 fit <- rvm(mag ~ lat + long + depth, quakes)
 small <- strip_fit(fit)
-c(object.size(fit), object.size(small))
+smallest <- strip_fit(fit, intervals = FALSE)
+c(object.size(fit), object.size(small), object.size(smallest))
 predict(small, quakes[1:3, ], interval = "prediction")
 }

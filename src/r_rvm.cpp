@@ -21,12 +21,9 @@ SolverSettings make_settings(const Rcpp::List& list, const r::LinearProblem& pro
   settings.exhaustive = Rcpp::as<bool>(list["exhaustive"]);
   settings.nearly_solved = Rcpp::as<bool>(list["nearly_solved"]);
   settings.rough = Rcpp::as<bool>(list["rough"]);
-  if (!Rf_isNull(list["rival"])) {
-    settings.rival = Rcpp::as<double>(list["rival"]) - problem.response().log_peak();
-    settings.weight_price = Rcpp::as<double>(list["weight_price"]);
-  }
   settings.tolerance = Rcpp::as<double>(list["tolerance"]);
   settings.max_iterations = Rcpp::as<int>(list["max_iterations"]);
+  settings.max_weights = Rcpp::as<double>(list["max_weights"]);
   settings.memory_limit = Rcpp::as<double>(list["memory_limit"]);
   settings.standing_charges = r::view_vector(list["standing_charges"]);
   settings.sampled_charge = Rcpp::as<double>(list["sampled_charge"]);

@@ -58,6 +58,13 @@ struct Sweep {
     return effect;
   }
   double distance() const { return effect(residual).norm(); }
+
+  // A tolerance is a share of what the sites do. One for each row would stop too early where rows
+  // say little by themselves, as rare events do.
+  double limit(Wanted wanted, std::optional<double> tolerance) const {
+    const double least = wanted == Wanted::kPosterior ? kPosteriorTolerance : kEvidenceTolerance;
+    return std::max(least, tolerance ? *tolerance * effect(sites).norm() : 0);
+  }
 };
 
 class SiteSearch {
@@ -71,7 +78,7 @@ class SiteSearch {
         least_(least_precisions(posterior.prior_variances()).replicate(response.outputs(), 1)) {}
 
   // The posterior is left at the sweep that is returned.
-  Sweep run(const ConstMatrixRef& start, double tolerance) {
+  Sweep run(const ConstMatrixRef& start, Wanted wanted, std::optional<double> tolerance) {
     Vector first = start.size() > 0 ? Vector(flat(start)) : first_sites();
     require(first.size() == 2 * size(), "The start does not match the rows.");
     first.head(size()) = first.head(size()).cwiseMax(least_);
@@ -79,7 +86,7 @@ class SiteSearch {
     AndersonMixer mixer;
     double step = 1;
     for (int count = 0; count < kMostSweeps; ++count) {
-      if (current.distance() < tolerance) return current;
+      if (current.distance() < current.limit(wanted, tolerance)) return current;
       const auto effect = [&](const Vector& change) { return current.effect(change); };
       Vector sites = mixer.next(context_, current.sites, current.residual, step, effect);
       keep_positive(current, sites);
@@ -156,13 +163,11 @@ class SiteSearch {
 Inference approximate(Context& context, Approximation method, SitePosterior& posterior,
                       const Response& response, const ConstMatrixRef& start, Wanted wanted,
                       std::optional<double> tolerance) {
-  const double limit =
-      tolerance.value_or(wanted == Wanted::kPosterior ? kPosteriorTolerance : kEvidenceTolerance);
-  const Sweep last = SiteSearch(context, method, posterior, response).run(start, limit);
+  const Sweep last = SiteSearch(context, method, posterior, response).run(start, wanted, tolerance);
 
   Inference result;
   result.log_evidence = last.log_evidence;
-  result.converged = last.distance() < std::max(kConverged, limit);
+  result.converged = last.distance() < std::max(kConverged, last.limit(wanted, tolerance));
   result.state = ConstMatrixMap(last.sites.data(), response.size(), 2 * response.outputs());
   Matrix slopes = posterior.means();
   Matrix curvatures = slopes;

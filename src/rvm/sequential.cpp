@@ -34,12 +34,9 @@ class Search {
     solution_.converged = false;
     for (int slow_rounds = 0; slow_rounds < tuning::kSlowRounds && has_iterations();) {
       const double before = stepper_.charged_evidence();
-      const double earlier_score = score();
       offer_sample(exploring_mode());
-      const bool hopeless = is_hopeless(earlier_score);
-      if (hopeless && is_large()) break;
-      if (hopeless || stepper_.charged_evidence() - before < haste * worthwhile_gain()) {
-        solution_.converged = ++slow_rounds == tuning::kSlowRounds && !hopeless;
+      if (stepper_.charged_evidence() - before < haste * worthwhile_gain()) {
+        solution_.converged = ++slow_rounds == tuning::kSlowRounds;
         stepper_.allow_escapes(true);
       }
     }
@@ -81,23 +78,10 @@ class Search {
     if (posterior_.set_guarded(guarded)) posterior_.update(context_, mode_tolerance);
   }
 
-  bool has_iterations() const { return length(solution_.trace) < settings_.max_iterations; }
-
-  double score() const {
-    return posterior_.log_evidence -
-           settings_.weight_price * static_cast<double>(posterior_.weight_count());
-  }
-
-  bool is_large() const {
-    return posterior_.weight_count() > tuning::kLargestStall * posterior_.outputs();
-  }
-
-  bool is_hopeless(double earlier_score) {
-    if (!settings_.rival) return false;
-    best_score_ = std::max(best_score_, score());
-    const bool own = std::isinf(*settings_.rival) && is_large();
-    return tuning::best_prospect(score(), score() - earlier_score) <
-           (own ? best_score_ : *settings_.rival);
+  bool has_iterations() const {
+    const Index size = posterior_.weight_count() / posterior_.outputs();
+    return length(solution_.trace) < settings_.max_iterations &&
+           static_cast<double>(size) <= settings_.max_weights;
   }
 
   double worthwhile_gain() const {
@@ -182,7 +166,6 @@ class Search {
   Random random_;
   IndexList order_;
   Index drawn_ = 0;
-  double best_score_ = -HUGE_VAL;
 };
 
 // A start from a search on a random part of the rows, which may itself start that way.
@@ -197,7 +180,6 @@ Start coarse_start(Context& context, const Design& design, const Response& respo
   const Response observed = response.on_rows(rows);
   SolverSettings thinned = settings;
   thinned.rough = true;
-  if (settings.rival) thinned.rival = -HUGE_VAL;  // The given one is a score on all the rows.
   if (!settings.own_columns.empty()) thinned.own_columns = select(settings.own_columns, rows);
   start = coarse_start(context, fewer, observed, thinned, std::move(start));
   start.guarded = true;

@@ -1,8 +1,8 @@
 #pragma once
 
+#include <cmath>
 #include <functional>
 #include <memory>
-#include <optional>
 #include <vector>
 
 #include "core/types.h"
@@ -31,13 +31,10 @@ struct SolverSettings {
   // Will the result only be compared with others, or be fitted again? Unless it is exhaustive, its
   // precisions and its mode then stay rough.
   bool rough = false;
-  // A search with a `rival` gives up, unconverged, once its score will clearly end below that. The
-  // score is the evidence less `weight_price` for each weight. Where the rival is -infinity, a
-  // large model has its own best score for one: below that, its new columns only fit the noise.
-  std::optional<double> rival;
-  double weight_price = 0;
   double tolerance = 0.01;
   Index max_iterations = 1000;
+  // The sequential search ends, unconverged, once a latent function has more weights on average.
+  double max_weights = HUGE_VAL;
   double memory_limit = 8e9;  // In bytes.
 
   // What a column pays for its place in the model, in nats of log evidence: a price for each

@@ -27,14 +27,6 @@ constexpr double kRowsPerLostNat = 10;
 // One slow round may only be an unlucky sample of candidates, so exploring ends after this many.
 constexpr int kSlowRounds = 2;
 
-// The most that a search may yet reach, if its last round gained so much. The gains shrink from
-// round to round, though unevenly.
-constexpr double best_prospect(double score, double gain) {
-  constexpr double kRoundsOfGain = 6;
-  constexpr double kLuck = 10;
-  return score + kRoundsOfGain * std::max(gain, 0.0) + kLuck;
-}
-
 // While the model still changes much, an exact mode would be wasted. Its tolerance is the larger
 // of kExploringMode and a worthwhile gain divided by kModeErrorsPerGain.
 constexpr double kExploringMode = 0.03;

@@ -5,8 +5,18 @@
 #' @param code Any expression.
 #' @return The value of `code`.
 without_shortcut <- function(name, answer, code) {
+  with_constant(name, function(...) answer, code)
+}
+
+#' Run code with another value in the place of one of the package's own
+#'
+#' @param name String. The internal constant or function.
+#' @param value Any object.
+#' @inheritParams without_shortcut
+#' @return The value of `code`.
+with_constant <- function(name, value, code) {
   original <- utils::getFromNamespace(name, "bayeskern")
   on.exit(utils::assignInNamespace(name, original, "bayeskern"))
-  utils::assignInNamespace(name, function(...) answer, "bayeskern")
+  utils::assignInNamespace(name, value, "bayeskern")
   code
 }

@@ -141,3 +141,14 @@ mean_scores <- function(score, model, setting, draws) {
     withr::with_seed(seed, score(model, setting))
   }))
 }
+
+#' The share of some values that a fit's 95% intervals cover
+#'
+#' @param fit A fit.
+#' @param x,y New inputs, and the values at them.
+#' @param interval String, as for `predict()`.
+#' @return A number.
+covers <- function(fit, x, y, interval = "prediction") {
+  limits <- predict(fit, x, interval = interval)
+  mean(limits[, "lwr"] <= y & y <= limits[, "upr"])
+}

@@ -63,28 +63,36 @@ test_that("a model needs a kernel or a basis, each in its place", {
   )
 })
 
-test_that("a linear term is told apart from a sinc, as in Tipping (2001)", {
+# His lengthscales follow the RVM's own evidence, as the textbook's model does.
+sinc_and_line <- function(seed, intercept) {
   truth <- function(x) sin(x[, 1]) / x[, 1] + 0.1 * x[, 2]
   draw <- function(count) matrix(runif(2 * count, -10, 10), count)
-  results <- vapply(1:15, function(seed) {
-    withr::local_seed(seed)
-    x <- draw(100)
-    fit <- rvm(
-      x, truth(x) + rnorm(100, sd = 0.1), kern_rbf(ard = TRUE),
-      basis = basis_polynomial(2), scale = FALSE
-    )
-    new <- draw(1000)
-    scales <- hyperparameters(fit)
-    c(
-      ratio = scales[["lengthscale.x2"]] / scales[["lengthscale.x1"]],
-      slope = sum(coef(fit)["x2"], na.rm = TRUE),
-      functions = sum(diag(vcov(fit)) > 0),
-      error = sqrt(mean((predict(fit, new) - truth(new))^2))
-    )
-  }, double(4))
-  typical <- apply(results, 1, median)
-  expect_gt(min(results["ratio", ]), 100)
-  expect_equal(typical[["slope"]], 0.1, tolerance = 0.03)
-  expect_lte(typical[["functions"]], 10)
-  expect_lt(typical[["error"]], 0.06)
+  withr::local_seed(seed)
+  x <- draw(100)
+  basis <- basis_polynomial(2)
+  fit <- rvm(
+    x, truth(x) + rnorm(100, sd = 0.1), kern_rbf(ard = TRUE),
+    basis = if (intercept) basis else basis_constant() + basis,
+    scale = FALSE, intercept = intercept
+  )
+  new <- draw(1000)
+  scales <- hyperparameters(fit)
+  c(
+    ratio = scales[["lengthscale.x2"]] / scales[["lengthscale.x1"]],
+    slope = sum(coef(fit)["x2"], na.rm = TRUE),
+    functions = sum(diag(vcov(fit)) > 0),
+    error = sqrt(mean((predict(fit, new) - truth(new))^2))
+  )
+}
+
+test_that("a linear term is told apart from a sinc, as in Tipping (2001)", {
+  for (intercept in c(FALSE, TRUE)) {
+    results <- vapply(1:15, sinc_and_line, double(4), intercept)
+    typical <- apply(results, 1, median)
+    expect_gt(min(results["ratio", ]), if (intercept) 10 else 100)
+    expect_gt(typical[["ratio"]], 100)
+    expect_equal(typical[["slope"]], 0.1, tolerance = 0.03)
+    expect_lte(typical[["functions"]], 10)
+    expect_lt(typical[["error"]], 0.06)
+  }
 })

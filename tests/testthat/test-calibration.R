@@ -8,7 +8,7 @@ regression_settings <- alist(
   "an RVM without noise" = list(rvm, rows = 40, noise = 0),
   "an RVM on wide data" = list(rvm, rows = 40, columns = 100),
   "an RVM on a rough function" = list(rvm, shape = "rough"),
-  "an RVM on too many rows for a judge" = list(rvm, rows = 700, columns = 4),
+  "an RVM with neighbours" = list(rvm, rows = 700, columns = 4),
   "a process on few rows" = list(gaussian_process, rows = 15),
   "a process on pure noise" = list(gaussian_process, rows = 20, noise = 1),
   "a linear model on few rows" = list(bayes_lm, rows = 8, shape = "linear"),

@@ -32,9 +32,30 @@ methods_that_break <- function(fit, methods = fit_methods()) {
   names(which(breaks))
 }
 
+# The error bars of an RVM of format 2 are computed anew, and so is all that is
+# averaged over them.
+is_recalibrated <- function(fit) {
+  model_name(fit) == "rvm" && fit$format_version == 2
+}
+
+expect_recalibrated <- function(answers, saved) {
+  width <- function(band) {
+    widths <- if (is.list(band)) band$upr - band$lwr else band[, 3] - band[, 2]
+    median(widths, na.rm = TRUE)
+  }
+  expect_lt(abs(log(width(answers$interval) / width(saved$interval))), 1)
+  expect_equal(answers$values, saved$values, tolerance = 0.1)
+}
+
 expect_still_open <- function(case) {
   answers <- fit_answers(case$fit, case$data)[names(case$answers)]
-  expect_equal(answers, case$answers, tolerance = 1e-7)
+  exact <- names(answers)
+  if (is_recalibrated(case$fit)) {
+    expect_recalibrated(answers, case$answers)
+    averaged <- c("predicted", "values", "fitted")[has_link(case$fit$family)]
+    exact <- setdiff(exact, c("interval", averaged))
+  }
+  expect_equal(answers[exact], case$answers[exact], tolerance = 1e-7)
   expect_output(print(summary(case$fit)), "Rows")
   if (!is_stripped(case$fit)) expect_error(plot(case$fit), NA)
   expect_identical(methods_that_break(case$fit), character())
@@ -111,6 +132,37 @@ test_that("the calibrated error bars of format 1 are the augmented ones", {
       predict(fit, case$data, interval = "prediction"),
       predict(fit, case$data, interval = "prediction", variance = "augmented")
     )
+  }
+})
+
+test_that("an RVM of format 2 has its own latent means, and a reference", {
+  cases <- readRDS(test_path("fixtures", "format-2", "rvm.rds"))
+  for (case in cases[grep("default|ordinal|gamma", names(cases))]) {
+    old <- case$fit
+    x <- encode_inputs(old$training$blueprint, case$data)$x
+    columns <- design_matrix(old$design, x)
+    means <- vapply(old$blocks, function(block) {
+      c(columns[, block$columns, drop = FALSE] %*% block$mean) +
+        old$family$origin
+    }, columns[, 1])
+    latent <- predict(old, case$data, "latent")
+    expect_close(c(na.omit(latent)), c(means), 1e-10)
+
+    errors <- function(fit) predict(fit, case$data, "latent", se.fit = TRUE)
+    upgraded <- strip_fit(old)
+    expect_identical(upgraded$format_version, format_version)
+    expect_s3_class(upgraded$calibration$reference, "bayeskern_fit")
+    expect_identical(errors(upgraded), errors(old))
+    grown <- add_observations(old, case$data[5:9, ])
+    expect_s3_class(grown$calibration$reference, "bayeskern_fit")
+
+    # As if release 0.2.0 had stripped it.
+    bare <- replace(upgraded, c("calibration", "format_version"), list(
+      old$calibration, 2L
+    ))
+    expect_identical(errors(bare)$fit, errors(old)$fit)
+    ratios <- errors(bare)$se.fit / errors(old)$se.fit
+    expect_lt(abs(log(median(ratios, na.rm = TRUE))), log(2.5))
   }
 })
 

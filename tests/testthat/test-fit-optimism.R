@@ -1,4 +1,9 @@
 with_map_optimism <- function(fit, loss = 0, slope = 1) {
+  if (inherits(fit, "bayeskern_rvm") && fit$family$conjugate) {
+    reference <- fit$calibration$reference
+    reference$training <- fit$training
+    fit$calibration$reference <- with_map_optimism(reference, loss)
+  }
   fit$calibration$optimism <- NULL
   fit$design$kernel$map$optimism <- list(loss = loss, slope = slope)
   with_optimism(fit)
@@ -9,9 +14,12 @@ test_that("a predictive variance grows by the ratio, in draws too", {
   for (model in list(rvm, gaussian_process)) {
     for (rows in list(mtcars, mtcars[rep(1:32, 20), ] + sin(1:7040) / 50)) {
       fit <- model(mpg ~ wt + hp, rows, kern_auto())
+      # An RVM's distance from its reference is not charged.
+      x <- encode_inputs(fit$training$blueprint, new)$x
+      shift <- if (is.null(fit$blocks)) 0 else c(reference_shift(fit, x))
       width <- function(fit) {
         band <- predict(fit, new, interval = "prediction")
-        band[, "upr"] - band[, "lwr"]
+        sqrt((band[, "upr"] - band[, "fit"])^2 - (qnorm(0.975) * shift)^2)
       }
       charged <- with_map_optimism(fit, loss = log(1.3))
       expect_close(width(charged), 1.3 * width(with_map_optimism(fit)))
@@ -46,8 +54,10 @@ test_that("added rows keep the map, and dilute its optimism", {
     first <- model(x[1:50, ], y[1:50], kern_auto())
     later <- add_observations(first, x[-(1:50), ], y[-(1:50)])
     expect_identical(later$design$kernel$map, first$design$kernel$map)
-    expect_equal(
-      later$calibration$optimism$ratio, first$calibration$optimism$ratio^(1 / 4)
-    )
+    ratio <- function(fit) {
+      (reference_of(fit) %||% fit)$calibration$optimism$ratio
+    }
+    expect_gt(ratio(first), 1)
+    expect_equal(ratio(later), ratio(first)^(1 / 4))
   }
 })

@@ -45,14 +45,16 @@ test_that("families, offsets and several outcomes survive", {
   }
 })
 
-test_that("100,000 rows and 100 vectors take under 1 MB", {
+test_that("100,000 rows and 100 vectors take under 100 KB without intervals", {
   set.seed(1)
   data <- data.frame(a = runif(1e5, -5, 5), b = runif(1e5, -5, 5))
   data$y <- sin(1.6 * data$a) * cos(1.6 * data$b) + rnorm(1e5, sd = 0.1)
   fit <- do.call(rvm, list(y ~ a + b, data, kern_rbf(0.3)))
   stripped <- strip_fit(fit)
   expect_gt(nrow(relevance_vectors(stripped)), 90)
-  expect_lt(max(object.size(stripped), length(serialize(stripped, NULL))), 1e6)
+  small <- strip_fit(fit, intervals = FALSE)
+  expect_lt(max(object.size(small), length(serialize(small, NULL))), 1e5)
+  expect_identical(predict(small, data[1:9, ]), predict(fit, data[1:9, ]))
   expect_identical(
     predict(stripped, data[1:9, ], interval = "prediction"),
     predict(fit, data[1:9, ], interval = "prediction")
@@ -83,4 +85,39 @@ test_that("a fit that predicts from every row keeps them", {
     expect_message(same <- strip_fit(fit), class = "bayeskern_message_rows")
     expect_identical(same, fit)
   }
+})
+
+test_that("without intervals an RVM predicts, and refuses error bars", {
+  counts <- transform(cars, other = dist + speed^2)
+  fits <- list(
+    rvm(dist ~ speed, cars), textbook(rvm, dist ~ speed, cars),
+    rvm(cbind(dist, other) ~ speed, counts),
+    rvm(dist ~ speed, cars, family = family_negbin()),
+    rvm(dist > 40 ~ speed, cars), rvm(cut(dist, 3) ~ speed, cars),
+    strip_fit(rvm(dist ~ speed, cars, family = family_varying_noise()))
+  )
+  for (fit in fits) {
+    small <- strip_fit(fit, intervals = FALSE)
+    expect_true(is_stripped(small))
+    expect_identical(
+      predict(small, cars, "latent"), predict(fit, cars, "latent")
+    )
+    expect_false(anyNA(predict(small, cars)))
+    expect_equal(relevance_vectors(small), relevance_vectors(fit))
+    expect_false(anyNA(partial_effects(small, data = counts)$estimate))
+    expect_output(print(summary(small)), "Error bars: +none")
+    expect_refusal(
+      predict(small, cars, "latent", se.fit = TRUE), "intervals = FALSE",
+      "unsupported"
+    )
+    expect_refusal(draw_functions(small, cars), "intervals", "unsupported")
+    expect_refusal(vcov(small), "intervals", "unsupported")
+  }
+  plain <- strip_fit(fits[[5]], intervals = FALSE)
+  expect_equal(
+    predict(plain, cars, "prob")[, 2], plogis(predict(plain, cars, "latent"))
+  )
+  expect_refusal(strip_fit(fits[[1]], NA), "intervals", "argument")
+  process <- gaussian_process(dist ~ speed, cars)
+  expect_identical(strip_fit(process, FALSE), strip_fit(process))
 })

@@ -209,3 +209,25 @@ test_that("the intercept is local under a drift, and global without one", {
   }, 0)
   expect_identical(shares, c(0, 1))
 })
+
+test_that("neighbours learn a width from rare events", {
+  scores <- vapply(1:3, function(seed) {
+    withr::local_seed(seed)
+    setting <- list(
+      rows = 3000, columns = 2, shape = "smooth", strength = 3, share = 0.01
+    )
+    probability_scores(gaussian_process, setting)
+  }, double(7))
+  expect_gt(mean(scores["Chance", ]), 0.85)
+})
+
+test_that("pure noise is not taken for a very narrow kernel", {
+  for (rows in c(150, 3000)) {
+    for (seed in 1:4) {
+      withr::local_seed(seed)
+      y <- rnorm(rows)
+      fit <- gaussian_process(normal_inputs(rows, 2), y)
+      expect_gt(sigma(fit), 0.8 * sd(y))
+    }
+  }
+})

@@ -74,7 +74,11 @@ test_that("given its priors, a fit has the posterior of all the rows", {
   data <- sorted_rows(beyond_sample)
   data$count <- withr::with_seed(1, rpois(data$a, data$w * exp(wave(data$a))))
   data <- data[data$w > 0, ]
-  fit <- rvm(count ~ a + offset(log(w)), in_chunks(data), family = poisson())
+  # Under a much wider kernel, the dense algebra below would lose its digits.
+  fit <- rvm(
+    count ~ a + offset(log(w)), in_chunks(data), kern_rbf(0.5),
+    family = poisson()
+  )
   block <- fit$blocks[[1]]
   x <- encode_inputs(fit$training$blueprint, data)$x
   columns <- design_matrix(fit$design, x)[, block$columns]
@@ -147,10 +151,11 @@ test_that("class weights, ranks, bases and the textbook's model take chunks", {
   expect_equal(mean(covered), 0.95, tolerance = 0.01)
 })
 
-test_that("the fit holds nothing of the chunks, and explains new rows", {
+test_that("the fit holds only a sample of the chunks, and explains new rows", {
   data <- sorted_rows(beyond_sample)
   fit <- rvm(y ~ a + g, in_chunks(data))
-  expect_lt(length(serialize(fit, NULL)), 1e5)
+  expect_lte(nrow(reference_of(fit)$design$centres), chunk_sample_rows)
+  expect_lt(length(serialize(strip_fit(fit, intervals = FALSE), NULL)), 1e5)
   expect_setequal(fit$training$blueprint$levels[[2]], c("last", "u", "v"))
   terms <- predict(fit, data[1:3, ], "terms")
   expect_equal(

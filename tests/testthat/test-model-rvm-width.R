@@ -47,30 +47,55 @@ test_that("growth does not stall under a wide kernel", {
 })
 
 test_that("a walk keeps its best step and stops when told", {
-  scores <- c(1, 3, 2, 2.5, 9)
-  step <- function(trial, best) {
-    list(at = trial$at + 1, score = scores[trial$at + 1])
-  }
+  scores <- c(1, 3, 2, 2.5, 9, 0, 0, 0)
+  step <- function(trial) list(at = trial$at + 1, score = scores[trial$at + 1])
   walk <- function(patience) {
-    done <- function(trial, misses, deficit) misses >= patience
-    walk_ladder(list(at = 1, score = 1), step, 4, done)$at
+    walk_ladder(list(at = 1, score = 1), step, patience)$at
   }
   expect_identical(walk(2), 2)
   expect_identical(walk(3), 5)
 })
 
-test_that("an empty narrow model does not hide the wider kernels", {
-  # By rung: the start overfits, narrower ones see nothing, a wider one is best.
-  solve <- function(design, start = NULL, rival = NULL) {
+# The rung at which a search ends, and those that it tried.
+searched_rungs <- function(score, size = function(rung) 20) {
+  tried <- NULL
+  solve <- function(design) {
     rung <- round(2 * log2(kernel_parameters(design$kernel)$value[[1]]))
-    size <- if (rung < -3) 1 else 20
-    score <- if (rung < -3) -10 else -5 - 3 * abs(rung - 4)
-    blocks <- list(list(columns = seq_len(size)))
-    list(design = design, solution = list(blocks = blocks), score = score)
+    tried <<- c(tried, rung)
+    blocks <- list(list(columns = seq_len(size(rung))))
+    list(design = design, solution = list(blocks = blocks), score = score(rung))
   }
-  trials <- list(problem = list(rows = 1:1000), charging = FALSE, solve = solve)
-  start <- solve(list(kernel = prepare_kernel(kern_rbf(learn(1)), matrix(0))))
-  expect_identical(search_width(trials, start, TRUE)$score, -5)
+  design <- list(kernel = prepare_kernel(kern_rbf(learn(1)), matrix(0)))
+  width <- kernel_parameters(search_width(solve, design, 1)$design$kernel)$value
+  list(best = round(2 * log2(width[[1]])), tried = tried)
+}
+
+test_that("a gain on one side does not hide a larger one on the other", {
+  for (side in c(-1, 1)) {
+    score <- function(rung) {
+      max(-abs(rung - 4 * side), -2 - 3 * abs(rung + side))
+    }
+    expect_identical(searched_rungs(score)$best, 4 * side)
+  }
+})
+
+test_that("no narrower kernel is tried beyond a large model", {
+  found <- searched_rungs(function(rung) -rung, function(rung) 100 * 2^-rung)
+  expect_identical(c(found$best, min(found$tried)), c(-3, -3))
+})
+
+test_that("a trial ends once it has too many weights", {
+  withr::local_seed(1)
+  x <- runif(2000)
+  fit <- rvm(x, sin(300 * x) + rnorm(2000, sd = 0.1), kern_rbf(0.01))
+  problem <- new_problem(fit$training, fit$family)
+  design <- with_centres(fit$design, problem$x)
+  solve <- with_constant("most_narrowed_weights", 5, new_trial_solver(
+    problem, design, rvm_control(), trial_score(NULL, problem)
+  ))
+  solution <- solve(design)$solution
+  expect_false(solution$converged)
+  expect_lt(weight_count(solution), weight_count(fit) / 2)
 })
 
 test_that("a width at which the weights overflow is only a failed trial", {
@@ -84,32 +109,21 @@ wide_trials <- function(kernel = kern_rbf()) {
   fit <- rvm(x, x[, 1] + sin(x[, 2]) + rnorm(500), kern_rbf(20))
   problem <- new_problem(fit$training, fit$family)
   design <- new_design(kernel, NULL, problem$x, fit$training$blueprint)
-  trials <- function(problem, rows = 1:500) {
-    new_trials(problem, rows, 1:500, rvm_control(), design$kernel)
+  solve <- function(problem) {
+    score <- trial_score(NULL, problem)
+    new_trial_solver(problem, design, rvm_control(), score)(design)
   }
-  list(problem = problem, design = design, trials = trials)
+  list(problem = problem, design = design, solve = solve)
 }
-
-test_that("a trial is given up only if it cannot reach its rival", {
-  case <- wide_trials(kern_rbf(3))
-  solve <- case$trials(case$problem)$solve
-  whole <- solve(case$design)
-  expect_identical(solve(case$design, rival = whole$charged - 100), whole)
-  hopeless <- solve(case$design, rival = whole$charged + 1000)$solution
-  expect_false(hopeless$converged)
-  rounds <- function(solution) length(solution$trace$weights)
-  expect_lt(rounds(hopeless), rounds(whole$solution))
-})
 
 test_that("a table of distances changes no digit, on all rows or a sample", {
   case <- wide_trials(kern_matern(12))
   tabled <- with_distances(case$problem, case$design)
   expect_close(tabled$distances, unname(as.matrix(dist(tabled$x))^2))
-  for (rows in list(1:500, seq(2, 500, 3))) {
-    expect_identical(
-      case$trials(tabled, rows)$solve(case$design),
-      case$trials(case$problem, rows)$solve(case$design)
-    )
+  for (rows in c(500, 170)) {
+    with_constant("most_trial_rows", rows, {
+      expect_identical(case$solve(tabled), case$solve(case$problem))
+    })
   }
 })
 

@@ -1,5 +1,5 @@
 test_that("random models on awkward data make sense, or are refused", {
-  # In the last two, a search diverges, and a frontier has another kernel.
+  # In the last two, a search diverges, and a reference has another kernel.
   seeds <- c(1:400, 1520, 9536)
   verdicts <- vapply(lapply(seeds, random_case), case_verdict, "")
   faults <- paste("case", seeds, verdicts)[is_fault(verdicts)]
@@ -9,7 +9,7 @@ test_that("random models on awkward data make sense, or are refused", {
 })
 
 test_that("so do the families", {
-  # In the last, the gradient of a judge's evidence overflows.
+  # In the last, the gradient of a reference's evidence overflows.
   seeds <- c(1:80, 9522)
   verdicts <- vapply(lapply(seeds, random_family_case), case_verdict, "")
   faults <- paste("case", seeds, verdicts)[is_fault(verdicts)]

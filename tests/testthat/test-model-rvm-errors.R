@@ -1,20 +1,64 @@
-covers <- function(fit, x, y, interval = "prediction") {
-  limits <- predict(fit, x, interval = interval)
-  mean(limits[, "lwr"] <= y & y <= limits[, "upr"])
-}
-
-test_that("a judge's error is that of a dense process about the RVM's mean", {
+test_that("the error is that of a dense process about the RVM's mean", {
   withr::local_seed(1)
   x <- runif(300, -3, 3)
   y <- sinc(3 * x) + rnorm(300, sd = 0.1)
   new <- c(-5, -3.3, 0, 1, 4)
   fit <- rvm(x, y)
-  dense <- predict(gaussian_process(x, y), new, se.fit = TRUE)
-  own <- predict(fit, new, se.fit = TRUE, variance = "textbook")
+  dense <- gaussian_process(x, y, kern_matern(nu = NULL))
+  theirs <- posterior_function(dense, new)
+  moment <- theirs$cov + tcrossprod(theirs$mean - predict(fit, new))
+  own <- predict(fit, new, se.fit = TRUE)
+  expect_close(own$se.fit^2, diag(moment), 1e-6)
+  expect_equal(own$residual.scale, sigma(dense))
+  expect_close(posterior_function(fit, new)$cov, moment, 1e-6)
+  errors <- draw_functions(fit, new, 20000) - own$fit
   expect_close(
-    predict(fit, new, se.fit = TRUE)$se.fit^2,
-    pmax(dense$se.fit^2 + (dense$fit - own$fit)^2, own$se.fit^2), 1e-3
+    tcrossprod(errors / own$se.fit) / 20000, cov2cor(moment), 0.04
   )
+  slopes <- lapply(list(fit, dense), predict, new, "gradient", se.fit = TRUE)
+  expect_equal(
+    slopes[[1]]$se.fit^2,
+    slopes[[2]]$se.fit^2 + (slopes[[2]]$fit - slopes[[1]]$fit)^2,
+    tolerance = 0.01
+  )
+})
+
+test_that("an average has the error of that one formula", {
+  withr::local_seed(1)
+  rows <- data.frame(a = runif(80), b = runif(80))
+  fit <- rvm(sin(5 * a) * b + rnorm(80, sd = 0.1) ~ a + b, rows)
+  effect <- partial_effects(fit, "a", at = list(a = 0.3))
+  joint <- posterior_function(fit, transform(rows, a = 0.3))
+  expect_equal(
+    effect$upr - effect$estimate, qnorm(0.975) * sqrt(mean(joint$cov))
+  )
+})
+
+test_that("under a link the limits are the process's, and hold the fit", {
+  withr::local_seed(1)
+  x <- runif(200, -3, 3)
+  y <- rpois(200, pmax(0.01, 20 * sin(x)))
+  new <- seq(-3, 3, 0.25)
+  fit <- rvm(x, y, family = poisson())
+  dense <- gaussian_process(x, y, kern_matern(nu = NULL), family = poisson())
+  limits <- function(fit, kind) predict(fit, new, interval = kind)
+  own <- limits(fit, "confidence")
+  theirs <- limits(dense, "confidence")
+  expect_close(own[, "lwr"], pmin(theirs[, "lwr"], own[, "fit"]), 1e-6)
+  expect_close(own[, "upr"], pmax(theirs[, "upr"], own[, "fit"]), 1e-6)
+  expect_equal(
+    limits(fit, "prediction")[, -1], limits(dense, "prediction")[, -1]
+  )
+  expect_lt(max(as.matrix(simulate(fit, 50, seed = 1))[x < -0.5, ]), 10)
+})
+
+test_that("draws at many inputs need no matrix for each pair of them", {
+  withr::local_options(bayeskern.memory_limit = 1)
+  for (count in c(300, 700)) {
+    fit <- new_case("regression", count = count)$fit
+    new <- withr::with_seed(1, case_inputs(15000))
+    expect_identical(dim(draw_functions(fit, new, 2)), c(15000L, 2L))
+  }
 })
 
 forms <- alist(
@@ -85,8 +129,8 @@ test_that("a rare cluster does not spread its probability over empty regions", {
   expect_close(sum(predict(rvm(x, y), type = "prob")[, 2]) / sum(y), 1, 0.25)
 })
 
-test_that("on many rows an interval needs none of them, and a mean no judge", {
-  sizes <- sapply(c(2500, 10000), function(count) {
+test_that("an interval needs no training data, and a mean no reference", {
+  for (count in c(60, 2500)) {
     case <- new_case("regression", count = count)
     bare <- case$fit
     bare$training$x[] <- NA
@@ -94,12 +138,9 @@ test_that("on many rows an interval needs none of them, and a mean no judge", {
       predict(bare, case$new_x, interval = "prediction"),
       predict(case$fit, case$new_x, interval = "prediction")
     )
-    length(serialize(case$fit$calibration, NULL))
-  })
-  expect_lt(sizes[2], 2 * sizes[1])
-  case <- new_case("regression")
-  bare <- replace(case$fit, "calibration", NULL)
-  expect_identical(predict(bare, case$new_x), predict(case$fit, case$new_x))
+    bare$calibration$reference <- function() stop("It was used.")
+    expect_identical(predict(bare, case$new_x), predict(case$fit, case$new_x))
+  }
 })
 
 test_that("draws, simulations and added rows agree on many rows", {
@@ -142,20 +183,7 @@ test_that("a forecast allows for a trend that a narrow kernel forgets", {
   expect_gte(mean(band[, "lwr"] < y[201:220] & y[201:220] < band[, "upr"]), 0.9)
 })
 
-test_that("huge log odds in one place do not inflate the frontier", {
-  withr::local_seed(1)
-  x <- runif(1000)
-  fit <- rvm(x, runif(1000) < 0.3 * (x < 0.2), kern_rbf(0.1))
-  problem <- new_problem(fit$training, fit$family)
-  amplitude <- function(fit) {
-    new_frontier(fit, problem, fit$calibration$kernel)$amplitude
-  }
-  deep <- fit
-  deep$blocks[[1]]$mean[2] <- -1e5
-  expect_lt(amplitude(deep), 100 * amplitude(fit))
-})
-
-test_that("a judge adds its line to a kernel with features of its own", {
+test_that("a forecast is covered under a kernel with features of its own", {
   kernel <- kern_features(basis_gaussian(4))
   y <- 1:250 / 10 + sin(1:250)
   band <- predict(rvm(1:250, y, kernel), 260, interval = "prediction")

@@ -43,10 +43,6 @@ panel_opinions <- function(panel, x, predicted) {
   })
 }
 
-# Under a link, a variance v raises a small mean by exp(v / 2). So a shift d
-# beyond this counts as only 2 |d|, which takes that mean to the member's.
-most_linked_shift <- 2
-
 #' The squared error that a panel expects of a prediction
 #'
 #' @param opinions List from `panel_opinions()`.
@@ -54,11 +50,28 @@ most_linked_shift <- 2
 #' @return Double matrix of one column.
 #' @noRd
 expected_errors <- function(opinions, family) {
-  most <- if (identical(family$link, "identity")) Inf else most_linked_shift
   Reduce(`+`, lapply(opinions, function(opinion) {
-    distance <- abs(opinion$shift)
-    opinion$share * (opinion$variance + distance * pmin(distance, most))
+    opinion$share * (opinion$variance + counted_shift(family, opinion$shift)^2)
   }))
+}
+
+#' Let an exact process interpolate its joint errors from anchors
+#'
+#' @param fit A `bayeskern_gaussian_process`.
+#' @return `fit`, which has a panel if it has one function and no neighbours.
+#' @noRd
+with_anchors <- function(fit) {
+  if (is.null(fit$calibration$panel) && !has_neighbours(fit) &&
+    fit$family$outputs == 1) {
+    process <- fitted_process(fit)
+    member <- list(
+      values = process_values(process), share = 1, posterior = fit$posterior
+    )
+    fit$calibration$panel <- list(
+      process = process, centres = fit$design$centres, members = list(member)
+    )
+  }
+  fit
 }
 
 #' A root of the errors' covariance, with a given diagonal
@@ -111,7 +124,7 @@ error_root <- function(panel, x, variances, predicted = NULL) {
 #' @noRd
 error_covariance <- function(panel, x, anchors, predicted) {
   x <- with_kernel_features(panel$process$kernel, x)
-  with_anchors <- function(features) {
+  by_anchor <- function(features) {
     matrix_product(features, t(features[anchors, , drop = FALSE]))
   }
   total <- 0
@@ -131,10 +144,10 @@ error_covariance <- function(panel, x, anchors, predicted) {
     } else {
       whitener <- call_core(cpp_invert_triangle, t(block$factor))
       prior(take_rows(x, anchors)) -
-        with_anchors(matrix_product(cross, whitener))
+        by_anchor(matrix_product(cross, whitener))
     }
     shared <- cbind(matrix_product(cross, block$root), errors)
-    total <- total + member$share * (own + with_anchors(shared))
+    total <- total + member$share * (own + by_anchor(shared))
   }
   total
 }

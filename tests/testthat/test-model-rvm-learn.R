@@ -23,13 +23,6 @@ test_that("a search on samples of many rows finds the noise", {
   expect_lte(nrow(relevance_vectors(fit)), 15)
 })
 
-test_that("samples grow fourfold, each within the next, up to a limit", {
-  samples <- search_samples(list(rows = seq_len(400000)))
-  expect_identical(lengths(samples), c(1563L, 6250L, 25000L))
-  expect_true(all(samples[[1]] %in% samples[[2]]))
-  expect_identical(search_samples(list(rows = 1:50)), list(1:50))
-})
-
 test_that("a search keeps to the pool and to the limit on iterations", {
   pooled <- rvm(dist ~ speed, cars, control = rvm_control(candidates = 1))
   expect_lte(nrow(relevance_vectors(pooled)), 1)

@@ -1,0 +1,65 @@
+# A prediction f may come with `opinions`: posteriors N(m, V) by which to judge
+# it, each with its `share`, its `variance` V and its `shift` m - f. On the
+# latent scale their sum is one normal about f. But that normal has a tail which
+# none of them has, and a link magnifies it. This file allows for that.
+
+# Under a link, a variance v raises a small mean by exp(v / 2). So a shift d
+# beyond this counts as only 2 |d|, which takes that mean to the opinion's.
+most_linked_shift <- 2
+
+# Does the outcome's mean differ from the latent value?
+has_link <- function(family) !identical(family$link, "identity")
+
+#' Shorten a shift to what it counts in a squared error
+#'
+#' @param family A `bayeskern_family`.
+#' @param shift Double matrix.
+#' @return Double matrix like `shift`.
+#' @noRd
+counted_shift <- function(family, shift) {
+  most <- if (has_link(family)) most_linked_shift else Inf
+  sign(shift) * sqrt(abs(shift) * pmin(abs(shift), most))
+}
+
+#' The posterior from which the limits and the density of an outcome follow
+#'
+#' Under a link, a lone opinion serves as it is.
+#'
+#' @inheritParams outcome_mean
+#' @return A list like `latent`.
+#' @noRd
+outcome_latent <- function(family, latent) {
+  if (!has_lone_opinion(family, latent)) {
+    return(latent)
+  }
+  shift <- latent$opinions[[1]]$shift
+  latent$mean <- latent$mean + shift
+  latent$variance <- pmax(latent$variance - counted_shift(family, shift)^2, 0)
+  replace(latent, "opinions", NULL)
+}
+
+has_lone_opinion <- function(family, latent) {
+  length(latent$opinions) == 1 && has_link(family)
+}
+
+#' How far an outcome's mean is averaged over the one normal
+#'
+#' The mean lies on the way from that at the known latent value to the one that
+#' is averaged in full, and as near to the opinions' own as it can.
+#'
+#' @inheritParams outcome_mean
+#' @return A list: the double matrix of the `mean`, and a double vector with the
+#'   `share` of that way for each input.
+#' @noRd
+heeded <- function(family, latent) {
+  theirs <- Reduce(`+`, lapply(latent$opinions, function(opinion) {
+    own <- list(mean = latent$mean + opinion$shift, variance = opinion$variance)
+    opinion$share * outcome_mean(family, own)
+  }))
+  plain <- outcome_mean(family, latent["mean"])
+  way <- outcome_mean(family, replace(latent, "opinions", NULL)) - plain
+  direction <- way / rowSums(abs(way))
+  share <- rowSums((theirs - plain) * direction) / rowSums(way * direction)
+  share <- pmin(pmax(share, 0, na.rm = TRUE), 1)
+  list(mean = plain + way * share, share = share)
+}

@@ -1,0 +1,189 @@
+# The reference process: a Gaussian process on an RVM's own rows. Its evidence
+# is smooth, so it learns the kernel. And it has chosen no vectors, so its
+# posterior says how far the RVM errs. It is a fit without training data.
+
+#' The kernel of a reference process
+#'
+#' @param kernel A `bayeskern_kernel`, or `NULL`. The RVM's, as it was given.
+#' @param x Double matrix of training inputs.
+#' @param blueprint List from `new_blueprint()`.
+#' @return A prepared `bayeskern_kernel` whose scale is free: the RVM's if that
+#'   is a covariance, or else a Gaussian one. `NULL` if neither can be used.
+#' @noRd
+reference_kernel <- function(kernel, x, blueprint) {
+  # A precomputed kernel has no k(x, x) for a new input.
+  if ("a kernel matrix" %in% blueprint$claims) {
+    return(NULL)
+  }
+  usable <- function(kernel) {
+    if (!has_free_scale(kernel)) kernel <- kern_constant() * kernel
+    kernel <- prepare_kernel(hold_scale(kernel, overall = FALSE), x, blueprint)
+    sample <- sample_of(x, most_auxiliary_exact_rows)
+    check_covariance(kernel, with_kernel_features(kernel, sample))
+    kernel
+  }
+  # A failure of the user's own function, or a time limit within it, is theirs.
+  unusable <- function(failure) {
+    if (inherits(failure, "bayeskern_error_function")) stop(failure)
+  }
+  for (choice in c(if (!is.null(kernel)) list(kernel), list(kern_rbf()))) {
+    found <- tryCatch(usable(choice), bayeskern_error = unusable)
+    if (!is.null(found)) break
+  }
+  found
+}
+
+#' Let a kernel's Gaussian part learn its smoothness, if it has only one
+#'
+#' @param kernel A `bayeskern_kernel`.
+#' @return An object like `kernel`, with Matern's kernel in that place.
+#' @noRd
+with_free_smoothness <- function(kernel) {
+  free <- function(node) {
+    if (node$type == "rbf") {
+      node[c("type", "maker")] <- list("matern", "kern_matern")
+      node[c("settings", "learns_nu")] <- list(list(nu = Inf), TRUE)
+    }
+    node$parts <- lapply(node$parts, free)
+    node
+  }
+  if (sum(leaf_types(kernel) == "rbf") == 1) free(kernel) else kernel
+}
+
+#' Fit a reference process
+#'
+#' @param kernel A `bayeskern_kernel` from `reference_kernel()`, or `NULL`.
+#' @param training List from `training_data()`.
+#' @param family A `bayeskern_family`.
+#' @param model A list with an RVM's `design` and `blocks`. The process takes
+#'   its `global_columns()` as explicit terms.
+#' @return A `bayeskern_gaussian_process`, or `NULL` if none can be had.
+#' @noRd
+new_reference <- function(kernel, training, family, model = NULL) {
+  if (is.null(kernel)) {
+    return(NULL)
+  }
+  columns <- global_columns(model)
+  settings <- list(
+    kernel = with_free_smoothness(kernel), control = gp_control(),
+    basis = if (length(columns) > 0) model$design$basis,
+    columns = c(if (training$blueprint$intercept) 1L, columns),
+    auxiliary = TRUE
+  )
+  none <- function(failure) NULL
+  tryCatch(
+    without_training(quietly(fit_with_family(
+      unvaried(family), reference_training(training), settings, process_steps()
+    ))),
+    bayeskern_error_numerical = none, bayeskern_error_rows = none
+  )
+}
+
+# A noise that varies has already given the rows their precisions.
+unvaried <- function(family) {
+  structure(family, class = setdiff(class(family), "bayeskern_varying"))
+}
+
+#' Condition a reference process on other rows, under the same hyperparameters
+#'
+#' @param reference A result of `new_reference()`.
+#' @inheritParams new_reference
+#' @return An object like `reference`.
+#' @noRd
+reconditioned <- function(reference, training) {
+  if (is.null(reference)) {
+    return(NULL)
+  }
+  reference$training <- reference_training(training)
+  without_training(quietly(with_added_rows(reference, reference)))
+}
+
+# A reference sees only the rows in memory, and is never the textbook's model.
+reference_training <- function(training) {
+  training$blueprint$scale <- TRUE
+  replace(training, c("chunks", "archive"), NULL)
+}
+
+# Predictions need none of this.
+without_training <- function(reference) {
+  reference$posterior$sites <- NULL
+  replace(reference, c("call", "training", "trace"), NULL)
+}
+
+#' The basis functions that an RVM has kept, and that reach everywhere
+#'
+#' A line or a polynomial is a claim about all inputs, which a kernel that
+#' decays could not make in its place. Nor could it make a bump, so those count.
+#'
+#' @inheritParams new_reference
+#' @return Integer vector of columns of the design.
+#' @noRd
+global_columns <- function(model) {
+  parts <- model$design$basis$parts
+  by_part <- function(test) {
+    sizes <- lengths(lapply(parts, `[[`, "labels"))
+    model$design$intercept + which(rep(vapply(parts, test, NA), sizes))
+  }
+  global <- by_part(function(part) !part$type %in% c("gaussian", "sigmoid"))
+  bumps <- by_part(function(part) isTRUE(part$bump))
+  c(intersect(global, gather_blocks(model, "columns")), bumps)
+}
+
+#' Fit the reference process of a job
+#'
+#' Labels say so little that the evidence finds a use for a lengthscale on every
+#' column. So a classifier's stay equal, unless each pays for itself.
+#'
+#' @param job List from `prepare_rvm()`.
+#' @inheritParams new_reference
+#' @return A result of `new_reference()`.
+#' @noRd
+job_reference <- function(job, model) {
+  kernel <- job$reference_kernel
+  reference <- new_reference(kernel, job$training, job$family, model)
+  widths <- kernel$parameters$lengthscale
+  if (is.null(job$family$classes) || job$problem$textbook ||
+    !isTRUE(kernel$ard) || !widths$learned) {
+    return(reference)
+  }
+  kernel$ard <- FALSE
+  kernel$parameters$lengthscale <- as_hyperparameter(NULL, "lengthscale")
+  shared <- new_reference(kernel, job$training, job$family, model)
+  if (needs_own_widths(reference, shared)) reference else shared
+}
+
+#' @rdname job_reference
+#' @param own,shared Results of `new_reference()`, with and without `ard`.
+#' @noRd
+needs_own_widths <- function(own, shared) {
+  count <- sum(learned_widths(own$design$kernel))
+  !isTRUE(own$log_evidence - shared$log_evidence < weight_charge * count)
+}
+
+#' Hold the cut points of ordered classes at those of a reference process
+#'
+#' Latent values compare only under the same ones.
+#'
+#' @param problem List from `new_problem()`.
+#' @inheritParams reconditioned
+#' @return `problem`.
+#' @noRd
+with_cut_points <- function(problem, reference) {
+  if (!is.null(reference$family$classes) && !problem$textbook) {
+    problem$response$family$parameters <- reference$family$parameters
+    problem$response$family$learned[] <- FALSE
+  }
+  problem
+}
+
+#' What an RVM keeps for its calibrated error bars
+#'
+#' @param kernel A result of `reference_kernel()`, from which to learn again.
+#' @inheritParams reconditioned
+#' @param rows Number. The rows from which that has learned.
+#' @return A list of those three. A fit adds its `gap` from `new_comparison()`,
+#'   or without a reference its `held_out_ratio()`.
+#' @noRd
+new_calibration <- function(kernel, reference, rows) {
+  list(kernel = kernel, reference = reference, rows = rows)
+}

@@ -1,0 +1,47 @@
+gentle_field <- function(count) {
+  rows <- data.frame(east = runif(count, 0, 500), north = runif(count, 0, 500))
+  rows$mean <- cos(rows$east / 150) + rows$north / 500
+  transform(rows, y = mean + rnorm(count, sd = 0.3))
+}
+
+bump_count <- function(fit) length(fit$design$basis$parts)
+
+test_that("a hot spot and a cold one get their height, and honest limits", {
+  rows <- withr::with_seed(1, gentle_field(8000))
+  spot <- function(rows, east, north) {
+    exp(-((rows$east - east)^2 + (rows$north - north)^2) / (2 * 10^2))
+  }
+  spots <- function(rows) 3 * spot(rows, 100, 400) - 2.5 * spot(rows, 20, 450)
+  rows$y <- rows$y + spots(rows)
+  fit <- rvm(y ~ east + north, rows)
+  at <- data.frame(east = c(100, 20, 300), north = c(400, 450, 100))
+  truth <- cos(at$east / 150) + at$north / 500 + spots(at)
+  band <- predict(fit, at, interval = "confidence", level = 0.999)
+  expect_close(band[, "fit"], truth, 0.3)
+  expect_true(all(band[, "lwr"] < truth & truth < band[, "upr"]))
+  expect_lt(diff(band[3, c("lwr", "upr")]), 0.2)
+  expect_lt(nrow(relevance_vectors(fit)), 30)
+  grown <- add_observations(fit, rows[1:5, ])
+  expect_close(predict(grown, at), truth, 0.3)
+})
+
+test_that("outliers, uneven noise and a group's own level are no hot spots", {
+  withr::local_seed(1)
+  rows <- gentle_field(3000)
+  corner <- rows$east < 100 & rows$north < 100
+  expect_identical(bump_count(rvm(y + rt(3000, 1.5) ~ east + north, rows)), 0L)
+  uneven <- rvm(y + 3 * corner * rnorm(3000) ~ east + north, rows)
+  expect_identical(bump_count(uneven), 0L)
+  rows[1:20, c("east", "north")] <- 250
+  rows$y[1:20] <- rnorm(20, 4, 0.3)
+  expect_identical(bump_count(rvm(y ~ east + north, rows)), 0L)
+})
+
+test_that("a held width, and the textbook's model, get no bump", {
+  withr::local_seed(1)
+  x <- runif(3000)
+  y <- x + 3 * exp(-((x - 0.4) / 0.002)^2) + rnorm(3000, sd = 0.3)
+  expect_identical(bump_count(rvm(x, y)), 1L)
+  expect_identical(bump_count(suppressMessages(rvm(x, y, kern_rbf(1)))), 0L)
+  expect_identical(bump_count(textbook(rvm, x, y)), 0L)
+})
