@@ -46,12 +46,19 @@ allow_for_learning <- function(best, problem, space) {
   }
   mode <- posterior_mode(best$process, problem, space)
   if (numbers) best$panel <- sampled_panel(mode$process, problem, space)
-  if (prefers_mode(best$process, mode$process, space, problem)) {
+  if (reports_hyperparameters(best$process, numbers) &&
+    prefers_mode(best$process, mode$process, space, problem)) {
     mode$trace <- rbind(best$trace, mode$trace[-1, ], make.row.names = FALSE)
     moved <- c("process", "log_evidence", "state", "trace")
     best[moved] <- mode[moved]
   }
   best
+}
+
+# An auxiliary process for numbers reports none, and its panel allows for a bold
+# peak. So it stays there, and passes through rows that have no noise.
+reports_hyperparameters <- function(process, numbers) {
+  !numbers || !isTRUE(process$auxiliary)
 }
 
 #' Do the data say enough for the evidence's peak to be taken as certain?

@@ -38,10 +38,7 @@ search_neighbours <- function(process, problem, space, control) {
     process$intercept_variance <- 0
   }
   sample <- sampled_places(with_values(process, space$start), problem, sizes[1])
-  if (!problem$response$family$conjugate || isTRUE(process$auxiliary)) {
-    started <- with_some_inducing(with_values(process, space$start), sample)
-    process <- replace(started, "kernel", process["kernel"])
-  }
+  process <- with_first_inducing(process, sample, space)
   searches <- first_searches(process, sample, space_at(sizes[1]), control)
   for (size in sizes[-1]) {
     growth <- size / sample$sample_size
@@ -54,9 +51,6 @@ search_neighbours <- function(process, problem, space, control) {
       process, sample, places, most_learning_inducing,
       learning = TRUE
     )
-    if (length(searches) > 1 || isTRUE(process$auxiliary)) {
-      process <- with_some_inducing(process, sample)
-    }
     searches <- leading_searches(lapply(searches, function(search) {
       process$kernel <- search$process$kernel
       climb <- settling_climber(process, sample, space_at(size), control)
@@ -75,20 +69,21 @@ search_neighbours <- function(process, problem, space, control) {
   if (whole) best else replace(best, "state", NULL)
 }
 
-#' Give a search the fewest inducing inputs, if it may choose and has none
+#' Start a search on labels or counts with the fewest inducing inputs
 #'
-#' Neighbours alone miss what distant rows say together. That decides the width
-#' where each row says little, as a label does, and also a smoothness on which
-#' the neighbours cannot decide.
+#' Each such row says little, and neighbours alone would miss what distant rows
+#' say together.
 #'
-#' @inheritParams with_inducing
-#' @return List. A process.
+#' @inheritParams search_in_stages
+#' @return List. A process, whose kernel is as it was.
 #' @noRd
-with_some_inducing <- function(process, problem) {
-  if (!process$automatic || is_sparse(process)) {
+with_first_inducing <- function(process, problem, space) {
+  if (!process$automatic || problem$response$family$conjugate) {
     return(process)
   }
-  with_inducing(replace(process, "inducing_count", inducing_counts[1]), problem)
+  started <- with_values(process, space$start)
+  started$inducing_count <- inducing_counts[1]
+  replace(with_inducing(started, problem), "kernel", process["kernel"])
 }
 
 #' Try narrower kernels, where a regression's signal is fainter than its noise

@@ -112,10 +112,17 @@ idle_search <- function(best, problem, space, control) {
   widths <- space$free & space$role == "lengthscale"
   ratios <- space$value / process_values(best$process)
   margin <- 2 * log(max(ratios[widths], 1))
-  if (margin == 0 || problem$textbook) {
+  # On fewer rows even a true signal gains little, and a panel allows for that.
+  few <- length(problem$rows) <= rows_per_hyperparameter
+  if (margin == 0 || few || problem$textbook) {
     return(best)
   }
   idle <- space$scale / length(problem$rows)^(space$role == "variance")
+  # Explicit terms may leave the noise less than the outcome's variance.
+  noise <- space$role == "noise_sd"
+  left <- constant_diagonal(best$process$kernel) +
+    process_values(best$process)[noise]^2
+  idle[noise] <- pmin(idle[noise], sqrt(left), na.rm = TRUE)
   idle <- within_limits(ifelse(space$free, idle, space$start), space)
   gain <- best$log_evidence - start_evidence(idle, best$process, problem)
   if (gain > margin) {

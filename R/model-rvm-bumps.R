@@ -43,7 +43,7 @@ learn_with_bumps <- function(job) {
 may_take_bumps <- function(job) {
   kernel <- job$design$kernel
   all(
-    job$family$conjugate, !is_uncharged(job$problem, job$search),
+    !has_link(job$family), !is_uncharged(job$problem, job$search),
     any(kernel$type %in% decaying_types), is.null(kernel$coded)
   ) && any(learned_widths(kernel)) &&
     ncol(selected_inputs(kernel, job$problem$x)) <= most_grid_columns
@@ -66,7 +66,7 @@ find_bumps <- function(job, learned, solution = NULL) {
   problem <- job$problem
   kernel <- job$design$kernel
   x <- selected_inputs(kernel, problem$x)
-  y <- errors <- problem$response$y
+  y <- errors <- problem$response$guess %||% problem$response$y
   noise <- noise_level(learned$reference$family) /
     sqrt(rep_len(row_precisions(problem$response), length(y)))
   if (!is.null(solution)) {

@@ -2,6 +2,9 @@
 # is smooth, so it learns the kernel. And it has chosen no vectors, so its
 # posterior says how far the RVM errs. It is a fit without training data.
 
+# It gets a line if one explains this share of the outcome's variance.
+least_trend_share <- 0.5
+
 #' The kernel of a reference process
 #'
 #' @param kernel A `bayeskern_kernel`, or `NULL`. The RVM's, as it was given.
@@ -63,13 +66,10 @@ new_reference <- function(kernel, training, family, model = NULL) {
   if (is.null(kernel)) {
     return(NULL)
   }
-  columns <- global_columns(model)
-  settings <- list(
+  settings <- c(explicit_settings(kernel, training, family, model), list(
     kernel = with_free_smoothness(kernel), control = gp_control(),
-    basis = if (length(columns) > 0) model$design$basis,
-    columns = c(if (training$blueprint$intercept) 1L, columns),
     auxiliary = TRUE
-  )
+  ))
   none <- function(failure) NULL
   tryCatch(
     without_training(quietly(fit_with_family(
@@ -77,6 +77,47 @@ new_reference <- function(kernel, training, family, model = NULL) {
     ))),
     bayeskern_error_numerical = none, bayeskern_error_rows = none
   )
+}
+
+#' The explicit terms of a reference process
+#'
+#' @inheritParams new_reference
+#' @return A list of a `basis` and the `columns` of its design to take; or
+#'   `NULL`.
+#' @noRd
+explicit_settings <- function(kernel, training, family, model) {
+  intercept <- training$blueprint$intercept
+  columns <- global_columns(model)
+  if (length(columns) > 0) {
+    list(basis = model$design$basis, columns = c(if (intercept) 1L, columns))
+  } else if (has_trend(kernel, training, family)) {
+    count <- intercept + ncol(training$x)
+    list(basis = basis_linear(), columns = seq_len(count))
+  }
+}
+
+#' Is a regression on a few columns mostly a straight line?
+#'
+#' A kernel that is narrow enough for the detail of such a series forgets its
+#' trend just beyond the rows, and the process would share the RVM's error.
+#'
+#' @inheritParams new_reference
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_trend <- function(kernel, training, family) {
+  x <- training$x
+  plain <- all(
+    family$conjugate, family$outputs == 1, ncol(x) <= most_grid_columns,
+    nrow(x) > rows_per_hyperparameter, is.null(attr(x, "items")),
+    lengths(lapply(input_readers(kernel), `[[`, "places")) == 0
+  )
+  squares <- function(columns) {
+    weights <- error_weights(training$response)
+    line <- stats::lm.wfit(columns, net_outcome(training$response), weights)
+    sum(weights * line$residuals^2)
+  }
+  plain &&
+    squares(cbind(1, x)) < (1 - least_trend_share) * squares(matrix(1, nrow(x)))
 }
 
 # A noise that varies has already given the rows their precisions.

@@ -90,7 +90,8 @@
 #'   process learns its smoothness, as `kern_matern(nu = NULL)` does. It takes
 #'   that kernel too if the RVM has none, or one that is no covariance.
 #' * The lines and polynomials that an RVM keeps from a `basis` are explicit
-#'   terms of the process.
+#'   terms of the process. So is a line, in a regression on up to four columns
+#'   where one explains half the variance: a forecast then allows for the trend.
 #' * It is exact on a few hundred rows. On more, or for more than two classes,
 #'   it has neighbours. With [data_chunks()] it sees only their sample, so its
 #'   confidence intervals do not narrow beyond 40,000 rows.

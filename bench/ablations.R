@@ -42,9 +42,9 @@ many_levels <- function(effect) {
 }
 
 # The log loss of a fit to chunks of nearly separable classes.
-chunked_classes <- function() {
+chunked_classes <- function(strength = 30) {
   x <- normal_inputs(32000, 2)
-  chance <- plogis(30 * sin(2 * x[, 1]) * x[, 2])
+  chance <- plogis(strength * sin(2 * x[, 1]) * x[, 2])
   rows <- data.frame(x, y = runif(32000) < chance)
   read <- function(k) rows[(k - 1) * 10000 + 1:10000, ]
   fit <- with_constant(
@@ -82,20 +82,37 @@ rules <- list(
       rows = 900, shape = "jagged", noise = 0.1
     )
   ),
-  "Its search has some inducing inputs" = rule(
-    "Interval score, 2% of events", list(with_some_inducing = unchanged),
+  "On labels it starts with inducing inputs" = rule(
+    "Interval score, 800 labels", list(with_first_inducing = unchanged),
     simulated(
       probability_scores, "Score",
-      rows = 1400, strength = 3, share = 0.02
+      rows = 800, strength = 3, share = 0.2
     )
   ),
   "A narrow kernel must beat no signal" = rule(
     "Interval score, pure noise", list(idle_search = unchanged),
     simulated(interval_scores, "Score", noise = 1)
   ),
+  "It has a line for a strong trend" = rule(
+    "Misses of a forecast's interval", list(has_trend = never), {
+      time <- 1:360
+      y <- time / 10 + 2 * random_truth("smooth", 1)(cbind(time / 6)) +
+        rnorm(360, sd = 0.2)
+      1 - covers(rvm(1:300, y[1:300]), 301:360, y[301:360])
+    }, 10
+  ),
   "A weight costs agreement" = rule(
     "Vectors, random problems", list(agreement_charge = 0),
     random_problem(function(fit, task) vector_count(fit)), 40
+  ),
+  "The process stays at its peak" = rule(
+    "RMSE, 9 even rows without noise",
+    list(reports_hyperparameters = function(...) TRUE), {
+      truth <- random_truth("smooth", 1)
+      x <- cbind(seq(-3, 3, length.out = 9))
+      new <- cbind(runif(200, -3, 3))
+      rmse_of(rvm(x, truth(x)), new, truth(new))
+    }, 30
   ),
   "The start is not too wide" = rule(
     "RMSE, a step", list(widest_start = Inf), {
@@ -129,11 +146,9 @@ rules <- list(
     }
   ),
   "Refit what may fit noise" = rule(
-    "RMSE, a held narrow kernel", list(may_fit_noise = never), {
-      x <- normal_inputs(600, 10)
-      y <- x[, 1] + rnorm(600, sd = 0.5)
-      fit <- rvm(x[1:100, ], y[1:100], kern_rbf(1.2))
-      rmse_of(fit, x[-(1:100), ], y[-(1:100)])
+    "Vectors, 60 rows of 100 columns", list(may_fit_noise = never), {
+      x <- normal_inputs(60, 100)
+      vector_count(rvm(x, x[, 1] + rnorm(60, sd = 0.5)))
     }
   ),
   "A price for basis functions" = rule(
@@ -203,7 +218,7 @@ rules <- list(
     }
   ),
   "Outcomes share vectors" = rule(
-    "Vectors, three outcomes", list(sharing_prices = double()), {
+    "Vectors, three outcomes", list(sharing_prices = 0), {
       x <- uniform_inputs(300, 2)
       y <- sapply(1:3, function(k) sin(5 * x[, 1] + k) * x[, 2])
       vector_count(rvm(x, y + rnorm(900, sd = 0.1)))
@@ -232,7 +247,7 @@ rules <- list(
     list(longest_pull = Inf, least_curvature_share = 0), chunked_classes(), 3
   ),
   "Chunks: a shorter step after an overshoot" = rule(
-    "Log loss, separable classes", list(stiffening = 1), chunked_classes(), 3
+    "Log loss, separable classes", list(stiffening = 1), chunked_classes(300), 3
   )
 )
 
