@@ -12,6 +12,11 @@ with_neighbour_posterior <- function(fit, process, problem, start) {
   problem$state <- start
   problem$sample_size <- nrow(problem$places$x)
   process$local_share <- NULL
+  # Inducing inputs that suited a sample may be too many for all the places.
+  features <- as.double(inducing_size(process)) * problem$sample_size
+  if (isTRUE(process$automatic) && features > most_feature_values) {
+    process[c("inducing", "inducing_count", "screened")] <- NULL
+  }
   process <- with_conditionals(process, problem)
   places <- observed_places(process, problem)
   if (!isTRUE(process$screened)) {

@@ -10,11 +10,12 @@ nugget_share <- 0.003
 #' its nearest earlier ones of both kinds, as in sequential simulation.
 #'
 #' @inheritParams latent_prediction
+#' @param variances Double matrix. The posterior variances at `x`.
 #' @return A function of the number of a latent function, and of a double matrix
 #'   with a row for each draw, and a column for each input and each feature. It
 #'   gives a double matrix with a column for each draw.
 #' @noRd
-error_simulator <- function(fit, x) {
+error_simulator <- function(fit, x, variances) {
   if (nrow(x) == 0) {
     return(function(k, normals) matrix(0, 0, nrow(normals)))
   }
@@ -31,8 +32,7 @@ error_simulator <- function(fit, x) {
   )
   prior <- bind_neighbours(process, take_rows(both, found$members))
   exact <- nrow(both) <= predicting_neighbours(fit) + 1
-  nuggets <- (!exact) * nugget_share *
-    take_rows(latent_prediction(fit, x, "textbook")$variance, shuffled)
+  nuggets <- (!exact) * nugget_share * take_rows(variances, shuffled)
   function(k, normals) {
     noise <- c(fit$posterior$noise[, k], nuggets[, k])[found$members]
     root <- fit$posterior$weights[[k]]$root
@@ -61,8 +61,8 @@ latent_roots.bayeskern_neighbour_fit <- function(fit, x, variance) {
     as.double(count)^2 * (5 + fit$family$outputs), "The joint posterior",
     "Use fewer rows."
   )
-  simulate <- error_simulator(fit, x)
   variances <- latent_prediction(fit, x, variance)$variance
+  simulate <- error_simulator(fit, x, variances)
   lapply(seq_len(ncol(variances)), function(k) {
     root <- simulate(k, diag(count))
     root * sqrt(variances[, k] / pmax(rowSums(root^2), .Machine$double.xmin))
@@ -73,7 +73,8 @@ latent_roots.bayeskern_neighbour_fit <- function(fit, x, variance) {
 latent_errors.bayeskern_neighbour_fit <- function(fit, x, count, variance) {
   size <- normals_per_draw(fit, x)
   check_draws(5 * size, count)
-  simulate <- error_simulator(fit, x)
+  variances <- latent_prediction(fit, x, "textbook")$variance
+  simulate <- error_simulator(fit, x, variances)
   scales <- calibration_scale(fit, x, variance)
   lapply(seq_len(ncol(scales)), function(k) {
     scales[, k] * simulate(k, t(standard_normals(size, count)))

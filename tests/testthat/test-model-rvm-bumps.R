@@ -45,3 +45,11 @@ test_that("a held width, and the textbook's model, get no bump", {
   expect_identical(bump_count(suppressMessages(rvm(x, y, kern_rbf(1)))), 0L)
   expect_identical(bump_count(textbook(rvm, x, y)), 0L)
 })
+
+test_that("under Student's noise a peak is not taken for outliers", {
+  withr::local_seed(5)
+  x <- runif(2000)
+  y <- cos(5 * x) + 3 * exp(-((x - 0.3) / 0.008)^2) + rt(2000, 4) / 4
+  fit <- rvm(x, y, family = family_student())
+  expect_close(predict(fit, 0.3), cos(1.5) + 3, 0.15)
+})
