@@ -1,7 +1,8 @@
 # A design says how inputs become the columns of a linear model. It is a list
 # of `intercept` (logical), `basis` and `kernel` (prepared, or `NULL`) and
 # `centres` (inputs). The intercept comes first, then the basis functions, and
-# then the kernel's column for each centre.
+# then the kernel's column for each centre. An RVM's may have a `held_bias`: an
+# intercept that its solver leaves alone.
 
 #' Make a design that is centred on every training input
 #'

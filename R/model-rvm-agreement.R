@@ -27,10 +27,10 @@ between_rows <- function(problem, blueprint) {
 #' @param reference A `bayeskern_gaussian_process`, or `NULL`.
 #' @inheritParams between_rows
 #' @return `NULL` for the textbook's model, or without a reference. Otherwise a
-#'   function of a design and its solution, which gives two numbers. `ratio` is
-#'   the squared error that the process expects of the RVM's predictions, over
-#'   that of its own. `share` is their difference, over the variance of its own
-#'   predictions.
+#'   function of a design and its solution, which gives three numbers. `ratio`
+#'   is the squared error that the process expects of the RVM's predictions,
+#'   over that of its own. `share` is their difference, over the variance of its
+#'   own predictions. `drift` is the share of that difference that is one shift.
 #' @noRd
 new_comparison <- function(reference, problem, blueprint) {
   if (is.null(reference) || problem$textbook) {
@@ -50,8 +50,11 @@ new_comparison <- function(reference, problem, blueprint) {
   )
   function(design, solution) {
     latent$mean <- solution_latent(points, design, solution) + origin
-    gap <- mean((outcome_mean(family, latent) - theirs)^2)
-    gap / pmax(sizes, .Machine$double.xmin) + c(1, 0)
+    errors <- outcome_mean(family, latent) - theirs
+    c(
+      mean(errors^2) / pmax(sizes, .Machine$double.xmin) + c(1, 0),
+      drift = mean(errors)^2 / mean(errors^2)
+    )
   }
 }
 

@@ -15,6 +15,9 @@ agreement_charge <- 0.3
 # So where the evidence compares fits, each weight costs this many nats.
 weight_charge <- 1.5
 
+# A held bias is tried if this share of the disagreement is one common shift.
+least_drift <- 0.05
+
 # A search starts from at most this multiple of the typical lengthscales.
 widest_start <- 2
 

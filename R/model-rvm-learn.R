@@ -1,3 +1,43 @@
+#' Learn the RVM of one outcome
+#'
+#' @param job List from `prepare_rvm()`.
+#' @return List from `learn_beside_reference()`.
+#' @noRd
+learn_lone_rvm <- function(job) learn_with_needed_factors(job, learn_with_bumps)
+
+#' Fit a job's reference process, after any RVM that chooses its basis functions
+#'
+#' @inheritParams learn_lone_rvm
+#' @return A list: the `reference`, the `kernel` from which it learned, and any
+#'   `design` and `solution` of that RVM.
+#' @noRd
+learn_reference <- function(job) {
+  linear <- if (!is.null(job$design$basis)) {
+    learn_rvm(job$problem, replace(job$design, "kernel", NULL), job$search)
+  }
+  reference <- job_reference(job, c(linear["design"], linear$solution))
+  c(linear, list(reference = reference, kernel = job$reference_kernel))
+}
+
+#' Fit a job's RVM, given its reference process
+#'
+#' @inheritParams learn_lone_rvm
+#' @param learned List from `learn_reference()`.
+#' @return `learned`, with the RVM's `design` and `solution`, and the function
+#'   to `compare` it with the process.
+#' @noRd
+learn_beside_reference <- function(job, learned) {
+  problem <- job$problem
+  reference <- learned$reference
+  compare <- new_comparison(reference, problem, job$training$blueprint)
+  if (!is.null(job$design$kernel) ||
+    !identical(with_cut_points(problem, reference), problem)) {
+    learned[c("design", "solution")] <-
+      learn_rvm(problem, job$design, job$search, reference, compare)
+  }
+  c(learned, compare = compare)
+}
+
 #' Learn everything that is free in an RVM
 #'
 #' @param problem List from `new_problem()`.
@@ -49,7 +89,29 @@ learn_kernel <- function(problem, design, control, reference, compare) {
   if (is.null(compare) && sum(kernel_parameters(given)$learned) > any(widths)) {
     best <- follow_gradient(problem, solve, best, typical)
   }
-  best
+  with_best_bias(solve, best, problem, compare)
+}
+
+#' Hold the bias at the outcome's mean, if that agrees clearly better
+#'
+#' Away from its vectors an RVM falls back on its bias. For skewed grades the
+#' evidence puts that at the level of barren rock, which understates the metal
+#' between the holes.
+#'
+#' @inheritParams search_width
+#' @param best A trial.
+#' @inheritParams learn_rvm
+#' @return A trial, whose design may have a `held_bias`.
+#' @noRd
+with_best_bias <- function(solve, best, problem, compare) {
+  if (is.null(compare) || !best$design$intercept ||
+    !is.null(problem$response$family$classes) ||
+    !isTRUE(compare(best$design, best$solution)[["drift"]] > least_drift)) {
+    return(best)
+  }
+  design <- c(best$design, held_bias = TRUE)
+  held <- unless_failed(search_width(solve, design, 1))
+  if (isTRUE(held$score > best$score + decisive_gain)) held else best
 }
 
 #' Has a process's kernel the parts of an RVM's?

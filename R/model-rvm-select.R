@@ -116,20 +116,22 @@ charged <- function(solution) {
 #' Give the bias the prior that the fit will report
 #'
 #' The intercept was not chosen from anything, and the outcome was centred on a
-#' mean that is itself uncertain. So it stays, under a wide prior.
+#' mean that is itself uncertain. So it stays, under a wide prior. One that is
+#' held at that mean has only the mean's own error.
 #'
 #' @inheritParams solve_rvm
 #' @param solution List from `solve_rvm()`.
 #' @return `solution`, whose posterior must be computed anew.
 #' @noRd
 with_final_priors <- function(problem, design, solution) {
-  unit <- problem$response$family$unit
+  precision <- problem$response$family$unit^-2 *
+    sum(problem$observations)^isTRUE(design$held_bias)
   if (!design$intercept) {
     return(solution)
   }
   solution$blocks <- lapply(solution$blocks, function(block) {
     place <- match(1L, block$columns, length(block$columns) + 1)
-    block$alpha[place] <- min(block$alpha[place], unit^-2, na.rm = TRUE)
+    block$alpha[place] <- min(block$alpha[place], precision, na.rm = TRUE)
     block$mean[place] <- sum(block$mean[place], na.rm = TRUE)
     block$columns[place] <- 1L
     block

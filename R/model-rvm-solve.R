@@ -26,7 +26,9 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
   price <- sum(control$vector_price, control$sharing_price, 0)
   solver <- list(
     algorithm = control$algorithm,
-    standing = c(seq_len(standing), standing + shared),
+    standing = setdiff(
+      c(seq_len(standing), standing + shared), which(isTRUE(design$held_bias))
+    ),
     sampled = standing + candidates,
     own_columns = own_candidates(problem, candidates, standing),
     exhaustive = !identical(control$candidates, "auto") ||
@@ -55,6 +57,10 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     }
   }
   blocks <- start$blocks %||% empty_blocks(response$family)
+  if (isTRUE(design$held_bias)) {
+    own <- blocks[[1]][c("columns", "alpha", "mean")]
+    blocks[[1]] <- lapply(own, `[`, own$columns != 1)
+  }
   sources <- bind_problem(design, problem)
   solution <- call_core(cpp_rvm, sources, response, blocks, solver)
   finish <- if (response$family$conjugate) with_bounded_noise else in_turns

@@ -178,5 +178,8 @@ weights_on <- function(block, columns) {
 working_design <- function(design, columns) {
   names <- basis_names(design$basis)
   kept <- (design$intercept + seq_along(names)) %in% columns
-  list(intercept = design$intercept, basis = list(names = names[kept]))
+  list(
+    intercept = design$intercept, held_bias = design$held_bias,
+    basis = list(names = names[kept])
+  )
 }

@@ -47,6 +47,9 @@
 #'   In a regression that learns the width of one kernel on up to four columns,
 #'   it gets a [Gaussian basis function][basis_gaussian()] of its own, which
 #'   [summary()] lists.
+#' * Away from its vectors an RVM falls back on its bias, which for a skewed
+#'   outcome lies below the mean. If it agrees clearly better with the process,
+#'   the bias is held at the mean.
 #' * A classifier with `ard = TRUE` keeps equal lengthscales, unless the
 #'   process's log evidence gains 1.5 for each.
 #' * A factor of over 50 levels cuts the rows into groups that learn little from
@@ -213,46 +216,6 @@ prepare_rvm <- function(family, training, settings) {
     job$reference_kernel <- reference_kernel(kernel, problem$x, blueprint)
   }
   job
-}
-
-#' Learn the RVM of one outcome
-#'
-#' @param job List from `prepare_rvm()`.
-#' @return List from `learn_beside_reference()`.
-#' @noRd
-learn_lone_rvm <- function(job) learn_with_needed_factors(job, learn_with_bumps)
-
-#' Fit a job's reference process, after any RVM that chooses its basis functions
-#'
-#' @inheritParams learn_lone_rvm
-#' @return A list: the `reference`, the `kernel` from which it learned, and any
-#'   `design` and `solution` of that RVM.
-#' @noRd
-learn_reference <- function(job) {
-  linear <- if (!is.null(job$design$basis)) {
-    learn_rvm(job$problem, replace(job$design, "kernel", NULL), job$search)
-  }
-  reference <- job_reference(job, c(linear["design"], linear$solution))
-  c(linear, list(reference = reference, kernel = job$reference_kernel))
-}
-
-#' Fit a job's RVM, given its reference process
-#'
-#' @inheritParams learn_lone_rvm
-#' @param learned List from `learn_reference()`.
-#' @return `learned`, with the RVM's `design` and `solution`, and the function
-#'   to `compare` it with the process.
-#' @noRd
-learn_beside_reference <- function(job, learned) {
-  problem <- job$problem
-  reference <- learned$reference
-  compare <- new_comparison(reference, problem, job$training$blueprint)
-  if (!is.null(job$design$kernel) ||
-    !identical(with_cut_points(problem, reference), problem)) {
-    learned[c("design", "solution")] <-
-      learn_rvm(problem, job$design, job$search, reference, compare)
-  }
-  c(learned, compare = compare)
 }
 
 #' Make the fit of an RVM that has learned its kernel and its vectors

@@ -114,6 +114,13 @@ rules <- list(
       rmse_of(rvm(x, truth(x)), new, truth(new))
     }, 30
   ),
+  "The bias may be held at the mean" = rule(
+    "Error of the mean grade, skewed holes",
+    list(with_best_bias = function(solve, best, ...) best),
+    with(slanted_holes(), {
+      abs(mean(predict(rvm(x, exp(1.5 * z)), new) - exp(1.5 * at)))
+    }), 10
+  ),
   "The start is not too wide" = rule(
     "RMSE, a step", list(widest_start = Inf), {
       x <- uniform_inputs(1400, 2)

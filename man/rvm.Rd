@@ -151,6 +151,9 @@ for that gap.
 In a regression that learns the width of one kernel on up to four columns,
 it gets a \link[=basis_gaussian]{Gaussian basis function} of its own, which
 \code{\link[=summary]{summary()}} lists.
+\item Away from its vectors an RVM falls back on its bias, which for a skewed
+outcome lies below the mean. If it agrees clearly better with the process,
+the bias is held at the mean.
 \item A classifier with \code{ard = TRUE} keeps equal lengthscales, unless the
 process's log evidence gains 1.5 for each.
 \item A factor of over 50 levels cuts the rows into groups that learn little from

@@ -29,6 +29,17 @@ test_that("between drill holes an RVM is nearly as good as kriging", {
   }
 })
 
+test_that("skewed grades keep their metal between the holes", {
+  shares <- vapply(1:4, function(seed) {
+    field <- withr::with_seed(seed, drilled_field(6, range = 0.05))
+    fit <- suppressMessages(rvm(exp(grade) ~ ., field$train))
+    grown <- add_observations(fit, field$test[1:5, ])
+    c(mean(predict(fit, field$test)), mean(predict(grown, field$test))) /
+      mean(exp(field$train$grade))
+  }, c(0, 0))
+  expect_close(rowMeans(shares), c(1, 1), 0.08)
+})
+
 test_that("between drill holes, rock that is said to be barren is so", {
   field <- withr::with_seed(3, drilled_field(8))
   fit <- suppressMessages(rvm(grade > 0.8 ~ ., field$train))
