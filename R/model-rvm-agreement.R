@@ -37,7 +37,8 @@ new_comparison <- function(reference, problem, blueprint) {
     return(NULL)
   }
   points <- between_rows(problem, blueprint)
-  family <- outcome_family(reference)
+  family <- reference$family
+  family$moderation <- outcome_family(reference)$moderation
   latent <- latent_prediction(reference, points$x, "textbook")
   latent <- c(latent[c("mean", "variance")], points[c("precision", "trials")])
   # An encoded offset includes the origin.
@@ -61,6 +62,8 @@ new_comparison <- function(reference, problem, blueprint) {
 #' Make the function by which RVMs on one problem are ranked
 #'
 #' Errors whose variance is r times as large lose log(r) / 2 nats in each row.
+#' Near the rows, an RVM that interpolates noise can agree with a rough process.
+#' So weights beyond a share of the rows cost more.
 #'
 #' @param compare Result of `new_comparison()`. With `NULL`, the evidence ranks.
 #' @inheritParams between_rows
@@ -72,8 +75,10 @@ trial_score <- function(compare, problem) {
     if (is.null(compare)) {
       return(charged(solution))
     }
+    count <- weight_count(solution)
+    excess <- max(count - interpolating_share * sum(problem$observations), 0)
     -length(problem$rows) / 2 * log(compare(design, solution)[["ratio"]]) -
-      agreement_charge * weight_count(solution)
+      agreement_charge * count - weight_charge * excess
   }
 }
 

@@ -35,9 +35,9 @@
 #' factor of 1.4 apart. It keeps those at which it agrees best with the process
 #' *between* the rows: at 1,000 points, each up to half way from one row to
 #' another. That matters for drill holes, where the rows lie on lines and
-#' predictions do not. Each weight costs a little agreement, and no narrower
-#' kernel is tried once a latent function has 600 weights. The widths are
-#' compared on at most 40,000 rows.
+#' predictions do not. Each weight costs a little agreement, and much more
+#' beyond a third of the rows. No narrower kernel is tried once a latent
+#' function has 600 weights. The widths are compared on at most 40,000 rows.
 #'
 #' On a very rough field, no few vectors can follow the process. A message then
 #' says how much better [gaussian_process()] would predict. The intervals allow

@@ -114,6 +114,12 @@ rules <- list(
       rmse_of(rvm(x, truth(x)), new, truth(new))
     }, 30
   ),
+  "Weights beyond a third of the rows cost more" = rule(
+    "Vectors, 60 rows of 100 columns", list(interpolating_share = 1), {
+      x <- normal_inputs(60, 100)
+      vector_count(rvm(x, x[, 1] + rnorm(60, sd = 0.5)))
+    }
+  ),
   "The bias may be held at the mean" = rule(
     "Error of the mean grade, skewed holes",
     list(with_best_bias = function(solve, best, ...) best),
@@ -153,9 +159,9 @@ rules <- list(
     }
   ),
   "Refit what may fit noise" = rule(
-    "Vectors, 60 rows of 100 columns", list(may_fit_noise = never), {
-      x <- normal_inputs(60, 100)
-      vector_count(rvm(x, x[, 1] + rnorm(60, sd = 0.5)))
+    "Vectors, a held narrow kernel", list(may_fit_noise = never), {
+      x <- normal_inputs(100, 5)
+      vector_count(rvm(x, x[, 1] + rnorm(100), kern_rbf(0.7)))
     }
   ),
   "A price for basis functions" = rule(

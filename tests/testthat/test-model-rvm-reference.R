@@ -67,6 +67,16 @@ test_that("a message says when vectors cannot keep up, and only then", {
   expect_silent(rvm(mpg ~ ., mtcars))
 })
 
+test_that("agreeing with a rough process is no reason to interpolate noise", {
+  for (seed in 1:6) {
+    withr::local_seed(seed)
+    x <- normal_inputs(100, 10)
+    fit <- rvm(x, random_truth("smooth", 10)(x) + rnorm(100, sd = 0.3))
+    expect_gt(sigma(fit), 0.2)
+    expect_lt(nrow(relevance_vectors(fit)), 50)
+  }
+})
+
 test_that("the points between rows leave factors as they are", {
   withr::local_seed(1)
   rows <- data.frame(
