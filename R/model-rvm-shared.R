@@ -17,11 +17,13 @@ learn_shared_rvms <- function(jobs) {
     job$problem <- choosing_problem(job$problem, job$search)
     c(job, score = trial_score(learned$compare, job$problem))
   }, jobs, alone)
+  best <- widened_together(jobs)
+  jobs <- best$jobs
+  solutions <- best$solutions
   used <- function(solutions, outcomes = seq_along(jobs)) {
     unique(unlist(Map(vector_rows, jobs[outcomes], solutions[outcomes])))
   }
   most <- shared_vector_ratio * length(used(lapply(alone, `[[`, "solution")))
-  solutions <- lapply(jobs, function(job) solve_job(job, job$search, NULL))
   first <- jobs[[1]]
   for (price in sharing_prices[!is_uncharged(first$problem, first$search)]) {
     for (k in seq_along(jobs)) {
@@ -34,6 +36,30 @@ learn_shared_rvms <- function(jobs) {
     solution <- settle_rvm(job$problem, job$design, job$search, solution)
     replace(learned, c("design", "solution"), list(job$design, solution))
   }, jobs, solutions, alone)
+}
+
+#' Solve several RVMs, under a kernel that widens while they gain together
+#'
+#' @param jobs List of lists from `prepare_rvm()`, each with its `score`.
+#' @return A list of the `jobs` with that kernel, their `solutions`, and the sum
+#'   of their scores.
+#' @noRd
+widened_together <- function(jobs) {
+  solve <- function(jobs) {
+    solutions <- lapply(jobs, function(job) solve_job(job, job$search, NULL))
+    score <- function(job, solution) job$score(job$design, solution)
+    total <- sum(mapply(score, jobs, solutions))
+    list(jobs = jobs, solutions = solutions, score = total)
+  }
+  if (!any(learned_widths(jobs[[1]]$design$kernel)) ||
+    jobs[[1]]$problem$textbook) {
+    return(solve(jobs))
+  }
+  walk_ladder(solve(jobs), patience = 1, function(trial) {
+    solve(lapply(trial$jobs, function(job) {
+      replace(job, "design", list(stretched(job$design, sqrt(2))))
+    }))
+  })
 }
 
 #' The training rows on which a solution has its vectors
@@ -80,7 +106,7 @@ solve_shared <- function(job, terms, solution) {
   tried[[which.max(scores)]]
 }
 
-#' The kernel that several RVMs share
+#' The narrowest kernel that several RVMs might share
 #'
 #' A kernel that is too narrow for an outcome costs it some vectors, but one
 #' that is too wide costs it accuracy. So each lengthscale is the least that

@@ -105,10 +105,10 @@ units do not matter. Their errors are independent. Results have a column for
 each outcome, and a row that lacks one outcome counts as missing.
 
 A process learns the kernel that maximises the sum of the outcomes' log
-evidences. An RVM takes the narrowest lengthscales that any outcome would
-choose alone. Its outcomes also tend to share their vectors, because a vector
-that only one of them uses is charged extra. Like the other \link[=rvm]{charges},
-that one does not apply to the textbook's model.
+evidences. An RVM starts from the narrowest lengthscales that any outcome
+would choose alone, and widens them while the outcomes gain together. They
+also tend to share their vectors, because a vector that only one of them uses
+is charged extra. Neither applies to the textbook's model.
 }
 
 \section{What goes with what}{
