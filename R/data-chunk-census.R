@@ -139,14 +139,8 @@ rescaled <- function(blueprint, census) {
     blueprint$centre + blueprint$spread * encoded[1, ],
     blueprint$spread * encoded[2, ]
   )
-  design <- list(
-    values = blueprint$centre, coded = FALSE,
-    indicator = indicator_terms(blueprint$levels, blueprint$terms)
-  )
-  design$indicator <- design$indicator[blueprint$assign]
   scaling <- scaling_for(
-    apply(unname(moments), 2, without_rounding), design, blueprint$scale,
-    blueprint$intercept
+    apply(moments, 2, without_rounding), blueprint$rules, blueprint$intercept
   )
   replace(blueprint, names(scaling), scaling)
 }

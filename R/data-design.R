@@ -9,7 +9,7 @@
 #' @param terms List of integer vectors, as in `new_recipe()`.
 #' @param coded Integer vector from `coded_columns()`, or `NULL`.
 #' @return A list: `values`, a named list of double vectors, and for each of
-#'   them `assign`, its term, and `indicator`, whether it marks a category.
+#'   them `assign`, its term, and that term's `term_categories()`.
 #' @noRd
 expand_columns <- function(columns, levels, terms, coded = NULL) {
   coded <- seq_along(columns) %in% coded
@@ -22,18 +22,18 @@ expand_columns <- function(columns, levels, terms, coded = NULL) {
   list(
     values = unlist(pieces, recursive = FALSE),
     assign = assign,
-    indicator = indicator_terms(levels, terms)[assign]
+    categories = term_categories(levels, terms)[assign]
   )
 }
 
-#' Which terms are made of categories alone
+#' The most levels of any factor in each term, or 0 if the term has a number
 #'
 #' @inheritParams expand_columns
-#' @return Logical vector.
+#' @return Integer vector.
 #' @noRd
-indicator_terms <- function(levels, terms) {
-  categorical <- lengths(levels) > 0
-  vapply(terms, function(term) all(categorical[term]), NA)
+term_categories <- function(levels, terms) {
+  counts <- lengths(levels)
+  vapply(terms, function(term) max(counts[term]) * all(counts[term] > 0), 0L)
 }
 
 # A factor with more levels than this stays one column of codes where it can.

@@ -18,6 +18,10 @@
 #' column is ignored. With `intercept = FALSE` nothing is centred or ignored,
 #' and with `scale = FALSE` as well, the model is exactly the textbook's.
 #'
+#' A flag is treated alike, be it a number with two values or a category with
+#' two levels. A linear model standardises it. A kernel or a basis sees its
+#' values as far apart as any two levels.
+#'
 #' Blank text is `NA`. These are errors: `NaN`, `Inf`, numbers or dates that
 #' arrived as text (`"1,5"`, `"2.3 kg"`), and text with a new value in nearly
 #' every row. A column that is already a factor is always read as categories. If

@@ -1,35 +1,69 @@
 #' Choose the centre and the spread of each column of the design
 #'
+#' A flag gives one fit, whether it is stored as a number or as a category. A
+#' linear model standardises it like a number. A kernel or a basis sees its two
+#' values as far apart as two levels, since a rare one would otherwise lie far
+#' from everything.
+#'
 #' @param design List from `expand_columns()`, with `coded`, a logical vector
 #'   that marks the columns which only number structured inputs.
 #' @param weights Double vector of case weights, or `NULL` for ones.
 #' @param scale Logical. Should numeric columns be standardised?
 #' @param intercept Logical. Does the model have a constant? Without one,
 #'   centring or ignoring a column would change the model.
-#' @return A list of vectors named by column: `centre` and `spread`, doubles,
-#'   such that encoded = (raw - centre) / spread, and `ignored`, logical.
+#' @param linear Logical. Are these the columns of a linear model?
+#' @return List from `scaling_for()`, with the `rules` that it was given.
 #' @noRd
-learn_scaling <- function(design, weights, scale, intercept) {
-  moments <- vapply(unname(design$values), weighted_moments, c(0, 0), weights)
-  scaling_for(moments, design, scale, intercept)
+learn_scaling <- function(design, weights, scale, intercept, linear) {
+  values <- unname(design$values)
+  numbers <- design$categories == 0 & !design$coded
+  rules <- list(
+    coded = design$coded, centred = scale & (numbers | linear),
+    spread = rep(1, length(values))
+  )
+  if (scale && linear) {
+    rules$spread[design$categories <= 2] <- NA
+  } else if (scale) {
+    rules$spread[numbers] <- vapply(values[numbers], flag_spread, 0, weights)
+  }
+  moments <- vapply(values, weighted_moments, c(0, 0), weights)
+  colnames(moments) <- make.unique(names(design$values))
+  c(scaling_for(moments, rules, intercept), list(rules = rules))
 }
 
 #' @rdname learn_scaling
-#' @param moments Double matrix. The `weighted_moments()` of each column.
+#' @param moments Double matrix. The `weighted_moments()` of each named column.
+#' @param rules List of vectors by column: whether it is `coded`, whether it is
+#'   `centred`, and its `spread`, which is `NA` for its standard deviation.
+#' @return A list of vectors named by column: `centre` and `spread`, doubles,
+#'   such that encoded = (raw - centre) / spread, and `ignored`, logical.
 #' @noRd
-scaling_for <- function(moments, design, scale, intercept) {
+scaling_for <- function(moments, rules, intercept) {
   centre <- moments[1, ]
   spread <- moments[2, ]
-  constant <- spread == 0 & !design$coded
-  standardised <- scale & !design$indicator & !design$coded
+  constant <- spread == 0 & !rules$coded
   # A constant that stays is divided by its size, so that its unit drops out.
   spread[constant] <- if (intercept) 1 else abs(centre[constant])
-  spread[!standardised | spread == 0] <- 1
-  centre[!(standardised & intercept)] <- 0
+  spread <- ifelse(is.na(rules$spread), spread, rules$spread)
+  spread[spread == 0] <- 1
+  centre[!(rules$centred & intercept)] <- 0
   lapply(
     list(centre = centre, spread = spread, ignored = constant & intercept),
-    stats::setNames, make.unique(names(design$values))
+    stats::setNames, colnames(moments)
   )
+}
+
+#' The spread that puts two values as far apart as two levels: the root of 2
+#'
+#' @inheritParams weighted_moments
+#' @return A number, or `NA` unless there are exactly two values.
+#' @noRd
+flag_spread <- function(value, weights = NULL) {
+  if (!is.null(weights)) value <- value[weights > 0]
+  # The first rows settle it for nearly every measurement.
+  seen <- unique(utils::head(value))
+  if (length(seen) <= 2) seen <- unique(value)
+  if (length(seen) == 2) abs(seen[1] - seen[2]) / sqrt(2) else NA_real_
 }
 
 #' Scale the design, and bind it into a matrix

@@ -46,6 +46,10 @@
 training_data <- function(call, frame, caller, readers, task = NULL,
                           contrasts = FALSE, few_rows = FALSE, family = NULL,
                           allow_chunks = NULL) {
+  # `add_observations()` gives its rows as they are already encoded.
+  if (inherits(call[["x"]], "bayeskern_training")) {
+    return(unclass(call[["x"]]))
+  }
   arguments <- shared_arguments(call, frame, caller)
   arguments[c("few_rows", "family")] <- list(few_rows, family)
   arguments$settings$family <- family$choice
@@ -79,7 +83,7 @@ gathered_training <- function(arguments, caller, readers, task, contrasts) {
   given$offsets <- read_offsets(given, arguments)
   given$recipe$claims <- claimed_inputs(readers, given$recipe$inputs)
   cases <- usable_cases(given, arguments)
-  encoding <- learn_encoding(cases, given$recipe, arguments, readers)
+  encoding <- learn_encoding(cases, given$recipe, arguments, readers, contrasts)
   cases$y <- outcome_for_task(cases$y, given$recipe, task)
   class_weights <- learn_outcome(cases, given$recipe, arguments)
   check_meaning_of_weights(cases, arguments)
@@ -116,12 +120,12 @@ gathered_training <- function(arguments, caller, readers, task, contrasts) {
 #' @param cases List from `usable_cases()`.
 #' @param recipe List from `new_recipe()`.
 #' @param arguments List from `shared_arguments()`.
-#' @param readers List from `input_readers()`.
+#' @inheritParams training_data
 #' @return A list: `x`, a double matrix, and the blueprint's `intercept`,
 #'   `levels`, `coded`, `assign` and
 #'   `scaling`, a list from `learn_scaling()`.
 #' @noRd
-learn_encoding <- function(cases, recipe, arguments, readers) {
+learn_encoding <- function(cases, recipe, arguments, readers, contrasts) {
   intercept <- arguments$intercept && recipe$intercept
   levels <- learn_levels(cases, intercept)
   # Only the models with a family do all their work through their kernel.
@@ -131,7 +135,10 @@ learn_encoding <- function(cases, recipe, arguments, readers) {
   design <- expand_columns(cases$columns, levels, recipe$terms, coded)
   check_not_interacting(cases$items, names(cases$columns), recipe$terms)
   design$coded <- recipe$inputs[design$assign] %in% names(cases$items)
-  scaling <- learn_scaling(design, cases$weights, arguments$scale, intercept)
+  scaling <- learn_scaling(
+    design, cases$weights, arguments$scale, intercept,
+    linear = contrasts && length(readers) == 0
+  )
   x <- apply_scaling(design$values, scaling)
   list(
     x = with_items(x, cases$items, recipe$inputs[design$assign]),

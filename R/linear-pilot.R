@@ -28,8 +28,8 @@ least_teaching_rows <- 20
 
 #' The centre and the spread by which a pilot's columns are standardised
 #'
-#' Indicators keep their scale, so that a rare level does not lie far from all
-#' the others.
+#' Indicators and flags are not standardised, so that a rare level does not lie
+#' far from all the others.
 #'
 #' @param x Double matrix.
 #' @param indicator Logical vector. Which columns mark a category.
@@ -37,8 +37,10 @@ least_teaching_rows <- 20
 #' @noRd
 column_moments <- function(x, indicator) {
   moments <- unname(apply(x, 2, weighted_moments))
-  unscaled <- indicator | moments[2, ] == 0
-  list(centre = moments[1, ], spread = replace(moments[2, ], unscaled, 1))
+  spread <- unname(apply(x, 2, flag_spread))
+  spread <- ifelse(is.na(spread), moments[2, ], spread)
+  unscaled <- indicator | spread == 0
+  list(centre = moments[1, ], spread = replace(spread, unscaled, 1))
 }
 
 #' Which columns hold nothing but zeros and ones

@@ -45,3 +45,20 @@ test_that("without an intercept nothing is centred or ignored", {
   plain <- stub_model(y ~ a + flat, d, scale = FALSE, intercept = FALSE)
   expect_identical(plain$x, cbind(a = d$a, flat = 5))
 })
+
+test_that("a flag gives one fit, however it is stored", {
+  withr::local_seed(1)
+  rows <- data.frame(x = runif(80), rare = runif(80) < 0.15)
+  rows$y <- cos(4 * rows$x) + rows$rare + rnorm(80, sd = 0.3)
+  for (model in list(
+    bayes_lm, penalized_lm, gaussian_process, kernel_ridge, nadaraya_watson, rvm
+  )) {
+    fitted_with <- function(flag) {
+      fitted(model(y ~ x + rare, replace(rows, "rare", list(flag))))
+    }
+    logical <- fitted_with(rows$rare)
+    for (flag in list(0 + rows$rare, 5 + 2 * rows$rare, factor(rows$rare))) {
+      expect_close(fitted_with(flag), logical, 1e-4)
+    }
+  }
+})
