@@ -203,7 +203,9 @@ naming_fold <- function(fold, code) {
     invokeRestart("muffleWarning")
   }
   # The fit to all the rows has given these already.
-  said_once <- c("bayeskern_message_outcome", "bayeskern_message_weights")
+  said_once <- paste0(
+    "bayeskern_message_", c("outcome", "weights", "dispersion")
+  )
   withCallingHandlers(
     suppressWarnings(
       suppressMessages(code, classes = said_once),

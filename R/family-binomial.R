@@ -98,6 +98,13 @@ working_outcome.bayeskern_binomial <- function(family, response) {
 }
 
 #' @export
+overdispersed.bayeskern_binomial <- function(family) {
+  if (length(family$parameters) == 0) {
+    as_family(family_choice("betabinomial", family$link), NULL, NULL)
+  }
+}
+
+#' @export
 outcome_law.bayeskern_binomial <- function(family, mean, trials) {
   list(
     sd = sqrt(trials * mean * (1 - mean)),

@@ -57,6 +57,15 @@ log_total <- function(logs, weights) {
   largest + log(sum(weights * exp(logs - largest)))
 }
 
+# The log of all the trials of a response, or else of all its exposure.
+log_exposure <- function(response) {
+  if (is.null(response$trials)) {
+    log_total(response$offset %||% 0, response$weights)
+  } else {
+    log(sum(response$weights * response$trials))
+  }
+}
+
 #' The sd with which a typical row measures its latent value
 #'
 #' A label tells about as much as a number whose noise is the latent unit.
@@ -126,7 +135,37 @@ start_family.bayeskern_linked <- function(family, training) {
     min(latent_noise(family, response), 1)
   )
   family$unit <- sqrt(family$variation^2 + (constant - family$origin)^2)
+  if (family$discrete && !is_textbook(training$blueprint)) {
+    family$log_exposure <- log_exposure(response)
+  }
   family
+}
+
+#' @export
+extend_family.bayeskern_linked <- function(family, response) {
+  if (!is.null(family$log_exposure)) {
+    family$log_exposure <- log_exposure(response)
+  }
+  family
+}
+
+# A smooth function may sink without end beneath a run of zeros. But even if a
+# whole exposure E had no event, the rate could be -log(tail) / E: the rule of
+# three. So no upper limit is below that, and with trials no lower one above it.
+#' @export
+mean_interval.bayeskern_linked <- function(family, latent, level) {
+  limits <- NextMethod()
+  if (is.null(family$log_exposure)) {
+    return(limits)
+  }
+  rate <- -log((1 - level) / 2) / exp(family$log_exposure)
+  if (family$link == "log") {
+    limits$upr <- pmax(limits$upr, rate * exp(latent$offset %||% 0))
+  } else {
+    limits$upr <- pmax(limits$upr, -expm1(-rate))
+    limits$lwr <- pmin(limits$lwr, exp(-rate))
+  }
+  limits
 }
 
 #' @export

@@ -36,14 +36,18 @@ read_outcome.bayeskern_counts <- function(family, y, name, rows) {
 
 #' @export
 constant_latent.bayeskern_counts <- function(family, response) {
-  log(sum(response$weights * response$y) + half_event) -
-    log_total(response$offset %||% 0, response$weights)
+  log(sum(response$weights * response$y) + half_event) - log_exposure(response)
 }
 
 #' @export
 working_outcome.bayeskern_counts <- function(family, response) {
   mean <- response$y + half_event
   list(value = log(mean), variance = (outcome_law(family, mean)$sd / mean)^2)
+}
+
+#' @export
+overdispersed.bayeskern_poisson <- function(family) {
+  as_family(family_negbin(), NULL, NULL)
 }
 
 #' @export

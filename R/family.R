@@ -53,6 +53,8 @@ start_family <- function(family, training) UseMethod("start_family")
 #'   * `graded`: logical. Is it not, while the latent value still has a scale?
 #'     Without one, all that counts is which class leads, and by how much.
 #'   * `discrete`: logical. Are numeric outcomes counted, not measured?
+#'     Such a family has the `log_exposure()` of its rows, unless it is the
+#'     textbook's.
 #'   * `takes_precision`: logical.
 #'   * `inferences`: character vector. Those that a process on all its rows can
 #'     use, the default first.
@@ -189,6 +191,16 @@ extend_family.bayeskern_family <- function(family, response) family
 
 #' @export
 reported_parameters.bayeskern_family <- function(family) family$parameters
+
+#' The family that lets outcomes vary more than one without a parameter does
+#'
+#' @param family A `bayeskern_family`.
+#' @return A `bayeskern_family` that has seen no rows, or `NULL` if none does.
+#' @noRd
+overdispersed <- function(family) UseMethod("overdispersed")
+
+#' @export
+overdispersed.bayeskern_family <- function(family) NULL
 
 #' The normal quantile of a probability drawn between two others
 #'

@@ -9,7 +9,7 @@
 #'   that maps outcomes to fitted values.
 #' * `log_evidence()`: a number, the log marginal likelihood with every
 #'   constant, in the outcome's units. An RVM maximises it over one precision
-#'   for each row, so it flatters an RVM against a model with few. That of a
+#'   for each row, so compare models with [compare_evidence()]. That of a
 #'   process with neighbours has an attribute `"approximation"`.
 #' * `hyperparameters()`: a named numeric vector of the kernel's, the prior's,
 #'   the penalty's and the noise's, learned and held alike.

@@ -6,10 +6,17 @@
 #' weights, since otherwise their evidences are those of different data.
 #'
 #' An evidence that was maximised over hyperparameters, not integrated over
-#' them, flatters its model. With one or two that matters little. With many, as
-#' in [rvm()] or with `ard = TRUE`, it can amount to several nats for each
-#' weight: compare such models on held-out rows. The evidence also depends on
-#' the prior, and a needlessly small `alpha` counts against a model.
+#' them, flatters its model. With a few that matters little. But a sparse model
+#' has a precision for each weight, so it enters with another number than its
+#' [log_evidence()]:
+#'
+#' * An [rvm()] has the evidence of the Gaussian process with its kernel, which
+#'   is fitted for the purpose.
+#' * With `ard = TRUE`, or in an RVM without such a kernel, M of the P weights
+#'   were chosen. That costs \eqn{\log {P \choose M}} nats, and 1.5 for each.
+#'
+#' The evidence also depends on the prior, and a needlessly small `alpha` counts
+#' against a model.
 #'
 #' @param ... Two or more fits that have a [log_evidence()], or one list of
 #'   them. Their names, or else their code, label the result.
@@ -32,6 +39,9 @@ compare_evidence <- function(..., prior = NULL) {
   models <- names(fits)
   evidence <- vapply(fits, log_evidence, 0, USE.NAMES = FALSE)
   for (k in seq_along(fits)[-1]) check_same_data(fits[c(1, k)])
+  evidence <- evidence - vapply(unname(fits), function(fit) {
+    sum(vapply(outcome_fits(check_fit(fit)), evidence_excess, 0))
+  }, 0)
   if (is.null(prior)) prior <- rep(1, length(fits))
   given <- prior
   if (!is.null(names(prior))) prior <- prior[models]
@@ -47,6 +57,16 @@ compare_evidence <- function(..., prior = NULL) {
     bayes_factor = exp(evidence - max(evidence)), probability = odds / sum(odds)
   )
 }
+
+#' How far a fit's evidence owes to its choosing a precision for each weight
+#'
+#' @param fit A `bayeskern_fit` to one outcome.
+#' @return A number of nats.
+#' @noRd
+evidence_excess <- function(fit) UseMethod("evidence_excess")
+
+#' @export
+evidence_excess.bayeskern_fit <- function(fit) 0
 
 #' Check the fits to compare, and name each
 #'

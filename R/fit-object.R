@@ -59,6 +59,8 @@ outcome_family.bayeskern_fit <- function(fit, variance = "calibrated") {
       fit$calibration$parameters %||% family$parameters
     shared <- intersect(c("freedom", "moderation"), names(fit$calibration))
     family[shared] <- fit$calibration[shared]
+  } else {
+    family$log_exposure <- NULL
   }
   family
 }

@@ -75,6 +75,7 @@ conditioned <- function(fit, latent, rows) {
   if (!is.null(rows$offset)) latent$mean <- latent$mean + rows$offset
   latent$precision <- rows$precision
   latent$trials <- rows$trials
+  latent$offset <- rows$offset
   if (!is.null(fit$noise_process)) {
     logs <- latent_prediction(fit$noise_process, rows$x, "calibrated")
     latent$noise <- noise_level(outcome_family(fit))^2 * exp(logs$mean[, 1])

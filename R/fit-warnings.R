@@ -60,35 +60,3 @@ check_noise_floor <- function(family) {
     )
   }
 }
-
-# Outcomes vary too much for their family if the deviance is this many times its
-# degrees of freedom, and chance would do that less often than so.
-most_dispersion <- 1.5
-dispersion_chance <- 1e-3
-
-#' Warn about counts that vary more than a family without a parameter allows
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `fit`.
-#' @noRd
-check_dispersion <- function(fit) {
-  family <- fit$family
-  if (!family$discrete || length(family$parameters) > 0) {
-    return(fit)
-  }
-  response <- fit$training$response
-  saturated <- outcome_law(family, response$y, response$trials)
-  best <- saturated$log_density(as_tally(family, response, response$y))
-  deviance <- 2 * (sum(response$weights * best) - fit$log_likelihood)
-  freedom <- max(sum(response$weights) - effective_parameters(fit), 1)
-  chance <- stats::pchisq(deviance, freedom, lower.tail = FALSE)
-  if (deviance > most_dispersion * freedom && chance < dispersion_chance) {
-    warn(
-      "dispersion", "The outcomes vary {signif(deviance / freedom, 2)} times",
-      "as much as {.fn {family$name}} allows, so intervals are too narrow.",
-      if (is.null(response$trials)) "Use {.fn family_negbin}.",
-      if (!is.null(response$trials)) "An input that matters may be missing."
-    )
-  }
-  fit
-}

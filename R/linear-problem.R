@@ -12,7 +12,7 @@ new_problem <- function(training, family) {
   whole <- length(problem$rows) == length(training$rows)
   problem$x <- if (whole) training$x else take_rows(training$x, problem$rows)
   problem$centre <- which(!duplicated(problem$group))[problem$group]
-  problem$textbook <- !training$blueprint$scale && !training$blueprint$intercept
+  problem$textbook <- is_textbook(training$blueprint)
   response <- training$response
   if (!whole) response <- response_rows(response, problem$rows)
   problem$response <- encode_response(family, response)
@@ -20,6 +20,9 @@ new_problem <- function(training, family) {
   if (any(family$learned)) problem$response$weights <- tempered_weights(problem)
   problem
 }
+
+# The textbook's model neither scales its inputs nor has an intercept.
+is_textbook <- function(blueprint) !blueprint$scale && !blueprint$intercept
 
 #' A regression on what each outcome alone says of its latent value
 #'

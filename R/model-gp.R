@@ -235,7 +235,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   settings <- mget(
     c("kernel", "basis", "inference", "inducing", "neighbours", "control")
   )
-  fit_with_family(
+  fit_with_dispersion(
     choose_family(training, link, noise, named), training, settings,
     process_steps()
   )

@@ -32,3 +32,35 @@ relevance_precisions <- function(fit, blocks) {
   terms <- rownames(stack_blocks(fit, blocks, "mean"))
   stats::setNames(alphas, paste0("alpha.", terms))
 }
+
+#' What a sparse model pays for choosing its columns and their precisions
+#'
+#' @param kept,offered Numbers of weights.
+#' @return A number of nats.
+#' @noRd
+selection_charge <- function(kept, offered) {
+  lchoose(offered, kept) + weight_charge * kept
+}
+
+# nolint start: object_name_linter, object_length_linter. Methods.
+#' @export
+evidence_excess.bayeskern_bayes_lm <- function(fit) {
+  values <- fit$hyperparameters
+  alphas <- values[startsWith(as.character(names(values)), "alpha.")]
+  selection_charge(sum(is.finite(alphas)), length(alphas))
+}
+
+#' @export
+evidence_excess.bayeskern_bayes_logit <- evidence_excess.bayeskern_bayes_lm
+
+#' @export
+evidence_excess.bayeskern_rvm <- function(fit) {
+  process <- matching_process(fit)
+  if (!is.null(process)) {
+    return(fit$log_evidence - process$log_evidence)
+  }
+  centres <- if (is.null(fit$design$kernel)) 0 else fit$candidates[["all"]]
+  offered <- fit$family$outputs * (standing_count(fit$design) + centres)
+  selection_charge(weight_count(fit), offered)
+}
+# nolint end

@@ -325,7 +325,8 @@ finish_on_chunks <- function(fit, job, step) {
   # The sample's rows count in their true proportions, but not as more rows.
   sample <- job$training
   sample$response$weights <- sample$response$weights / min(job$chunks$multiples)
-  fit$calibration$reference <- reconditioned(reference_of(fit), sample)
+  fit$calibration$reference <-
+    without_training(with_rows(reference_of(fit), sample))
   fit$calibration$optimism <- NULL
   fit$centre_rows <- seq_along(centres)
   fit <- stripped(with_optimism(fit))

@@ -67,9 +67,35 @@ new_reference <- function(kernel, training, family, model = NULL) {
     return(NULL)
   }
   settings <- c(explicit_settings(kernel, training, family, model), list(
-    kernel = with_free_smoothness(kernel), control = gp_control(),
-    auxiliary = TRUE
+    kernel = with_free_smoothness(kernel), auxiliary = TRUE
   ))
+  quiet_process(settings, training, family)
+}
+
+#' The process with just an RVM's kernel, and the global functions of its basis
+#'
+#' @param fit A `bayeskern_rvm`.
+#' @return A `bayeskern_gaussian_process`, or `NULL` if none can be had.
+#' @noRd
+matching_process <- function(fit) {
+  kernel <- fit$calibration$kernel
+  if (!is_same_form(fit$design$kernel, kernel)) {
+    return(NULL)
+  }
+  explicit <- if (length(global_columns(fit)) > 0) {
+    explicit_settings(kernel, fit$training, fit$family, fit)
+  }
+  settings <- c(explicit, list(kernel = kernel))
+  process <- quiet_process(settings, fit$training, fit$family)
+  noise <- if (!is.null(process)) fit$noise_process
+  if (is.null(noise)) process else with_noise_process(process, noise)
+}
+
+#' @rdname new_reference
+#' @param settings List of arguments, as for `prepare_process()`.
+#' @noRd
+quiet_process <- function(settings, training, family) {
+  settings$control <- gp_control()
   none <- function(failure) NULL
   tryCatch(
     without_training(quietly(fit_with_family(
@@ -114,7 +140,7 @@ has_trend <- function(kernel, training, family) {
   squares <- function(columns) {
     weights <- error_weights(training$response)
     line <- stats::lm.wfit(columns, net_outcome(training$response), weights)
-    sum(weights * line$residuals^2)
+    sum((weights * line$residuals^2)[weights > 0])
   }
   plain &&
     squares(cbind(1, x)) < (1 - least_trend_share) * squares(matrix(1, nrow(x)))
@@ -129,14 +155,14 @@ unvaried <- function(family) {
 #'
 #' @param reference A result of `new_reference()`.
 #' @inheritParams new_reference
-#' @return An object like `reference`.
+#' @return An object like `reference`, with that training data.
 #' @noRd
-reconditioned <- function(reference, training) {
+with_rows <- function(reference, training) {
   if (is.null(reference)) {
     return(NULL)
   }
   reference$training <- reference_training(training)
-  without_training(quietly(with_added_rows(reference, reference)))
+  quietly(with_added_rows(reference, reference))
 }
 
 # A reference sees only the rows in memory, and is never the textbook's model.
@@ -147,6 +173,9 @@ reference_training <- function(training) {
 
 # Predictions need none of this.
 without_training <- function(reference) {
+  if (is.null(reference)) {
+    return(NULL)
+  }
   reference$posterior$sites <- NULL
   replace(reference, c("call", "training", "trace"), NULL)
 }
@@ -206,7 +235,7 @@ needs_own_widths <- function(own, shared) {
 #' Latent values compare only under the same ones.
 #'
 #' @param problem List from `new_problem()`.
-#' @inheritParams reconditioned
+#' @inheritParams with_rows
 #' @return `problem`.
 #' @noRd
 with_cut_points <- function(problem, reference) {
@@ -220,7 +249,7 @@ with_cut_points <- function(problem, reference) {
 #' What an RVM keeps for its calibrated error bars
 #'
 #' @param kernel A result of `reference_kernel()`, from which to learn again.
-#' @inheritParams reconditioned
+#' @inheritParams with_rows
 #' @param rows Number. The rows from which that has learned.
 #' @return A list of those three. A fit adds its `gap` from `new_comparison()`,
 #'   or without a reference its `held_out_ratio()`.

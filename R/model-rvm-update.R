@@ -54,7 +54,8 @@ extended_calibration <- function(fit, before) {
   }
   same <- identical(fit$family$functions, before$family$functions)
   if (same && nobs(fit) <= (1 + small_step_share) * old$rows) {
-    old[["reference"]] <- reconditioned(old[["reference"]], fit$training)
+    old[["reference"]] <-
+      without_training(with_rows(old[["reference"]], fit$training))
     return(old)
   }
   reference <- new_reference(old$kernel, fit$training, fit$family, fit)

@@ -180,7 +180,7 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
     prepare = prepare_rvm, learn = learn_lone_rvm,
     learn_together = learn_shared_rvms, finish = finish_rvm
   )
-  fit <- fit_with_family(
+  fit <- fit_with_dispersion(
     choose_family(training, link, noise, named), training, settings, steps
   )
   report_lag(fit)

@@ -7,6 +7,7 @@
 namespace bayeskern {
 
 // A family is registered by a line here and a line in the table below.
+LikelihoodPointer make_betabinomial(const Family& family);
 LikelihoodPointer make_binary(const Family& family);
 LikelihoodPointer make_binomial(const Family& family);
 LikelihoodPointer make_gamma(const Family& family);
@@ -24,11 +25,17 @@ LikelihoodPointer make_likelihood(const Family& family) {
   };
   constexpr Index kAny = -1;
   static const std::map<std::string, Entry> entries{
-      {"logit", {make_binary, 0}},       {"probit", {make_binary, 0}},
-      {"binomial", {make_binomial, 0}},  {"gamma", {make_gamma, 1}},
-      {"gaussian", {make_gaussian, 1}},  {"negbin", {make_negbin, 1}},
-      {"ordinal", {make_ordinal, kAny}}, {"poisson", {make_poisson, 0}},
-      {"softmax", {make_softmax, 0}},    {"student", {make_student, 2}},
+      {"logit", {make_binary, 0}},
+      {"probit", {make_binary, 0}},
+      {"binomial", {make_binomial, 0}},
+      {"gamma", {make_gamma, 1}},
+      {"gaussian", {make_gaussian, 1}},
+      {"negbin", {make_negbin, 1}},
+      {"ordinal", {make_ordinal, kAny}},
+      {"poisson", {make_poisson, 0}},
+      {"softmax", {make_softmax, 0}},
+      {"student", {make_student, 2}},
+      {"betabinomial", {make_betabinomial, 1}},
   };
   const auto found = entries.find(family.name);
   if (found == entries.end()) {

@@ -54,6 +54,19 @@ family_table <- list(
       dbinom(round(5 * y), 5, pnorm(latent[, 1]), TRUE)
     }
   ),
+  betabinomial = list(
+    y = c(0, 30, 1, 50, 44, 20) / 50, trials = 50, family = "betabinomial",
+    parameters = 6,
+    log_density = function(y, latent, family) {
+      unlist(Map(function(successes, mean) {
+        shapes <- 6 * c(mean, 1 - mean)
+        given <- function(u) {
+          dbinom(successes, 50, qbeta(u, shapes[1], shapes[2]))
+        }
+        log(integrate(given, 0, 1, rel.tol = 1e-11, subdivisions = 1000)$value)
+      }, round(50 * y), plogis(latent[, 1])))
+    }
+  ),
   ordinal = list(
     y = ordered(c(1, 3, 2, 4, 3, 2)), family = family_ordinal(),
     parameters = c(exp(-1), 0.8, 1.2),

@@ -28,3 +28,25 @@ test_that("fits of different data are refused", {
     expect_refusal(compare_evidence(fit, fit, prior = prior), "prior")
   }
 })
+
+test_that("a sparse model does not win by choosing its own precisions", {
+  winner <- function(seed, bend) {
+    withr::local_seed(seed)
+    rows <- data.frame(matrix(rnorm(600), 150))
+    rows$y <- rowSums(rows) + bend * sin(2 * rows$X1) + rnorm(150)
+    which.max(compare_evidence(
+      bayes_lm(y ~ ., rows), rvm(y ~ ., rows),
+      bayes_lm(y ~ ., rows, basis_polynomial(2), ard = TRUE)
+    )$probability)
+  }
+  expect_identical(vapply(1:4, winner, 0L, bend = 0), rep(1L, 4))
+  expect_identical(vapply(1:2, winner, 0L, bend = 2), rep(2L, 2))
+})
+
+test_that("an RVM has the evidence of the process with its kernel", {
+  table <- compare_evidence(
+    rvm(dist ~ speed, cars, kern_matern(nu = 1.5)),
+    gaussian_process(dist ~ speed, cars, kern_matern(nu = 1.5))
+  )
+  expect_equal(table$probability, c(0.5, 0.5), tolerance = 0.01)
+})

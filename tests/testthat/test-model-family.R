@@ -272,14 +272,6 @@ for (model in names(family_models)) {
       class = "bayeskern_warning_interpolation"
     )
   })
-
-  test_that(paste(model, "warns about counts that vary too much"), {
-    expect_warning(
-      fit_to(days ~ x, rows, kern_rbf(1), family = poisson), "family_negbin",
-      class = "bayeskern_warning_dispersion"
-    )
-    expect_no_warning(fit_way(model, "poisson", rows))
-  })
 }
 
 test_that("other kernels, bases and solvers take a family too", {
