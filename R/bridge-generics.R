@@ -33,6 +33,8 @@ generics::augment
 #'     and on request `conf.low` and `conf.high`. Without error bars these are
 #'     `NA`. A model without weights gives its [hyperparameters()] instead,
 #'     with the `columns` of their kernels if those were chosen.
+#'     With a learned `alpha`, the estimates are
+#'     [not shrunk][bayeskern-uncertainty], as those of [coef()] are.
 #'   * `glance()` has one row: `sigma`, `df` (the effective parameters),
 #'     `logLik`, `log_evidence`, `converged` and `nobs`; `NA` for what the
 #'     model does not have.
@@ -61,7 +63,7 @@ tidy.bayeskern_fit <- function(x, conf.int = FALSE, conf.level = 0.95, ...,
   check_flag(conf.int, "conf.int")
   check_probability(conf.level, "conf.level")
   x <- check_fit(x)
-  weights <- unless_refused(coef(x), NULL)
+  weights <- unless_refused(coefficient_estimates(x), NULL)
   estimate <- weights %||% hyperparameters(x)
   unknown <- rep(NA_real_, length(estimate))
   table <- data.frame(

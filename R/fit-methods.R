@@ -16,9 +16,10 @@
 #'   two, `"setosa:row12"`. `"(Intercept)"` includes the mean on which the
 #'   outcome was centred; if the bias was pruned, its variance is 0. A
 #'   linear model without a `basis` reports in the data's units, as [lm()] does.
-#' * `vcov()`, `confint()`: numeric matrices, the posterior covariance and
-#'   central credible intervals of those weights. Those of a linear model are
-#'   [calibrated][bayeskern-uncertainty]; an RVM's take its vectors as given.
+#' * `vcov()`, `confint()`: numeric matrices, the covariance and the central
+#'   intervals of the coefficients. With a learned `alpha` they are those of the
+#'   [unshrunk estimates][bayeskern-uncertainty] in [summary()] and [tidy()]. An
+#'   RVM's take its vectors as given.
 #' * `fitted()`: what [predict()] gives for the training rows.
 #' * `residuals()`: a numeric vector, outcome minus prediction. For two classes
 #'   it is the indicator of the second minus its probability, and for more a
@@ -33,7 +34,7 @@
 #' * `nobs()`: an integer, the number of rows with positive weight.
 #' * `formula()`: a formula.
 #' * `logLik()`: the log likelihood at the posterior mode, with the effective
-#'   number of parameters as `df`.
+#'   number of parameters, and any that the family learned, as `df`.
 #' * `simulate()`: a data frame with a column of outcomes for each draw, from
 #'   the posterior predictive distribution at the training inputs. With trials,
 #'   or several outcomes, each column is a matrix.
@@ -60,8 +61,11 @@ confint.bayeskern_fit <- function(object, parm, level = 0.95, ...) {
     !anyNA(coef(object)[parm]), parm, "parm", "names or positions in coef()"
   )
   tails <- c(1 - level, 1 + level) / 2
-  limits <- coef(object) + coefficient_errors(object) %o%
-    stats::qt(tails, outcome_family(check_fit(object))$freedom)
+  fit <- check_fit(object)
+  limits <- coefficient_centres(fit) + coefficient_errors(fit) %o%
+    stats::qt(tails, outcome_family(fit)$freedom)
+  estimates <- coefficient_estimates(fit)
+  limits <- cbind(pmin(limits[, 1], estimates), pmax(limits[, 2], estimates))
   dimnames(limits) <- list(
     names(coef(object)),
     paste(format(100 * tails, trim = TRUE, digits = 3), "%")
@@ -113,6 +117,7 @@ family.bayeskern_fit <- function(object, ...) {
     poisson = stats::poisson(),
     negbin = family_negbin(values$size),
     binomial = stats::binomial(own$link),
+    betabinomial = family_choice("betabinomial", own$link, size = values$size),
     logit = ,
     probit = stats::binomial(own$name),
     ordinal = family_ordinal(own$link),
@@ -156,8 +161,16 @@ logLik.bayeskern_fit <- function(object, ...) {
   structure(
     fitted_likelihood(check_fit(object)) %||%
       refuse_request(object, "likelihood"),
-    df = effective_parameters(object), nobs = nobs(object), class = "logLik"
+    df = likelihood_freedom(object), nobs = nobs(object), class = "logLik"
   )
+}
+
+# The effective parameters of a fit, and those that its family learned.
+likelihood_freedom <- function(fit) {
+  own <- vapply(outcome_fits(check_fit(fit)), function(part) {
+    sum(part$family$learned, part$noise_process$effective_parameters)
+  }, 0)
+  effective_parameters(fit) + sum(own)
 }
 
 #' @rdname fit-methods

@@ -72,32 +72,6 @@ whole_blocks <- function(fit) {
   Map(replace, fit$blocks, "root", lapply(roots, list))
 }
 
-#' The standard errors of a fit's coefficients
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return A double vector, in the order of `coef()`.
-#' @noRd
-coefficient_errors <- function(fit) {
-  fit <- check_fit(fit)
-  if (!has_rest(fit$blocks)) {
-    return(sqrt(diag(vcov(fit))))
-  }
-  span <- fit$span
-  units <- fit$design$units %||% list(centre = 0, spread = 1)
-  beyond <- double(standing_count(fit$design))
-  beyond[span$shared] <- pmax(1 - rowSums(span$directions^2), 0)
-  beyond <- beyond / units$spread^2
-  if (fit$design$intercept) {
-    # The intercept is the function where every input is 0.
-    origin <- replace(0 * beyond - units$centre / units$spread, 1, 1)
-    beyond[1] <- sum(beyond_span(span, t(origin))^2)
-  }
-  unlist(lapply(fit$blocks, function(block) {
-    root <- as_coefficients(fit$design, from_span(span, block$root))
-    sqrt(rowSums(root^2) + sum(block$rest^2) * beyond)
-  }))
-}
-
 #' Draw the errors of such a fit's coefficients
 #'
 #' @inheritParams spanned_covariance

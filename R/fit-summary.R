@@ -11,7 +11,8 @@
 #' @return `summary()` gives a list of class `summary.bayeskern_fit`, with the
 #'   named vector `hyperparameters`, the number `effective_parameters`, the
 #'   named vector `relevance` or `NULL`, and `coefficients`:
-#'   the data frame from [tidy()], or `NULL` for a kernel model.
+#'   the data frame from [tidy()], or `NULL` for a kernel model. With a learned
+#'   `alpha` it adds the `shrunken` weights of [coef()].
 #'   `print()` returns `x` invisibly.
 #' @examples
 #' summary(bayes_lm(dist ~ speed, cars))
@@ -29,10 +30,19 @@ summary.bayeskern_fit <- function(object, ...) {
       hyperparameters = hyperparameters(object),
       effective_parameters = object$effective_parameters,
       relevance = fit_relevance(object),
-      coefficients = if (linear) generics::tidy(object, has_error_bars(object))
+      coefficients = if (linear) coefficient_table(object)
     ),
     class = "summary.bayeskern_fit"
   )
+}
+
+# The table of `tidy()`, with the weights that predictions use if they differ.
+coefficient_table <- function(fit) {
+  table <- generics::tidy(fit, has_error_bars(fit))
+  if (!is.null(fit$calibration$unshrunk)) {
+    table$shrunken <- unname(coef(fit))
+  }
+  table
 }
 
 #' @rdname summary.bayeskern_fit
@@ -43,6 +53,12 @@ print.summary.bayeskern_fit <- function(x, ...) {
     shown <- Filter(function(column) !all(is.na(column)), x$coefficients)
     writeLines("\nCoefficients:")
     print(shown, digits = 4, row.names = FALSE, max = 40 * ncol(shown))
+    if (!is.null(shown$shrunken)) {
+      writeLines(c(
+        "Effects are estimated under wide priors.",
+        "Predictions use the shrunken weights, which coef() gives."
+      ))
+    }
   }
   print_relevance(x$relevance)
   invisible(x)

@@ -39,7 +39,10 @@ vcov.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
   object <- check_fit(object)
   if (!is.null(object$blocks)) require_error_bars(object)
-  tcrossprod(stack_blocks(object, whole_blocks(object), "root"))
+  blocks <- Map(function(block, ratio) {
+    replace(block, "root", list(ratio * block$root))
+  }, whole_blocks(object), error_ratios(object))
+  tcrossprod(stack_blocks(object, if (length(blocks) > 0) blocks, "root"))
 }
 
 #' The posterior of a fit's weights, under one kind of error bars

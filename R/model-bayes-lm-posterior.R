@@ -43,7 +43,29 @@ with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
     fit$blocks[[1]]$rest <- sqrt(prior_variance)
     fit$factor <- NULL
   }
+  if (!is.null(calibration$ridges)) {
+    fit$calibration$unshrunk <- unshrunk_regression(fit, spectrum, prior)
+  }
   fit
+}
+
+#' The `unshrunk_blocks()` of a regression, at its typical ridge and noise
+#'
+#' @inheritParams with_posterior
+#' @inheritParams shrunken_weights
+#' @return List of one block.
+#' @noRd
+unshrunk_regression <- function(fit, spectrum, prior) {
+  ridge <- exp(sum(fit$calibration$shares * log(fit$calibration$ridges))) /
+    prior_widening(fit)
+  variance <- fit$calibration$noise_sd^2
+  blocks <- one_block(
+    shrunken_weights(spectrum, prior, ridge),
+    shrunken_root(spectrum, prior, ridge, variance)
+  )
+  if (!is.null(fit$span)) blocks[[1]]$rest <- sqrt(variance / ridge)
+  ridges <- replace(rep(ridge, length(prior$mean)), prior$own, prior$ridges)
+  unshrunk_blocks(fit, blocks, list(variance / ridges), prior$mean)
 }
 
 #' The factor of a regression's rows
@@ -93,8 +115,9 @@ weight_posterior.bayeskern_bayes_lm <- function(fit, variance) {
 
 #' Draw weights from their posterior
 #'
-#' Draws from the Gaussian whose mean is [coef()] and whose covariance is
-#' [vcov()], with R's generator.
+#' Draws from the Gaussian about [coef()] that gives the error bars of
+#' predictions, with R's generator. Where a learned `alpha` shrinks a weight,
+#' they vary less than [vcov()] says.
 #'
 #' @param fit A fit from [bayes_lm()] or [bayes_logit()].
 #' @param n Whole number. How many sets of weights to draw.

@@ -128,6 +128,29 @@ with_alpha_error <- function(fit, solution, posterior, span) {
   with_class_blocks(fit, blocks, span, solution$alpha)
 }
 
+#' The `unshrunk_blocks()` of a classifier
+#'
+#' @inheritParams with_alpha_error
+#' @inheritParams zero_solution
+#' @return List of blocks.
+#' @noRd
+unshrunk_classifier <- function(fit, space, solution, posterior) {
+  if (prior_widening(fit) > 1) {
+    alpha <- solution$alpha / prior_widening(fit)
+    solution <- with_precision(solution, alpha, posterior)
+    posterior <- full_posterior(space, solution)
+  }
+  plain <- with_class_blocks(fit, posterior$blocks, fit$span, solution$alpha)
+  # A weight less its mean over the classes has this share of the variance.
+  share <- if (is_centred(fit)) 1 - 1 / length(fit$blocks) else 1
+  priors <- lapply(solution$blocks, function(block) {
+    own <- if (is.null(fit$span)) block$columns else fit$span$own
+    shared <- rep(solution$alpha, standing_count(fit$design))
+    share / replace(shared, own, block$alpha[seq_along(own)])
+  })
+  unshrunk_blocks(fit, plain$blocks, priors)
+}
+
 # nolint start: object_name_linter, object_length_linter. It is a method.
 #' @export
 weight_posterior.bayeskern_bayes_logit <- function(fit, variance) {

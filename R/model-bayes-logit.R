@@ -98,6 +98,8 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
     posterior <- full_posterior(space, solution)
   }
   fit <- with_alpha_error(fit, solution, posterior, space$span)
+  fit$calibration$unshrunk <-
+    unshrunk_classifier(fit, space, solution, posterior)
   with_moderation(fit, problem)
 }
 
@@ -133,9 +135,13 @@ with_class_blocks <- function(fit, blocks, span, alpha) {
       rest = (seq_along(blocks) == k) / sqrt(alpha)
     )
   }
-  centred <- fit$coupled && "alpha" %in% names(fit$hyperparameters)
-  fit$blocks <- if (centred) about_mean(blocks) else blocks
+  fit$blocks <- if (is_centred(fit)) about_mean(blocks) else blocks
   fit
+}
+
+# Are a classifier's weights reported about their mean over the classes?
+is_centred <- function(fit) {
+  fit$coupled && "alpha" %in% names(fit$hyperparameters)
 }
 
 # The prior variance that an intercept has beside 1 / alpha. A log odds of 10 is

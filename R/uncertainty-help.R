@@ -37,11 +37,28 @@
 #'   of `alpha`. If the noise is learned, its intervals use Student's t.
 #' * [bayes_logit()] adds the error that comes from `alpha`, to first order
 #'   (Kass and Steffey, 1989).
-#' * With `ard = TRUE`, a dropped column has a weight of 0, but still gets an
-#'   interval. It comes from a model in which all the dropped columns share one
-#'   more precision.
+#' * With `ard = TRUE`, the errors come from a model in which all the dropped
+#'   columns share one more precision.
 #'
-#' [vcov()], [confint()] and [draw_weights()] include all of this.
+#' Predictions and [draw_weights()] include all of this.
+#'
+#' @section Coefficients:
+#' A learned `alpha` suits the idle columns. It shrinks a lone effect, and hands
+#' part of it to any column that is correlated. That helps predictions, which
+#' use the shrunken weights of [coef()], but it misstates effects. So
+#' [summary()], [tidy()], [confint()] and [vcov()] use wider priors:
+#'
+#' 1. With at least two rows for each of M weights, the shared prior variance is
+#'    multiplied by M, so that any one weight may carry the signal of all.
+#' 2. Each weight then gets a flat prior of its own. With
+#'    \eqn{\gamma = 1 - \alpha \Sigma}, its mean is \eqn{\mu / \gamma} and its
+#'    variance \eqn{\Sigma / \gamma}. The correlations stay the posterior's.
+#'
+#' On many rows the results are close to those of [lm()] and [glm()]. A column
+#' that `ard = TRUE` dropped keeps an estimate of 0, and its interval is widened
+#' to hold that. A held `alpha` is taken at its word. A function that pairs
+#' [coef()] with [vcov()], such as [confint.default()], centres its interval on
+#' the shrunken weight.
 #'
 #' @section Gaussian processes:
 #' With over 40 rows for each learned hyperparameter, the error of the
@@ -122,6 +139,10 @@
 #' from the fit by \eqn{d}, the variance gains at most \eqn{2 |d|} in place of
 #' \eqn{d^2}. And the outcome's mean moves no further than to the mean of that
 #' process or draw.
+#'
+#' Beneath a run of zero counts, a smooth function may sink without end. But no
+#' data can show that a rate is below 3.7 events in their whole exposure, or in
+#' all their trials. So no upper 95% limit of a mean is lower than that.
 #'
 #' Under Student's t, the variational method gives only
 #' \eqn{(df + 1) / (df + 3)} of the true variance, so its variance is divided by
