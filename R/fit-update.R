@@ -1,8 +1,14 @@
 #' Update a fit with more rows
 #'
-#' Continues from a fit instead of starting again. The scaling, centring, basis
-#' centres, class weights and kernel stay as they were, so a column that was
-#' constant stays ignored, and a new level of an input is an error.
+#' Continues from a fit instead of starting again. The scaling of the inputs and
+#' the class weights stay as they were, so a column that was constant stays
+#' ignored, and a new level of an input is an error.
+#'
+#' Once the rows have doubled since an RVM or a Gaussian process with a kernel
+#' learned its hyperparameters, it is fitted anew to all of them, with its
+#' original arguments. So it has always learned from over half of its rows. In
+#' between, its kernel and any basis stay, as the sections below describe. To
+#' keep a kernel for good, hold it, as [learned_kernel()] does.
 #'
 #' Rows with missing values are dropped. Rows are numbered as if every batch,
 #' dropped rows included, were bound below the first data: that is what the
@@ -31,8 +37,7 @@
 #' If a fit on over 500 rows grows by at most a tenth, only the new rows are
 #' candidates, and the search ends at the first round that gains little. Any
 #' other batch, a new class or `candidates = "all"` gets the usual search over
-#' every row. Re-estimation starts again from every candidate. More rows support
-#' a narrower kernel, so fit anew once the data have grown severalfold.
+#' every row. Re-estimation starts again from every candidate.
 #'
 #' @section Gaussian processes:
 #' The hyperparameters and any inducing inputs of a [gaussian_process()] stay,
@@ -97,7 +102,35 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
   added <- read_observations(fit$training, fit$family, x, y, numbers)
   fit$training <- append_training(fit$training, added, fit$family$classes)
   fit$call <- quote(add_observations(fit, ...))
+  learned_rows <- before$training$learned_rows %||% nobs(before)
+  if (nobs(fit) >= 2 * learned_rows && learns_again(fit)) {
+    return(learned_again(fit))
+  }
+  fit$training$learned_rows <- learned_rows
   with_added_rows(fit, before)
+}
+
+#' Has a fit a kernel, and hyperparameters that more rows could change?
+#'
+#' @param fit A `bayeskern_fit`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+learns_again <- function(fit) {
+  first <- outcome_fits(fit)[[1]]
+  model_name(fit) %in% c("rvm", "gaussian_process") &&
+    !is.null(fit$training$settings) && !is.null(first$design$kernel) &&
+    any(first$family$learned, is_learned(first$design$kernel))
+}
+
+#' Make a fit anew from all its rows, with the arguments that it was given
+#'
+#' @inheritParams learns_again
+#' @return A fit of the same class.
+#' @noRd
+learned_again <- function(fit) {
+  training <- c(replace(fit$training, "learned_rows", NULL), fit["call"])
+  rows <- structure(training, class = "bayeskern_training")
+  do.call(model_name(fit), c(list(x = rows), training$settings))
 }
 
 #' @rdname extend_fit

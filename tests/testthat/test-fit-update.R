@@ -63,3 +63,20 @@ test_that("incomplete rows are dropped, and mistakes are named", {
   ridge <- penalized_lm(dist ~ speed, cars)
   expect_refusal(add_observations(ridge, cars), "penalized_lm", "unsupported")
 })
+
+for (model in c("rvm", "gaussian_process")) {
+  test_that(paste(model, "learns its kernel again as a stream grows"), {
+    withr::local_seed(2)
+    rows <- data.frame(x = runif(410, 0, 5))
+    rows$y <- cos(5 * rows$x) + rnorm(410, sd = 0.4)
+    fit <- get(model)(y ~ x, rows[1:10, ])
+    for (batch in split(rows[-(1:10), ], rep(1:10, each = 40))) {
+      fit <- add_observations(fit, batch)
+    }
+    at <- data.frame(x = seq(0.1, 4.9, 0.02))
+    error <- function(fit) sqrt(mean((predict(fit, at) - cos(5 * at$x))^2))
+    expect_lt(error(fit), 1.2 * error(get(model)(y ~ x, rows)))
+    expect_equal(sigma(fit), 0.4, tolerance = 0.15)
+    expect_error(update(fit), class = "bayeskern_error_unsupported")
+  })
+}
