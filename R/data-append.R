@@ -28,7 +28,9 @@ read_observations <- function(training, family, x, y, numbers) {
     offset = new_offsets(blueprint, x, numbers$offset, count)
   ))
   check_weight_values(cases$weights, rows)
-  complete <- inputs$complete & complete_rows(cases)
+  needed <- cases
+  if (is.matrix(cases$y)) needed$y <- ifelse(has_outcome(cases$y), 0, NA)
+  complete <- inputs$complete & complete_rows(needed)
   cases <- lapply(cases, take_rows, complete)
   cases$weights <- informative_weights(cases)
   counted <- which(cases$weights > 0)

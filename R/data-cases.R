@@ -41,9 +41,11 @@ usable_cases <- function(given, arguments) {
   Map(check_categories, variables[as_given], as_given)
   gaps <- columns_with_gaps(cases, recipe$outcome)
   if (length(gaps) > 0) {
-    cases <- apply_na_action(
-      cases, arguments$na_action, recipe$outcome, given$row_names
-    )
+    cases <- with_partial_outcomes(cases, arguments$family, function(cases) {
+      apply_na_action(
+        cases, arguments$na_action, recipe$outcome, given$row_names
+      )
+    })
   }
   outcome <- read_outcome(arguments$family, cases$y, recipe$outcome, cases$rows)
   cases[names(outcome)] <- outcome
@@ -96,6 +98,26 @@ columns_with_gaps <- function(cases, outcome) {
 
 # The arguments that give each row a number.
 row_numbers <- c("weights", "precision", "offset")
+
+#' Hide the gaps of rows that have some of several outcomes, while rows are cut
+#'
+#' @param cases List with the outcomes `y`, which are finite or missing.
+#' @param family A `bayeskern_family`, or `NULL` if the outcome is to choose it.
+#' @param cut Function that gives `cases` without its incomplete rows.
+#' @return Its result.
+#' @noRd
+with_partial_outcomes <- function(cases, family, cut) {
+  if (!is.matrix(cases$y) || isFALSE(family$conjugate)) {
+    return(cut(cases))
+  }
+  cases$y[is.na(cases$y) & has_outcome(cases$y)] <- Inf
+  cases <- cut(cases)
+  cases$y[is.infinite(cases$y)] <- NA
+  cases
+}
+
+# Which rows have at least one of several outcomes?
+has_outcome <- function(y) rowSums(!is.na(y)) > 0
 
 #' Let `na.action` drop or fill the rows with missing values
 #'

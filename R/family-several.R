@@ -11,7 +11,11 @@
 several_family <- function(family, training) {
   outcomes <- colnames(training$response$y)
   parts <- lapply(seq_along(outcomes), function(k) {
-    start_family(family, outcome_training(training, k))
+    own <- outcome_training(training, k)
+    if (anyNA(own$response$y)) {
+      check_row_count(sum(own$response$weights > 0), outcomes[k])
+    }
+    start_family(family, own)
   })
   new_family(
     "several",
@@ -30,8 +34,18 @@ several_family <- function(family, training) {
 #' @noRd
 outcome_training <- function(training, k) {
   training$blueprint$outcome <- colnames(training$response$y)[k]
-  training$response$y <- unname(training$response$y[, k])
+  training$response <- outcome_response(training$response, k)
   training
+}
+
+# The response of one outcome, in which a row that lacks it has no weight.
+outcome_response <- function(response, k) {
+  response$y <- unname(response$y[, k])
+  if (anyNA(response$y)) {
+    response$case_weights <- case_weights(response) * !is.na(response$y)
+    response$weights <- response$weights * !is.na(response$y)
+  }
+  response
 }
 
 #' Ask each part of a family about its own latent function
@@ -79,7 +93,7 @@ judge_parts <- function(family, rows, judge) {
   places <- stats::setNames(seq_along(family$parts), family$functions)
   lapply(places, function(k) {
     own <- lapply(rows, function(part) if (is.matrix(part)) part[, k] else part)
-    judge(family$parts[[k]], own)
+    judge(family$parts[[k]], lapply(own, take_rows, !is.na(own$observed)))
   })
 }
 
@@ -141,14 +155,15 @@ training_loss.bayeskern_several <- function(family, rows) {
 
 #' @export
 outcome_strata.bayeskern_several <- function(family, y) {
-  outcome_strata(family$parts[[1]], y[, 1])
+  strata <- integer(nrow(y))
+  present <- !is.na(y[, 1])
+  replace(strata, present, outcome_strata(family$parts[[1]], y[present, 1]))
 }
 
 #' @export
 extend_family.bayeskern_several <- function(family, response) {
   family$parts[] <- lapply(seq_along(family$parts), function(k) {
-    own <- replace(response, "y", list(response$y[, k]))
-    extend_family(family$parts[[k]], own)
+    extend_family(family$parts[[k]], outcome_response(response, k))
   })
   family
 }

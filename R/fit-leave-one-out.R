@@ -175,7 +175,9 @@ without_each_row <- function(fit, latent, spread = NULL) {
     kept <- 1 - error_weights(response) * latent$variance /
       noise_level(family)^2
     kept[kept < least_kept_leverage] <- NA
+    # A row that lacks this one of several outcomes has nothing to leave out.
     y <- net_outcome(response)
+    y[is.na(y)] <- latent$mean[is.na(y)]
     return(list(
       mean = y - (y - latent$mean) / kept, variance = latent$variance / kept
     ))

@@ -4,7 +4,7 @@
 # The joint search starts from the own optimum of at most this many outcomes.
 most_shape_starts <- 3
 
-#' Learn processes that share a shape
+#' Learn processes that share a shape, but for those whose evidence is against
 #'
 #' @param jobs List of lists from `prepare_process()`.
 #' @return List of lists from `learn_process()`.
@@ -15,6 +15,14 @@ learn_shared_processes <- function(jobs) {
     process <- job$process
     process$kernel <- with_held_shape(process$kernel, values)
     learned <- learn_process(process, job$problem, job$control)
+    if (is.null(values)) {
+      return(learned)
+    }
+    alone <- learn_process(job$process, job$problem, job$control)
+    gain <- alone$log_evidence - learned$log_evidence
+    if (needs_own_kernel(gain, job$process$kernel)) {
+      return(alone)
+    }
     learned$converged <- learned$converged && joint$converged
     values <- process_values(learned$process)
     learned$process$kernel <- with_parameters(job$process$kernel, values)

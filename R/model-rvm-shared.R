@@ -17,7 +17,7 @@ learn_shared_rvms <- function(jobs) {
     job$problem <- choosing_problem(job$problem, job$search)
     c(job, score = trial_score(learned$compare, job$problem))
   }, jobs, alone)
-  best <- widened_together(jobs)
+  best <- with_own_kernels(widened_together(jobs), alone)
   jobs <- best$jobs
   solutions <- best$solutions
   used <- function(solutions, outcomes = seq_along(jobs)) {
@@ -60,6 +60,26 @@ widened_together <- function(jobs) {
       replace(job, "design", list(stretched(job$design, sqrt(2))))
     }))
   })
+}
+
+#' Give back its own design to each outcome that the shared one serves badly
+#'
+#' @param shared List from `widened_together()`.
+#' @param alone List with the result of `learn_lone_rvm()` for each job.
+#' @return List like `shared`.
+#' @noRd
+with_own_kernels <- function(shared, alone) {
+  for (k in seq_along(alone)) {
+    job <- shared$jobs[[k]]
+    own <- alone[[k]]
+    gain <- job$score(own$design, own$solution) -
+      job$score(job$design, shared$solutions[[k]])
+    if (needs_own_kernel(gain, job$design$kernel)) {
+      shared$jobs[[k]]$design <- own$design
+      shared$solutions[[k]] <- own$solution
+    }
+  }
+  shared
 }
 
 #' The training rows on which a solution has its vectors

@@ -25,6 +25,27 @@ new_several_fit <- function(parts, training, family) {
   structure(fit, class = c("bayeskern_several_fit", class(fit)))
 }
 
+#' Does an outcome gain clearly from a kernel of its own?
+#'
+#' By chance alone, each hyperparameter gains half a nat on average.
+#'
+#' @param gain Number. The nats by which that kernel beats the shared one.
+#' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+needs_own_kernel <- function(gain, kernel) {
+  isTRUE(gain > strong_evidence + sum(kernel_parameters(kernel)$learned) / 2)
+}
+
+# Do the kernels of all the outcomes differ only in their variances?
+shares_kernel <- function(fit) {
+  shapes <- lapply(fit$parts, function(part) {
+    own <- kernel_parameters(part$design$kernel)
+    own$value[own$role != "variance"]
+  })
+  length(unique(shapes)) == 1
+}
+
 #' Put the latent functions of several outcomes side by side
 #'
 #' @param latents List of lists from `latent_prediction()`.
@@ -154,7 +175,7 @@ hyperparameters.bayeskern_several_fit <- function(fit, ...) {
   values <- by_score(lapply(outcome_fits(fit), hyperparameters, ...))
   kernel <- kernel_parameters(fit$design$kernel)
   shared <- which(!(kernel$learned & kernel$role == "variance"))
-  values[shared] <- lapply(values[shared], `[[`, 1)
+  if (shares_kernel(fit)) values[shared] <- lapply(values[shared], `[[`, 1)
   unlist(values)
 }
 
@@ -186,14 +207,18 @@ relevance_vectors.bayeskern_several_fit <- function(fit, ...) {
 fit_fields.bayeskern_several_fit <- function(fit) {
   fields <- fit_fields(outcome_fits(fit)[[1]])
   own <- c(
-    family_fields(fit$family),
+    describe_data(fit), family_fields(fit$family),
     "Effective parameters" = sprintf("%.1f", effective_parameters(fit)),
     "Log marginal likelihood" = describe_evidence(fit),
     if (!is.null(fit$blocks)) rvm_column_fields(fit)
   )
   fields[names(own)] <- own
-  if (is.null(fit$blocks)) {
-    first <- encodeString(fit$family$functions[1])
+  first <- encodeString(fit$family$functions[1])
+  if (!shares_kernel(fit)) {
+    fields[["Kernel"]] <- paste0(
+      fields[["Kernel"]], " for ", first, "; not shared by all the outcomes"
+    )
+  } else if (is.null(fit$blocks)) {
     fields[["Kernel"]] <- paste0(fields[["Kernel"]], ", as scaled for ", first)
   }
   fields <- fields[!names(fields) %in% c("Solver", "Search")]

@@ -108,3 +108,47 @@ test_that("several outcomes have intervals for no rows", {
     expect_identical(dim(band$lwr), c(0L, 2L))
   }
 })
+
+for (model in c("rvm", "gaussian_process")) {
+  fit_to <- get(model)
+
+  test_that(paste(model, "gives a quick outcome a kernel of its own"), {
+    withr::local_seed(4)
+    curves <- function(t) {
+      cbind(rise = t, fall = 3 - t^2 / 4, bend = sqrt(t + 1), tide = cos(9 * t))
+    }
+    t <- runif(90, 0, 3)
+    fit <- fit_to(t, curves(t) + rnorm(360, sd = 0.15))
+    at <- seq(0.1, 2.9, 0.02)
+    band <- predict(fit, at, interval = "confidence")
+    errors <- sqrt(colMeans((band$fit - curves(at))^2))
+    expect_lt(max(errors / c(0.05, 0.05, 0.05, 0.1)), 1)
+    inside <- band$lwr < curves(at) & curves(at) < band$upr
+    expect_gt(mean(inside[, "tide"]), 0.85)
+    widths <- hyperparameters(fit)[c("lengthscale.rise", "lengthscale.tide")]
+    expect_gt(widths[[1]], 3 * widths[[2]])
+    expect_output(print(fit), "not shared")
+  })
+
+  test_that(paste(model, "uses all the rows that each outcome has"), {
+    rows <- family_rows(90)
+    rows$near[c(1, 31:60)] <- NA
+    rows$far[1:10] <- NA
+    fit <- fit_to(cbind(near, far) ~ x, rows, kern_rbf(0.7))
+    expect_identical(nobs(fit), 89L)
+    expect_equal(colSums(is.na(residuals(fit))), c(near = 30, far = 9))
+    alone <- fit_to(far ~ x, rows, kern_rbf(0.7))
+    expect_lt(max(abs(predict(fit, rows)[, "far"] - predict(alone, rows))), 8)
+    expect_equal(sigma(fit)[["far"]], sigma(alone), tolerance = 0.05)
+    expect_false(anyNA(loo_predictions(fit)))
+    expect_false(anyNA(input_importance(fit, shuffles = 2)))
+    expect_false(anyNA(input_importance(fit, rows, shuffles = 2)))
+    expect_false(anyNA(cv_fit(fit, rows, folds = 3)$scores))
+    more <- transform(rows[1:40, ], x = x + 0.01)
+    expect_identical(nobs(add_observations(fit, more)), 89L + 39L)
+    expect_error(
+      fit_to(cbind(near, far) ~ x, transform(rows, far = NA_real_)), "far",
+      class = "bayeskern_error_rows"
+    )
+  })
+}
