@@ -6,9 +6,9 @@
 #' @param family The fit's `bayeskern_family`.
 #' @param x,y The arguments' values, of any type.
 #' @param numbers List of the values of `weights`, `precision` and `offset`.
-#' @return A list: the `cases` of `new_response()`, `x` and the plotted
-#'   `variables`, all for the complete rows; and `complete`, a logical vector
-#'   for all.
+#' @return A list: the `cases` of `new_response()`, `x`, the plotted `variables`
+#'   and all those `given`, for the complete rows; and `complete`, a logical
+#'   vector for all.
 #' @noRd
 read_observations <- function(training, family, x, y, numbers) {
   blueprint <- training$blueprint
@@ -33,13 +33,10 @@ read_observations <- function(training, family, x, y, numbers) {
   complete <- inputs$complete & complete_rows(needed)
   cases <- lapply(cases, take_rows, complete)
   cases$weights <- informative_weights(cases)
-  counted <- which(cases$weights > 0)
   list(
     cases = cases, x = take_rows(inputs$x, complete[inputs$complete]),
     variables = plotted_variables(variables, complete),
-    sample = new_sample(
-      variables, which(complete)[counted], nrow(training$x) + counted
-    ),
+    given = lapply(variables, take_rows, complete),
     complete = complete
   )
 }
@@ -72,10 +69,10 @@ append_training <- function(training, added, known) {
   if (!is.null(training$variables)) {
     training$variables <- list2DF(Map(c, training$variables, added$variables))
   }
-  training$sample <- join_samples(training$sample, added$sample)
   training$given <- NULL
   response <- new_response(added$cases, training$class_weights)
   training$response <- join_responses(training$response, response)
+  training$sample <- extended_sample(training, added$given)
   if (is.factor(response$y)) {
     training$blueprint$outcome_levels <- levels(response$y)
     classes <- union(known, present_levels(response$y[response$weights > 0]))

@@ -1,6 +1,7 @@
 # Encoding cannot always be undone: think of `poly(x, 3)`. So to be explained in
 # the data's own units, a fit keeps a *sample* of its rows as they were given: a
-# list of their `places` among the training rows, and their `variables`.
+# list of their `places` among the training rows, the `chances` that they had of
+# being in it, and their `variables`.
 
 # A sample has at most these rows. A wider table than this gets none.
 most_sample_rows <- 1000
@@ -9,8 +10,7 @@ most_sample_columns <- 200
 #' Choose some of a set of rows, evenly and without random numbers
 #'
 #' Each row's key is the fractional part of its place times the golden ratio,
-#' which falls in step with no period. The smallest keys win, so a choice can be
-#' brought up to date when rows are added.
+#' which falls in step with no period. The smallest keys win.
 #'
 #' @param places Integer vector. The places of the rows.
 #' @param size Number. The most to choose.
@@ -33,33 +33,91 @@ even_keys <- function(places) {
   keys - floor(keys)
 }
 
-#' Take a sample of rows as they were given
+#' Take a priority sample of rows (Duffield, Lund and Thorup, 2007)
 #'
+#' A row's chance is in proportion to its weight, times the square of its most
+#' extreme standard score. So rare classes, rare levels and long tails are in
+#' the sample. A row that is weighted by 1 / chance stands for those left out.
+#'
+#' @param rows List of the encoded inputs `x` and their `response`.
+#' @param size Number. The most to take.
+#' @param earlier `NULL`, or a sample outside which no row can be taken. A row
+#'   has the same key in both, so the smaller of its two chances holds.
+#' @return A list: the increasing `places` of some rows that have weight, and
+#'   their `chances`.
+#' @noRd
+priority_sample <- function(rows, size, earlier = NULL) {
+  chances <- as.double(rows$response$weights > 0)
+  places <- which(chances > 0)
+  if (length(places) > size) {
+    sizes <- chances * case_weights(rows$response) * largest_scores(rows)^2
+    ranks <- even_keys(seq_along(sizes)) / sizes
+    threshold <- sort(ranks, partial = size + 1)[size + 1]
+    places <- which(ranks < threshold)
+    chances <- threshold * sizes
+  }
+  if (!is.null(earlier)) places <- intersect(places, earlier$places)
+  before <- earlier$chances[match(places, earlier$places)] %||% 1
+  list(places = places, chances = pmin(chances[places], before))
+}
+
+#' The largest standard score of each row's inputs, outcome and offset
+#'
+#' @inheritParams priority_sample
+#' @return Double vector of at least 1.
+#' @noRd
+largest_scores <- function(rows) {
+  y <- rows$response$y
+  weights <- rows$response$case_weights
+  # A class with the share p has a score of about 1 / sqrt(p).
+  largest <- 1
+  if (is.factor(y)) {
+    totals <- class_totals(y, weights)
+    largest <- sqrt(weight_of_class(sum(totals) / totals, y))
+    y <- NULL
+  }
+  for (values in list(rows$x, cbind(y, rows$response$offset))) {
+    for (k in seq_len(ncol(values) %||% 0)) {
+      column <- values[, k]
+      moments <- weighted_moments(column, weights)
+      if (moments[2] == 0) next
+      largest <- pmax(largest, abs(column - moments[1]) / moments[2])
+    }
+  }
+  largest
+}
+
+#' Take a sample of the training rows as they were given
+#'
+#' @param training List from `training_data()`.
 #' @param variables Named list of vectors and matrices.
-#' @param rows Integer vector. Those of their rows that may be taken.
-#' @param places Integer vector. The place of each among the training rows.
+#' @param rows Integer vector. For each training row, its place among those.
+#' @inheritParams priority_sample
 #' @return List. A sample; or `NULL` if the table is too wide.
 #' @noRd
-new_sample <- function(variables, rows, places) {
+new_sample <- function(training, variables, rows, earlier = NULL) {
   if (sum(vapply(variables, NCOL, 0L)) <= most_sample_columns) {
-    chosen <- even_choice(places, most_sample_rows)
-    list(
-      places = places[chosen],
-      variables = lapply(variables, take_rows, rows[chosen])
-    )
+    sample <- priority_sample(training, most_sample_rows, earlier)
+    sample$variables <- lapply(variables, take_rows, rows[sample$places])
+    sample
   }
 }
 
-#' Join the samples of two sets of rows
+#' Bring a sample up to date with the last of the training rows
 #'
-#' @param first,second Lists from `new_sample()`, or `NULL`.
-#' @return List. A sample; or `NULL` if the first is.
+#' @inheritParams new_sample
+#' @param variables Named list. The variables of those last rows.
+#' @return List. A sample; or `NULL` if there was none.
 #' @noRd
-join_samples <- function(first, second) {
-  if (!is.null(first)) {
-    places <- c(first$places, second$places)
-    variables <- Map(stack_rows, first$variables, second$variables)
-    new_sample(variables, seq_along(places), places)
+extended_sample <- function(training, variables) {
+  sample <- training$sample
+  if (!is.null(sample)) {
+    places <- seq_len(nrow(training$x))
+    added <- utils::tail(places, NROW(variables[[1]]))
+    sample$places <- c(sample$places, added)
+    sample$chances <- c(sample$chances, rep(1, length(added)))
+    variables <- Map(stack_rows, sample$variables, variables)
+    new_sample(training, variables, match(places, sample$places), sample)
   }
 }
 

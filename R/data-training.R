@@ -104,8 +104,7 @@ gathered_training <- function(arguments, caller, readers, task, contrasts) {
       plotted_variables(given$variables, cases$rows)
     }
   )
-  counted <- which(training$response$weights > 0)
-  training$sample <- new_sample(given$variables, cases$rows[counted], counted)
+  training$sample <- new_sample(training, given$variables, cases$rows)
   training$blueprint$ranges <- sample_ranges(training$sample)
   training$given <- lent_rows(arguments, caller)
   check_far_values(training$x, training$blueprint, readers)

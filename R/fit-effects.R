@@ -72,16 +72,16 @@ partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
     count <- max(ceiling(points / length(set)), 2)
     axes <- lapply(stats::setNames(nm = set), function(name) {
       given_axis(at[[name]], blueprint, name) %||%
-        effect_axis(rows$variables[[name]], blueprint, name, count)
+        effect_axis(rows, blueprint, name, count)
     })
     expand.grid(axes, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
   })
   table <- explain_outcomes(fit, rows, function(fit, rows) {
     do.call(rbind, Map(grid_effects, names(grids), grids, MoreArgs = list(
-      fit = fit, rows = rows, level = level
+      fit = fit, rows = averaged_rows(fit, rows), level = level
     )))
   })
-  new_effects(table, fit, rows$variables[unique(unlist(sets))], sets, level)
+  new_effects(table, fit, rows, sets, level)
 }
 
 #' Read the `inputs` whose effects are wanted
@@ -115,40 +115,80 @@ moving_inputs <- function(blueprint, inputs) {
 # A category's effect is shown for at most so many levels.
 most_effect_levels <- 50
 
+# A grid is even, unless one step would hold this many times its share of rows.
+# The middle of a normal distribution holds about 3.
+most_grid_crowding <- 4
+
+#' The distribution of a variable among the explained rows
+#'
+#' @inheritParams changed_latent
+#' @param name String. The variable.
+#' @return A list of its distinct `values` in order, and their `shares`.
+#' @noRd
+value_shares <- function(rows, name) {
+  values <- distinct_values(rows$variables[[name]])
+  places <- match(unclass(rows$variables[[name]]), unclass(values))
+  known <- !is.na(places)
+  totals <- c(rowsum(rows$response$case_weights[known], places[known]))
+  list(values = values, shares = totals / sum(totals))
+}
+
 #' The values that an input takes for its effect
 #'
-#' @param values Vector. Its values in the explained rows, or the user's.
+#' @inheritParams changed_latent
 #' @inheritParams columns_using
 #' @param count Integer. The most values for a quantity.
 #' @return A vector; from `given_axis()`, `NULL` if the user gave none.
 #' @noRd
-effect_axis <- function(values, blueprint, name, count) {
-  values <- values[!is.na(values)]
-  distinct <- distinct_values(values)
-  if (!is_quantity(values)) {
+effect_axis <- function(rows, blueprint, name, count) {
+  seen <- value_shares(rows, name)
+  distinct <- seen$values
+  if (!is_quantity(distinct)) {
     columns <- columns_using(blueprint, name)
     known <- blueprint$levels[[columns[1]]]
     plain <- !is.call(blueprint$expressions[[columns[1]]])
     if (plain && length(known) %in% seq_len(most_effect_levels)) {
       return(known)
     }
-    commonest <- order(-tabulate(match(values, distinct)))
-    return(distinct[sort(utils::head(commonest, most_effect_levels))])
+    return(distinct[sort(utils::head(order(-seen$shares), most_effect_levels))])
   }
   if (!is_continuous(blueprint, name)) {
     steps <- seq(1, length(distinct), length.out = most_effect_levels)
     return(distinct[unique(round(steps))])
   }
   # Counts and scores stay whole, but a few rows do not thin the curve.
-  if (length(distinct) %in% 2:count && length(values) > 2 * count) {
+  if (length(distinct) %in% 2:count && length(rows$places) > 2 * count) {
     return(distinct)
   }
   limits <- range(as.double(distinct))
   if (length(distinct) < 2) limits <- blueprint$ranges[[name]] %||% limits
-  distinct_values(grid_values(values, limits, count))
+  distinct_values(as_quantity(spaced_values(seen, limits, count), distinct))
+}
+
+#' Lay a grid over a quantity
+#'
+#' Where an even grid would be crowded, the steps are even in the normal scores.
+#' For a log-normal input they are then even in its logarithm.
+#'
+#' @param seen List from `value_shares()`.
+#' @param limits Double vector of two.
+#' @param count Integer.
+#' @return Double vector.
+#' @noRd
+spaced_values <- function(seen, limits, count) {
+  even <- seq(limits[1], limits[2], length.out = count)
+  values <- as.double(seen$values)
+  held <- rowsum(seen$shares, findInterval(values, even, all.inside = TRUE))
+  if (length(values) <= count || max(held) * (count - 1) <= most_grid_crowding) {
+    return(even)
+  }
+  below <- cumsum(seen$shares) - seen$shares / 2
+  scores <- stats::qnorm(pmin(below, 1 - .Machine$double.eps))
+  stats::approx(scores, values, n = count, ties = "ordered")$y
 }
 
 #' @rdname effect_axis
+#' @param values Vector. The user's values, or `NULL`.
 #' @noRd
 given_axis <- function(values, blueprint, name) {
   if (!is.null(values)) {
@@ -162,17 +202,16 @@ given_axis <- function(values, blueprint, name) {
 #'
 #' @param input String. The grid's name.
 #' @param grid Data frame of one variable or two.
-#' @inheritParams changed_latent
-#' @param level Number. The probability within a band.
+#' @inheritParams average_outcome
 #' @return A data frame with all the columns of `partial_effects()`.
 #' @noRd
 grid_effects <- function(input, grid, fit, rows, level) {
   count <- length(rows$response$weights)
+  regression <- auxiliary_regression(fit, rows, names(grid))
   averages <- lapply(seq_len(nrow(grid)), function(point) {
     changes <- lapply(grid, `[`, rep(point, count))
     latent <- changed_latent(fit, rows, changes)
-    weights <- case_weights(rows$response)[latent$complete]
-    average_outcome(fit, latent, weights, level)
+    average_outcome(fit, latent, rows, regression, level)
   })
   classes <- fit$family$classes
   shown <- if (length(classes) == 2) 2 else seq_len(nrow(averages[[1]]))
@@ -197,19 +236,18 @@ grid_effects <- function(input, grid, fit, rows, level) {
 #'
 #' @param table Data frame from `grid_effects()`.
 #' @param fit A `bayeskern_fit`.
-#' @param variables Named list. The moving variables of the explained rows.
 #' @param sets List from `moving_inputs()`.
 #' @inheritParams grid_effects
 #' @return A `bayeskern_effects`.
 #' @noRd
-new_effects <- function(table, fit, variables, sets, level) {
+new_effects <- function(table, fit, rows, sets, level) {
   optional <- c("level", "value2", "level2", "class")
   table[optional[colSums(!is.na(table[optional])) == 0]] <- NULL
   rownames(table) <- NULL
-  deciles <- lapply(Filter(is_quantity, variables), function(values) {
-    as_quantity(
-      stats::quantile(as.double(values), 0:10 / 10, TRUE, FALSE, 1), values
-    )
+  moving <- names(Filter(is_quantity, rows$variables[unique(unlist(sets))]))
+  deciles <- lapply(stats::setNames(nm = moving), function(name) {
+    seen <- value_shares(rows, name)
+    unname(seen$values[weighted_places(seen$shares, 0:10 / 10)])
   })
   structure(
     table,

@@ -1,5 +1,5 @@
 # Effects and importance change one variable of some rows, and predict again.
-# Those *explained rows* are a list of their `variables` and their `response`.
+# Those *explained rows* are all the rows, or a priority sample of them.
 
 #' Choose the rows on which a fit is explained
 #'
@@ -10,48 +10,58 @@
 #' @param caller Environment in which the training data can be found.
 #' @param outcomes Function of the new rows' count that gives their outcomes, as
 #'   `read_outcome()` does; or `NULL` if none are needed.
-#' @return List. Explained rows, in an order whose first part is a fair sample.
+#' @return A list of the explained rows':
+#'   * `places` among all the rows, and `chances` of being chosen;
+#'   * `variables`, as they were given, and encoded inputs `x`;
+#'   * `response`, whose weights are divided by those chances;
+#'   * `population`, a list of `x` and `response` for all the rows.
 #' @noRd
 explained_rows <- function(fit, data, most, offset, caller, outcomes = NULL) {
   check_count(most, "max_rows")
-  training <- fit$training
   if (is.null(data)) {
     check_argument(is.null(offset), offset, "offset", "NULL without `data`")
-    places <- which(require_rows(fit)$training$response$weights > 0)
-    places <- places[even_choice(places, most)]
-    rows <- list(
-      variables = training_variables(fit, places, caller),
-      response = response_rows(training$response, places)
-    )
+    all <- require_rows(fit)$training
+    rows <- priority_sample(all, most, if (most <= most_sample_rows) all$sample)
+    rows$variables <- training_variables(fit, rows$places, caller)
   } else {
-    rows <- naming_data(usable_rows(fit, data, most, offset, outcomes))
+    all <- naming_data(usable_rows(fit, data, offset, outcomes))
+    rows <- priority_sample(all, most)
+    rows$variables <- lapply(all$variables, take_rows, rows$places)
   }
-  if (length(rows$response$weights) == 0) {
+  if (length(rows$places) == 0) {
     abort("rows", "There are no complete rows on which to explain this fit.")
   }
-  recheck_rowwise(training$blueprint, rows$variables)
-  rows
+  recheck_rowwise(fit$training$blueprint, rows$variables)
+  response <- response_rows(all$response, rows$places)
+  response$case_weights <- case_weights(response) / rows$chances
+  response$weights <- response$weights / rows$chances
+  c(rows, list(
+    x = take_rows(all$x, rows$places), response = response,
+    population = all[c("x", "response")]
+  ))
 }
 
 #' @rdname explained_rows
+#' @return From `usable_rows()`, a list of the `variables`, `x` and `response`
+#'   of the complete rows of `data`.
 #' @noRd
-usable_rows <- function(fit, data, most, offset, outcomes) {
+usable_rows <- function(fit, data, offset, outcomes) {
   blueprint <- fit$training$blueprint
   variables <- new_variables(blueprint, data)
-  complete <- encode_inputs(
+  encoded <- encode_inputs(
     blueprint, as_frame(variables), declared_levels(blueprint)
-  )$complete
-  count <- length(complete)
+  )
+  count <- length(encoded$complete)
   cases <- c(if (!is.null(outcomes)) outcomes(count), list(
     weights = rep(1, count),
     offset = new_offsets(blueprint, data, offset, count)
   ))
-  places <- which(complete & complete_rows(Filter(Negate(is.null), cases)))
-  places <- places[even_choice(places, most)]
-  cases <- lapply(cases, take_rows, places)
+  usable <- encoded$complete & complete_rows(Filter(Negate(is.null), cases))
+  cases <- lapply(cases, take_rows, usable)
   cases$weights <- informative_weights(cases)
   list(
-    variables = lapply(variables, take_rows, places),
+    variables = lapply(variables, take_rows, usable),
+    x = take_rows(encoded$x, usable[encoded$complete]),
     response = new_response(
       cases, if (!is.null(outcomes)) fit$training$class_weights
     )
@@ -76,15 +86,32 @@ naming_data <- function(code, name = "data") {
 #' @param fit A `bayeskern_fit` to one outcome.
 #' @param rows List. Explained rows.
 #' @param changes Named list of the variables' new values, for every row.
+#' @param posterior Function of a list from `encode_inputs()`, which gives one
+#'   as from `latent_prediction()`; or `NULL` for the fit's own.
 #' @return List from `conditioned()`, with the encoded inputs `x`, and which of
 #'   the rows are `complete`. It has a variance only if the mean needs it.
 #' @noRd
-changed_latent <- function(fit, rows, changes) {
+changed_latent <- function(fit, rows, changes, posterior = NULL) {
   encoded <- encode_changed(fit$training$blueprint, rows$variables, changes)
   conditions <- row_conditions(response_rows(rows$response, encoded$complete))
-  latent <- latent_at(fit, encoded, variance_for_mean(fit))
+  latent <- if (is.null(posterior)) {
+    latent_at(fit, encoded, variance_for_mean(fit))
+  } else {
+    posterior(encoded)
+  }
   fit$noise_process <- NULL
   c(conditioned(fit, latent, conditions), encoded[c("x", "complete")])
+}
+
+#' The places in which some quantiles of a discrete distribution fall
+#'
+#' @param weights Double vector. The weight of each place.
+#' @param levels Double vector of probabilities.
+#' @return Integer vector like `levels`.
+#' @noRd
+weighted_places <- function(weights, levels) {
+  totals <- cumsum(weights)
+  findInterval(levels * totals[length(totals)], totals, left.open = TRUE) + 1L
 }
 
 #' Explain each outcome of a fit, in one table

@@ -26,10 +26,16 @@ check_fit <- function(fit) {
   if (!is_stripped(fit)) by_row <- c(training["rows"], by_row)
   counts <- vapply(by_row, NROW, 0L)
   if (!identical(unique(counts), nrow(training$x))) refuse_damaged("training")
+  if (version < 3 && !is.null(training$sample)) {
+    # Every row had the same chance of being in the sample.
+    size <- length(training$sample$places)
+    chance <- size / sum(training$response$weights > 0)
+    fit$training$sample$chances <- rep(chance, size)
+  }
   if (version == 2) from_format_2(fit) else fit
 }
 
-#' Migrate a fit of format 2, which differs only in an RVM's calibration
+#' Migrate a fit of format 2, in which an RVM has another calibration
 #'
 #' @param fit A `bayeskern_fit` of format 2.
 #' @return A `bayeskern_fit` of format 3.

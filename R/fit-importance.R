@@ -54,7 +54,7 @@ input_importance <- function(fit, data = NULL, ..., y = NULL, shuffles = 10,
     abort("rows", "Shuffling needs at least 2 complete rows.")
   }
   table <- explain_outcomes(fit, rows, function(fit, rows) {
-    shuffled_losses(fit, rows, shuffles)
+    shuffled_losses(fit, rows, shuffles, is.null(data))
   })
   rownames(table) <- NULL
   structure(
@@ -66,24 +66,41 @@ input_importance <- function(fit, data = NULL, ..., y = NULL, shuffles = 10,
 
 #' The rise in the loss as each variable is shuffled
 #'
+#' Each pair is a row, and a donor whose value it takes. The pairs lie on a
+#' golden-ratio lattice, so each row meets values from all of the distribution.
+#'
 #' @inheritParams changed_latent
 #' @inheritParams input_importance
+#' @param trained Logical. Are the rows the fit's own?
 #' @return A data frame of `input`, `importance` and `sd`, largest first.
 #' @noRd
-shuffled_losses <- function(fit, rows, shuffles) {
-  weights <- rows$response$weights
-  count <- length(weights)
-  before <- row_losses(fit, rows, list())
-  orders <- Map(private_sample, count, count, seq_len(shuffles))
+shuffled_losses <- function(fit, rows, shuffles, trained) {
+  count <- length(rows$places)
+  response <- rows$response
+  if (!is.null(response$precision)) {
+    rows$response$precision <- response$precision /
+      stats::weighted.mean(response$precision, response$weights)
+  }
+  posterior <- if (trained) left_out_posterior(fit, rows$places)
+  before <- row_losses(fit, rows, seq_len(count), list(), posterior)
+  pairs <- shuffles * count
+  takers <- repeated_rows(response$weights, pairs)
+  turns <- rank(even_keys(seq_len(pairs)), ties.method = "first")
   scores <- vapply(names(rows$variables), function(name) {
-    losses <- vapply(orders, function(order) {
-      row_losses(fit, rows, lapply(rows$variables[name], take_rows, order))
-    }, before)
-    rises <- rowMeans(losses - before, na.rm = TRUE)
+    values <- rows$variables[[name]]
+    sorted <- seq_len(count)
+    if (is_bare_vector(values)) sorted <- order(values, method = "radix")
+    donors <- repeated_rows(response$case_weights[sorted], pairs)
+    changes <-
+      lapply(rows$variables[name], take_rows, sorted[donors$places[turns]])
+    rises <- row_losses(fit, rows, takers$places, changes, posterior) -
+      before[takers$places]
     known <- !is.na(rises)
-    shares <- weights[known] / sum(weights[known])
+    shares <- (takers$weights * donors$weights[turns])[known]
+    shares <- shares / sum(shares)
     mean <- sum(shares * rises[known])
-    c(mean, sqrt(sum((shares * (rises[known] - mean))^2) * count / (count - 1)))
+    by_row <- rowsum(shares * (rises[known] - mean), takers$places[known])
+    c(mean, sqrt(sum(by_row^2) * count / (count - 1)))
   }, double(2))
   table <- data.frame(
     input = colnames(scores), importance = scores[1, ], sd = scores[2, ]
@@ -91,22 +108,122 @@ shuffled_losses <- function(fit, rows, shuffles) {
   table[order(-table$importance), ]
 }
 
-#' The loss of each explained row, after some variables are changed
+#' Repeat weighted rows, half by their weights and half evenly
+#'
+#' So heavy rows are not paired by luck, and light ones are not lost.
+#'
+#' @param weights Double vector.
+#' @param count Integer. The number of copies in all.
+#' @return A list of the copies' increasing `places` among the rows, and their
+#'   `weights`, among which each row's share is divided.
+#' @noRd
+repeated_rows <- function(weights, count) {
+  shares <- weights / sum(weights)
+  places <- weighted_places(shares + mean(shares), (seq_len(count) - 0.5) / count)
+  list(places = places, weights = shares[places] / tabulate(places)[places])
+}
+
+#' The losses of some explained rows, after some variables are changed
 #'
 #' @inheritParams changed_latent
+#' @param own Integer vector. Which of the rows, with any repeats.
+#' @param posterior Function from `left_out_posterior()`, or `NULL`.
 #' @return Double vector, `NA` where the formula is undefined.
 #' @noRd
-row_losses <- function(fit, rows, changes) {
-  latent <- changed_latent(fit, rows, changes)
+row_losses <- function(fit, rows, own, changes, posterior) {
+  rows$variables <- lapply(rows$variables, take_rows, own)
+  rows$response <- response_rows(rows$response, own)
+  latent <- changed_latent(fit, rows, changes, if (!is.null(posterior)) {
+    function(encoded) posterior(encoded$x, own[encoded$complete])
+  })
   family <- outcome_family(fit)
   y <- rows$response$y[latent$complete]
   losses <- if (family$conjugate) {
-    precisions <- row_precisions(latent)
-    precisions / mean(precisions) * (y - latent$mean[, 1])^2
+    row_precisions(latent) * (y - latent$mean[, 1])^2
   } else {
     # An outcome that the fit rules out would make the loss infinite.
     most <- if (is.factor(y)) -log(.Machine$double.eps) else largest_log
     pmin(-log_density(family, latent, y), most)
   }
   replace(rep(NA_real_, length(latent$complete)), latent$complete, losses)
+}
+
+#' Predict at any inputs, each without one of some training rows
+#'
+#' @param fit A `bayeskern_fit` to one outcome.
+#' @param places Integer vector of training rows that have weight.
+#' @return A function of encoded inputs `x`, and of `own`, which of the `places`
+#'   to leave out for each. It gives a list as from `latent_prediction()`.
+#'   `NULL` if the fit cannot leave out a row.
+#' @noRd
+left_out_posterior <- function(fit, places) UseMethod("left_out_posterior")
+
+# If leaving out a row moves the mean at its input x by d, it moves that at x'
+# by r d, where r = cov(x', x) / var(x). A variance grows by r^2 times as much.
+#' @export
+left_out_posterior.bayeskern_fit <- function(fit, places) {
+  inputs <- take_rows(fit$training$x, places)
+  if (!is.null(fit$blocks) && is.null(fit$kernel_rows)) {
+    # A posterior of weights needs no other rows to leave these out.
+    fit$training$x <- inputs
+    fit$training$response <- response_rows(fit$training$response, places)
+    places <- seq_along(places)
+  }
+  without <- unless_refused(left_out_latent(fit), NULL)
+  if (is.null(without)) {
+    return(NULL)
+  }
+  variance <- variance_for_mean(fit)
+  kind <- if (variance == "none") "none" else "textbook"
+  with <- latent_prediction(fit, inputs, kind)
+  powers <- c(mean = 1, variance = 2, covariance = 2)
+  # Each part is an array with a first dimension for the rows.
+  flat <- function(values) matrix(values, nrow(values))
+  function(x, own) {
+    latent <- latent_prediction(fit, x, variance)
+    ratios <- covariance_ratios(fit, take_rows(inputs, own), x)
+    for (part in intersect(names(powers), names(Filter(length, latent)))) {
+      change <- take_rows(flat(without[[part]]), places) - flat(with[[part]])
+      # A row that alone decides a weight stays in.
+      change[is.na(change)] <- 0
+      latent[[part]] <-
+        latent[[part]] + ratios^powers[[part]] * c(change[own, ])
+    }
+    latent
+  }
+}
+
+# A covariance is interpolated between this many distances.
+covariance_distances <- 5
+
+#' The ratio cov(x', x) / var(x) of the posterior, for pairs of inputs
+#'
+#' The joint posterior of all the pairs would cost too much. So it is taken for
+#' a few, and the ratio is interpolated by the distance within each pair.
+#'
+#' @inheritParams left_out_posterior
+#' @param from,to Double matrices of encoded inputs: x and x'.
+#' @return Double vector between 0 and 1.
+#' @noRd
+covariance_ratios <- function(fit, from, to) {
+  distances <- sqrt(rowSums((to - from)^2))
+  moved <- which(distances > 0)
+  if (length(moved) == 0) {
+    return(1)
+  }
+  few <- moved[private_sample(length(moved), most_joint_rows)]
+  both <- stack_inputs(take_rows(from, few), take_rows(to, few))
+  # Kernel ridge regression has no posterior, and its kernel stands in.
+  covariance <- unless_refused(
+    tcrossprod(do.call(cbind, latent_roots(fit, both, "textbook"))),
+    kernel_values(fit$design$kernel, both)
+  )
+  first <- seq_along(few)
+  bins <- ceiling(covariance_distances * rank(distances[few]) / length(few))
+  sums <- rowsum(cbind(
+    1, distances[few], covariance[cbind(first, length(few) + first)],
+    diag(covariance)[first]
+  ), bins)
+  ratios <- pmin(pmax(sums[, 3] / sums[, 4], 0, na.rm = TRUE), 1)
+  stats::approx(c(0, sums[, 2] / sums[, 1]), c(1, ratios), distances, rule = 2, ties = "ordered")$y
 }

@@ -76,10 +76,11 @@ left_out_probabilities <- function(fit, problem,
 }
 
 #' @rdname left_out_probabilities
+#' @param x Double matrix of encoded inputs, one for each of `own`.
 #' @return From `left_out_shapes()`, the Dirichlet's parameters likewise.
 #' @noRd
-left_out_shapes <- function(fit, problem, own = seq_along(problem$rows)) {
-  x <- take_rows(problem$x, own)
+left_out_shapes <- function(fit, problem, own = seq_along(problem$rows),
+                            x = take_rows(problem$x, own)) {
   if (is_sampled(fit)) {
     sampled_shapes(fit, x, match(problem$rows[own], fit$sampled$rows))
   } else {
@@ -189,6 +190,17 @@ left_out_latent.bayeskern_beta_classifier <- function(fit) {
     mean = shapes / rowSums(shapes),
     limits = function(level) dirichlet_limits(shapes, level)
   )
+}
+
+#' @export
+left_out_posterior.bayeskern_beta_classifier <- function(fit, places) {
+  problem <- beta_problem(fit)
+  first <- first_copies(fit$training)
+  rows <- match(first[places], first[problem$rows])
+  function(x, own) {
+    shapes <- left_out_shapes(fit, problem, rows[own], x)
+    list(mean = shapes / rowSums(shapes))
+  }
 }
 
 # The trace of the smoother: each row's share in the posterior at its own input.

@@ -248,6 +248,15 @@ left_out_latent.bayeskern_nadaraya_watson <- function(fit) {
 }
 
 #' @export
+left_out_posterior.bayeskern_nadaraya_watson <- function(fit, places) {
+  first <- first_copies(fit$training)
+  centres <- match(first[places], first[fit$kernel_rows])
+  shares <- left_out_shares(fit$family, distinct_rows(fit$training))
+  kept <- (fit$kernel_weights * (1 - shares))[centres]
+  function(x, own) local_latent(fit, x, centres[own], kept[own])
+}
+
+#' @export
 effective_parameters.bayeskern_nadaraya_watson <- function(fit, ...) {
   check_dots_empty(...)
   centres <- check_fit(fit)$design$centres
