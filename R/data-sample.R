@@ -33,7 +33,7 @@ even_keys <- function(places) {
   keys - floor(keys)
 }
 
-#' Take a priority sample of rows (Duffield, Lund and Thorup, 2007)
+#' Take a priority sample of rows
 #'
 #' A row's chance is in proportion to its weight, times the square of its most
 #' extreme standard score. So rare classes, rare levels and long tails are in
@@ -50,7 +50,8 @@ priority_sample <- function(rows, size, earlier = NULL) {
   chances <- as.double(rows$response$weights > 0)
   places <- which(chances > 0)
   if (length(places) > size) {
-    sizes <- chances * case_weights(rows$response) * largest_scores(rows)^2
+    weights <- chances * case_weights(rows$response)
+    sizes <- weights * largest_squares(rows, weights / sum(weights))
     ranks <- even_keys(seq_along(sizes)) / sizes
     threshold <- sort(ranks, partial = size + 1)[size + 1]
     places <- which(ranks < threshold)
@@ -61,27 +62,25 @@ priority_sample <- function(rows, size, earlier = NULL) {
   list(places = places, chances = pmin(chances[places], before))
 }
 
-#' The largest standard score of each row's inputs, outcome and offset
+#' The largest squared standard score of each row's inputs, outcome and offset
 #'
 #' @inheritParams priority_sample
-#' @return Double vector of at least 1.
+#' @param shares Double vector. The rows' weights, with a sum of 1.
+#' @return Double vector of at least 1, or one such number for all.
 #' @noRd
-largest_scores <- function(rows) {
+largest_squares <- function(rows, shares) {
   y <- rows$response$y
-  weights <- rows$response$case_weights
-  # A class with the share p has a score of about 1 / sqrt(p).
   largest <- 1
   if (is.factor(y)) {
-    totals <- class_totals(y, weights)
-    largest <- sqrt(weight_of_class(sum(totals) / totals, y))
+    # For a class with the share p, that is about 1 / p.
+    largest <- weight_of_class(1 / class_totals(y, shares), y)
     y <- NULL
   }
   for (values in list(rows$x, cbind(y, rows$response$offset))) {
     for (k in seq_len(ncol(values) %||% 0)) {
       column <- values[, k]
-      moments <- weighted_moments(column, weights)
-      if (moments[2] == 0) next
-      largest <- pmax(largest, abs(column - moments[1]) / moments[2])
+      squares <- (column - c(shares %*% column))^2
+      largest <- pmax(largest, squares / c(shares %*% squares), na.rm = TRUE)
     }
   }
   largest

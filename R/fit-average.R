@@ -8,8 +8,12 @@ most_joint_rows <- 100
 # An outcome's slope is found over this share of the latent function's size.
 outcome_slope_step <- 0.01
 
-# A regression on a sample has this many rows for each auxiliary variable.
+# A regression on a sample has this many rows for each auxiliary variable. To
+# bound its cost, knots are left out beyond so many values in all. Under a link
+# it is evaluated for each average, and so on a sample of so many rows.
 rows_per_auxiliary <- 10
+most_auxiliary_values <- 2e6
+most_regressed_rows <- 50000
 
 #' Prepare explained rows for averages
 #'
@@ -22,11 +26,16 @@ averaged_rows <- function(fit, rows) {
   few <- priority_sample(rows, most_joint_rows)
   rows$joint_weights <- rows$response$case_weights *
     replace(0 * rows$chances, few$places, 1 / few$chances)
-  if (any(rows$chances < 1)) {
-    rows$population$fitted <-
-      latent_prediction(fit, rows$population$x, "none")$mean
+  if (all(rows$chances == 1)) {
+    return(rows)
   }
-  rows
+  all <- rows$population
+  if (has_link(fit$family)) {
+    size <- max(most_regressed_rows, length(rows$places))
+    all <- reweighted(all, priority_sample(all, size))
+  }
+  all$fitted <- latent_prediction(fit, all$x, "none")$mean
+  replace(rows, "population", list(all))
 }
 
 #' The weighted mean prediction of all the rows, with its limits
@@ -59,7 +68,7 @@ average_outcome <- function(fit, latent, rows, regression, level) {
   limits <- limits_of_average(fit, latent, few, weights[few], level)
   # Those limits are moved to all the rows, and take in the sampling error.
   reach <- link$link(limits) - link$link(column_averages(means, weights))
-  margin <- stats::qnorm((1 + level) / 2) * average$error
+  margin <- stats::qnorm((1 + level) / 2) * sqrt(average$variance)
   limit <- function(side) {
     farthest <- pmax(side * reach[, 1], side * reach[, 2], 0)
     distance <- sqrt(farthest^2 + margin^2)
@@ -95,82 +104,104 @@ average_link <- function(family) {
 #' @param means Double matrix from `outcome_mean()`.
 #' @inheritParams average_outcome
 #' @param link List from `average_link()`.
-#' @return A list of double vectors: the `estimate`, and its standard `error`
-#'   on the scale of the link.
+#' @return A list of double vectors: the `estimate`, and its `variance` on the
+#'   scale of the link.
 #' @noRd
 sampled_average <- function(means, latent, rows, regression, link) {
+  linearised <- function(values, weights, chances) {
+    centre <- link$link(column_averages(values, weights))
+    slope <- pmax(link$slope(centre), .Machine$double.xmin)
+    deviations <- t((t(values) - link$inverse(centre)) / slope)
+    shares <- weights / sum(weights) * sqrt(1 - chances)
+    list(centre = centre, errors = shares * deviations)
+  }
   weights <- rows$response$case_weights[latent$complete]
-  linearised <- function(values) {
-    centre <- column_averages(values, weights)
-    slope <- pmax(link$slope(link$link(centre)), .Machine$double.xmin)
-    list(centre = centre, deviations = t((t(values) - centre) / slope))
-  }
-  own <- linearised(means)
+  own <- linearised(means, weights, rows$chances[latent$complete])
   # The regression cannot tell at which other rows the formula is undefined.
-  if (!is.null(regression) && all(latent$complete)) {
-    fitted <- regression(latent$mean)
-    theirs <- linearised(fitted$means)
-    miss <- link$link(own$centre) - link$link(theirs$centre)
-    own$centre <- link$inverse(link$link(fitted$average) + miss)
-    own$deviations <- (own$deviations - theirs$deviations) / fitted$freedom
+  if (is.null(regression) || !all(latent$complete)) {
+    estimate <- column_averages(means, weights)
+    return(list(estimate = estimate, variance = colSums(own$errors^2)))
   }
-  shares <- weights / sum(weights) * sqrt(1 - rows$chances[latent$complete])
+  fitted <- regression(latent$mean)
+  here <- linearised(fitted$here, weights, rows$chances)
+  all <- do.call(linearised, fitted$all)
   list(
-    estimate = own$centre, error = sqrt(colSums((shares * own$deviations)^2))
+    estimate = link$inverse(all$centre + own$centre - here$centre),
+    variance = colSums((own$errors - here$errors)^2) / fitted$freedom^2 +
+      colSums(all$errors^2)
   )
 }
 
 #' Regress a sample's latent values on what is known of all the rows
 #'
-#' The auxiliary variables are the fitted values, a linear spline in the columns
-#' that move, and as many other columns as the sample can bear. That is exact
-#' for a linear model, and nearly so if the moving inputs act additively.
+#' The auxiliary variables are the fitted values and `auxiliary_splines()`. That
+#' is exact for a linear model, and nearly so for effects of pairs of inputs.
 #'
 #' @inheritParams average_outcome
 #' @param inputs Character vector. The variables that move.
 #' @return `NULL` if `rows` are not a sample. Or else a function of their latent
-#'   means, which gives a list: the regression's `means` of their outcomes, its
-#'   `average` over all the rows, and its residuals' share of the `freedom`.
+#'   means, which gives a list: the regression's mean outcomes `here`; for `all`
+#'   the rows, a list of those `values`, their `weights` and `chances`; and the
+#'   residuals' share of the degrees of `freedom`.
 #' @noRd
 auxiliary_regression <- function(fit, rows, inputs) {
   all <- rows$population
   if (is.null(all$fitted)) {
     return(NULL)
   }
-  blueprint <- fit$training$blueprint
-  columns <- unlist(lapply(inputs, columns_using, blueprint = blueprint))
-  moves <- vapply(blueprint$terms, function(term) any(term %in% columns), NA)
-  moves <- moves[blueprint$assign]
-  count <- length(rows$places)
-  splines <- lapply(which(moves), function(k) {
-    knots <- stats::quantile(rows$x[, k], 0:9 / 10, names = FALSE, type = 1)
-    knots <- setdiff(knots, max(rows$x[, k]))
-    vapply(knots, pmax, double(nrow(all$x)), all$x[, k])
-  })
-  values <- do.call(cbind, c(list(1, all$fitted), splines, list(all$x)))
-  most <- ceiling(count / rows_per_auxiliary)
-  if (ncol(values) > most) values <- values[, seq_len(most), drop = FALSE]
-  decomposed <- qr(take_rows(values, rows$places))
-  offset <- rows$response$offset %||% 0
-  weights <- case_weights(all$response)
-  offsets <- all$response$offset %||% 0
   family <- outcome_family(fit)
+  splines <- auxiliary_splines(fit$training$blueprint, rows, inputs)
+  decomposed <- qr(cbind(
+    1, latent_prediction(fit, rows$x, "none")$mean, splines(rows$x)
+  ))
+  values <- cbind(1, all$fitted, splines(all$x), all$response$offset %||% 0)
+  weights <- case_weights(all$response)
   if (!has_link(family)) {
     # The mean of the predictions is then the prediction at the mean.
-    values <- rbind(column_averages(values, weights))
-    offsets <- sum(weights * offsets) / sum(weights)
+    values <- crossprod(weights, values) / sum(weights)
     weights <- 1
   }
+  offset <- rows$response$offset %||% 0
+  outcomes <- function(mean) outcome_mean(family, list(mean = mean))
   function(mean) {
-    slopes <- qr.coef(decomposed, mean - offset)
-    everywhere <- values %*% replace(slopes, is.na(slopes), 0) + offsets
-    here <- qr.fitted(decomposed, mean - offset) + offset
+    slopes <- rbind(qr.coef(decomposed, mean - offset), 1)
     list(
-      means = outcome_mean(family, list(mean = here)),
-      average =
-        column_averages(outcome_mean(family, list(mean = everywhere)), weights),
-      freedom = 1 - decomposed$rank / (count + 1)
+      here = outcomes(qr.fitted(decomposed, mean - offset) + offset),
+      all = list(
+        values = outcomes(values %*% replace(slopes, is.na(slopes), 0)),
+        weights = weights, chances = all$chances %||% 1
+      ),
+      freedom = 1 - decomposed$rank / (nrow(mean) + 1)
     )
+  }
+}
+
+#' Linear splines in the encoded columns, as many as a sample can bear
+#'
+#' The columns that move come first, then a line in each other column, and then
+#' those columns' knots.
+#'
+#' @param blueprint List from `new_blueprint()`.
+#' @inheritParams auxiliary_regression
+#' @return A function of encoded inputs, which gives a double matrix.
+#' @noRd
+auxiliary_splines <- function(blueprint, rows, inputs) {
+  used <- unlist(lapply(inputs, columns_using, blueprint = blueprint))
+  moves <- vapply(blueprint$terms, function(term) any(term %in% used), NA)
+  moves <- moves[blueprint$assign]
+  most <- length(rows$places) %/% rows_per_auxiliary
+  columns <- utils::head(order(!moves), most)
+  knots <- lapply(columns, function(k) {
+    deciles <- stats::quantile(rows$x[, k], 1:9 / 10, names = FALSE, type = 1)
+    c(-Inf, setdiff(deciles, range(rows$x[, k])))
+  })
+  columns <- rep(columns, lengths(knots))
+  knots <- unlist(knots)
+  first <- moves[columns] | knots == -Inf
+  affordable <- most_auxiliary_values %/% nrow(rows$population$x)
+  kept <- utils::head(order(!first), min(most, max(sum(first), affordable)))
+  function(x) {
+    vapply(kept, function(k) pmax(x[, columns[k]], knots[k]), double(nrow(x)))
   }
 }
 

@@ -12,6 +12,11 @@
 #' posterior, it is the average of the rows' own intervals, and so too wide.
 #' Without error bars it is `NA`.
 #'
+#' Of many rows, a weighted sample is predicted, which favours rare classes,
+#' rare levels and extreme values. Its average is corrected by a regression on
+#' the inputs and fitted values of all the rows. The band includes the sampling
+#' error that is left.
+#'
 #' An effect describes the fit, and is no claim about causes. If two inputs are
 #' closely related, moving one alone makes rows unlike any that were seen. The
 #' band then widens, and the curve leans on the kernel more than on the data.
@@ -26,10 +31,11 @@
 #' @param ... Must be empty; for `plot()`, arguments for [plot.default()].
 #' @param level Number between 0 and 1. The probability within a band.
 #' @param at Named list of the values to give some of the inputs. By default a
-#'   number takes `points` values across its range, and a category its levels
-#'   (the 50 commonest, if it has more).
+#'   category takes its levels (the 50 commonest, if it has more), and a number
+#'   takes `points` values across its range. They are evenly spaced, unless the
+#'   rows crowd into a small part of it; then they follow its quantiles.
 #' @param points Whole number. On a surface, each input takes half as many.
-#' @param max_rows Whole number. Of more rows than this, an even sample is used.
+#' @param max_rows Whole number. Of more rows than this, a sample is used.
 #' @param offset `NULL`, or a numeric vector: the whole offset of each row of
 #'   `data`. By default the model's own is computed from its columns.
 #' @param x The result of `partial_effects()`.
@@ -179,7 +185,8 @@ spaced_values <- function(seen, limits, count) {
   even <- seq(limits[1], limits[2], length.out = count)
   values <- as.double(seen$values)
   held <- rowsum(seen$shares, findInterval(values, even, all.inside = TRUE))
-  if (length(values) <= count || max(held) * (count - 1) <= most_grid_crowding) {
+  crowding <- max(held) * (count - 1)
+  if (length(values) <= count || crowding <= most_grid_crowding) {
     return(even)
   }
   below <- cumsum(seen$shares) - seen$shares / 2

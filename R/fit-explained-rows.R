@@ -32,13 +32,20 @@ explained_rows <- function(fit, data, most, offset, caller, outcomes = NULL) {
     abort("rows", "There are no complete rows on which to explain this fit.")
   }
   recheck_rowwise(fit$training$blueprint, rows$variables)
-  response <- response_rows(all$response, rows$places)
-  response$case_weights <- case_weights(response) / rows$chances
-  response$weights <- response$weights / rows$chances
-  c(rows, list(
-    x = take_rows(all$x, rows$places), response = response,
-    population = all[c("x", "response")]
-  ))
+  c(reweighted(all, rows), list(population = all[c("x", "response")]))
+}
+
+#' Give a sample its rows, with weights that stand for those left out
+#'
+#' @param all List of `x` and `response`, for all the rows.
+#' @param sample List from `priority_sample()`.
+#' @return `sample`, with its own `x` and `response`.
+#' @noRd
+reweighted <- function(all, sample) {
+  response <- response_rows(all$response, sample$places)
+  response$case_weights <- case_weights(response) / sample$chances
+  response$weights <- response$weights / sample$chances
+  c(sample, list(x = take_rows(all$x, sample$places), response = response))
 }
 
 #' @rdname explained_rows

@@ -9,10 +9,15 @@
 #' The loss is the mean squared error for regression with Gaussian noise. For
 #' classes and other families it is the mean negative log probability.
 #'
-#' **Give held-out rows as `data` if you can.** On the training rows, an input
-#' gets credit for any noise that the fit has followed. Either way this says
-#' what the fit uses. Of two inputs that say the same, it may lean on one, or
-#' share its use between them.
+#' Training rows count by their `weights`. Each is predicted as if it had been
+#' [left out][loo_predictions], before and after a shuffle, so that an input
+#' gets no credit for noise that the fit has followed. [kernel_ridge()] and the
+#' lasso have no posterior to do that with: give them held-out rows as `data`.
+#' Of many rows, a weighted sample is used, which favours rare classes, rare
+#' levels and extreme values.
+#'
+#' This says what the fit uses. Of two inputs that say the same, it may lean on
+#' one, or share its use between them.
 #'
 #' @inheritParams partial_effects
 #' @param data Held-out rows, as for [predict()][predict.bayeskern_fit], with
@@ -119,7 +124,8 @@ shuffled_losses <- function(fit, rows, shuffles, trained) {
 #' @noRd
 repeated_rows <- function(weights, count) {
   shares <- weights / sum(weights)
-  places <- weighted_places(shares + mean(shares), (seq_len(count) - 0.5) / count)
+  levels <- (seq_len(count) - 0.5) / count
+  places <- weighted_places(shares + mean(shares), levels)
   list(places = places, weights = shares[places] / tabulate(places)[places])
 }
 
@@ -154,7 +160,7 @@ row_losses <- function(fit, rows, own, changes, posterior) {
 #' @param places Integer vector of training rows that have weight.
 #' @return A function of encoded inputs `x`, and of `own`, which of the `places`
 #'   to leave out for each. It gives a list as from `latent_prediction()`.
-#'   `NULL` if the fit cannot leave out a row.
+#'   `NULL` if the fit has no posterior to take a row from.
 #' @noRd
 left_out_posterior <- function(fit, places) UseMethod("left_out_posterior")
 
@@ -162,32 +168,33 @@ left_out_posterior <- function(fit, places) UseMethod("left_out_posterior")
 # by r d, where r = cov(x', x) / var(x). A variance grows by r^2 times as much.
 #' @export
 left_out_posterior.bayeskern_fit <- function(fit, places) {
+  if (!has_error_bars(fit)) {
+    return(NULL)
+  }
   inputs <- take_rows(fit$training$x, places)
-  if (!is.null(fit$blocks) && is.null(fit$kernel_rows)) {
+  if (!is.null(fit$blocks)) {
     # A posterior of weights needs no other rows to leave these out.
     fit$training$x <- inputs
     fit$training$response <- response_rows(fit$training$response, places)
     places <- seq_along(places)
   }
-  without <- unless_refused(left_out_latent(fit), NULL)
-  if (is.null(without)) {
-    return(NULL)
-  }
-  variance <- variance_for_mean(fit)
-  kind <- if (variance == "none") "none" else "textbook"
-  with <- latent_prediction(fit, inputs, kind)
+  without <- left_out_latent(fit)
+  with <- latent_prediction(fit, inputs, "textbook")
   powers <- c(mean = 1, variance = 2, covariance = 2)
-  # Each part is an array with a first dimension for the rows.
-  flat <- function(values) matrix(values, nrow(values))
+  parts <- intersect(names(powers), names(without))
+  changes <- lapply(stats::setNames(nm = parts), function(part) {
+    all <- matrix(without[[part]], nrow(without$mean))
+    change <- take_rows(all, places) - c(with[[part]])
+    # A row that alone decides a weight stays in.
+    replace(change, is.na(change), 0)
+  })
   function(x, own) {
-    latent <- latent_prediction(fit, x, variance)
-    ratios <- covariance_ratios(fit, take_rows(inputs, own), x)
-    for (part in intersect(names(powers), names(Filter(length, latent)))) {
-      change <- take_rows(flat(without[[part]]), places) - flat(with[[part]])
-      # A row that alone decides a weight stays in.
-      change[is.na(change)] <- 0
+    latent <- latent_prediction(fit, x, variance_for_mean(fit))
+    sizes <- rowSums(changes$mean^2)[own]
+    ratios <- covariance_ratios(fit, take_rows(inputs, own), x, sizes)
+    for (part in intersect(parts, names(Filter(length, latent)))) {
       latent[[part]] <-
-        latent[[part]] + ratios^powers[[part]] * c(change[own, ])
+        latent[[part]] + ratios^powers[[part]] * c(changes[[part]][own, ])
     }
     latent
   }
@@ -203,27 +210,30 @@ covariance_distances <- 5
 #'
 #' @inheritParams left_out_posterior
 #' @param from,to Double matrices of encoded inputs: x and x'.
-#' @return Double vector between 0 and 1.
+#' @param weights Double vector. How much each pair matters.
+#' @return Double vector between 0 and 1, or 1 for all.
 #' @noRd
-covariance_ratios <- function(fit, from, to) {
+covariance_ratios <- function(fit, from, to, weights) {
   distances <- sqrt(rowSums((to - from)^2))
-  moved <- which(distances > 0)
-  if (length(moved) == 0) {
+  weights <- weights * (distances > 0)
+  if (!any(weights > 0)) {
     return(1)
   }
-  few <- moved[private_sample(length(moved), most_joint_rows)]
+  few <- weighted_places(weights, even_keys(seq_len(most_joint_rows)))
   both <- stack_inputs(take_rows(from, few), take_rows(to, few))
-  # Kernel ridge regression has no posterior, and its kernel stands in.
-  covariance <- unless_refused(
-    tcrossprod(do.call(cbind, latent_roots(fit, both, "textbook"))),
-    kernel_values(fit$design$kernel, both)
-  )
-  first <- seq_along(few)
+  roots <- latent_roots(fit, both, "textbook")
+  if (isTRUE(fit$coupled)) {
+    # A softmax ignores what all its functions share.
+    roots <- lapply(roots, `-`, Reduce(`+`, roots) / length(roots))
+  }
+  root <- do.call(cbind, roots)
+  here <- take_rows(root, seq_along(few))
+  there <- take_rows(root, -seq_along(few))
   bins <- ceiling(covariance_distances * rank(distances[few]) / length(few))
-  sums <- rowsum(cbind(
-    1, distances[few], covariance[cbind(first, length(few) + first)],
-    diag(covariance)[first]
-  ), bins)
-  ratios <- pmin(pmax(sums[, 3] / sums[, 4], 0, na.rm = TRUE), 1)
-  stats::approx(c(0, sums[, 2] / sums[, 1]), c(1, ratios), distances, rule = 2, ties = "ordered")$y
+  ratios <- tapply(rowSums(here * there) / rowSums(here^2), bins, mean)
+  ratios <- pmin(pmax(ratios, 0, na.rm = TRUE), 1)
+  middles <- tapply(distances[few], bins, mean)
+  stats::approx(
+    c(0, middles), c(1, ratios), distances, rule = 2, ties = "ordered"
+  )$y
 }

@@ -29,7 +29,7 @@ their outcomes; or \code{NULL} for the training rows.}
 
 \item{shuffles}{Whole number. How often each variable is shuffled.}
 
-\item{max_rows}{Whole number. Of more rows than this, an even sample is used.}
+\item{max_rows}{Whole number. Of more rows than this, a sample is used.}
 
 \item{offset}{\code{NULL}, or a numeric vector: the whole offset of each row of
 \code{data}. By default the model's own is computed from its columns.}
@@ -59,10 +59,15 @@ result is repeatable, and R's generator is left alone.
 The loss is the mean squared error for regression with Gaussian noise. For
 classes and other families it is the mean negative log probability.
 
-\strong{Give held-out rows as \code{data} if you can.} On the training rows, an input
-gets credit for any noise that the fit has followed. Either way this says
-what the fit uses. Of two inputs that say the same, it may lean on one, or
-share its use between them.
+Training rows count by their \code{weights}. Each is predicted as if it had been
+\link[=loo_predictions]{left out}, before and after a shuffle, so that an input
+gets no credit for noise that the fit has followed. \code{\link[=kernel_ridge]{kernel_ridge()}} and the
+lasso have no posterior to do that with: give them held-out rows as \code{data}.
+Of many rows, a weighted sample is used, which favours rare classes, rare
+levels and extreme values.
+
+This says what the fit uses. Of two inputs that say the same, it may lean on
+one, or share its use between them.
 }
 \examples{
 fit <- rvm(type ~ ., MASS::Pima.tr)

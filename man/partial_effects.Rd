@@ -35,12 +35,13 @@ with their weights. One row gives that row's own curve.}
 \item{level}{Number between 0 and 1. The probability within a band.}
 
 \item{at}{Named list of the values to give some of the inputs. By default a
-number takes \code{points} values across its range, and a category its levels
-(the 50 commonest, if it has more).}
+category takes its levels (the 50 commonest, if it has more), and a number
+takes \code{points} values across its range. They are evenly spaced, unless the
+rows crowd into a small part of it; then they follow its quantiles.}
 
 \item{points}{Whole number. On a surface, each input takes half as many.}
 
-\item{max_rows}{Whole number. Of more rows than this, an even sample is used.}
+\item{max_rows}{Whole number. Of more rows than this, a sample is used.}
 
 \item{offset}{\code{NULL}, or a numeric vector: the whole offset of each row of
 \code{data}. By default the model's own is computed from its columns.}
@@ -76,6 +77,11 @@ The band is a credible interval for that average, from the
 For \code{\link[=nadaraya_watson]{nadaraya_watson()}} and \code{\link[=beta_classifier]{beta_classifier()}}, which have no joint
 posterior, it is the average of the rows' own intervals, and so too wide.
 Without error bars it is \code{NA}.
+
+Of many rows, a weighted sample is predicted, which favours rare classes,
+rare levels and extreme values. Its average is corrected by a regression on
+the inputs and fitted values of all the rows. The band includes the sampling
+error that is left.
 
 An effect describes the fit, and is no claim about causes. If two inputs are
 closely related, moving one alone makes rows unlike any that were seen. The

@@ -126,9 +126,12 @@ test_that("an offset that was given as values can be given again", {
     partial_effects(fit, data = x, points = 2, offset = exposure),
     partial_effects(fit, points = 2)
   )
+  named <- rvm(
+    carb ~ wt + qsec + offset(log(hp / 100)), mtcars, family = poisson()
+  )
   expect_equal(
     input_importance(fit, x, y = mtcars$carb, offset = exposure)$importance,
-    input_importance(fit)$importance
+    input_importance(named, mtcars)$importance
   )
   table <- augment(fit, newdata = x, offset = exposure)
   expect_close(table$.fitted, fitted(fit))
@@ -192,11 +195,110 @@ test_that("a sample of many rows stands for them, and follows added rows", {
   whole <- bayes_lm(y ~ a + b, data)
   first <- bayes_lm(y ~ a + b, data[1:2500, ])
   added <- add_observations(first, data[-(1:2500), ])
-  expect_identical(added$training$sample, whole$training$sample)
+  expect_equal(added$training$sample, whole$training$sample)
   sampled <- partial_effects(whole, "a", at = list(a = 0))$estimate
   all <- partial_effects(whole, "a", at = list(a = 0), max_rows = 6000)$estimate
   expect_close(all, averaged(whole, data, list(a = 0)))
-  expect_lt(abs(sampled - all), 0.02)
+  expect_close(sampled, all)
+})
+
+# Many rows, with a skewed input, a rare flag and very unequal weights.
+uneven_rows <- function(count) {
+  data.frame(
+    a = runif(count), b = rnorm(count), size = rlnorm(count),
+    flag = seq_len(count) %% 500 == 7, n = ceiling(rlnorm(count, 0, 1.5))
+  )
+}
+
+test_that("a sample gives a linear model's average and band over all rows", {
+  set.seed(1)
+  data <- uneven_rows(4000)
+  truth <- with(data, a * b + 3 * flag)
+  data$y <- rnorm(4000, truth + data$size, 0.05)
+  data$count <- rpois(4000, data$size * exp(2 + truth))
+  data$class <- cut(2 * truth + rlogis(4000), c(-Inf, 0, 5, Inf))
+  fits <- suppressMessages(list(
+    bayes_lm(y ~ a * b + size + flag, data, weights = n),
+    bayes_logit(class ~ a * b + flag, data, weights = n),
+    rvm(
+      count ~ a * b + flag + offset(log(size)), data,
+      weights = n, basis = basis_linear(), family = poisson()
+    )
+  ))
+  for (fit in fits) {
+    type <- if (is.factor(fitted(fit))) "prob"
+    each <- as.matrix(predict(fit, transform(data, a = 0.9), type))
+    sampled <- partial_effects(fit, "a", at = list(a = 0.9))
+    whole <- partial_effects(fit, "a", at = list(a = 0.9), max_rows = 4000)
+    width <- whole$upr - whole$lwr
+    misses <- sampled$estimate - colSums(data$n * each) / sum(data$n)
+    expect_lt(max(abs(misses) / width), 0.05)
+    expect_lt(max((sampled$upr - sampled$lwr) / width), 1.2)
+  }
+  stripped <- strip_fit(fits[[1]])
+  expect_close(
+    partial_effects(stripped, "a", data, at = list(a = 0.9))$estimate,
+    averaged(stripped, data, list(a = 0.9))
+  )
+})
+
+test_that("a band takes in the sampling error that is left, and no more", {
+  set.seed(2)
+  scores <- replicate(30, {
+    data <- data.frame(a = runif(1000), b = rnorm(1000), c = rnorm(1000))
+    data$y <- with(data, rnorm(1000, a * b * c, 0.01))
+    fit <- bayes_lm(y ~ a + I(a * b * c) + I(b * (a < 0.5)), data)
+    effect <- partial_effects(fit, "a", at = list(a = 1), max_rows = 200)
+    miss <- effect$estimate - averaged(fit, data, list(a = 1))
+    miss / (effect$upr - effect$estimate) * qnorm(0.975)
+  })
+  expect_gt(sqrt(mean(scores^2)), 0.6)
+  expect_lt(sqrt(mean(scores^2)), 1.3)
+})
+
+test_that("a rare value has an effect, in rows that came first or later", {
+  set.seed(3)
+  data <- transform(uneven_rows(8000), flag = as.double(flag))
+  data$y <- rnorm(8000, data$a + 2 * data$flag)
+  fit <- bayes_lm(y ~ a + flag, data[1:3000, ])
+  fit <- add_observations(fit, data[-(1:3000), ])
+  expect_equal(sum(fit$training$sample$variables$flag), sum(data$flag))
+  effects <- partial_effects(fit, "flag")
+  expect_identical(effects$value, c(0, 1))
+  expect_close(effects$estimate[1], averaged(fit, data, list(flag = 0)))
+})
+
+test_that("an even sample from an earlier release stands for its rows", {
+  set.seed(4)
+  data <- transform(uneven_rows(3000), y = rnorm(3000, a + size))
+  fit <- bayes_lm(y ~ a + size, data)
+  places <- even_choice(1:3000, 1000)
+  fit$training$sample <- list(
+    places = places, variables = as.list(data[places, c("a", "size")])
+  )
+  fit[c("format_version", "call")] <- list(2L, quote(bayes_lm(data = gone)))
+  expect_close(
+    partial_effects(fit, "a", at = list(a = 0))$estimate,
+    averaged(fit, data, list(a = 0))
+  )
+  expect_identical(input_importance(fit)$input, c("size", "a"))
+})
+
+test_that("the grid follows a skewed input, and is otherwise even", {
+  set.seed(5)
+  data <- data.frame(dose = c(double(100), rexp(1900)^3), age = rnorm(2000))
+  data$y <- rnorm(2000, log(data$dose + 0.01), 0.1)
+  effects <- partial_effects(bayes_lm(y ~ log(dose + 0.01) + age, data))
+  dose <- effects[effects$input == "dose", ]
+  expect_identical(range(dose$value), range(data$dose))
+  drawn <- approx(dose$value, dose$estimate, data$dose)$y
+  expect_lt(max(abs(drawn - log(data$dose + 0.01))), 0.2)
+  expect_close(
+    effects$value[effects$input == "age"],
+    seq(min(data$age), max(data$age), length.out = 25)
+  )
+  ticks <- attr(effects, "deciles")$dose
+  expect_lt(max(abs(ecdf(data$dose)(ticks[-1]) - 1:10 / 10)), 0.05)
 })
 
 test_that("bad requests are refused by name", {

@@ -53,6 +53,83 @@ test_that("held-out rows give no credit for noise that was fitted", {
   expect_true(all(abs(held_out$importance) < 3 * held_out$sd))
 })
 
+test_that("training rows give no credit for noise that a posterior followed", {
+  set.seed(5)
+  data <- data.frame(matrix(rnorm(7200), 1200))
+  truth <- 2 * data$X1 + data$X2
+  rough <- function(x, y) gaussian_process(x, y, kern_exponential(4, 9))
+  numbers <- truth + rnorm(1200)
+  classes <- cut(truth + rlogis(1200), c(-Inf, -1, 1, Inf))
+  cases <- list(
+    list(rough, numbers), list(rough, numbers > 0), list(rough, classes),
+    list(nadaraya_watson, numbers), list(beta_classifier, numbers > 0)
+  )
+  for (case in cases) {
+    fit <- case[[1]](data[1:150, ], case[[2]][1:150])
+    own <- input_importance(fit, shuffles = 4)
+    held_out <- input_importance(
+      fit, data[-(1:150), ],
+      y = case[[2]][-(1:150)], shuffles = 2
+    )
+    expect_identical(own$input[1:2], c("X1", "X2"))
+    expect_lt(abs(mean(own$importance[3:6])), 0.05 * own$importance[1])
+    expect_lt(abs(own$importance[1] - held_out$importance[1]), 3 * own$sd[1])
+  }
+})
+
+test_that("it is near what fitting again without each row gives", {
+  set.seed(6)
+  data <- data.frame(a = rnorm(40), b = rnorm(40))
+  data$y <- rnorm(40, data$a, 0.5)
+  fit_to <- function(rows) {
+    gaussian_process(
+      y ~ a + b, rows, kern_exponential(2, 1),
+      noise_sd = 0.3, scale = FALSE, intercept = FALSE
+    )
+  }
+  rises <- sapply(1:40, function(i) {
+    fit <- fit_to(data[-i, ])
+    loss <- function(rows) mean((data$y[i] - predict(fit, rows))^2)
+    shuffled <- list(transform(data, b = b[i]), transform(data, a = a[i]))
+    sapply(shuffled, loss) - loss(data[i, ])
+  })
+  importance <- input_importance(fit_to(data))$importance
+  expect_lt(max(abs(importance - rowMeans(rises))), 0.08)
+})
+
+test_that("weights count as repeated rows, in a small table or a long one", {
+  set.seed(7)
+  cells <- cbind(expand.grid(a = 0:2, b = 0:1), n = c(800, 90, 9, 80, 20, 1))
+  long <- data.frame(a = rnorm(3000), b = runif(3000))
+  long$n <- ceiling(50 * exp(-4 * long$a^2))
+  for (data in list(cells, long)) {
+    data$y <- rnorm(nrow(data), 3 * data$a + data$b, 0.01)
+    fit <- suppressMessages(bayes_lm(y ~ a + b, data, weights = n))
+    expected <- 2 * c(9, 1) * sapply(data[1:2], function(x) var(rep(x, data$n)))
+    expect_lt(max(abs(input_importance(fit)$importance / expected - 1)), 0.15)
+  }
+})
+
+test_that("a rare level and a rare class are not lost in a sample", {
+  set.seed(8)
+  data <- data.frame(
+    a = rnorm(15000), g = sample(rep(c("u", "v", "w"), c(9000, 5985, 15)))
+  )
+  data$y <- rnorm(15000, 20 * (data$g == "w") + data$a / 2)
+  importance <- input_importance(bayes_lm(y ~ a + g, data))
+  expected <- 2 * c(400 * var(data$g == "w"), 1 / 4)
+  expect_lt(max(abs(importance$importance / expected - 1)), 0.2)
+
+  data$event <- runif(15000) < plogis(2 * data$a - 8)
+  fit <- bayes_logit(event ~ a + y, data)
+  loss <- function(rows) {
+    -mean(dbinom(data$event, 1, predict(fit, rows, "prob")[, 2], log = TRUE))
+  }
+  expected <- mean(replicate(10, loss(transform(data, a = sample(a))))) -
+    loss(data)
+  expect_lt(abs(input_importance(fit)$importance[1] / expected - 1), 0.15)
+})
+
 test_that("on Boston, lstat and rm lead", {
   importance <- input_importance(rvm(medv ~ ., MASS::Boston))
   expect_setequal(importance$input[1:2], c("lstat", "rm"))
