@@ -1,14 +1,14 @@
 test_that("evidences become Bayes factors and probabilities", {
   line <- bayes_lm(dist ~ speed, cars)
-  sparse <- cars_fit()
-  evidence <- c(log_evidence(line), log_evidence(sparse))
-  table <- compare_evidence(line, rvm = sparse, prior = c(rvm = 1, line = 3))
-  expect_identical(table$model, c("line", "rvm"))
+  curve <- gaussian_process(dist ~ speed, cars)
+  evidence <- c(log_evidence(line), log_evidence(curve))
+  table <- compare_evidence(line, gp = curve, prior = c(gp = 1, line = 3))
+  expect_identical(table$model, c("line", "gp"))
   expect_equal(table$log_evidence, evidence)
   expect_equal(table$bayes_factor, exp(evidence) / max(exp(evidence)))
   expect_equal(table$probability, proportions(c(3, 1) * exp(evidence)))
   expect_identical(
-    compare_evidence(list(line, sparse))$model, c("model1", "model2")
+    compare_evidence(list(line, curve))$model, c("model1", "model2")
   )
 })
 

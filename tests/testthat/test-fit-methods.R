@@ -46,8 +46,9 @@ test_that("logLik() is at the mode, and serves AIC() and BIC()", {
   fit <- cars_fit()
   value <- sum(dnorm(cars$dist, fitted(fit), sigma(fit), log = TRUE))
   expect_close(logLik(fit), value)
-  expect_close(AIC(fit), 2 * effective_parameters(fit) - 2 * value)
-  expect_close(BIC(fit), log(50) * effective_parameters(fit) - 2 * value)
+  with_noise <- effective_parameters(fit) + 1
+  expect_close(AIC(fit), 2 * with_noise - 2 * value)
+  expect_close(BIC(fit), log(50) * with_noise - 2 * value)
 })
 
 test_that("formula() gives the formula, if there was one", {

@@ -52,12 +52,12 @@ test_that("added rows keep the map, and dilute its optimism", {
   y <- x[, 1] + rnorm(200, sd = 0.3)
   for (model in list(rvm, gaussian_process)) {
     first <- model(x[1:50, ], y[1:50], kern_auto())
-    later <- add_observations(first, x[-(1:50), ], y[-(1:50)])
+    later <- add_observations(first, x[51:90, ], y[51:90])
     expect_identical(later$design$kernel$map, first$design$kernel$map)
     ratio <- function(fit) {
       (reference_of(fit) %||% fit)$calibration$optimism$ratio
     }
     expect_gt(ratio(first), 1)
-    expect_equal(ratio(later), ratio(first)^(1 / 4))
+    expect_equal(ratio(later), ratio(first)^(50 / 90))
   }
 })

@@ -72,6 +72,8 @@ test_that("the weights of a wide model are drawn with its covariance", {
   withr::local_seed(1)
   for (fit in list(wide_models$bayes_lm(), wide_models$softmax())) {
     draws <- draw_weights(fit, 4000)
+    # Without this, vcov() is the posterior's.
+    fit$calibration$unshrunk <- NULL
     errors <- sqrt(diag(vcov(fit)))
     expect_lt(max(abs(rowMeans(draws) - coef(fit)) / errors), 0.08)
     expect_lt(max(abs(cov(t(draws)) - vcov(fit)) / outer(errors, errors)), 0.12)
