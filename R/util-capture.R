@@ -35,12 +35,31 @@ trim_function <- function(fun, seen = new.env()) {
     return(seen$trimmed[[known]])
   }
   needs <- free_names(c(as.list(formals(fun)), body(fun)), local_names(fun))
-  trimmed <- if (is.null(attr(fun, "srcref"))) fun else utils::removeSource(fun)
+  sourced <- !is.null(attr(fun, "srcref")) && !isS4(fun)
+  trimmed <- if (sourced) utils::removeSource(fun) else fun
   environment(trimmed) <- enclosure_for(needs, home)
   seen$originals <- c(seen$originals, list(fun))
   seen$trimmed <- c(seen$trimmed, list(trimmed))
   copy_bindings(needs[needs != "..."], home, environment(trimmed), seen)
+  if (inherits(fun, "genericFunction")) {
+    list2env(trim_table(home, seen), environment(trimmed))
+  }
   trimmed
+}
+
+#' Copy the tables of methods that an S4 generic keeps in its environment
+#'
+#' @param table Environment. That of the generic, or one of its tables.
+#' @param seen Environment, as in `trim_function()`.
+#' @return Named list of its contents, with each method trimmed.
+#' @noRd
+trim_table <- function(table, seen) {
+  lapply(as.list.environment(table, all.names = TRUE), function(value) {
+    if (!is.environment(value)) {
+      return(trim_value(value, seen))
+    }
+    list2env(trim_table(value, seen), parent = emptyenv())
+  })
 }
 
 #' Make the new environment of a closure

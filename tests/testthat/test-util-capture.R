@@ -60,3 +60,34 @@ test_that("only names that are not local count as free", {
     variable_names(list(code)), c("default", "start", "items", "settings")
   )
 })
+
+test_that("a package's S4 generic works in a formula, a kernel and a reader", {
+  skip_if_not_installed("Matrix")
+  mean <- Matrix::mean
+  colSums <- Matrix::colSums # nolint: object_name_linter.
+  kernel <- kern_function(function(x, z) exp(-mean((x - z)^2)))
+  formula <- Volume ~ Height + I(colSums(rbind(Girth, Height)))
+  plain <- kernel_ridge(
+    Volume ~ Height + I(Girth + Height), trees,
+    kern_function(function(x, z) exp(-sum((x - z)^2) / 2))
+  )
+  expect_close(fitted(kernel_ridge(formula, trees, kernel)), fitted(plain))
+  read <- function(rows) transform(rows, Girth = Girth + mean(0:2))
+  expect_same_on_cluster(function() {
+    list(
+      cv_fit(kernel_ridge(formula, trees, kernel), folds = 2)$predictions,
+      coef(bayes_lm(formula, in_chunks(trees, 2, read)))
+    )
+  })
+})
+
+test_that("a user's S4 generic is saved with what its methods need", {
+  saved <- in_new_session(quote({
+    helper <- function(x) sqrt(x)
+    setGeneric("bend", function(x) standardGeneric("bend"))
+    setMethod("bend", "numeric", function(x) helper(x))
+    serialize(bayeskern::bayes_lm(dist ~ bend(speed), cars), NULL)
+  }))
+  plain <- bayes_lm(dist ~ sqrt(speed), cars)
+  expect_close(predict(unserialize(saved), cars), fitted(plain))
+})
