@@ -5,8 +5,8 @@
 # * `read`, and a `report` function or `NULL`;
 # * the `chunks`: for each its `source`, `place` and `label`, and after the
 #   first pass its `fingerprint` and the number of rows `before` it;
-# * the `columns` that all must have, those that are `used`, and the label of
-#   the `first` chunk that had them;
+# * the `columns` and the label of the `first` chunk with rows, the columns that
+#   are `used`, and if the formula has a `.`, all those that it is `aware` of;
 # * after a survey, `prototypes` of the used variables that suit every chunk;
 # * the `head` of that first chunk, and after a pass the number of `rows`;
 # * the number of `passes` so far.
@@ -54,8 +54,9 @@ open_archive <- function(chunks, report) {
 #' @noRd
 pass_over <- function(archive, purpose, visit, combine, start = NULL) {
   archive$passes <- archive$passes + 1L
-  known <- as.list(archive)[c("columns", "used", "first", "passes")]
+  known <- as.list(archive)[c("used", "first", "passes")]
   known$prototypes <- archive$prototypes
+  known$aware <- archive$aware
   run <- chunk_task(archive$read, known, visit)
   count <- length(archive$chunks)
   before <- 0
@@ -83,8 +84,8 @@ pass_over <- function(archive, purpose, visit, combine, start = NULL) {
 #'
 #' @inheritParams pass_over
 #' @inheritParams data_chunks
-#' @param known List of an archive's `columns`, `used`, `first`, `passes` and
-#'   any `prototypes`.
+#' @param known List of an archive's `used`, `first` and `passes`, and any
+#'   `prototypes` and `aware`.
 #' @return Function of a chunk. It gives a list of its `fingerprint`, its number
 #'   of `rows`, and the `value` of `visit` if there are any.
 #' @noRd
@@ -176,14 +177,15 @@ read_chunk <- function(chunk, read, pass) {
 #' @return Named list of vectors and matrices.
 #' @noRd
 used_variables <- function(data, known) {
-  lacking <- encodeString(setdiff(known$columns, names(data)))
-  extra <- encodeString(setdiff(names(data), known$columns))
+  lacking <- encodeString(setdiff(known$used, names(data)))
+  # A `.` in the formula would stand for a new column too.
+  extra <- encodeString(setdiff(names(data), known$aware %||% names(data)))
   if (length(c(lacking, extra)) > 0) {
     abort(
       "column", "Its columns are not those of chunk {known$first}.",
       if (length(lacking) > 0) "It lacks {.var {lacking}}.",
       if (length(extra) > 0) "It also has {.var {extra}}.",
-      "Let {.arg read} give every chunk the same columns."
+      "Let {.arg read} give every chunk the columns that the formula uses."
     )
   }
   check_unambiguous(known$used, names(data), "data")

@@ -82,6 +82,11 @@ survey_chunk <- function(data, chunk, terms, family, size) {
     y <- read_outcome(family, y, names(outcome), rows)$y
   }
   complete <- complete_rows(columns)
+  if (!any(complete)) {
+    warn_of_gaps(
+      if (length(rows) > 0) columns else data[terms$conditions$subset$uses]
+    )
+  }
   usable <- which(complete & (informative_weights(selected) %||% 1) > 0)
   rate <- (size %||% Inf) / length(usable)
   seen <- usable[witness_rows(lapply(columns, take_rows, usable))]
@@ -96,6 +101,25 @@ survey_chunk <- function(data, chunk, terms, family, size) {
     counts = c(usable = length(usable), dropped = sum(!complete)),
     classes = if (is.factor(y)) class_totals(y[usable], NULL)
   )
+}
+
+#' Warn that missing values have cost a chunk all its rows
+#'
+#' @param columns Named list of the columns that may have done so. Those without
+#'   any value are named, or else all that have a gap.
+#' @return `NULL`.
+#' @noRd
+warn_of_gaps <- function(columns) {
+  gaps <- Filter(anyNA, columns)
+  empty <- Filter(function(column) !any(complete_rows(list(column))), gaps)
+  named <- unique(names(if (length(empty) > 0) empty else gaps))
+  if (length(named) > 0) {
+    warn(
+      "chunk",
+      "All its rows are dropped, for missing values in {.var {named}}.",
+      "Correct the data, or leave the chunk or the column out."
+    )
+  }
 }
 
 #' The first row with each level, and the rows with each number's extremes

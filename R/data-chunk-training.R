@@ -32,6 +32,8 @@ chunked_training <- function(arguments, report, gather) {
   sources <- chunk_arguments(arguments$sources, archive$columns)
   terms <- chunk_terms(parts, sources, archive$columns)
   archive$used <- terms$used
+  mentioned <- all.vars(arguments$formula)
+  if ("." %in% mentioned) archive$aware <- union(archive$columns, mentioned)
   survey <- settled_survey(archive, terms, arguments$family)
   check_survey(survey, archive, terms, arguments)
 

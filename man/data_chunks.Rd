@@ -89,9 +89,11 @@ the job, though a worker first finishes the few chunks that it was given.
 
 \section{What is refused}{
 
-A chunk without rows is skipped. One that cannot be read, has other columns
-or types, or changes between passes is an error of class
-\code{bayeskern_error_chunk} that names it. These are errors too:
+A chunk without rows is skipped, and so, with a warning, is one that loses
+them all to missing values. Columns that the formula does not use may differ.
+A chunk that cannot be read, differs in the other columns or their types, or
+changes between passes is an error of class \code{bayeskern_error_chunk} that
+names it. These are errors too:
 \itemize{
 \item \code{weights}, \code{precision}, \code{offset} or \code{subset} that are not computed from the
 chunks' columns, row by row.

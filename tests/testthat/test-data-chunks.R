@@ -46,21 +46,21 @@ test_that("a column may be blank in one file, or whole there", {
     rows
   }
   chunks <- data_chunks(write_chunks(split(data, rep(1:4, each = 10))), read)
-  expect_equal(
-    coef(bayes_lm(y ~ ., chunks)), coef(bayes_lm(y ~ ., data)),
-    tolerance = 1e-6
-  )
+  expect_warning(fit <- bayes_lm(y ~ ., chunks), "chunk 1.*`g` and `day`")
+  expect_equal(coef(fit), coef(bayes_lm(y ~ ., data)), tolerance = 1e-6)
 })
 
 test_that("a chunk that is unreadable or unlike the others is named", {
   data <- data.frame(x = 1:9, sex = c("F", "M", "F"), y = sin(1:9))
-  fit_with <- function(second) {
+  fit_with <- function(second, formula = y ~ x + sex) {
     files <- write_chunks(list(data, second))
-    bayes_lm(y ~ x + sex, data_chunks(files, read.csv))
+    bayes_lm(formula, data_chunks(files, read.csv))
   }
   named <- "chunk 2 \\(.*part \\{2\\}.csv.*"
   expect_chunk_error(fit_with(data[-1]), paste0(named, "lacks `x`"))
-  expect_chunk_error(fit_with(cbind(data, z = 1)), paste0(named, "has `z`"))
+  expect_chunk_error(
+    fit_with(cbind(data, z = 1), y ~ .), paste0(named, "has `z`")
+  )
   expect_chunk_error(
     fit_with(transform(data, x = "n/a")), paste0("`x` holds cat.*", named)
   )
@@ -207,7 +207,9 @@ test_that("code sees a chunk's columns as they are among all the rows", {
     )
     for (call in calls) {
       whole <- eval(`$<-`(call, "data", quote(data)))
-      fit <- eval(`$<-`(call, "data", quote(data_chunks(tables, identity))))
+      call$data <- quote(data_chunks(tables, identity))
+      warning <- if ("w" %in% all.vars(call)) "missing values in `w`" else NA
+      expect_warning(fit <- eval(call), warning)
       expect_equal(coef(fit), coef(whole), tolerance = 1e-5)
     }
   }
@@ -247,4 +249,31 @@ test_that("a job reports its passes, and can be stopped between chunks", {
   interrupt <- structure(list(), class = c("interrupt", "condition"))
   chunks$read <- function(data) stop(interrupt)
   expect_true(tryCatch(rvm(y ~ a, chunks), interrupt = function(signal) TRUE))
+})
+
+test_that("columns that the formula does not use may differ between chunks", {
+  parts <- unname(split(trees, rep(1:3, c(10, 10, 11))))
+  whole <- coef(bayes_lm(Volume ~ Girth + Height, trees))
+  for (place in 1:3) {
+    own <- replace(parts, place, list(cbind(parts[[place]], note = "new")))
+    fit <- bayes_lm(Volume ~ Girth + Height, data_chunks(own, identity))
+    expect_close(coef(fit), whole)
+  }
+})
+
+test_that("a chunk that loses every row is named once, with the cause", {
+  parts <- split(trees, rep(c("ash", "elm", "oak"), c(10, 10, 11)))
+  parts$elm$Height <- NA
+  parts$elm$Girth[1] <- NA
+  chunks <- data_chunks(parts, identity)
+  named <- "elm.*dropped, for missing values in `Height`[.]"
+  said <- capture_warnings(fit <- bayes_lm(Volume ~ ., chunks))
+  expect_length(said, 1)
+  expect_match(said, named)
+  expect_close(coef(fit), coef(bayes_lm(Volume ~ ., trees[-(11:20), ])))
+  expect_warning(
+    rvm(Volume ~ Girth, chunks, subset = Height > 0), named,
+    class = "bayeskern_warning_chunk"
+  )
+  expect_no_warning(bayes_lm(Volume ~ Girth, chunks, subset = Volume > 30))
 })
