@@ -10,6 +10,10 @@ freedom_bounds <- c(lower = 1, upper = 1000)
 central_shares <- c(0.1, 0.9)
 clipping_margin <- 0.5
 
+# Outliers may be so many as to reach those quantiles. So the range also ends
+# where the sorted distances from the median first jump by this factor.
+gross_jump <- 1000
+
 #' Make Student's family
 #'
 #' @inheritParams unstarted_gaussian
@@ -37,13 +41,22 @@ student_family <- function(choice, noise) {
 #' @return Double vector like `values`.
 #' @noRd
 clipped_values <- function(values, weights) {
-  sorted <- order(values)
-  shares <- cumsum(weights[sorted]) / sum(weights)
-  ends <- values[sorted[findInterval(central_shares, shares) + 1]]
+  quantiles <- function(values, weights, probabilities) {
+    sorted <- order(values)
+    shares <- cumsum(weights[sorted]) / sum(weights)
+    values[sorted[findInterval(probabilities, shares) + 1]]
+  }
+  ends <- quantiles(values, weights, central_shares)
   if (ends[1] == ends[2]) {
     return(values)
   }
+  middle <- quantiles(values, weights, 0.5)
+  deviations <- abs(values - middle)
+  typical <- quantiles(deviations, weights * (deviations > 0), 0.5)
+  far <- sort(deviations[deviations >= typical & weights > 0])
+  reach <- gross_jump * far[which.max(c(far[-1], Inf) > gross_jump * far)]
   ends <- ends + c(-1, 1) * clipping_margin * diff(ends)
+  ends <- pmin(pmax(ends, middle - reach), middle + reach)
   pmin(pmax(values, ends[1]), ends[2])
 }
 

@@ -37,10 +37,11 @@ vanished_noise_share <- 1e-4
 
 #' Warn about a learned noise that its floor has kept large, or that vanished
 #'
-#' @param family The `bayeskern_family` of a fit.
+#' @param fit A `bayeskern_fit`.
 #' @return `NULL`.
 #' @noRd
-check_noise_floor <- function(family) {
+check_noise_floor <- function(fit) {
+  family <- fit$family
   floored <- family$learned & family$parameters < 1.01 * family$least
   large <- family$least > 0.01 * family$spread * family$noise_unit
   if (family$spread > 0 && any(floored & large)) {
@@ -52,7 +53,11 @@ check_noise_floor <- function(family) {
   }
   values <- as.list(family$parameters)
   vanished <- values$noise_sd < vanished_noise_share * family$variation
-  if (isTRUE(vanished & family$learned[1] & values$df < first_freedom)) {
+  # Gross outliers or a strong trend make a real noise look as small. But that
+  # stays above its floor, and leaves no ties.
+  tied <- function(y) mean(y == stats::median(y)) > 0.5
+  if (isTRUE(vanished & family$learned[1] & values$df < first_freedom) &&
+    (floored[1] || tied(fit$training$response$y))) {
     warn(
       "interpolation",
       "Most outcomes lie exactly on the fit, so all others count as outliers.",

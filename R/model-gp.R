@@ -321,7 +321,7 @@ finish_process <- function(job, learned) {
     fit <- with_panel(fit, with_shortfall(learned$panel, process, problem))
   }
   fit <- with_optimism(fit)
-  check_noise_floor(fit$family)
+  check_noise_floor(fit)
   check_held_width(fit)
 }
 

@@ -228,7 +228,7 @@ finish_rvm <- function(job, learned) {
   fit <- new_rvm(job$training, job$problem, learned$design, learned$solution)
   fit[c("control", "hyperprior")] <- job$settings[c("control", "hyperprior")]
   diagnose_rvm(fit)
-  check_noise_floor(fit$family)
+  check_noise_floor(fit)
   if (job$calibrated) {
     fit$calibration <-
       new_calibration(learned$kernel, learned$reference, nobs(fit))

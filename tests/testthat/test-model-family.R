@@ -250,6 +250,16 @@ for (model in names(family_models)) {
     expect_close((fitted(other) - 1e5) / 1e3, fitted(fit), 0.02)
   })
 
+  test_that(paste(model, "takes many gross outliers without a warning"), {
+    for (code in c(-9999, 1e9)) {
+      spoiled <- replace(rows$near, seq(3, 150, 6), code)
+      fit <- expect_no_warning(
+        fit_to(rows$x, spoiled, family = family_student())
+      )
+      expect_lt(sqrt(mean((fitted(fit) - rows$truth)^2)), 0.1)
+    }
+  })
+
   test_that(paste(model, "is sure of ordered classes that do not overlap"), {
     x <- seq(0, 6, length.out = 60)
     for (count in 2:3) {
