@@ -8,6 +8,8 @@
 #' @param type String: `"response"`, `"pearson"` or `"quantile"`.
 #' @param nsim Whole number. How many sets of outcomes to draw.
 #' @param seed `NULL`, or a number for [set.seed()], as in [stats::simulate()].
+#' @param complete Logical. Other packages pass it to leave out aliased
+#'   coefficients. A fit has none, so it changes nothing.
 #' @param ... Must be empty.
 #' @return
 #' * `coef()`: a named numeric vector, the posterior mode of the weights. An RVM

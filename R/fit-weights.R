@@ -26,7 +26,7 @@ stack_blocks <- function(fit, blocks, part) {
 
 #' @rdname fit-methods
 #' @export
-coef.bayeskern_fit <- function(object, ...) {
+coef.bayeskern_fit <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   object <- check_fit(object)
   weights <- stack_blocks(object, object$blocks, "mean")
@@ -35,7 +35,7 @@ coef.bayeskern_fit <- function(object, ...) {
 
 #' @rdname fit-methods
 #' @export
-vcov.bayeskern_fit <- function(object, ...) {
+vcov.bayeskern_fit <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   object <- check_fit(object)
   if (!is.null(object$blocks)) require_error_bars(object)

@@ -45,14 +45,14 @@ as.mcmc.list.bayeskern_beta_classifier <- function(x, newdata = NULL, ...) {
 
 #' @rdname beta-draws
 #' @export
-coef.bayeskern_beta_classifier <- function(object, ...) {
+coef.bayeskern_beta_classifier <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   colMeans(pooled_draws(object))
 }
 
 #' @rdname beta-draws
 #' @export
-vcov.bayeskern_beta_classifier <- function(object, ...) {
+vcov.bayeskern_beta_classifier <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   stats::cov(pooled_draws(object))
 }

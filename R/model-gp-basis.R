@@ -154,7 +154,7 @@ explicit_weights <- function(fit, part) {
 
 #' @rdname fit-methods
 #' @export
-coef.bayeskern_gaussian_process <- function(object, ...) {
+coef.bayeskern_gaussian_process <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   weights <- do.call(rbind, explicit_weights(object, "mean"))
   stats::setNames(c(weights), rownames(weights))
@@ -162,7 +162,7 @@ coef.bayeskern_gaussian_process <- function(object, ...) {
 
 #' @rdname fit-methods
 #' @export
-vcov.bayeskern_gaussian_process <- function(object, ...) {
+vcov.bayeskern_gaussian_process <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   roots <- explicit_weights(object, "root")
   terms <- unlist(lapply(roots, rownames), use.names = FALSE)

@@ -134,7 +134,7 @@ hyperparameters.bayeskern_rvm <- function(fit, ...) {
 
 #' @rdname fit-methods
 #' @export
-coef.bayeskern_rvm <- function(object, ...) {
+coef.bayeskern_rvm <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   weights <- weight_table(object)
   stats::setNames(weights$weight, weights$term)
@@ -142,7 +142,7 @@ coef.bayeskern_rvm <- function(object, ...) {
 
 #' @rdname fit-methods
 #' @export
-vcov.bayeskern_rvm <- function(object, ...) {
+vcov.bayeskern_rvm <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   require_error_bars(check_fit(object))
   weights <- weight_table(object)

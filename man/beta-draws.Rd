@@ -13,9 +13,9 @@ as_draws.bayeskern_beta_classifier(x, newdata = NULL, ...)
 
 as.mcmc.list.bayeskern_beta_classifier(x, newdata = NULL, ...)
 
-\method{coef}{bayeskern_beta_classifier}(object, ...)
+\method{coef}{bayeskern_beta_classifier}(object, ..., complete = TRUE)
 
-\method{vcov}{bayeskern_beta_classifier}(object, ...)
+\method{vcov}{bayeskern_beta_classifier}(object, ..., complete = TRUE)
 
 \method{confint}{bayeskern_beta_classifier}(object, parm, level = 0.95, ...)
 }
@@ -27,6 +27,9 @@ none of them missing. They add \code{prob[row,class]}, the mean probability
 under each draw.}
 
 \item{...}{Must be empty.}
+
+\item{complete}{Logical. Other packages pass it to leave out aliased
+coefficients. A fit has none, so it changes nothing.}
 
 \item{parm}{Character or integer vector. Which coefficients; by default all.}
 

@@ -35,17 +35,17 @@
 
 \method{simulate}{bayeskern_fit}(object, nsim = 1, seed = NULL, ...)
 
-\method{coef}{bayeskern_fit}(object, ...)
+\method{coef}{bayeskern_fit}(object, ..., complete = TRUE)
 
-\method{vcov}{bayeskern_fit}(object, ...)
+\method{vcov}{bayeskern_fit}(object, ..., complete = TRUE)
 
-\method{coef}{bayeskern_gaussian_process}(object, ...)
+\method{coef}{bayeskern_gaussian_process}(object, ..., complete = TRUE)
 
-\method{vcov}{bayeskern_gaussian_process}(object, ...)
+\method{vcov}{bayeskern_gaussian_process}(object, ..., complete = TRUE)
 
-\method{coef}{bayeskern_rvm}(object, ...)
+\method{coef}{bayeskern_rvm}(object, ..., complete = TRUE)
 
-\method{vcov}{bayeskern_rvm}(object, ...)
+\method{vcov}{bayeskern_rvm}(object, ..., complete = TRUE)
 }
 \arguments{
 \item{object, x}{A fit, such as that of \code{\link[=rvm]{rvm()}}.}
@@ -61,6 +61,9 @@
 \item{nsim}{Whole number. How many sets of outcomes to draw.}
 
 \item{seed}{\code{NULL}, or a number for \code{\link[=set.seed]{set.seed()}}, as in \code{\link[stats:simulate]{stats::simulate()}}.}
+
+\item{complete}{Logical. Other packages pass it to leave out aliased
+coefficients. A fit has none, so it changes nothing.}
 }
 \value{
 \itemize{

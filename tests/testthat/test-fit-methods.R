@@ -117,3 +117,26 @@ test_that("bad requests are refused by name", {
   )
   for (method in methods) expect_refusal(method(fit, unknown = 1), "unknown")
 })
+
+test_that("a classifier on a basis is simulated with its own probabilities", {
+  flowers <- iris[seq(1, 150, 2), ]
+  for (formula in c(Species ~ Sepal.Length, Sepal.Width > 3 ~ Sepal.Length)) {
+    for (model in c(rvm, gaussian_process, bayes_logit)) {
+      fit <- model(formula, flowers, basis = basis_polynomial(2))
+      chances <- predict(fit, type = "prob")
+      drawn <- rowMeans(simulate(fit, 400, seed = 1) == colnames(chances)[2])
+      expect_lt(mean(abs(drawn - chances[, 2])), 0.05)
+    }
+  }
+})
+
+test_that("coef() and vcov() take the `complete` of other packages", {
+  fits <- list(
+    cars_fit(), bayes_lm(dist ~ speed, cars),
+    gaussian_process(dist ~ speed, cars, basis = basis_linear())
+  )
+  for (fit in fits) {
+    expect_identical(coef(fit, complete = FALSE), coef(fit))
+    expect_identical(vcov(fit, complete = FALSE), vcov(fit))
+  }
+})
