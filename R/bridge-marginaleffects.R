@@ -9,12 +9,16 @@
 #' model without a joint posterior, such as the lasso or a smoother, gets no
 #' errors.
 #'
-#' marginaleffects needs a finite set of parameters. For a linear model these
-#' stand for its weights, and the errors are exact. For a kernel model they
-#' stand for the function's errors at up to 100 training rows. The error of each
-#' row's prediction, comparison or slope is then exact, and that of an average
-#' is approximate. These parameters mean nothing by themselves, so test
-#' hypotheses on predictions or slopes, and not on the fit.
+#' The error of each prediction, comparison or slope, and of each average of
+#' them, with any `by` and `wts`, is that of the joint posterior. For a kernel
+#' model, an average of many hundreds of rows is worked out from random parts of
+#' them, to within a few percent. The correlations between the estimates, which
+#' a `hypothesis` needs, are exact for a linear model. For a kernel model they
+#' are exact for a few averages of so many rows in all, and otherwise are
+#' approximate: so take an average with `by`, and not with `hypothesis`.
+#'
+#' The parameters that marginaleffects varies mean nothing by themselves, so
+#' test hypotheses on predictions or slopes, and not on the fit.
 #'
 #' @examplesIf requireNamespace("marginaleffects", quietly = TRUE)
 #' fit <- gaussian_process(mpg ~ wt + hp, mtcars)
@@ -28,14 +32,23 @@
 #'   moved_estimates)
 NULL
 
-# The parameters are standard normal *errors*. The function moves from its mean
-# by their sum with some features, whose inner products are its covariance.
+# The parameters are standard normal *errors*. An estimate moves by their sum
+# with its *features*, whose inner products are the estimates' covariance. In a
+# kernel model the errors stand for those of the function at some *anchors*.
 
-# Features come from the covariance with so many *anchors*, which are chosen
-# among so many rows. New rows are joined to them in batches.
+# So many anchors are chosen among so many training rows. New rows are joined to
+# them in batches of so many latent values.
 most_error_anchors <- 100
 most_anchor_candidates <- 500
-anchored_batch_rows <- 200
+most_anchored_values <- 900
+
+# A joint posterior loses the tiny step of a slope to rounding. So the slopes'
+# correlations come from a step whose error is this share of the function's, or
+# that is one standard deviation long.
+least_change_share <- 0.2
+
+# The slope of a link is found over this share of the latent function's size.
+link_slope_step <- 1e-3
 
 # A combination of anchors with less than this share of the largest variance is
 # mostly rounding.
@@ -83,11 +96,11 @@ model_data <- function(x, ...) {
 #'   those `errors`; and a double matrix, or `NULL` for no standard errors.
 #' @noRd
 get_errors <- function(model, ...) {
-  features <- unless_refused(error_features(check_fit(model)), NULL)
-  count <- attr(features, "count") %||% 0
+  anchors <- unless_refused(error_anchors(check_fit(model)), NULL)
+  count <- anchors$count %||% 0
   structure(
     stats::setNames(rep(error_origin, count), sprintf("z%d", seq_len(count))),
-    memory = list2env(list(features = features, seen = list()))
+    memory = list2env(list(anchors = anchors, seen = list()))
   )
 }
 
@@ -108,41 +121,31 @@ unit_vcov <- function(model, vcov = NULL, ...) {
   if (count > 0) diag(count)
 }
 
-#' Make the function that gives the features of a fit's errors
+#' Choose what a fit's errors stand for
 #'
 #' @param fit A `bayeskern_fit`.
-#' @return A function of encoded inputs, which gives a double matrix like that
-#'   of `joint_root()`. Its attribute `count` is the number of columns.
+#' @return A list of the `count` of errors. For a kernel model it has the
+#'   anchors' encoded inputs `x`, and a `whitener`: the matrix that turns the
+#'   latent values there into the errors.
 #' @noRd
-error_features <- function(fit) {
+error_anchors <- function(fit) {
   inputs <- require_rows(fit)$training$x
-  root_at <- function(x) joint_root(fit, x, "calibrated")
+  root_at <- function(rows) {
+    joint_root(fit, take_rows(inputs, rows), "calibrated")
+  }
   if (model_name(fit) %in% c("bayes_lm", "bayes_logit", "penalized_lm")) {
-    return(structure(root_at, count = ncol(root_at(take_rows(inputs, 1)))))
+    return(list(count = ncol(root_at(1))))
   }
   rows <- even_choice(seq_len(nrow(inputs)), most_anchor_candidates)
   first <- latent_roots(fit, take_rows(inputs, rows), "calibrated")[[1]]
   # Pivoting takes in turn the row that the earlier ones say least about.
   order <- suppressWarnings(chol(matrix_product(first, t(first)), pivot = TRUE))
   rows <- rows[utils::head(attr(order, "pivot"), most_error_anchors)]
-  anchors <- take_rows(inputs, rows)
-  axes <- eigen(tcrossprod(root_at(anchors)), symmetric = TRUE)
-  kept <- which(axes$values > least_anchor_share * axes$values[1])
-  whitener <- t(t(axes$vectors[, kept, drop = FALSE]) / sqrt(axes$values[kept]))
-  structure(function(x) {
-    features <- array(0, c(nrow(x), fit$family$outputs, length(kept)))
-    for (batch in runs_of(nrow(x), anchored_batch_rows)) {
-      root <- root_at(stack_inputs(anchors, take_rows(x, batch)))
-      new <- rep(c(FALSE, TRUE), c(nrow(anchors), length(batch)))
-      own <- root[new, , drop = FALSE]
-      directions <- crossprod(root[!new, , drop = FALSE], whitener)
-      seen <- matrix_product(own, directions)
-      # What the anchors do not see is put back by scaling up what they do.
-      share <- pmax(rowSums(seen^2), .Machine$double.xmin)
-      features[batch, , ] <- seen / sqrt(share) * sqrt(rowSums(own^2))
-    }
-    matrix(features, ncol = length(kept))
-  }, count = length(kept))
+  axes <- eigen(tcrossprod(root_at(rows)), symmetric = TRUE)
+  # The errors that the anchors do not need are left for other rows.
+  idle <- axes$values <= least_anchor_share * axes$values[1]
+  whitener <- t(t(axes$vectors) / sqrt(replace(axes$values, idle, Inf)))
+  list(count = length(idle), x = take_rows(inputs, rows), whitener = whitener)
 }
 
 #' Predict for marginaleffects, with any errors that it has set
@@ -157,16 +160,16 @@ moved_estimates <- function(model, newdata, type = NULL, ...) {
   types <- c("response", "prob", "link", "latent")
   linked <- check_choice(type %||% "response", types, "type") %in% types[3:4]
   fit <- check_fit(model)
-  rows <- remembered_rows(fit, newdata)
-  latent <- rows$latent
-  if (!is.null(fit$errors)) {
-    errors <- fit$errors - error_origin
-    latent$mean <- latent$mean + c(rows$features %*% errors)
-  }
   family <- outcome_family(fit)
-  values <- if (linked) latent$mean else outcome_mean(family, latent)
   groups <- if (!linked) family$classes
-  if (length(groups) == 2) values <- values[, 2, drop = FALSE]
+  rows <- remembered_rows(fit, newdata, function(latent) {
+    values <- if (linked) latent$mean else outcome_mean(family, latent)
+    if (length(groups) == 2) values[, 2, drop = FALSE] else values
+  })
+  values <- rows$values
+  if (!is.null(fit$errors)) {
+    values <- values + c(rows$features %*% (fit$errors - error_origin))
+  }
   values <- rows$restore(values)
   table <- data.frame(
     rowid = newdata[["rowid"]] %||% seq_len(nrow(values)), estimate = c(values)
@@ -176,46 +179,204 @@ moved_estimates <- function(model, newdata, type = NULL, ...) {
   table
 }
 
-#' The posterior at some rows, which is found once for all the errors
+#' The estimates at some rows, which are found once for all the errors
 #'
 #' @param fit A `bayeskern_fit`, with any `errors`.
 #' @inheritParams moved_estimates
-#' @return List from `prediction_rows()`, with the `latent` list and any
-#'   `features` of the errors.
+#' @param estimate Function of a list from `latent_prediction()`, that gives a
+#'   double matrix with a row for each row.
+#' @return List from `prediction_rows()`, with those `values`. With errors it
+#'   has their `slopes`, a list of such a matrix for each latent function, and
+#'   their `features`, a matrix with a row for each value.
 #' @noRd
-remembered_rows <- function(fit, newdata) {
+remembered_rows <- function(fit, newdata, estimate) {
   memory <- attr(fit$errors, "memory")
   blueprint <- fit$training$blueprint
   rows <- prediction_rows(fit, newdata, declared_levels(blueprint))
-  key <- rows[c("x", "offset", "complete")]
-  known <- Find(function(seen) identical(seen$key, key), memory$seen)
+  rows$key <- rows[c("x", "offset", "complete")]
+  known <- Find(function(seen) identical(seen$key, rows$key), memory$seen)
   if (!is.null(known)) {
     return(known)
   }
-  variance <- variance_for_mean(fit)
-  rows$latent <- conditioned(fit, latent_at(fit, rows, variance), rows)
-  if (!is.null(memory)) {
-    refuse_unknown_groups(rows, "errors")
-    rows[c("key", "features")] <- list(key, memory$features(rows$x))
-    other <- Find(function(seen) identical(seen$key[3], key[3]), memory$seen)
-    if (!is.null(other)) rows$features <- compared_features(fit, rows, other)
-    memory$seen <- c(memory$seen, list(rows))
+  latent <- conditioned(fit, latent_at(fit, rows, variance_for_mean(fit)), rows)
+  rows$values <- estimate(latent)
+  if (is.null(memory)) {
+    return(rows)
   }
+  refuse_unknown_groups(rows, "errors")
+  rows$slopes <- lapply(seq_len(ncol(latent$mean)), function(k) {
+    step <- link_slope_step * outcome_fits(fit)[[1]]$family$unit
+    ends <- lapply(c(-step, step), function(move) {
+      moved <- latent$mean + move * (col(latent$mean) == k)
+      estimate(replace(latent, "mean", list(moved)))
+    })
+    (ends[[2]] - ends[[1]]) / (2 * step)
+  })
+  rows$features <- if (is.null(memory$anchors$x)) {
+    estimate_root(rows$slopes, joint_root(fit, rows$x, "calibrated"))
+  } else {
+    # A comparison or a slope asks for the same rows twice, with one input
+    # changed. The second time it is the change whose error must be right.
+    base <- Find(function(seen) {
+      identical(seen$complete, rows$complete)
+    }, memory$seen)
+    averages <- lapply(asked_averages(newdata), `[`, rows$complete)
+    (base$features %||% 0) +
+      averaged_features(fit, memory$anchors, rows, base, averages)
+  }
+  memory$seen <- c(memory$seen, list(rows))
   rows
 }
 
-#' Give the differences between two versions of some rows their exact errors
+#' Turn a root of latent values into one of estimates, by the delta method
 #'
-#' A comparison or a slope asks for the same rows twice, with one input changed.
-#' In many dimensions the anchors see only part of the error of that change.
-#'
-#' @inheritParams remembered_rows
-#' @param rows,other Lists from `remembered_rows()`.
-#' @return Double matrix. New features for `rows`.
+#' @param slopes List, as in `remembered_rows()`.
+#' @param root Double matrix, as from `joint_root()`.
+#' @return Double matrix with a row for each estimate.
 #' @noRd
-compared_features <- function(fit, rows, other) {
-  change <- rows$features - other$features
-  exact <- latent_change(fit, rows$x, other$x, "calibrated")
-  seen <- sqrt(rowSums(change^2))
-  other$features + change * ifelse(seen > 0, c(exact) / seen, 0)
+estimate_root <- function(slopes, root) {
+  Reduce(`+`, lapply(seq_along(slopes), function(k) {
+    own <- (k - 1) * nrow(slopes[[k]]) + row(slopes[[k]])
+    c(slopes[[k]]) * root[c(own), , drop = FALSE]
+  }))
+}
+
+#' Find out which rows marginaleffects is going to average
+#'
+#' It passes its request `mfx` to a model only for predictions, so that is read
+#' from the function that is running.
+#'
+#' @inheritParams moved_estimates
+#' @return A list of the `group` and the `weight` of each row. A row that is not
+#'   averaged has a group of its own.
+#' @noRd
+asked_averages <- function(newdata) {
+  requests <- lapply(rev(sys.frames()), function(frame) {
+    if (environmentName(topenv(frame)) == "marginaleffects") frame[["mfx"]]
+  })
+  request <- attributes(Find(isS4, requests))
+  rows <- seq_len(nrow(newdata))
+  by <- request[["by"]] %||% FALSE
+  if (isFALSE(by)) {
+    return(list(group = rows, weight = rep(1, length(rows))))
+  }
+  # The groups are those of the rows as given, before any input was changed.
+  given <- as.data.frame(request$newdata)
+  if (nrow(given) != nrow(newdata)) rows <- match(newdata$rowid, given$rowid)
+  given <- given[rows, , drop = FALSE]
+  columns <- c(
+    given[names(given) %in% c(by[is.character(by)], names(by))],
+    .subset(newdata, grep("^(term|contrast|contrast_.*)$", names(newdata)))
+  )
+  codes <- lapply(unname(columns), function(column) match(column, column))
+  list(
+    group = do.call(paste, c(codes, list(character(length(rows))))),
+    weight = given[["marginaleffects_wts_internal"]] %||% rep(1, length(rows))
+  )
+}
+
+#' Features under which each group's average has its posterior variance
+#'
+#' The anchors see only part of an error. They give the directions, so that all
+#' batches agree, and the joint posterior of each batch gives the sizes.
+#'
+#' @param fit A `bayeskern_fit`.
+#' @param anchors List from `error_anchors()`.
+#' @param rows List from `remembered_rows()`.
+#' @param base `NULL`, or such a list from whose estimates the change is wanted.
+#' @param averages List from `asked_averages()`.
+#' @return Double matrix with a row for each of the `values` of `rows`.
+#' @noRd
+averaged_features <- function(fit, anchors, rows, base, averages) {
+  group <- match(averages$group, unique(averages$group))
+  totals <- pmax(rowsum(averages$weight, group), .Machine$double.xmin)
+  shares <- rep(averages$weight / totals[group], ncol(rows$values))
+  # Each group has an average for each column of the values.
+  target <- c(group + length(totals) * (col(rows$values) - 1))
+  seen <- matrix(0, length(target), anchors$count)
+  sums <- matrix(0, max(target), anchors$count)
+  within <- alone <- parts <- double(max(target))
+  versions <- if (is.null(base)) 1 else 2
+  size <- ceiling(most_anchored_values / (versions * length(rows$slopes)))
+  for (batch in grouped_batches(group, size)) {
+    found <- batch_root(fit, anchors, rows, base, batch)
+    at <- c(take_rows(array(seq_along(target), dim(rows$values)), batch))
+    seen[at, ] <- matrix_product(found$root, found$directions)
+    root <- rowsum(shares[at] * found$root, target[at])
+    # The nearest rotation (Procrustes) keeps the covariance of a few averages.
+    axes <- svd(matrix_product(
+      t(root), rowsum(shares[at] * seen[at, , drop = FALSE], target[at])
+    ))
+    own <- sort(unique(target[at]))
+    sums[own, ] <- sums[own, ] + matrix_product(root, axes$u %*% t(axes$v))
+    within[own] <- within[own] + rowSums(root^2)
+    alone[own] <- alone[own] +
+      rowsum(shares[at]^2 * rowSums(found$root^2), target[at])
+    parts[own] <- parts[own] + 1
+  }
+  # Of a group's pairs of rows, a random 1 / parts are within one batch.
+  variances <- within + (parts - 1) * pmax(within - alone, 0)
+  moves <- with_lengths(sums, sqrt(variances)) - rowsum(shares * seen, target)
+  seen + moves[target, , drop = FALSE]
+}
+
+#' Cut rows into batches, and split at random only the groups that are too large
+#'
+#' @param group Integer vector that numbers the groups from 1.
+#' @param size Integer. The most rows of a batch.
+#' @return List of integer vectors.
+#' @noRd
+grouped_batches <- function(group, size) {
+  rows <- order(group, private_sample(length(group)))
+  counts <- tabulate(group)
+  parts <- ceiling(counts / size)
+  part <- rep(cumsum(parts), counts) - sequence(counts) %% rep(parts, counts)
+  counts <- tabulate(part)
+  filled <- Reduce(function(used, count) {
+    if (used + count > size) count else used + count
+  }, counts, accumulate = TRUE)
+  split(rows, cumsum(filled == counts)[part])
+}
+
+#' The joint posterior of a batch's estimates, or of their changes
+#'
+#' @inheritParams averaged_features
+#' @param batch Integer vector of rows.
+#' @return A list of two double matrices: the `root`, and the `directions` among
+#'   its columns that the errors stand for.
+#' @noRd
+batch_root <- function(fit, anchors, rows, base, batch) {
+  x <- take_rows(rows$x, batch)
+  sets <- list(anchors$x, x)
+  if (!is.null(base)) {
+    sets[[3]] <- take_rows(base$x, batch)
+    exact <- latent_change(fit, x, sets[[3]], "calibrated")
+    variance <- latent_prediction(fit, x, "calibrated")$variance
+    stretch <- pmin(
+      least_change_share * sqrt(rowSums(variance) / rowSums(exact^2)),
+      1 / sqrt(rowSums((x - sets[[3]])^2))
+    )
+    small <- is.finite(stretch) & stretch > 1
+    sets[[2]][small, ] <- (sets[[3]] + stretch * (x - sets[[3]]))[small, ]
+  }
+  root <- joint_root(fit, Reduce(stack_inputs, sets), "calibrated")
+  set <- rep_len(rep(seq_along(sets), vapply(sets, nrow, 0L)), nrow(root))
+  roots <- split.data.frame(root, set)
+  at_batch <- function(rows, root) {
+    estimate_root(lapply(rows$slopes, take_rows, batch), root)
+  }
+  root <- roots[[2]]
+  if (is.null(base)) {
+    root <- at_batch(rows, root)
+  } else {
+    shrunk <- roots[[3]] + with_lengths(root - roots[[3]], c(exact))
+    root[small, ] <- shrunk[small, ]
+    root <- at_batch(rows, root) - at_batch(base, roots[[3]])
+  }
+  list(root = root, directions = crossprod(roots[[1]], anchors$whitener))
+}
+
+# Scale each row of a matrix to a length. A row of zeros stays.
+with_lengths <- function(values, lengths) {
+  values / sqrt(pmax(rowSums(values^2), .Machine$double.xmin)) * lengths
 }

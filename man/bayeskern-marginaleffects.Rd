@@ -14,12 +14,16 @@ latent function. Leave \code{vcov} as it is, or set it to \code{FALSE} for speed
 model without a joint posterior, such as the lasso or a smoother, gets no
 errors.
 
-marginaleffects needs a finite set of parameters. For a linear model these
-stand for its weights, and the errors are exact. For a kernel model they
-stand for the function's errors at up to 100 training rows. The error of each
-row's prediction, comparison or slope is then exact, and that of an average
-is approximate. These parameters mean nothing by themselves, so test
-hypotheses on predictions or slopes, and not on the fit.
+The error of each prediction, comparison or slope, and of each average of
+them, with any \code{by} and \code{wts}, is that of the joint posterior. For a kernel
+model, an average of many hundreds of rows is worked out from random parts of
+them, to within a few percent. The correlations between the estimates, which
+a \code{hypothesis} needs, are exact for a linear model. For a kernel model they
+are exact for a few averages of so many rows in all, and otherwise are
+approximate: so take an average with \code{by}, and not with \code{hypothesis}.
+
+The parameters that marginaleffects varies mean nothing by themselves, so
+test hypotheses on predictions or slopes, and not on the fit.
 }
 \examples{
 \dontshow{if (requireNamespace("marginaleffects", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
