@@ -9,6 +9,10 @@
 #' only resamples, and the model learns what was left `NULL`.
 #' `caret::varImp()` gives [input_importance()] on the training rows.
 #'
+#' caret drops an `offset()` from a formula, so one is refused there. Give
+#' `train()` an `x` and a `y` instead, and name the offset's column of `x` as
+#' [model.frame()] does, such as `offset(log(exposure))`.
+#'
 #' @param model String. The name of a model's function, such as `"rvm"`,
 #'   `"gaussian_process"` or `"bayes_logit"`.
 #' @param kernel A function of a `lengthscale` that makes a [kernel][kernels],
@@ -40,7 +44,7 @@ caret_model <- function(model = "rvm", kernel) {
   c(
     list(
       label = paste0("bayeskern::", model, "()"), library = "bayeskern",
-      type = caret_types[[model]], loop = NULL,
+      type = caret_types[[model]], loop = NULL, check = caret_check,
       fit = caret_fitter(model, trim_value(kernel, new.env()), takes_kernel),
       predict = caret_predictions, prob = caret_probabilities,
       varImp = caret_importance,
@@ -79,6 +83,29 @@ caret_no_tuning <- list(
   grid = function(x, y, len, search) data.frame(parameter = "none"),
   sort = identity
 )
+
+#' Refuse a formula whose offset caret has dropped
+#'
+#' No model is shown the formula, so it is read from the running `train()`.
+#'
+#' @param pkg Not used.
+#' @return `TRUE`.
+#' @noRd
+caret_check <- function(pkg) {
+  method <- utils::getS3method("train", "formula", envir = asNamespace("caret"))
+  for (depth in seq_len(sys.nframe())) {
+    if (!identical(sys.function(depth), method)) next
+    parsed <- stats::terms(sys.frame(depth)$form, allowDotAsName = TRUE)
+    if (!is.null(attr(parsed, "offset"))) {
+      abort(
+        "formula", "caret drops {.fn offset} from a formula.",
+        "Give {.fn train} an {.arg x} and a {.arg y}, with the offset in a",
+        "column of {.arg x} that has a name such as {.code offset(z)}."
+      )
+    }
+  }
+  TRUE
+}
 
 # The names of these functions' arguments are caret's.
 # nolint start: object_name_linter.

@@ -13,7 +13,8 @@
 #' sets the width of [kern_rbf()], or of the constructor that is given as
 #' `kernel`, such as `kern_matern`. What is not set is learned in the fit.
 #'
-#' The learners take numbers, factors, dates and weights, but no missing values.
+#' The learners take numbers, factors, dates, weights and an offset, but no
+#' missing values. For two classes the offset raises the positive one.
 #' `"se"` is the standard error of the mean. The method `importance()` gives
 #' [input_importance()] on the training rows, and the field `model` is the fit.
 #'
@@ -69,7 +70,7 @@ learner_class <- function(key, task, name) {
             "POSIXct", "Date"
           ),
           properties = c(
-            "weights", "importance",
+            "weights", "offset", "importance",
             if (!regression) c("twoclass", "multiclass")
           ),
           packages = "bayeskern", label = title,
@@ -86,6 +87,7 @@ learner_class <- function(key, task, name) {
       .train = function(task) {
         values <- self$param_set$get_values(tags = "train")
         values$weights <- private$.get_weights(task)
+        values$offset <- task_offset(task)
         train_learner(model, task, values)
       },
       .predict = function(task) {
@@ -133,7 +135,8 @@ learner_parameters <- function(model, regression) {
 #'
 #' @inheritParams learner_parameters
 #' @param task A `Task`.
-#' @param values Named list of the parameters that were set, and any `weights`.
+#' @param values Named list of the parameters that were set, and any `weights`
+#'   and `offset`.
 #' @return A `bayeskern_fit`; from `predict_learner()`, a list of the `response`
 #'   with any `se`, or of `prob`.
 #' @noRd
@@ -155,13 +158,36 @@ train_learner <- function(model, task, values) {
 #' @noRd
 predict_learner <- function(fit, task, type) {
   inputs <- as.data.frame(task$data(cols = task$feature_names))
+  offset <- task_offset(task)
+  # A value in the call cannot be taken for a column of the same name.
+  ask <- function(...) do.call(predict, list(fit, inputs, ..., offset = offset))
   if (type == "se") {
-    answer <- predict(fit, inputs, se.fit = TRUE)
+    answer <- ask(se.fit = TRUE)
     list(response = unname(answer$fit), se = unname(answer$se.fit))
   } else if (type == "prob") {
-    list(prob = predict(fit, inputs, "prob"))
+    list(prob = ask("prob"))
   } else {
-    list(response = unname(predict(fit, inputs)))
+    list(response = unname(ask()))
+  }
+}
+
+#' The offset of a task's rows
+#'
+#' mlr3 puts the positive class first, and a fit models the second.
+#'
+#' @inheritParams train_learner
+#' @return Double vector, or `NULL`.
+#' @noRd
+task_offset <- function(task) {
+  columns <- task$col_roles$offset
+  if (length(columns) > 1) {
+    abort(
+      "unsupported", "An offset for each class is not offered.",
+      "Give {.var {columns}} the role of features."
+    )
+  }
+  if (length(columns) == 1) {
+    task$data(cols = columns)[[1]] * if (task$task_type == "classif") -1 else 1
   }
 }
 

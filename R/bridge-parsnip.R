@@ -2,8 +2,8 @@
 #'
 #' `rvm_spec()` specifies [rvm()] for parsnip, and `gp_spec()`
 #' [gaussian_process()]. Both do regression and classification, and take case
-#' weights and factors. What is left `NULL` is learned in the fit, so tuning is
-#' optional.
+#' weights, factors and an `offset()` in the formula. What is left `NULL` is
+#' learned in the fit, so tuning is optional.
 #'
 #' | Mode | Types of prediction |
 #' |---|---|

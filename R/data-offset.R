@@ -40,7 +40,8 @@ check_offset_values <- function(offset, rows = seq_along(offset)) {
 #' @return A list of the `values`, a double vector, and the `rules`; or `NULL`.
 #' @noRd
 read_offsets <- function(given, arguments) {
-  home <- environment(arguments$formula)
+  from_x <- is.null(arguments$formula)
+  home <- if (from_x) baseenv() else environment(arguments$formula)
   parts <- lapply(given$offset_terms, function(code) {
     if (!arguments$takes_family) {
       abort(
@@ -48,34 +49,32 @@ read_offsets <- function(given, arguments) {
         "Here, subtract it from a numeric outcome, as in {.code I(y - z) ~ x}."
       )
     }
-    value <- evaluate_outcome(code, arguments$data, home)$value
-    list(code = code, home = home, value = value)
+    data <- if (from_x) split_columns(as_dense(arguments$x)) else arguments$data
+    value <- evaluate_outcome(code, data, home)$value
+    list(code = code, home = home, data = data, value = value)
   })
   if (!is.null(arguments[["offset"]])) {
-    parts <- c(parts, list(
-      c(arguments$offset_source, list(value = arguments[["offset"]]))
-    ))
+    own <- list(data = arguments$data, value = arguments[["offset"]])
+    parts <- c(parts, list(c(arguments$offset_source, own)))
   }
   if (length(parts) == 0) {
     return(NULL)
   }
   values <- lapply(parts, function(part) as_offset(part$value, NROW(given$y)))
-  list(
-    values = Reduce(`+`, values),
-    rules = Map(offset_rule, parts, values, list(arguments$data))
-  )
+  list(values = Reduce(`+`, values), rules = Map(offset_rule, parts, values))
 }
 
 #' Make the rule for one part of an offset
 #'
 #' It must give some rows their values when it sees each alone.
 #'
-#' @param part List of its `code`, and the `home` in which that was written.
+#' @param part List of its `code`, the `home` in which that was written, and the
+#'   `data`: a data frame, a named list or `NULL`.
 #' @param values Double vector. Its value at each row.
-#' @param data Data frame, named list or `NULL`.
 #' @return List. A rule.
 #' @noRd
-offset_rule <- function(part, values, data) {
+offset_rule <- function(part, values) {
+  data <- part$data
   mentioned <- variable_names(list(part$code))
   variables <- c(
     .subset(data, intersect(mentioned, names(data))),

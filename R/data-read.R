@@ -25,20 +25,27 @@ new_recipe <- function(inputs, terms = as.list(seq_along(inputs)), named = TRUE,
 
 #' Read the `x` and `y` interface
 #'
+#' A model frame, such as parsnip gives, names an offset's column `offset(z)`.
+#'
 #' @param x Matrix, data frame, vector or list.
 #' @param y The outcome, of any type.
 #' @param readers List from `input_readers()`.
 #' @inheritParams as_outcome
 #' @return A list: `variables`, a named list; `y`; `row_names`, a character
-#'   vector or `NULL`; and `recipe`, from `new_recipe()`.
+#'   vector or `NULL`; `offset_terms`, a list of code; and `recipe`, from
+#'   `new_recipe()`.
 #' @noRd
 read_xy <- function(x, y, readers, several = FALSE) {
   inputs <- read_inputs(x, "x", readers)
   y <- as_outcome(y, "y", several)
   check_length(y, NROW(inputs$variables[[1]]), "y", "x")
+  offsets <- grepl("^(stats::)?offset[(].*[)]$", names(inputs$variables))
+  if (all(offsets)) abort("column", "{.arg x} has no inputs, only an offset.")
+  variables <- inputs$variables[!offsets]
   list(
-    variables = inputs$variables, y = y, row_names = given_row_names(x),
-    recipe = new_recipe(names(inputs$variables), named = inputs$named)
+    variables = variables, y = y, row_names = given_row_names(x),
+    offset_terms = lapply(names(inputs$variables)[offsets], as.name),
+    recipe = new_recipe(names(variables), named = inputs$named)
   )
 }
 
@@ -85,7 +92,7 @@ default_names <- function(count) {
 #' @param formula Two-sided formula.
 #' @param data Data frame, named list or `NULL`.
 #' @inheritParams as_outcome
-#' @return A list, as from `read_xy()`, with the formula's `offset_terms`.
+#' @return A list, as from `read_xy()`.
 #' @noRd
 read_formula <- function(formula, data, several = FALSE) {
   home <- environment(formula)

@@ -20,7 +20,8 @@ A learner's parameters are the model's arguments, and \code{lengthscale}. That
 sets the width of \code{\link[=kern_rbf]{kern_rbf()}}, or of the constructor that is given as
 \code{kernel}, such as \code{kern_matern}. What is not set is learned in the fit.
 
-The learners take numbers, factors, dates and weights, but no missing values.
+The learners take numbers, factors, dates, weights and an offset, but no
+missing values. For two classes the offset raises the positive one.
 \code{"se"} is the standard error of the mean. The method \code{importance()} gives
 \code{\link[=input_importance]{input_importance()}} on the training rows, and the field \code{model} is the fit.
 }

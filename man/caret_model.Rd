@@ -27,6 +27,10 @@ spans a factor of 8 around the root of the number of columns, which suits
 standardised inputs. With a finished kernel, or a model without one, caret
 only resamples, and the model learns what was left \code{NULL}.
 \code{caret::varImp()} gives \code{\link[=input_importance]{input_importance()}} on the training rows.
+
+caret drops an \code{offset()} from a formula, so one is refused there. Give
+\code{train()} an \code{x} and a \code{y} instead, and name the offset's column of \code{x} as
+\code{\link[=model.frame]{model.frame()}} does, such as \code{offset(log(exposure))}.
 }
 \examples{
 \dontshow{if (requireNamespace("caret", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

@@ -51,8 +51,8 @@ A \code{model_spec} of parsnip, or a \code{quant_param} of dials.
 \description{
 \code{rvm_spec()} specifies \code{\link[=rvm]{rvm()}} for parsnip, and \code{gp_spec()}
 \code{\link[=gaussian_process]{gaussian_process()}}. Both do regression and classification, and take case
-weights and factors. What is left \code{NULL} is learned in the fit, so tuning is
-optional.
+weights, factors and an \code{offset()} in the formula. What is left \code{NULL} is
+learned in the fit, so tuning is optional.
 }
 \details{
 \tabular{ll}{

@@ -97,3 +97,13 @@ test_that("varImp() is the importance, and the final model can be refitted", {
   expect_identical(sigma(update(fit, noise_sd = 2)), 2)
   expect_identical(nrow(cv_fit(fit, folds = 2)$predictions), 32L)
 })
+
+test_that("an offset is refused in a formula, and taken from a column", {
+  formula <- mpg ~ wt + offset(hp / 50)
+  expect_refusal(
+    caret::train(formula, mtcars, method = caret_model()), "offset", "formula"
+  )
+  x <- model.frame(formula, mtcars)[-1]
+  trained <- train_thirds(x, mtcars$mpg, caret_model(kernel = kern_rbf(2)))
+  expect_close(predict(trained, x), fitted(rvm(formula, mtcars, kern_rbf(2))))
+})

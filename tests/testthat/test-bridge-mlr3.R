@@ -53,3 +53,26 @@ test_that("the keys are there whichever package is loaded first", {
     expect_setequal(found, keys)
   }
 })
+
+test_that("a learner takes a task's offset", {
+  data <- transform(mtcars[c("mpg", "wt")], known = mtcars$hp / 50)
+  task <- mlr3::as_task_regr(data, "mpg")
+  task$set_col_roles("known", "offset")
+  fit <- rvm(mpg ~ wt + offset(known), data[1:25, ])
+  learner <- mlr3::lrn("regr.bayeskern_rvm")$train(task, 1:25)
+  expected <- predict(fit, data[32:26, ])
+  expect_close(learner$predict(task, 32:26)$response, expected)
+  expect_close(learner$predict_newdata(data[32:26, -1])$response, expected)
+  expect_named(learner$importance(), "wt")
+})
+
+test_that("an offset raises the positive class, whichever that is", {
+  data <- transform(MASS::Pima.tr[1:60, c("type", "glu")], known = 0)
+  for (positive in levels(data$type)) {
+    task <- mlr3::as_task_classif(data, "type", positive = positive)
+    task$set_col_roles("known", "offset")
+    learner <- mlr3::lrn("classif.bayeskern_gp", predict_type = "prob")
+    raised <- learner$train(task)$predict_newdata(transform(data, known = 9))
+    expect_gt(min(raised$prob[, positive]), 0.9)
+  }
+})

@@ -230,3 +230,24 @@ test_that("finalised ranges follow the columns and the outcome", {
   expect_warning(limits(param_noise_sd(), mtcars), "outcome alone")
   expect_refusal(limits(param_noise_sd(), iris$Species), "outcome")
 })
+
+test_that("an offset in the formula stays an offset", {
+  claims <- MASS::Insurance[c("Claims", "Age", "District", "Holders")]
+  formula <- Claims ~ Age + District + offset(log(Holders))
+  larger <- transform(claims, Holders = 10 * Holders)
+  for (model in names(specs)) {
+    spec <- parsnip::set_engine(
+      specs[[model]]("regression"), "bayeskern",
+      family = family_negbin()
+    )
+    own <- get(model)(formula, claims, family = family_negbin())
+    flow <- workflows::workflow() |>
+      workflows::add_variables("Claims", c("Age", "District", "Holders")) |>
+      workflows::add_model(spec, formula = formula)
+    direct <- parsnip::fit(spec, formula, claims)
+    for (fit in list(direct, parsnip::fit(flow, claims))) {
+      expect_close(predict(fit, larger)$.pred, 10 * fitted(own))
+    }
+    expect_close(fitted(update(direct$fit)), fitted(own))
+  }
+})

@@ -119,3 +119,16 @@ test_that("rows that differ only in offset or trials are not merged", {
     logLik(shares), sum(dbinom(data$size / 2, data$size, chance, TRUE))
   )
 })
+
+test_that("a column that a model frame names as an offset is one", {
+  formula <- Volume ~ Girth + offset(Height / 4)
+  x <- model.frame(formula, trees)[-1]
+  own <- gaussian_process(formula, trees)
+  for (inputs in list(x, as.matrix(x))) {
+    fit <- gaussian_process(inputs, trees$Volume)
+    expect_close(predict(fit, inputs[5:1, ]), fitted(own)[5:1])
+  }
+  expect_refusal(predict(fit, trees), "offset", "column")
+  expect_refusal(rvm(x[2], trees$Volume), "offset", "column")
+  expect_refusal(bayes_lm(x, trees$Volume), "offset", "formula")
+})
