@@ -209,7 +209,7 @@ naming_fold <- function(fold, code) {
   withCallingHandlers(
     suppressWarnings(
       suppressMessages(code, classes = said_once),
-      classes = "bayeskern_warning_dispersion"
+      classes = c("bayeskern_warning_dispersion", "bayeskern_warning_unread")
     ),
     bayeskern_warning = relay, bayeskern_error = relay
   )

@@ -35,7 +35,8 @@
 #' data frame is left out.
 #'
 #' With `data`, all inputs must be in it. Terms from other packages, such as
-#' `(1 | g)` and `s(x)`, are errors.
+#' `(1 | g)` and `s(x)`, are errors. A term that no kernel or basis reads gets a
+#' warning.
 #'
 #' @section Offsets:
 #' In [rvm()] and [gaussian_process()], the formula's [offset()] terms and the
@@ -43,7 +44,9 @@
 #' rows both are computed again from their columns, so write
 #' `offset = log(exposure)` and not `log(data$exposure)`. Where that cannot be
 #' done, [predict()][predict.bayeskern_fit] asks for its own `offset`. A `.` in
-#' the formula includes the exposure as an input too: write `. - exposure`.
+#' the formula includes the exposure as an input too: write `. - exposure`. A
+#' column of `x` with a name like `offset(z)`, as in a model frame, is an
+#' offset.
 #'
 #' @section New data:
 #' Columns are matched by name, or by position if either side has no names, and

@@ -53,6 +53,25 @@ chosen_inputs <- function(node, inputs) {
   chosen
 }
 
+#' Warn of the terms of a formula that play no part in the model
+#'
+#' @param readers List from `input_readers()`. A linear model has none, and
+#'   reads every term.
+#' @param recipe List from `new_recipe()`.
+#' @return `NULL`.
+#' @noRd
+check_all_read <- function(readers, recipe) {
+  read <- unlist(lapply(readers, chosen_inputs, recipe$inputs))
+  unread <- setdiff(recipe$inputs, read)
+  if (!is.null(recipe$formula) && length(read) > 0 && length(unread) > 0) {
+    warn(
+      "unread",
+      "No kernel or basis reads {.var {unread}}, which {?is/are} ignored.",
+      "Extend the {.arg columns} of one, or shorten the formula."
+    )
+  }
+}
+
 # The kernels that are a function of distance, which decays to 0.
 decaying_types <- c("rbf", "exponential", "matern", "rational_quadratic")
 

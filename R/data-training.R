@@ -107,6 +107,7 @@ gathered_training <- function(arguments, caller, readers, task, contrasts) {
   training$sample <- new_sample(training, given$variables, cases$rows)
   training$blueprint$ranges <- sample_ranges(training$sample)
   training$given <- lent_rows(arguments, caller)
+  check_all_read(readers, given$recipe)
   check_far_values(training$x, training$blueprint, readers)
   if (contrasts) {
     training$redundant <- redundant_columns(cases$columns, training$blueprint)

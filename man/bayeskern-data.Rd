@@ -75,7 +75,8 @@ dense, within the \link[=bayeskern-limits]{memory limit}. The geometry of an sf
 data frame is left out.
 
 With \code{data}, all inputs must be in it. Terms from other packages, such as
-\code{(1 | g)} and \code{s(x)}, are errors.
+\code{(1 | g)} and \code{s(x)}, are errors. A term that no kernel or basis reads gets a
+warning.
 }
 
 \section{Offsets}{
@@ -85,7 +86,9 @@ argument \code{offset} are added to the latent function, as in \code{\link[=glm]
 rows both are computed again from their columns, so write
 \code{offset = log(exposure)} and not \code{log(data$exposure)}. Where that cannot be
 done, \link[=predict.bayeskern_fit]{predict()} asks for its own \code{offset}. A \code{.} in
-the formula includes the exposure as an input too: write \code{. - exposure}.
+the formula includes the exposure as an input too: write \code{. - exposure}. A
+column of \code{x} with a name like \code{offset(z)}, as in a model frame, is an
+offset.
 }
 
 \section{New data}{

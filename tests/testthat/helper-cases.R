@@ -71,6 +71,11 @@ expect_refusal <- function(code, culprit, kind = "argument") {
   expect_error(code, culprit, class = paste0("bayeskern_error_", kind))
 }
 
+# Fits a model whose kernel leaves out some terms on purpose.
+allow_unread <- function(code) {
+  suppressWarnings(code, classes = "bayeskern_warning_unread")
+}
+
 # The family of a link, with as many classes as it takes.
 link_family <- function(link, classes = c("a", "b")) {
   class_family(factor(classes), classes, link)

@@ -24,7 +24,9 @@ test_that("nothing is said where they squeeze no kernel", {
   spoiled <- doses
   spoiled$dose[1] <- 999
   expect_no_warning(rvm(y ~ ., spoiled, scale = FALSE))
-  expect_no_warning(rvm(y ~ ., spoiled, kern_rbf(columns = "age")))
+  expect_no_warning(
+    rvm(y ~ ., spoiled, kern_rbf(columns = "age"), basis = basis_linear("dose"))
+  )
   expect_no_warning(bayes_lm(y ~ ., spoiled))
   expect_no_warning(fit <- rvm(y ~ ., spoiled, kern_auto()))
   expect_lt(sd(predict(fit, doses[-1, ]) - sin(doses$dose[-1])), 0.1)

@@ -62,3 +62,26 @@ test_that("the advice for a geometry gives coordinates to fit", {
     ignore_attr = TRUE
   )
 })
+
+test_that("a term that no kernel or basis reads is named, by every model", {
+  data <- transform(trees, tall = factor(Height > 76))
+  kernel <- kern_rbf(1, columns = "Girth")
+  basis <- basis_polynomial(2, columns = 1)
+  expect_unread <- function(code) {
+    expect_warning(code, "`log.Height.`", class = "bayeskern_warning_unread")
+  }
+  formula <- Volume ~ Girth + log(Height)
+  for (model in c(rvm, gaussian_process, kernel_ridge, nadaraya_watson)) {
+    expect_unread(model(formula, data, kernel = kernel))
+  }
+  for (model in c(rvm, bayes_lm, penalized_lm)) {
+    expect_unread(model(formula, data, basis = basis))
+  }
+  expect_unread(bayes_logit(tall ~ Girth + log(Height), data, basis = basis))
+  expect_unread(bayes_lm(formula, in_chunks(data, 2), basis = basis))
+  expect_no_warning(
+    gaussian_process(formula, data, kernel, basis = basis_linear(columns = 2))
+  )
+  fit <- suppressWarnings(kernel_ridge(formula, data, kernel))
+  expect_no_warning(cv_fit(fit, folds = 2))
+})

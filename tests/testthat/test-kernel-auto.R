@@ -126,9 +126,10 @@ test_that("it takes some columns, and a place within another kernel", {
     kern_warp(kern_auto(), function(x) -x)
   )
   for (kernel in kernels) {
-    expect_lt(held_out_error(gaussian_process(y ~ ., train, kernel)), 0.33)
+    fit <- allow_unread(gaussian_process(y ~ ., train, kernel))
+    expect_lt(held_out_error(fit), 0.33)
   }
-  relevance <- summary(rvm(y ~ ., train, kernels[[1]]))$relevance
+  relevance <- summary(allow_unread(rvm(y ~ ., train, kernels[[1]])))$relevance
   expect_gt(relevance[["income"]], relevance[["idle.1"]])
 })
 

@@ -19,8 +19,11 @@ test_that("the codes of a factor give the fit of its 0/1 columns", {
     kern_rbf(columns = "x") + kern_exponential(columns = "g")
   )
   for (kernel in kernels) {
-    fit <- gaussian_process(y ~ g + x + h, rows, kernel)
-    dense <- as_indicators(gaussian_process(y ~ g + x + h, rows, kernel))
+    fit_all <- function() {
+      allow_unread(gaussian_process(y ~ g + x + h, rows, kernel))
+    }
+    fit <- fit_all()
+    dense <- as_indicators(fit_all())
     expect_lt(ncol(fit$training$x), ncol(dense$training$x) - 58)
     expect_equal(hyperparameters(fit), hyperparameters(dense), tolerance = 1e-5)
     expect_equal(
