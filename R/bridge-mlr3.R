@@ -14,7 +14,8 @@
 #' `kernel`, such as `kern_matern`. What is not set is learned in the fit.
 #'
 #' The learners take numbers, factors, dates, weights and an offset, but no
-#' missing values. For two classes the offset raises the positive one.
+#' missing values. For two classes the offset raises the positive one. For more
+#' it is left out, with a warning.
 #' `"se"` is the standard error of the mean. The method `importance()` gives
 #' [input_importance()] on the training rows, and the field `model` is the fit.
 #'
@@ -181,9 +182,9 @@ predict_learner <- function(fit, task, type) {
 task_offset <- function(task) {
   columns <- task$col_roles$offset
   if (length(columns) > 1) {
-    abort(
-      "unsupported", "An offset for each class is not offered.",
-      "Give {.var {columns}} the role of features."
+    warn(
+      "unsupported", "An offset for each class is not offered, so it is left",
+      "out. To use {.var {columns}}, give them the role of features."
     )
   }
   if (length(columns) == 1) {

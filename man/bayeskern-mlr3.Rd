@@ -21,7 +21,8 @@ sets the width of \code{\link[=kern_rbf]{kern_rbf()}}, or of the constructor tha
 \code{kernel}, such as \code{kern_matern}. What is not set is learned in the fit.
 
 The learners take numbers, factors, dates, weights and an offset, but no
-missing values. For two classes the offset raises the positive one.
+missing values. For two classes the offset raises the positive one. For more
+it is left out, with a warning.
 \code{"se"} is the standard error of the mean. The method \code{importance()} gives
 \code{\link[=input_importance]{input_importance()}} on the training rows, and the field \code{model} is the fit.
 }

@@ -13,7 +13,11 @@ test_that("the learners pass mlr3's own tests", {
   set.seed(1)
   for (key in keys) {
     helpers$expect_learner(mlr3::lrn(key))
-    capture.output(result <- helpers$run_autotest(mlr3::lrn(key)))
+    # One of its tasks has an offset for each of three classes.
+    suppressWarnings(
+      capture.output(result <- helpers$run_autotest(mlr3::lrn(key))),
+      classes = "bayeskern_warning_unsupported"
+    )
     expect_true(isTRUE(result), info = if (is.list(result)) result$error)
   }
 })
