@@ -36,7 +36,8 @@ mixture_nodes <- function(family, latent, y, centre = latent$mean[, 1]) {
     asinh((centre + reach * sd - working$value) / width)
   })
   range <- ends[[2]] - ends[[1]]
-  steps <- normal_nodes + ceiling(nodes_per_unit * max(range, 0))
+  widest <- max(range[is.finite(range)], 0)
+  steps <- normal_nodes + ceiling(nodes_per_unit * widest)
   step <- range / steps
   list(count = steps + 1, at = function(node) {
     u <- ends[[1]] + (node - 1) * step

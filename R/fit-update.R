@@ -50,7 +50,8 @@
 #' @section Families:
 #' A family's own parameters go as the noise does: an RVM learns them again, and
 #' a process keeps them. A varying noise is updated under the kernel that it
-#' had. A fit to ordered classes, or with an offset, takes no new class.
+#' had. A fit with an offset takes no new class, and one to ordered classes only
+#' when it is fitted anew.
 #'
 #' @section Beta classifiers:
 #' The conjugate [beta_classifier()] only appends the rows, and computes nothing

@@ -77,5 +77,5 @@ dispersion_gain <- function(fit, family) {
   gains <- log_density(outcome_family(fit), latent, y) -
     log_density(family, latent, y)
   distinct <- distinct_rows(fit$training)
-  sum(distinct$learning_weights * gains[distinct$rows])
+  sum(distinct$learning_weights * gains[distinct$rows], na.rm = TRUE)
 }

@@ -53,6 +53,23 @@ chunked_classes <- function(strength = 30) {
   log_loss_of(fit, rows[-(1:30000), ], rows$y[-(1:30000)])
 }
 
+# The error at the centre of a spot that few of many rows see.
+hot_spot_error <- function(outliers = 0) {
+  x <- uniform_inputs(6000, 2)
+  centre <- runif(2, 0.2, 0.8)
+  spot <- 2 * exp(-colSums((t(x) - centre)^2) / (2 * 0.02^2))
+  y <- x[, 1] * x[, 2] + spot + rnorm(6000, sd = 0.25)
+  fit <- rvm(x, replace(y, seq_len(outliers), 5))
+  rmse_of(fit, t(centre), prod(centre) + 2)
+}
+
+# Does a fit to a smooth function say that it cannot keep up?
+lags <- function(rows, sd) {
+  x <- normal_inputs(rows, 2)
+  y <- random_truth("smooth", 2)(x) + rnorm(rows, sd = sd)
+  tryCatch(is.null(rvm(x, y)), bayeskern_message_sparse = function(...) TRUE)
+}
+
 seconds_of <- function(code) system.time(code)[["elapsed"]]
 
 #' Describe a rule
@@ -135,6 +152,45 @@ rules <- list(
       rmse_of(fit, x[-(1:400), ], truth[-(1:400)])
     }
   ),
+  "The start is not too wide, on a rough slope" = rule(
+    "RMSE, a random walk with a drift", list(widest_start = Inf), {
+      x <- uniform_inputs(1300, 5)
+      walk <- cumsum(rnorm(1000, 0.05))[ceiling(1000 * x[, 1])]
+      y <- walk + 20 * x[, 2] + rnorm(1300)
+      rmse_of(rvm(x[1:300, ], y[1:300]), x[-(1:300), ], y[-(1:300)])
+    }
+  ),
+  "The process is exact on few rows" = rule(
+    "Interval score, 60 rows", list(most_auxiliary_exact_rows = 0),
+    simulated(interval_scores, "Score", rows = 60)
+  ),
+  "The process is exact only on few rows" = rule(
+    "Seconds, 1,500 rows", list(most_auxiliary_exact_rows = 2500), {
+      x <- normal_inputs(1500, 2)
+      seconds_of(rvm(x, random_truth("smooth", 2)(x) + rnorm(1500, sd = 0.3)))
+    }, 2
+  ),
+  "Compare at 1,000 points, not 30" = rule(
+    "RMSE between holes", list(compared_points = 30),
+    with(slanted_holes(), rmse_of(rvm(x, z), new, at))
+  ),
+  "The bias is tried only after a drift" = rule(
+    "Seconds, a smooth function", list(least_drift = 0), {
+      x <- normal_inputs(3000, 4)
+      seconds_of(rvm(x, random_truth("smooth", 4)(x) + rnorm(3000, sd = 0.2)))
+    }, 2
+  ),
+  "A lag must exceed chance" = rule(
+    "Messages, 40 rows of a smooth function",
+    list(lagging_rows = 0, lagging_excess = 0), lags(40, 0.3), 20
+  ),
+  "A lag must matter beside the signal" = rule(
+    "Messages, little noise", list(lagging_share = 0), lags(400, 1e-3)
+  ),
+  "Bumps are sought at ten rows, not one" = rule(
+    "Error at a hot spot, with three outliers", list(bump_seeds = 1),
+    hot_spot_error(outliers = 3), 3
+  ),
   "No narrower kernel beyond 600 weights" = rule(
     "Seconds, a rough field", list(most_narrowed_weights = Inf),
     seconds_of(rvm(z ~ ., simulated_field(6000, 0.5, 0.05, 0.2)$train)), 1
@@ -144,13 +200,8 @@ rules <- list(
     seconds_of(rvm(z ~ ., simulated_field(2e5, Inf, 0.15, 0.5, 100)$train)), 1
   ),
   "Bumps" = rule(
-    "Error at a hot spot of height 2", list(may_take_bumps = never), {
-      x <- uniform_inputs(6000, 2)
-      centre <- runif(2, 0.2, 0.8)
-      spot <- 2 * exp(-colSums((t(x) - centre)^2) / (2 * 0.02^2))
-      fit <- rvm(x, x[, 1] * x[, 2] + spot + rnorm(6000, sd = 0.25))
-      rmse_of(fit, t(centre), prod(centre) + 2)
-    }, 4
+    "Error at a hot spot of height 2", list(may_take_bumps = never),
+    hot_spot_error(), 4
   ),
   "No outlier is a bump" = rule(
     "RMSE, heavy tails", list(largest_counted_residual = Inf), {
@@ -244,6 +295,13 @@ rules <- list(
       fit <- rvm(x[1:4000, ], y[1:4000])
       seconds_of(add_observations(fit, x[-(1:4000), ], y[-(1:4000)]))
     }, 2
+  ),
+  "An outcome may keep its own kernel" = rule(
+    "RMSE of a line beside a wave", list(needs_own_kernel = never), {
+      x <- uniform_inputs(300, 1)
+      fit <- rvm(x, cbind(x, sin(40 * x)) + rnorm(600, sd = 0.1))
+      sqrt(mean((fitted(fit)[, 1] - x)^2))
+    }
   ),
   "Textbook: a prior against idle inputs" = rule(
     "RMSE, Friedman's first function", list(irrelevance_reward = 0), {

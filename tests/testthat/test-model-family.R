@@ -176,9 +176,7 @@ test_that("a process with a vague line is glm(), glm.nb() or polr()", {
 })
 
 test_that("the evidence prefers the family that made the data", {
-  poisson <- suppressWarnings(
-    gaussian_process(days ~ x, rows, family = poisson)
-  )
+  poisson <- gaussian_process(days ~ x, rows, family = family_negbin(1e9))
   negbin <- fit_way("exact", "negbin", rows)
   expect_gt(compare_evidence(poisson, negbin)$probability[2], 0.99)
   expect_warning(
@@ -225,7 +223,7 @@ for (model in names(family_models)) {
     expect_named(tail(hyperparameters(fit), 2), c("poor|good", "good|best"))
     expect_identical(colSums(predict(fit, type = "prob"))[["fair"]], 0)
     expect_s3_class(predict(fit), "ordered")
-    expect_refusal(add_observations(fit, new), "fair", "classes")
+    expect_refusal(add_observations(fit, new[1:100, ]), "fair", "classes")
   })
 
   test_that(paste(model, "predicts no events where there were none"), {

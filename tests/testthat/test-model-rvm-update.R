@@ -79,8 +79,8 @@ test_that("after a brief search, a classifier is at its mode", {
 
 test_that("the kernel and a held noise stay, and a learned noise moves", {
   case <- growing_case("regression", 60, 200)
-  more <- transform(case$data[61:200, ], y = y + 3 * (-1)^(1:140))
-  learned <- rvm(y ~ ., case$data[1:60, ])
+  more <- transform(case$data[111:200, ], y = y + 3 * (-1)^(1:90))
+  learned <- rvm(y ~ ., case$data[1:110, ])
   fit <- add_observations(learned, more)
   expect_identical(hyperparameters(fit)[1:2], hyperparameters(learned)[1:2])
   expect_gt(sigma(fit), 2 * sigma(learned))

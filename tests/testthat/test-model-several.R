@@ -66,12 +66,12 @@ for (model in c("rvm", "exact")) {
       fitted(add_observations(other, new["x"], new[c("near", "far")]))
     )
     expect_refusal(add_observations(fit, new["x"], new$far), "near", "column")
-    rows$far[4] <- NA
+    rows$far[c(4, 9)] <- rows$near[4] <- NA
     padded <- fit_to(
       cbind(near, log(far + 200)) ~ x, rows, na.action = na.exclude
     )
     expect_identical(colnames(residuals(padded)), c("near", "log(far + 200)"))
-    expect_identical(which(is.na(residuals(padded))), c(4L, 124L))
+    expect_identical(which(is.na(residuals(padded))), c(4L, 124L, 129L))
   })
 }
 
@@ -125,7 +125,7 @@ for (model in c("rvm", "gaussian_process")) {
     expect_lt(max(errors / c(0.05, 0.05, 0.05, 0.1)), 1)
     inside <- band$lwr < curves(at) & curves(at) < band$upr
     expect_gt(mean(inside[, "tide"]), 0.85)
-    widths <- hyperparameters(fit)[c("lengthscale.rise", "lengthscale.tide")]
+    widths <- hyperparameters(fit)[c("lengthscale.bend", "lengthscale.tide")]
     expect_gt(widths[[1]], 3 * widths[[2]])
     expect_output(print(fit), "not shared")
   })
