@@ -2,18 +2,20 @@
 # weights suits the idle ones. It shrinks a lone effect, and hands part of it to
 # any column that is correlated. So effects are estimated under wider priors.
 
-#' By what factor the shared prior variance is widened
+#' The shared precision under which effects are estimated
 #'
-#' Any one weight may then carry the signal of all. With few rows for each, that
-#' would leave none of them known.
+#' Any one weight may carry the signal of all, or the outcome's whole variance.
+#' But with few rows for each, that would leave none of them known.
 #'
 #' @param fit A `bayeskern_fit` with a design.
+#' @param alpha Number. The precision that was learned.
 #' @return A number.
 #' @noRd
-prior_widening <- function(fit) {
+wide_precision <- function(fit, alpha) {
   count <- standing_count(fit$design)
   rows <- sum(fit$training$response$weights)
-  if (rows >= least_wide_ratio * count * fit$family$outputs) count else 1
+  enough <- rows >= least_wide_ratio * count * fit$family$outputs
+  if (enough) min(alpha / count, 1 / fit$family$unit^2) else alpha
 }
 
 #' The posterior of each weight under a flat prior of its own
@@ -21,22 +23,26 @@ prior_widening <- function(fit) {
 #' If the data removed the share gamma of its prior variance, that has the mean
 #' m / gamma and the variance S / gamma.
 #'
-#' @param fit A `bayeskern_fit` with its calibrated `blocks`.
 #' @param blocks List of blocks. The posterior at fixed precisions.
+#' @param span The span of their roots.
 #' @param priors List with a double vector of prior variances for each block.
 #' @param centre Double vector. The prior mean.
-#' @return A list of blocks. In place of a root, each has the `ratio` of those
-#'   errors to the calibrated ones.
+#' @return A list of blocks, each with the `ratio` by which the errors of its
+#'   weights exceed those of its root.
 #' @noRd
-unshrunk_blocks <- function(fit, blocks, priors, centre = 0) {
-  Map(function(block, own, prior) {
-    variance <- weight_variances(block, fit$span)
-    gamma <- pmax(1 - variance / prior, .Machine$double.eps)
-    list(
-      columns = block$columns, mean = centre + (block$mean - centre) / gamma,
-      ratio = sqrt(variance / gamma / weight_variances(own, fit$span))
-    )
-  }, blocks, fit$blocks, priors)
+unshrunk_blocks <- function(blocks, span, priors, centre = 0) {
+  Map(function(block, prior) {
+    gamma <- 1 - weight_variances(block, span) / prior
+    gamma <- pmax(gamma, .Machine$double.eps)
+    block$mean <- centre + (block$mean - centre) / gamma
+    c(block, list(ratio = 1 / sqrt(gamma)))
+  }, blocks, priors)
+}
+
+# A fit with the blocks from which its effects are estimated.
+unshrunk <- function(fit) {
+  fit$blocks <- fit$calibration$unshrunk %||% fit$blocks
+  fit
 }
 
 #' The variance of each weight of a block
@@ -54,13 +60,6 @@ weight_variances <- function(block, span) {
   rowSums(from_span(span, block$root)^2) + sum(block$rest^2) * beyond
 }
 
-# For each block, what the errors of its weights are multiplied by.
-error_ratios <- function(fit) {
-  lapply(seq_along(fit$blocks), function(k) {
-    fit$calibration$unshrunk[[k]]$ratio %||% 1
-  })
-}
-
 #' The middle of each coefficient's interval, and its estimate
 #'
 #' They differ only for a weight that was pruned, whose estimate stays 0.
@@ -68,10 +67,7 @@ error_ratios <- function(fit) {
 #' @param fit A `bayeskern_fit`.
 #' @return A double vector, in the order of `coef()`.
 #' @noRd
-coefficient_centres <- function(fit) {
-  blocks <- fit$calibration$unshrunk
-  if (is.null(blocks)) coef(fit) else stack_blocks(fit, blocks, "mean")[, 1]
-}
+coefficient_centres <- function(fit) coef(unshrunk(fit))
 
 coefficient_estimates <- function(fit) {
   replace(coefficient_centres(fit), coef(fit) == 0, 0)
@@ -87,7 +83,8 @@ coefficient_errors <- function(fit) {
     return(sqrt(diag(vcov(fit))))
   }
   units <- fit$design$units %||% list(centre = 0, spread = 1)
-  unlist(Map(function(block, ratio) {
+  unlist(lapply(unshrunk(fit)$blocks, function(block) {
+    ratio <- block$ratio %||% 1
     errors <- ratio * sqrt(weight_variances(block, fit$span)) / units$spread
     if (fit$design$intercept) {
       # The intercept is the function where every input is 0.
@@ -96,5 +93,5 @@ coefficient_errors <- function(fit) {
       errors[1] <- sqrt(sum(spanned_roots(fit, t(ratio * origin))[[1]]^2))
     }
     errors
-  }, fit$blocks, error_ratios(fit)))
+  }))
 }

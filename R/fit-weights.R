@@ -39,9 +39,9 @@ vcov.bayeskern_fit <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   object <- check_fit(object)
   if (!is.null(object$blocks)) require_error_bars(object)
-  blocks <- Map(function(block, ratio) {
-    replace(block, "root", list(ratio * block$root))
-  }, whole_blocks(object), error_ratios(object))
+  blocks <- lapply(whole_blocks(unshrunk(object)), function(block) {
+    replace(block, "root", list((block$ratio %||% 1) * block$root))
+  })
   tcrossprod(stack_blocks(object, if (length(blocks) > 0) blocks, "root"))
 }
 

@@ -56,16 +56,16 @@ with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
 #' @return List of one block.
 #' @noRd
 unshrunk_regression <- function(fit, spectrum, prior) {
-  ridge <- exp(sum(fit$calibration$shares * log(fit$calibration$ridges))) /
-    prior_widening(fit)
+  ridge <- exp(sum(fit$calibration$shares * log(fit$calibration$ridges)))
   variance <- fit$calibration$noise_sd^2
+  ridge <- variance * wide_precision(fit, ridge / variance)
   blocks <- one_block(
     shrunken_weights(spectrum, prior, ridge),
     shrunken_root(spectrum, prior, ridge, variance)
   )
   if (!is.null(fit$span)) blocks[[1]]$rest <- sqrt(variance / ridge)
   ridges <- replace(rep(ridge, length(prior$mean)), prior$own, prior$ridges)
-  unshrunk_blocks(fit, blocks, list(variance / ridges), prior$mean)
+  unshrunk_blocks(blocks, fit$span, list(variance / ridges), prior$mean)
 }
 
 #' The factor of a regression's rows

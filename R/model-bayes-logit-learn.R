@@ -135,8 +135,8 @@ with_alpha_error <- function(fit, solution, posterior, span) {
 #' @return List of blocks.
 #' @noRd
 unshrunk_classifier <- function(fit, space, solution, posterior) {
-  if (prior_widening(fit) > 1) {
-    alpha <- solution$alpha / prior_widening(fit)
+  alpha <- wide_precision(fit, solution$alpha)
+  if (alpha < solution$alpha) {
     solution <- with_precision(solution, alpha, posterior)
     posterior <- full_posterior(space, solution)
   }
@@ -148,7 +148,7 @@ unshrunk_classifier <- function(fit, space, solution, posterior) {
     shared <- rep(solution$alpha, standing_count(fit$design))
     share / replace(shared, own, block$alpha[seq_along(own)])
   })
-  unshrunk_blocks(fit, plain$blocks, priors)
+  unshrunk_blocks(plain$blocks, fit$span, priors)
 }
 
 # nolint start: object_name_linter, object_length_linter. It is a method.

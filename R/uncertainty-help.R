@@ -49,10 +49,11 @@
 #' [summary()], [tidy()], [confint()] and [vcov()] use wider priors:
 #'
 #' 1. With at least two rows for each of M weights, the shared prior variance is
-#'    multiplied by M, so that any one weight may carry the signal of all.
+#'    multiplied by M, so that any one weight may carry the signal of all. It is
+#'    at least the outcome's variance, or 4 for log odds.
 #' 2. Each weight then gets a flat prior of its own. With
 #'    \eqn{\gamma = 1 - \alpha \Sigma}, its mean is \eqn{\mu / \gamma} and its
-#'    variance \eqn{\Sigma / \gamma}. The correlations stay the posterior's.
+#'    variance \eqn{\Sigma / \gamma}.
 #'
 #' On many rows the results are close to those of [lm()] and [glm()]. A column
 #' that `ard = TRUE` dropped keeps an estimate of 0, and its interval is widened

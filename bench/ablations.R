@@ -145,34 +145,24 @@ rules <- list(
     }), 10
   ),
   "The start is not too wide" = rule(
-    "RMSE, a step", list(widest_start = Inf), {
-      x <- uniform_inputs(1400, 2)
-      truth <- 5 * x[, 1] + (x[, 2] > 0.5)
-      fit <- rvm(x[1:400, ], truth[1:400] + rnorm(400, sd = 0.1))
+    "RMSE, a ripple on a slope, a width for each input",
+    list(widest_start = Inf), {
+      x <- uniform_inputs(1400, 6)
+      truth <- 15 * x[, 3] + cos(10 * x[, 5])
+      y <- truth[1:400] + rnorm(400, sd = 0.3)
+      fit <- rvm(x[1:400, ], y, kern_rbf(ard = TRUE))
       rmse_of(fit, x[-(1:400), ], truth[-(1:400)])
     }
   ),
-  "The start is not too wide, on a rough slope" = rule(
-    "RMSE, a random walk with a drift", list(widest_start = Inf), {
-      x <- uniform_inputs(1300, 5)
-      walk <- cumsum(rnorm(1000, 0.05))[ceiling(1000 * x[, 1])]
-      y <- walk + 20 * x[, 2] + rnorm(1300)
-      rmse_of(rvm(x[1:300, ], y[1:300]), x[-(1:300), ], y[-(1:300)])
-    }
-  ),
   "The process is exact on few rows" = rule(
-    "Interval score, 60 rows", list(most_auxiliary_exact_rows = 0),
-    simulated(interval_scores, "Score", rows = 60)
+    "Interval score, 15 rows", list(most_auxiliary_exact_rows = 0),
+    simulated(interval_scores, "Score", rows = 15, noise = 0.3)
   ),
   "The process is exact only on few rows" = rule(
     "Seconds, 1,500 rows", list(most_auxiliary_exact_rows = 2500), {
       x <- normal_inputs(1500, 2)
       seconds_of(rvm(x, random_truth("smooth", 2)(x) + rnorm(1500, sd = 0.3)))
     }, 2
-  ),
-  "Compare at 1,000 points, not 30" = rule(
-    "RMSE between holes", list(compared_points = 30),
-    with(slanted_holes(), rmse_of(rvm(x, z), new, at))
   ),
   "The bias is tried only after a drift" = rule(
     "Seconds, a smooth function", list(least_drift = 0), {

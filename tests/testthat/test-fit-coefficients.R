@@ -42,6 +42,8 @@ test_that("the table, the limits and the covariance agree, and with lm()", {
   theirs <- coef(summary(lm(Fertility ~ ., swiss)))
   expect_lt(max(abs(table$estimate - theirs[, 1]) / theirs[, 2]), 0.2)
   expect_lt(max(abs(table$std.error / theirs[, 2] - 1)), 0.06)
+  correlations <- cov2cor(vcov(lm(Fertility ~ ., swiss)))
+  expect_lt(max(abs(cov2cor(vcov(fit)) - correlations)), 0.03)
   expect_output(print(summary(fit)), "shrunken weights")
 })
 
