@@ -190,6 +190,9 @@ new_blueprint <- function(given, cases, encoding, arguments) {
   ))
 }
 
+# The textbook's model neither scales its inputs nor has an intercept.
+is_textbook <- function(blueprint) !blueprint$scale && !blueprint$intercept
+
 #' Keep the variables of a model that is small enough to draw
 #'
 #' @param variables Named list of vectors and matrices.

@@ -66,6 +66,31 @@ log_exposure <- function(response) {
   }
 }
 
+#' Keep the limits of a mean from excluding what no rows could
+#'
+#' A smooth function may sink without end beneath a run of zeros. But even if a
+#' whole exposure E had no event, the rate could be -log(tail) / E. So no upper
+#' limit is below that, and with trials no lower one is above 1 less that.
+#'
+#' @inheritParams outcome_mean
+#' @param limits List with double vectors or matrices `lwr` and `upr`.
+#' @param exposure Double vector. That of each mean, for counts.
+#' @return `limits`.
+#' @noRd
+with_rule_of_three <- function(family, limits, level, exposure) {
+  if (is.null(family$log_exposure)) {
+    return(limits)
+  }
+  rate <- -log((1 - level) / 2) / exp(family$log_exposure)
+  if (family$link == "log") {
+    limits$upr <- pmax(limits$upr, rate * exposure)
+  } else {
+    limits$upr <- pmax(limits$upr, -expm1(-rate))
+    limits$lwr <- pmin(limits$lwr, exp(-rate))
+  }
+  limits
+}
+
 #' The sd with which a typical row measures its latent value
 #'
 #' A label tells about as much as a number whose noise is the latent unit.
@@ -149,23 +174,9 @@ extend_family.bayeskern_linked <- function(family, response) {
   family
 }
 
-# A smooth function may sink without end beneath a run of zeros. But even if a
-# whole exposure E had no event, the rate could be -log(tail) / E: the rule of
-# three. So no upper limit is below that, and with trials no lower one above it.
 #' @export
 mean_interval.bayeskern_linked <- function(family, latent, level) {
-  limits <- NextMethod()
-  if (is.null(family$log_exposure)) {
-    return(limits)
-  }
-  rate <- -log((1 - level) / 2) / exp(family$log_exposure)
-  if (family$link == "log") {
-    limits$upr <- pmax(limits$upr, rate * exp(latent$offset %||% 0))
-  } else {
-    limits$upr <- pmax(limits$upr, -expm1(-rate))
-    limits$lwr <- pmin(limits$lwr, exp(-rate))
-  }
-  limits
+  with_rule_of_three(family, NextMethod(), level, exp(latent$offset %||% 0))
 }
 
 #' @export

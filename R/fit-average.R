@@ -74,10 +74,12 @@ average_outcome <- function(fit, latent, rows, regression, level) {
     distance <- sqrt(farthest^2 + margin^2)
     link$inverse(link$link(estimate) + side * distance)
   }
-  cbind(
-    estimate,
-    lwr = pmin(limit(-1), estimate), upr = pmax(limit(1), estimate)
+  band <- list(lwr = pmin(limit(-1), estimate), upr = pmax(limit(1), estimate))
+  exposures <- exp(latent$offset %||% (0 * weights))
+  band <- with_rule_of_three(
+    family, band, level, stats::weighted.mean(exposures, weights)
   )
+  cbind(estimate, lwr = band$lwr, upr = band$upr)
 }
 
 #' The scale on which an average is moved and widened, and so stays in range

@@ -21,29 +21,40 @@ wide_precision <- function(fit, alpha) {
 #' The posterior of each weight under a flat prior of its own
 #'
 #' If the data removed the share gamma of its prior variance, that has the mean
-#' m / gamma and the variance S / gamma.
+#' m / gamma and the variance S / gamma. The intercept is left as it is, since
+#' correlated weights that are freed one by one may each claim the same effect.
 #'
-#' @param blocks List of blocks. The posterior at fixed precisions.
-#' @param span The span of their roots.
+#' @param fit A `bayeskern_fit`.
+#' @param blocks List of blocks. The posterior under `wide_precision()`.
 #' @param priors List with a double vector of prior variances for each block.
 #' @param centre Double vector. The prior mean.
-#' @return A list of blocks, each with the `ratio` by which the errors of its
-#'   weights exceed those of its root.
+#' @return A list: the `blocks`, and in the order and units of `coef()`, those
+#'   `means`, and the `ratios` of their errors to the blocks' own.
 #' @noRd
-unshrunk_blocks <- function(blocks, span, priors, centre = 0) {
-  Map(function(block, prior) {
-    gamma <- 1 - weight_variances(block, span) / prior
-    gamma <- pmax(gamma, .Machine$double.eps)
-    block$mean <- centre + (block$mean - centre) / gamma
-    c(block, list(ratio = 1 / sqrt(gamma)))
+unshrunk_effects <- function(fit, blocks, priors, centre = 0) {
+  freed <- Map(function(block, prior) {
+    gamma <- 1 - weight_variances(block, fit$span) / prior
+    block$gamma <- pmax(gamma, .Machine$double.eps)
+    replace(block, "mean", list(centre + (block$mean - centre) / block$gamma))
   }, blocks, priors)
+  intercepts <- fit$design$intercept &
+    gather_blocks(list(blocks = blocks), "columns") == 1
+  means <- function(blocks) c(stack_blocks(fit, blocks, "mean"))
+  gamma <- gather_blocks(list(blocks = freed), "gamma")
+  list(
+    blocks = blocks, means = ifelse(intercepts, means(blocks), means(freed)),
+    ratios = ifelse(intercepts, 1, 1 / sqrt(gamma))
+  )
 }
 
-# A fit with the blocks from which its effects are estimated.
+# A fit with the blocks from which its effects have their errors.
 unshrunk <- function(fit) {
-  fit$blocks <- fit$calibration$unshrunk %||% fit$blocks
+  fit$blocks <- fit$calibration$unshrunk$blocks %||% fit$blocks
   fit
 }
+
+# What those errors are multiplied by.
+error_ratios <- function(fit) fit$calibration$unshrunk$ratios %||% 1
 
 #' The variance of each weight of a block
 #'
@@ -67,7 +78,11 @@ weight_variances <- function(block, span) {
 #' @param fit A `bayeskern_fit`.
 #' @return A double vector, in the order of `coef()`.
 #' @noRd
-coefficient_centres <- function(fit) coef(unshrunk(fit))
+coefficient_centres <- function(fit) {
+  centres <- coef(fit)
+  centres[] <- fit$calibration$unshrunk$means %||% centres
+  centres
+}
 
 coefficient_estimates <- function(fit) {
   replace(coefficient_centres(fit), coef(fit) == 0, 0)
@@ -83,14 +98,13 @@ coefficient_errors <- function(fit) {
     return(sqrt(diag(vcov(fit))))
   }
   units <- fit$design$units %||% list(centre = 0, spread = 1)
-  unlist(lapply(unshrunk(fit)$blocks, function(block) {
-    ratio <- block$ratio %||% 1
-    errors <- ratio * sqrt(weight_variances(block, fit$span)) / units$spread
+  error_ratios(fit) * unlist(lapply(unshrunk(fit)$blocks, function(block) {
+    errors <- sqrt(weight_variances(block, fit$span)) / units$spread
     if (fit$design$intercept) {
       # The intercept is the function where every input is 0.
       origin <- replace(0 * errors - units$centre / units$spread, 1, 1)
       fit$blocks <- list(block)
-      errors[1] <- sqrt(sum(spanned_roots(fit, t(ratio * origin))[[1]]^2))
+      errors[1] <- sqrt(sum(spanned_roots(fit, t(origin))[[1]]^2))
     }
     errors
   }))

@@ -39,10 +39,8 @@ vcov.bayeskern_fit <- function(object, ..., complete = TRUE) {
   check_dots_empty(...)
   object <- check_fit(object)
   if (!is.null(object$blocks)) require_error_bars(object)
-  blocks <- lapply(whole_blocks(unshrunk(object)), function(block) {
-    replace(block, "root", list((block$ratio %||% 1) * block$root))
-  })
-  tcrossprod(stack_blocks(object, if (length(blocks) > 0) blocks, "root"))
+  root <- stack_blocks(object, whole_blocks(unshrunk(object)), "root")
+  tcrossprod(error_ratios(object) * root)
 }
 
 #' The posterior of a fit's weights, under one kind of error bars

@@ -21,9 +21,6 @@ new_problem <- function(training, family) {
   problem
 }
 
-# The textbook's model neither scales its inputs nor has an intercept.
-is_textbook <- function(blueprint) !blueprint$scale && !blueprint$intercept
-
 #' A regression on what each outcome alone says of its latent value
 #'
 #' @param problem List from `new_problem()`.

@@ -49,11 +49,11 @@ with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
   fit
 }
 
-#' The `unshrunk_blocks()` of a regression, at its typical ridge and noise
+#' The `unshrunk_effects()` of a regression, at its typical ridge and noise
 #'
 #' @inheritParams with_posterior
 #' @inheritParams shrunken_weights
-#' @return List of one block.
+#' @return List from `unshrunk_effects()`.
 #' @noRd
 unshrunk_regression <- function(fit, spectrum, prior) {
   ridge <- exp(sum(fit$calibration$shares * log(fit$calibration$ridges)))
@@ -65,7 +65,7 @@ unshrunk_regression <- function(fit, spectrum, prior) {
   )
   if (!is.null(fit$span)) blocks[[1]]$rest <- sqrt(variance / ridge)
   ridges <- replace(rep(ridge, length(prior$mean)), prior$own, prior$ridges)
-  unshrunk_blocks(blocks, fit$span, list(variance / ridges), prior$mean)
+  unshrunk_effects(fit, blocks, list(variance / ridges), prior$mean)
 }
 
 #' The factor of a regression's rows

@@ -128,11 +128,11 @@ with_alpha_error <- function(fit, solution, posterior, span) {
   with_class_blocks(fit, blocks, span, solution$alpha)
 }
 
-#' The `unshrunk_blocks()` of a classifier
+#' The `unshrunk_effects()` of a classifier
 #'
 #' @inheritParams with_alpha_error
 #' @inheritParams zero_solution
-#' @return List of blocks.
+#' @return List from `unshrunk_effects()`.
 #' @noRd
 unshrunk_classifier <- function(fit, space, solution, posterior) {
   alpha <- wide_precision(fit, solution$alpha)
@@ -148,7 +148,7 @@ unshrunk_classifier <- function(fit, space, solution, posterior) {
     shared <- rep(solution$alpha, standing_count(fit$design))
     share / replace(shared, own, block$alpha[seq_along(own)])
   })
-  unshrunk_blocks(plain$blocks, fit$span, priors)
+  unshrunk_effects(fit, plain$blocks, priors)
 }
 
 # nolint start: object_name_linter, object_length_linter. It is a method.

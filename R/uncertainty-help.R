@@ -51,7 +51,7 @@
 #' 1. With at least two rows for each of M weights, the shared prior variance is
 #'    multiplied by M, so that any one weight may carry the signal of all. It is
 #'    at least the outcome's variance, or 4 for log odds.
-#' 2. Each weight then gets a flat prior of its own. With
+#' 2. Each slope then gets a flat prior of its own. With
 #'    \eqn{\gamma = 1 - \alpha \Sigma}, its mean is \eqn{\mu / \gamma} and its
 #'    variance \eqn{\Sigma / \gamma}.
 #'

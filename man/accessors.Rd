@@ -29,7 +29,7 @@ for a Bayesian linear model; for a smoother it is the trace of the matrix
 that maps outcomes to fitted values.
 \item \code{log_evidence()}: a number, the log marginal likelihood with every
 constant, in the outcome's units. An RVM maximises it over one precision
-for each row, so it flatters an RVM against a model with few. That of a
+for each row, so compare models with \code{\link[=compare_evidence]{compare_evidence()}}. That of a
 process with neighbours has an attribute \code{"approximation"}.
 \item \code{hyperparameters()}: a named numeric vector of the kernel's, the prior's,
 the penalty's and the noise's, learned and held alike.

@@ -43,11 +43,17 @@ columns.}
 A fit of the same class.
 }
 \description{
-Continues from a fit instead of starting again. The scaling, centring, basis
-centres, class weights and kernel stay as they were, so a column that was
-constant stays ignored, and a new level of an input is an error.
+Continues from a fit instead of starting again. The scaling of the inputs and
+the class weights stay as they were, so a column that was constant stays
+ignored, and a new level of an input is an error.
 }
 \details{
+Once the rows have doubled since an RVM or a Gaussian process with a kernel
+learned its hyperparameters, it is fitted anew to all of them, with its
+original arguments. So it has always learned from over half of its rows. In
+between, its kernel and any basis stay, as the sections below describe. To
+keep a kernel for good, hold it, as \code{\link[=learned_kernel]{learned_kernel()}} does.
+
 Rows with missing values are dropped. Rows are numbered as if every batch,
 dropped rows included, were bound below the first data: that is what the
 \code{index} of \code{\link[=relevance_vectors]{relevance_vectors()}} means. A batch may bring a new class, which
@@ -78,8 +84,7 @@ its hyperparameters again whenever the rows have grown by a tenth.
 If a fit on over 500 rows grows by at most a tenth, only the new rows are
 candidates, and the search ends at the first round that gains little. Any
 other batch, a new class or \code{candidates = "all"} gets the usual search over
-every row. Re-estimation starts again from every candidate. More rows support
-a narrower kernel, so fit anew once the data have grown severalfold.
+every row. Re-estimation starts again from every candidate.
 }
 
 \section{Gaussian processes}{
@@ -96,7 +101,8 @@ the hyperparameters in the error bars are weighed by the new rows.
 
 A family's own parameters go as the noise does: an RVM learns them again, and
 a process keeps them. A varying noise is updated under the kernel that it
-had. A fit to ordered classes, or with an offset, takes no new class.
+had. A fit with an offset takes no new class, and one to ordered classes only
+when it is fitted anew.
 }
 
 \section{Beta classifiers}{

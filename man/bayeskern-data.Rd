@@ -62,6 +62,10 @@ character or logical input acts as a 0/1 column for each level. A constant
 column is ignored. With \code{intercept = FALSE} nothing is centred or ignored,
 and with \code{scale = FALSE} as well, the model is exactly the textbook's.
 
+A flag is treated alike, be it a number with two values or a category with
+two levels. A linear model standardises it. A kernel or a basis sees its
+values as far apart as any two levels.
+
 Blank text is \code{NA}. These are errors: \code{NaN}, \code{Inf}, numbers or dates that
 arrived as text (\code{"1,5"}, \code{"2.3 kg"}), and text with a new value in nearly
 every row. A column that is already a factor is always read as categories. If

@@ -47,12 +47,33 @@ intercept has a wide prior of its own.
 of \code{alpha}. If the noise is learned, its intervals use Student's t.
 \item \code{\link[=bayes_logit]{bayes_logit()}} adds the error that comes from \code{alpha}, to first order
 (Kass and Steffey, 1989).
-\item With \code{ard = TRUE}, a dropped column has a weight of 0, but still gets an
-interval. It comes from a model in which all the dropped columns share one
-more precision.
+\item With \code{ard = TRUE}, the errors come from a model in which all the dropped
+columns share one more precision.
 }
 
-\code{\link[=vcov]{vcov()}}, \code{\link[=confint]{confint()}} and \code{\link[=draw_weights]{draw_weights()}} include all of this.
+Predictions and \code{\link[=draw_weights]{draw_weights()}} include all of this.
+}
+
+\section{Coefficients}{
+
+A learned \code{alpha} suits the idle columns. It shrinks a lone effect, and hands
+part of it to any column that is correlated. That helps predictions, which
+use the shrunken weights of \code{\link[=coef]{coef()}}, but it misstates effects. So
+\code{\link[=summary]{summary()}}, \code{\link[=tidy]{tidy()}}, \code{\link[=confint]{confint()}} and \code{\link[=vcov]{vcov()}} use wider priors:
+\enumerate{
+\item With at least two rows for each of M weights, the shared prior variance is
+multiplied by M, so that any one weight may carry the signal of all. It is
+at least the outcome's variance, or 4 for log odds.
+\item Each slope then gets a flat prior of its own. With
+\eqn{\gamma = 1 - \alpha \Sigma}, its mean is \eqn{\mu / \gamma} and its
+variance \eqn{\Sigma / \gamma}.
+}
+
+On many rows the results are close to those of \code{\link[=lm]{lm()}} and \code{\link[=glm]{glm()}}. A column
+that \code{ard = TRUE} dropped keeps an estimate of 0, and its interval is widened
+to hold that. A held \code{alpha} is taken at its word. A function that pairs
+\code{\link[=coef]{coef()}} with \code{\link[=vcov]{vcov()}}, such as \code{\link[=confint.default]{confint.default()}}, centres its interval on
+the shrunken weight.
 }
 
 \section{Gaussian processes}{
@@ -143,6 +164,10 @@ mean. So where a reference process, or a draw of the hyperparameters, differs
 from the fit by \eqn{d}, the variance gains at most \eqn{2 |d|} in place of
 \eqn{d^2}. And the outcome's mean moves no further than to the mean of that
 process or draw.
+
+Beneath a run of zero counts, a smooth function may sink without end. But no
+data can show that a rate is below 3.7 events in their whole exposure, or in
+all their trials. So no upper 95\% limit of a mean is lower than that.
 
 Under Student's t, the variational method gives only
 \eqn{(df + 1) / (df + 3)} of the true variance, so its variance is divided by

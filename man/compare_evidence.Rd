@@ -26,10 +26,18 @@ weights, since otherwise their evidences are those of different data.
 }
 \details{
 An evidence that was maximised over hyperparameters, not integrated over
-them, flatters its model. With one or two that matters little. With many, as
-in \code{\link[=rvm]{rvm()}} or with \code{ard = TRUE}, it can amount to several nats for each
-weight: compare such models on held-out rows. The evidence also depends on
-the prior, and a needlessly small \code{alpha} counts against a model.
+them, flatters its model. With a few that matters little. But a sparse model
+has a precision for each weight, so it enters with another number than its
+\code{\link[=log_evidence]{log_evidence()}}:
+\itemize{
+\item An \code{\link[=rvm]{rvm()}} has the evidence of the Gaussian process with its kernel, which
+is fitted for the purpose.
+\item With \code{ard = TRUE}, or in an RVM without such a kernel, M of the P weights
+were chosen. That costs \eqn{\log {P \choose M}} nats, and 1.5 for each.
+}
+
+The evidence also depends on the prior, and a needlessly small \code{alpha} counts
+against a model.
 }
 \examples{
 line <- bayes_lm(mpg ~ hp, mtcars)

@@ -16,8 +16,9 @@ A numeric matrix with a row for each weight and a column for each
 draw.
 }
 \description{
-Draws from the Gaussian whose mean is \code{\link[=coef]{coef()}} and whose covariance is
-\code{\link[=vcov]{vcov()}}, with R's generator.
+Draws from the Gaussian about \code{\link[=coef]{coef()}} that gives the error bars of
+predictions, with R's generator. Where a learned \code{alpha} shrinks a weight,
+they vary less than \code{\link[=vcov]{vcov()}} says.
 }
 \examples{
 fit <- bayes_lm(dist ~ speed, cars)

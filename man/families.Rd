@@ -66,11 +66,26 @@ evidence unless they are held.
 }
 \section{Counts and trials}{
 
-The negative binomial has the variance \eqn{\mu + \mu^2 / size}. A Poisson or
-binomial fit warns if its outcomes vary much more than it allows. An exposure
-is an \link[=bayeskern-data]{offset}, \code{offset(log(exposure))}. Equal counts at
-equal inputs are separate observations. With trials, predictions, their
-limits and residuals are proportions, and a row of no trials is left out.
+An exposure is an \link[=bayeskern-data]{offset}, \code{offset(log(exposure))}. Equal
+counts at equal inputs are separate observations. With trials, predictions,
+their limits and residuals are proportions, and a row of no trials is left
+out.
+}
+
+\section{Overdispersion}{
+
+Real counts often vary more than \code{poisson()} or \code{binomial()} allows, and a
+kernel would follow that noise. So the model is first fitted with a \code{size}:
+\itemize{
+\item The negative binomial has the variance \eqn{\mu + \mu^2 / size}.
+\item The beta-binomial, \code{family = "betabinomial"}, has
+\eqn{(size + n) / (size + 1)} times the binomial's variance in n trials.
+}
+
+If that predicts each row from the others better, by odds of 20 to 1 in all,
+it is the fit, and a message and \code{\link[=print]{print()}} say so. Otherwise the family is
+the one that was named. The textbook's model, and an RVM with only a \code{basis},
+always keep that family, as \code{\link[=glm]{glm()}} does, and warn.
 }
 
 \section{Outliers}{
@@ -100,15 +115,19 @@ probability of 0.
 
 \section{Several outcomes}{
 
-The outcomes share the kernel, but each has its own scale and noise, so their
-units do not matter. Their errors are independent. Results have a column for
-each outcome, and a row that lacks one outcome counts as missing.
+Each outcome has its own scale and noise, so their units do not matter. Their
+errors are independent. Results have a column for each outcome. Each uses the
+rows that have it, and \code{na.action} sees only a row that lacks them all.
 
-A process learns the kernel that maximises the sum of the outcomes' log
+They share a kernel. In a process it maximises the sum of their log
 evidences. An RVM starts from the narrowest lengthscales that any outcome
 would choose alone, and widens them while the outcomes gain together. They
 also tend to share their vectors, because a vector that only one of them uses
-is charged extra. Neither applies to the textbook's model.
+is charged extra, except in the textbook's model.
+
+An outcome that does clearly better under a kernel of its own keeps that.
+\code{\link[=hyperparameters]{hyperparameters()}} then has values for each, and \code{\link[=learned_kernel]{learned_kernel()}} gives
+the first outcome's.
 }
 
 \section{What goes with what}{

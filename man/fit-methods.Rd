@@ -73,9 +73,10 @@ names a weight by its relevance vector's row, \code{"row12"}, or by its
 two, \code{"setosa:row12"}. \code{"(Intercept)"} includes the mean on which the
 outcome was centred; if the bias was pruned, its variance is 0. A
 linear model without a \code{basis} reports in the data's units, as \code{\link[=lm]{lm()}} does.
-\item \code{vcov()}, \code{confint()}: numeric matrices, the posterior covariance and
-central credible intervals of those weights. Those of a linear model are
-\link[=bayeskern-uncertainty]{calibrated}; an RVM's take its vectors as given.
+\item \code{vcov()}, \code{confint()}: numeric matrices, the covariance and the central
+intervals of the coefficients. With a learned \code{alpha} they are those of the
+\link[=bayeskern-uncertainty]{unshrunk estimates} in \code{\link[=summary]{summary()}} and \code{\link[=tidy]{tidy()}}. An
+RVM's take its vectors as given.
 \item \code{fitted()}: what \code{\link[=predict]{predict()}} gives for the training rows.
 \item \code{residuals()}: a numeric vector, outcome minus prediction. For two classes
 it is the indicator of the second minus its probability, and for more a
@@ -90,7 +91,7 @@ at a \link[=bayeskern-data]{precision} of 1.
 \item \code{nobs()}: an integer, the number of rows with positive weight.
 \item \code{formula()}: a formula.
 \item \code{logLik()}: the log likelihood at the posterior mode, with the effective
-number of parameters as \code{df}.
+number of parameters, and any that the family learned, as \code{df}.
 \item \code{simulate()}: a data frame with a column of outcomes for each draw, from
 the posterior predictive distribution at the training inputs. With trials,
 or several outcomes, each column is a matrix.

@@ -23,7 +23,8 @@
 \code{summary()} gives a list of class \code{summary.bayeskern_fit}, with the
 named vector \code{hyperparameters}, the number \code{effective_parameters}, the
 named vector \code{relevance} or \code{NULL}, and \code{coefficients}:
-the data frame from \code{\link[=tidy]{tidy()}}, or \code{NULL} for a kernel model.
+the data frame from \code{\link[=tidy]{tidy()}}, or \code{NULL} for a kernel model. With a learned
+\code{alpha} it adds the \code{shrunken} weights of \code{\link[=coef]{coef()}}.
 \code{print()} returns \code{x} invisibly.
 }
 \description{

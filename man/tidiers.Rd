@@ -59,6 +59,8 @@ A data frame.
 and on request \code{conf.low} and \code{conf.high}. Without error bars these are
 \code{NA}. A model without weights gives its \code{\link[=hyperparameters]{hyperparameters()}} instead,
 with the \code{columns} of their kernels if those were chosen.
+With a learned \code{alpha}, the estimates are
+\link[=bayeskern-uncertainty]{not shrunk}, as those of \code{\link[=coef]{coef()}} are.
 \item \code{glance()} has one row: \code{sigma}, \code{df} (the effective parameters),
 \code{logLik}, \code{log_evidence}, \code{converged} and \code{nobs}; \code{NA} for what the
 model does not have.

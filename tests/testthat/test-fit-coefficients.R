@@ -62,6 +62,13 @@ test_that("a wide model's estimate is that under a flat prior for it alone", {
   expect_close(table$std.error, unname(sqrt(diag(vcov(fit)))))
 })
 
+test_that("a column that is given twice does not move the intercept", {
+  limits <- confint(bayes_lm(dist ~ speed + I(speed * 1.6), cars))
+  theirs <- confint(lm(dist ~ speed, cars))
+  expect_equal(limits[1, ], theirs[1, ], tolerance = 0.05)
+  expect_true(limits["speed", 1] < 0 && limits["speed", 2] > 3.9)
+})
+
 test_that("a held precision is taken at its word", {
   fit <- bayes_lm(mpg ~ wt + qsec, mtcars, alpha = 5)
   expect_equal(rowMeans(confint(fit)), coef(fit))

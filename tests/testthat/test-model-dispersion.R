@@ -61,6 +61,8 @@ for (model in c("rvm", "gaussian_process")) {
     limits <- predict(counts, quiet, interval = "confidence")
     expect_true(all(limits[, "upr"] > 5000 * 1e-5 & limits[, "upr"] < 20))
     expect_lt(max(predict(counts, quiet, interval = "prediction")), 20)
+    band <- partial_effects(counts, "day", at = list(day = 70:75))
+    expect_gt(min(band$upr), 500 * 1e-5)
     well <- fit_to(cbind(people - cases, cases) ~ day, rows, family = binomial)
     limits <- predict(well, quiet, interval = "confidence")
     expect_true(all(limits[, "lwr"] < 1 - 1e-5 & limits[, "lwr"] > 0.99))
