@@ -38,8 +38,9 @@
 #'
 #' If that predicts each row from the others better, by odds of 20 to 1 in all,
 #' it is the fit, and a message and [print()] say so. Otherwise the family is
-#' the one that was named. The textbook's model, and an RVM with only a `basis`,
-#' always keep that family, as [glm()] does, and warn.
+#' the one that was named. Of over 4,000 rows, a sample of 2,000 is tried first.
+#' The textbook's model, and an RVM with only a `basis`, always keep the named
+#' family, as [glm()] does, and warn.
 #'
 #' @section Outliers:
 #' Under `family_student()` the error is `noise_sd` times Student's t, so a far

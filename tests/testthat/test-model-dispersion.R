@@ -69,6 +69,17 @@ for (model in c("rvm", "gaussian_process")) {
   })
 }
 
+test_that("a sample of the rows gives the verdict of them all", {
+  for (sd in c(0, 0.3)) {
+    name <- function() {
+      rows <- spread_rows(400, sd)
+      family(suppressMessages(rvm(events ~ x, rows, family = poisson)))$family
+    }
+    expect_identical(name(), if (sd > 0) "negbin" else "poisson")
+    expect_identical(with_constant("dispersion_rows", 100, name()), name())
+  }
+})
+
 test_that("a GLM and the textbook's model keep their family, and warn", {
   rows <- spread_rows(100, 0.6)
   for (way in list(
