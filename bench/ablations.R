@@ -155,8 +155,14 @@ rules <- list(
     }
   ),
   "The process is exact on few rows" = rule(
-    "Interval score, 15 rows", list(most_auxiliary_exact_rows = 0),
-    simulated(interval_scores, "Score", rows = 15, noise = 0.3)
+    "Misses of the mean's interval, 12 rows",
+    list(most_auxiliary_exact_rows = 0), {
+      truth <- random_truth("smooth", 2)
+      x <- normal_inputs(212, 2)
+      fit <- rvm(x[1:12, ], truth(x)[1:12] + rnorm(12, sd = 0.2))
+      band <- predict(fit, x[-(1:12), ], interval = "confidence")
+      mean(truth(x)[-(1:12)] < band[, 2] | truth(x)[-(1:12)] > band[, 3])
+    }, 40
   ),
   "The process is exact only on few rows" = rule(
     "Seconds, 1,500 rows", list(most_auxiliary_exact_rows = 2500), {
