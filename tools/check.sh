@@ -111,13 +111,15 @@ step_tidy() {
   unified_sources | for_each_source clang-tidy --quiet --config-file=.clang-tidy '{}' --
 }
 
-# Suggested packages may be absent, which is worth a note and no more.
+# Suggested packages may be absent, which is worth a note and no more. The installed size is taken
+# without the core's local symbols; the global ones stay, since the check reads them.
 step_package() {
   local root=$PWD
   export R_MAKEVARS_SITE=$root/tools/flags.mk _R_CHECK_FORCE_SUGGESTS_=false
   cd "$scratch"
   R CMD build --no-manual "$root"
-  R CMD check --no-manual --no-tests bayeskern_*.tar.gz
+  R_STRIP_SHARED_LIB='strip -x' \
+    R CMD check --no-manual --no-tests --install-args=--strip bayeskern_*.tar.gz
   if grep -E '^\* .* (NOTE|WARNING|ERROR)$|^ (NOTE|WARNING|ERROR)$' bayeskern.Rcheck/00check.log |
     grep -vx '\* checking package dependencies \.\.\. NOTE'; then
     fail "R CMD check is not clean."
