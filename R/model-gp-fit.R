@@ -1,0 +1,144 @@
+# From a process that has learned its hyperparameters to a fit.
+
+#' Make the fit of a process that has learned its hyperparameters
+#'
+#' @param job List from `prepare_process()`.
+#' @param learned List from `learn_process()`.
+#' @return A `bayeskern_gaussian_process`.
+#' @noRd
+finish_process <- function(job, learned) {
+  problem <- job$problem
+  process <- learned$process
+  family <- problem$response$family
+  family$parameters <- process$parameters
+  fit <- new_fit(
+    "gaussian_process", job$training, family,
+    hyperparameters = c(
+      kernel_parameters(process$kernel)$value,
+      learned_smoothness(process$kernel), reported_parameters(family)
+    ),
+    converged = learned$converged, trace = learned$trace,
+    all_inducing = job$all_inducing, automatic = job$automatic
+  )
+  if (!learned$converged) {
+    warn(
+      "convergence", "The search for the hyperparameters had not converged.",
+      "Raise {.arg max_iterations} in {.fn gp_control}."
+    )
+  }
+  fit <- with_process_posterior(fit, process, problem, learned$state)
+  if (!process$named && family$outputs > 1 && !problem$textbook &&
+    (fit$coupled || has_neighbours(process))) {
+    fit <- with_moderation(fit, problem)
+  }
+  if (!has_neighbours(process)) {
+    fit <- with_panel(fit, with_shortfall(learned$panel, process, problem))
+  }
+  fit <- with_optimism(fit)
+  check_noise_floor(fit)
+  check_held_width(fit)
+}
+
+#' Give a fit the posterior of a process, with the weights as they were given
+#'
+#' @param fit A `bayeskern_gaussian_process`.
+#' @param process List from `new_process()`, with all its values.
+#' @param problem List from `new_problem()`.
+#' @param start Double matrix, as `infer_process()` takes.
+#' @return `fit`, with its posterior.
+#' @noRd
+with_process_posterior <- function(fit, process, problem, start) {
+  problem$response$weights <- problem$weights
+  condition <- if (has_neighbours(process)) {
+    with_neighbour_posterior
+  } else {
+    with_dense_posterior
+  }
+  fit[c("intercept_variance", "inference")] <-
+    process[c("intercept_variance", "inference")]
+  fit$explicit <- process$explicit
+  fit$auxiliary <- process$auxiliary
+  fit$copies <- if (is.null(fit$trace)) 0L else problem$copies
+  condition(fit, process, problem, start)
+}
+
+#' @rdname with_process_posterior
+#' @noRd
+with_dense_posterior <- function(fit, process, problem, start) {
+  posterior <- infer_process(process, problem, "posterior", start)
+  sparse <- is_sparse(process)
+  own <- if (!sparse) conditioned_rows(process, problem)
+  parts <- list(
+    design = list(
+      kernel = process$kernel, centres = process_centres(process, problem)
+    ),
+    kernel_rows = own$rows, kernel_weights = own$weights,
+    pooled = is_pooled(process, problem), posterior = posterior$blocks,
+    row_noise = posterior$noise, jitter = posterior$jitter,
+    coupled = length(posterior$blocks) > 1 && process$inference == "laplace",
+    effective_parameters = if (!is.na(posterior$effective_parameters)) {
+      posterior$effective_parameters
+    },
+    log_likelihood = posterior$log_likelihood,
+    log_evidence = posterior$log_evidence,
+    converged = fit$converged && posterior$converged
+  )
+  fit[names(parts)] <- parts
+  diagnose_process(
+    posterior, problem, posterior$noise * posterior$blocks[[1]]$weights
+  )
+  fit
+}
+
+#' Let a panel give a fit's calibrated error bars
+#'
+#' @param fit A `bayeskern_gaussian_process`.
+#' @param panel List. A panel, or `NULL` to leave the fit as it is.
+#' @return `fit`.
+#' @noRd
+with_panel <- function(fit, panel) {
+  if (!is.null(panel)) {
+    fit$calibration <- list(panel = panel)
+    if (fit$family$conjugate) fit$calibration$noise_sd <- panel_noise(panel)
+  }
+  fit
+}
+
+#' Warn about a posterior that should not be trusted as it is
+#'
+#' @param posterior List from `infer_process()`.
+#' @param problem List from `new_problem()`.
+#' @param residuals Double vector. It is evaluated only if the noise is 0.
+#' @return `NULL`.
+#' @noRd
+diagnose_process <- function(posterior, problem, residuals) {
+  if (!posterior$converged) {
+    warn(
+      "convergence", "The approximation to the posterior had not converged.",
+      "Hold the kernel's {.arg variance} at a smaller value."
+    )
+  }
+  # An outcome of zeros has no size by which to judge the rest.
+  if (identical(unique(problem$response$y), 0)) {
+    return(NULL)
+  }
+  spread <- problem$response$family$variation
+  miss <- if (identical(noise_level(problem$response$family), 0)) {
+    max(abs(residuals))
+  }
+  if (isTRUE(miss > 0.01 * spread)) {
+    warn(
+      "numerical",
+      "{.arg noise_sd} is 0, but the fit misses a row by {signif(miss, 2)}.",
+      "Equal inputs have different outcomes, or the kernel is too smooth.",
+      "Its intervals and evidence mean little. Learn {.arg noise_sd}."
+    )
+  } else if (posterior$jitter > 1e-3 * spread^2) {
+    warn(
+      "numerical",
+      "A jitter of {signif(posterior$jitter, 2)} was added to the noise.",
+      "The kernel's values are too large. Use {.code scale = TRUE},",
+      "{.code intercept = TRUE}, or a smaller {.arg variance}."
+    )
+  }
+}
