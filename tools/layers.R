@@ -5,9 +5,10 @@
 # codetools sees, so neither strings, quoted code, nor names that a function
 # also has as variables.
 
-r_layers <- c(
-  "RcppExports", "util", "data", "family", "kernel", "basis", "linear", "fit",
-  "model", "cv", "bridge"
+# The prefixes of the R files in each layer, the lowest first.
+r_layers <- list(
+  "RcppExports", "util", c("data", "chunks"), "family", "kernel", "basis",
+  "linear", c("fit", "explain", "plot"), c("gp", "rvm", "model"), "cv", "bridge"
 )
 
 #' Read the top-level code of an R file, without running it
@@ -30,13 +31,16 @@ top_level_code <- function(file) {
 r_faults <- function() {
   files <- dir("R", "\\.[Rr]$", full.names = TRUE)
   code <- lapply(files, top_level_code)
-  layer <- match(sub("[-.].*", "", basename(files)), r_layers)
+  prefixes <- unlist(r_layers)
+  layer <- rep(seq_along(r_layers), lengths(r_layers))[
+    match(sub("[-.].*", "", basename(files)), prefixes)
+  ]
   defined <- unlist(lapply(code, names))
   homes <- rep(seq_along(files), lengths(code))
 
   faults <- sprintf(
     "%s: its name starts with none of %s",
-    files[is.na(layer) & lengths(code) > 0], toString(r_layers)
+    files[is.na(layer) & lengths(code) > 0], toString(prefixes)
   )
   twice <- duplicated(defined) & defined != "(top level)"
   faults <- c(faults, sprintf(

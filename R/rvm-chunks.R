@@ -1,6 +1,6 @@
 # An RVM on chunks starts from its fit to their sample. Each *growing* pass then
 # offers it fresh columns, and the solver climbs on the sums of all the rows
-# (model-rvm-sums.R). *Settling* passes find the mode for the columns that it
+# (rvm-sums.R). *Settling* passes find the mode for the columns that it
 # kept, unless the noise is Gaussian and that is already exact.
 #
 # A *step* is a list of the latest `sums` that were trusted, the `stiffness` and

@@ -1,4 +1,4 @@
-# How a panel (see model-gp-average.R) judges a prediction f. If a member has
+# How a panel (see gp-average.R) judges a prediction f. If a member has
 # the posterior mean m and variance v, it expects f to have the squared error
 # v + (m - f)^2. This holds for any f, whichever model made it.
 

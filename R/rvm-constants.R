@@ -1,7 +1,7 @@
 # The numbers that steer an RVM in R. Those that steer the solver itself are
 # in src/rvm/tuning.h. bench/ablations.R shows what each rule is worth.
 
-# The search for a kernel (model-rvm-width.R) ----------------------------------
+# The search for a kernel (rvm-width.R) ----------------------------------
 
 # An RVM is compared with its reference process at this many points.
 compared_points <- 1000
@@ -43,7 +43,7 @@ lagging_excess <- 0.1
 lagging_rows <- 100
 lagging_share <- 0.02
 
-# The gradient of the evidence (model-rvm-gradient.R) --------------------------
+# The gradient of the evidence (rvm-gradient.R) --------------------------
 
 # Under Laplace's approximation the gradient ignores that the mode moves, so at
 # the top a line search shrinks its step in vain. Points whose logarithms are
@@ -56,7 +56,7 @@ irrelevant_ratio <- 30
 # The nats that a lengthscale earns for each factor of e towards irrelevance.
 irrelevance_reward <- 3
 
-# Solving (model-rvm-solve.R, model-rvm-select.R, model-rvm-noise.R) -----------
+# Solving (rvm-solve.R, rvm-select.R, rvm-noise.R) -----------
 
 # Up to this many candidates, an exact scan of all is cheap enough to end with.
 most_scanned_candidates <- 500
@@ -86,7 +86,7 @@ small_step_share <- 0.1
 sharing_prices <- c(1, 2, 3, 4, 6)
 shared_vector_ratio <- 0.9
 
-# Chunks (model-rvm-chunks.R) --------------------------------------------------
+# Chunks (rvm-chunks.R) --------------------------------------------------
 
 # The most passes after the two that find the sample.
 most_passes <- c(growing = 5, all = 8)

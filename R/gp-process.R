@@ -2,8 +2,8 @@
 # `kernel`, the `intercept_variance`, the family's `parameters`, and the
 # `inference`, with whether the user `named` it. A sparse one has its `inducing`
 # inputs, and their `inducing_count` if it chooses them itself. One with a basis
-# has an `explicit` part (model-gp-basis.R). One with a count of `neighbours`
-# (model-gp-neighbours.R) chooses its `inducing_count` if it is `automatic`.
+# has an `explicit` part (gp-basis.R). One with a count of `neighbours`
+# (gp-neighbours.R) chooses its `inducing_count` if it is `automatic`.
 
 #' Start a process from a model's arguments
 #'
