@@ -20,7 +20,7 @@ least_moderation <- 1e-3
 #' @noRd
 with_moderation <- function(fit, problem) {
   family <- fit$family
-  sample <- stratified_rows(problem, most_moderation_rows)
+  sample <- problem_sample(problem, most_moderation_rows)
   rows <- sample$rows
   y <- as_classes(family, problem$response$y[rows])
   latent <- if (is.null(fit[["neighbours"]])) {
@@ -33,7 +33,7 @@ with_moderation <- function(fit, problem) {
     # Neighbours have each row's own site, which its curvature would not match.
     lapply(left_out_latent(fit), take_rows, problem$rows[rows])
   }
-  weights <- sample$multiples * tempered_weights(problem)[rows]
+  weights <- tempered_weights(problem)[rows] / sample$chances
   loss <- function(point) {
     family$moderation <- exp(point)
     densities <- pmax(log_density(family, latent, y), log(.Machine$double.eps))

@@ -65,51 +65,24 @@ problem_rows <- function(problem, rows) {
 
 #' A repeatable sample of a problem's rows, in which rare classes are not lost
 #'
-#' @param problem List from `new_problem()`, for classes.
-#' @param size Number. About the most rows, shared equally among the classes.
-#' @return A list of the integer vector `rows`, and the double vector of their
-#'   `multiples`: how many of the problem's rows each stands for.
+#' @param problem List from `new_problem()`.
+#' @param count Number. The most rows.
+#' @return List from `sample_rows()`.
 #' @noRd
-stratified_rows <- function(problem, size) {
-  count <- length(problem$rows)
-  classes <- split(seq_len(count), as.integer(problem$response$y))
-  each <- if (count <= size) count else ceiling(size / length(classes))
-  taken <- lapply(classes, function(rows) {
-    rows[private_sample(length(rows), each)]
-  })
-  list(
-    rows = unlist(taken, use.names = FALSE),
-    multiples = rep(unname(lengths(classes) / lengths(taken)), lengths(taken))
-  )
+problem_sample <- function(problem, count = Inf) {
+  response <- problem$response
+  # Outcomes that are numbers form one class.
+  classes <- match(response$y, seq_along(response$family$classes), 1L)
+  sample_rows(class_sizes(tabulate(classes))[classes], count)
 }
 
-#' A repeatable order of a problem's rows, in which rare classes come early
-#'
-#' A search begins on the first rows, and would otherwise see no rare events.
-#' Having more of a class than its share only shifts a classifier's intercept.
-#'
-#' @param problem List from `new_problem()`.
-#' @return Integer vector.
-#' @noRd
-search_order <- function(problem) {
-  shuffled <- private_sample(length(problem$rows))
-  if (is.null(problem$response$family$classes)) {
-    return(shuffled)
-  }
-  classes <- problem$response$y[shuffled]
-  shares <- tabulate(classes) / length(classes)
-  haste <- pmax(least_class_share / length(shares) / shares, 1)
-  shuffled[order(seq_along(shuffled) / haste[classes])]
-}
+# The order in which a search takes up the rows. Having more of a rare class
+# than its share only shifts a classifier's intercept.
+search_order <- function(problem) problem_sample(problem)$rows
 
-#' A problem on the first of its rows in `search_order()`
-#'
-#' @param problem List from `new_problem()`.
-#' @param most Number. The most rows.
-#' @return List like `problem`.
-#' @noRd
-first_rows <- function(problem, most) {
-  problem_rows(problem, utils::head(search_order(problem), most))
+# A problem on at most `count` of its rows.
+first_rows <- function(problem, count) {
+  problem_rows(problem, problem_sample(problem, count)$rows)
 }
 
 #' The slope of each row's log likelihood, which for numbers is its residual

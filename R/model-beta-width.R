@@ -12,12 +12,13 @@ learn_beta_kernel <- function(fit, problem) {
   if (!any(free)) {
     return(fit)
   }
-  sample <- stratified_sample(problem, 4000)
+  sample <- problem_sample(problem, 4000)
   score <- function(values) {
     fit$design$kernel <- with_parameters(kernel, values)
     class_scores(
       fit, left_out_probabilities(fit, problem, sample$rows),
-      problem$labels[sample$rows], sample$weights
+      problem$labels[sample$rows],
+      problem$weights[sample$rows] / sample$chances
     )
   }
   log_loss <- function(values) score(values)$log_loss
@@ -43,24 +44,6 @@ learn_beta_kernel <- function(fit, problem) {
   fit$design$kernel <- with_parameters(kernel, best$values)
   fit$converged <- best$converged
   fit
-}
-
-#' Sample a problem's rows, with an equal allowance for each class
-#'
-#' @param problem List from `beta_problem()`.
-#' @param size Integer. The most rows.
-#' @return A list of `rows`, and `weights` with each class's original sum.
-#' @noRd
-stratified_sample <- function(problem, size) {
-  members <- unname(split(seq_along(problem$labels), problem$labels))
-  allowance <- ceiling(size / length(members))
-  taken <- lapply(members, function(rows) {
-    rows[sort(private_sample(length(rows), allowance))]
-  })
-  weights <- problem$weights
-  list(rows = unlist(taken), weights = unlist(Map(function(all, some) {
-    weights[some] * sum(weights[all]) / sum(weights[some])
-  }, members, taken)))
 }
 
 #' Score probabilities against the classes that occurred

@@ -64,3 +64,13 @@ test_that("settings that do not suit a classifier are refused", {
   expect_refusal(new_case("logit", noise_sd = learn(1)), "noise_sd")
   expect_refusal(rvm(Species ~ ., iris, link = "probit"), "two classes, not 3")
 })
+
+test_that("a sample keeps every rare row, and stands for each class", {
+  y <- factor(rep(c("common", "rare"), c(1990, 10)))
+  training <- stub_model(seq_along(y), y)
+  problem <- new_problem(training, choose_family(training, "logit"))
+  sample <- problem_sample(problem, 200)
+  expect_identical(tabulate(y[sample$rows]), c(190L, 10L))
+  totals <- rowsum(1 / sample$chances, y[sample$rows])
+  expect_equal(c(totals), c(1990, 10), tolerance = 0.02)
+})

@@ -37,16 +37,6 @@ test_that("either search finds the input that matters", {
   }
 })
 
-test_that("a sample keeps every rare row, and each class's weight", {
-  problem <- list(labels = rep(1:2, c(990, 10)), weights = rep(1:2, 500))
-  sample <- stratified_sample(problem, 100)
-  expect_equal(tabulate(problem$labels[sample$rows]), c(50, 10))
-  expect_equal(
-    rowsum(sample$weights, problem$labels[sample$rows]),
-    rowsum(problem$weights, problem$labels)
-  )
-})
-
 test_that("the summary counts the leave-one-out decisions", {
   d <- beta_data()
   fit <- held_beta(d)
