@@ -1,13 +1,14 @@
 #!/usr/bin/env bash
 # Usage: tools/check.sh [STEP...]
 #
-# Checks all but the tests, which tools/test.R runs. With no STEP, all of these run:
+# Checks all but the R tests, which tools/test.R runs. With no STEP, all of these run:
 #   layout     src/Makevars lists every file, and the core includes no R header
 #   layers     R files and C++ folders use only their own layer and those below
 #   style      clang-format would change nothing
 #   generated  man/, NAMESPACE and the RcppExports files are current
 #   lint       lintr finds nothing
 #   warnings   the C++ compiles without a warning
+#   core       the unit tests of the C++ core pass; tests/cpp/Makefile says what they need
 #   tidy       clang-tidy finds nothing
 #   package    R CMD check is clean
 #
@@ -19,7 +20,7 @@
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")/.."
 
-readonly checks=(layout layers style generated lint warnings tidy package)
+readonly checks=(layout layers style generated lint warnings core tidy package)
 readonly jobs=${JOBS:-$(getconf _NPROCESSORS_ONLN)}
 export MAKEFLAGS=${MAKEFLAGS:--j$jobs}
 scratch=$(mktemp -d)
@@ -32,6 +33,11 @@ fail() {
 
 own_cpp() {
   find src \( -name '*.cpp' -o -name '*.h' \) ! -name RcppExports.cpp | sort
+}
+
+formatted_cpp() {
+  own_cpp
+  ls tests/cpp/*.cpp tests/cpp/*.h
 }
 
 # Prints the words of a variable in src/Makevars, one a line.
@@ -83,7 +89,7 @@ step_layers() {
 }
 
 step_style() {
-  own_cpp | xargs clang-format --dry-run --Werror || fail "Run tools/check.sh format."
+  formatted_cpp | xargs clang-format --dry-run --Werror || fail "Run tools/check.sh format."
 }
 
 step_generated() {
@@ -100,10 +106,16 @@ step_lint() {
   Rscript tools/lint.R
 }
 
-# File by file and optimised, as in a real build: some warnings come from the optimiser.
+# File by file and optimised, as in a real build: some warnings come from the optimiser. The core
+# is compiled by its unit tests, which keep the objects, and so only the bindings are left.
 step_warnings() {
-  own_cpp | grep '\.cpp$' |
+  make -s -C tests/cpp build/run
+  own_cpp | grep '^src/[^/]*\.cpp$' |
     for_each_source "${CXX:-g++}" -c '{}' -o /dev/null -O2 -DNDEBUG -Wall -Wextra -Wpedantic -Werror
+}
+
+step_core() {
+  make -s -C tests/cpp
 }
 
 # Eigen's assertions stay on, because they tell the analyser which paths cannot happen.
@@ -127,7 +139,7 @@ step_package() {
 }
 
 step_format() {
-  own_cpp | xargs clang-format -i
+  formatted_cpp | xargs clang-format -i
 }
 
 step_document() {
