@@ -19,7 +19,7 @@ least_class_share <- 0.2
 
 #' Prepare training data that are in chunks
 #'
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @param report Function from `new_reporter()`, or `NULL`.
 #' @param gather Function of such arguments, whose `data` are a data frame. It
 #'   gives a list as `training_data()` does.
@@ -38,10 +38,7 @@ chunked_training <- function(arguments, report, gather) {
   check_survey(survey, archive, terms, arguments)
 
   arguments[c("formula", "data")] <- list(parts$formula, survey$preview$data)
-  arguments[names(sources)] <- lapply(sources, function(source) {
-    evaluate_outcome(source$code, arguments$data, source$home)$value
-  })
-  arguments$offset_source <- sources$offset
+  arguments$sources <- sources
   training <- gather(arguments)
   check_preview(training, survey)
   training$rows <- row_numbers_of(survey$preview, archive)[training$rows]

@@ -79,8 +79,9 @@ cv_fit <- function(fit, data = NULL, folds = 10, ..., groups = NULL,
   fit <- check_fit(fit)
   caller <- parent.frame()
   data <- given_data(fit, data, caller)
-  groups <- masked_argument(
-    "groups", match.call(), environment(), caller, if (is.data.frame(data)) data
+  groups <- source_value(
+    argument_source("groups", environment()), "groups",
+    if (is.data.frame(data)) data
   )
   cases <- validation_cases(fit, NROW(data), folds, groups)
   new_cv(fit, cbind(cases, predict_folds(fit, data, cases, level)), level)

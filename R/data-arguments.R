@@ -1,49 +1,40 @@
 #' Read the arguments that all models share
 #'
+#' A model calls this before it assigns to any of its arguments, because their
+#' values are kept for `cv_fit()`.
+#'
 #' @param call Call. The model's matched call.
-#' @param frame Environment. The model's frame.
+#' @param frame Environment that holds the arguments which `call` names.
 #' @param caller Environment from which the model was called.
-#' @return A list: `formula` and `data`, or `x` and `y`; the values of
-#'   `weights`, `precision`, `offset`, `subset`, `na_action`, `scale`,
-#'   `intercept`, `repeats` and `class_weights`; the `offset_source`, from
-#'   `argument_source()`, and for chunks the `sources` of all four in place of
-#'   their values; whether the model `takes_precision` and
-#'   `takes_family`; `call`, with its arguments named by their roles; and the
-#'   `settings`, the values of those that do not concern rows.
+#' @param na_action,repeats,scale,intercept,class_weights The values of the
+#'   model's arguments, of any type.
+#' @return A list of these, with the arguments in `call` named by their roles;
+#'   of `formula` and `data`, or `x` and `y`; and of
+#'   * `sources`: list from `argument_source()`, for each of `masked_arguments`
+#'     that was given.
+#'   * `settings`: the values of the given arguments that do not concern rows.
 #' @noRd
-shared_arguments <- function(call, frame, caller) {
+model_arguments <- function(call, frame, caller, na_action, repeats, scale,
+                            intercept, class_weights = NULL) {
   roles <- argument_roles(names(call), frame)
-  arguments <- mget(roles, frame)
-  names(arguments) <- names(roles)
+  arguments <- stats::setNames(mget(roles, frame), names(roles))
   if ("formula" %in% names(roles)) {
     arguments$formula <- as_model_formula(arguments$formula, caller)
     arguments$data <- as_model_data(arguments$data)
   }
   masked <- stats::setNames(nm = intersect(masked_arguments, names(call)))
-  if (is_chunks(arguments$data)) {
-    arguments$sources <- lapply(masked, argument_source, call, frame, caller)
-  } else {
-    values <- masked_values(masked, call, frame, caller, arguments$data)
-    arguments <- c(arguments, Filter(Negate(is.null), values))
-  }
-  if (!is.null(arguments$offset)) {
-    arguments$offset_source <- argument_source("offset", call, frame, caller)
-  }
   call <- expand_dots(call, frame)
   call <- call[!names(call) %in% setdiff(data_arguments, roles)]
   names(call)[match(roles, names(call))] <- names(roles)
   c(arguments, list(
-    call = call,
+    call = call, frame = frame, caller = caller,
+    sources = lapply(masked, argument_source, frame),
     settings = mget(setdiff(names(call)[-1], row_arguments), frame),
-    na_action = as_na_action(frame$na.action, caller),
-    scale = check_flag(frame$scale, "scale"),
-    intercept = check_flag(
-      get0("intercept", frame, inherits = FALSE, ifnotfound = TRUE), "intercept"
-    ),
-    repeats = check_choice(frame$repeats, repeat_policies, "repeats"),
-    class_weights = frame$class_weights,
-    takes_precision = exists("precision", frame, inherits = FALSE),
-    takes_family = exists("family", frame, inherits = FALSE)
+    na_action = as_na_action(na_action, caller),
+    repeats = check_choice(repeats, repeat_policies, "repeats"),
+    scale = check_flag(scale, "scale"),
+    intercept = check_flag(intercept, "intercept"),
+    class_weights = class_weights
   ))
 }
 

@@ -3,7 +3,7 @@
 #' `subset` comes first, so that it equals subsetting the data.
 #'
 #' @param given List from `read_xy()` or `read_formula()`.
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @return A list: the elements of `compute_columns()`; `y`; `weights`,
 #'   `precision`, `offset` and `trials`, double vectors or `NULL`; `rows`, an
 #'   integer vector; and `na_action`.

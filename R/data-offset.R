@@ -36,7 +36,7 @@ check_offset_values <- function(offset, rows = seq_along(offset)) {
 #' Read the offsets of a model
 #'
 #' @param given List from `read_xy()` or `read_formula()`.
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @return A list of the `values`, a double vector, and the `rules`; or `NULL`.
 #' @noRd
 read_offsets <- function(given, arguments) {
@@ -55,7 +55,7 @@ read_offsets <- function(given, arguments) {
   })
   if (!is.null(arguments[["offset"]])) {
     own <- list(data = arguments$data, value = arguments[["offset"]])
-    parts <- c(parts, list(c(arguments$offset_source, own)))
+    parts <- c(parts, list(c(arguments$sources$offset, own)))
   }
   if (length(parts) == 0) {
     return(NULL)

@@ -137,7 +137,7 @@ outcome_for_task <- function(y, recipe, task) {
 #'
 #' @param cases List from `usable_cases()`.
 #' @param recipe List from `new_recipe()`.
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @return The result of `as_class_weights()`.
 #' @noRd
 learn_outcome <- function(cases, recipe, arguments) {

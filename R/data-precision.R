@@ -80,7 +80,7 @@ typical_precision <- function(response) {
 #' Refuse misplaced precisions, and point out weights that look like them
 #'
 #' @param cases List from `usable_cases()`.
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @return `NULL`.
 #' @noRd
 check_meaning_of_weights <- function(cases, arguments) {

@@ -17,7 +17,7 @@ most_draws_per_row <- 20
 
 #' What the repeats of a model's rows are
 #'
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @param y The outcome, as in `new_response()`.
 #' @return String, one of `repeat_policies`. Equal counts are to be expected.
 #' @noRd

@@ -1,27 +1,21 @@
 #' Turn a model's arguments into what its fitter needs
 #'
-#' Every model calls this with `match.call(), environment(), parent.frame()`,
-#' before it assigns to any of its arguments: their values are kept for
-#' `cv_fit()`.
-#'
 #' Data pass through three forms. *Variables* are what the user gave
 #' (`times`, `group`). *Columns* are the formula's expressions of them
 #' (`log(times)`, `group`). The *design* has a vector of doubles for each
 #' number and level (`log(times)`, `groupa`, `groupb`). The blueprint records
 #' each step, so that `encode_inputs()` can repeat it.
 #'
-#' @param call Call. The model's matched call.
-#' @param frame Environment. The model's frame, which holds its arguments.
-#' @param caller Environment from which the model was called.
+#' @param arguments List from `model_arguments()`.
 #' @param readers List of the kernel's and the basis's readers of inputs.
+#' @param takes Character vector. Which of `"family"`, `"precision"` and
+#'   `"chunks"` the model takes. A family brings offsets and several outcomes.
 #' @param task String: the only task that the model does, or `NULL` for both.
 #' @param contrasts Logical. Also find the columns that treatment contrasts
 #'   leave out?
 #' @param few_rows Logical. Can the model do with one row or class, or none?
 #' @param family The `bayeskern_family` that the user named, or `NULL`.
-#' @param allow_chunks `NULL` if the model cannot take `data_chunks()`. Else a
-#'   function that refuses settings which do not go with them, and gives the
-#'   `verbose` of `new_reporter()`.
+#' @param verbose For the reports of passes over chunks; see `new_reporter()`.
 #' @return A list:
 #'   * `call`: the call, in a form that `update()` can change.
 #'   * `settings`: named list of the model's own arguments, for `cv_fit()`.
@@ -43,34 +37,38 @@
 #'   * `redundant`: with `contrasts`, the result of `redundant_columns()`.
 #'   * `archive` and `chunks`: see `chunked_training()`.
 #' @noRd
-training_data <- function(call, frame, caller, readers, task = NULL,
+training_data <- function(arguments, readers, takes = NULL, task = NULL,
                           contrasts = FALSE, few_rows = FALSE, family = NULL,
-                          allow_chunks = NULL) {
+                          verbose = NULL) {
   # `add_observations()` gives its rows as they are already encoded.
-  if (inherits(call[["x"]], "bayeskern_training")) {
-    return(unclass(call[["x"]]))
+  if (inherits(arguments[["x"]], "bayeskern_training")) {
+    return(unclass(arguments$x))
   }
-  arguments <- shared_arguments(call, frame, caller)
   arguments[c("few_rows", "family")] <- list(few_rows, family)
+  arguments$takes_family <- "family" %in% takes
+  arguments$takes_precision <- "precision" %in% takes
   arguments$settings$family <- family$choice
   gather <- function(arguments) {
-    gathered_training(arguments, caller, readers, task, contrasts)
+    sources <- arguments$sources
+    values <- Map(source_value, sources, names(sources), list(arguments$data))
+    arguments <- c(arguments, Filter(Negate(is.null), values))
+    gathered_training(arguments, arguments$caller, readers, task, contrasts)
   }
   if (!is_chunks(arguments$data)) {
     return(gather(arguments))
   }
-  if (is.null(allow_chunks)) {
+  if (!"chunks" %in% takes) {
     refuse_with_chunks("This model", "{.fn rvm} and {.fn bayes_lm} do.")
   }
   structured <- setdiff(kinds_taken(readers), c("numbers", "anything"))
   if (length(structured) > 0) refuse_with_chunks("A kernel for {structured[1]}")
-  report <- new_reporter(allow_chunks(), frame, long = TRUE)
+  report <- new_reporter(verbose, arguments$frame, long = TRUE)
   chunked_training(arguments, report, gather)
 }
 
 #' Prepare training data that are all in memory
 #'
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @inheritParams training_data
 #' @return A list, as from `training_data()`.
 #' @noRd
@@ -119,7 +117,7 @@ gathered_training <- function(arguments, caller, readers, task, contrasts) {
 #'
 #' @param cases List from `usable_cases()`.
 #' @param recipe List from `new_recipe()`.
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @inheritParams training_data
 #' @return A list: `x`, a double matrix, and the blueprint's `intercept`,
 #'   `levels`, `coded`, `assign` and
@@ -155,7 +153,7 @@ learn_encoding <- function(cases, recipe, arguments, readers, contrasts) {
 #' @param given List from `read_xy()` or `read_formula()`.
 #' @param cases List from `usable_cases()`.
 #' @param encoding List from `learn_encoding()`.
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @return A list: the elements of `new_recipe()` and of `learn_scaling()`,
 #'   and:
 #'   * `claims`: character vector from `claimed_inputs()`, or `NULL`.
@@ -213,7 +211,7 @@ plotted_variables <- function(variables, rows) {
 #' That code has returned by the time that the user asks for `update()` or
 #' `cv_fit()`, so its call cannot be evaluated again.
 #'
-#' @param arguments List from `shared_arguments()`.
+#' @param arguments List from `model_arguments()`.
 #' @param caller Environment from which the model was called.
 #' @return Named list of `x`, `y` and the other arguments that have rows; or
 #'   `NULL` if the call is the user's, or has a formula.

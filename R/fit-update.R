@@ -131,7 +131,7 @@ learns_again <- function(fit) {
 learned_again <- function(fit) {
   training <- c(replace(fit$training, "learned_rows", NULL), fit["call"])
   rows <- structure(training, class = "bayeskern_training")
-  do.call(model_name(fit), c(list(x = rows), training$settings))
+  do.call(model_name(fit), c(list(x = rows, y = NULL), training$settings))
 }
 
 #' @rdname extend_fit

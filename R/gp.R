@@ -225,10 +225,13 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
     is_learned(hold_scale(kernel, overall = FALSE))
   )
   readers <- lapply(list(kernel, basis, named$choice$kernel), input_readers)
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept, class_weights
+  )
   training <- training_data(
-    match.call(), environment(), parent.frame(), do.call(c, readers),
-    contrasts = !is.null(basis), few_rows = !learns && isFALSE(scale),
-    family = named
+    arguments, do.call(c, readers), c("family", "precision"),
+    contrasts = !is.null(basis), few_rows = !learns && !scale, family = named
   )
   check_process_rows(training)
   control$report <- new_reporter(control$verbose)

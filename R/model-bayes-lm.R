@@ -81,10 +81,13 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   shared <- as_hyperparameter(if (is.null(prior_cov)) alpha else 1, "alpha")
   noise <- as_noise(noise_sd)
   learns <- shared$learned || noise$learned
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept
+  )
   training <- training_data(
-    match.call(), environment(), parent.frame(), input_readers(basis),
-    "regression", contrasts = TRUE, few_rows = !learns && isFALSE(scale),
-    allow_chunks = function() NULL
+    arguments, input_readers(basis), c("precision", "chunks"),
+    task = "regression", contrasts = TRUE, few_rows = !learns && !scale
   )
   check_few_rows(training, basis)
   design <- linear_design(basis, training)

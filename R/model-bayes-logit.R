@@ -56,9 +56,13 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   if (!is.null(basis)) check_is_basis(basis)
   check_one_prior(ard, alpha)
   check_choice(link, c("logit", "probit"), "link")
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept, class_weights
+  )
   training <- training_data(
-    match.call(), environment(), parent.frame(), input_readers(basis),
-    "classification", contrasts = TRUE
+    arguments, input_readers(basis),
+    task = "classification", contrasts = TRUE
   )
   alpha <- as_hyperparameter(alpha, "alpha")
   design <- linear_design(basis, training)

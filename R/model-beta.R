@@ -122,11 +122,14 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
   check_class(control, "mcmc_control", "control", "a list from mcmc_control()")
   learns <- is_learned(hold_scale(kernel))
   # Unscaled, no column is dropped: one that is constant so far may vary later.
-  intercept <- isTRUE(scale) # nolint: object_usage_linter.
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept = scale, class_weights
+  )
   training <- training_data(
-    match.call(), environment(), parent.frame(), input_readers(kernel),
-    "classification",
-    few_rows = !learns && isFALSE(scale) && inference == "conjugate"
+    arguments, input_readers(kernel),
+    task = "classification",
+    few_rows = !learns && !scale && inference == "conjugate"
   )
   family <- choose_family(training)
   check_first_batch(family, training$blueprint$outcome)

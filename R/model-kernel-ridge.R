@@ -39,9 +39,13 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
                          formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept
+  )
   training <- training_data(
-    match.call(), environment(), parent.frame(), input_readers(kernel),
-    "regression"
+    arguments, input_readers(kernel), "precision",
+    task = "regression"
   )
   lambda <- as_hyperparameter(lambda, "lambda")
   problem <- new_problem(training, choose_family(training))

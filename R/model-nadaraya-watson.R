@@ -56,9 +56,11 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
                             repeats = "auto", formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
-  training <- training_data(
-    match.call(), environment(), parent.frame(), input_readers(kernel)
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept = TRUE, class_weights
   )
+  training <- training_data(arguments, input_readers(kernel))
   problem <- new_problem(training, choose_family(training))
   fit <- new_fit(
     "nadaraya_watson", training, problem$response$family,

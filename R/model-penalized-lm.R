@@ -60,9 +60,13 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
     penalty != "none" || is.null(lambda), lambda, "lambda",
     "NULL without a penalty"
   )
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept
+  )
   training <- training_data(
-    match.call(), environment(), parent.frame(), input_readers(basis),
-    "regression", contrasts = TRUE
+    arguments, input_readers(basis), "precision",
+    task = "regression", contrasts = TRUE
   )
   lambda <- as_hyperparameter(lambda, "lambda")
   design <- linear_design(basis, training)

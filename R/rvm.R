@@ -172,9 +172,14 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   )
   named <- as_family(family, if (!missing(link)) link, noise)
   readers <- lapply(list(kernel, basis, named$choice$kernel), input_readers)
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept, class_weights
+  )
+  if (is_chunks(arguments$data)) allow_rvm_chunks(control, named)
   training <- training_data(
-    match.call(), environment(), parent.frame(), do.call(c, readers),
-    family = named, allow_chunks = function() allow_rvm_chunks(control, named)
+    arguments, do.call(c, readers), c("family", "precision", "chunks"),
+    family = named, verbose = control$verbose
   )
   steps <- list(
     prepare = prepare_rvm, learn = learn_lone_rvm,

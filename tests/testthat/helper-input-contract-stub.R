@@ -3,19 +3,22 @@ stub_model <- function(x, y, kernel = NULL, ..., weights = NULL, subset = NULL,
                        na.action = getOption("na.action"), # nolint
                        scale = TRUE, intercept = TRUE, class_weights = NULL,
                        repeats = "auto", formula, data) {
-  training_data(
-    match.call(), environment(), parent.frame(), input_readers(kernel)
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept, class_weights
   )
+  training_data(arguments, input_readers(kernel))
 }
 
 # The same, for a model that takes a family from `as_family()`.
 stub_family_model <- function(x, y, family, weights = NULL, intercept = TRUE,
                               scale = TRUE, repeats = "auto",
                               na.action = NULL) { # nolint: object_name_linter.
-  training_data(
-    match.call(), environment(), parent.frame(), NULL,
-    family = family
+  arguments <- model_arguments(
+    match.call(), environment(), parent.frame(),
+    na.action, repeats, scale, intercept
   )
+  training_data(arguments, NULL, "family", family = family)
 }
 
 # Twelve rows with two numbers, a category and a weight.
