@@ -116,26 +116,6 @@ ridge_unit <- function(spectrum) {
   if (any(spectrum$values > 0)) max(spectrum$values)^2 else 1
 }
 
-#' Maximise a function on a grid, and then between the best point's neighbours
-#'
-#' @param objective Function of one number.
-#' @param grid Increasing double vector.
-#' @return A number. The best point.
-#' @noRd
-maximise_on_grid <- function(objective, grid) {
-  heights <- vapply(grid, objective, 0)
-  if (!any(is.finite(heights)) || grid[1] == grid[length(grid)]) {
-    return(grid[1])
-  }
-  best <- which.max(heights)
-  around <- grid[c(max(best - 1, 1), min(best + 1, length(grid)))] - grid[best]
-  refined <- stats::optimize(
-    function(offset) objective(grid[best] + offset), around,
-    maximum = TRUE, tol = 1e-8
-  )
-  grid[best] + if (refined$objective > heights[best]) refined$maximum else 0
-}
-
 #' The factor of all a problem's rows, at their full weights
 #'
 #' @param design List. A design.

@@ -46,28 +46,25 @@ starting_ladder <- function(kernel, x, octaves) {
 #' @return A list of the best `values`, and whether the search `converged`.
 #' @noRd
 minimise_loss <- function(loss, starts, free, rough_loss = loss) {
-  best <- starts[[1]]
   if (!any(free)) {
-    return(list(values = best, converged = TRUE))
+    return(list(values = starts[[1]], converged = TRUE))
   }
-  best <- starts[[which.min(vapply(starts, rough_loss, 0))]]
-  moved <- function(steps) replace(best, free, best[free] * exp(steps))
+  start <- starts[[which.min(vapply(starts, rough_loss, 0))]]
+  moved <- function(steps) replace(start, free, start[free] * exp(steps))
   # On a log scale the tolerance does not depend on the outcome's unit.
-  first <- max(loss(best), 1e-300)
-  result <- stats::optim(
-    double(sum(free)),
-    function(steps) log(min(loss(moved(steps)) / first + 1e-12, 1e12)),
-    method = "L-BFGS-B", lower = -7, upper = 7,
-    control = list(factr = 1e-8 / .Machine$double.eps, maxit = 200)
+  height <- function(steps) -log(loss(moved(steps)) + .Machine$double.xmin)
+  best <- ascend(
+    with_differences(height), double(sum(free)), list(lower = -7, upper = 7),
+    curvature = diag(0.02, sum(free)), tolerance = 1e-6, max_steps = 200,
+    report = function(...) NULL
   )
-  converged <- result$convergence != 1
-  if (!converged) {
+  if (!best$converged) {
     warn(
       "convergence", "The search for the hyperparameters had not converged.",
       "Hold some of them, or start them with {.fn learn}."
     )
   }
-  list(values = moved(result$par), converged = converged)
+  list(values = moved(best$point), converged = best$converged)
 }
 
 #' Start the design of a smoother, centred on every row of a problem

@@ -8,11 +8,10 @@ widest_alpha_variance <- pi^2
 #'
 #' @inheritParams laplace_posterior
 #' @param solution List from `zero_solution()`.
-#' @param alpha List from `as_hyperparameter()`: any start and bounds.
+#' @param alpha List from `as_hyperparameter()`, with any bounds.
 #' @return A solution, as from `with_precision()`.
 #' @noRd
 learn_precision <- function(problem, design, solution, alpha) {
-  start <- alpha$value
   last <- solution
   even <- log(even_precision(problem, design))
   weak_prior <- !problem$textbook
@@ -21,17 +20,8 @@ learn_precision <- function(problem, design, solution, alpha) {
     last <<- laplace_posterior(problem, design, trial)
     last$log_evidence + weak_prior * log_signal_prior((even - point) / 2)
   }
-  if (is.na(start)) {
-    # One step of alpha = gamma / |m|^2 (PRML 5.178) lands near the peak.
-    height(0)
-    shared <- gather_blocks(solution, "own") == 0
-    squares <- sum(gather_blocks(last, "mean")[shared]^2)
-    start <- (last$effective_parameters - sum(!shared)) / squares
-    if (!is_positive(start)) start <- 1
-  }
-  point <- log(start)
-  for (step in c(1, 0.1)) point <- maximise_nearby(height, point, step)
-  with_precision(solution, within_limits(exp(point), alpha), last)
+  best <- stats::optimize(height, even + c(-28, 16), maximum = TRUE, tol = 0.01)
+  with_precision(solution, within_limits(exp(best$maximum), alpha), last)
 }
 
 #' The precision at which the latent function varies by its typical size
@@ -45,31 +35,6 @@ even_precision <- function(problem, design) {
   if (design$intercept) columns <- t(t(columns) - colMeans(columns))
   even <- sum(columns^2) / length(rows) / problem$response$family$unit^2
   if (is_positive(even)) even else 1
-}
-
-#' Walk uphill to a peak or a plateau, and take the vertex of a parabola there
-#'
-#' @param objective Function of one number.
-#' @param point Number. Where to start.
-#' @param step Number. The length of each step.
-#' @return A number. The best point.
-#' @noRd
-maximise_nearby <- function(objective, point, step) {
-  heights <- vapply(point + c(-step, 0, step), objective, 0)
-  if (heights[1] > heights[3]) {
-    heights <- rev(heights)
-    step <- -step
-  }
-  for (count in 1:100) {
-    if (heights[3] - heights[2] < 1e-4 * step^2) break
-    point <- point + step
-    heights <- c(heights[2:3], objective(point + step))
-  }
-  bend <- 2 * heights[2] - heights[1] - heights[3]
-  if (bend <= 0) {
-    return(point)
-  }
-  point + step * min((heights[3] - heights[1]) / (2 * bend), 1)
 }
 
 #' A solution on all columns, in which the kept ones keep their precisions

@@ -21,10 +21,9 @@
 #' [on workers][bayeskern-parallel].
 #'
 #' R-hat and the effective sample sizes come from the package posterior, which
-#' must be installed. They are computed for the hyperparameters, and for the
-#' probabilities at ten rows. A fit warns, and [converged()] is `FALSE`, if an
-#' R-hat is above 1.01, a bulk or tail sample size is below 400, or more than 1%
-#' of the trajectories diverged.
+#' must be installed. They are computed for the hyperparameters. A fit warns,
+#' and [converged()] is `FALSE`, if an R-hat is above 1.01, a bulk or tail
+#' sample size is below 400, or more than 1% of the trajectories diverged.
 #'
 #' @param chains Whole number. How many chains.
 #' @param warmup Whole number. The iterations of each that adapt it, and are
@@ -99,11 +98,7 @@ as_prior_parts <- function(given, default, name) {
   replace(default, names(given), given)
 }
 
-#' Does every element have a name of its own, and one that is known?
-#'
-#' @param values,known Vectors or lists.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Has each of `values` a different one of the names of `known`?
 are_named_from <- function(values, known) {
   length(intersect(names(values), names(known))) == length(values)
 }

@@ -68,11 +68,7 @@ confint.bayeskern_beta_classifier <- function(object, parm, level = 0.95, ...) {
   limits
 }
 
-#' Refuse a request for the draws of a conjugate fit
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @return `TRUE`, or an error.
-#' @noRd
+# Refuses a request for the draws of a conjugate fit.
 require_draws <- function(fit) {
   is_sampled(check_fit(fit)) || abort(
     "unsupported", "A conjugate beta classifier has no coefficients or draws.",
@@ -100,36 +96,36 @@ all_draws <- function(fit, newdata) {
       "Draws cannot be missing: leave such rows out."
     )
   }
-  join_draws(fit$draws, probability_draws(fit, inputs$x))
+  rows <- nrow(inputs$x)
+  classes <- fit$family$classes
+  size <- as.double(draw_count(fit)) * length(classes)
+  check_memory(3 * size * rows, "This array of draws", "Use fewer rows.")
+  shares <- over_draws(fit, inputs$x, function(a) a / rowSums(a), size)
+  dim(shares) <- c(rows, draw_count(fit), length(classes))
+  added <- sprintf("prob[%d,%s]", seq_len(rows), rep(classes, each = rows))
+  draws_array(
+    c(fit$draws, aperm(shares, c(2, 1, 3))), fit$control,
+    c(dimnames(fit$draws)$variable, added)
+  )
 }
 
-#' Put the variables of two arrays of draws side by side
-#'
-#' @param first,second Double arrays: iteration by chain by named variable.
-#' @return Such an array.
-#' @noRd
-join_draws <- function(first, second) {
-  labels <- dimnames(first)
-  labels$variable <- c(labels$variable, dimnames(second)$variable)
-  array(c(first, second), c(dim(first)[1:2], length(labels$variable)), labels)
+# Lays out the draws of some variables by iteration, chain and variable.
+draws_array <- function(values, control, variables) {
+  array(
+    values, c(control$draws, control$chains, length(variables)),
+    list(iteration = NULL, chain = NULL, variable = variables)
+  )
 }
 
-#' The draws of gamma, and of each class's mu and sigma
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @return Double array: iteration by chain by named variable. `pooled_draws()`
-#'   gives a matrix with a column for each variable.
-#' @noRd
+# The part of `fit$draws` for gamma, and for each class's mu and sigma.
 hyperparameter_draws <- function(fit) {
   require_draws(fit)
   count <- fit$sampled$has_gamma + 2 * length(fit$class_prior)
   fit$draws[, , seq_len(count), drop = FALSE]
 }
 
-#' @rdname hyperparameter_draws
-#' @noRd
+# Those draws as a matrix, with a column for each variable.
 pooled_draws <- function(fit) {
   draws <- hyperparameter_draws(fit)
-  labels <- list(NULL, dimnames(draws)$variable)
-  matrix(draws, draw_count(fit), dimnames = labels)
+  matrix(draws, draw_count(fit), dimnames = list(NULL, dimnames(draws)[[3]]))
 }

@@ -1,11 +1,7 @@
 # Sampling the hierarchical beta classifier. Its fit has `sampled`, the distinct
 # rows sorted by class, and `draws`, an array by iteration, chain and variable.
 
-#' Was a beta classifier fitted by MCMC?
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Was a beta classifier fitted by MCMC?
 is_sampled <- function(fit) fit$inference == "mcmc"
 
 #' Sample the hierarchical model
@@ -115,11 +111,7 @@ new_neighbourhood <- function(fit, x, own = integer()) {
   )
 }
 
-#' The hierarchical model, in the form that C++ reads
-#'
-#' @param fit A `bayeskern_beta_classifier` with `sampled` rows and a `control`.
-#' @return A list.
-#' @noRd
+# The hierarchical model, in the form that C++ reads.
 new_hierarchy <- function(fit) {
   rows <- fit$sampled$rows
   c(
@@ -138,53 +130,33 @@ new_hierarchy <- function(fit) {
 #'   column for each draw) and its count of `divergences`.
 #' @noRd
 run_chains <- function(hierarchy, control, seeds) {
+  total <- as.double(control$warmup) + control$draws
   map_tasks(seq_along(seeds), function(chain) {
-    report <- chain_reporter(new_reporter(control$verbose), chain, control)
+    report <- new_reporter(control$verbose)
+    on_iteration <- function(done) {
+      if (!is.null(report) && done %in% ceiling(total * 1:10 / 10)) {
+        report(sprintf(
+          "Chain %d of %d: iteration %.0f of %.0f%s", chain, control$chains,
+          done, total, if (done <= control$warmup) " (warm-up)" else ""
+        ))
+      }
+    }
     set.seed(seeds[chain], "Mersenne-Twister", "Inversion")
-    call_core(cpp_beta_chain, hierarchy, control$warmup, control$draws, report)
+    call_core(
+      cpp_beta_chain, hierarchy, control$warmup, control$draws, on_iteration
+    )
   })
 }
 
-#' Make the function that a chain tells of each iteration
-#'
-#' @param report Function from `new_reporter()`, or `NULL`.
-#' @param chain Integer. The chain's number.
-#' @param control List from `mcmc_control()`.
-#' @return A function of the iterations done, or `NULL`.
-#' @noRd
-chain_reporter <- function(report, chain, control) {
-  if (is.null(report)) {
-    return(NULL)
-  }
-  total <- as.double(control$warmup) + control$draws
-  count <- if (isTRUE(control$verbose)) 10 else 200
-  marks <- ceiling(total * seq_len(count) / count)
-  function(done) {
-    if (done %in% marks) {
-      report(sprintf(
-        "Chain %d of %d: iteration %.0f of %.0f%s", chain, control$chains, done,
-        total, if (done <= control$warmup) " (warm-up)" else ""
-      ))
-    }
-  }
-}
-
-#' Join the chains in one array
-#'
-#' @param fit A `bayeskern_beta_classifier` with `sampled` rows.
-#' @param chains List from `run_chains()`.
-#' @return Double array: iteration by chain by named variable.
-#' @noRd
+# Joins the results of `run_chains()` in one array of draws.
 stack_chains <- function(fit, chains) {
   classes <- fit$family$classes
   variables <- c(
     "gamma", sprintf("mu[%s]", classes), sprintf("sigma[%s]", classes),
     sprintf("weight[%d]", fit$sampled$rows)
   )
-  parameters <- lapply(chains, `[[`, "parameters")
-  draws <- array(unlist(parameters), c(dim(parameters[[1]]), length(chains)))
-  draws <- aperm(draws, c(2, 3, 1))
-  dimnames(draws) <- list(iteration = NULL, chain = NULL, variable = variables)
+  parameters <- do.call(cbind, lapply(chains, `[[`, "parameters"))
+  draws <- draws_array(t(parameters), fit$control, variables)
   if (fit$sampled$has_gamma) draws else draws[, , -1, drop = FALSE]
 }
 
@@ -195,16 +167,7 @@ stack_chains <- function(fit, chains) {
 #'   columns `rhat`, `ess_bulk` and `ess_tail`, and a row for each variable.
 #' @noRd
 diagnose_chains <- function(fit) {
-  rows <- fit$sampled$rows
-  probes <- rows[unique(round(seq(1, length(rows), length.out = 10)))]
-  probabilities <- probability_draws(fit, take_rows(fit$training$x, probes))
-  # A probability that the prior alone sets has nothing to diagnose.
-  varies <- apply(probabilities, 3, function(draws) diff(range(draws)) > 1e-9)
-  # The first class has what the others leave.
-  varies[seq_along(probes)] <- FALSE
-  draws <- join_draws(
-    hyperparameter_draws(fit), probabilities[, , varies, drop = FALSE]
-  )
+  draws <- hyperparameter_draws(fit)
   # posterior warns when it caps a sample size that is too good.
   fit$diagnostics <- suppressWarnings(t(apply(draws, 3, function(chains) {
     c(
@@ -227,11 +190,7 @@ diagnose_chains <- function(fit) {
   fit
 }
 
-#' The worst of a fit's diagnostics, in words
-#'
-#' @param fit A `bayeskern_beta_classifier` with `diagnostics`.
-#' @return String.
-#' @noRd
+# The worst of a fit's diagnostics, in words.
 describe_mixing <- function(fit) {
   sprintf(
     "R-hat up to %.3f, effective draws from %.0f, %s",

@@ -57,20 +57,29 @@ plot_beta_density <- function(fit, newdata, options) {
   classes <- fit$family$classes
   # A parameter below 1 gives a pole, which must not flatten the other curves.
   heights <- vapply(curves, function(curve) {
-    min(max(curve$density), 4 / curve$width)
+    min(max(curve$density), 4 / diff(curve$ends))
   }, 0)
+  class <- if (length(classes) == 2) classes[2] else "the class"
   open_frame(
     options, 0:1, c(0, heights),
-    xlab = paste(
-      "Probability of", if (length(classes) == 2) classes[2] else "the class"
-    ),
-    ylab = "Posterior density"
+    xlab = paste("Probability of", class), ylab = "Posterior density"
   )
+  draw_densities(curves, options)
+}
+
+#' Draw densities with a legend, and shade their credible intervals
+#'
+#' @param curves Named list. Each has the points `at` which it has its
+#'   `density`, and the two `ends` of any interval.
+#' @inheritParams plot_beta_density
+#' @return `NULL`, invisibly.
+#' @noRd
+draw_densities <- function(curves, options) {
   colours <- plot_colours(length(curves))
   for (k in seq_along(curves)) {
     curve <- curves[[k]]
-    shaded <- curve$density[curve$inside]
-    draw_band(curve$at[curve$inside], 0 * shaded, shaded, colours[k])
+    inside <- which(curve$at >= curve$ends[1] & curve$at <= curve$ends[2])
+    draw_band(curve$at[inside], 0 * inside, curve$density[inside], colours[k])
     graphics::lines(curve$at, curve$density, col = colours[k], lwd = 2, lty = k)
   }
   draw_legend(
@@ -80,14 +89,7 @@ plot_beta_density <- function(fit, newdata, options) {
   )
 }
 
-#' Evaluate the densities that `plot_beta_density()` draws
-#'
-#' @inheritParams plot_beta_density
-#' @param level Number. The probability within the credible interval.
-#' @return A named list with a list for each curve: the probabilities `at` which
-#'   it has its `density`, and whether each is `inside` the interval; and the
-#'   interval's `width`.
-#' @noRd
+# The posterior densities at new inputs, as `draw_densities()` takes them.
 density_curves <- function(fit, newdata, level) {
   rows <- prediction_rows(fit, newdata)
   classes <- fit$family$classes
@@ -101,58 +103,42 @@ density_curves <- function(fit, newdata, level) {
       "No input may be missing."
     )
   }
-  latent <- latent_prediction(fit, rows$x, "textbook")
-  limits <- latent$limits(level)
+  limits <- latent_prediction(fit, rows$x, "textbook")$limits(level)
   curves <- Map(function(row, class) {
     ends <- c(limits$lwr[row, class], limits$upr[row, class])
     # However narrow a posterior is, it has points of its own.
     near <- ends[1] + diff(ends) * (-100:200) / 100
     at <- sort(c(1:499 / 500, near[near > 1e-3 * ends[2] & near < 1 - 1e-9]))
-    list(
-      at = at, density = latent$density(at, row, class),
-      inside = at >= ends[1] & at <= ends[2], width = diff(ends)
-    )
+    shapes <- mixture_at(thinned(fit, 500), take_rows(rows$x, row))
+    others <- other_shapes(shapes)[, class]
+    density <- function(p) mean(stats::dbeta(p, shapes[, class], others))
+    list(at = at, density = vapply(at, density, 0), ends = ends)
   }, seq_len(count), if (binary) 2 else seq_along(classes))
   if (!is.null(names(labels))) labels <- names(labels)
   labels <- sub("^([0-9]+)$", "row \\1", labels)
   stats::setNames(curves, if (binary) labels else classes)
 }
 
-#' The draws of each hyperparameter in order, a panel for up to 12
-#'
-#' @inheritParams plot_beta_density
-#' @return `NULL`, invisibly.
-#' @noRd
+# The draws of each hyperparameter in order, in a panel for up to 12.
 plot_traces <- function(fit, options) {
   draws <- hyperparameter_draws(fit)
   variables <- utils::head(dimnames(draws)$variable, 12)
-  colours <- plot_colours(ncol(draws))
-  faint <- grDevices::adjustcolor(colours, 0.6)
+  colours <- grDevices::adjustcolor(plot_colours(ncol(draws)), 0.6)
   labels <- c("chain 1", seq_along(colours)[-1])
-  before <- graphics::par(c("mfrow", "cex", "mar", "mgp"))
-  on.exit(graphics::par(before))
-  graphics::par(
-    mfrow = rev(grDevices::n2mfrow(length(variables))),
-    mar = c(3.4, 3.8, 1.8, 0.6), mgp = c(2.4, 0.6, 0)
-  )
-  for (name in variables) {
+  with_panels(length(variables), for (name in variables) {
     chains <- matrix(draws[, , name], nrow(draws))
     open_frame(
       options, c(1, nrow(draws)), chains,
       xlab = "Draw", ylab = name, log = if (name == "gamma") "y" else ""
     )
-    graphics::matlines(chains, lty = 1, col = faint)
+    graphics::matlines(chains, lty = 1, col = colours)
     if (name == variables[1]) {
       draw_legend(options, labels, lwd = 2, col = colours)
     }
-  }
+  })
 }
 
-#' The posterior of the kernel's gamma beside its prior, on a log scale
-#'
-#' @inheritParams plot_beta_density
-#' @return `NULL`, invisibly.
-#' @noRd
+# The posterior of the kernel's gamma beside its prior, on a log scale.
 plot_gamma_posterior <- function(fit, options) {
   require_draws(fit)
   if (!fit$sampled$has_gamma || draw_count(fit) < 2) {
@@ -174,13 +160,8 @@ plot_gamma_posterior <- function(fit, options) {
     ylab = expression("Density of log" ~ gamma)
   )
   tails <- stats::quantile(logs, c(1 - options$level, 1 + options$level) / 2)
-  inside <- posterior$x >= tails[1] & posterior$x <= tails[2]
-  colours <- c(plot_colours(1), "grey35")
-  draw_band(at[inside], 0 * at[inside], posterior$y[inside], colours[1])
-  graphics::matlines(at, cbind(posterior$y, before), lwd = 2, col = colours)
-  draw_legend(
-    options, c("posterior", "prior", paste0(100 * options$level, "% interval")),
-    lty = c(1, 2, NA), lwd = 2, pch = c(NA, NA, 15), pt.cex = 1.6,
-    col = c(colours, grDevices::adjustcolor(colours[1], 0.25))
-  )
+  draw_densities(list(
+    posterior = list(at = at, density = posterior$y, ends = exp(tails)),
+    prior = list(at = at, density = before)
+  ), options)
 }

@@ -16,11 +16,7 @@ beta_problem <- function(fit) {
   problem
 }
 
-#' The training rows that have weight
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @return A list of their `x`, case `weights` and class `labels` (integer).
-#' @noRd
+# The `x`, case `weights` and class `labels` of the rows that have weight.
 beta_neighbours <- function(fit) {
   training <- fit$training
   rows <- training$response$weights > 0
@@ -31,11 +27,7 @@ beta_neighbours <- function(fit) {
   )
 }
 
-#' The weight of each class in the sums
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @return Double vector.
-#' @noRd
+# The weight of each class in the sums.
 class_multipliers <- function(fit) {
   classes <- fit$family$classes
   weight_of_class(fit$training$class_weights, factor(classes, classes))
@@ -62,22 +54,13 @@ conjugate_shapes <- function(fit, x, neighbours = beta_neighbours(fit),
   local$means * totals + rep(unname(fit$class_prior), each = nrow(x))
 }
 
-#' The probabilities at rows of a problem, each without its own label
+#' The parameters of the posterior, with one training row left out of each
 #'
 #' @param fit A `bayeskern_beta_classifier`.
 #' @param problem List from `beta_problem()`.
-#' @param own Integer vector of its rows.
-#' @return Double matrix with a column for each class.
-#' @noRd
-left_out_probabilities <- function(fit, problem,
-                                   own = seq_along(problem$rows)) {
-  shapes <- left_out_shapes(fit, problem, own)
-  shapes / rowSums(shapes)
-}
-
-#' @rdname left_out_probabilities
+#' @param own Integer vector. The rows of it to leave out.
 #' @param x Double matrix of encoded inputs, one for each of `own`.
-#' @return From `left_out_shapes()`, the Dirichlet's parameters likewise.
+#' @return Double matrix with a column for each class.
 #' @noRd
 left_out_shapes <- function(fit, problem, own = seq_along(problem$rows),
                             x = take_rows(problem$x, own)) {
@@ -88,34 +71,19 @@ left_out_shapes <- function(fit, problem, own = seq_along(problem$rows),
   }
 }
 
-#' The conjugate posterior of the probabilities at some inputs
+#' The prediction of a Dirichlet posterior
 #'
-#' @inheritParams conjugate_shapes
-#' @return A list: the matrix of `shapes`; `limits`, a function of a level like
-#'   `dirichlet_limits()`; and `density`, a function of probabilities `at` which
-#'   to evaluate it, and of the numbers of a `row` and a `class`.
+#' @param shapes Double matrix with a row of parameters for each input.
+#' @return A list of the `shapes`, the `mean` probabilities, and `limits`: a
+#'   function of a level that gives the matrices `lwr` and `upr`.
 #' @noRd
-conjugate_latent <- function(fit, x) {
-  shapes <- conjugate_shapes(fit, x)
-  list(
-    shapes = shapes, limits = function(level) dirichlet_limits(shapes, level),
-    density = function(at, row, class) {
-      stats::dbeta(at, shapes[row, class], sum(shapes[row, -class]))
-    }
-  )
-}
-
-#' Central credible limits of the probabilities under a Dirichlet posterior
-#'
-#' @param shapes Double matrix with a column for each class.
-#' @param level Number. The probability between the limits.
-#' @return A list of double matrices `lwr` and `upr`.
-#' @noRd
-dirichlet_limits <- function(shapes, level) {
-  rest <- other_shapes(shapes)
-  lapply(c(lwr = 1 - level, upr = 1 + level) / 2, function(tail) {
-    array(beta_quantiles(tail, shapes, rest), dim(shapes))
-  })
+dirichlet_latent <- function(shapes) {
+  limits <- function(level) {
+    lapply(c(lwr = 1 - level, upr = 1 + level) / 2, function(tail) {
+      array(beta_quantiles(tail, shapes, other_shapes(shapes)), dim(shapes))
+    })
+  }
+  list(mean = shapes / rowSums(shapes), shapes = shapes, limits = limits)
 }
 
 #' Quantiles of beta distributions, also where `qbeta()` fails on huge shapes
@@ -137,11 +105,7 @@ beta_quantiles <- function(tail, first, second) {
   quantiles
 }
 
-#' The second parameter of each class's marginal beta distribution
-#'
-#' @param shapes Double matrix with a column for each class.
-#' @return Double matrix like it: the sum over the other classes.
-#' @noRd
+# The second parameter of each class's marginal beta: the sum over the others.
 other_shapes <- function(shapes) shapes %*% (1 - diag(ncol(shapes)))
 
 # lintr takes the methods of generics in other files for badly named functions.
@@ -149,8 +113,12 @@ other_shapes <- function(shapes) shapes %*% (1 - diag(ncol(shapes)))
 
 #' @export
 latent_prediction.bayeskern_beta_classifier <- function(fit, x, variance) {
-  latent <- (if (is_sampled(fit)) sampled_latent else conjugate_latent)(fit, x)
-  c(list(mean = latent$shapes / rowSums(latent$shapes)), latent)
+  if (!is_sampled(fit)) {
+    return(dirichlet_latent(conjugate_shapes(fit, x)))
+  }
+  latent <- dirichlet_latent(sampled_shapes(fit, x))
+  latent$limits <- function(level) sampled_limits(fit, x, level)
+  latent
 }
 
 # An unknown group gets the Dirichlet with its mean, and with the variance
@@ -167,8 +135,9 @@ latent_at.bayeskern_beta_classifier <- function(fit, rows, variance) {
   shapes <- p / c(1 / least + rowSums(latent$between) / rowSums(p * (1 - p)))
   latent$shapes[at, ] <- shapes
   limits <- latent$limits
+  unknown <- dirichlet_latent(shapes)
   replace(latent, "limits", list(function(level) {
-    Map(`[<-`, limits(level), list(at), TRUE, dirichlet_limits(shapes, level))
+    Map(`[<-`, limits(level), list(at), TRUE, unknown$limits(level))
   }))
 }
 
@@ -185,11 +154,7 @@ predictive_draws.bayeskern_beta_classifier <- function(fit, x, count) {
 left_out_latent.bayeskern_beta_classifier <- function(fit) {
   problem <- beta_problem(fit)
   own <- list(shapes = left_out_shapes(fit, problem))
-  shapes <- spread_left_out(fit, own, problem$rows)$shapes
-  list(
-    mean = shapes / rowSums(shapes),
-    limits = function(level) dirichlet_limits(shapes, level)
-  )
+  dirichlet_latent(spread_left_out(fit, own, problem$rows)$shapes)
 }
 
 #' @export
@@ -198,8 +163,7 @@ left_out_posterior.bayeskern_beta_classifier <- function(fit, places) {
   first <- first_copies(fit$training)
   rows <- match(first[places], first[problem$rows])
   function(x, own) {
-    shapes <- left_out_shapes(fit, problem, rows[own], x)
-    list(mean = shapes / rowSums(shapes))
+    dirichlet_latent(left_out_shapes(fit, problem, rows[own], x))["mean"]
   }
 }
 

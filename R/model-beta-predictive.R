@@ -1,19 +1,10 @@
 # Predicting from the draws of the hierarchical beta classifier. At any input,
 # the posterior is a mixture with one Dirichlet for each draw.
 
-#' The number of draws over all chains
-#'
-#' @param fit A `bayeskern_beta_classifier` with `draws`.
-#' @return Integer.
-#' @noRd
+# The number of draws over all chains.
 draw_count <- function(fit) nrow(fit$draws) * ncol(fit$draws)
 
-#' Keep evenly spaced draws of each chain
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @param count Integer. About how many to keep in all, at most.
-#' @return `fit`, which is unchanged if it is conjugate.
-#' @noRd
+# A fit with at most about `count` draws, evenly spaced along each chain.
 thinned <- function(fit, count) {
   if (is_sampled(fit) && draw_count(fit) > count) {
     each <- ceiling(count / ncol(fit$draws))
@@ -36,8 +27,7 @@ thinned <- function(fit, count) {
 #' @noRd
 over_draws <- function(fit, x, summarise, size, own = integer()) {
   count <- draw_count(fit)
-  variables <- dimnames(fit$draws)$variable
-  weights <- fit$draws[, , startsWith(variables, "weight[")]
+  weights <- fit$draws[, , startsWith(dimnames(fit$draws)$variable, "weight[")]
   weights <- t(matrix(weights, count)) * fit$sampled$counts
   gammas <- if (fit$sampled$has_gamma) c(fit$draws[, , 1]) else rep(1, count)
   prior <- rep(unname(fit$class_prior), each = count)
@@ -47,10 +37,8 @@ over_draws <- function(fit, x, summarise, size, own = integer()) {
     left_out <- if (length(own) > 0) own[rows] else own
     near <- new_neighbourhood(fit, take_rows(x, rows), left_out)
     sums <- call_core(cpp_beta_sums, near, gammas, weights)
-    for (i in seq_along(rows)) {
-      mine <- (i - 1) * count + seq_len(count)
-      result[rows[i], ] <- summarise(sums[mine, , drop = FALSE] + prior)
-    }
+    dim(sums) <- c(count, length(rows), ncol(sums))
+    result[rows, ] <- t(apply(sums, 2, function(sums) summarise(sums + prior)))
   }
   if (!all(is.finite(result))) {
     abort(
@@ -77,21 +65,12 @@ matched_shapes <- function(shapes) {
     (sum(diversity / (totals + 1)) + between)
 }
 
-#' The posterior predictive distribution of the probabilities, as one Dirichlet
-#'
-#' @inheritParams over_draws
-#' @return Double matrix of parameters, with a column for each class.
-#' @noRd
+# The mixture at each input as one Dirichlet, with a column for each class.
 sampled_shapes <- function(fit, x, own = integer()) {
   over_draws(fit, x, matched_shapes, length(fit$class_prior), own)
 }
 
-#' A quantile of an equal mixture of beta distributions
-#'
-#' @param probability Number.
-#' @param a,b Double vectors of their parameters.
-#' @return Number.
-#' @noRd
+# A quantile of an equal mixture of betas, whose parameters are in `a` and `b`.
 mixture_quantile <- function(probability, a, b) {
   excess <- function(logit) {
     mean(stats::pbeta(stats::plogis(logit), a, b)) - probability
@@ -101,76 +80,27 @@ mixture_quantile <- function(probability, a, b) {
   stats::plogis(found$root)
 }
 
-#' Central credible limits of the probabilities, from up to 500 draws
-#'
-#' @inheritParams over_draws
-#' @param level Number. The probability between the limits.
-#' @return A list of double matrices `lwr` and `upr`.
-#' @noRd
+# The mixture's central limits `lwr` and `upr`, from up to 500 draws.
 sampled_limits <- function(fit, x, level) {
-  classes <- length(fit$class_prior)
-  tail <- (1 - level) / 2
-  limits <- over_draws(thinned(fit, 500), x, function(shapes) {
-    rest <- other_shapes(shapes)
-    lower <- function(a, b) {
-      mapply(mixture_quantile, tail, asplit(a, 2), asplit(b, 2))
-    }
-    own <- lower(shapes, rest)
-    c(own, 1 - if (classes == 2) rev(own) else lower(rest, shapes))
-  }, 2 * classes)
-  list(
-    lwr = limits[, seq_len(classes), drop = FALSE],
-    upr = limits[, -seq_len(classes), drop = FALSE]
-  )
+  fit <- thinned(fit, 500)
+  lapply(c(lwr = 1 - level, upr = 1 + level) / 2, function(tail) {
+    over_draws(fit, x, function(shapes) {
+      others <- other_shapes(shapes)
+      mapply(mixture_quantile, tail, asplit(shapes, 2), asplit(others, 2))
+    }, length(fit$class_prior))
+  })
 }
 
-#' The latent prediction of the hierarchical model
-#'
-#' @inheritParams over_draws
-#' @return A list of `shapes`, `limits` and `density`, as `conjugate_latent()`.
-#' @noRd
-sampled_latent <- function(fit, x) {
-  list(
-    shapes = sampled_shapes(fit, x),
-    limits = function(level) sampled_limits(fit, x, level),
-    density = function(at, row, class) {
-      c(over_draws(thinned(fit, 500), take_rows(x, row), function(shapes) {
-        a <- shapes[, class]
-        b <- other_shapes(shapes)[, class]
-        vapply(at, function(p) mean(stats::dbeta(p, a, b)), 0)
-      }, length(at)))
-    }
-  )
+# The Dirichlets in the posterior at one input: a row of parameters for each.
+mixture_at <- function(fit, x) {
+  if (!is_sampled(fit)) {
+    return(conjugate_shapes(fit, x))
+  }
+  count <- draw_count(fit)
+  matrix(over_draws(fit, x, c, count * length(fit$class_prior)), count)
 }
 
-#' The mean probabilities under each draw
-#'
-#' @inheritParams over_draws
-#' @return Double array: iteration by chain by variable, named by input and
-#'   class, with the input varying faster.
-#' @noRd
-probability_draws <- function(fit, x) {
-  classes <- fit$family$classes
-  size <- draw_count(fit) * length(classes)
-  check_memory(
-    3 * as.double(size) * nrow(x), "This array of draws", "Use fewer rows."
-  )
-  shares <- over_draws(fit, x, function(shapes) shapes / rowSums(shapes), size)
-  dim(shares) <- c(nrow(x), dim(fit$draws)[1:2], length(classes))
-  variables <- sprintf(
-    "prob[%d,%s]", seq_len(nrow(x)), rep(classes, each = nrow(x))
-  )
-  array(
-    aperm(shares, c(2, 3, 1, 4)), c(dim(fit$draws)[1:2], length(variables)),
-    list(iteration = NULL, chain = NULL, variable = variables)
-  )
-}
-
-#' The probabilities at some inputs under one draw, chosen at random
-#'
-#' @inheritParams over_draws
-#' @return Double matrix with a column for each class.
-#' @noRd
+# The probabilities at some inputs under one draw, chosen at random.
 random_probabilities <- function(fit, x) {
   iteration <- sample.int(nrow(fit$draws), 1)
   chain <- sample.int(ncol(fit$draws), 1)
@@ -179,11 +109,8 @@ random_probabilities <- function(fit, x) {
   shapes / rowSums(shapes)
 }
 
-#' The effective parameters, as in WAIC, from up to 500 draws
-#'
-#' @param fit A `bayeskern_beta_classifier` with `draws`.
-#' @return Number: the sum of the variances of the rows' log probabilities.
-#' @noRd
+# The effective parameters of WAIC: the sum over the rows of the variance of the
+# log probability, from up to 500 draws.
 sampled_parameter_count <- function(fit) {
   sampled <- fit$sampled
   own <- seq_along(sampled$rows)

@@ -36,9 +36,8 @@ summary.bayeskern_beta_classifier <- function(object, ..., threshold = NULL) {
   object <- check_fit(object)
   new_request(object, threshold = threshold)
   problem <- beta_problem(object)
-  scores <- class_scores(
-    object, left_out_probabilities(object, problem), problem$labels,
-    problem$weights, threshold
+  scores <- left_out_scores(
+    object, problem, seq_along(problem$rows), problem$weights, threshold
   )
   structure(
     c(scores, list(

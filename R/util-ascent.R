@@ -49,6 +49,39 @@ ascend <- function(objective, point, limits, curvature, tolerance, max_steps,
   ))
 }
 
+# An objective for `ascend()` from a function that gives only its value. The
+# gradient is by central differences.
+with_differences <- function(value_at, step = 1e-3) {
+  function(point, near) {
+    rises <- apply(diag(step, length(point)), 2, function(move) {
+      value_at(point + move) - value_at(point - move)
+    })
+    list(value = value_at(point), gradient = rises / (2 * step))
+  }
+}
+
+#' Maximise a function of one number that may have several peaks
+#'
+#' @param objective Function of one number.
+#' @param grid Increasing double vector. Brent's method searches between the
+#'   neighbours of its best point.
+#' @param tolerance Number. The precision that is wanted.
+#' @return A number. The best point.
+#' @noRd
+maximise_on_grid <- function(objective, grid, tolerance = 1e-8) {
+  heights <- vapply(grid, objective, 0)
+  if (!any(is.finite(heights)) || grid[1] == grid[length(grid)]) {
+    return(grid[1])
+  }
+  best <- which.max(heights)
+  around <- grid[c(max(best - 1, 1), min(best + 1, length(grid)))] - grid[best]
+  refined <- stats::optimize(
+    function(offset) objective(grid[best] + offset), around,
+    maximum = TRUE, tol = tolerance
+  )
+  grid[best] + if (refined$objective > heights[best]) refined$maximum else 0
+}
+
 #' Is less than the tolerance left to gain?
 #'
 #' @param here List from the objective, with its `point`.

@@ -58,10 +58,9 @@ from R's generator, each with a seed of its own that is drawn first. So
 \link[=bayeskern-parallel]{on workers}.
 
 R-hat and the effective sample sizes come from the package posterior, which
-must be installed. They are computed for the hyperparameters, and for the
-probabilities at ten rows. A fit warns, and \code{\link[=converged]{converged()}} is \code{FALSE}, if an
-R-hat is above 1.01, a bulk or tail sample size is below 400, or more than 1\%
-of the trajectories diverged.
+must be installed. They are computed for the hyperparameters. A fit warns,
+and \code{\link[=converged]{converged()}} is \code{FALSE}, if an R-hat is above 1.01, a bulk or tail
+sample size is below 400, or more than 1\% of the trajectories diverged.
 }
 
 \examples{

@@ -6,11 +6,8 @@ test_that("the plotted density is the beta posterior, with its interval", {
   for (row in 1:2) {
     curve <- curves[[row]]
     expect_equal(curve$density, dbeta(curve$at, shapes[row, 2], shapes[row, 1]))
-    expect_equal(
-      range(curve$at[curve$inside]),
-      qbeta(c(0.05, 0.95), shapes[row, 2], shapes[row, 1]),
-      tolerance = 0.02
-    )
+    below <- pbeta(curve$ends, shapes[row, 2], shapes[row, 1])
+    expect_equal(below, c(0.05, 0.95))
   }
 })
 
