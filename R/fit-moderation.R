@@ -2,17 +2,14 @@
 # the data bound it on one side only. Laplace's Gaussian spreads it over both,
 # and probabilities that are averaged over that Gaussian stay too near a half.
 
-# The share of the variance is judged on about this many rows.
+# A statistic of all the rows is estimated on a sample of this many.
 most_moderation_rows <- 1000
-
-# It must gain this many nats for each factor of e below 1, so it stays at 1
-# wherever Laplace's approximation is good.
-moderation_charge <- 0.5
-least_moderation <- 1e-3
 
 #' Choose how much of Laplace's variance moderates a fit's probabilities
 #'
-#' The share is the one that best predicts each row from the others.
+#' The share maximises the leave-one-out log likelihood, plus the log of a prior
+#' that is in proportion to its square root. So it stays at 1 wherever Laplace's
+#' approximation is good.
 #'
 #' @param fit A `bayeskern_fit` for classes, by Laplace's approximation.
 #' @param problem List from `new_problem()`.
@@ -34,13 +31,11 @@ with_moderation <- function(fit, problem) {
     lapply(left_out_latent(fit), take_rows, problem$rows[rows])
   }
   weights <- tempered_weights(problem)[rows] / sample$chances
-  loss <- function(point) {
-    family$moderation <- exp(point)
+  height <- function(log_share) {
+    family$moderation <- exp(log_share)
     densities <- pmax(log_density(family, latent, y), log(.Machine$double.eps))
-    -sum(weights * densities) - moderation_charge * point
+    sum(weights * densities) + log_share / 2
   }
-  best <- stats::optimize(loss, c(log(least_moderation), 0), tol = 1e-3)
-  gains <- best$objective < loss(0)
-  fit$calibration$moderation <- if (gains) exp(best$minimum) else 1
+  fit$calibration$moderation <- exp(maximise_on_grid(height, c(-7, 0), 1e-3))
   fit
 }

@@ -6,11 +6,7 @@
 # Rows are predicted in batches with about this many values of the design.
 most_batch_values <- 2^22
 
-#' Do some blocks have their roots in a span?
-#'
-#' @param blocks List of blocks.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Do some blocks have their roots in a span?
 has_rest <- function(blocks) !is.null(blocks[[1]]$rest)
 
 #' The covariance of such a fit's latent functions at some inputs
@@ -53,11 +49,7 @@ spanned_roots <- function(fit, features) {
   })
 }
 
-#' A fit's blocks, with roots for all their weights
-#'
-#' @param fit A `bayeskern_fit` with `blocks`.
-#' @return A list of blocks.
-#' @noRd
+# A fit's blocks, with roots for all their weights.
 whole_blocks <- function(fit) {
   if (!has_rest(fit$blocks)) {
     return(fit$blocks)

@@ -24,12 +24,7 @@ new_design <- function(kernel, basis, x, blueprint) {
   with_centres(design, x)
 }
 
-#' Centre a design on some inputs
-#'
-#' @param design List. A design.
-#' @param x Double matrix of inputs.
-#' @return List. A design.
-#' @noRd
+# Centres a design on the inputs `x`, which then carry their features.
 with_centres <- function(design, x) {
   kernel <- design$kernel
   features <- c(
@@ -41,31 +36,18 @@ with_centres <- function(design, x) {
   design
 }
 
-#' Inputs that carry the features of one kernel, and of no other
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @param x Double matrix of encoded inputs.
-#' @return Double matrix.
-#' @noRd
+# Inputs that carry the features of one kernel, and of no other.
 with_kernel_features <- function(kernel, x) {
   attr(x, "features") <- NULL
   if (nrow(x) == 0) x else with_centres(list(kernel = kernel), x)$centres
 }
 
-#' The names of the columns that come before the kernel's
-#'
-#' @param design List. A design.
-#' @return Character vector.
-#' @noRd
+# The names and the number of the columns that come before the kernel's: the
+# intercept and the basis functions.
 standing_names <- function(design) {
   c(if (design$intercept) "(Intercept)", basis_names(design$basis))
 }
 
-#' The number of columns that come before the kernel's
-#'
-#' @param design List. A design.
-#' @return Integer.
-#' @noRd
 standing_count <- function(design) {
   design$intercept + length(basis_names(design$basis))
 }
@@ -93,21 +75,12 @@ bind_design <- function(design, x, more_centres = NULL) {
   ))
 }
 
-#' Evaluate a design
-#'
-#' @inheritParams bind_design
-#' @return Double matrix with a row for each input.
-#' @noRd
+# The design's columns, with a row for each input.
 design_matrix <- function(design, x) {
   call_core(cpp_design_matrix, bind_design(design, x))
 }
 
-#' Pick the kernel's part from a gradient for the whole design
-#'
-#' @param design List. A design.
-#' @param gradient Double vector, with the sources' parts end to end.
-#' @return Double vector, laid out as by `kernel_parameters()`.
-#' @noRd
+# The kernel's part of a gradient that has the sources' parts end to end.
 kernel_gradient <- function(design, gradient) {
   count <- length(kernel_parameters(design$kernel)$value)
   gradient[length(gradient) - count + seq_len(count)]
@@ -154,12 +127,7 @@ with_distances <- function(problem, design) {
   problem
 }
 
-#' Name all the columns of a design
-#'
-#' @param design List. A design.
-#' @param rows Integer vector. The rows of the data that its centres are.
-#' @return Character vector.
-#' @noRd
+# The names of all the columns, given the `rows` of the data that are centres.
 design_names <- function(design, rows) {
   c(standing_names(design), sprintf("row%d", rows))
 }

@@ -41,9 +41,7 @@ moment_factor <- function(gram, slope, weights, squares) {
   norms <- sqrt(diag(gram))
   norms[norms == 0] <- 1
   # Pivoting stops at the columns that only rounding tells from the others.
-  root <- suppressWarnings(
-    chol(t(gram / outer(norms, norms)), pivot = TRUE, tol = least_pivot)
-  )
+  root <- suppressWarnings(chol(t(gram / outer(norms, norms)), pivot = TRUE))
   pivot <- attr(root, "pivot")
   rank <- seq_len(attr(root, "rank"))
   step <- if (length(rank) > 0) {
@@ -55,9 +53,6 @@ moment_factor <- function(gram, slope, weights, squares) {
     c(0 * weights, sqrt(max(squares - sum(step^2), 0)))
   )
 }
-
-# The rounding in a Gram matrix whose diagonal is 1.
-least_pivot <- 1e-14
 
 #' Weigh the sample of some chunks, so that it stands for all their rows
 #'
@@ -74,7 +69,7 @@ standing_for_all <- function(training, family) {
   multiples <- multiples * totals$weight / represented
   response$case_weights <- multiples * case_weights(response)
   response$weights <- response$case_weights
-  if (is.factor(response$y)) {
+  if (!is.null(training$class_weights)) {
     response$weights <- response$weights *
       weight_of_class(training$class_weights, response$y)
   }

@@ -38,21 +38,12 @@ working_problem <- function(problem) {
   problem
 }
 
-#' The weight of each squared error of a problem, with nothing discounted
-#'
-#' @param problem List from `new_problem()`.
-#' @return Double vector.
-#' @noRd
+# The weight of each squared error, with duplicate rows counted in full.
 full_weights <- function(problem) {
   error_weights(problem$response, problem$weights)
 }
 
-#' The same problem on some of its rows
-#'
-#' @param problem List from `new_problem()`.
-#' @param rows Integer vector.
-#' @return A list of the same form.
-#' @noRd
+# The same problem on some of its rows.
 problem_rows <- function(problem, rows) {
   by_row <- c(
     "rows", "group", "centre", "weights", "learning_weights", "observations",
@@ -98,31 +89,17 @@ working_residuals <- function(problem, parameters, latent) {
   call_core(cpp_likelihood, problem$response, latent)$slope
 }
 
-#' The sizes of samples that grow fourfold, up to all the rows
-#'
-#' @param count Integer. The number of rows.
-#' @param first Number. The most rows that the first may have.
-#' @return Double vector.
-#' @noRd
+# Sample sizes that grow fourfold, from at most `first` to `count`.
 growing_sizes <- function(count, first) {
   ceiling(count / 4^(max(0, ceiling(log(count / first, 4))):0))
 }
 
-#' The rows on which a design's kernel may be centred
-#'
-#' @param problem List from `new_problem()`.
-#' @param design List. A design centred on every row of the problem.
-#' @return Integer vector: the first row with each input; none without a kernel.
-#' @noRd
+# The rows on which a design's kernel may be centred: the first with each input.
 centre_candidates <- function(problem, design) {
   if (is.null(design$kernel)) integer() else which(!duplicated(problem$group))
 }
 
-#' A model with no columns, from which a solver starts
-#'
-#' @param family A `bayeskern_family`.
-#' @return A list with a block for each latent function.
-#' @noRd
+# The blocks of a model with no columns, from which a solver starts.
 empty_blocks <- function(family) {
   block <- list(columns = integer(), alpha = double(), mean = double())
   rep(list(block), family$outputs)

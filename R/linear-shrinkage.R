@@ -9,59 +9,61 @@
 
 #' The spectrum of a regression, in weights whose prior is N(0, I / alpha)
 #'
-#' The columns with a prior of their own are integrated out first.
-#'
 #' @param factor Double matrix from `least_squares_factor()`.
 #' @param prior List. A prior.
 #' @param span The span of the factor's rows, if it is known.
-#' @return List from `factor_spectrum()`, with the `signal`, the sum of squares
-#'   of the shared columns, and the number of `flat` priors. If any columns are
-#'   their `own`, it has the `loadings` of the others and of the outcome on
-#'   them, their `own_root`, and the `log_volume` that they add to the evidence.
-#'   If the factor is wide, all this is within the `span` that it has too.
+#' @return The lists from `integrate_own()` and `factor_spectrum()`, joined. If
+#'   the factor is wide, all this is within the `span` that it has too.
 #' @noRd
 prior_spectrum <- function(factor, prior, span = NULL) {
   columns <- factor[, -ncol(factor), drop = FALSE]
-  target <- factor %*% c(-prior$mean, 1)
-  if (!is.null(prior$root)) {
+  if (is.null(prior$root)) {
+    span <- span %||% row_span(columns, prior$own)
+    if (!is.null(span)) prior$own <- seq_along(prior$own)
+    columns <- in_span(span, columns)
+  } else {
+    span <- NULL
     columns <- matrix_product(columns, prior$root)
-    return(whitened_spectrum(columns, target, prior))
   }
-  span <- span %||% row_span(columns, prior$own)
-  if (!is.null(span)) prior$own <- seq_along(prior$own)
-  spectrum <- whitened_spectrum(in_span(span, columns), target, prior)
-  c(spectrum, list(span = span))
+  reduced <- integrate_own(cbind(columns, factor %*% c(-prior$mean, 1)), prior)
+  c(reduced, factor_spectrum(reduced$factor), list(span = span))
 }
 
-#' @rdname prior_spectrum
-#' @param columns,target Double matrices. The parts of a factor, once its
-#'   weights have that prior.
+#' Integrate out the weights that have a prior of their own
+#'
+#' @param factor Double matrix from `least_squares_factor()`.
+#' @inheritParams prior_spectrum
+#' @return A list: the `factor` of the other columns, their sum of squares as
+#'   the `signal`, and the number of `flat` priors. If any columns are their
+#'   `own`, it has the `loadings` of the others and of the outcome on them,
+#'   their `own_root`, and the `log_volume` that they add to the evidence.
 #' @noRd
-whitened_spectrum <- function(columns, target, prior) {
-  whitened <- cbind(columns, target)
+integrate_own <- function(factor, prior) {
   own <- prior$own
   count <- length(own)
   if (count == 0) {
-    return(c(factor_spectrum(whitened), signal = sum(columns^2), flat = 0))
+    return(list(
+      factor = factor, signal = sum(factor[, -ncol(factor)]^2), flat = 0
+    ))
   }
   decomposition <- qr(
-    rbind(whitened[, own, drop = FALSE], diag(sqrt(prior$ridges), count)),
+    rbind(factor[, own, drop = FALSE], diag(sqrt(prior$ridges), count)),
     tol = 0
   )
-  others <- whitened[, -own, drop = FALSE]
+  others <- factor[, -own, drop = FALSE]
   rotated <- qr.qty(
     decomposition, rbind(others, matrix(0, count, ncol(others)))
   )
   triangle <- qr.R(decomposition)
   top <- seq_len(count)
   flat <- sum(prior$ridges == 0)
-  c(factor_spectrum(rotated[-top, , drop = FALSE]), list(
+  list(
+    factor = rotated[-top, , drop = FALSE], flat = flat, own = own,
     signal = sum(rotated[seq_len(nrow(rotated)) > flat, -ncol(rotated)]^2),
-    flat = flat, own = own,
     loadings = backsolve(triangle, rotated[top, , drop = FALSE]),
     own_root = backsolve(triangle, diag(count)),
     log_volume = -sum(log(abs(diag(triangle)))) - flat * log(prior$unit)
-  ))
+  )
 }
 
 #' The least value of squared error plus ridge times squared weights
@@ -135,6 +137,30 @@ shrunken_root <- function(spectrum, prior, ridges, variances) {
   own <- matrix(0, nrow(root), length(spectrum$own))
   own[spectrum$own, ] <- sqrt(sum(variances)) * spectrum$own_root
   cbind(own, root)
+}
+
+#' The posterior of the weights about a given mean, averaged over some ridges
+#'
+#' @inheritParams shrunken_root
+#' @param mean Double matrix of one column, or `NULL` for the posterior mean at
+#'   the one ridge.
+#' @param variances,shares Double vectors. For each ridge, the noise's variance
+#'   and the ridge's probability.
+#' @return A list of one block, whose root gives the expected squared error.
+#' @noRd
+shrunken_blocks <- function(spectrum, prior, ridges, variances, shares = 1,
+                            mean = NULL) {
+  means <- shrunken_weights(spectrum, prior, ridges)
+  root <- shrunken_root(spectrum, prior, ridges, shares * variances)
+  if (!is.null(mean)) {
+    errors <- sqrt(shares) * t(means - c(mean))
+    root <- cbind(root, t(in_span(spectrum$span, errors)))
+  }
+  blocks <- one_block(mean %||% means, root)
+  if (!is.null(spectrum$span)) {
+    blocks[[1]]$rest <- sqrt(sum(shares * variances / ridges))
+  }
+  blocks
 }
 
 #' A weak prior on how much of an outcome its inputs explain

@@ -8,18 +8,10 @@
 # the span are the own ones and then one for each direction. `NULL` is the span
 # of all the columns.
 
-# A design is wide with over this many columns for each row, and this many.
+# A design is wide if it has over this many columns for each row.
 least_wide_ratio <- 2
-least_wide_columns <- 100
 
-#' Is a design wide?
-#'
-#' @param rows,columns Numbers.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-is_wide <- function(rows, columns) {
-  rows > 0 && columns > max(least_wide_ratio * rows, least_wide_columns)
-}
+is_wide <- function(rows, columns) rows > 0 && columns > least_wide_ratio * rows
 
 #' Refuse a design whose posterior would not fit in memory
 #'

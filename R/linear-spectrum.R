@@ -1,6 +1,7 @@
-# A factor F of a regression has |F (w, -1)|^2 equal to the weighted squared
-# error of any weights w, and no more rows than columns. Its singular values
-# then give the solution for every amount of shrinkage.
+# The factor F of a regression is the R of a QR decomposition of its weighted
+# design, with the outcome as a last column. So |F (w, -1)|^2 is the weighted
+# squared error of any weights w, and F has no more rows than columns. Its
+# singular values give the solution for every amount of shrinkage.
 
 #' Reduce the rows of a regression to a factor
 #'
@@ -17,12 +18,7 @@ least_squares_factor <- function(design, x, values, weights, earlier = NULL) {
   )
 }
 
-#' Express a factor in the weights of a span
-#'
-#' @param span A span.
-#' @param factor Double matrix.
-#' @return Double matrix.
-#' @noRd
+# A factor for the weights in a span (linear-span.R).
 factor_in_span <- function(span, factor) {
   if (is.null(span)) {
     return(factor)
@@ -91,37 +87,21 @@ ridge_root <- function(spectrum, ridges, multiples = 1) {
   }
   # Directions that no row reaches keep the prior.
   prior <- sqrt(sum(multiples / ridges))
-  root <- matrix_product(vectors, (scales - prior) * t(vectors))
-  diagonal <- seq(1, by = nrow(root) + 1, length.out = nrow(root))
-  root[diagonal] <- root[diagonal] + prior
-  root
+  matrix_product(vectors, (scales - prior) * t(vectors)) +
+    diag(prior, nrow(vectors))
 }
 
-#' The weighted squared errors of some weights
-#'
-#' @param factor Double matrix.
-#' @param weights Double matrix with a column for each set of weights.
-#' @return Double vector.
-#' @noRd
+# The weighted squared error of each column of `weights`.
 squared_errors <- function(factor, weights) {
   colSums(matrix_product(factor, rbind(weights, -1))^2)
 }
 
-#' The largest eigenvalue of the Gram matrix, as a unit for penalties
-#'
-#' @param spectrum List from `factor_spectrum()`.
-#' @return A positive number.
-#' @noRd
+# The largest eigenvalue of the Gram matrix, as a unit for penalties.
 ridge_unit <- function(spectrum) {
   if (any(spectrum$values > 0)) max(spectrum$values)^2 else 1
 }
 
-#' The factor of all a problem's rows, at their full weights
-#'
-#' @param design List. A design.
-#' @param problem List from `new_problem()`.
-#' @return Double matrix, as from `least_squares_factor()`.
-#' @noRd
+# The factor of all a problem's rows, with duplicate rows counted in full.
 full_factor <- function(design, problem) {
   least_squares_factor(
     design, problem$x, problem$response$y, full_weights(problem)

@@ -11,30 +11,20 @@ residual_scale <- function(errors, freedom, least = 0) {
   if (freedom < 0.01) NaN else max(sqrt(errors / freedom), least)
 }
 
-#' A kernel at a ladder of widths, from the widest down
+#' A kernel's starting values, each with several multiples of its lengthscales
 #'
 #' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param octaves Double vector. The base 2 logarithms of the multiples.
-#' @return List of double vectors, laid out as by `kernel_parameters()`; only
-#'   the kernel's own if it learns no lengthscale.
-#' @noRd
-width_ladder <- function(kernel, octaves) {
-  values <- kernel_parameters(kernel)$value
-  widths <- learned_widths(kernel)
-  lapply(if (any(widths)) octaves else 0, function(octave) {
-    values * 2^(octave * widths)
-  })
-}
-
-#' The ladders of widths around each of a kernel's starts
-#'
-#' @inheritParams width_ladder
 #' @param x Double matrix of training inputs.
-#' @return List, as from `width_ladder()`.
+#' @param octaves Double vector. The base 2 logarithms of the multiples.
+#' @return List of double vectors, laid out as by `kernel_parameters()`.
 #' @noRd
 starting_ladder <- function(kernel, x, octaves) {
-  ladders <- lapply(starting_kernels(kernel, x), width_ladder, octaves)
-  unique(unlist(ladders, recursive = FALSE))
+  widths <- learned_widths(kernel)
+  starts <- lapply(starting_kernels(kernel, x), function(start) {
+    values <- kernel_parameters(start)$value
+    lapply(octaves, function(octave) values * 2^(octave * widths))
+  })
+  unique(unlist(starts, recursive = FALSE))
 }
 
 #' Minimise a loss over some positive hyperparameters

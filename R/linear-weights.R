@@ -62,29 +62,15 @@ centring_shift <- function(design, weights) {
   if (is.null(design$units)) 0 else colSums(weights * design$units$centre)
 }
 
-#' The blocks of a regression that uses all its columns
-#'
-#' @param mean Double vector, or a matrix of one column. The weights.
-#' @param root Double matrix, or `NULL` if they have no covariance.
-#' @return A list of one block.
-#' @noRd
+# The blocks of a regression that uses all its columns.
 one_block <- function(mean, root = NULL) {
   list(list(columns = seq_along(mean), mean = c(mean), root = root))
 }
 
-#' The number of weights in a linear model
-#'
-#' @param solution List with `blocks`: a fit, or a solver's result.
-#' @return Integer.
-#' @noRd
+# The number of weights in a fit, or in a solver's result.
 weight_count <- function(solution) length(gather_blocks(solution, "columns"))
 
-#' One part of every block, end to end
-#'
-#' @inheritParams weight_count
-#' @param part String. Its name.
-#' @return Numeric vector.
-#' @noRd
+# One part of each of its blocks, end to end.
 gather_blocks <- function(solution, part) {
   unlist(lapply(solution$blocks, `[[`, part))
 }

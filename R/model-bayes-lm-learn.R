@@ -1,11 +1,3 @@
-# Ridges are searched on a grid of this many points, half a nat apart.
-ridge_grid_size <- 160
-
-# Error bars average over this many ridges. They span all whose log posterior
-# is within `ridge_reach` of the best.
-averaged_ridges <- 25
-ridge_reach <- 8
-
 #' Learn alpha, the noise or both
 #'
 #' Given alpha / beta, whatever is free has a closed form, so the search is
@@ -84,11 +76,14 @@ ridge_line <- function(problem, spectrum, alpha) {
   }
   ridges <- alphas * variances
   limits <- within_limits(limits, list(lower = ridges[1], upper = ridges[2]))
-  grid <- seq(log(limits[1]), log(limits[2]), length.out = ridge_grid_size)
+  grid <- c(seq(log(limits[1]), log(limits[2]), by = 0.5), log(limits[2]))
   list(grid = grid, variance = variance, height = height)
 }
 
 #' The posterior of the ridge
+#'
+#' It may be far narrower than a step of the grid, or have long tails. So its
+#' nodes are evenly spaced in t, where the log ridge is the mode + sinh(t) / 10.
 #'
 #' @param line List from `ridge_line()`.
 #' @param best Number. The log ridge at its mode.
@@ -96,15 +91,11 @@ ridge_line <- function(problem, spectrum, alpha) {
 #'   and the noise's `variances`; and the root mean square `noise_sd`.
 #' @noRd
 ridge_posterior <- function(line, best) {
-  points <- line$grid
-  top <- line$height(best)
-  # The second grid finds the ends of a peak that is narrower than a step.
-  for (pass in 1:2) {
-    likely <- points[which(vapply(points, line$height, 0) > top - ridge_reach)]
-    ends <- range(best, likely) + c(-1, 1) * diff(points[1:2])
-    points <- seq(ends[1], ends[2], length.out = averaged_ridges)
-  }
-  shares <- as_shares(vapply(points, line$height, 0))
+  nodes <- seq(-6, 6, by = 0.5)
+  points <- best + sinh(nodes) / 10
+  inside <- nodes == 0 | (points > min(line$grid) & points < max(line$grid))
+  points <- points[inside]
+  shares <- as_shares(vapply(points, line$height, 0) + log(cosh(nodes[inside])))
   variances <- vapply(points, line$variance, 0)
   list(
     ridges = exp(points), shares = shares, variances = variances,

@@ -24,80 +24,43 @@ with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
       "Give {.arg alpha} and {.arg noise_sd} in the outcome's units."
     )
   }
-  calibration <- fit$calibration
-  if (!is.null(calibration$prior)) {
-    spectrum <- averaged %||% prior_spectrum(factor, calibration$prior)
-  }
-  if (is.null(calibration$ridges)) {
-    root <- shrunken_root(spectrum, fit$prior, ridge, variance)
-    prior_variance <- variance / ridge
+  average <- fit$calibration
+  if (is.null(average$ridges)) {
+    fit$blocks <- shrunken_blocks(spectrum, fit$prior, ridge, variance)
+    fit$span <- spectrum$span
   } else {
-    prior <- calibration$prior %||% fit$prior
-    root <- averaged_root(spectrum, prior, calibration, mean)
-    prior_variance <-
-      sum(calibration$shares * calibration$variances / calibration$ridges)
-  }
-  fit$blocks <- one_block(mean, root)
-  fit$span <- spectrum$span
-  if (!is.null(fit$span)) {
-    fit$blocks[[1]]$rest <- sqrt(prior_variance)
-    fit$factor <- NULL
-  }
-  if (!is.null(calibration$ridges)) {
+    prior <- average$prior %||% fit$prior
+    if (!is.null(average$prior)) {
+      spectrum <- averaged %||% prior_spectrum(factor, prior)
+    }
+    fit$blocks <- shrunken_blocks(
+      spectrum, prior, average$ridges, average$variances, average$shares, mean
+    )
+    fit$span <- spectrum$span
     fit$calibration$unshrunk <- unshrunk_regression(fit, spectrum, prior)
   }
+  if (!is.null(fit$span)) fit$factor <- NULL
   fit
 }
 
-#' The `unshrunk_effects()` of a regression, at its typical ridge and noise
-#'
-#' @inheritParams with_posterior
-#' @inheritParams shrunken_weights
-#' @return List from `unshrunk_effects()`.
-#' @noRd
+# The `unshrunk_effects()` of a regression, at its typical ridge and noise.
 unshrunk_regression <- function(fit, spectrum, prior) {
   ridge <- exp(sum(fit$calibration$shares * log(fit$calibration$ridges)))
   variance <- fit$calibration$noise_sd^2
   ridge <- variance * wide_precision(fit, ridge / variance)
-  blocks <- one_block(
-    shrunken_weights(spectrum, prior, ridge),
-    shrunken_root(spectrum, prior, ridge, variance)
-  )
-  if (!is.null(fit$span)) blocks[[1]]$rest <- sqrt(variance / ridge)
+  blocks <- shrunken_blocks(spectrum, prior, ridge, variance)
   ridges <- replace(rep(ridge, length(prior$mean)), prior$own, prior$ridges)
   unshrunk_effects(fit, blocks, list(variance / ridges), prior$mean)
 }
 
-#' The factor of a regression's rows
-#'
-#' A wide fit does not keep it, since it would be a copy of the data.
-#'
-#' @inheritParams with_posterior
-#' @return Double matrix.
-#' @noRd
+# The factor of a regression's rows. A wide fit does not keep it, since it would
+# be a copy of the data.
 fit_factor <- function(fit) {
   if (is.null(fit$span) || !is.null(fit$factor)) {
     return(fit$factor)
   }
   problem <- new_problem(require_rows(fit)$training, fit$family)
   full_factor(fit$design, problem)
-}
-
-#' A root of the expected squared error of some weights, over all ridges
-#'
-#' @inheritParams shrunken_weights
-#' @param posterior List from `ridge_posterior()`.
-#' @param weights Double matrix of one column.
-#' @return Double matrix.
-#' @noRd
-averaged_root <- function(spectrum, prior, posterior, weights) {
-  ridges <- posterior$ridges
-  shares <- posterior$shares
-  errors <- shrunken_weights(spectrum, prior, ridges) - c(weights)
-  cbind(
-    shrunken_root(spectrum, prior, ridges, shares * posterior$variances),
-    t(in_span(spectrum$span, sqrt(shares) * t(errors)))
-  )
 }
 
 # The fit keeps only the calibrated covariance, since each may be large.

@@ -33,11 +33,8 @@ relevance_precisions <- function(fit, blocks) {
   stats::setNames(alphas, paste0("alpha.", terms))
 }
 
-#' What a sparse model pays for choosing its columns and their precisions
-#'
-#' @param kept,offered Numbers of weights.
-#' @return A number of nats.
-#' @noRd
+# The nats by which choosing `kept` of `offered` weights, and a precision for
+# each, has raised the log evidence.
 selection_charge <- function(kept, offered) {
   lchoose(offered, kept) + weight_charge * kept
 }

@@ -3,21 +3,11 @@
 # the noise's variance is a Gaussian process: the fit's `noise_process`, with an
 # origin that makes its mean 0 over the rows.
 
-# The turns end when the log variances move by less than this on average, or
-# after this many.
-noise_tolerance <- 0.1
-most_noise_turns <- 8
+# More turns change the predictions only where the noise vanishes.
+noise_turns <- 3
 
-# On more rows than this, the noise's process has so many inducing inputs.
-most_exact_noise_rows <- 200
+# The noise's process has at most this many inducing inputs.
 noise_inducing <- 50
-
-# A squared residual counts as at least this share of their mean, so that an
-# outcome which is exactly flat in places has some noise there too.
-least_square_share <- 1e-8
-
-# A row that its own weight has fitted is taken to keep this share of its noise.
-least_residual_share <- 0.02
 
 #' @rdname families
 #' @export
@@ -45,18 +35,17 @@ learn_noise <- function(fit, kernel) {
   counts <- pmin(distinct$weights, distinct$observations)
   one <- error_weights(response, distinct$weights / distinct$observations)
   leverage <- one * latent$variance[, 1] / noise_level(fit$family)^2
-  kept <- pmax(1 - leverage, least_residual_share)
+  kept <- pmax(1 - leverage, sqrt(.Machine$double.eps))
   squares <- ((net_outcome(response) - latent$mean[, 1]) / fit$family$unit)^2
-  least <- max(least_square_share * mean(squares), least_noise_share^2)
   training$response <- new_response(
-    list(y = pmax(squares, least) / kept, weights = counts * kept)
+    list(y = pmax(squares, least_noise_share^2) / kept, weights = counts * kept)
   )
   training[c("rows", "repeats")] <- list(seq_along(kept), "count")
   training$blueprint$intercept <- TRUE
   family <- gamma_family(shape = list(value = 0.5, learned = FALSE))
   settings <- list(
     kernel = kernel, control = gp_control(),
-    inducing = if (length(kept) > most_exact_noise_rows) noise_inducing
+    inducing = if (length(kept) > noise_inducing) noise_inducing
   )
   noise <- quietly(fit_with_family(
     start_family(family, training), training, settings, process_steps()
@@ -68,19 +57,11 @@ learn_noise <- function(fit, kernel) {
   replace(noise, c("call", "training", "trace"), NULL)
 }
 
-#' Run code whose result is only a step on the way, without its warnings
-#'
-#' @param code Any expression.
-#' @return Its value.
-#' @noRd
+# Runs code whose result is only a step on the way, without its warnings.
 quietly <- function(code) suppressWarnings(code, classes = "bayeskern_warning")
 
-#' Give each training row the precision that a noise's process implies
-#'
-#' @param training List from `training_data()`.
-#' @param noise List from `learn_noise()`.
-#' @return A list like `training`. Equal inputs have exactly equal precisions.
-#' @noRd
+# Gives each training row the precision that a noise's process implies. Equal
+# inputs get exactly equal precisions.
 with_learned_precision <- function(training, noise) {
   variances <- relative_noise(list(noise_process = noise), training$x)
   training$response$precision <- 1 / variances[first_equal_row(training$x)]
@@ -111,12 +92,9 @@ fit_with_family.bayeskern_varying <- function(family, training, settings,
     fit_with_family.bayeskern_family(family, training, settings, steps)
   }
   kernel <- family$choice$kernel %||% kern_rbf()
-  for (turn in seq_len(most_noise_turns)) {
-    before <- row_precisions(training$response)
+  for (turn in seq_len(noise_turns)) {
     noise <- learn_noise(quietly(fit_given(training)), kernel)
     training <- with_learned_precision(training, noise)
-    moves <- abs(log(training$response$precision / before))
-    if (mean(moves) < noise_tolerance) break
   }
   with_noise_process(fit_given(training), noise)
 }

@@ -69,8 +69,9 @@ with_differences <- function(value_at, step = 1e-3) {
 #' @return A number. The best point.
 #' @noRd
 maximise_on_grid <- function(objective, grid, tolerance = 1e-8) {
+  grid <- unique(grid)
   heights <- vapply(grid, objective, 0)
-  if (!any(is.finite(heights)) || grid[1] == grid[length(grid)]) {
+  if (!any(is.finite(heights)) || length(grid) == 1) {
     return(grid[1])
   }
   best <- which.max(heights)
@@ -100,12 +101,7 @@ has_converged <- function(here, limits, curvature, values, tolerance) {
     (isTRUE(here$approximate) && gains[2] < tolerance)
 }
 
-#' The nearest point within a box
-#'
-#' @param point Double vector.
-#' @param limits List that may have a `lower` and an `upper` double vector.
-#' @return Double vector like `point`.
-#' @noRd
+# The nearest point within `limits`, a list with any of `lower` and `upper`.
 within_limits <- function(point, limits) {
   pmin(pmax(point, limits$lower %||% -Inf), limits$upper %||% Inf)
 }
@@ -158,13 +154,8 @@ search_line <- function(objective, here, step, limits, least) {
   NULL
 }
 
-#' The BFGS update, with Powell's damping to keep it positive definite
-#'
-#' @param curvature Double matrix.
-#' @param step Double vector.
-#' @param decrease Double vector. The gradient before the step, less that after.
-#' @return Double matrix.
-#' @noRd
+# The BFGS update, with Powell's damping to keep it positive definite. The
+# `decrease` is the gradient before the step, less that after it.
 updated_curvature <- function(curvature, step, decrease) {
   expected <- c(curvature %*% step)
   predicted <- sum(step * expected)
@@ -180,11 +171,7 @@ updated_curvature <- function(curvature, step, decrease) {
     tcrossprod(decrease) / sum(step * decrease)
 }
 
-#' Turn log weights into shares
-#'
-#' @param heights Double vector. One that is not a number gets no share.
-#' @return Double vector that sums to 1.
-#' @noRd
+# Turns log weights into shares that sum to 1. One that is not finite gets none.
 as_shares <- function(heights) {
   heights[!is.finite(heights)] <- -.Machine$double.xmax
   shares <- exp(heights - max(heights))
