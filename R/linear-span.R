@@ -8,10 +8,13 @@
 # the span are the own ones and then one for each direction. `NULL` is the span
 # of all the columns.
 
-# A design is wide if it has over this many columns for each row.
+# A design is wide with over this many columns for each row, and this many.
 least_wide_ratio <- 2
+least_wide_columns <- 100
 
-is_wide <- function(rows, columns) rows > 0 && columns > least_wide_ratio * rows
+is_wide <- function(rows, columns) {
+  rows > 0 && columns > max(least_wide_ratio * rows, least_wide_columns)
+}
 
 #' Refuse a design whose posterior would not fit in memory
 #'

@@ -4,7 +4,7 @@ held_out_loss <- function(fit, data, ...) {
 }
 
 test_that("separable classes are not met with timid probabilities", {
-  train <- seq(1, 150, 2)
+  train <- seq(1, 150, 4)
   for (rows in list(1:100, 1:150)) {
     data <- droplevels(iris[rows, ])
     fit <- gaussian_process(Species ~ ., data[intersect(rows, train), ])

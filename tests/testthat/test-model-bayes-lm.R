@@ -149,3 +149,18 @@ test_that("the textbook's noise, learned from too few rows, gives a warning", {
     class = "bayeskern_warning_interpolation"
   )
 })
+
+test_that("error bars average over the posterior of a learned alpha", {
+  case <- linear_case(10, 4)
+  fit <- bayes_lm(case$x, case$y, noise_sd = 2, scale = FALSE)
+  phi <- cbind(1, case$x)
+  signal <- sum(scale(case$x, scale = FALSE)^2) / 10
+  moments <- vapply(exp(seq(-12, 16, by = 0.2)), function(alpha) {
+    given <- flat_intercept_regression(phi, case$y, alpha, 2, 1)
+    errors <- given$cov + tcrossprod(given$mean - coef(fit))
+    prior <- log_half_cauchy(sqrt(signal / alpha) / 2)
+    exp(given$log_evidence + prior) * c(1, rowSums(phi %*% errors * phi))
+  }, double(11))
+  expected <- rowSums(moments)[-1] / sum(moments[1, ])
+  expect_close(predict(fit, case$x, se.fit = TRUE)$se.fit^2, expected, 1e-3)
+})

@@ -115,3 +115,28 @@ test_that("a measurement is not taken for labels", {
   expect_refusal(bayes_logit(mpg ~ wt, mtcars), "mpg", "type")
   expect_refusal(bayes_logit(Species ~ ., iris, link = "probit"), "link")
 })
+
+test_that("error bars add the error of a learned alpha, to first order", {
+  x <- scale(mtcars[c("wt", "hp", "qsec")])
+  refit <- function(alpha = NULL) bayes_logit(x, mtcars$am, alpha = alpha)
+  fit <- refit()
+  alpha <- hyperparameters(fit)[["alpha"]]
+  latent <- function(fit) predict(fit, x, "latent", se.fit = TRUE)
+  slopes <- latent(refit(1.01 * alpha))$fit - latent(refit(alpha / 1.01))$fit
+  slopes <- slopes / (2 * log(1.01))
+  gammas <- 1 - alpha * eigen(vcov(refit(alpha))[-1, -1])$values
+  expect_equal(
+    latent(fit)$se.fit^2 - latent(refit(alpha))$se.fit^2,
+    slopes^2 / (sum(gammas^2) / 2 + 1 / pi^2),
+    tolerance = 0.05
+  )
+})
+
+test_that("the textbook's alpha is found on inputs of any size", {
+  fit <- function(unit) {
+    textbook(bayes_logit, unit * scale(mtcars[c("wt", "hp")]), mtcars$am)
+  }
+  for (unit in c(1e-5, 1e5)) {
+    expect_close(log_evidence(fit(unit)), log_evidence(fit(1)), 1e-4)
+  }
+})

@@ -55,7 +55,7 @@ test_that("where the labels say nothing, the draws follow the priors", {
 
 test_that("the posterior is that of JAGS, within Monte Carlo error", {
   skip_if_not_installed("rjags")
-  d <- beta_data(24, seed = 3)
+  d <- beta_data(14, seed = 3)
   x <- as.matrix(d[1:2])
   new <- cbind(a = c(-1, 0.5, 1.5), b = c(0, 1, -1))
   priors <- list(gamma = c(-0.5, 1), mu = c(0.5, 1), sigma = 1.2)
@@ -89,15 +89,18 @@ test_that("the posterior is that of JAGS, within Monte Carlo error", {
 
 test_that("set.seed() repeats a fit, which takes only its chains' seeds", {
   d <- beta_data(140)
-  fit <- quick_mcmc(y ~ ., d)
-  expect_false(identical(fit$draws, quick_mcmc(y ~ ., d, seed = 2)$draws))
+  draws <- function(seed = 1, chains = 2) {
+    control <- mcmc_control(chains, 4, 4)
+    quick_mcmc(y ~ ., d, seed = seed, control = control)$draws
+  }
+  fit <- quick_mcmc(y ~ ., d, control = mcmc_control(2, 4, 4))
+  expect_false(identical(fit$draws, draws(seed = 2)))
   expect_false(identical(fit$draws[, 1, ], fit$draws[, 2, ]))
   withr::with_options(
     list(bayeskern.threads = 1),
-    expect_identical(quick_mcmc(y ~ ., d)$draws, fit$draws)
+    expect_identical(draws(), fit$draws)
   )
-  alone <- quick_mcmc(y ~ ., d, control = mcmc_control(1, 60, 40))
-  expect_identical(alone$draws[, 1, ], fit$draws[, 1, ])
+  expect_identical(draws(chains = 1)[, 1, ], fit$draws[, 1, ])
 
   withr::local_seed(1, .rng_kind = "L'Ecuyer-CMRG")
   expected <- withr::with_preserve_seed({

@@ -31,7 +31,7 @@ test_that("the plots of MCMC draw, and leave the device as it was", {
   skip_if_not_installed("posterior")
   withr::local_pdf(NULL)
   d <- beta_data(30)
-  fit <- quick_mcmc(y ~ ., d)
+  fit <- quick_mcmc(y ~ a, d, control = mcmc_control(2, 20, 5))
   before <- par(c("mfrow", "mar", "cex"))
   for (which in c("fit", "trace", "gamma")) expect_invisible(plot(fit, which))
   expect_identical(par(c("mfrow", "mar", "cex")), before)

@@ -42,9 +42,10 @@ test_that("leave-one-out and the effective parameters drop the diagonal", {
 
 test_that("many rows, one draw and simulation all work", {
   d <- beta_data(30)
-  fit <- quick_mcmc(y ~ ., d)
+  fit <- quick_mcmc(y ~ ., d, control = mcmc_control(2, 60, 300))
+  # So many rows and draws are predicted in two batches.
   expect_equal(
-    unname(predict(fit, d[rep(1:30, 300), ], "prob")[8971:9000, ]),
+    unname(predict(fit, d[rep(1:30, 30), ], "prob")[871:900, ]),
     unname(predict(fit, d, "prob"))
   )
   drawn <- rowMeans(simulate(fit, 400, seed = 1) == "yes")

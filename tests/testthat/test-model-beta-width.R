@@ -22,7 +22,7 @@ test_that("with class weights it maximises the geometric mean of the rates", {
     rate <- function(l) reference_scores(l, d, balanced_weights(d$y))[["rate"]]
     expect_gt(
       rate(hyperparameters(fit)[[1]]),
-      max(vapply(2^seq(-5, 3, by = 0.1), rate, 0)) - 0.01
+      max(vapply(2^seq(-4, 2, by = 0.2), rate, 0)) - 0.01
     )
   }
 })

@@ -34,3 +34,15 @@ test_that("it steps back from points that fail", {
   }, 0)
   expect_close(best$point, 1, 1e-4)
 })
+
+test_that("central differences serve where there is no gradient", {
+  objective <- with_differences(function(point) rosenbrock(point)$value)
+  point <- c(-1, 2)
+  expect_close(objective(point)$gradient, rosenbrock(point)$gradient, 1e-4)
+})
+
+test_that("a grid finds the highest of several peaks, or an end", {
+  waves <- function(x) cos(x) - (x - 4 * pi)^2 / 100
+  expect_close(maximise_on_grid(waves, 0:20), 4 * pi, 1e-6)
+  expect_identical(maximise_on_grid(identity, c(0, 1, 1)), 1)
+})
