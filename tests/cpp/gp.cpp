@@ -11,14 +11,14 @@ using gp::Covariance;
 using gp::Inference;
 using gp::Wanted;
 
-constexpr double kOffset = 0.4;
+constexpr double kIntercept = 0.4;  // Its prior variance.
 
 // Hyperparameters p are two lengthscales, the variance, and then any of the family's.
 Covariance prior(const Matrix& left, const Matrix& right, const Vector& p) {
-  return {matern(left, right, p), kOffset};
+  return {matern(left, right, p), kIntercept};
 }
 Matrix prior_matrix(const Matrix& left, const Matrix& right, const Vector& p) {
-  return matern_matrix(left, right, p).array() + kOffset;
+  return matern_matrix(left, right, p).array() + kIntercept;
 }
 
 Matrix whole_gradient(const Inference& inference) {
@@ -76,7 +76,7 @@ TEST("regression has the dense evidence, gradient and predictions, with inducing
 
     const Matrix cross = projected(fresh, p);
     const Matrix gain = product(cross, inverse(plus_diagonal(projected(x, p), noise(p))));
-    const Vector variances = Vector::Constant(5, p[2] + kOffset);
+    const Vector variances = Vector::Constant(5, p[2] + kIntercept);
     check_prediction(context, prior(fresh, *centres, p), infer(Wanted::kPosterior).blocks.at(0),
                      variances, product(gain, columns.y),
                      variances - product(gain, cross.transpose()).diagonal());
@@ -172,18 +172,50 @@ TEST("each approximation's gradient follows finite differences of its evidence")
   check("inducing", by_sites(Approximation::kVariational, false), two, make_family("logit"));
 }
 
-// Rasmussen and Williams (2006), equation 3.58.
+TEST("a row that counts twice is the same as two copies of it") {
+  const Matrix x = draw(10, 2);
+  const Vector y = draw(10, 1, 1, 3).array().floor();
+  const Vector p = vector_of({0.7, 1.1, 1.3});
+  for (const Family& family : {make_family("gaussian", {0.5}), make_family("probit")}) {
+    INFO(family.name);
+    const auto infer = [&](const IndexList& rows, double first_count) {
+      const Matrix inputs = select_rows(x, rows);
+      const Covariance own = prior(inputs, inputs, p);
+      Response::Columns columns = plain_columns(select(y, rows));
+      columns.counts[0] = first_count;
+      const Response response(columns, family);
+      if (response.likelihood().conjugate()) {
+        return gp::exact_regression(context, own, response, Matrix(), Wanted::kGradient);
+      }
+      gp::DensePosterior posterior(context, own);
+      return gp::approximate(context, gp::Approximation::kExpectationPropagation, posterior,
+                             response, Matrix(), Wanted::kGradient);
+    };
+    IndexList rows = index_range(10);
+    const Inference counted = infer(rows, 2);
+    rows.push_back(0);
+    const Inference copied = infer(rows, 1);
+    CHECK(error(counted.log_evidence, copied.log_evidence) < 1e-6);
+    CHECK(error(whole_gradient(counted), whole_gradient(copied)) < 1e-3);
+  }
+}
+
+// Rasmussen and Williams (2006), equation 3.58, for a prior variance of 3 and an offset of 1.
 TEST("expectation propagation on one row has the exact evidence and moments") {
   const Matrix x = draw(1, 2);
-  const Covariance own = prior(x, x, vector_of({1, 1, 3 - kOffset}));
-  const Response response(plain_columns(vector_of({2})), make_family("probit"));
+  const Covariance own = prior(x, x, vector_of({1, 1, 3 - kIntercept}));
+  Response::Columns columns = plain_columns(vector_of({2}));
+  columns.offset[0] = 1;
+  const Response response(columns, make_family("probit"));
   gp::DensePosterior posterior(context, own);
   const Inference result = gp::approximate(context, gp::Approximation::kExpectationPropagation,
                                            posterior, response, Matrix(), Wanted::kPosterior);
-  CHECK(error(result.log_evidence, std::log(0.5)) < 1e-7);
-  const double mean = 3 / std::sqrt(2 * kPi);
-  check_prediction(context, own, result.blocks.at(0), vector_of({3}), vector_of({mean}),
-                   vector_of({3 - mean * mean}));
+  const double z = 0.5;
+  const double chance = std::erfc(-z / std::sqrt(2)) / 2;
+  const double ratio = std::exp(-z * z / 2) / std::sqrt(2 * kPi) / chance;
+  CHECK(error(result.log_evidence, std::log(chance)) < 1e-7);
+  check_prediction(context, own, result.blocks.at(0), vector_of({3}), vector_of({1.5 * ratio}),
+                   vector_of({3 - 2.25 * ratio * (z + ratio)}));
 }
 
 }  // namespace

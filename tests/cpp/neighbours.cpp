@@ -7,7 +7,7 @@ namespace {
 
 using namespace neighbours;
 
-constexpr double kOffset = 0.4;
+constexpr double kIntercept = 0.4;  // Its prior variance.
 
 Sets view_sets(const SetMatrix& sets) { return {sets.data(), sets.rows(), sets.cols()}; }
 
@@ -89,9 +89,9 @@ struct Process {
   Vector p = vector_of({0.7, 1.1, 1.3, 0.3});
 
   Vector noise = Vector::Constant(x.rows(), p[3] * p[3]);
-  gp::Covariance own{matern(x, x, p), kOffset};
-  gp::Covariance cross{matern(x, z, p), kOffset};
-  gp::Covariance inducing{matern(z, z, p), kOffset};
+  gp::Covariance own{matern(x, x, p), kIntercept};
+  gp::Covariance cross{matern(x, z, p), kIntercept};
+  gp::Covariance inducing{matern(z, z, p), kIntercept};
   std::unique_ptr<gp::InducingFactor> factor = z.rows() > 0
                                                    ? std::make_unique<gp::InducingFactor>(context,
                                                                                           inducing)
@@ -105,7 +105,7 @@ struct Process {
   // The covariance of the outcomes, under hyperparameters q.
   Matrix dense(const Vector& q) const {
     return plus_diagonal(
-        Matrix(matern_matrix(x, x, q).array() + kOffset) + product(basis, basis.transpose()),
+        Matrix(matern_matrix(x, x, q).array() + kIntercept) + product(basis, basis.transpose()),
         Vector::Constant(x.rows(), q[3] * q[3]));
   }
 };
@@ -139,15 +139,15 @@ TEST("with every row as a neighbour, Vecchia's likelihood and kriging are the de
 
       const Matrix fresh = draw(3, 2);
       const Matrix basis = draw(3, functions);
-      const gp::Covariance to_rows(matern(fresh, process.x, process.p), kOffset);
-      const gp::Covariance to_inducing(matern(fresh, process.z, process.p), kOffset);
+      const gp::Covariance to_rows(matern(fresh, process.x, process.p), kIntercept);
+      const gp::Covariance to_inducing(matern(fresh, process.z, process.p), kIntercept);
       const Features features(context, &to_inducing, process.factor.get(), basis);
-      const Vector variances = Vector::Constant(3, process.p[2] + kOffset);
+      const Vector variances = Vector::Constant(3, process.p[2] + kIntercept);
       const SetMatrix all =
           tabulate(kRows + 1, 3, [](Index i, Index) { return i % kRows + 1; }).cast<int>();
       const Marginals kriged =
           krige(context, conditioned, view_sets(all), {to_rows, features, variances}, true);
-      const Matrix cross = Matrix(matern_matrix(fresh, process.x, process.p).array() + kOffset) +
+      const Matrix cross = Matrix(matern_matrix(fresh, process.x, process.p).array() + kIntercept) +
                            product(basis, process.basis.transpose());
       const Matrix change =
           product(basis, basis.transpose()) - product(product(cross, precision), cross.transpose());
@@ -171,7 +171,7 @@ TEST("with few neighbours, Vecchia's likelihood is the product of its conditiona
     const Matrix x = select_rows(process.x, members);
     const Vector y = select(process.y, members);
     const auto conditional = [&](const Vector& q) {
-      const Matrix k = plus_diagonal(matern_matrix(x, x, q).array() + kOffset,
+      const Matrix k = plus_diagonal(matern_matrix(x, x, q).array() + kIntercept,
                                      Vector::Constant(y.size(), q[3] * q[3]));
       const Index given = y.size() - 1;
       return log_normal_density(y, k) -
