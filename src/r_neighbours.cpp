@@ -175,7 +175,8 @@ Rcpp::NumericMatrix cpp_draw_errors(const Rcpp::List& prior, SEXP sets, SEXP noi
       r::view_matrix(normals), r::view_matrix(weight_errors)));
 }
 
-// `layout` has the sets of the `earlier` places and of the `others`, and the `place` of each row.
+// `layout` has each distinct input's neighbours among the `earlier` ones and among all the
+// `others`, and in `place` the number of each row's distinct input.
 // [[Rcpp::export(rng = false)]]
 Rcpp::List cpp_neighbour_sites(const Rcpp::List& prior, SEXP layout, const Rcpp::List& response,
                                const std::string& method, SEXP start, double tolerance,

@@ -125,7 +125,7 @@ class SiteSearch {
     }
   }
 
-  // The bound must not fall. EP has no such merit, so its residual must not grow much.
+  // The variational bound must not fall. EP has no such bound, so its residual must not grow much.
   bool is_acceptable(const Sweep& next, const Sweep& current) const {
     if (!std::isfinite(next.log_evidence + next.distance())) return false;
     if (method_ != Approximation::kVariational || !posterior_.is_coherent())

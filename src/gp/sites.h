@@ -8,8 +8,8 @@
 
 namespace bayeskern::gp {
 
-// Gaussian stand-ins for the likelihood, with a row for each row of the data and a column for each
-// latent function. Each contributes exp(shift f - precision f^2 / 2).
+// The Gaussian factors exp(shift f - precision f^2 / 2) that approximate the likelihood, with a row
+// for each row of the data and a column for each latent function.
 struct Sites {
   Matrix precision;
   Matrix shift;

@@ -11,7 +11,7 @@ namespace bayeskern {
 struct Outcome {
   double y;
   double trials = 1;  // If y counts successes.
-  double linked = 0;  // Likelihood::linked(y).
+  double linked = 0;  // y on the latent scale, from Likelihood::linked().
 };
 
 // A view of consecutive rows of the data. A weight is a power of its row's likelihood, so a whole

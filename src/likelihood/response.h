@@ -51,7 +51,7 @@ class Response {
   // The family's own parameters in R's order, once a solver has ended at the `fitted` noise.
   Vector parameters(const Noise& fitted) const;
 
-  // The gradient of `merit` plus log_peak(), by the logarithms of the parameters that are learned.
+  // The gradient of merit(response) + log_peak(), by the logarithms of the estimated parameters.
   Vector parameter_gradient(const std::function<double(const Response&)>& merit) const;
 
   // A copy with only these rows.

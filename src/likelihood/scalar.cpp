@@ -174,7 +174,7 @@ Integral ScalarLikelihood::log_expected(const Outcome& outcome, double mean, dou
 void LogLinkLikelihood::predictive_mean(Context& /*context*/, const ConstMatrixRef& mean,
                                         const ConstMatrixRef& variance, MatrixRef out) const {
   constexpr double kUpperLimit = 1.959;  // In standard deviations.
-  constexpr double kLargestLog = 300;    // As for the limits, in R/family-links.R.
+  constexpr double kLargestLog = 300;    // As for the limits of an interval, in R.
   const auto rise = (variance.array() / 2).min(kUpperLimit * variance.array().sqrt());
   out = (mean.array() + rise).min(kLargestLog).exp();
 }

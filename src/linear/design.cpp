@@ -46,7 +46,7 @@ Design::Design(const Design& other, IndexList rows)
 
 Design Design::on_rows(IndexSpan rows) const { return {*this, select(rows_, rows)}; }
 
-// Calls visit(source, its own column numbers, position) for each run of columns from one source.
+// Calls visit(source, its own column numbers, position) for each run of columns from one kernel.
 template <typename Visit>
 void Design::for_each_run(IndexSpan columns, const Visit& visit) const {
   IndexList run;

@@ -15,8 +15,8 @@ struct RowBlock {
   Index count;
 };
 
-// The design matrix Phi of a linear model: the columns of several sources side by side, evaluated
-// on demand.
+// The design matrix Phi of a linear model, evaluated on demand. Its `sources` are kernel matrices
+// and bases, whose columns lie side by side.
 class Design {
  public:
   // Blocks of this size fit in the second-level cache.
@@ -60,7 +60,7 @@ class Design {
   // Phi[, columns]' * vectors.
   Matrix transposed_times(Context& context, IndexSpan columns, const ConstMatrixRef& vectors) const;
 
-  // Kernel::gradient() for the rows from `first_row` on, with the sources' results end to end.
+  // Kernel::gradient() for the rows from `first_row` on, with each kernel's results end to end.
   Vector gradient(Context& context, Index first_row, IndexSpan columns,
                   const ConstMatrixRef& sensitivity) const;
   Index parameter_count() const { return parameter_offsets_.back(); }

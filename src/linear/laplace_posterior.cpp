@@ -27,17 +27,18 @@ constexpr double kRounding = 1e-12;
 // A guess has overshot if its log likelihood, which is negative, is this many times the last one.
 constexpr double kOvershoot = 1.5;
 
-// A guess that loses this many nats raises the guards of the rows that it moved by over 1. A guard
-// starts where that move would cost its row a nat, and may grow by this factor each time.
+// A guess that loses this many nats raises the lower bound on the curvature of each row that it
+// moved by over 1. The bound starts where that move would cost its row a nat, and may grow by this
+// factor each time.
 constexpr double kHarm = 10;
 constexpr double kGuardGrowth = 4;
 
-// At first a move of about 100 costs a row a nat. Without that, the far tail of a column would be
-// used as if it were a column, with a weight of millions.
+// The first such bound, at which a move of about 100 costs a row a nat. Without it, the far tail of
+// a column would be used as if it were a column, with a weight of millions.
 constexpr double kFirstGuard = 2e-4;
 
-// While several latent functions are guarded, a row asks each to move by at most this much, and has
-// at least this share of the mean curvature.
+// With several latent functions, a row's curvature is raised until its Newton step for each is at
+// most this long, and until it is at least this share of the mean curvature.
 constexpr double kLongestPull = 4;
 constexpr double kLeastCurvatureShare = 0.05;
 

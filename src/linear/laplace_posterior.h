@@ -43,7 +43,7 @@ class LaplacePosterior final : public Posterior {
   Matrix anchor_;                  // The latent values where the present step began.
   std::optional<Cholesky> joint_;  // Where it is worth its cost in finding the mode.
   bool guarded_ = false;
-  Vector guards_;  // Each row's least curvature, while a lopsided likelihood is guarded.
+  Vector guards_;  // The lower bound on each row's curvature, or empty: see set_guarded().
 };
 
 }  // namespace bayeskern

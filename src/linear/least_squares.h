@@ -6,8 +6,9 @@
 
 namespace bayeskern {
 
-// A factor F of a least squares problem has |F (w, -1)|^2 = sum of weights * (Phi w - values)^2 for
-// every w, and no more rows than columns. It is all that a linear model needs of its data.
+// A least squares problem reduces to a factor F, with no more rows than columns, such that
+// |F (w, -1)|^2 = sum of weights * (Phi w - values)^2 for every w. It is all that a linear model
+// needs of its data.
 //
 // Returns the factor of the rows of `earlier`, itself a factor, and of those of the design. While
 // they are few it is the weighted rows themselves, and then the triangle of their QR decomposition.

@@ -11,7 +11,7 @@
 
 namespace bayeskern {
 
-// The columns of one latent function, their prior precisions, and a guess at their weights.
+// The design columns of one latent function, their prior precisions, and a guess at their weights.
 struct BlockPrior {
   IndexList columns;
   Vector alpha;
@@ -53,11 +53,12 @@ class Posterior {
   // Does the target move when the prior does?
   virtual bool approximate() const = 0;
 
-  // While a search is guarded, rows count against a move that could harm them, even if they have no
-  // curvature at the mode. Returns whether this changed anything, which update() must then follow.
+  // With `guarded`, each row's curvature has a lower bound, so that a row which is flat at the mode
+  // still resists a step that would lower its likelihood. Returns whether this changed anything,
+  // in which case update() must follow.
   virtual bool set_guarded(bool /*guarded*/) { return false; }
 
-  // Adds columns to a block, which must then be told what to keep().
+  // Adds columns to one latent function, whose WeightBlock must then be told what to keep().
   void widen(Context& context, Index output, IndexSpan columns) {
     blocks[output].append(context, columns, curvature.col(output), weighted_target.col(output));
   }
@@ -71,7 +72,7 @@ class Posterior {
   std::vector<WeightBlock> blocks;
   Noise noise;
 
-  // A row per observation and a column per block, all at beta = 1.
+  // A row per observation and a column per latent function, all at beta = 1.
   Matrix curvature;        // B.
   Matrix weighted_target;  // B t.
   Matrix residual;         // B (t - Phi mean).
@@ -81,7 +82,7 @@ class Posterior {
   double log_evidence = 0;
 
  protected:
-  // Computes every block's gram, projection and factor from the curvature and the target.
+  // Computes each latent function's gram, projection and factor from the curvature and the target.
   void form_blocks(Context& context);
   bool formed() const { return formed_; }
 

@@ -5,13 +5,14 @@
 
 namespace bayeskern::neighbours {
 
-// The posterior given some sites, from neighbours. Rows with equal inputs share a *place*, whose
-// site is the product of theirs. A site is an outcome with a noise of 1 / precision, and a place's
-// marginal is its own site times the prediction from the nearest others.
+// The nearest-neighbour posterior, given a Gaussian site for each row. The sites of rows with equal
+// inputs are multiplied into one, which acts as an outcome with a noise of 1 / precision. The
+// marginal at each distinct input is its own site times the prediction from the nearest others.
 class NeighbourPosterior final : public gp::SitePosterior {
  public:
-  // The prior is that of the places. Each has a set among the `earlier` ones, and a set among all
-  // the `others`. These must outlive this.
+  // The prior is that of the distinct inputs, and `place_of_row` says which of them each row has.
+  // Each has neighbours among the `earlier` ones, and among all the `others`. The prior and the
+  // sets must outlive this.
   NeighbourPosterior(Context& context, const Prior& prior, const Sets& earlier, const Sets& others,
                      IndexList place_of_row);
 
@@ -23,7 +24,7 @@ class NeighbourPosterior final : public gp::SitePosterior {
   bool is_coherent() const override { return false; }
   void report(Context& context, gp::Wanted wanted, gp::Inference& result) const override;
 
-  // The sites of the places, as outcomes with noise.
+  // The sites of the distinct inputs, as outcomes with noise.
   Observed observed() const { return {values_, noise_}; }
   const std::vector<Weights>& weights() const { return weights_; }
 

@@ -22,7 +22,7 @@ Step best_step(const Sweep& sweep, double tolerance, const Bounds& bounds, Vecto
   for (Index j = 0; j < sweep.size(); ++j) {
     const double variance = sweep.variances()[j];
     const double refund = variance > 0 ? sweep.charge(j) : 0;
-    // A deletion gains its refund too, which the bound does not know.
+    // A deletion also saves the column's penalty, which the bound leaves out.
     if (gain_bounds[j] <= best_gain - refund && gain_bounds[j] >= 0) continue;
     const ColumnEvidence evidence = sweep.evidence(j);
     if (variance == 0 && !evidence.resolved()) continue;

@@ -33,7 +33,7 @@ struct ColumnEvidence {
     return std::min((squared_quality / sparsity - 1) / sparsity, 1 / (kLeastRidge * squared_norm));
   }
 
-  // The same, or 0 if the column cannot earn the charge for its place.
+  // The same, or 0 if the column raises the log evidence by no more than the penalty `charge`.
   double best_variance(double charge) const {
     const double variance = best_variance();
     return charge > 0 && at(variance) <= charge ? 0 : variance;

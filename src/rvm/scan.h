@@ -21,7 +21,7 @@ struct Overlap {
 Overlap overlap(Context& context, const ColumnSet& model, const ConstVectorRef& weights,
                 IndexSpan candidates);
 
-// For each block, the candidates outside it, those whose addition would gain most first.
+// For each latent function, the columns that it lacks, those whose addition would gain most first.
 std::vector<IndexList> exact_ranking(Context& context, const Posterior& posterior,
                                      IndexSpan candidates);
 

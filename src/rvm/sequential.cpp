@@ -56,13 +56,14 @@ class Search {
   }
 
   void finish() {
-    // Several latent functions are guarded only for speed, which must not move their optimum.
+    // Several latent functions have their curvatures raised only for speed, which must not move
+    // their optimum.
     if (posterior_.outputs() > 1) guard(false, Posterior::kRoughMode);
     solution_.converged = settings_.exhaustive ? exhaust() : settle();
     if (!solution_.converged) posterior_.update(context_, Posterior::kExactMode);
   }
 
-  // Goes back to the best model if the search has collapsed. Nothing may follow this.
+  // Goes back to the best model if the evidence has fallen far below it. Nothing may follow this.
   void recover() {
     if (!settings_.rough) guard(false, Posterior::kExactMode);
     if (const std::optional<Start> best = stepper_.before_collapse()) {

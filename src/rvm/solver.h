@@ -17,8 +17,8 @@ struct Iteration {
 };
 
 struct SolverSettings {
-  // The columns that may enter the model: the standing ones (an intercept, a basis) are scored in
-  // every scan, the others (kernel centres) in samples.
+  // The candidates, which are the columns that may enter the model. An intercept and any basis
+  // functions are scored in every round, and the kernel's columns in random samples.
   IndexList standing;
   IndexList sampled;
   // For each row, the sampled column that is centred on it; or empty.
@@ -29,7 +29,7 @@ struct SolverSettings {
   // Is the start the solution to almost the same problem? The search is then brief.
   bool nearly_solved = false;
   // Will the result only be compared with others, or be fitted again? Unless it is exhaustive, its
-  // precisions and its mode then stay rough.
+  // precisions and its mode are then found only to a loose tolerance.
   bool rough = false;
   double tolerance = 0.01;
   Index max_iterations = 1000;
@@ -37,8 +37,8 @@ struct SolverSettings {
   double max_weights = HUGE_VAL;
   double memory_limit = 8e9;  // In bytes.
 
-  // What a column pays for its place in the model, in nats of log evidence: a price for each
-  // standing column, and one for all the others.
+  // The penalty on the log evidence for having a column in the model: one for each column of the
+  // intercept and the basis, and one that all the kernel's columns share.
   Vector standing_charges;
   double sampled_charge = 0;
 

@@ -10,7 +10,8 @@
 namespace bayeskern {
 namespace {
 
-// A round holds square matrices the size of the working set: one for each block, and a few more.
+// A round holds square matrices the size of the working set: one for each latent function, and a
+// few more.
 void check_memory(Index working_set, Index blocks, double limit) {
   constexpr Index kScratchMatrices = 5;
   const auto values = static_cast<double>(working_set * working_set * (kScratchMatrices + blocks));
@@ -69,7 +70,7 @@ bool Stepper::advance(const Shortlists& ranked, double mode_tolerance) {
     return advance_block(k, ranked[k]) ? 1 : 0;
   });
   if (moved == 0) return false;
-  // Damping brackets a fixed point, which it cannot do through the noise of a rough mode.
+  // Damping brackets a fixed point, which it cannot do through the error of an inexact mode.
   posterior_.update(context_,
                     stalled_ && settings_.exhaustive ? Posterior::kFineMode : mode_tolerance);
   stalled_ =

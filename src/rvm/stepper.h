@@ -26,10 +26,10 @@ class Stepper {
   // From now on each latent function also tries to escape(), until that fails.
   void allow_escapes(bool allowed) { escaping_.assign(escaping_.size(), allowed ? 1 : 0); }
 
-  // The log evidence, less what the columns pay for their places.
+  // The log evidence, less the penalties on the columns in the model.
   double charged_evidence() const;
 
-  // The best model so far, if the present one has collapsed from it.
+  // The best model so far, if the evidence has since fallen far below it.
   std::optional<Start> before_collapse() const;
 
  private:

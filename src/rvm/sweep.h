@@ -22,8 +22,8 @@ namespace bayeskern {
 // form N / R(t, t) and follows every step for free.
 class Sweep {
  public:
-  // Works on one block of the posterior, which must not change meanwhile. Each column pays its
-  // charge while it is in the model.
+  // Works on one latent function of the posterior, which must not change meanwhile. `charges` has
+  // the penalty on the log evidence for having each column in the model.
   Sweep(Context& context, const Posterior& posterior, Index output, Vector charges);
 
   Index size() const { return block_.size(); }
@@ -33,7 +33,7 @@ class Sweep {
   double charge(Index column) const { return charges_[column]; }
   double noise_precision() const { return noise_.precision; }
 
-  // The log evidence less the charges, up to a constant.
+  // The log evidence less those penalties, up to a constant.
   double objective() const { return objective(log_determinant_, misfit_); }
 
   ColumnEvidence evidence(Index column) const {
