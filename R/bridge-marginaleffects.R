@@ -32,9 +32,6 @@
 #'   moved_estimates)
 NULL
 
-# The slope of a link is found over this share of the latent function's size.
-link_slope_step <- 1e-3
-
 # marginaleffects steps by 1e-8 of a parameter's value. About this origin that
 # is large enough to show in a slope, which is itself a small difference.
 error_origin <- 1e4
@@ -77,11 +74,11 @@ model_data <- function(x, ...) {
 #'   those `errors`; and a double matrix, or `NULL` for no standard errors.
 #' @noRd
 get_errors <- function(model, ...) {
-  anchors <- unless_refused(error_anchors(check_fit(model)), NULL)
-  count <- anchors$count %||% 0
+  basis <- unless_refused(error_basis(check_fit(model)), NULL)
+  count <- basis$count %||% 0
   structure(
     stats::setNames(rep(error_origin, count), sprintf("z%d", seq_len(count))),
-    memory = list2env(list(anchors = anchors, seen = list()))
+    memory = list2env(list(basis = basis, seen = list()))
   )
 }
 
@@ -114,9 +111,8 @@ moved_estimates <- function(model, newdata, type = NULL, ...) {
   types <- c("response", "prob", "link", "latent")
   linked <- check_choice(type %||% "response", types, "type") %in% types[3:4]
   fit <- check_fit(model)
-  family <- outcome_family(fit)
-  groups <- if (!linked) family$classes
-  rows <- remembered_rows(fit, newdata, function(latent) {
+  groups <- if (!linked) fit$family$classes
+  rows <- remembered_rows(fit, newdata, function(family, latent) {
     values <- if (linked) latent$mean else outcome_mean(family, latent)
     if (length(groups) == 2) values[, 2, drop = FALSE] else values
   })
@@ -128,7 +124,7 @@ moved_estimates <- function(model, newdata, type = NULL, ...) {
   table <- data.frame(
     rowid = newdata[["rowid"]] %||% seq_len(nrow(values)), estimate = c(values)
   )
-  groups <- groups %||% family$functions
+  groups <- groups %||% fit$family$functions
   if (ncol(values) > 1) table$group <- factor(groups[col(values)], groups)
   table
 }
@@ -137,11 +133,10 @@ moved_estimates <- function(model, newdata, type = NULL, ...) {
 #'
 #' @param fit A `bayeskern_fit`, with any `errors`.
 #' @inheritParams moved_estimates
-#' @param estimate Function of a list from `latent_prediction()`, that gives a
-#'   double matrix with a row for each row.
-#' @return List from `prediction_rows()`, with those `values`. With errors it
-#'   has their `slopes`, a list of such a matrix for each latent function, and
-#'   their `features`, a matrix with a row for each value.
+#' @inheritParams latent_slopes
+#' @return List from `prediction_rows()`, with the matrix of estimated `values`.
+#'   With errors it has their `slopes` from `latent_slopes()`, and their
+#'   `features`, a matrix with a row for each value.
 #' @noRd
 remembered_rows <- function(fit, newdata, estimate) {
   memory <- attr(fit$errors, "memory")
@@ -153,21 +148,17 @@ remembered_rows <- function(fit, newdata, estimate) {
     return(known)
   }
   latent <- conditioned(fit, latent_at(fit, rows, variance_for_mean(fit)), rows)
-  rows$values <- estimate(latent)
+  family <- outcome_family(fit)
+  rows$values <- estimate(family, latent)
   if (is.null(memory)) {
     return(rows)
   }
   refuse_unknown_groups(rows, "errors")
-  rows$slopes <- lapply(seq_len(ncol(latent$mean)), function(k) {
-    step <- link_slope_step * outcome_fits(fit)[[1]]$family$unit
-    ends <- lapply(c(-step, step), function(move) {
-      moved <- latent$mean + move * (col(latent$mean) == k)
-      estimate(replace(latent, "mean", list(moved)))
-    })
-    (ends[[2]] - ends[[1]]) / (2 * step)
-  })
-  rows$features <- if (is.null(memory$anchors$x)) {
-    estimate_root(rows$slopes, joint_root(fit, rows$x, "calibrated"))
+  family$unit <- outcome_fits(fit)[[1]]$family$unit
+  rows$slopes <- latent_slopes(family, latent, estimate)
+  rows$features <- if (is.null(memory$basis$inducing)) {
+    root <- joint_roots(fit, list(rows$x))[[1]]
+    estimate_root(rows$slopes, root, nrow(rows$x))
   } else {
     # A comparison or a slope asks for the same rows twice, with one input
     # changed. The second time it is the change whose error must be right.
@@ -176,7 +167,7 @@ remembered_rows <- function(fit, newdata, estimate) {
     }, memory$seen)
     averages <- lapply(asked_averages(newdata), `[`, rows$complete)
     (base$features %||% 0) +
-      averaged_features(fit, memory$anchors, rows, base, averages)
+      averaged_features(fit, memory$basis, rows, base, averages)
   }
   memory$seen <- c(memory$seen, list(rows))
   rows

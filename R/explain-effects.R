@@ -43,12 +43,13 @@
 #'   * `input`, and its `value` as a number. A category has its `level` instead.
 #'     On a surface, those of the second input are `value2` and `level2`.
 #'   * `estimate`, and its limits `lwr` and `upr`. They are `NA` where the
-#'     formula is undefined.
+#'     formula is undefined for any of the rows.
 #'   * `class`, for a classifier: the second of two, or else each.
 #'   * `outcome`, if the fit has several.
 #'
 #'   `plot()` draws a panel for each input, on one vertical scale, with ticks at
-#'   the input's deciles. It returns `x` invisibly.
+#'   the input's deciles. For a skewed input, give it `log = "x"`. It returns
+#'   `x` invisibly.
 #' @references Friedman, J. H. (2001). Greedy function approximation: a gradient
 #'   boosting machine. *Annals of Statistics*, 29, 1189-1232.
 #' @seealso [input_importance()], and the types `"terms"` and `"gradient"` of
@@ -83,9 +84,8 @@ partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
     expand.grid(axes, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
   })
   table <- explain_outcomes(fit, rows, function(fit, rows) {
-    do.call(rbind, Map(grid_effects, names(grids), grids, MoreArgs = list(
-      fit = fit, rows = averaged_rows(fit, rows), level = level
-    )))
+    shared <- list(fit = fit, rows = averaged_rows(fit, rows), level = level)
+    do.call(rbind, Map(grid_effects, names(grids), grids, MoreArgs = shared))
   })
   new_effects(table, fit, rows, sets, level)
 }
@@ -209,35 +209,34 @@ given_axis <- function(values, blueprint, name) {
 #'
 #' @param input String. The grid's name.
 #' @param grid Data frame of one variable or two.
-#' @inheritParams average_outcome
+#' @inheritParams average_outcomes
 #' @return A data frame with all the columns of `partial_effects()`.
 #' @noRd
 grid_effects <- function(input, grid, fit, rows, level) {
-  count <- length(rows$response$weights)
-  regression <- auxiliary_regression(fit, rows, names(grid))
-  averages <- lapply(seq_len(nrow(grid)), function(point) {
-    changes <- lapply(grid, `[`, rep(point, count))
-    latent <- changed_latent(fit, rows, changes)
-    average_outcome(fit, latent, rows, regression, level)
+  estimator <- regression_estimator(fit$training$blueprint, rows, names(grid))
+  size <- most_joint_values / (most_joint_rows * fit$family$outputs)
+  averages <- lapply(runs_of(nrow(grid), ceiling(size)), function(points) {
+    latents <- lapply(points, function(point) {
+      changed_latent(fit, rows, lapply(grid, `[`, rep(point, nrow(rows$x))))
+    })
+    average_outcomes(fit, latents, rows, estimator, level)
   })
-  classes <- fit$family$classes
-  shown <- if (length(classes) == 2) 2 else seq_len(nrow(averages[[1]]))
+  averages <- unlist(averages, recursive = FALSE)
+  shown <- shown_columns(nrow(averages[[1]]))
   point <- rep(seq_len(nrow(grid)), each = length(shown))
-  positions <- lapply(c(grid, list(NULL))[1:2], function(values) {
-    quantity <- is_quantity(values)
-    list(
-      if (quantity) as.double(values)[point] else NA_real_,
-      if (is_label(values)) as.character(values)[point] else NA_character_
-    )
-  })
-  positions <- unlist(positions, recursive = FALSE)
-  names(positions) <- c("value", "level", "value2", "level2")
+  value <- function(x) if (is_quantity(x)) as.double(x)[point] else NA_real_
+  label <- function(x) if (is_label(x)) paste(x[point]) else NA_character_
+  second <- if (length(grid) == 2) grid[[2]]
   data.frame(
-    input, positions[1],
-    do.call(rbind, lapply(averages, take_rows, shown)), positions[-1],
-    class = classes[shown] %||% NA_character_, row.names = NULL
+    input, value = value(grid[[1]]),
+    do.call(rbind, lapply(averages, take_rows, shown)),
+    level = label(grid[[1]]), value2 = value(second), level2 = label(second),
+    class = fit$family$classes[shown] %||% NA_character_, row.names = NULL
   )
 }
+
+# Which columns of `outcome_mean()` to show: of two classes, only the second.
+shown_columns <- function(count) if (count == 2) 2 else seq_len(count)
 
 #' Finish a table of effects, with what its plot needs
 #'
@@ -259,6 +258,6 @@ new_effects <- function(table, fit, rows, sets, level) {
   structure(
     table,
     class = c("bayeskern_effects", "data.frame"), sets = sets, level = level,
-    deciles = deciles, label = outcome_label(fit, typical = FALSE)
+    deciles = deciles, label = outcome_label(fit)
   )
 }

@@ -1,18 +1,10 @@
 # `predict(type = "gradient")`. Slopes are central differences in the variables
 # as the user gave them, so they hold for any formula, kernel and model.
 
-# The first step is this share of a variable's size. It shrinks by this ratio,
-# at most so often, until the slope changes by less than this share.
-first_slope_step <- 2e-3
-slope_step_ratio <- 8
-most_slope_steps <- 16
+# The steps that are tried in turn, as shares of a variable's size, until the
+# slope changes by less than this share of itself or of a typical slope.
+slope_steps <- 2e-3 / 8^(0:16)
 slope_tolerance <- 0.01
-
-# A slope counts as at least this share of the function's size per variable's.
-least_slope_share <- 0.1
-
-# The errors of so many rows are found at once.
-slope_batch_rows <- 100
 
 #' Predict the slopes of the latent functions
 #'
@@ -69,22 +61,20 @@ settled_slopes <- function(fit, variables, name) {
   sizes <- c(diff(blueprint$ranges[[name]]) / 4, blueprint$spread[name], 1)
   size <- sizes[[which(sizes > 0)[1]]]
   units <- vapply(outcome_fits(fit), function(part) part$family$variation, 0)
-  step <- first_slope_step * size
-  coarse <- differences(fit, variables, name, step)
+  steps <- size * slope_steps
+  coarse <- differences(fit, variables, name, steps[1])
   found <- list(slopes = NA * coarse, steps = rep(NA_real_, nrow(coarse)))
   open <- seq_len(nrow(coarse))
-  for (turn in seq_len(most_slope_steps)) {
+  for (k in seq_along(steps)[-1]) {
     if (length(open) == 0) break
-    rows <- lapply(variables, take_rows, open)
-    fine <- differences(fit, rows, name, step / slope_step_ratio)
-    scale <- pmax(t(abs(fine)), least_slope_share * units / size)
+    fine <- differences(fit, lapply(variables, take_rows, open), name, steps[k])
+    scale <- pmax(t(abs(fine)), units / size)
     settled <- colSums(t(abs(fine - coarse)) > slope_tolerance * scale) %in% 0
-    best <- fine + (fine - coarse) / (slope_step_ratio^2 - 1)
+    best <- fine + (fine - coarse) / ((steps[k - 1] / steps[k])^2 - 1)
     found$slopes[open[settled], ] <- best[settled, ]
-    found$steps[open[settled]] <- step
+    found$steps[open[settled]] <- steps[k - 1]
     open <- open[!settled]
     coarse <- take_rows(fine, !settled)
-    step <- step / slope_step_ratio
   }
   found
 }
@@ -128,17 +118,11 @@ latent_change.bayeskern_fit <- function(fit, above, below, variance) {
     means <- lapply(list(above, below), latent_prediction, fit = fit, "none")
     return(means[[1]]$mean - means[[2]]$mean)
   }
-  count <- nrow(above)
-  both <- stack_inputs(above, below)
-  errors <- matrix(0, count, fit$family$outputs)
-  for (rows in runs_of(count, slope_batch_rows)) {
-    pairs <- take_rows(both, c(rows, count + rows))
-    roots <- latent_roots(fit, pairs, variance)
-    first <- seq_along(rows)
-    errors[rows, ] <- vapply(roots, function(root) {
-      change <- root[first, , drop = FALSE] - root[-first, , drop = FALSE]
-      sqrt(rowSums(change^2))
-    }, double(length(rows)))
+  errors <- matrix(0, nrow(above), fit$family$outputs)
+  for (rows in runs_of(nrow(above), most_joint_rows)) {
+    ends <- lapply(list(above, below), take_rows, rows)
+    roots <- joint_roots(fit, ends, variance)
+    errors[rows, ] <- sqrt(rowSums((roots[[1]] - roots[[2]])^2))
   }
   errors
 }

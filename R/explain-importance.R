@@ -200,13 +200,10 @@ left_out_posterior.bayeskern_fit <- function(fit, places) {
   }
 }
 
-# A covariance is interpolated between this many distances.
-covariance_distances <- 5
-
 #' The ratio cov(x', x) / var(x) of the posterior, for pairs of inputs
 #'
-#' The joint posterior of all the pairs would cost too much. So it is taken for
-#' a few, and the ratio is interpolated by the distance within each pair.
+#' The joint posterior of all the pairs would cost too much. So the mean ratio
+#' of a few stands for all those whose inputs differ.
 #'
 #' @inheritParams left_out_posterior
 #' @param from,to Double matrices of encoded inputs: x and x'.
@@ -214,12 +211,11 @@ covariance_distances <- 5
 #' @return Double vector between 0 and 1, or 1 for all.
 #' @noRd
 covariance_ratios <- function(fit, from, to, weights) {
-  distances <- sqrt(rowSums((to - from)^2))
-  weights <- weights * (distances > 0)
-  if (!any(weights > 0)) {
+  differ <- rowSums(to != from) > 0
+  if (!any(weights[differ] > 0)) {
     return(1)
   }
-  few <- weighted_places(weights, even_keys(seq_len(most_joint_rows)))
+  few <- weighted_places(weights * differ, even_keys(seq_len(most_joint_rows)))
   both <- stack_inputs(take_rows(from, few), take_rows(to, few))
   roots <- latent_roots(fit, both, "textbook")
   if (isTRUE(fit$coupled)) {
@@ -229,11 +225,6 @@ covariance_ratios <- function(fit, from, to, weights) {
   root <- do.call(cbind, roots)
   here <- take_rows(root, seq_along(few))
   there <- take_rows(root, -seq_along(few))
-  bins <- ceiling(covariance_distances * rank(distances[few]) / length(few))
-  ratios <- tapply(rowSums(here * there) / rowSums(here^2), bins, mean)
-  ratios <- pmin(pmax(ratios, 0, na.rm = TRUE), 1)
-  middles <- tapply(distances[few], bins, mean)
-  stats::approx(
-    c(0, middles), c(1, ratios), distances, rule = 2, ties = "ordered"
-  )$y
+  ratio <- mean(rowSums(here * there) / rowSums(here^2))
+  ifelse(differ, min(max(ratio, 0, na.rm = TRUE), 1), 1)
 }

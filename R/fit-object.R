@@ -139,23 +139,3 @@ latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 #'   covariance is `tcrossprod(root)`.
 #' @noRd
 latent_roots <- function(fit, x, variance) UseMethod("latent_roots")
-
-#' One root for all the latent functions, with their inputs end to end
-#'
-#' @inheritParams latent_prediction
-#' @return Double matrix.
-#' @noRd
-joint_root <- function(fit, x, variance) {
-  roots <- latent_roots(fit, x, variance)
-  if (isTRUE(fit$coupled)) do.call(rbind, roots) else block_diagonal(roots)
-}
-
-#' Lay matrices along a diagonal
-#'
-#' @param blocks List of double matrices with equally many rows.
-#' @return Double matrix.
-#' @noRd
-block_diagonal <- function(blocks) {
-  places <- diag(length(blocks))
-  do.call(cbind, Map(kronecker, asplit(places, 2), blocks))
-}

@@ -78,11 +78,10 @@ plot.bayeskern_path <- function(x, ...) {
   largest <- sort(utils::head(order(-colSums(abs(weights))), 7))
   colours <- rep("grey60", ncol(weights))
   colours[largest] <- plot_colours(length(largest))
-  if (length(largest) > 0) {
-    graphics::matlines(values, weights, lty = 1, lwd = 1.5, col = colours)
-    draw_legend(
-      options, colnames(weights)[largest], lwd = 1.5, col = colours[largest]
-    )
+  for (k in seq_along(colours)) {
+    graphics::lines(values, weights[, k], lwd = 1.5, col = colours[k])
   }
+  labels <- colnames(weights)[largest]
+  draw_legend(options, labels, lwd = 1.5, col = colours[largest])
   invisible(x)
 }

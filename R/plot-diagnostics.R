@@ -1,21 +1,14 @@
-#' The predictions by which a fit is judged on its training rows
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return List from `conditioned()`, with the `kind` of prediction, a string:
-#'   leave-one-out if the model has that.
-#' @noRd
-judged_latent <- function(fit) {
+# Plots that check a fit. Each is a function of the fit and of plot options.
+
+# The posterior at the training rows, left out if the model can, and its `kind`.
+checked_latent <- function(fit) {
   unless_refused(
     c(left_out(fit, variance_for_mean(fit)), kind = "Leave-one-out"),
     c(fitted_latent(fit), kind = "Fitted")
   )
 }
 
-#' Say within a plot what leaving out a row has not undone
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `NULL`.
-#' @noRd
+# Say within a plot what leaving out a row has not undone.
 note_chosen_vectors <- function(fit) {
   if (length(fit$centre_rows) > 0) {
     graphics::mtext(
@@ -25,30 +18,20 @@ note_chosen_vectors <- function(fit) {
   }
 }
 
-#' Observed against predicted outcomes
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Observed against predicted outcomes.
 plot_observed <- function(fit, options) {
   y <- fit$training$response$y
-  latent <- judged_latent(fit)
+  latent <- checked_latent(fit)
   fitted <- outcome_mean(outcome_family(fit), latent)[, 1]
-  outcome <- outcome_label(fit, typical = FALSE)
+  outcome <- outcome_label(fit)
   open_frame(
     options, c(fitted, y), c(fitted, y),
     xlab = paste(latent$kind, outcome), ylab = paste("Observed", outcome)
   )
   graphics::abline(0, 1, col = plot_colours(1), lwd = 2)
-  draw_rows(fit, fitted, y)
+  line <- legend_entries("observed = predicted", plot_colours(1), lty = 1)
+  draw_entries(options, line, draw_rows(fit, fitted, y))
   note_chosen_vectors(fit)
-  draw_legend(
-    options,
-    c("observed = predicted", circle_label(fit)),
-    lty = c(1, NA), lwd = c(2, 1), pch = c(NA, 1), pt.cex = 1.6,
-    col = c(plot_colours(1), "black")
-  )
 }
 
 #' Observed shares against predicted probabilities
@@ -56,50 +39,42 @@ plot_observed <- function(fit, options) {
 #' With more than two classes, every class's probability for every row counts.
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @param latent List from `judged_latent()`.
+#' @param options List of plot options.
+#' @param latent List from `checked_latent()`.
 #' @return `NULL`, invisibly.
 #' @noRd
-plot_calibration <- function(fit, options, latent = judged_latent(fit)) {
+plot_calibration <- function(fit, options, latent = checked_latent(fit)) {
   response <- fit$training$response
-  classes <- fit$family$classes
-  shown <- if (length(classes) == 2) 2 else seq_along(classes)
+  shown <- shown_columns(length(fit$family$classes))
   bins <- calibration_bins(
     c(outcome_mean(outcome_family(fit), latent)[, shown]),
     c(outcome_columns(fit$family, response$y)[, shown]),
     rep(response$weights, length(shown)), options$level
   )
-  subject <- if (length(classes) == 2) classes[2] else "a class"
   open_frame(
     options, 0:1, 0:1,
-    xlab = paste(latent$kind, "probability of", subject),
+    xlab = paste(latent$kind, probability_label(fit$family$classes[shown])),
     ylab = "Observed share in the training rows"
   )
   draw_calibration(bins, options)
   note_chosen_vectors(fit)
 }
 
-#' Standardised leave-one-out residuals, and a check of their distribution
-#'
-#' @inheritParams plot_calibration
-#' @return `NULL`, invisibly.
-#' @noRd
+# Standardised leave-one-out residuals, and a check of their distribution.
 plot_residuals <- function(fit, options) {
   latent <- c(left_out(fit, options$variance), kind = "Leave-one-out")
   family <- outcome_family(fit)
-  classes <- family$classes
   errors <- standardised_residuals(fit, latent)
-  predicted <- outcome_mean(family, latent)
-  subject <- outcome_label(fit, typical = FALSE)
-  if (length(classes) > 2) {
-    own <- class_numbers(family, fit$training$response$y)
-    errors <- errors[, classes][cbind(seq_along(own), own)]
-    predicted <- cbind(predicted[cbind(seq_along(own), own)])
-    subject <- "probability of the true class"
-  } else if (length(classes) == 2) {
-    subject <- paste("probability of", classes[2])
+  means <- outcome_mean(family, latent)
+  predicted <- means[, ncol(means)]
+  subject <- outcome_label(fit)
+  if (ncol(means) == 2) subject <- probability_label(family$classes[2])
+  if (ncol(means) > 2) {
+    own <- outcome_columns(family, fit$training$response$y)
+    errors <- rowSums(own * errors[, family$classes])
+    predicted <- rowSums(own * means)
+    subject <- probability_label("the true class")
   }
-  predicted <- predicted[, ncol(predicted)]
   with_panels(2, {
     open_frame(
       options, predicted[drawn_rows(fit)],
@@ -109,16 +84,11 @@ plot_residuals <- function(fit, options) {
     graphics::abline(h = c(0, -2, 2), lty = c(1, 3, 3), col = plot_colours(1))
     draw_rows(fit, predicted, errors)
     note_chosen_vectors(fit)
-    check <- if (is.null(classes)) plot_normal_scores else plot_calibration
-    check(fit, options, latent)
+    outcome_display(family, fit)$distribution(fit, options, latent)
   })
 }
 
-#' The normal quantiles of the outcomes' places in their predictions
-#'
-#' @inheritParams plot_calibration
-#' @return `NULL`, invisibly.
-#' @noRd
+# The normal quantiles of the outcomes' places in their predictions.
 plot_normal_scores <- function(fit, options, latent) {
   family <- outcome_family(fit)
   y <- fit$training$response$y
@@ -138,7 +108,7 @@ plot_normal_scores <- function(fit, options, latent) {
 #' Draw observed shares, their intervals and the diagonal
 #'
 #' @param bins Data frame from `calibration_bins()`.
-#' @param options List of plot options, as `open_frame()` takes.
+#' @param options List of plot options.
 #' @return `NULL`, invisibly.
 #' @noRd
 draw_calibration <- function(bins, options) {
@@ -177,12 +147,7 @@ calibration_bins <- function(probabilities, happened, weights, level) {
   )
 }
 
-#' The log evidence at each iteration
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
+# The log evidence at each iteration.
 plot_evidence <- function(fit, options) {
   evidence <- fit$trace$log_evidence
   if (length(evidence) == 0) evidence <- log_evidence(fit)
@@ -195,12 +160,7 @@ plot_evidence <- function(fit, options) {
   )
 }
 
-#' The learned hyperparameters at each iteration
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
+# The learned hyperparameters at each iteration.
 plot_hyperparameters <- function(fit, options) {
   learned <- intersect(names(fit$trace), names(fit$hyperparameters))
   if (length(learned) == 0) refuse_request(fit, "trace of its hyperparameters")
@@ -210,7 +170,7 @@ plot_hyperparameters <- function(fit, options) {
     log = "y", xlab = "Iteration", ylab = "Value", cex.axis = 0.8
   )
   colours <- plot_colours(length(learned))
-  symbols <- class_symbols(learned)
+  symbols <- plot_symbols(length(learned))
   graphics::matlines(
     paths,
     type = "o", lty = 1, pch = symbols, cex = 0.6, col = colours
@@ -223,12 +183,7 @@ plot_hyperparameters <- function(fit, options) {
   draw_legend(options, labels, lty = 1, pch = symbols, col = colours)
 }
 
-#' How well the data determine each weight
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
+# How well the data determine each weight.
 plot_gammas <- function(fit, options) {
   gammas <- c(relevance_vectors(fit)$gamma, summary(fit)$basis_weights$gamma)
   gammas <- sort(gammas, decreasing = TRUE)
@@ -242,12 +197,7 @@ plot_gammas <- function(fit, options) {
   graphics::points(gammas, pch = 16, cex = 0.7, col = plot_colours(1))
 }
 
-#' How fast the function may bend along each input
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
+# How fast the function may bend along each input.
 plot_relevance <- function(fit, options) {
   relevance <- fit_relevance(fit)
   if (is.null(relevance)) {

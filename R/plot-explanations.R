@@ -9,20 +9,58 @@ most_charted_inputs <- 30
 plot.bayeskern_effects <- function(x, ..., legend = TRUE) {
   check_flag(legend, "legend")
   keys <- x[names(x) %in% c("input", "outcome")]
-  panels <- split(seq_len(nrow(x)), first_equal_key(keys))
+  keys <- do.call(paste, lapply(keys, function(key) match(key, key)))
+  panels <- split(as.data.frame(x), factor(keys, unique(keys)))
   options <- list(legend = legend, frame = list(...))
-  with_panels(length(panels), for (rows in panels) {
-    panel <- lapply(x, `[`, rows)
-    set <- attr(x, "sets")[[panel$input[1]]] %||% panel$input[1]
-    alike <- if (is.null(x$outcome)) TRUE else x$outcome == panel$outcome[1]
-    scene <- list(
-      inputs = set, deciles = attr(x, "deciles"),
-      heights = unlist(x[alike, c("estimate", "lwr", "upr")]),
-      label = effect_label(panel, attr(x, "label"))
-    )
-    draw_effect(panel, scene, options)
+  with_panels(length(panels), for (panel in panels) {
+    draw_entries(options, draw_effect(options, panel, x))
   })
   invisible(x)
+}
+
+#' Draw the effect of one input, or of two
+#'
+#' @param options List of plot options.
+#' @param panel Data frame. The rows of `effects` for one input and outcome.
+#' @param effects A `bayeskern_effects`.
+#' @return Data frame from `legend_entries()`, or `NULL`.
+#' @noRd
+draw_effect <- function(options, panel, effects) {
+  set <- attr(effects, "sets")[[panel$input[1]]] %||% panel$input[1]
+  deciles <- attr(effects, "deciles")
+  inputs <- Map(function(name, suffix) {
+    value <- panel[[paste0("value", suffix)]] %||% NA
+    level <- panel[[paste0("level", suffix)]]
+    if (anyNA(value)) level else as_quantity(value, deciles[[name]])
+  }, set, c("", "2")[seq_along(set)])
+  inputs <- inputs[order(vapply(inputs, is.character, NA))]
+  classes <- unique(panel$class)
+  label <- c(panel$outcome, attr(effects, "label"), "Prediction")[1]
+  if (length(classes) > 0) label <- probability_label(classes)
+  if (length(inputs) == 2 && !is.character(inputs[[2]])) {
+    return(draw_effect_map(options, inputs, panel, label))
+  }
+  # All the panels of one outcome have the same scale.
+  alike <- (effects$outcome %||% "") == (panel$outcome[1] %||% "")
+  heights <- unlist(effects[alike, c("estimate", "lwr", "upr")])
+  key <- draw_estimates(options, inputs, panel, label, heights)
+  graphics::rug(as.double(deciles[[names(inputs)[1]]]), quiet = TRUE)
+  key
+}
+
+# Draw an effect over two quantities. Points that the table lacks stay blank.
+draw_effect_map <- function(options, inputs, panel, label) {
+  axes <- lapply(inputs, distinct_values)
+  classes <- unique(panel$class)
+  places <- c(
+    lapply(inputs, function(x) match(as.double(x), sort(unique(as.double(x))))),
+    if (length(classes) > 1) list(match(panel$class, classes))
+  )
+  blank <- if (length(classes) > 1) 0 else NA
+  estimates <- tapply(panel$estimate, places, mean, default = blank)
+  key <- draw_map(options, axes, matrix(estimates, prod(lengths(axes))), label)
+  colours <- plot_colours(length(classes))
+  rbind(if (length(classes) > 1) legend_entries(classes, colours, 15), key)
 }
 
 #' Take part of an explanation, with what its plot needs
@@ -40,120 +78,6 @@ take_explanation <- function(x, ...) {
     attributes(part)[own] <- attributes(x)[own]
   }
   part
-}
-
-#' For each row of a table, the place of the first that equals it
-#'
-#' @param keys Data frame.
-#' @return Integer vector.
-#' @noRd
-first_equal_key <- function(keys) {
-  first_equal_row(do.call(cbind, lapply(keys, function(key) match(key, key))))
-}
-
-#' Name what a panel of effects shows
-#'
-#' @param panel List of the columns of `partial_effects()`, for one input.
-#' @param label String that names the fit's outcome, or `NULL`.
-#' @return String.
-#' @noRd
-effect_label <- function(panel, label) {
-  classes <- unique(panel$class)
-  if (length(classes) > 0) {
-    if (length(classes) > 1) "Probability" else paste("Probability of", classes)
-  } else {
-    c(panel$outcome, label, "Prediction")[1]
-  }
-}
-
-#' Draw the effect of one input, or of two
-#'
-#' Two quantities give a map. Otherwise one input is along the axis, and there
-#' is a curve for each class and for each level of any other.
-#'
-#' @inheritParams effect_label
-#' @param scene List: the names of the `inputs`, the `deciles` of quantities,
-#'   the `heights` that the axis must span, and its `label`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
-draw_effect <- function(panel, scene, options) {
-  axes <- Map(function(name, suffix) {
-    value <- panel[[paste0("value", suffix)]] %||% NA
-    level <- panel[[paste0("level", suffix)]]
-    if (anyNA(value)) level else as_quantity(value, scene$deciles[[name]])
-  }, scene$inputs, c("", "2")[seq_along(scene$inputs)])
-  axes <- axes[order(vapply(axes, is.character, NA))]
-  if (length(axes) == 2 && !is.character(axes[[2]])) {
-    return(draw_effect_map(panel, axes, scene, options))
-  }
-  groups <- c(
-    Map(paste, names(axes)[-1], axes[-1], MoreArgs = list(sep = " = ")),
-    if (length(unique(panel$class)) > 1) list(panel$class)
-  )
-  groups <- Reduce(function(a, b) paste(a, b, sep = ", "), groups)
-  draw_effect_curves(panel, axes[1], groups, scene, options)
-}
-
-#' @rdname draw_effect
-#' @param axes Named list with a vector for each input: its value in each row.
-#' @param groups Character vector that names each row's curve, or `NULL`.
-#' @noRd
-draw_effect_curves <- function(panel, axes, groups, scene, options) {
-  along <- axes[[1]]
-  labels <- if (is.character(along)) unique(along)
-  if (!is.null(labels)) along <- match(along, labels)
-  open_frame(
-    options, if (is.null(labels)) along else c(0.5, length(labels) + 0.5),
-    scene$heights,
-    xlab = names(axes), ylab = scene$label, xaxt = if (length(labels)) "n"
-  )
-  groups <- groups %||% rep("", length(along))
-  curves <- split(seq_along(along), factor(groups, unique(groups)))
-  colours <- plot_colours(length(curves))
-  for (k in seq_along(curves)) {
-    rows <- curves[[k]][order(along[curves[[k]]])]
-    own <- lapply(panel, `[`, rows)
-    if (is.null(labels)) {
-      draw_band(along[rows], own$lwr, own$upr, colours[k])
-      graphics::lines(along[rows], own$estimate, col = colours[k], lwd = 2)
-    } else {
-      at <- along[rows] + 0.6 * ((k - 0.5) / length(curves) - 0.5)
-      graphics::segments(at, own$lwr, y1 = own$upr, col = colours[k], lwd = 2)
-      graphics::points(at, own$estimate, pch = 16, col = colours[k])
-    }
-  }
-  if (is.null(labels)) {
-    ticks <- as.double(scene$deciles[[names(axes)]])
-    graphics::rug(ticks, quiet = TRUE)
-  } else {
-    graphics::axis(1, seq_along(labels), encodeString(labels))
-  }
-  if (length(curves) > 1) {
-    draw_legend(options, names(curves), lty = 1, lwd = 2, col = colours)
-  }
-}
-
-#' @rdname draw_effect
-#' @noRd
-draw_effect_map <- function(panel, axes, scene, options) {
-  points <- lapply(axes, as.double)
-  axes <- lapply(axes, distinct_values)
-  places <- Map(match, points, lapply(axes, as.double))
-  classes <- unique(panel$class)
-  # Cells whose rows were taken out of the table stay blank.
-  estimates <- matrix(NA_real_, prod(lengths(axes)), max(length(classes), 1))
-  estimates[cbind(
-    places[[1]] + length(axes[[1]]) * (places[[2]] - 1),
-    match(panel$class %||% 1, classes %||% 1)
-  )] <- panel$estimate
-  open_map(options, axes)
-  if (length(classes) > 1) {
-    shade_classes(axes, replace(estimates, is.na(estimates), 0))
-    draw_legend(options, classes, pch = 15, col = plot_colours(length(classes)))
-  } else {
-    draw_key(options, shade_values(axes, c(estimates)), scene$label)
-  }
 }
 
 #' @rdname input_importance
@@ -177,7 +101,7 @@ plot.bayeskern_importance <- function(x, ...) {
 
 #' Draw the largest of some named values, from the top down
 #'
-#' @inheritParams draw_effect
+#' @param options List of plot options.
 #' @param values Named double vector.
 #' @param margins Double vector. The half widths of their bars.
 #' @param ... Default arguments for `plot.default()`.

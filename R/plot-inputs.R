@@ -1,197 +1,174 @@
-#' Evenly spaced values of a variable, of its own class
-#'
-#' @param values Numeric, date or time vector.
-#' @param limits Double vector of two.
-#' @param count Integer.
-#' @return An increasing vector.
-#' @noRd
-grid_values <- function(values, limits, count) {
-  as_quantity(seq(limits[1], limits[2], length.out = count), values)
-}
+# Plots of a fit over its own one or two inputs. They are drawn for a row whose
+# offset, precision and trials are typical of the training rows.
 
-#' The grid over a model's inputs
+#' The grid over a fit's inputs, if they can be drawn
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @param count Integer. Points along each axis.
-#' @return A list of one or two vectors, named by variable.
+#' @param options List of plot options.
+#' @return A named list of increasing vectors: one or two quantities, or one and
+#'   then the levels of a category. `NULL` for any other inputs.
 #' @noRd
-input_axes <- function(fit, options, count) {
-  Map(grid_values, fit$training$variables, input_limits(fit, options), count)
+input_axes <- function(fit, options) {
+  variables <- fit$training$variables
+  smooth <- names(variables) %in% continuous_inputs(fit$training$blueprint)
+  if (!any(smooth) || anyNA(variables, recursive = TRUE)) {
+    return(NULL)
+  }
+  given <- list(options$frame$xlim, options$frame$ylim)[seq_len(sum(smooth))]
+  # A seasonal curve needs many points.
+  count <- if (sum(smooth) == 1) 1000 else 100
+  axes <- Map(function(values, limits) {
+    limits <- range(as.double(limits %||% values))
+    as_quantity(unique(seq(limits[1], limits[2], length.out = count)), values)
+  }, variables[smooth], given)
+  used <- fit$training$response$weights > 0
+  levels <- lapply(variables[!smooth], function(x) distinct_values(x[used]))
+  crowded <- lengths(levels) > most_panels | length(fit$family$classes) > 2
+  if (all(lengths(axes) > 1) && !any(crowded)) c(axes, levels)
 }
 
-#' The curve over one input, with its band and prediction limits
+# Are these axes those of a map?
+is_map <- function(fit, axes) {
+  sum(names(axes) %in% continuous_inputs(fit$training$blueprint)) == 2
+}
+
+# The points of a grid, as `draw_estimates()` takes them: once for each curve.
+curve_inputs <- function(axes, curves = 1) {
+  axes[-1] <- lapply(axes[-1], as.character)
+  lapply(expand.grid(axes, stringsAsFactors = FALSE), rep, curves)
+}
+
+#' The mean outcome over a fit's inputs, with its training rows
 #'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
+#' @inheritParams input_axes
 #' @return `NULL`.
 #' @noRd
-plot_curve <- function(fit, options) {
-  # A seasonal curve needs many points, but each may cost a pass over the rows.
-  count <- if (nobs(fit) > 5000) 300 else 1000
-  grid <- list2DF(input_axes(fit, options, count))
-  band <- typical_band(fit, grid, options)
-  limits <- typical_band(fit, grid, options, interval = "prediction")
+plot_inputs <- function(fit, options) {
+  axes <- input_axes(fit, options)
+  if (is.null(axes)) {
+    return(plot_outcomes(fit, options))
+  }
+  shown <- outcome_display(fit$family, fit)
+  variables <- fit$training$variables[names(axes)]
+  if (is_map(fit, axes)) {
+    means <- typical_band(fit, axes, options, "none")$fit
+    key <- draw_map(options, axes, means, paste("fitted", shown$label))
+    marks <- draw_rows(fit, variables[[1]], variables[[2]], shown$classes)
+    return(draw_entries(options, marks, key))
+  }
+  band <- typical_band(fit, axes, options, "confidence")
+  columns <- shown_columns(ncol(band$fit))
+  band <- lapply(band, function(values) c(values[, columns]))
+  inputs <- curve_inputs(axes, length(columns))
+  band$estimate <- band$fit
+  band$class <- levels(shown$classes)[sort(rep_len(columns, length(band$fit)))]
+  lines <- if (is_regression_curve(fit, axes)) outcome_lines(fit, axes, options)
+  heights <- c(shown$heights, lines$limits, lines$draws)
+  draw_estimates(
+    options, inputs, band, shown$label, heights, yaxp = shown$ticks
+  )
+  key <- if (length(lines)) draw_lines(options, as.double(axes[[1]]), lines)
+  groups <- shown$classes
+  if (length(axes) == 2) {
+    groups <- factor(match(variables[[2]], axes[[2]]), seq_along(axes[[2]]))
+    levels(groups) <- paste(names(axes)[2], "=", axes[[2]])
+  } else if (length(columns) == 1) {
+    groups <- NULL
+  }
+  marks <- draw_rows(fit, variables[[1]], shown$heights, groups)
+  draw_entries(options, key, marks)
+}
+
+# Is the plot one curve, of an outcome that has a density and error bars?
+is_regression_curve <- function(fit, axes) {
+  length(axes) == 1 && "density" %in% fit$family$types && has_error_bars(fit)
+}
+
+# Matrices of the prediction `limits` along one input, and of any `draws`.
+outcome_lines <- function(fit, axes, options) {
+  band <- typical_band(fit, axes, options, "prediction")
   draws <- if (options$draws > 0) {
     kind <- if (options$variance == "calibrated") "calibrated" else "textbook"
     inverse_link(fit$family, do.call(draw_functions, list(
-      fit, grid, options$draws,
+      fit, list2DF(axes), options$draws,
       variance = kind, offset = typical_conditions(fit)$offset
     )))
   }
-  training <- fit$training
-  y <- typical_outcomes(fit)
-  colour <- plot_colours(1)
-  open_frame(
-    options, grid[[1]], c(limits[!is.na(limits)], draws, y),
-    xlab = names(grid), ylab = outcome_label(fit)
-  )
-  draw_band(grid[[1]], band[, "lwr"], band[, "upr"], colour)
-  if (!is.null(draws)) {
-    graphics::matlines(
-      as.double(grid[[1]]), draws, lty = 1, col = plot_colours(2)[2]
-    )
-  }
-  graphics::matlines(
-    as.double(grid[[1]]), limits, lty = c(1, 2, 2), lwd = c(2, 1, 1),
-    col = colour
-  )
-  draw_rows(fit, training$variables[[1]], y)
-  if (has_error_bars(fit)) draw_curve_legend(fit, options)
+  list(limits = cbind(band$lwr, band$upr), draws = draws)
 }
 
-#' @rdname plot_curve
-#' @noRd
-draw_curve_legend <- function(fit, options) {
-  share <- paste0(signif(100 * options$level, 3), "%")
+# Draw those lines, and give the legend's entries for them and for the band.
+draw_lines <- function(options, along, lines) {
   colours <- plot_colours(2)
-  shown <- c(TRUE, TRUE, options$draws > 0, length(fit$centre_rows) > 0)
-  draw_legend(
-    options,
-    c(paste(share, c("band", "prediction")), "draw", "relevance vector")[shown],
-    lty = c(NA, 2, 1, NA)[shown], pch = c(15, NA, NA, 1)[shown], pt.cex = 1.6,
-    col = c(grDevices::adjustcolor(colours[1], 0.25), colours, "black")[shown]
+  share <- paste0(signif(100 * options$level, 3), "%")
+  graphics::matlines(along, lines$limits, lty = 2, col = colours[1])
+  rbind(
+    legend_entries(paste(share, "band"), tint(colours[1]), 15, cex = 1.6),
+    legend_entries(paste(share, "prediction"), colours[1], lty = 2),
+    if (!is.null(lines$draws)) {
+      graphics::matlines(along, lines$draws, lty = 1, col = colours[2])
+      legend_entries("draw", colours[2], lty = 1)
+    }
   )
 }
 
-#' The probabilities over one input, with their bands
+#' The standard error of the mean outcome over a fit's inputs
 #'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
-plot_probability_curves <- function(fit, options) {
-  grid <- list2DF(input_axes(fit, options, 300))
-  band <- typical_band(fit, grid, options, "prob")
-  classes <- fit$family$classes
-  colours <- plot_colours(length(classes))
-  binary <- length(classes) == 2
-  # With more classes, the rows of each lie on a line of their own, below 0.
-  class <- class_numbers(fit$family, fit$training$response$y)
-  heights <- if (binary) class - 1 else -0.2 * class / length(classes)
-  open_frame(
-    options, grid[[1]], c(0, 1, stats::na.omit(heights)),
-    xlab = names(grid), yaxp = c(0, 1, 5),
-    ylab = if (binary) paste("Probability of", classes[2]) else "Probability"
-  )
-  for (k in if (binary) 2 else seq_along(classes)) {
-    column <- match(classes[k], colnames(band$fit))
-    draw_band(grid[[1]], band$lwr[, column], band$upr[, column], colours[k])
-    graphics::lines(grid[[1]], band$fit[, column], col = colours[k], lwd = 2)
-  }
-  marks <- draw_labelled_rows(fit, fit$training$variables[[1]], heights)
-  draw_marks(options, marks)
-}
-
-# A curve is drawn for each level of a factor that has at most these.
-most_level_curves <- 12
-
-#' Has a fit one numeric input and one factor, and one curve for each level?
-#'
-#' @inheritParams plot_curve
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-has_level_curves <- function(fit) {
-  variables <- fit$training$variables
-  if (length(variables) != 2 || anyNA(variables)) {
-    return(FALSE)
-  }
-  smooth <- continuous_inputs(fit$training$blueprint)
-  counts <- lengths(lapply(variables, unique))
-  along <- names(variables) %in% smooth
-  sum(along) == 1 && counts[along] > 1 && counts[!along] <= most_level_curves &&
-    length(fit$family$classes) <= 2
-}
-
-#' A curve with its band over one input, for each level of the other
-#'
-#' @inheritParams plot_curve
+#' @inheritParams input_axes
 #' @return `NULL`.
 #' @noRd
-plot_level_curves <- function(fit, options) {
-  variables <- fit$training$variables
-  along <- continuous_inputs(fit$training$blueprint)
-  by <- setdiff(names(variables), along)
-  levels <- distinct_values(variables[[by]][fit$training$response$weights > 0])
-  limits <- range(as.double(options$frame$xlim %||% variables[[along]]))
-  axis <- grid_values(variables[[along]], limits, 300)
-  bands <- lapply(seq_along(levels), function(k) {
-    grid <- stats::setNames(list(axis, levels[rep(k, 300)]), c(along, by))
-    mean_band(fit, list2DF(grid), options)
-  })
-  classes <- fit$family$classes
-  y <- if (is.null(classes)) {
-    typical_outcomes(fit)
-  } else {
-    class_numbers(fit$family, fit$training$response$y) - 1
-  }
-  label <- effect_label(list(class = classes[2]), outcome_label(fit))
-  open_frame(
-    options, axis, c(unlist(bands), y),
-    xlab = along, ylab = label
+plot_error <- function(fit, options) {
+  require_error_bars(fit)
+  axes <- input_axes(fit, options) %||% abort(
+    "unsupported", "A map of the error needs one numeric input, or two.",
+    "For more, see {.fn partial_effects}."
   )
-  marks <- class_marks(fit, paste(by, "=", levels))
-  for (k in seq_along(levels)) {
-    draw_band(axis, bands[[k]][, 2], bands[[k]][, 3], marks$colours[k])
-    graphics::lines(axis, bands[[k]][, 1], col = marks$colours[k], lwd = 2)
+  errors <- predict_typical(fit, axes, options, se.fit = TRUE)$se.fit
+  errors <- do.call(pmax, asplit(as.matrix(errors), 2))
+  label <- paste("standard error of", outcome_display(fit$family, fit)$label)
+  variables <- fit$training$variables[names(axes)]
+  if (is_map(fit, axes)) {
+    key <- draw_map(options, axes, cbind(errors), label)
+  } else {
+    band <- list(estimate = errors, lwr = NA, upr = NA)
+    key <- draw_estimates(options, curve_inputs(axes), band, label, 0)
+    variables[[2]] <- double(length(variables[[1]]))
   }
-  own <- match(variables[[by]], levels)
-  draw_rows(fit, variables[[along]], y, marks$symbols[own], marks$colours[own])
-  draw_marks(options, marks)
+  draw_entries(options, draw_rows(fit, variables[[1]], variables[[2]]), key)
 }
 
-#' The mean, or the second class's probability, with its confidence limits
+#' Predict the mean outcome on a grid, for typical rows
 #'
-#' @inheritParams plot_curve
-#' @param grid Data frame of inputs.
-#' @return Double matrix of three columns. Without error bars, two are `NA`.
+#' @inheritParams input_axes
+#' @param axes List from `input_axes()`.
+#' @param interval String, as for `predict()`.
+#' @return A list of matrices like that of `outcome_mean()`: `fit`, `lwr` and
+#'   `upr`. Without an interval or error bars the limits are `NA`.
 #' @noRd
-mean_band <- function(fit, grid, options) {
-  second <- fit$family$classes[2]
-  if (is.null(second)) {
-    return(typical_band(fit, grid, options))
+typical_band <- function(fit, axes, options, interval) {
+  if (!has_error_bars(fit)) interval <- "none"
+  band <- predict_typical(fit, axes, options, interval = interval)
+  if (interval == "none") {
+    band <- list(fit = band, lwr = NA * band, upr = NA * band)
   }
-  band <- typical_band(fit, grid, options, "prob")
-  do.call(cbind, lapply(band, function(part) part[, second]))
+  if (is.matrix(band)) band <- split_columns(band)
+  lapply(band, function(x) cbind(x)[, fit$family$classes %||% 1, drop = FALSE])
 }
 
-#' Predictions for a typical row, with limits that are `NA` if a model has none
-#'
-#' @inheritParams mean_band
-#' @param type `NULL` for the outcome's mean, or `"prob"`.
-#' @param interval String: `"confidence"` or `"prediction"`.
-#' @return Double matrix of `fit`, `lwr` and `upr`; or for probabilities, a list
-#'   of those three matrices.
-#' @noRd
-typical_band <- function(fit, grid, options, type = NULL,
-                         interval = "confidence") {
-  if (has_error_bars(fit)) {
-    return(predict_typical(
-      fit, grid, type,
-      interval = interval, level = options$level, variance = options$variance
-    ))
-  }
-  mean <- predict(fit, grid, type)
-  band <- list(fit = mean, lwr = NA * mean, upr = NA * mean)
-  if (is.null(type)) do.call(cbind, band) else band
+# `predict()` of the mean outcome on a grid, with any further arguments.
+predict_typical <- function(fit, axes, options, ...) {
+  type <- intersect(c("prob", "response"), fit$family$types)[1]
+  grid <- expand.grid(axes, stringsAsFactors = FALSE)
+  arguments <- c(options[c("level", "variance")], typical_conditions(fit))
+  do.call(predict, c(list(fit, grid, type, ...), arguments))
+}
+
+# The median offset and trials of the training rows, and a typical precision.
+typical_conditions <- function(fit) {
+  response <- fit$training$response
+  typical <- lapply(row_conditions(response), function(values) {
+    stats::quantile(values[response$weights > 0], 0.5, names = FALSE, type = 1)
+  })
+  typical$precision <- if (fit$family$takes_precision) fit$family$noise_unit^2
+  typical
 }

@@ -1,5 +1,6 @@
 # What all plots share. Their `options` are a list: the user's arguments for the
-# `frame`, and any of `plot()`'s `level`, `draws`, `variance` and `legend`.
+# `frame`, and any of `plot()`'s `level`, `draws`, `variance` and `legend`, and
+# the environment of its `caller`.
 
 #' Start a plot, with the user's arguments in place of the defaults
 #'
@@ -16,18 +17,38 @@ open_frame <- function(options, x, y, ...) {
   do.call(graphics::plot, utils::modifyList(defaults, options$frame))
 }
 
-#' Colours that colour-blind readers can tell apart, as far as the count allows
-#'
-#' @param count Integer.
-#' @return Character vector.
-#' @noRd
+# Colours that colour-blind readers can tell apart, as far as the count allows.
 plot_colours <- function(count) {
-  if (count > 7) {
-    return(grDevices::hcl.colors(count, "Dark 3"))
-  }
-  unname(grDevices::palette.colors(8, "Okabe-Ito")[c(6, 7, 4, 8, 2, 3, 5)])[
+  safe <- grDevices::palette.colors(8, "Okabe-Ito")[c(6, 7, 4, 8, 2, 3, 5)]
+  unname(if (count > 7) grDevices::hcl.colors(count, "Dark 3") else safe)[
     seq_len(count)
   ]
+}
+
+# Plotting symbols to go with those colours.
+plot_symbols <- function(count) rep_len(c(19, 17, 15, 18, 3, 4), count)
+
+# The transparent colour of a band.
+tint <- function(colour) grDevices::adjustcolor(colour, 0.25)
+
+#' Describe some entries of a legend
+#'
+#' @param label Character vector, or `NULL`.
+#' @param col,pch,lty,cex,bg Vectors of graphical parameters.
+#' @return A data frame with a row for each entry, or `NULL` if there is none.
+#' @noRd
+legend_entries <- function(label, col = "grey20", pch = NA, lty = 0, cex = 0.9,
+                           bg = NA) {
+  if (length(label) > 0) data.frame(label, col, pch, lty, cex, bg)
+}
+
+# Draw a legend of any such entries.
+draw_entries <- function(options, ...) {
+  all <- rbind(...)
+  draw_legend(
+    options, all$label, col = all$col, pch = all$pch, lty = all$lty,
+    pt.cex = all$cex, pt.bg = all$bg
+  )
 }
 
 #' Draw a legend in one row above the plot, where it hides no data
@@ -38,7 +59,7 @@ plot_colours <- function(count) {
 #' @return `NULL`.
 #' @noRd
 draw_legend <- function(options, labels, ...) {
-  if (isFALSE(options$legend)) {
+  if (isFALSE(options$legend) || length(labels) == 0) {
     return(NULL)
   }
   labels <- paste0(encodeString(labels), "  ")
@@ -55,20 +76,13 @@ draw_legend <- function(options, labels, ...) {
   )
 }
 
-#' Shade the band between two curves
-#'
-#' @param x,lower,upper Numeric vectors.
-#' @param colour String.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Shade the band between two curves.
 draw_band <- function(x, lower, upper, colour) {
-  graphics::polygon(
-    c(x, rev(x)), c(lower, rev(upper)),
-    col = grDevices::adjustcolor(colour, 0.25), border = NA
-  )
+  outline <- list(x = as.double(c(x, rev(x))), y = c(lower, rev(upper)))
+  graphics::polygon(outline, col = tint(colour), border = NA)
 }
 
-# A page has at most so many panels.
+# A page has at most so many panels, and a panel so many curves.
 most_panels <- 16
 
 #' Draw several panels as one figure, and then restore the layout

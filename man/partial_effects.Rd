@@ -56,13 +56,14 @@ A data frame of class \code{bayeskern_effects}, with the columns:
 \item \code{input}, and its \code{value} as a number. A category has its \code{level} instead.
 On a surface, those of the second input are \code{value2} and \code{level2}.
 \item \code{estimate}, and its limits \code{lwr} and \code{upr}. They are \code{NA} where the
-formula is undefined.
+formula is undefined for any of the rows.
 \item \code{class}, for a classifier: the second of two, or else each.
 \item \code{outcome}, if the fit has several.
 }
 
 \code{plot()} draws a panel for each input, on one vertical scale, with ticks at
-the input's deciles. It returns \code{x} invisibly.
+the input's deciles. For a skewed input, give it \code{log = "x"}. It returns
+\code{x} invisibly.
 }
 \description{
 Sets one input to the same value in every row, predicts, and averages the

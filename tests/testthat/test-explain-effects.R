@@ -244,7 +244,7 @@ test_that("a sample gives a linear model's average and band over all rows", {
 
 test_that("a band takes in the sampling error that is left, and no more", {
   set.seed(2)
-  scores <- replicate(30, {
+  scores <- replicate(80, {
     data <- data.frame(a = runif(1000), b = rnorm(1000), c = rnorm(1000))
     data$y <- with(data, rnorm(1000, a * b * c, 0.01))
     fit <- bayes_lm(y ~ a + I(a * b * c) + I(b * (a < 0.5)), data)

@@ -59,7 +59,7 @@ test_that("residuals are left out, and an RVM says what was not", {
 test_that("a number and a factor give a curve for each level", {
   fit <- rvm(mpg ~ cyl + wt, motors)
   record <- record_plot(fit)
-  grid <- seq(min(motors$wt), max(motors$wt), length.out = 300)
+  grid <- seq(min(motors$wt), max(motors$wt), length.out = 1000)
   for (cyl in levels(motors$cyl)) {
     expect_drawn(record, grid, predict(fit, data.frame(wt = grid, cyl)))
   }
