@@ -3,7 +3,7 @@
 # and probabilities that are averaged over that Gaussian stay too near a half.
 
 # A statistic of all the rows is estimated on a sample of this many.
-most_moderation_rows <- 1000
+subsample_size <- 1000
 
 #' Choose how much of Laplace's variance moderates a fit's probabilities
 #'
@@ -17,7 +17,7 @@ most_moderation_rows <- 1000
 #' @noRd
 with_moderation <- function(fit, problem) {
   family <- fit$family
-  sample <- problem_sample(problem, most_moderation_rows)
+  sample <- problem_sample(problem, subsample_size)
   rows <- sample$rows
   y <- as_classes(family, problem$response$y[rows])
   latent <- if (is.null(fit[["neighbours"]])) {

@@ -3,7 +3,7 @@
 # it, a weight is its block's vector `rest` times some independent normals that
 # the blocks share.
 
-# Rows are predicted in batches with about this many values of the design.
+# Rows are predicted in batches with about this many values in their roots.
 most_batch_values <- 2^22
 
 # Do some blocks have their roots in a span?
@@ -16,19 +16,15 @@ has_rest <- function(blocks) !is.null(blocks[[1]]$rest)
 #' @return A double array, by input and two functions.
 #' @noRd
 spanned_covariance <- function(fit, x) {
-  blocks <- fit$blocks
-  covariance <- array(0, c(nrow(x), length(blocks), length(blocks)))
-  size <- ceiling(most_batch_values / standing_count(fit$design))
+  count <- length(fit$blocks)
+  covariance <- array(0, c(nrow(x), count, count))
+  size <- ceiling(most_batch_values / standing_count(fit$design) / count^2)
   for (rows in runs_of(nrow(x), size)) {
-    features <- design_matrix(fit$design, take_rows(x, rows))
-    beyond <- rowSums(beyond_span(fit$span, features)^2)
-    roots <- lapply(blocks, `[[`, "root")
-    roots <- lapply(roots, matrix_product, left = in_span(fit$span, features))
-    for (j in seq_along(blocks)) {
+    roots <- spanned_roots(fit, design_matrix(fit$design, take_rows(x, rows)))
+    for (j in seq_len(count)) {
       for (k in seq_len(j)) {
         covariance[rows, j, k] <- covariance[rows, k, j] <-
-          rowSums(roots[[j]] * roots[[k]]) +
-          beyond * sum(blocks[[j]]$rest * blocks[[k]]$rest)
+          rowSums(roots[[j]] * roots[[k]])
       }
     }
   }

@@ -142,8 +142,7 @@ shrunken_root <- function(spectrum, prior, ridges, variances) {
 #' The posterior of the weights about a given mean, averaged over some ridges
 #'
 #' @inheritParams shrunken_root
-#' @param mean Double matrix of one column, or `NULL` for the posterior mean at
-#'   the one ridge.
+#' @param mean Double vector, or `NULL` for the posterior mean at the one ridge.
 #' @param variances,shares Double vectors. For each ridge, the noise's variance
 #'   and the ridge's probability.
 #' @return A list of one block, whose root gives the expected squared error.
@@ -153,7 +152,7 @@ shrunken_blocks <- function(spectrum, prior, ridges, variances, shares = 1,
   means <- shrunken_weights(spectrum, prior, ridges)
   root <- shrunken_root(spectrum, prior, ridges, shares * variances)
   if (!is.null(mean)) {
-    errors <- sqrt(shares) * t(means - c(mean))
+    errors <- sqrt(shares) * t(means - mean)
     root <- cbind(root, t(in_span(spectrum$span, errors)))
   }
   blocks <- one_block(mean %||% means, root)

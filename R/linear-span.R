@@ -87,28 +87,3 @@ from_span <- function(span, weights) {
     matrix_product(span$directions, weights[!own, , drop = FALSE])
   all
 }
-
-#' A problem and a design that have a column for each weight in their span
-#'
-#' @param problem List from `new_problem()`.
-#' @param design List. A design without a kernel.
-#' @param own Integer vector. The columns with a prior of their own, beside any
-#'   intercept.
-#' @return A list of the `problem`, the `design` and the `span`.
-#' @noRd
-within_span <- function(problem, design, own = integer()) {
-  own <- union(seq_len(design$intercept), own)
-  span <- NULL
-  if (is_wide(nrow(problem$x), standing_count(design) - length(own))) {
-    columns <- design_matrix(design, problem$x)
-    span <- row_span(columns, own)
-    x <- in_span(span, columns)
-    if (design$intercept) x <- x[, -1, drop = FALSE]
-    problem$x <- structure(x, dimnames = list(NULL, seq_len(ncol(x))))
-    design <- list(
-      intercept = design$intercept,
-      basis = prepare_basis(basis_linear(), problem$x)
-    )
-  }
-  list(problem = problem, design = design, span = span)
-}

@@ -8,16 +8,14 @@
 with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
   factor <- fit_factor(fit)
   spectrum <- spectrum %||% prior_spectrum(factor, fit$prior, fit$span)
+  solution <- regression_at(fit$alpha, fit, spectrum)
+  fit[names(solution)] <- solution
+  mean <- fit$blocks[[1]]$mean
   response <- fit$training$response
   variance <- noise_level(fit$family)^2
-  ridge <- fit$alpha * variance
-  total <- sum(response$weights)
-  mean <- shrunken_weights(spectrum, fit$prior, ridge)
-  fit$effective_parameters <- ridge_freedom(spectrum, ridge) + spectrum$flat
-  fit$log_likelihood <- log_precision(response) +
-    gaussian_log_likelihood(squared_errors(factor, mean), total, variance)
-  fit$log_evidence <- log_precision(response) +
-    linear_evidence(spectrum, ridge, variance, total)
+  fit$log_likelihood <- log_precision(response) + gaussian_log_likelihood(
+    squared_errors(factor, cbind(mean)), sum(response$weights), variance
+  )
   if (!is.finite(fit$log_evidence)) {
     abort(
       "numerical", "The evidence is not a finite number.",
@@ -26,6 +24,7 @@ with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
   }
   average <- fit$calibration
   if (is.null(average$ridges)) {
+    ridge <- fit$alpha * variance
     fit$blocks <- shrunken_blocks(spectrum, fit$prior, ridge, variance)
     fit$span <- spectrum$span
   } else {
@@ -41,6 +40,19 @@ with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
   }
   if (!is.null(fit$span)) fit$factor <- NULL
   fit
+}
+
+# A regression's mean, effective parameters and log evidence at some `alpha`.
+regression_at <- function(alpha, fit, spectrum) {
+  response <- fit$training$response
+  variance <- noise_level(fit$family)^2
+  ridge <- alpha * variance
+  list(
+    blocks = one_block(shrunken_weights(spectrum, fit$prior, ridge)),
+    effective_parameters = ridge_freedom(spectrum, ridge) + spectrum$flat,
+    log_evidence = log_precision(response) +
+      linear_evidence(spectrum, ridge, variance, sum(response$weights))
+  )
 }
 
 # The `unshrunk_effects()` of a regression, at its typical ridge and noise.

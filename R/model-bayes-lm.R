@@ -243,15 +243,6 @@ fit_title.bayeskern_bayes_lm <- function(fit) "Bayesian linear regression"
 #' @export
 path_steps.bayeskern_bayes_lm <- function(fit, values) {
   spectrum <- prior_spectrum(fit_factor(fit), fit$prior, fit$span)
-  variance <- noise_level(fit$family)^2
-  response <- fit$training$response
-  lapply(values * variance, function(ridge) {
-    list(
-      blocks = one_block(shrunken_weights(spectrum, fit$prior, ridge)),
-      effective_parameters = ridge_freedom(spectrum, ridge) + spectrum$flat,
-      log_evidence = log_precision(response) +
-        linear_evidence(spectrum, ridge, variance, sum(response$weights))
-    )
-  })
+  lapply(values, regression_at, fit = fit, spectrum = spectrum)
 }
 # nolint end

@@ -1,127 +1,177 @@
-# The variance of the log of a learned alpha is at most that of its prior.
-widest_alpha_variance <- pi^2
+# Laplace's approximation for a linear classifier, and the choice of its alpha.
 
-#' Learn the precision that the weights of a classifier share
+#' A classifier on all the columns of a design, whose weights share a precision
 #'
-#' It maximises the Laplace evidence, and outside the textbook's model, that
-#' plus `log_signal_prior()`.
-#'
-#' @inheritParams laplace_posterior
-#' @param solution List from `zero_solution()`.
-#' @param alpha List from `as_hyperparameter()`, with any bounds.
-#' @return A solution, as from `with_precision()`.
+#' @param problem List from `new_problem()`.
+#' @param design List. A design without a kernel.
+#' @param wide Number. The prior variance that the first column has of its own.
+#' @param kept List of blocks whose `columns` keep their `alpha`.
+#' @return A model: a list of the `problem`, the `design` and its `blocks`; for
+#'   each block, the prior variances that its weights have of their `own`, to
+#'   which 1 / alpha is added; and the `even` alpha, at which the latent
+#'   function has its typical size. A wide model is solved in its `span`.
 #' @noRd
-learn_precision <- function(problem, design, solution, alpha) {
-  last <- solution
-  even <- log(even_precision(problem, design))
-  weak_prior <- !problem$textbook
-  height <- function(point) {
-    trial <- with_precision(solution, exp(point), last)
-    last <<- laplace_posterior(problem, design, trial)
-    last$log_evidence + weak_prior * log_signal_prior((even - point) / 2)
+dense_classifier <- function(problem, design, wide,
+                             kept = empty_blocks(problem$response$family)) {
+  model <- list(design = design, even = even_precision(problem, design))
+  columns <- seq_len(standing_count(design))
+  own <- unlist(lapply(kept, `[[`, "columns"))
+  own <- union(seq_len(design$intercept), own)
+  if (is_wide(nrow(problem$x), length(columns) - length(own))) {
+    x <- design_matrix(design, problem$x)
+    model$span <- row_span(x, own)
+    problem$x <- structure(in_span(model$span, x), evaluated = TRUE)
+    columns <- c(own, integer(ncol(model$span$directions)))
   }
-  best <- stats::optimize(height, even + c(-28, 16), maximum = TRUE, tol = 0.01)
-  with_precision(solution, within_limits(exp(best$maximum), alpha), last)
+  model$own <- lapply(kept, function(block) {
+    variances <- 1 / block$alpha[match(columns, block$columns)]
+    pmax(wide * (columns == 1), variances, na.rm = TRUE)
+  })
+  block <- list(columns = seq_along(columns), mean = 0 * columns)
+  c(model, list(problem = problem, blocks = rep(list(block), length(kept))))
 }
 
-#' The precision at which the latent function varies by its typical size
-#'
-#' @inheritParams laplace_posterior
-#' @return A positive number.
-#' @noRd
+# The precision at which the latent function varies by its typical size.
 even_precision <- function(problem, design) {
-  rows <- private_sample(length(problem$rows), most_moderation_rows)
+  rows <- private_sample(length(problem$rows), subsample_size)
   columns <- design_matrix(design, take_rows(problem$x, rows))
   if (design$intercept) columns <- t(t(columns) - colMeans(columns))
   even <- sum(columns^2) / length(rows) / problem$response$family$unit^2
   if (is_positive(even)) even else 1
 }
 
-#' A solution on all columns, in which the kept ones keep their precisions
+#' Laplace's approximation at the precisions in a model's blocks
 #'
-#' @param dense List from `zero_solution()`.
-#' @param sparse List with `blocks` of the kept `columns`.
-#' @param span The span that the dense weights are in.
-#' @return List like `dense`.
+#' @param model List with a `problem`, a `design` and `blocks`, from whose means
+#'   the search for the mode starts.
+#' @param weights Double vector. The weights of the problem's rows.
+#' @return `model`, with: `blocks`, whose roots are rows of one joint root;
+#'   `log_likelihood`, `log_evidence` and `effective_parameters`; and the
+#'   `distortion`, in nats, from precisions that rounding would have swamped.
 #' @noRd
-with_rest <- function(dense, sparse, span) {
-  list(blocks = Map(function(block, kept) {
-    if (!is.null(span)) kept$columns <- match(kept$columns, span$own)
-    block$own[kept$columns] <- pmax(block$own[kept$columns], 1 / kept$alpha)
-    block$mean[kept$columns] <- kept$mean
-    block
-  }, dense$blocks, sparse$blocks))
+with_laplace <- function(model, weights = model$problem$weights) {
+  response <- replace(model$problem$response, "weights", list(weights))
+  sources <- bind_design(model$design, model$problem$x)
+  asked <- gather_blocks(model, "alpha")
+  posterior <- call_core(cpp_laplace, sources, response, model$blocks)
+  root <- posterior$root %||% posterior$blocks[[1]]$root
+  model$blocks <- with_roots(posterior$blocks, root)
+  # The core raises such precisions, which changes the prior's normaliser.
+  used <- gather_blocks(model, "alpha")
+  model$log_likelihood <- posterior$log_likelihood
+  model$log_evidence <- posterior$log_evidence + sum(log(asked / used)) / 2
+  model$distortion <- sum((used - asked) * gather_blocks(model, "mean")^2)
+  model$effective_parameters <- sum(pmax(1 - used * rowSums(root^2), 0))
+  model
+}
+
+# Gives each block its rows of one root for all the weights.
+with_roots <- function(blocks, root) {
+  owners <- rep(seq_along(blocks), lengths(lapply(blocks, `[[`, "columns")))
+  for (k in seq_along(blocks)) {
+    blocks[[k]]$root <- root[owners == k, , drop = FALSE]
+  }
+  blocks
+}
+
+# `with_laplace()` for a model from `dense_classifier()`, at a given `alpha`.
+at_precision <- function(model, alpha, ...) {
+  model$alpha <- alpha
+  for (k in seq_along(model$blocks)) {
+    model$blocks[[k]]$alpha <- alpha / (1 + alpha * model$own[[k]])
+  }
+  with_laplace(model, ...)
+}
+
+#' Solve a classifier at the precision that is held, or learn it
+#'
+#' It maximises the Laplace evidence, and outside the textbook's model, that
+#' plus `log_signal_prior()`.
+#'
+#' @param model List from `dense_classifier()`.
+#' @param alpha List from `as_hyperparameter()`.
+#' @return List from `with_laplace()`.
+#' @noRd
+learn_precision <- function(model, alpha) {
+  if (!alpha$learned) {
+    return(at_precision(model, alpha$value))
+  }
+  problem <- model$problem
+  height <- function(log_ratio) {
+    precision <- model$even * exp(-2 * log_ratio)
+    model <<- at_precision(model, precision, problem$response$weights)
+    model$log_evidence + (!problem$textbook) * log_signal_prior(log_ratio)
+  }
+  # The latent function has from a 3,000th to a million times its typical size.
+  best <- stats::optimize(height, c(-8, 14), maximum = TRUE, tol = 0.005)
+  at_precision(model, within_limits(model$even * exp(-2 * best$maximum), alpha))
 }
 
 #' Let a classifier's covariance include the error of a learned alpha
 #'
 #' The mode moves with log alpha by -S A m, for the covariance S and the shared
-#' part A of the prior precision, and log alpha has a variance of about 2 over
-#' the sum of the squared gammas (Kass and Steffey, 1989). With `ard`, alpha is
-#' that of the dropped columns, and the fit's weights also err by lacking them.
+#' part A of the prior precision (Kass and Steffey, 1989). The precision of log
+#' alpha is half the sum of the squared gammas, plus its prior's 1 / pi^2. With
+#' `ard`, alpha is that of the dropped columns, and the fit's weights also err
+#' by lacking them.
 #'
+#' @param model List from `learn_precision()`.
 #' @param fit A `bayeskern_bayes_logit`.
-#' @param solution List from `with_precision()`.
-#' @param posterior List from `laplace_posterior()`, for that solution.
-#' @param span The span that the dense weights are in.
-#' @return `fit`, whose `calibration` keeps the `textbook` blocks.
+#' @return `model`, with the fit's means and a root of their squared error.
 #' @noRd
-with_alpha_error <- function(fit, solution, posterior, span) {
-  alpha <- gather_blocks(solution, "alpha")
-  root <- do.call(rbind, lapply(posterior$blocks, `[[`, "root"))
-  shares <- alpha / solution$alpha
+with_alpha_error <- function(model, fit) {
+  alphas <- gather_blocks(model, "alpha")
+  mode <- gather_blocks(model, "mean")
+  root <- do.call(rbind, lapply(model$blocks, `[[`, "root"))
+  shares <- alphas / model$alpha
   # The gammas are the eigenvalues of this matrix.
-  scaled <- sqrt(shares * alpha) * root
+  scaled <- sqrt(shares * alphas) * root
   gammas <- diag(shares, length(shares)) - matrix_product(scaled, t(scaled))
-  pull <- shares * alpha * gather_blocks(posterior, "mean")
-  drift <- root %*% crossprod(root, pull) /
-    sqrt(sum(gammas^2) / 2 + 1 / widest_alpha_variance)
-  count <- length(posterior$blocks[[1]]$mean)
-  fit$calibration <- list(textbook = fit$blocks)
-  sparse <- !"alpha" %in% names(fit$hyperparameters)
-  blocks <- lapply(seq_along(fit$blocks), function(k) {
-    block <- posterior$blocks[[k]]
+  drift <- root %*% crossprod(root, shares * alphas * mode) /
+    sqrt(sum(gammas^2) / 2 + 1 / pi^2)
+  for (k in seq_along(model$blocks)) {
     own <- fit$blocks[[k]]
     mean <- replace(double(standing_count(fit$design)), own$columns, own$mean)
-    mean <- c(in_span(span, t(mean)))
-    block$root <- cbind(
-      block$root, drift[(k - 1) * count + seq_len(count)],
-      if (sparse) block$mean - mean
-    )
-    replace(block, "mean", list(mean))
-  })
-  with_class_blocks(fit, blocks, span, solution$alpha)
+    model$blocks[[k]]$mean <- c(in_span(model$span, t(mean)))
+  }
+  root <- cbind(root, drift, mode - gather_blocks(model, "mean"))
+  replace(model, "blocks", list(with_roots(model$blocks, root)))
 }
 
-#' The `unshrunk_effects()` of a classifier
-#'
-#' @inheritParams with_alpha_error
-#' @inheritParams zero_solution
-#' @return List from `unshrunk_effects()`.
-#' @noRd
-unshrunk_classifier <- function(fit, space, solution, posterior) {
-  alpha <- wide_precision(fit, solution$alpha)
-  if (alpha < solution$alpha) {
-    solution <- with_precision(solution, alpha, posterior)
-    posterior <- full_posterior(space, solution)
+# A model's blocks as a fit keeps them: with the means of all the columns, and
+# for a softmax without `ard`, less the part that all the classes share.
+reported_blocks <- function(fit, model) {
+  blocks <- model$blocks
+  for (k in seq_along(blocks)[!is.null(model$span)]) {
+    mean <- from_span(model$span, cbind(blocks[[k]]$mean))
+    blocks[k] <- one_block(mean, blocks[[k]]$root)
+    blocks[[k]]$rest <- (seq_along(blocks) == k) / sqrt(model$alpha)
   }
-  plain <- with_class_blocks(fit, posterior$blocks, fit$span, solution$alpha)
+  parts <- intersect(c("mean", "root", "rest"), names(blocks[[1]]))
+  for (part in parts[is_centred(fit)]) {
+    shared <- Reduce(`+`, lapply(blocks, `[[`, part)) / length(blocks)
+    for (k in seq_along(blocks)) {
+      blocks[[k]][[part]] <- blocks[[k]][[part]] - shared
+    }
+  }
+  blocks
+}
+
+# Are a classifier's weights reported about their mean over the classes?
+is_centred <- function(fit) {
+  fit$coupled && "alpha" %in% names(fit$hyperparameters)
+}
+
+# The `unshrunk_effects()` of a classifier, from the model of its error bars.
+unshrunk_classifier <- function(fit, model) {
+  alpha <- wide_precision(fit, model$alpha)
+  if (alpha < model$alpha) model <- at_precision(model, alpha)
   # A weight less its mean over the classes has this share of the variance.
   share <- if (is_centred(fit)) 1 - 1 / length(fit$blocks) else 1
-  priors <- lapply(solution$blocks, function(block) {
-    own <- if (is.null(fit$span)) block$columns else fit$span$own
-    shared <- rep(solution$alpha, standing_count(fit$design))
-    share / replace(shared, own, block$alpha[seq_along(own)])
+  count <- standing_count(fit$design)
+  places <- model$span$own %||% seq_len(count)
+  priors <- lapply(model$own, function(own) {
+    share * (1 / alpha + replace(double(count), places, own[seq_along(places)]))
   })
-  unshrunk_effects(fit, plain$blocks, priors)
+  unshrunk_effects(fit, reported_blocks(fit, model), priors)
 }
-
-# nolint start: object_name_linter, object_length_linter. It is a method.
-#' @export
-weight_posterior.bayeskern_bayes_logit <- function(fit, variance) {
-  if (variance == "calibrated") {
-    return(fit$blocks)
-  }
-  fit$calibration$textbook %||% fit$blocks
-}
-# nolint end

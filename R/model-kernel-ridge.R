@@ -88,19 +88,16 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
 #' @param problem List from `new_problem()`.
 #' @param design List from `smoother_design()`.
 #' @param lambda Number.
-#' @param rows Integer vector. The rows of the problem to use.
 #' @return A list: the `intercept`, the `coefficients`, the `residuals`, their
 #'   `slack` (1 less the leverage), and the mean leave-one-out `loss`.
 #' @noRd
-solve_dual <- function(problem, design, lambda,
-                       rows = seq_along(problem$rows)) {
-  x <- take_rows(problem$x, rows)
-  weights <- full_weights(problem)[rows]
+solve_dual <- function(problem, design, lambda) {
+  weights <- full_weights(problem)
   ridge <- lambda / weights
   dual <- tryCatch(
     call_core(
-      cpp_solve_dual, kernel_sources(design$kernel, x, x),
-      cbind(problem$response$y[rows]), ridge, design$intercept
+      cpp_solve_dual, kernel_sources(design$kernel, problem$x, problem$x),
+      cbind(problem$response$y), ridge, design$intercept
     ),
     bayeskern_error_numerical = function(failure) {
       abort(
@@ -114,7 +111,7 @@ solve_dual <- function(problem, design, lambda,
   dual$residuals <- ridge * dual$coefficients
   dual$slack <- pmax(ridge * dual$diagonal, 1e-300)
   # Leaving out one of a row's n observations takes 1 / n of its leverage.
-  counts <- problem$observations[rows]
+  counts <- problem$observations
   left_out <- dual$residuals * counts / (counts - 1 + dual$slack)
   dual$loss <- stats::weighted.mean(left_out^2, weights)
   dual
@@ -143,25 +140,17 @@ learn_dual <- function(problem, design, lambda) {
     if (lambda$learned) penalty <- (values[[1]] + 1e-9) * unit_of(kernel)
     list(kernel = kernel, lambda = within_limits(penalty, lambda))
   }
-  loss_on <- function(rows) {
-    function(values) {
-      trial <- decode(values)
-      design$kernel <- trial$kernel
-      unless_failed(solve_dual(problem, design, trial$lambda, rows)$loss) %||%
-        .Machine$double.xmax
-    }
+  loss <- function(values, rows = problem) {
+    trial <- decode(values)
+    design$kernel <- trial$kernel
+    unless_failed(solve_dual(rows, design, trial$lambda)$loss) %||% Inf
   }
   given <- stats::na.omit(lambda$value / unit_of(design$kernel))
   penalties <- c(given, if (lambda$learned) 10^seq(2, -6, by = -2))
   ladder <- starting_ladder(design$kernel, problem$x, 3:-6)
-  starts <- lapply(ladder, function(values) {
-    lapply(penalties, c, values)
-  })
-  count <- length(problem$rows)
-  best <- minimise_loss(
-    loss_on(seq_len(count)), unlist(starts, recursive = FALSE), free,
-    loss_on(sort(private_sample(count, 600)))
-  )
+  starts <- Map(c, penalties, rep(ladder, each = length(penalties)))
+  few <- first_rows(problem, 600)
+  best <- minimise_loss(loss, starts, free, function(values) loss(values, few))
   c(decode(best$values), converged = best$converged)
 }
 

@@ -92,31 +92,20 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
   with_penalised_solution(fit)
 }
 
-#' Take an unpenalised intercept out of a regression
-#'
-#' @param factor Double matrix from `least_squares_factor()`.
-#' @param intercept Logical. Is its first column that of an intercept?
-#' @return A list: the `factor` of the centred columns, and the `means` of those
-#'   columns and the outcome, or `NULL` without an intercept.
-#' @noRd
-centre_factor <- function(factor, intercept) {
-  if (!intercept) {
-    return(list(factor = factor))
-  }
-  ones <- factor[, 1]
-  rest <- factor[, -1, drop = FALSE]
-  means <- c(crossprod(ones, rest)) / sum(ones^2)
-  list(factor = rest - tcrossprod(ones, means), means = means)
+# `integrate_own()` for an intercept without a penalty, if there is one.
+without_intercept <- function(factor, intercept) {
+  integrate_own(factor, list(own = seq_len(intercept), ridges = 0, unit = 1))
 }
 
 #' Penalties from where all weights vanish down to where they hardly matter
 #'
-#' @inheritParams centre_factor
+#' @param factor Double matrix from `least_squares_factor()`.
+#' @param intercept Logical. Is its first column that of an intercept?
 #' @param penalty String: `"ridge"` or `"lasso"`.
 #' @return Decreasing double vector.
 #' @noRd
 penalty_grid <- function(factor, intercept, penalty) {
-  centred <- centre_factor(factor, intercept)$factor
+  centred <- without_intercept(factor, intercept)$factor
   if (penalty == "ridge") {
     spectrum <- factor_spectrum(centred)
     unit <- ridge_unit(spectrum)
@@ -134,27 +123,28 @@ penalty_grid <- function(factor, intercept, penalty) {
 
 #' Solve a ridge regression or a lasso at several penalties
 #'
-#' @inheritParams penalty_grid
+#' @param fit A `bayeskern_penalized_lm`.
 #' @param lambdas Double vector.
-#' @return A list: `weights`, a double matrix with a column for each penalty,
-#'   and the vector of effective parameters, `freedom`.
+#' @param factor Double matrix. The fit's factor, or that of some of its rows.
+#' @return A list: `weights`, a double matrix with a column for each penalty;
+#'   the vector of effective parameters, `freedom`; and the ridge's `spectrum`.
 #' @noRd
-penalised_path <- function(factor, intercept, penalty, lambdas) {
-  centred <- centre_factor(factor, intercept)
-  if (penalty == "lasso") {
+penalised_path <- function(fit, lambdas, factor = fit$factor) {
+  reduced <- without_intercept(factor, fit$design$intercept)
+  if (fit$penalty == "lasso") {
     sorted <- order(lambdas, decreasing = TRUE)
-    weights <- call_core(cpp_lasso_path, centred$factor, lambdas[sorted])
+    weights <- call_core(cpp_lasso_path, reduced$factor, lambdas[sorted])
     weights <- weights[, order(sorted), drop = FALSE]
     freedom <- colSums(weights != 0)
   } else {
-    spectrum <- factor_spectrum(centred$factor)
-    weights <- ridge_weights(spectrum, lambdas)
-    freedom <- ridge_freedom(spectrum, lambdas)
+    reduced <- c(reduced, factor_spectrum(reduced$factor))
+    weights <- ridge_weights(reduced, lambdas)
+    freedom <- ridge_freedom(reduced, lambdas)
   }
-  if (intercept) {
-    weights <- rbind(-centred$means %*% rbind(weights, -1), weights)
-  }
-  list(weights = weights, freedom = freedom + intercept)
+  list(
+    weights = all_weights(reduced, NULL, weights, 1),
+    freedom = freedom + reduced$flat, spectrum = reduced
+  )
 }
 
 #' Choose a fit's penalty by cross-validation
@@ -177,15 +167,9 @@ with_validated_penalty <- function(fit, problem) {
   errors <- 0
   for (k in seq_along(factors)) {
     others <- do.call(rbind, factors[-k])
-    if (is.null(fit$span) && nrow(others) > ncol(others)) {
-      others <- least_squares_factor(
-        fit$design, take_rows(problem$x, integer()), double(), double(), others
-      )
-    }
-    path <- penalised_path(
-      others, fit$design$intercept, fit$penalty,
-      fit$lambdas * (1 - sum(shares[, k]) / sum(shares))
-    )
+    if (nrow(others) > ncol(others)) others <- as_triangle(others)
+    lambdas <- fit$lambdas * (1 - sum(shares[, k]) / sum(shares))
+    path <- penalised_path(fit, lambdas, others)
     errors <- errors + squared_errors(factors[[k]], path$weights)
   }
   fit$hyperparameters[["lambda"]] <- fit$lambdas[which.min(errors)]
@@ -201,10 +185,11 @@ with_validated_penalty <- function(fit, problem) {
 #' @noRd
 with_penalised_solution <- function(fit) {
   total <- sum(fit$training$response$weights)
+  lambda <- unname(fit$hyperparameters)
   solution <- if (fit$penalty == "none") {
     least_squares(fit$factor, standing_names(fit$design))
   } else {
-    penalised_solution(fit, fit$hyperparameters[["lambda"]])
+    penalised_path(fit, lambda)
   }
   errors <- squared_errors(fit$factor, solution$weights)
   fit$effective_parameters <- solution$freedom
@@ -219,44 +204,27 @@ with_penalised_solution <- function(fit) {
   } else if (is.nan(noise_sd)) {
     "It passes through every row, so the noise is unknown: use {.fn bayes_lm}."
   }
-  root <- if (has_error_bars(fit)) noise_sd * solution$root
-  fit$blocks <- one_block(from_span(fit$span, solution$weights), root)
-  if (!is.null(fit$span) && has_error_bars(fit)) {
-    fit$blocks[[1]]$rest <- noise_sd / sqrt(fit$hyperparameters[["lambda"]])
+  fit$blocks <- one_block(from_span(fit$span, solution$weights))
+  if (has_error_bars(fit)) {
+    root <- solution$root %||% shrunken_root(solution$spectrum, NULL, lambda, 1)
+    fit$blocks[[1]]$root <- noise_sd * root
+    if (!is.null(fit$span)) fit$blocks[[1]]$rest <- noise_sd / sqrt(lambda)
   }
   fit
 }
 
-#' The ridge or lasso solution at one penalty
-#'
-#' @param fit A `bayeskern_penalized_lm`.
-#' @param lambda Number.
-#' @return A list: `weights`, `freedom`, and for the ridge a `root` of the
-#'   covariance at unit noise.
-#' @noRd
-penalised_solution <- function(fit, lambda) {
-  intercept <- fit$design$intercept
-  solution <- penalised_path(fit$factor, intercept, fit$penalty, lambda)
-  if (fit$penalty == "ridge") {
-    centred <- centre_factor(fit$factor, intercept)
-    root <- ridge_root(factor_spectrum(centred$factor), lambda)
-    if (intercept) {
-      # The intercept is the mean outcome, less the weights times their means.
-      root <- cbind(
-        c(1 / sqrt(sum(fit$factor[, 1]^2)), double(nrow(root))),
-        rbind(-utils::head(centred$means, -1) %*% root, root)
-      )
-    }
-    solution$root <- root
-  }
-  solution
+# The triangular factor of a matrix that has more rows than columns.
+as_triangle <- function(rows) {
+  none <- list(bind_ones(0, ncol(rows) - 1))
+  call_core(cpp_least_squares_factor, rows, none, double(), double())
 }
 
 #' Solve by least squares, or name a column that makes it impossible
 #'
 #' @param factor Double matrix from `least_squares_factor()`.
 #' @param terms Character vector. The names of the design's columns.
-#' @return A list, as from `penalised_solution()`.
+#' @return A list: `weights`, `freedom`, and a `root` of the covariance at unit
+#'   noise.
 #' @noRd
 least_squares <- function(factor, terms) {
   count <- length(terms)
@@ -266,13 +234,7 @@ least_squares <- function(factor, terms) {
       "Use a {.arg penalty}, or fewer columns."
     )
   }
-  if (nrow(factor) == count) {
-    # So few rows are kept as they are; two more, of zeros, make a triangle.
-    none <- list(bind_ones(0, count))
-    factor <- call_core(
-      cpp_least_squares_factor, rbind(factor, 0, 0), none, double(), double()
-    )
-  }
+  if (nrow(factor) == count) factor <- as_triangle(rbind(factor, 0, 0))
   triangle <- factor[seq_len(count), seq_len(count), drop = FALSE]
   dependent <- abs(diag(triangle)) <= 1e-11 * sqrt(colSums(triangle^2))
   if (any(dependent)) {
@@ -301,13 +263,9 @@ fit_title.bayeskern_penalized_lm <- function(fit) {
 
 #' @export
 path_steps.bayeskern_penalized_lm <- function(fit, values) {
-  path <- penalised_path(fit$factor, fit$design$intercept, fit$penalty, values)
-  path$weights <- from_span(fit$span, path$weights)
-  lapply(seq_along(values), function(k) {
-    list(
-      blocks = one_block(path$weights[, k]),
-      effective_parameters = path$freedom[k]
-    )
-  })
+  path <- penalised_path(fit, values)
+  Map(function(weights, freedom) {
+    list(blocks = one_block(weights), effective_parameters = freedom)
+  }, split_columns(from_span(fit$span, path$weights)), path$freedom)
 }
 # nolint end

@@ -92,10 +92,11 @@ With any class weights the mean is a score for deciding, and no longer a
 calibrated probability.
 
 The kernel's free hyperparameters minimise the leave-one-out log loss. With
-class weights they maximise the geometric mean of the leave-one-out rates at
-which each class is found. Either is measured at up to 4,000 rows, shared
-equally among the classes. A row is left out with all its weight and copies,
-unless \code{repeats} counts them as separate observations.
+class weights, the lengthscales are then scaled together to maximise the
+geometric mean of the leave-one-out rates at which each class is found. Both
+are measured at up to 4,000 rows, in a sample that favours rare classes. A
+row is left out with all its weight and copies, unless \code{repeats} counts them
+as separate observations.
 
 Time is in proportion to the training rows times the predicted ones, and
 memory to their sum.
