@@ -191,20 +191,3 @@ used_variables <- function(data, known) {
   check_unambiguous(known$used, names(data), "data")
   Map(as_variable, .subset(data, known$used), known$used)
 }
-
-#' Store a chunk's variable as it would be among all the rows
-#'
-#' Code such as `as.integer(grade)` or `factor(year)` can tell the difference.
-#'
-#' @inheritParams conform_variable
-#' @return A vector or matrix like `prototype`.
-#' @noRd
-like_prototype <- function(value, prototype, name) {
-  if (identical(take_rows(value, integer()), prototype)) {
-    return(value)
-  }
-  if (all(is.na(value))) value <- rep(NA, NROW(value))
-  value <- conform_variable(value, prototype, name)
-  if (is.double(prototype)) storage.mode(value) <- "double"
-  value
-}

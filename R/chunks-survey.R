@@ -1,106 +1,141 @@
-# The first pass over chunks brings home a *preview*: the same share of each
-# chunk's rows, and *witnesses*, which between them have every level and the
-# least and greatest value of every number. A blueprint that is learned from the
-# preview can therefore encode every chunk.
+# The first pass over chunks counts their rows, and draws a stratified sample. To
+# that it adds a row with each level, and the rows with each input's least and
+# greatest value. So an encoding that is learned from the sample suits all rows.
 #
-# Rows travel as a *batch*: a list of their `data`, the `places` of their chunks
-# among the sources, and their `rows` within those.
+# Rows travel in a batch: a list of their `data`, the `places` of their chunks
+# among the sources, their `rows` within those, and perhaps their `classes`.
 
-#' Survey some chunks
+# Up to this many rows are simply gathered. A sample draws a share of as many,
+# which leaves room for chance and for the extreme rows.
+chunk_sample_rows <- 40000
+sampled_share <- 0.95
+
+# This share of a sample goes equally to the classes, and the rest in proportion.
+balanced_share <- 0.2
+
+#' Count the rows of some chunks, and sample them
 #'
-#' @param archive Environment. An archive.
+#' @param archive Environment from `open_archive()`. It gains the `prototypes`.
 #' @param terms List from `chunk_terms()`.
 #' @param family The `bayeskern_family` that the user named, or `NULL`.
-#' @param size Number. About the most usable rows of each chunk in the preview;
-#'   or `NULL` for all its rows, usable or not.
-#' @return A list: batches for the `preview` and the `witnesses`; the variables
-#'   whose storage or levels have `varied`; the numbers of rows that are
-#'   `usable`, and that were `dropped` for missing values; and the rows of any
-#'   `classes`. The archive gains the `prototypes` of the variables.
+#' @return A list: the `sample`, a batch; the `counts` of usable rows in each of
+#'   the `outcome_classes()`; the number of rows `dropped` for missing values;
+#'   and the names of the variables whose storage or levels have `varied`.
 #' @noRd
-survey_chunks <- function(archive, terms, family, size) {
-  visit <- function(data, chunk) survey_chunk(data, chunk, terms, family, size)
+survey_chunks <- function(archive, terms, family) {
+  visit <- function(data, chunk) survey_chunk(data, chunk, terms, family)
   combine <- function(survey, found) {
     survey$types <- agreed_types(survey$types, found$types, found$label)
-    survey$counts <- survey$counts + found$counts
-    survey$classes <- add_by_name(survey$classes, found$classes)
-    survey$rate <- min(
-      survey$rate, found$rate, chunk_sample_rows / survey$counts[["usable"]]
-    )
-    survey$drawn <- c(survey$drawn, list(batch_share(found$drawn, survey$rate)))
+    survey$prototypes <- lapply(survey$types, `[[`, "prototype")
+    survey$counts <- add_by_name(survey$counts, found$counts)
+    survey$dropped <- sum(survey$dropped, found$dropped)
+    survey$drawn <- c(survey$drawn, list(sampled_batch(found$drawn, survey$counts)))
     survey$gap <- survey$gap %||% found$gap
-    seen <- stack_batches(
-      list(survey$witnesses, found$witnesses),
-      lapply(survey$types, `[[`, "prototype")
-    )
-    survey$witnesses <- witnesses_among(seen, c(terms$inputs, terms$conditions))
+    seen <- stack_batches(list(survey$seen, found$seen), survey$prototypes)
+    columns <- suppressWarnings(surveyed_columns(terms, seen$data))
+    check_level_count(c(columns$inputs, columns$outcome), seen$data)
+    survey$seen <- batch_rows(seen, extreme_rows(columns))
     survey
   }
-  survey <- pass_over(archive, "survey", visit, combine, list(counts = 0))
-  drawn <- lapply(survey$drawn, batch_share, survey$rate)
-  preview <- stack_batches(
-    c(drawn, survey[c("witnesses", "gap")]),
-    lapply(survey$types, `[[`, "prototype")
-  )
-  archive$prototypes <- lapply(preview$data, take_rows, integer())
-  varied <- names(Filter(function(type) isTRUE(type$varied), survey$types))
-  c(
-    list(preview = preview, varied = varied), as.list(survey$counts),
-    survey[names(survey) %in% c("witnesses", "classes")]
-  )
+  survey <- pass_over(archive, "sample", visit, combine)
+  drawn <- lapply(survey$drawn, sampled_batch, survey$counts)
+  survey$sample <-
+    stack_batches(c(drawn, list(survey$seen, survey$gap)), survey$prototypes)
+  archive$prototypes <- lapply(survey$sample$data, take_rows, integer())
+  survey$varied <- names(Filter(function(type) isTRUE(type$varied), survey$types))
+  survey
 }
 
-#' Keep a share of a batch's rows, whatever the sizes of their chunks
-#'
-#' @param batch List. A batch.
-#' @param rate Number. The share of a chunk's rows. A smaller one keeps some of
-#'   the same.
-#' @return List. A batch.
-#' @noRd
-batch_share <- function(batch, rate) {
-  batch_rows(batch, which(even_keys(batch$rows + 1e6 * batch$places) < rate))
-}
-
-#' Survey one chunk
-#'
-#' @inheritParams survey_chunks
-#' @inheritParams within_chunk
-#' @param data Data frame. The chunk's used columns.
-#' @return A list of its `label` and `types`, and its share of the survey.
-#' @noRd
-survey_chunk <- function(data, chunk, terms, family, size) {
+# One chunk's part of that, with its `label` and the `types` of its variables.
+survey_chunk <- function(data, chunk, terms, family) {
   selected <- selected_rows(data, terms$conditions)
   rows <- selected$rows
-  columns <- lapply(
-    c(terms$inputs, terms$conditions), provisional_columns, selected$data
-  )
-  outcome <- columns[[length(terms$inputs) + 1]]
-  columns <- do.call(c, unname(columns))
+  found <- surveyed_columns(terms, selected$data)
+  others <- provisional_columns(terms$conditions[-1], selected$data)
+  columns <- c(found$inputs, found$outcome, others)
   Map(check_finite, columns, names(columns), list(rows))
-  y <- if (length(outcome) == 1) outcome[[1]]
-  if (!is.null(family) && is.numeric(y) && !all(is.na(y))) {
-    y <- read_outcome(family, y, names(outcome), rows)$y
+  y <- found$outcome[[1]]
+  outcome <- list(y = y)
+  readable <- length(found$outcome) == 1 && is.numeric(y) && !all(is.na(y))
+  if (readable && !is.null(family)) {
+    outcome <- read_outcome(family, y, names(found$outcome), rows)
   }
+  cases <- read_cases(outcome[-1], selected$numbers, NULL, rows)
   complete <- complete_rows(columns)
   if (!any(complete)) {
     warn_of_gaps(
       if (length(rows) > 0) columns else data[terms$conditions$subset$uses]
     )
   }
-  usable <- which(complete & (informative_weights(selected) %||% 1) > 0)
-  rate <- (size %||% Inf) / length(usable)
-  seen <- usable[witness_rows(lapply(columns, take_rows, usable))]
-  batch <- function(places) new_batch(data, chunk, rows[places])
-  eligible <- if (is.null(size)) seq_along(rows) else usable
+  usable <- which(complete & (cases$weights %||% 1) > 0)
+  all <- new_batch(selected$data, chunk, rows, outcome_classes(outcome$y))
+  counts <- add_by_name(class_totals(all$classes[usable], NULL), NULL)
+  seen <- extreme_rows(lapply(found, lapply, take_rows, usable))
   list(
-    label = chunk$label, types = lapply(data, variable_type), rate = rate,
-    drawn = batch_share(batch(eligible), rate),
+    label = chunk$label, types = lapply(data, variable_type),
+    counts = counts, dropped = sum(!complete),
+    drawn = sampled_batch(all, counts, usable), seen = batch_rows(all, usable[seen]),
     # The model's `na.action` is shown a row with a missing value.
-    gap = if (!all(complete)) batch(which.min(complete)),
-    witnesses = batch(seen),
-    counts = c(usable = length(usable), dropped = sum(!complete)),
-    classes = if (is.factor(y)) class_totals(y[usable], NULL)
+    gap = if (!all(complete)) batch_rows(all, which.min(complete))
   )
+}
+
+# The `provisional_columns()` of the `inputs` and of the `outcome`.
+surveyed_columns <- function(terms, data) {
+  wanted <- list(inputs = terms$inputs, outcome = terms$conditions[1])
+  lapply(wanted, provisional_columns, data)
+}
+
+# The strata of a sample: the classes, or else one for all the rows.
+outcome_classes <- function(y) {
+  if (is.factor(y)) y else new_factor(rep(1L, NROW(y)), "all")
+}
+
+#' Keep those rows of a batch that belong in the sample
+#'
+#' Each row has a fixed key between 0 and 1, and stays if that is below the
+#' sampling rate of its class. Rates only fall as more rows are counted, so a
+#' row that goes early would have gone at the end.
+#'
+#' @param batch List. A batch with `classes`.
+#' @param counts Named double vector. The rows of each class so far.
+#' @param rows Integer vector. The rows that may stay.
+#' @return List. A batch.
+#' @noRd
+sampled_batch <- function(batch, counts, rows = seq_along(batch$rows)) {
+  shares <- (1 - balanced_share) / sum(counts) +
+    balanced_share / (length(counts) * counts)
+  shares <- shares[match(enc2utf8(levels(batch$classes)), names(counts))]
+  rates <- sampled_share * chunk_sample_rows * shares[batch$classes]
+  keys <- even_keys(batch$rows + 1e6 * batch$places)
+  batch_rows(batch, rows[keys[rows] < rates[rows]])
+}
+
+# Among `surveyed_columns()`, the first row with each level, and the rows with
+# each input's extremes. Those of the outcome would inflate the sample's noise.
+extreme_rows <- function(columns) {
+  find <- function(column) {
+    if (is.factor(column)) {
+      which(!duplicated(column))
+    } else if (is.matrix(column)) {
+      lapply(split_columns(column), find)
+    } else {
+      c(which.min(column), which.max(column))
+    }
+  }
+  rows <- lapply(c(columns$inputs, Filter(is.factor, columns$outcome)), find)
+  sort(unique(unlist(rows, use.names = FALSE)))
+}
+
+# Each level needs a row of the sample, so an identifier would bring them all.
+check_level_count <- function(columns, data) {
+  for (name in names(columns)[vapply(columns, nlevels, 0L) > chunk_sample_rows]) {
+    check_categories(data[[name]], name)
+    abort(
+      "identifier", "{.var {name}} has over {chunk_sample_rows} levels.",
+      "Merge rare ones, or leave it out."
+    )
+  }
 }
 
 #' Warn that missing values have cost a chunk all its rows
@@ -122,73 +157,22 @@ warn_of_gaps <- function(columns) {
   }
 }
 
-#' The first row with each level, and the rows with each number's extremes
-#'
-#' @param columns List of factors, double vectors and double matrices.
-#' @return Integer vector.
-#' @noRd
-witness_rows <- function(columns) {
-  rows <- lapply(columns, function(column) {
-    if (is.factor(column)) {
-      which(!duplicated(column))
-    } else if (is.matrix(column)) {
-      witness_rows(split_columns(column))
-    } else {
-      c(which.min(column), which.max(column))
-    }
-  })
-  sort(unique(unlist(rows, use.names = FALSE)))
+# One batch of all the rows.
+gather_chunks <- function(archive) {
+  visit <- function(data, chunk) list(new_batch(data, chunk))
+  stack_batches(pass_over(archive, "rows", visit, c), archive$prototypes)
 }
 
-# Each level is a row in memory, and beyond this many a column is an identifier.
-most_witnesses <- 1e5
-
-#' Keep the rows of a batch that are witnesses for some terms
-#'
-#' @param batch List. A batch.
-#' @param terms List of terms.
-#' @return List. A batch.
-#' @noRd
-witnesses_among <- function(batch, terms) {
-  columns <- lapply(unname(terms), provisional_columns, batch$data) |>
-    suppressWarnings()
-  columns <- do.call(c, columns)
-  counts <- vapply(columns, nlevels, 0L)
-  if (max(counts) > most_witnesses) {
-    name <- names(columns)[which.max(counts)]
-    if (name %in% names(batch$data)) check_categories(batch$data[[name]], name)
-    abort(
-      "identifier", "{.var {name}} has over {as.integer(most_witnesses)}",
-      "levels. Merge rare ones, or leave it out."
-    )
-  }
-  batch_rows(batch, witness_rows(columns))
+# A batch of `data`, which has these `rows` of a chunk.
+new_batch <- function(data, chunk, rows = seq_len(nrow(data)), classes = NULL) {
+  places <- rep(chunk$place, length(rows))
+  list(data = data, places = places, rows = rows, classes = classes)
 }
 
-#' Make a batch of some rows of a chunk
-#'
-#' @inheritParams survey_chunk
-#' @param rows Increasing integer vector.
-#' @return List. A batch.
-#' @noRd
-new_batch <- function(data, chunk, rows) {
-  list(
-    data = table_rows(data, rows), places = rep(chunk$place, length(rows)),
-    rows = rows
-  )
-}
-
-#' Take rows of a batch
-#'
-#' @param batch List. A batch.
-#' @param rows Integer vector.
-#' @return List. A batch.
-#' @noRd
+# Take some rows of a batch.
 batch_rows <- function(batch, rows) {
-  list(
-    data = as_frame(lapply(batch$data, take_rows, rows)),
-    places = batch$places[rows], rows = batch$rows[rows]
-  )
+  data <- as_frame(lapply(batch$data, take_rows, rows))
+  c(list(data = data), lapply(batch[-1], take_rows, rows))
 }
 
 #' Join batches, with each row once and in the order of the chunks
@@ -216,64 +200,7 @@ stack_batches <- function(batches, prototypes) {
   batch_rows(batch, match(sort(unique(keys)), keys))
 }
 
-#' Describe a variable's type, as far as all chunks must agree on it
-#'
-#' `read.csv()` makes `FALSE` of a column that has only "F", so logical values
-#' are told from other labels.
-#'
-#' @param value Vector or matrix from `as_variable()`.
-#' @return A list of its `prototype`, and a string that `says` what it holds.
-#'   That is `NULL` if every value is missing.
-#' @noRd
-variable_type <- function(value) {
-  says <- if (is.logical(value)) {
-    "TRUE and FALSE"
-  } else if (is.ordered(value)) {
-    paste("the ordered levels", toString(encodeString(levels(value))))
-  } else if (is.matrix(value)) {
-    paste(ncol(value), "columns of numbers")
-  } else {
-    variable_kind(value)
-  }
-  list(
-    prototype = take_rows(value, integer()), says = if (!all(is.na(value))) says
-  )
-}
-
-#' Refuse a chunk whose variables have other types than an earlier one's
-#'
-#' @param known,found Named lists from `variable_type()`. The first may be
-#'   `NULL`.
-#' @param label String. The chunk in which the second were found.
-#' @return A list like `known`. Each type has the `label` of its chunk, and says
-#'   whether its storage or levels have `varied`.
-#' @noRd
-agreed_types <- function(known, found, label) {
-  for (name in names(found)) {
-    type <- c(found[[name]], label = label)
-    first <- known[[name]]
-    if (is.null(first$says)) {
-      known[[name]] <- type
-    } else if (!is.null(type$says) && type$says != first$says) {
-      abort(
-        c("chunk", "type"),
-        "{.var {name}} holds {type$says} in chunk {label}, but {first$says}",
-        "in chunk {first$label}.",
-        "Correct the data, or let {.arg read} set the type, as with",
-        "{.arg colClasses} in {.fn read.csv}."
-      )
-    } else if (!identical(type$prototype, first$prototype)) {
-      known[[name]]$varied <- TRUE
-    }
-  }
-  known
-}
-
-#' Add two vectors of totals by their names
-#'
-#' @param first,second Named numeric vectors, or `NULL`.
-#' @return Named double vector, or `NULL` if both are empty.
-#' @noRd
+# Add two named vectors of totals, of which either may be `NULL`.
 add_by_name <- function(first, second) {
   both <- c(first, second)
   if (length(both) > 0) c(tapply(as.double(both), enc2utf8(names(both)), sum))

@@ -1,5 +1,5 @@
-# What a model computes from each chunk. A *term* is a list of some `code` and
-# its `home`, an environment that can go to a worker. The *terms* are a list of
+# What a model computes from each chunk. A term is a list of some `code` and
+# its `home`, an environment that can go to a worker. The `terms` are a list of
 # the `inputs`, and of the `conditions` on which a row counts: the `outcome`,
 # each `offset`, and any `weights`, `precision` and `subset`.
 
@@ -55,125 +55,81 @@ chunk_arguments <- function(sources, columns) {
   sources
 }
 
-#' Compute a term on a chunk, before anything has been fixed on a sample
+#' Compute terms on a chunk, before anything has been fixed on a sample
 #'
-#' @param term List. A term.
+#' @param terms List of terms.
 #' @param data Data frame.
 #' @return Named list of factors, double vectors and double matrices. A term
 #'   such as `poly()` has no value yet, and stands for its variables.
 #' @noRd
-provisional_columns <- function(term, data) {
-  label <- code_label(term$code)
-  found <- if (is.call(term$code)) {
-    tryCatch(
-      evaluate_expression(term$code, data, term$home, label),
-      bayeskern_error = function(error) NULL
-    )
-  }
-  columns <- .subset(data, term$uses)
-  if (!is.null(found) &&
-    identical(freeze_expression(found$value, term$code), term$code)) {
-    columns <- stats::setNames(list(found$column), label)
-  }
-  lapply(columns, as_column)
-}
-
-#' Select the rows of a chunk that may count, and check their numbers
-#'
-#' @param data Data frame. A chunk's used columns.
-#' @param conditions Named list of terms.
-#' @return A list: the `rows` that `subset` keeps, their `data`, and their
-#'   `weights` and `precision`, double vectors or `NULL`.
-#' @noRd
-selected_rows <- function(data, conditions) {
-  value <- function(name) {
-    term <- conditions[[name]]
-    found <- if (!is.null(term)) evaluate_outcome(term$code, data, term$home)
-    # A column that is blank throughout a file is read as logical.
-    blank <- is.logical(found$value) && all(is.na(found$value))
-    if (blank && name != "subset") as.double(found$value) else found$value
-  }
-  rows <- seq_len(nrow(data))
-  subset <- value("subset")
-  if (!is.null(subset)) {
-    check_argument(is.logical(subset), subset, "subset", "logical")
-    rows <- subset_rows(subset, nrow(data), NULL)
-    data <- table_rows(data, rows)
-  }
-  weights <- as_case_weights(value("weights"), length(rows))
-  check_weight_values(weights, rows)
-  precision <- as_precision(value("precision"), length(rows))
-  list(
-    rows = rows, data = data, weights = weights,
-    precision = check_precision_values(precision, rows)
-  )
-}
-
-#' Refuse a term whose value in one row depends on the other rows
-#'
-#' @param term List. A term.
-#' @param data Data frame. Rows from all the chunks.
-#' @return `NULL`.
-#' @noRd
-check_chunkwise <- function(term, data) {
-  if (!is.call(term$code)) {
-    return(NULL)
-  }
-  label <- code_label(term$code)
-  # With every row twice, code such as `!duplicated(id)` shows itself too.
-  twice <- rep(seq_len(nrow(data)), 2)
-  data <- lapply(.subset(data, term$uses), take_rows, twice)
-  found <- suppressWarnings(
-    evaluate_expression(term$code, data, term$home, label)
-  )
-  frozen <- freeze_expression(found$value, term$code)
-  withCallingHandlers(
-    check_rowwise(frozen, found$column, data, term$home, label),
-    bayeskern_warning_formula = function(warning) {
-      abort(
-        "formula", "{.code {label}} depends on the other rows, so it would",
-        "mean something else in each chunk. Write its constants out."
+provisional_columns <- function(terms, data) {
+  compute <- function(term) {
+    label <- code_label(term$code)
+    found <- if (is.call(term$code)) {
+      tryCatch(
+        evaluate_expression(term$code, data, term$home, label),
+        bayeskern_error = function(error) NULL
       )
     }
+    fixed <- !is.null(found) &&
+      identical(freeze_expression(found$value, term$code), term$code)
+    if (fixed) stats::setNames(list(found$column), label) else data[term$uses]
+  }
+  lapply(do.call(c, lapply(unname(terms), compute)), as_column)
+}
+
+# The `rows` of a chunk that `subset` keeps, their `data`, and the `numbers` of
+# `read_cases()` but for the offset.
+selected_rows <- function(data, conditions) {
+  value <- function(name) {
+    if (name %in% names(conditions)) source_value(conditions[[name]], name, data)
+  }
+  subset <- value("subset")
+  check_argument(is.logical(subset %||% NA), subset, "subset", "logical")
+  rows <- subset_rows(subset, nrow(data))
+  data <- table_rows(data, rows)
+  numbers <- list(
+    weights = as_row_numbers(value("weights"), "weights", length(rows)),
+    precision = as_row_numbers(value("precision"), "precision", length(rows))
   )
+  list(rows = rows, data = data, numbers = numbers)
+}
+
+# Refuse a term that depends on the other rows of `data`, a sample.
+check_chunkwise <- function(term, data) {
+  label <- code_label(term$code)
+  found <- evaluate_expression(term$code, data, term$home, label) |>
+    suppressWarnings()
+  frozen <- freeze_expression(found$value, term$code)
+  if (isTRUE(uses_other_rows(frozen, found$column, data, term$home))) {
+    abort(
+      "formula", "{.code {label}} depends on the other rows, so it would",
+      "mean something else in each chunk. Write its constants out."
+    )
+  }
 }
 
 #' Encode the rows of a chunk that count
 #'
 #' @param data Data frame. A chunk's used columns.
-#' @param encoding List of a `blueprint`, the `conditions`, the `family` that
-#'   the user named or `NULL`, and any `class_weights`.
-#' @return A list of the integer vector `rows`, their encoded `x`, their
-#'   `response`, and the number of rows `dropped` for missing values.
+#' @param encoding List of a `blueprint`, the `conditions`, any `family` that
+#'   must read the outcome, and any `class_weights`.
+#' @return A list of the integer vector `rows`, their encoded `x` and their
+#'   `response`; or `NULL` if there are none.
 #' @noRd
 encode_chunk <- function(data, encoding) {
-  blueprint <- encoding$blueprint
   selected <- selected_rows(data, encoding$conditions)
-  data <- selected$data
-  rows <- selected$rows
-  if (length(rows) == 0) {
-    return(list(rows = rows, dropped = 0))
+  read <- if (length(selected$rows) > 0) {
+    read_rows(
+      encoding$blueprint, encoding$family, selected$data, NULL,
+      selected$numbers,
+      weightless = FALSE
+    )
   }
-  y <- encode_outcome(blueprint, data)
-  cases <- list(y = y)
-  if (!is.factor(y)) {
-    cases <- read_outcome(encoding$family, y, blueprint$outcome, rows)
+  if (any(read$kept)) {
+    response <- new_response(read$cases, encoding$class_weights)
+    list(rows = selected$rows[read$kept], x = read$x, response = response)
   }
-  cases$weights <- selected$weights
-  cases$precision <- selected$precision
-  cases$offset <- new_offsets(blueprint, data, NULL, length(rows))
-  cases$weights <- informative_weights(cases)
-  complete <- complete_rows(cases)
-  # A row that does not count may have a level that no other has.
-  kept <- which(complete & (cases$weights %||% 1) > 0)
-  inputs <- encode_inputs(blueprint, table_rows(data, kept))
-  kept <- kept[inputs$complete]
-  cases <- lapply(cases, take_rows, kept)
-  list(
-    rows = rows[kept], x = inputs$x,
-    response = new_response(cases, encoding$class_weights),
-    dropped = sum(!complete, !inputs$complete)
-  )
 }
 
 #' Take rows of a data frame whose columns are variables

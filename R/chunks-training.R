@@ -1,110 +1,40 @@
-# Training data in chunks. A model gets a sample, as if that were its data, and
-# the sample's `chunks`: a list of
-#
-# * the `archive`, and the `encoding` that `encode_chunk()` takes;
-# * the `multiples`: how many rows each row of the sample stands for;
-# * the `totals` of all the rows that count, from `census_chunk()`;
-# * for a numeric outcome its mean, sd and root mean square deviation.
-
-# An RVM's kernel is searched on at most this many rows. A sample draws that
-# share of them, which leaves room for chance and for the witnesses.
-chunk_sample_rows <- 40000
-sampled_share <- 0.95
-
-# However many chunks there are, the largest gives a preview this many rows.
-least_preview_rows <- 2000
-
-# A rare class has at least this share of a sample, over the number of classes.
-least_class_share <- 0.2
+# A model gets a sample of the chunks' rows, as if that were its data. It then
+# makes passes over all the rows, through the `chunks` that come with the sample.
 
 #' Prepare training data that are in chunks
 #'
-#' @param arguments List from `model_arguments()`.
+#' @param arguments List, as in `gathered_training()`.
 #' @param report Function from `new_reporter()`, or `NULL`.
-#' @param gather Function of such arguments, whose `data` are a data frame. It
-#'   gives a list as `training_data()` does.
-#' @return Such a list, with the `archive`. It has `chunks` unless it holds all
-#'   the rows.
+#' @return A list as from `training_data()`, with the `archive`. Unless it holds
+#'   all the rows, it has `chunks`, a list of:
+#'   * the `archive`, and the `encoding` that `encode_chunk()` takes;
+#'   * `multiples`: how many rows each row of the sample stands for;
+#'   * the `totals` of `chunk_totals()`, and the `heaviest` weight among them;
+#'   * for a numeric `outcome`, its `outcome_moments()`.
 #' @noRd
-chunked_training <- function(arguments, report, gather) {
+chunked_training <- function(arguments, report) {
   archive <- open_archive(arguments$data, report)
   parts <- parse_formula(arguments$formula, archive$head)
-  sources <- chunk_arguments(arguments$sources, archive$columns)
-  terms <- chunk_terms(parts, sources, archive$columns)
+  arguments$sources <- chunk_arguments(arguments$sources, archive$columns)
+  terms <- chunk_terms(parts, arguments$sources, archive$columns)
   archive$used <- terms$used
   mentioned <- all.vars(arguments$formula)
   if ("." %in% mentioned) archive$aware <- union(archive$columns, mentioned)
-  survey <- settled_survey(archive, terms, arguments$family)
-  check_survey(survey, archive, terms, arguments)
-
-  arguments[c("formula", "data")] <- list(parts$formula, survey$preview$data)
-  arguments$sources <- sources
-  training <- gather(arguments)
-  check_preview(training, survey)
-  training$rows <- row_numbers_of(survey$preview, archive)[training$rows]
-  training$rows_given <- as.integer(archive$rows)
-  training$na_action <- seq_len(survey$dropped)
-  training$archive <- archive
-  if (survey$usable <= chunk_sample_rows) {
-    return(training)
-  }
-  sampled_training(training, survey, terms, arguments)
-}
-
-#' Survey some chunks, and do so again where that is needed
-#'
-#' Code may have seen a factor without the levels of other chunks. And if the
-#' rows turn out to be few, all are fetched.
-#'
-#' @inheritParams survey_chunks
-#' @return List from `survey_chunks()`.
-#' @noRd
-settled_survey <- function(archive, terms, family) {
-  size <- max(chunk_sample_rows / length(archive$chunks), least_preview_rows)
-  survey <- survey_chunks(archive, terms, family, size)
+  survey <- survey_chunks(archive, terms, arguments$family)
   computed <- Filter(
     function(term) is.call(term$code), c(terms$inputs, terms$conditions)
   )
+  # Code may have seen a factor without the levels that other chunks add.
   if (any(survey$varied %in% unlist(lapply(computed, `[[`, "uses")))) {
-    survey <- survey_chunks(archive, terms, family, size)
+    survey <- survey_chunks(archive, terms, arguments$family)
   }
-  if (survey$usable > chunk_sample_rows) {
-    return(survey)
-  }
-  size <- if (archive$rows > chunk_sample_rows) Inf
-  survey_chunks(archive, terms, family, size)
-}
+  check_survey(survey, archive, arguments)
+  sample <- survey$sample
+  lapply(computed, check_chunkwise, sample$data)
+  if (archive$rows <= chunk_sample_rows) sample <- gather_chunks(archive)
 
-#' Refuse chunks and terms that no model can take
-#'
-#' @param survey List from `survey_chunks()`.
-#' @inheritParams survey_chunks
-#' @inheritParams chunked_training
-#' @return `NULL`.
-#' @noRd
-check_survey <- function(survey, archive, terms, arguments) {
-  if (archive$rows > .Machine$integer.max) {
-    refuse_with_chunks("A total of over {(.Machine$integer.max)} rows")
-  }
-  if (arguments$repeats == "once") {
-    refuse_with_chunks(
-      "{.code repeats = \"once\"}", "Remove the duplicates beforehand."
-    )
-  }
-  gaps <- names(Filter(anyNA, survey$preview$data))
-  check_row_count(survey$usable, if (survey$dropped > 0) gaps)
-  for (term in c(terms$inputs, terms$conditions)) {
-    check_chunkwise(term, survey$preview$data)
-  }
-}
-
-#' Refuse a model of the preview that cannot go on to all the rows
-#'
-#' @param training List from `training_data()`, for the preview.
-#' @inheritParams check_survey
-#' @return `NULL`.
-#' @noRd
-check_preview <- function(training, survey) {
+  arguments[c("formula", "data")] <- list(parts$formula, sample$data)
+  training <- gathered_training(arguments)
   if (is.matrix(training$response$y)) {
     refuse_with_chunks("A model of several outcomes", "Fit them one at a time.")
   }
@@ -113,63 +43,58 @@ check_preview <- function(training, survey) {
       "An {.arg na.action} that keeps rows", "Let {.arg read} fill them in."
     )
   }
+  if (length(training$rows) < sum(survey$counts)) {
+    data <- table_rows(sample$data, training$rows)
+    training <- with_totals(training, data, archive, terms, arguments)
+  }
+  before <- vapply(archive$chunks, `[[`, 0, "before")[sample$places]
+  training$rows <- as.integer(before + sample$rows)[training$rows]
+  training$rows_given <- as.integer(archive$rows)
+  training$na_action <- seq_len(survey$dropped)
+  training$archive <- archive
+  training
 }
 
-#' Number a batch's rows among those of all the chunks
-#'
-#' @param batch List. A batch.
-#' @inheritParams survey_chunks
-#' @return Integer vector.
-#' @noRd
-row_numbers_of <- function(batch, archive) {
-  before <- vapply(archive$chunks, `[[`, 0, "before")
-  as.integer(before[batch$places] + batch$rows)
+# Refuse chunks that no model can take.
+check_survey <- function(survey, archive, arguments) {
+  if (archive$rows > .Machine$integer.max) {
+    refuse_with_chunks("A total of over {(.Machine$integer.max)} rows")
+  }
+  if (arguments$repeats == "once") {
+    refuse_with_chunks(
+      "{.code repeats = \"once\"}", "Remove the duplicates beforehand."
+    )
+  }
+  check_row_count(sum(survey$counts), names(Filter(anyNA, survey$sample$data)))
 }
 
-#' Scale the inputs by all the rows, and put a sample in place of the preview
-#'
-#' @inheritParams check_preview
-#' @inheritParams check_survey
-#' @return `training`, with its `chunks`.
-#' @noRd
-sampled_training <- function(training, survey, terms, arguments) {
-  archive <- training$archive
+# Give the `training` of a sample its `chunks`, and the scaling and class weights
+# of all the rows. `data` has the sample's rows, as they were read.
+with_totals <- function(training, data, archive, terms, arguments) {
+  y <- training$response$y
+  # The blueprint knows the classes, so only numbers need their family.
   encoding <- list(
     blueprint = training$blueprint, conditions = terms$conditions,
-    family = arguments$family
+    family = if (!is.factor(y)) arguments$family
   )
   encoding$blueprint$ignored[] <- FALSE
-  census <- take_census(archive, encoding, survey)
-  encoding$blueprint <- rescaled(encoding$blueprint, census)
-  # The extremes of the inputs are too few to tilt the sample.
-  seen <- witnesses_among(survey$witnesses, terms$inputs)
-  batch <- stack_batches(c(census$batches, list(seen)), archive$prototypes)
-  sample <- encode_chunk(batch$data, encoding)
-
-  y <- sample$response$y
-  strata <- if (is.factor(y)) y else factor(integer(length(y)))
-  counts <- if (is.factor(y)) census$classes[levels(y)] else census$totals[1]
+  sums <- sum_chunks(archive, encoding, data)
+  training$blueprint <- encoding$blueprint <- rescaled(encoding$blueprint, sums)
+  training$x <- encode_inputs(training$blueprint, data)$x
+  strata <- outcome_classes(y)
+  known <- match(enc2utf8(levels(strata)), names(sums$counts))
   if (is.factor(y)) {
-    oldClass(sample$response$y) <- oldClass(training$response$y)
-    weigh <- function(totals) {
-      totals <- totals[intersect(levels(y), names(totals))]
+    totals <- stats::setNames(sums$weights[known], levels(y))[!is.na(known)]
+    encoding$class_weights <- training$class_weights <-
       as_class_weights(arguments$class_weights, totals, levels(y))
-    }
-    training$class_weights <- weigh(census$class_totals)
-    encoding$class_weights <- training$class_weights
-    own <- weigh(class_totals(y, sample$response$case_weights))
-    sample$response$weights <- sample$response$weights * weight_of_class(own, y)
   }
-  training[c("x", "response")] <- sample[c("x", "response")]
-  training$rows <- row_numbers_of(batch, archive)[sample$rows]
-  training$blueprint <- encoding$blueprint
-  training$na_action <- seq_len(census$totals[["dropped"]])
+  multiples <- sums$counts[known] / tabulate(strata, nlevels(strata))
   training$chunks <- list(
-    archive = archive, encoding = encoding, totals = as.list(census$totals),
-    multiples = unname(counts / tabulate(strata, nlevels(strata)))[strata],
-    outcome = if (!is.factor(y)) outcome_moments(census)
+    archive = archive, encoding = encoding,
+    totals = c(as.list(sums$totals), sums["heaviest"]),
+    multiples = unname(multiples)[strata],
+    outcome = if (!is.factor(y)) outcome_moments(sums)
   )
-  training$chunks$totals$heaviest <- census$heaviest
   training
 }
 
@@ -185,8 +110,10 @@ pass_over_rows <- function(chunks, purpose, reduce, combine) {
   encoding <- chunks$encoding
   visit <- function(data, chunk) {
     encoded <- encode_chunk(data, encoding)
-    encoded$rows <- as.integer(chunk$before + encoded$rows)
-    if (length(encoded$rows) > 0) reduce(encoded)
+    if (!is.null(encoded)) {
+      encoded$rows <- as.integer(chunk$before + encoded$rows)
+      reduce(encoded)
+    }
   }
   pass_over(chunks$archive, purpose, visit, combine)
 }

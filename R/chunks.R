@@ -6,10 +6,10 @@
 #' a time.
 #'
 #' @section How a model is fitted:
-#' The chunks are read several times. The first pass counts the rows and finds
-#' the levels. The second finds the means and standard deviations, and draws a
-#' sample of about 40,000 rows from all the chunks. So the chunks may be sorted,
-#' and a level or a class may occur in one only. Later passes return only sums.
+#' The chunks are read several times. The first pass counts the rows, finds the
+#' levels, and draws a sample of about 40,000 rows from all the chunks. So the
+#' chunks may be sorted, and a level or a class may occur in one only. The second
+#' pass finds the means and standard deviations. Later ones return only sums.
 #'
 #' * [bayes_lm()] takes one more pass, and equals the fit to all rows at once.
 #' * [rvm()] learns its kernel and first vectors on the sample. In up to eight
@@ -67,7 +67,7 @@
 #'   `I(x - mean(x))`. An `na.action` that fills rows in.
 #' * Several outcomes, [family_varying_noise()], structured inputs,
 #'   `repeats = "once"`, re-estimation, and `candidates = "all"`.
-#' * More than 2,147,483,647 rows.
+#' * More than 2,147,483,647 rows, or a column with over 40,000 levels.
 #'
 #' @param sources Vector or list with an element for each chunk, such as the
 #'   names of files.

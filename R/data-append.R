@@ -1,50 +1,38 @@
-# Rows that arrive after a model was fitted, for `add_observations()`.
+# Rows that arrive after the encoding was learned: a chunk, or an update.
 
-#' Encode more rows
+#' Read and encode more rows, and leave out the incomplete ones
 #'
-#' @param training List from `training_data()`.
-#' @param family The fit's `bayeskern_family`.
-#' @param x,y The arguments' values, of any type.
-#' @param numbers List of the values of `weights`, `precision` and `offset`.
-#' @return A list: the `cases` of `new_response()`, `x`, the plotted `variables`
-#'   and all those `given`, for the complete rows; and `complete`, a logical
-#'   vector for all.
+#' @param blueprint List from `new_blueprint()`.
+#' @param family A `bayeskern_family`, or `NULL`.
+#' @param data The rows, in any form that `predict()` takes.
+#' @param y The outcomes, of any type; or `NULL` to find them in `data`.
+#' @param numbers List of the values of any `weights`, `precision` and `offset`.
+#' @param weightless Logical. Keep the rows of weight zero?
+#' @return A list: which rows were `kept`, a logical vector; their `cases` and
+#'   encoded inputs `x`; and the `variables` of all the rows.
 #' @noRd
-read_observations <- function(training, family, x, y, numbers) {
-  blueprint <- training$blueprint
-  if ("a kernel matrix" %in% blueprint$claims) {
-    abort(
-      "unsupported", "A precomputed kernel has no values among new rows.",
-      "Fit again, to the kernel matrix of all the rows."
-    )
+read_rows <- function(blueprint, family, data, y, numbers, weightless = TRUE) {
+  variables <- new_variables(blueprint, data)
+  count <- NROW(variables[[1]])
+  outcome <- read_new_outcomes(blueprint, family, data, y, count, "x")
+  numbers$offset <- new_offsets(blueprint, data, numbers$offset, count)
+  for (name in names(numbers)) {
+    numbers[[name]] <- as_row_numbers(numbers[[name]], name, count, "x")
   }
-  variables <- new_variables(blueprint, x)
-  inputs <- encode_inputs(blueprint, variables)
-  rows <- seq_along(inputs$complete)
-  count <- length(rows)
-  cases <- c(read_new_outcomes(blueprint, family, x, y, count, "x"), list(
-    weights = as_case_weights(numbers$weights, count) %||% rep(1, count),
-    precision = added_precision(training, family, numbers$precision, count),
-    offset = new_offsets(blueprint, x, numbers$offset, count)
-  ))
-  check_weight_values(cases$weights, rows)
-  needed <- cases
-  if (is.matrix(cases$y)) needed$y <- ifelse(has_outcome(cases$y), 0, NA)
-  complete <- inputs$complete & complete_rows(needed)
-  cases <- lapply(cases, take_rows, complete)
-  cases$weights <- informative_weights(cases)
+  cases <- read_cases(outcome, numbers, family, seq_len(count))
+  wanted <- complete_rows(required_values(cases)) &
+    (weightless | (cases$weights %||% 1) > 0)
+  inputs <- encode_variables(blueprint, variables, wanted = wanted)
   list(
-    cases = cases, x = take_rows(inputs$x, complete[inputs$complete]),
-    variables = plotted_variables(variables, complete),
-    given = lapply(variables, take_rows, complete),
-    complete = complete
+    kept = inputs$complete, cases = lapply(cases, take_rows, inputs$complete),
+    x = inputs$x, variables = variables
   )
 }
 
 #' Append rows to those that a fit keeps
 #'
 #' @param training List from `training_data()`.
-#' @param added List from `read_observations()`.
+#' @param added List from `read_rows()`.
 #' @param known Character vector of the classes so far, or `NULL`.
 #' @return A list like `training`. The class weights stay; a new class has 1.
 #' @noRd
@@ -58,21 +46,23 @@ append_training <- function(training, added, known) {
     training$x[, blueprint$inputs[blueprint$assign] == name] <-
       item_codes(items[[name]])
   }
-  if (!all(added$complete)) {
-    training$dropped <- c(training$dropped, given + which(!added$complete))
+  if (!all(added$kept)) {
+    training$dropped <- c(training$dropped, given + which(!added$kept))
     dropped <- training$na_action
     training$na_action <- structure(
-      c(dropped, seen + which(!added$complete)),
+      c(dropped, seen + which(!added$kept)),
       class = if (is.null(dropped)) "omit" else class(dropped)
     )
   }
+  variables <- lapply(added$variables, take_rows, added$kept)
   if (!is.null(training$variables)) {
-    training$variables <- list2DF(Map(c, training$variables, added$variables))
+    plotted <- plotted_variables(added$variables, added$kept)
+    training$variables <- list2DF(Map(c, training$variables, plotted))
   }
   training$given <- NULL
   response <- new_response(added$cases, training$class_weights)
   training$response <- join_responses(training$response, response)
-  training$sample <- extended_sample(training, added$given)
+  training$sample <- extended_sample(training, variables)
   if (is.factor(response$y)) {
     training$blueprint$outcome_levels <- levels(response$y)
     classes <- union(known, present_levels(response$y[response$weights > 0]))
@@ -80,8 +70,8 @@ append_training <- function(training, added, known) {
       check_label_spelling(classes, blueprint$outcome)
     }
   }
-  training$rows <- c(training$rows, given + which(added$complete))
-  training$rows_given <- given + length(added$complete)
+  training$rows <- c(training$rows, given + which(added$kept))
+  training$rows_given <- given + length(added$kept)
   training["row_names"] <- list(NULL)
   training
 }

@@ -1,79 +1,137 @@
-#' Select the rows that a model is fitted to
+# Beside its inputs, a row has an outcome and up to four numbers: its `weights`,
+# `precision`, `offset` and `trials`. Training data, chunks and updates all read
+# these by `read_cases()`, and judge what is missing by `required_values()`.
+
+#' Check the numbers that come with some rows, and join them to the outcome
 #'
-#' `subset` comes first, so that it equals subsetting the data.
-#'
-#' @param given List from `read_xy()` or `read_formula()`.
-#' @param arguments List from `model_arguments()`.
-#' @return A list: the elements of `compute_columns()`; `y`; `weights`,
-#'   `precision`, `offset` and `trials`, double vectors or `NULL`; `rows`, an
-#'   integer vector; and `na_action`.
+#' @param outcome List from `read_outcome()`.
+#' @param numbers Named list of results of `as_row_numbers()`.
+#' @param family A `bayeskern_family`, or `NULL` if the outcome is to choose it.
+#' @param rows Integer vector. The row numbers, for messages.
+#' @return The `cases` of `new_response()`. They may have missing values.
 #' @noRd
-usable_cases <- function(given, arguments) {
-  recipe <- given$recipe
-  variables <- given$variables
-  cases <- list(
-    y = given$y,
-    weights = as_case_weights(arguments$weights, NROW(given$y)),
-    precision = as_precision(arguments$precision, NROW(given$y)),
-    offset = given$offsets$values,
-    rows = seq_len(NROW(given$y))
-  )
-  if (!is.null(arguments$subset)) {
-    rows <- subset_rows(arguments$subset, NROW(given$y), given$row_names)
-    variables <- lapply(variables, take_rows, rows)
-    cases <- lapply(cases, take_rows, rows)
-  }
-  if (!arguments$few_rows) check_row_count(length(cases$rows))
-  if (!is.call(recipe$outcome_expression)) {
-    check_categories(cases$y, recipe$outcome)
-  }
-  cases$y <- as_column(check_finite(cases$y, recipe$outcome, cases$rows))
-  check_weight_values(cases$weights, cases$rows)
-  check_precision_values(cases$precision, cases$rows)
-  check_offset_values(cases$offset, cases$rows)
-  cases <- c(cases, compute_columns(
-    recipe$expressions, variables, environment(recipe$formula), cases$rows,
-    learn = TRUE, claims = recipe$claims
-  ))
-  check_square(cases$items, recipe$claims, NROW(given$y))
-  as_given <- intersect(names(cases$columns), names(variables))
-  as_given <- setdiff(as_given, names(cases$items))
-  Map(check_categories, variables[as_given], as_given)
-  gaps <- columns_with_gaps(cases, recipe$outcome)
-  if (length(gaps) > 0) {
-    cases <- with_partial_outcomes(cases, arguments$family, function(cases) {
-      apply_na_action(
-        cases, arguments$na_action, recipe$outcome, given$row_names
-      )
-    })
-  }
-  outcome <- read_outcome(arguments$family, cases$y, recipe$outcome, cases$rows)
-  cases[names(outcome)] <- outcome
-  cases["weights"] <- list(informative_weights(cases))
-  # A factor takes its levels from the rows.
-  few_rows <- arguments$few_rows && !any(vapply(cases$columns, is.factor, NA))
-  if (!few_rows) check_row_count(length(cases$rows), gaps)
-  if (!few_rows || sum(cases$weights > 0) > 1) check_weight_total(cases$weights)
+read_cases <- function(outcome, numbers, family, rows) {
+  Map(check_row_numbers, numbers, names(numbers), list(rows))
+  gaussian <- !is.factor(outcome$y) && !isFALSE(family$takes_precision)
+  if (!is.null(numbers$precision) && !gaussian) refuse_precision()
+  cases <- c(outcome, Filter(Negate(is.null), numbers))
+  cases$weights <- informative_weights(cases)
   cases
 }
 
-#' Turn the `subset` argument into row numbers
+# An argument with a number for each of `count` rows, or one for all, as a
+# double vector. `data` names the argument that holds the rows.
+as_row_numbers <- function(value, name, count, data = "data") {
+  if (is.null(value)) {
+    return(NULL)
+  }
+  # A column that is blank throughout a file is read as logical.
+  blank <- is.logical(value) && all(is.na(value))
+  check_argument(is.numeric(value) || blank, value, name, "a numeric vector")
+  value <- as.double(simplify_variable(value))
+  if (length(value) == 1) value <- rep(value, count)
+  check_length(value, count, name, data)
+  value
+}
+
+# Such numbers must be finite or missing, and only an offset may be negative.
+check_row_numbers <- function(value, name, rows = seq_along(value)) {
+  if (name == "offset" && -Inf %in% value) {
+    abort(
+      "value", "The {.arg offset} is -Inf in row {rows[which.min(value)]},",
+      "as is log(0).",
+      "A row without exposure says nothing about a rate: leave it out."
+    )
+  }
+  check_finite(value, name, rows)
+  negative <- if (name == "offset") NA else match(TRUE, value < 0)
+  if (!is.na(negative)) {
+    abort(
+      "weights", "{.arg {name}} is negative in row {rows[negative]}.",
+      "Give every row a number that is 0 or more."
+    )
+  }
+  value
+}
+
+# A row of no precision or no trials says nothing, so its weight is 0.
+informative_weights <- function(cases) {
+  size <- cases$precision %||% cases$trials
+  if (0 %in% size) (cases$weights %||% 1) * !size %in% 0 else cases$weights
+}
+
+# The values that a row cannot do without, as a list. Of several outcomes it
+# needs only one, because each outcome is fitted to the rows that have it.
+required_values <- function(cases) {
+  if (is.matrix(cases$y)) cases$y <- rowMeans(cases$y, na.rm = TRUE)
+  replace(cases, "trials", NULL)
+}
+
+#' Read the rows that a model is first fitted to
 #'
-#' @param subset The argument's value: logical, row numbers or row names.
-#' @param count Integer. The number of rows.
-#' @param row_names Character vector or `NULL`.
-#' @return Integer vector.
+#' `subset` comes first, so that it equals subsetting the data.
+#'
+#' @param given List from `read_xy()` or `read_formula()`, with the `numbers`
+#'   of `read_cases()`.
+#' @param arguments List from `model_arguments()`, with the value of `subset`.
+#' @return A list: the elements of `read_cases()` and `compute_columns()`,
+#'   without missing values; and `rows`, `dropped` and `na_action`, as in
+#'   `training_data()`.
 #' @noRd
-subset_rows <- function(subset, count, row_names) {
+usable_cases <- function(given, arguments) {
+  recipe <- given$recipe
+  family <- arguments$family
+  count <- NROW(given$y)
+  rows <- subset_rows(arguments$subset, count, given$row_names)
+  if (!is.null(arguments$subset)) {
+    by_row <- c("variables", "numbers")
+    given[by_row] <- lapply(given[by_row], lapply, take_rows, rows)
+    given$y <- take_rows(given$y, rows)
+  }
+  if (!arguments$few_rows) check_row_count(length(rows))
+  if (!is.call(recipe$outcome_expression)) {
+    check_categories(given$y, recipe$outcome)
+  }
+  y <- as_column(check_finite(given$y, recipe$outcome, rows))
+  outcome <- read_outcome(family, y, recipe$outcome, rows)
+  cases <- c(read_cases(outcome, given$numbers, family, rows), list(rows = rows))
+  inputs <- compute_columns(
+    recipe$expressions, given$variables, environment(recipe$formula), rows,
+    learn = TRUE, claims = recipe$claims
+  )
+  check_square(inputs$items, recipe$claims, count)
+  plain <- intersect(names(inputs$columns), names(given$variables))
+  plain <- setdiff(plain, names(inputs$items))
+  Map(check_categories, given$variables[plain], plain)
+  required <- required_values(cases)
+  names(required)[1] <- recipe$outcome
+  gaps <- names(Filter(anyNA, c(required, inputs$columns)))
+  if (length(gaps) > 0) {
+    labels <- given$row_names[rows] %||% rows
+    kept <- apply_na_action(inputs$columns, required, arguments$na_action, labels)
+    inputs$columns <- kept$columns
+    cases <- lapply(cases, take_rows, kept$places)
+    cases$na_action <- kept$na_action
+    cases$dropped <- rows[kept$na_action]
+  }
+  # A factor takes its levels from the rows.
+  few_rows <- arguments$few_rows && !any(vapply(inputs$columns, is.factor, NA))
+  if (!few_rows) check_row_count(length(cases$rows), gaps)
+  if (!few_rows || sum(cases$weights > 0) > 1) check_weight_total(cases$weights)
+  c(cases, inputs)
+}
+
+# The numbers of the rows that `subset` keeps, out of `count`.
+subset_rows <- function(subset, count, row_names = NULL) {
+  if (is.null(subset)) {
+    return(seq_len(count))
+  }
   if (is.logical(subset)) {
     check_length(subset, count, "subset", "data")
     return(which(as.vector(subset)))
   }
-  rows <- if (is.character(subset)) {
-    match(subset, if (is.null(row_names)) seq_len(count) else row_names)
-  } else {
-    subset
-  }
+  rows <- subset
+  if (is.character(rows)) rows <- match(rows, row_names %||% seq_len(count))
   check_argument(
     is.numeric(rows) && all(abs(rows) <= count & rows == round(rows)) &&
       (all(rows >= 0) || all(rows <= 0)),
@@ -82,72 +140,25 @@ subset_rows <- function(subset, count, row_names) {
   seq_len(count)[rows]
 }
 
-#' Name the columns that have missing values
+#' Let `na.action` drop rows with missing values, or fill in their inputs
 #'
-#' @param cases List, as from `usable_cases()`.
-#' @param outcome String. The outcome's name.
-#' @return Character vector.
-#' @noRd
-columns_with_gaps <- function(cases, outcome) {
-  c(
-    if (anyNA(cases$y)) outcome,
-    names(cases$columns)[vapply(cases$columns, anyNA, NA)],
-    Filter(function(name) anyNA(cases[[name]]), row_numbers)
-  )
-}
-
-# The arguments that give each row a number.
-row_numbers <- c("weights", "precision", "offset")
-
-#' Hide the gaps of rows that have some of several outcomes, while rows are cut
-#'
-#' @param cases List with the outcomes `y`, which are finite or missing.
-#' @param family A `bayeskern_family`, or `NULL` if the outcome is to choose it.
-#' @param cut Function that gives `cases` without its incomplete rows.
-#' @return Its result.
-#' @noRd
-with_partial_outcomes <- function(cases, family, cut) {
-  if (!is.matrix(cases$y) || isFALSE(family$conjugate)) {
-    return(cut(cases))
-  }
-  cases$y[is.na(cases$y) & has_outcome(cases$y)] <- Inf
-  cases <- cut(cases)
-  cases$y[is.infinite(cases$y)] <- NA
-  cases
-}
-
-# Which rows have at least one of several outcomes?
-has_outcome <- function(y) rowSums(!is.na(y)) > 0
-
-#' Let `na.action` drop or fill the rows with missing values
-#'
-#' @param cases List, as from `usable_cases()`.
+#' @param columns,required Named lists: the inputs, and `required_values()`.
 #' @param action Function of a data frame.
-#' @param outcome String. The outcome's name.
-#' @param row_names Character vector for the data as given, or `NULL`.
-#' @return `cases`, without missing values.
+#' @param labels Vector. The names or numbers of the rows.
+#' @return A list: the `columns` of the rows that are left, their `places`, and
+#'   the `na_action` for `naresid()`.
 #' @noRd
-apply_na_action <- function(cases, action, outcome, row_names) {
-  extras <- list(cases$y, "(rows)" = cases$rows)
-  names(extras)[1] <- outcome
-  for (name in row_numbers) extras[[sprintf("(%s)", name)]] <- cases[[name]]
-  table <- structure(
-    c(cases$columns, extras),
-    class = "data.frame",
-    row.names = if (is.null(row_names)) cases$rows else row_names[cases$rows]
+apply_na_action <- function(columns, required, action, labels) {
+  table <- as_frame(c(columns, required, list("(place)" = seq_along(labels))))
+  result <- tryCatch(
+    action(structure(table, row.names = labels)),
+    error = identity
   )
-  result <- tryCatch(action(table), error = identity)
-  if (is.data.frame(result) && length(result) == length(table)) {
-    inputs <- seq_along(cases$columns)
-    kept <- split_columns(result)
-    cases$columns <- kept[inputs]
-    cases$y <- kept[[length(inputs) + 1]]
-    cases$dropped <- cases$rows[attr(result, "na.action")]
-    cases$rows <- kept[["(rows)"]]
-    cases[row_numbers] <- kept[sprintf("(%s)", row_numbers)]
-    cases$na_action <- attr(result, "na.action")
-  }
-  gaps <- columns_with_gaps(cases, outcome)
+  valid <- is.data.frame(result) && length(result) == length(table)
+  kept <- split_columns(if (valid) result else table)
+  places <- kept[["(place)"]]
+  columns <- kept[seq_along(columns)]
+  gaps <- names(Filter(anyNA, c(lapply(required, take_rows, places), columns)))
   if (length(gaps) > 0) {
     abort(
       "missing", "There are missing values in {.var {gaps}}.",
@@ -157,81 +168,17 @@ apply_na_action <- function(cases, action, outcome, row_names) {
       "Fill them in, or drop their rows with {.code na.action = na.omit}."
     )
   }
-  cases
+  list(columns = columns, places = places, na_action = attr(result, "na.action"))
 }
 
-#' Refuse data with too few rows
-#'
-#' @param count Integer. The number of usable rows.
-#' @param gaps Character vector of the columns for which rows were dropped.
-#' @return `NULL`.
-#' @noRd
-check_row_count <- function(count, gaps = character()) {
+# Refuse fewer than two rows. `gaps` names the columns that cost rows.
+check_row_count <- function(count, gaps = NULL) {
   if (count < 2) {
     abort(
       "rows", "A model needs at least 2 rows; the data have {count} usable.",
       if (length(gaps) > 0) {
         "Rows were dropped for missing values in {.var {gaps}}."
       }
-    )
-  }
-}
-
-#' Check the type and length of the `weights` argument
-#'
-#' @param weights The argument's value, of any type.
-#' @param count Integer. The number of rows.
-#' @return Double vector, or `NULL`.
-#' @noRd
-as_case_weights <- function(weights, count) {
-  if (is.null(weights)) {
-    return(NULL)
-  }
-  check_argument(is.numeric(weights), weights, "weights", "a numeric vector")
-  weights <- as.double(simplify_variable(weights))
-  check_length(weights, count, "weights", "data")
-  weights
-}
-
-#' Refuse weights that cannot be counts
-#'
-#' @param weights Double vector, or `NULL`.
-#' @param rows Integer vector. The row numbers, for messages.
-#' @return `NULL`.
-#' @noRd
-check_weight_values <- function(weights, rows) {
-  check_finite(weights, "weights", rows)
-  negative <- match(TRUE, weights < 0)
-  if (!is.na(negative)) {
-    abort(
-      "weights", "{.arg weights} is negative in row {rows[negative]}.",
-      "A weight is the number of times that its row counts: 0 or more."
-    )
-  }
-}
-
-#' Check that the weights leave enough data to learn from
-#'
-#' @param weights Double vector without missing values, or `NULL`.
-#' @return `NULL`.
-#' @noRd
-check_weight_total <- function(weights) {
-  if (is.null(weights)) {
-    return(NULL)
-  }
-  count <- sum(weights > 0)
-  if (count < 2) {
-    abort(
-      "rows",
-      "A model needs at least 2 rows with positive {.arg weights}, not {count}."
-    )
-  }
-  if (sum(weights) < max(count / 5, 1.5)) {
-    warn(
-      "weights",
-      "{.arg weights} are counts, so these {count} rows carry the evidence",
-      "of only {signif(sum(weights), 3)}.",
-      "If they are relative weights, divide them by their mean."
     )
   }
 }

@@ -44,22 +44,6 @@ check_length <- function(value, count, name, other) {
   }
 }
 
-#' Check an argument that has a number for each row, or one for all
-#'
-#' @param value The argument's value, of any type.
-#' @param name String. The argument's name.
-#' @param count Integer. The number of rows.
-#' @param data String. The argument that holds those rows.
-#' @return Double vector with an element for each row.
-#' @noRd
-as_row_numbers <- function(value, name, count, data) {
-  check_argument(is.numeric(value), value, name, "a numeric vector")
-  value <- as.double(simplify_variable(value))
-  if (length(value) == 1) value <- rep(value, count)
-  check_length(value, count, name, data)
-  value
-}
-
 #' Refuse data that lack a column
 #'
 #' @param wanted,present Character vectors of column names.

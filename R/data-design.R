@@ -1,3 +1,20 @@
+# Encode the `columns` and `items` of complete rows, from `compute_columns()`, as
+# a double matrix.
+encode_columns <- function(blueprint, columns, items) {
+  count <- NROW(columns[[1]])
+  values <- rep(list(double()), length(blueprint$centre))
+  if (count > 0) {
+    values <- expand_columns(
+      columns, blueprint$levels, blueprint$terms, blueprint$coded
+    )$values
+  }
+  x <- cpp_scale_columns(
+    values, count, blueprint$centre, blueprint$spread, blueprint$ignored
+  )
+  dimnames(x) <- list(NULL, names(blueprint$centre))
+  with_items(x, items, blueprint$inputs[blueprint$assign])
+}
+
 #' Expand columns into the design
 #'
 #' The design stays a list until it is scaled, so that a numeric column is not

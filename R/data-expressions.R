@@ -20,7 +20,7 @@ compute_columns <- function(expressions, variables, home, rows, learn = FALSE,
     columns <- variables[match(names(expressions), names(variables))]
     names(columns) <- names(expressions)
   }
-  for (place in which(!vapply(expressions, is.symbol, NA))) {
+  for (place in which(vapply(expressions, is.call, NA))) {
     label <- names(expressions)[place]
     if (learn) check_term(expressions[[place]], variables, home, label)
     result <- evaluate_expression(expressions[[place]], variables, home, label)
@@ -107,18 +107,23 @@ at_least_two <- function(rows) if (length(rows) == 1) c(rows, rows) else rows
 #'   constants that it `used`.
 #' @noRd
 evaluate_outcome <- function(expression, data, home) {
-  mentioned <- variable_names(list(expression))
-  inside <- intersect(mentioned, names(data))
-  used <- c(.subset(data, inside), look_up(setdiff(mentioned, inside), home))
-  used <- lapply(used, read_by_class)
+  used <- lapply(mentioned_values(expression, data, home), read_by_class)
   value <- tryCatch(eval(expression, c(used, data), home), error = identity)
   if (inherits(value, "error") || is.function(value)) {
-    check_present(setdiff(mentioned, names(used)), names(data), "data")
+    absent <- setdiff(variable_names(list(expression)), names(used))
+    check_present(absent, names(data), "data")
   }
   if (inherits(value, "error")) {
-    abort_evaluation(value, code_label(expression), used[inside])
+    abort_evaluation(value, code_label(expression), used)
   }
   list(value = value, used = used)
+}
+
+# The variables and constants that some code names, from `data` or else `home`.
+mentioned_values <- function(code, data, home) {
+  mentioned <- variable_names(list(code))
+  inside <- mentioned %in% names(data)
+  c(.subset(data, mentioned[inside]), look_up(mentioned[!inside], home))
 }
 
 #' Fetch variables from outside the data
@@ -166,29 +171,39 @@ freeze_expression <- function(value, expression) {
   )
 }
 
-#' Warn of an expression whose value in one row depends on the other rows
+#' Does the value of some code in one row depend on the other rows?
 #'
-#' `I(x - mean(x))` and `cut(x, 3)` mean something else in new data.
+#' `I(x - mean(x))` and `cut(x, 3)` do, so they mean something else in new data.
+#' The first, last, least and greatest values are computed again, each from two
+#' copies of its row. Two copies also expose `cumsum(x)` and `duplicated(x)`.
 #'
-#' @param expression Call, from `freeze_expression()`.
-#' @param column Vector or matrix. Its value on all the training rows.
+#' @param code Call, symbol or constant.
+#' @param column Vector or matrix. Its value on all the rows.
 #' @param variables Named list of vectors and matrices.
-#' @param home Environment of the formula.
-#' @param label String. The expression's name.
-#' @return `NULL`.
+#' @param home Environment in which the code was written.
+#' @return `TRUE` or `FALSE`; `NA` if the code fails on a row alone.
 #' @noRd
-check_rowwise <- function(expression, column, variables, home, label) {
-  differs_alone <- function(row) {
-    alone <- suppressWarnings(
-      evaluate_on_rows(expression, variables, home, row)
-    )
-    !inherits(alone, "error") && !isTRUE(all.equal(
-      as.vector(take_rows(alone, 1L)), as.vector(take_rows(column, row))
-    ))
+uses_other_rows <- function(code, column, variables, home) {
+  differs <- function(row) {
+    alone <- suppressWarnings(evaluate_on_rows(code, variables, home, row))
+    if (inherits(alone, "error")) {
+      return(NA)
+    }
+    expected <- take_rows(column, rep(row, min(NROW(alone), 2)))
+    !isTRUE(all.equal(as.vector(alone), as.vector(expected)))
   }
   known <- which(complete_rows(list(column)))
-  probes <- c(utils::head(known, 2), utils::tail(known, 2))
-  if (any(vapply(probes, differs_alone, NA))) {
+  probes <- c(utils::head(known, 1), utils::tail(known, 1))
+  if (is.numeric(column) || is.logical(column)) {
+    ends <- c(which.min(column), which.max(column))
+    probes <- c(probes, (ends - 1) %% NROW(column) + 1)
+  }
+  any(vapply(probes, differs, NA))
+}
+
+# Warn of a term of the formula that does.
+check_rowwise <- function(code, column, variables, home, label) {
+  if (isTRUE(uses_other_rows(code, column, variables, home))) {
     warn(
       "formula",
       "{.code {label}} depends on the other rows, so it will mean something",

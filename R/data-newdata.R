@@ -13,32 +13,28 @@ encode_inputs <- function(blueprint, newdata, allowed = blueprint$levels,
                           strict = TRUE) {
   newdata <- as_new_table(newdata, blueprint$prototypes)
   variables <- table_variables(blueprint, newdata)
+  encoded <- encode_variables(blueprint, variables, allowed, strict)
+  c(encoded, list(row_names = given_row_names(newdata)))
+}
+
+# The same for the result of `new_variables()`. Only the `wanted` rows count as
+# complete, so the others may have any label.
+encode_variables <- function(blueprint, variables, allowed = blueprint$levels,
+                             strict = TRUE, wanted = TRUE) {
   count <- NROW(variables[[1]])
-  Map(check_length, variables, count, names(variables), names(variables)[1])
   computed <- compute_columns(
     blueprint$expressions, variables, environment(blueprint$formula),
     seq_len(count),
     claims = blueprint$claims, strict = strict
   )
   columns <- computed$columns
-  complete <- complete_rows(columns)
+  complete <- complete_rows(columns) & wanted
   if (!all(complete)) columns <- lapply(columns, take_rows, complete)
   Map(check_levels, columns, allowed, names(columns))
-  encode <- function(columns) {
-    values <- if (any(complete)) {
-      expand_columns(
-        columns, blueprint$levels, blueprint$terms, blueprint$coded
-      )$values
-    } else {
-      rep(list(double()), length(blueprint$centre))
-    }
-    x <- apply_scaling(values, blueprint)
-    with_items(x, computed$items, blueprint$inputs[blueprint$assign])
-  }
+  encode <- function(columns) encode_columns(blueprint, columns, computed$items)
   list(
     x = encode(columns), complete = complete,
-    stand_ins = if (any(complete)) stand_ins(columns, blueprint$levels, encode),
-    row_names = given_row_names(newdata)
+    stand_ins = if (any(complete)) stand_ins(columns, blueprint$levels, encode)
   )
 }
 
@@ -70,7 +66,10 @@ table_variables <- function(blueprint, table) {
   variables <- match_columns(
     split_columns(table), names(prototypes), blueprint$named
   )
-  Map(conform_variable, variables, prototypes, names(prototypes))
+  labels <- names(prototypes)
+  variables <- Map(conform_variable, variables, prototypes, labels)
+  Map(check_length, variables, NROW(variables[[1]]), labels, labels[1])
+  variables
 }
 
 #' @rdname table_variables

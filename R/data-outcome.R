@@ -89,7 +89,8 @@ read_outcome <- function(family, y, name, rows) UseMethod("read_outcome")
 
 #' @export
 read_outcome.default <- function(family, y, name, rows) {
-  if (is.null(family) && identical(ncol(y), 2L) && all(is_count(y))) {
+  counts <- identical(ncol(y), 2L) && all(is_count(y), na.rm = TRUE)
+  if (is.null(family) && counts) {
     inform(
       "outcome", "{.var {name}} is taken as two outcomes with normal noise.",
       "For successes and failures, use {.code family = binomial()}."

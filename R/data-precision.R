@@ -1,47 +1,8 @@
 # A row's precision divides the variance of its Gaussian noise, as the weights
 # of `lm()` do. Unlike a weight, it does not make the row count more often.
 
-# Weights with a mean above this are likelier to be precisions than counts.
-suspicious_mean_weight <- 5
-
-#' Check the `precision` argument
-#'
-#' @param precision The argument's value, of any type.
-#' @param count Integer. The number of rows.
-#' @param data String. The argument that holds those rows.
-#' @return Double vector with an element for each row, or `NULL`.
-#' @noRd
-as_precision <- function(precision, count, data = "data") {
-  if (!is.null(precision)) as_row_numbers(precision, "precision", count, data)
-}
-
-#' Refuse precisions that no noise can have
-#'
-#' @param precision Double vector, or `NULL`.
-#' @param rows Integer vector. The row numbers, for messages.
-#' @return `precision`.
-#' @noRd
-check_precision_values <- function(precision, rows = seq_along(precision)) {
-  check_finite(precision, "precision", rows)
-  negative <- match(TRUE, precision < 0)
-  if (!is.na(negative)) {
-    abort(
-      "weights", "{.arg precision} is negative in row {rows[negative]}.",
-      "It divides the variance of a row's noise, so it is 0 or more."
-    )
-  }
-  precision
-}
-
-#' Take the weight from rows of no precision or no trials, which say nothing
-#'
-#' @param cases List with any `weights`, `precision` and `trials`.
-#' @return Double vector, or `NULL`.
-#' @noRd
-informative_weights <- function(cases) {
-  size <- cases$precision %||% cases$trials
-  if (any(size == 0)) (cases$weights %||% 1) * (size > 0) else cases$weights
-}
+# Weights whose mean is this many times above or below 1 may not be counts.
+suspicious_weight <- 5
 
 #' The precisions of a response's rows, and what follows from them
 #'
@@ -77,22 +38,33 @@ typical_precision <- function(response) {
   if (total > 0) exp(2 * log_precision(response) / total) else 1
 }
 
-#' Refuse misplaced precisions, and point out weights that look like them
-#'
-#' @param cases List from `usable_cases()`.
-#' @param arguments List from `model_arguments()`.
-#' @return `NULL`.
-#' @noRd
-check_meaning_of_weights <- function(cases, arguments) {
-  given <- !is.null(cases$precision)
-  if (is.factor(cases$y) || isFALSE(arguments$family$takes_precision)) {
-    if (given) refuse_precision()
-    return(NULL)
+# Weights are counts. Say so where they add up to too few rows to learn from.
+check_weight_total <- function(weights) {
+  count <- sum(weights > 0)
+  if (!is.null(weights) && count < 2) {
+    abort(
+      "rows",
+      "A model needs at least 2 rows with positive {.arg weights}, not {count}."
+    )
   }
+  if (count > 0 && sum(weights) < max(count / suspicious_weight, 1.5)) {
+    warn(
+      "weights",
+      "{.arg weights} are counts, so these {count} rows carry the evidence",
+      "of only {signif(sum(weights), 3)}.",
+      "If they are relative weights, divide them by their mean."
+    )
+  }
+}
+
+# And say so where they look like the weights of `lm()`.
+check_meaning_of_weights <- function(cases, arguments) {
+  could_be <- "precision" %in% arguments$takes && !is.factor(cases$y) &&
+    !isFALSE(arguments$family$takes_precision)
+  meant <- !is.null(cases$precision) || arguments$repeats == "count"
   total <- sum(cases$weights)
   rows <- sum(cases$weights > 0)
-  meant <- given || arguments$repeats == "count" || !arguments$takes_precision
-  if (!meant && total > suspicious_mean_weight * rows) {
+  if (could_be && !meant && total > suspicious_weight * rows) {
     inform(
       "weights", "{.arg weights} are counts, so these {rows} rows are taken as",
       "{signif(total, 3)} observations, and the error bars shrink to match.",
@@ -102,8 +74,6 @@ check_meaning_of_weights <- function(cases, arguments) {
   }
 }
 
-#' @rdname check_meaning_of_weights
-#' @noRd
 refuse_precision <- function() {
   abort(
     "argument", "{.arg precision} is for regression with Gaussian noise.",
@@ -112,28 +82,8 @@ refuse_precision <- function() {
   )
 }
 
-#' The precisions of more rows for a fit
-#'
-#' @param training List from `training_data()`.
-#' @param family The fit's `bayeskern_family`.
-#' @param precision The argument's value, of any type.
-#' @param count Integer. The number of new rows.
-#' @return Double vector, or `NULL`.
-#' @noRd
-added_precision <- function(training, family, precision, count) {
-  if (is.null(precision) && !is.null(given_precision(training, family))) {
-    abort(
-      "argument", "This fit's rows each have a {.arg precision}.",
-      "Give that of the new rows too."
-    )
-  }
-  if (!is.null(precision) && !family$takes_precision) refuse_precision()
-  check_precision_values(as_precision(precision, count, "x"))
-}
-
 #' The precisions that the user gave, as opposed to any that a fit learned
 #'
-#' @inheritParams added_precision
 #' @return Double vector, or `NULL`.
 #' @noRd
 given_precision <- function(training, family) {

@@ -32,8 +32,8 @@ new_recipe <- function(inputs, terms = as.list(seq_along(inputs)), named = TRUE,
 #' @param readers List from `input_readers()`.
 #' @inheritParams as_outcome
 #' @return A list: `variables`, a named list; `y`; `row_names`, a character
-#'   vector or `NULL`; `offset_terms`, a list of code; and `recipe`, from
-#'   `new_recipe()`.
+#'   vector or `NULL`; `offset_terms`, a list of code, with the `table` and the
+#'   `home` in which to evaluate it; and `recipe`, from `new_recipe()`.
 #' @noRd
 read_xy <- function(x, y, readers, several = FALSE) {
   inputs <- read_inputs(x, "x", readers)
@@ -45,6 +45,7 @@ read_xy <- function(x, y, readers, several = FALSE) {
   list(
     variables = variables, y = y, row_names = given_row_names(x),
     offset_terms = lapply(names(inputs$variables)[offsets], as.name),
+    table = inputs$variables, home = baseenv(),
     recipe = new_recipe(names(variables), named = inputs$named)
   )
 }
@@ -116,7 +117,7 @@ read_formula <- function(formula, data, several = FALSE) {
   )
   list(
     variables = variables, y = y, row_names = given_row_names(data),
-    offset_terms = parts$offset_terms,
+    offset_terms = parts$offset_terms, table = data, home = home,
     recipe = new_recipe(
       parts$inputs, parts$terms,
       formula = formula, expressions = parts$expressions,

@@ -72,6 +72,7 @@ response_rows <- function(response, rows) {
 #' @noRd
 join_responses <- function(first, second) {
   first$case_weights <- case_weights(first)
+  second$case_weights <- case_weights(second)
   # If the new rows have no precisions, any of the old were learned, and go.
   first$precision <- if (!is.null(second$precision)) {
     rep_len(row_precisions(first), NROW(first$y))

@@ -66,20 +66,6 @@ flag_spread <- function(value, weights = NULL) {
   if (length(seen) == 2) abs(seen[1] - seen[2]) / sqrt(2) else NA_real_
 }
 
-#' Scale the design, and bind it into a matrix
-#'
-#' @param values List of double vectors.
-#' @param scaling List with the elements of `learn_scaling()`.
-#' @return Double matrix with column names.
-#' @noRd
-apply_scaling <- function(values, scaling) {
-  x <- cpp_scale_columns(
-    values, length(values[[1]]), scaling$centre, scaling$spread, scaling$ignored
-  )
-  dimnames(x) <- list(NULL, names(scaling$centre))
-  x
-}
-
 #' Compute a mean and a standard deviation, with weights as counts
 #'
 #' @param value Double vector.

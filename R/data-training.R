@@ -44,18 +44,11 @@ training_data <- function(arguments, readers, takes = NULL, task = NULL,
   if (inherits(arguments[["x"]], "bayeskern_training")) {
     return(unclass(arguments$x))
   }
-  arguments[c("few_rows", "family")] <- list(few_rows, family)
-  arguments$takes_family <- "family" %in% takes
-  arguments$takes_precision <- "precision" %in% takes
+  options <- c("readers", "takes", "task", "contrasts", "few_rows", "family")
+  arguments[options] <- mget(options)
   arguments$settings$family <- family$choice
-  gather <- function(arguments) {
-    sources <- arguments$sources
-    values <- Map(source_value, sources, names(sources), list(arguments$data))
-    arguments <- c(arguments, Filter(Negate(is.null), values))
-    gathered_training(arguments, arguments$caller, readers, task, contrasts)
-  }
   if (!is_chunks(arguments$data)) {
-    return(gather(arguments))
+    return(gathered_training(arguments))
   }
   if (!"chunks" %in% takes) {
     refuse_with_chunks("This model", "{.fn rvm} and {.fn bayes_lm} do.")
@@ -63,32 +56,40 @@ training_data <- function(arguments, readers, takes = NULL, task = NULL,
   structured <- setdiff(kinds_taken(readers), c("numbers", "anything"))
   if (length(structured) > 0) refuse_with_chunks("A kernel for {structured[1]}")
   report <- new_reporter(verbose, arguments$frame, long = TRUE)
-  chunked_training(arguments, report, gather)
+  chunked_training(arguments, report)
 }
 
-#' Prepare training data that are all in memory
-#'
-#' @param arguments List from `model_arguments()`.
-#' @inheritParams training_data
-#' @return A list, as from `training_data()`.
-#' @noRd
-gathered_training <- function(arguments, caller, readers, task, contrasts) {
+# The same for data that are all in memory. `arguments` now also holds the other
+# arguments of `training_data()`.
+gathered_training <- function(arguments) {
+  sources <- arguments$sources
+  arguments[names(sources)] <-
+    Map(source_value, sources, names(sources), list(arguments$data))
+  readers <- arguments$readers
+  several <- "family" %in% arguments$takes
   given <- if (is.null(arguments$formula)) {
-    read_xy(arguments$x, arguments$y, readers, arguments$takes_family)
+    read_xy(arguments$x, arguments$y, readers, several)
   } else {
-    read_formula(arguments$formula, arguments$data, arguments$takes_family)
+    read_formula(arguments$formula, arguments$data, several)
   }
-  given$offsets <- read_offsets(given, arguments)
+  offsets <- read_offsets(given, arguments)
+  given$numbers <- list(
+    weights = as_row_numbers(arguments$weights, "weights", NROW(given$y)),
+    precision = as_row_numbers(arguments$precision, "precision", NROW(given$y)),
+    offset = Reduce(`+`, lapply(offsets, `[[`, "values"))
+  )
   given$recipe$claims <- claimed_inputs(readers, given$recipe$inputs)
   cases <- usable_cases(given, arguments)
-  encoding <- learn_encoding(cases, given$recipe, arguments, readers, contrasts)
-  cases$y <- outcome_for_task(cases$y, given$recipe, task)
+  blueprint <- new_blueprint(cases, given, arguments)
+  cases$y <- outcome_for_task(cases$y, given$recipe, arguments$task)
   class_weights <- learn_outcome(cases, given$recipe, arguments)
   check_meaning_of_weights(cases, arguments)
+  blueprint$outcome_levels <- levels(cases$y)
+  if (length(offsets) > 0) blueprint$offset_rules <- lapply(offsets, `[[`, "rule")
   training <- list(
-    call = portable_call(arguments$call, given$recipe$formula),
+    call = portable_call(arguments$call, blueprint$formula),
     settings = arguments$settings,
-    x = encoding$x,
+    x = encode_columns(blueprint, cases$columns, cases$items),
     response = new_response(cases, class_weights),
     class_weights = class_weights,
     repeats = repeat_policy(arguments, cases$y),
@@ -97,94 +98,65 @@ gathered_training <- function(arguments, caller, readers, task, contrasts) {
     row_names = given$row_names[cases$rows],
     na_action = cases$na_action,
     dropped = cases$dropped,
-    blueprint = new_blueprint(given, cases, encoding, arguments),
+    blueprint = blueprint,
     variables = if (length(cases$items) == 0) {
       plotted_variables(given$variables, cases$rows)
     }
   )
   training$sample <- new_sample(training, given$variables, cases$rows)
   training$blueprint$ranges <- sample_ranges(training$sample)
-  training$given <- lent_rows(arguments, caller)
-  check_all_read(readers, given$recipe)
-  check_far_values(training$x, training$blueprint, readers)
-  if (contrasts) {
-    training$redundant <- redundant_columns(cases$columns, training$blueprint)
+  training$given <- lent_rows(arguments)
+  check_all_read(readers, blueprint)
+  check_far_values(training$x, blueprint, readers)
+  if (arguments$contrasts) {
+    training$redundant <- redundant_columns(cases$columns, blueprint)
   }
   training
 }
 
-#' Learn how to encode the inputs, and encode them
+#' Learn how to encode the inputs
 #'
 #' @param cases List from `usable_cases()`.
-#' @param recipe List from `new_recipe()`.
-#' @param arguments List from `model_arguments()`.
-#' @inheritParams training_data
-#' @return A list: `x`, a double matrix, and the blueprint's `intercept`,
-#'   `levels`, `coded`, `assign` and
-#'   `scaling`, a list from `learn_scaling()`.
-#' @noRd
-learn_encoding <- function(cases, recipe, arguments, readers, contrasts) {
-  intercept <- arguments$intercept && recipe$intercept
-  levels <- learn_levels(cases, intercept)
-  # Only the models with a family do all their work through their kernel.
-  coded <- if (isTRUE(arguments$takes_family)) {
-    coded_columns(levels, recipe$terms, readers)
-  }
-  design <- expand_columns(cases$columns, levels, recipe$terms, coded)
-  check_not_interacting(cases$items, names(cases$columns), recipe$terms)
-  design$coded <- recipe$inputs[design$assign] %in% names(cases$items)
-  scaling <- learn_scaling(
-    design, cases$weights, arguments$scale, intercept,
-    linear = contrasts && length(readers) == 0
-  )
-  x <- apply_scaling(design$values, scaling)
-  list(
-    x = with_items(x, cases$items, recipe$inputs[design$assign]),
-    intercept = intercept,
-    levels = levels,
-    coded = coded,
-    assign = design$assign,
-    scaling = scaling
-  )
-}
-
-#' Gather all that is needed to encode new data
-#'
 #' @param given List from `read_xy()` or `read_formula()`.
-#' @param cases List from `usable_cases()`.
-#' @param encoding List from `learn_encoding()`.
-#' @param arguments List from `model_arguments()`.
-#' @return A list: the elements of `new_recipe()` and of `learn_scaling()`,
-#'   and:
+#' @param arguments List, as in `gathered_training()`.
+#' @return A list: the elements of `new_recipe()` and `learn_scaling()`, and:
 #'   * `claims`: character vector from `claimed_inputs()`, or `NULL`.
 #'   * `scale`: `TRUE` or `FALSE`.
 #'   * `prototypes`: named list of the variables, without their rows.
-#'   * `levels`: list, for each column its known levels or `NULL`; `declared`
-#'     has the unused ones too.
+#'   * `levels`: list, for each column the levels that occur, or `NULL`;
+#'     `declared` has the unused ones too.
 #'   * `coded`: integer vector from `coded_columns()`, if there are any.
 #'   * `assign`: integer vector, for each encoded column its place in `inputs`.
-#'   * `outcome_levels`: character vector, or `NULL` in regression.
 #'   * `outcome_prototype`: the outcome without its rows, if it has a unit.
 #'   * `outcome_columns`: character vector, if the outcome has several.
-#'   * `offset_rules`: list (see data-offset.R), if there is an offset.
 #'
-#'   `training_data()` adds the `ranges` of `sample_ranges()`.
+#'   `gathered_training()` adds any `outcome_levels` and `offset_rules`, and the
+#'   `ranges` of `sample_ranges()`.
 #' @noRd
-new_blueprint <- function(given, cases, encoding, arguments) {
+new_blueprint <- function(cases, given, arguments) {
   recipe <- given$recipe
-  recipe$intercept <- encoding$intercept
-  recipe$coded <- encoding$coded
   recipe["expressions"] <- list(cases$expressions)
-  c(recipe, encoding$scaling, list(
+  recipe$intercept <- arguments$intercept && recipe$intercept
+  levels <- learn_levels(cases, recipe$intercept)
+  # Only the models with a family do all their work through their kernel.
+  if ("family" %in% arguments$takes) {
+    recipe$coded <- coded_columns(levels, recipe$terms, arguments$readers)
+  }
+  design <- expand_columns(cases$columns, levels, recipe$terms, recipe$coded)
+  check_not_interacting(cases$items, names(cases$columns), recipe$terms)
+  design$coded <- recipe$inputs[design$assign] %in% names(cases$items)
+  scaling <- learn_scaling(
+    design, cases$weights, arguments$scale, recipe$intercept,
+    linear = arguments$contrasts && length(arguments$readers) == 0
+  )
+  c(recipe, scaling, list(
     scale = arguments$scale,
     prototypes = lapply(given$variables, take_rows, integer()),
-    levels = encoding$levels,
-    declared = unname(lapply(cases$columns, levels)),
-    assign = encoding$assign,
-    outcome_levels = levels(cases$y),
+    levels = levels,
+    declared = unname(lapply(cases$columns, base::levels)),
+    assign = design$assign,
     outcome_prototype = if (has_unit(given$y)) given$y[0],
-    outcome_columns = colnames(given$y),
-    offset_rules = given$offsets$rules
+    outcome_columns = colnames(given$y)
   ))
 }
 
@@ -212,14 +184,13 @@ plotted_variables <- function(variables, rows) {
 #' `cv_fit()`, so its call cannot be evaluated again.
 #'
 #' @param arguments List from `model_arguments()`.
-#' @param caller Environment from which the model was called.
 #' @return Named list of `x`, `y` and the other arguments that have rows; or
 #'   `NULL` if the call is the user's, or has a formula.
 #' @noRd
-lent_rows <- function(arguments, caller) {
-  home <- topenv(caller)
+lent_rows <- function(arguments) {
+  home <- topenv(arguments$caller)
   foreign <- isNamespace(home) && getNamespaceName(home) != "bayeskern"
   if (foreign && is.null(arguments$formula)) {
-    arguments[names(arguments) %in% row_arguments]
+    Filter(length, arguments[names(arguments) %in% row_arguments])
   }
 }

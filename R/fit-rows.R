@@ -127,9 +127,7 @@ variance_for_mean <- function(fit) {
 outcome_precision <- function(fit, rows, request, precision) {
   if (!is.null(precision)) {
     if (!fit$family$takes_precision) refuse_precision()
-    complete <- rows$complete %||% rep(TRUE, nrow(rows$x))
-    precision <- as_precision(precision, length(complete), "newdata")
-    return(check_precision_values(precision)[complete])
+    return(numbers_at(rows, precision, "precision"))
   }
   weighed <- !is.null(given_precision(fit$training, fit$family))
   if (request$of_outcome && weighed && is.null(rows$precision)) {
@@ -160,7 +158,6 @@ outcome_trials <- function(fit, rows, request, trials, newdata) {
   if (!request$of_outcome || (is.null(trials) && is.null(newdata))) {
     return(rows$trials)
   }
-  complete <- rows$complete %||% rep(TRUE, nrow(rows$x))
   trials <- trials %||% new_outcomes(fit, newdata)$trials
   if (is.null(trials)) {
     warn(
@@ -168,12 +165,20 @@ outcome_trials <- function(fit, rows, request, trials, newdata) {
       "Give their numbers as {.arg trials}."
     )
   }
-  trials <- as_row_numbers(trials %||% 1, "trials", length(complete), "newdata")
+  trials <- numbers_at(rows, trials %||% 1, "trials")
   check_outcomes(
-    !complete | is_count(trials) %in% TRUE, trials, "trials", seq_along(trials),
+    is_count(trials) %in% TRUE, trials, "trials",
+    which(rows$complete %||% !logical(length(trials))),
     "Give each row a whole number of {.arg trials}, at least 0."
   )
-  round(trials[complete])
+  round(trials)
+}
+
+# The values of an argument such as `precision`, at the complete `rows`.
+numbers_at <- function(rows, value, name) {
+  complete <- rows$complete %||% rep(TRUE, nrow(rows$x))
+  value <- as_row_numbers(value, name, length(complete), "newdata")
+  check_row_numbers(value, name)[complete]
 }
 
 #' The outcomes among new data, as a fit keeps its own

@@ -100,7 +100,8 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
     c("precision", "offset"), match.call(), environment(), parent.frame(), x
   )
   numbers$weights <- weights
-  added <- read_observations(fit$training, fit$family, x, y, numbers)
+  check_addition(fit, numbers$precision)
+  added <- read_rows(fit$training$blueprint, fit$family, x, y, numbers)
   fit$training <- append_training(fit$training, added, fit$family$classes)
   fit$call <- quote(add_observations(fit, ...))
   learned_rows <- before$training$learned_rows %||% nobs(before)
@@ -109,6 +110,23 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
   }
   fit$training$learned_rows <- learned_rows
   with_added_rows(fit, before)
+}
+
+# Refuse rows that cannot join those of a fit.
+check_addition <- function(fit, precision) {
+  if ("a kernel matrix" %in% fit$training$blueprint$claims) {
+    abort(
+      "unsupported", "A precomputed kernel has no values among new rows.",
+      "Fit again, to the kernel matrix of all the rows."
+    )
+  }
+  weighed <- !is.null(given_precision(fit$training, fit$family))
+  if (weighed && is.null(precision)) {
+    abort(
+      "argument", "This fit's rows each have a {.arg precision}.",
+      "Give that of the new rows too."
+    )
+  }
 }
 
 #' Has a fit a kernel, and hyperparameters that more rows could change?

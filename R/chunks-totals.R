@@ -1,0 +1,92 @@
+# The second pass over chunks encodes every row, and adds up what the scaling and
+# the weights need.
+
+# The sums of `chunk_totals()` over all the chunks, with their `origin`. `data`
+# has some rows that count.
+sum_chunks <- function(archive, encoding, data) {
+  # Deviations from a row of the data keep their digits, far from 0 too.
+  origin <- inputs_and_outcome(encode_chunk(data, encoding))[1, ]
+  combine <- function(sums, more) {
+    for (name in c("totals", "deviations", "unweighted")) {
+      more[[name]] <- (sums[[name]] %||% 0) + more[[name]]
+    }
+    more$counts <- add_by_name(sums$counts, more$counts)
+    more$weights <- add_by_name(sums$weights, more$weights)
+    replace(more, "heaviest", max(sums$heaviest, more$heaviest))
+  }
+  sums <- pass_over_rows(
+    list(archive = archive, encoding = encoding), "totals",
+    function(encoded) chunk_totals(encoded, origin), combine
+  )
+  c(sums, list(origin = origin))
+}
+
+# A matrix of the encoded inputs, and then the outcome, which is 0 for classes.
+inputs_and_outcome <- function(encoded) {
+  response <- encoded$response
+  cbind(encoded$x, if (is.factor(response$y)) 0 else net_outcome(response))
+}
+
+#' Add up the rows of one chunk
+#'
+#' @param encoded List from `encode_chunk()`.
+#' @param origin Double vector. A row of `inputs_and_outcome()`.
+#' @return A list:
+#'   * `totals`: named double vector. The `rows` that count, their `weight`,
+#'     their `draws` (weights, of at least 1) and their `log_precision`.
+#'   * `deviations`: double matrix. For each of the `inputs_and_outcome()`, the
+#'     weighted sums of its deviations from `origin`, and of their squares.
+#'     `unweighted` has those of the outcome, without the weights.
+#'   * the `counts` and `weights` of each class, and the `heaviest` weight.
+#' @noRd
+chunk_totals <- function(encoded, origin) {
+  weights <- encoded$response$weights
+  classes <- outcome_classes(encoded$response$y)
+  values <- inputs_and_outcome(encoded)
+  sums <- function(column, weights) {
+    deviations <- values[, column] - origin[[column]]
+    c(sum(weights * deviations), sum(weights * deviations^2))
+  }
+  list(
+    totals = c(
+      rows = length(weights), weight = sum(weights),
+      draws = sum(pmax(weights, 1)),
+      log_precision = log_precision(encoded$response)
+    ),
+    deviations = vapply(seq_along(origin), sums, c(0, 0), weights),
+    unweighted = sums(length(origin), 1), heaviest = max(weights),
+    counts = class_totals(classes, NULL),
+    weights = class_totals(classes, weights)
+  )
+}
+
+# A matrix with the mean and the sd of each of the `inputs_and_outcome()`.
+summed_moments <- function(sums) {
+  total <- sums$totals[["weight"]]
+  shift <- sums$deviations[1, ] / total
+  squares <- pmax(sums$deviations[2, ] - total * shift^2, 0)
+  freedom <- weighted_freedom(total, sums$totals[["rows"]])
+  rbind(sums$origin + shift, sqrt(squares / freedom), deparse.level = 0)
+}
+
+# The outcome's mean and sd, and its unweighted root mean squared deviation.
+outcome_moments <- function(sums) {
+  last <- length(sums$origin)
+  moments <- without_rounding(summed_moments(sums)[, last])
+  shift <- moments[1] - sums$origin[[last]]
+  means <- sums$unweighted / sums$totals[["rows"]]
+  unname(c(moments, sqrt(max(means[2] - 2 * shift * means[1] + shift^2, 0))))
+}
+
+# Give the blueprint under which the sums were taken the scaling of all the rows.
+rescaled <- function(blueprint, sums) {
+  encoded <- summed_moments(sums)[, -length(sums$origin), drop = FALSE]
+  moments <- rbind(
+    blueprint$centre + blueprint$spread * encoded[1, ],
+    blueprint$spread * encoded[2, ]
+  )
+  scaling <- scaling_for(
+    apply(moments, 2, without_rounding), blueprint$rules, blueprint$intercept
+  )
+  replace(blueprint, names(scaling), scaling)
+}
