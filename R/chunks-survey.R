@@ -1,5 +1,5 @@
-# The first pass over chunks counts their rows, and draws a stratified sample. To
-# that it adds a row with each level, and the rows with each input's least and
+# The first pass over chunks counts their rows, and draws a stratified sample.
+# It adds a row with each level, and the rows with each input's least and
 # greatest value. So an encoding that is learned from the sample suits all rows.
 #
 # Rows travel in a batch: a list of their `data`, the `places` of their chunks
@@ -10,7 +10,7 @@
 chunk_sample_rows <- 40000
 sampled_share <- 0.95
 
-# This share of a sample goes equally to the classes, and the rest in proportion.
+# This share of a sample is split equally among the classes, the rest by size.
 balanced_share <- 0.2
 
 #' Count the rows of some chunks, and sample them
@@ -20,7 +20,7 @@ balanced_share <- 0.2
 #' @param family The `bayeskern_family` that the user named, or `NULL`.
 #' @return A list: the `sample`, a batch; the `counts` of usable rows in each of
 #'   the `outcome_classes()`; the number of rows `dropped` for missing values;
-#'   and the names of the variables whose storage or levels have `varied`.
+#'   and the `types` of `agreed_types()`.
 #' @noRd
 survey_chunks <- function(archive, terms, family) {
   visit <- function(data, chunk) survey_chunk(data, chunk, terms, family)
@@ -29,7 +29,8 @@ survey_chunks <- function(archive, terms, family) {
     survey$prototypes <- lapply(survey$types, `[[`, "prototype")
     survey$counts <- add_by_name(survey$counts, found$counts)
     survey$dropped <- sum(survey$dropped, found$dropped)
-    survey$drawn <- c(survey$drawn, list(sampled_batch(found$drawn, survey$counts)))
+    drawn <- sampled_batch(found$drawn, survey$counts)
+    survey$drawn <- c(survey$drawn, list(drawn))
     survey$gap <- survey$gap %||% found$gap
     seen <- stack_batches(list(survey$seen, found$seen), survey$prototypes)
     columns <- suppressWarnings(surveyed_columns(terms, seen$data))
@@ -42,7 +43,6 @@ survey_chunks <- function(archive, terms, family) {
   survey$sample <-
     stack_batches(c(drawn, list(survey$seen, survey$gap)), survey$prototypes)
   archive$prototypes <- lapply(survey$sample$data, take_rows, integer())
-  survey$varied <- names(Filter(function(type) isTRUE(type$varied), survey$types))
   survey
 }
 
@@ -74,7 +74,8 @@ survey_chunk <- function(data, chunk, terms, family) {
   list(
     label = chunk$label, types = lapply(data, variable_type),
     counts = counts, dropped = sum(!complete),
-    drawn = sampled_batch(all, counts, usable), seen = batch_rows(all, usable[seen]),
+    drawn = sampled_batch(all, counts, usable),
+    seen = batch_rows(all, usable[seen]),
     # The model's `na.action` is shown a row with a missing value.
     gap = if (!all(complete)) batch_rows(all, which.min(complete))
   )
@@ -129,7 +130,8 @@ extreme_rows <- function(columns) {
 
 # Each level needs a row of the sample, so an identifier would bring them all.
 check_level_count <- function(columns, data) {
-  for (name in names(columns)[vapply(columns, nlevels, 0L) > chunk_sample_rows]) {
+  counts <- vapply(columns, nlevels, 0L)
+  for (name in names(which(counts > chunk_sample_rows))) {
     check_categories(data[[name]], name)
     abort(
       "identifier", "{.var {name}} has over {chunk_sample_rows} levels.",

@@ -82,7 +82,9 @@ provisional_columns <- function(terms, data) {
 # `read_cases()` but for the offset.
 selected_rows <- function(data, conditions) {
   value <- function(name) {
-    if (name %in% names(conditions)) source_value(conditions[[name]], name, data)
+    if (!is.null(conditions[[name]])) {
+      source_value(conditions[[name]], name, data)
+    }
   }
   subset <- value("subset")
   check_argument(is.logical(subset %||% NA), subset, "subset", "logical")

@@ -1,5 +1,5 @@
-# The second pass over chunks encodes every row, and adds up what the scaling and
-# the weights need.
+# The second pass over chunks encodes every row, and adds up what the scaling
+# and the weights need.
 
 # The sums of `chunk_totals()` over all the chunks, with their `origin`. `data`
 # has some rows that count.
@@ -78,7 +78,7 @@ outcome_moments <- function(sums) {
   unname(c(moments, sqrt(max(means[2] - 2 * shift * means[1] + shift^2, 0))))
 }
 
-# Give the blueprint under which the sums were taken the scaling of all the rows.
+# Rescale the blueprint that encoded the sums, by the moments of all the rows.
 rescaled <- function(blueprint, sums) {
   encoded <- summed_moments(sums)[, -length(sums$origin), drop = FALSE]
   moments <- rbind(

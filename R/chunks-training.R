@@ -1,5 +1,5 @@
 # A model gets a sample of the chunks' rows, as if that were its data. It then
-# makes passes over all the rows, through the `chunks` that come with the sample.
+# makes passes over all the rows, through the `chunks` that come with it.
 
 #' Prepare training data that are in chunks
 #'
@@ -25,7 +25,8 @@ chunked_training <- function(arguments, report) {
     function(term) is.call(term$code), c(terms$inputs, terms$conditions)
   )
   # Code may have seen a factor without the levels that other chunks add.
-  if (any(survey$varied %in% unlist(lapply(computed, `[[`, "uses")))) {
+  types <- survey$types[unlist(lapply(computed, `[[`, "uses"))]
+  if (any(unlist(lapply(types, `[[`, "varied")))) {
     survey <- survey_chunks(archive, terms, arguments$family)
   }
   check_survey(survey, archive, arguments)
@@ -68,8 +69,8 @@ check_survey <- function(survey, archive, arguments) {
   check_row_count(sum(survey$counts), names(Filter(anyNA, survey$sample$data)))
 }
 
-# Give the `training` of a sample its `chunks`, and the scaling and class weights
-# of all the rows. `data` has the sample's rows, as they were read.
+# Give the `training` of a sample its `chunks`, and the scaling and class
+# weights of all the rows. `data` has the sample's rows, as they were read.
 with_totals <- function(training, data, archive, terms, arguments) {
   y <- training$response$y
   # The blueprint knows the classes, so only numbers need their family.

@@ -8,8 +8,8 @@
 #' @section How a model is fitted:
 #' The chunks are read several times. The first pass counts the rows, finds the
 #' levels, and draws a sample of about 40,000 rows from all the chunks. So the
-#' chunks may be sorted, and a level or a class may occur in one only. The second
-#' pass finds the means and standard deviations. Later ones return only sums.
+#' chunks may be sorted, and a level or a class may occur in one only. The
+#' second finds the means and standard deviations. Later ones return only sums.
 #'
 #' * [bayes_lm()] takes one more pass, and equals the fit to all rows at once.
 #' * [rvm()] learns its kernel and first vectors on the sample. In up to eight

@@ -94,7 +94,7 @@ usable_cases <- function(given, arguments) {
   }
   y <- as_column(check_finite(given$y, recipe$outcome, rows))
   outcome <- read_outcome(family, y, recipe$outcome, rows)
-  cases <- c(read_cases(outcome, given$numbers, family, rows), list(rows = rows))
+  cases <- read_cases(outcome, given$numbers, family, rows)
   inputs <- compute_columns(
     recipe$expressions, given$variables, environment(recipe$formula), rows,
     learn = TRUE, claims = recipe$claims
@@ -106,13 +106,16 @@ usable_cases <- function(given, arguments) {
   required <- required_values(cases)
   names(required)[1] <- recipe$outcome
   gaps <- names(Filter(anyNA, c(required, inputs$columns)))
+  cases$rows <- rows
   if (length(gaps) > 0) {
-    labels <- given$row_names[rows] %||% rows
-    kept <- apply_na_action(inputs$columns, required, arguments$na_action, labels)
+    kept <- apply_na_action(
+      inputs$columns, required, arguments$na_action,
+      given$row_names[rows] %||% rows
+    )
     inputs$columns <- kept$columns
     cases <- lapply(cases, take_rows, kept$places)
-    cases$na_action <- kept$na_action
-    cases$dropped <- rows[kept$na_action]
+    cases$na_action <- kept$dropped
+    cases$dropped <- rows[kept$dropped]
   }
   # A factor takes its levels from the rows.
   few_rows <- arguments$few_rows && !any(vapply(inputs$columns, is.factor, NA))
@@ -146,7 +149,7 @@ subset_rows <- function(subset, count, row_names = NULL) {
 #' @param action Function of a data frame.
 #' @param labels Vector. The names or numbers of the rows.
 #' @return A list: the `columns` of the rows that are left, their `places`, and
-#'   the `na_action` for `naresid()`.
+#'   those `dropped`, in the form that `naresid()` takes.
 #' @noRd
 apply_na_action <- function(columns, required, action, labels) {
   table <- as_frame(c(columns, required, list("(place)" = seq_along(labels))))
@@ -168,7 +171,7 @@ apply_na_action <- function(columns, required, action, labels) {
       "Fill them in, or drop their rows with {.code na.action = na.omit}."
     )
   }
-  list(columns = columns, places = places, na_action = attr(result, "na.action"))
+  list(columns = columns, places = places, dropped = attr(result, "na.action"))
 }
 
 # Refuse fewer than two rows. `gaps` names the columns that cost rows.

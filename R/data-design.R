@@ -1,5 +1,5 @@
-# Encode the `columns` and `items` of complete rows, from `compute_columns()`, as
-# a double matrix.
+# Encode the `columns` and `items` of complete rows, from `compute_columns()`,
+# as a double matrix.
 encode_columns <- function(blueprint, columns, items) {
   count <- NROW(columns[[1]])
   values <- rep(list(double()), length(blueprint$centre))

@@ -93,7 +93,7 @@ stand_ins <- function(columns, levels, encode) {
   # Of too many combinations, one is taken from each of equal stretches. The
   # golden ratio varies its place, so that it falls in step with no factor.
   turn <- sequence(counts) - 1
-  cell <- floor((turn + (turn * 0.618034) %% 1) * (total / counts)[row])
+  cell <- floor((turn + even_keys(turn)) * (total / counts)[row])
   columns <- lapply(columns, take_rows, row)
   for (k in seq_along(places)) {
     code <- codes[[k]][row]

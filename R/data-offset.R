@@ -31,7 +31,7 @@ read_offsets <- function(given, arguments) {
   c(parts, list(read(own$code, own$home, arguments$data, arguments$offset)))
 }
 
-# The rule for code that was written in `home`, and has these `values` on `data`.
+# The rule for code from `home`, which has these `values` on `data`.
 offset_rule <- function(code, home, data, values) {
   variables <- Filter(function(value) {
     is_bare_vector(value) && length(value) == length(values)

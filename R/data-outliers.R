@@ -9,12 +9,8 @@ most_far_share <- 0.2
 least_far_gap <- 4
 least_far_inflation <- 2.5
 
-# A glance at this many rows clears most columns. In a spoiled one, more than
-# this share of pairs is within this many standard deviations; in a normal one,
-# 0.43.
+# So many rows clear most columns, which spares sorting them.
 glanced_rows <- 200
-near_share <- 0.55
-near_distance <- 0.8
 
 #' Warn about columns whose standardisation a few far values have spoiled
 #'
@@ -35,8 +31,9 @@ check_far_values <- function(x, blueprint, readers) {
     return(NULL)
   }
   some <- x[private_sample(nrow(x), glanced_rows), columns, drop = FALSE]
-  columns <- columns[colMeans(abs(diff(some)) < near_distance) > near_share]
-  for (column in columns) {
+  # In a spoiled column most pairs of rows are within twice the rest's sd.
+  near <- abs(diff(some)) < 2 / least_far_inflation
+  for (column in columns[colMeans(near) > 1 / 2]) {
     far <- far_values(x[, column])
     if (length(far) == 0) next
     # nolint start: object_usage_linter. The message uses them.

@@ -18,11 +18,7 @@ most_sample_columns <- 200
 #'   even choice too.
 #' @noRd
 even_choice <- function(places, size) {
-  keys <- even_keys(places)
-  # The keys are spread evenly, so only the small ones need sorting.
-  small <- which(keys * length(keys) < 2 * size)
-  if (length(small) < size) small <- seq_along(keys)
-  utils::head(small[order(keys[small])], size)
+  utils::head(order(even_keys(places)), size)
 }
 
 #' @rdname even_choice

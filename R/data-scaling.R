@@ -59,10 +59,10 @@ scaling_for <- function(moments, rules, intercept) {
 #' @return A number, or `NA` unless there are exactly two values.
 #' @noRd
 flag_spread <- function(value, weights = NULL) {
-  if (!is.null(weights)) value <- value[weights > 0]
+  counted <- function(rows) unique(value[rows][(weights[rows] %||% 1) > 0])
   # The first rows settle it for nearly every measurement.
-  seen <- unique(utils::head(value))
-  if (length(seen) <= 2) seen <- unique(value)
+  seen <- counted(utils::head(seq_along(value)))
+  if (length(seen) <= 2) seen <- counted(seq_along(value))
   if (length(seen) == 2) abs(seen[1] - seen[2]) / sqrt(2) else NA_real_
 }
 

@@ -85,7 +85,7 @@ gathered_training <- function(arguments) {
   class_weights <- learn_outcome(cases, given$recipe, arguments)
   check_meaning_of_weights(cases, arguments)
   blueprint$outcome_levels <- levels(cases$y)
-  if (length(offsets) > 0) blueprint$offset_rules <- lapply(offsets, `[[`, "rule")
+  blueprint$offset_rules <- if (length(offsets)) lapply(offsets, `[[`, "rule")
   training <- list(
     call = portable_call(arguments$call, blueprint$formula),
     settings = arguments$settings,

@@ -129,15 +129,11 @@ check_addition <- function(fit, precision) {
   }
 }
 
-#' Has a fit a kernel, and hyperparameters that more rows could change?
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Has a fit a kernel, and hyperparameters that it learned from the evidence?
 learns_again <- function(fit) {
   first <- outcome_fits(fit)[[1]]
-  model_name(fit) %in% c("rvm", "gaussian_process") &&
-    !is.null(fit$training$settings) && !is.null(first$design$kernel) &&
+  !is.null(fit$log_evidence) && !is.null(fit$training$settings) &&
+    !is.null(first$design$kernel) &&
     any(first$family$learned, is_learned(first$design$kernel))
 }
 

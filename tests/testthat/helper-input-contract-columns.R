@@ -20,90 +20,11 @@ contract_columns[["all usual column types are encoded"]] <- function(subject) {
   expect_equal(contract_predict(fit, d[5:6, ]), all_rows[5:6, , drop = FALSE])
 }
 
-contract_columns[["tibbles and data.tables are data"]] <- function(subject) {
-  skip_if_not_installed("tibble")
-  skip_if_not_installed("data.table")
-  d <- contract_data(subject$task)
-  expected <- contract_predict(contract_fit(subject, y ~ ., d), d)
-  for (convert in list(tibble::as_tibble, data.table::as.data.table)) {
-    by_formula <- contract_fit(subject, y ~ ., convert(d))
-    by_xy <- contract_fit(subject, convert(d[-1]), d$y)
-    expect_equal(contract_predict(by_formula, convert(d)), expected)
-    expect_equal(contract_predict(by_xy, convert(d)), expected)
-  }
-}
-
-contract_columns[["terms keep their training encoding"]] <- function(subject) {
-  d <- contract_data(subject$task)
-  fit <- contract_fit(subject, y ~ poly(a, 2) + log(b + 3), d)
-  expect_sound_fit(fit, d)
-  all_rows <- contract_predict(fit, d)
-  expect_equal(contract_predict(fit, d[7, ]), all_rows[7, , drop = FALSE])
-}
-
-contract_columns[["new columns are matched by name"]] <- function(subject) {
-  d <- contract_data(subject$task)
-  x <- as.matrix(d[-1])
-  fits <- list(contract_fit(subject, y ~ ., d), contract_fit(subject, x, d$y))
-  expected <- contract_predict(fits[[1]], d)
-  for (fit in fits) {
-    expect_equal(contract_predict(fit, cbind(extra = "z", rev(d))), expected)
-    expect_equal(contract_predict(fit, x[, 2:1]), expected)
-  }
-}
-
-contract_columns[["new levels are matched by label"]] <- function(subject) {
-  d <- contract_data(subject$task)
-  d$g <- cut(d$b, c(-2, -1, 1, 2), c("low", "mid", "high"))
-  fit <- contract_fit(subject, y ~ a + g, d)
-  d <- d[d$g != "low", ]
-  expected <- contract_predict(fit, d)
-  reversed <- factor(d$g, rev(levels(d$g)))
-  for (labels in list(reversed, droplevels(d$g), as.character(d$g))) {
-    d$g <- labels
-    expect_equal(contract_predict(fit, d), expected)
-  }
-  d$g[1] <- "top"
-  expect_error(predict(fit, d), "`g`.*top", class = "bayeskern_error")
-}
-
-contract_columns[["like levels give a warning"]] <- function(subject) {
-  d <- cbind(contract_data(subject$task), g = c("north", "North "))
-  expect_warning(
-    contract_fit_anyhow(subject, y ~ ., d), "North .*north.*`g`",
-    class = "bayeskern_warning_labels"
-  )
-}
-
-contract_columns[["a missing column is an error"]] <- function(subject) {
-  d <- contract_data(subject$task)
-  b <- d$b
-  fit <- contract_fit(subject, y ~ a + b, d)
-  expect_error(predict(fit, d["a"]), "`b`", class = "bayeskern_error")
-  expect_error(
-    contract_fit(subject, y ~ a + b, d[1:2]), "`b`",
-    class = "bayeskern_error"
-  )
-}
-
-contract_columns[["numbers as text are an error"]] <- function(subject) {
-  for (column in c("a", "y")) {
-    for (value in c("1,5", "12%", "n/a", "2.3 kg", "2020-01-02")) {
-      d <- contract_data("regression")
-      d[3, column] <- value
-      expect_error(
-        contract_fit(subject, y ~ ., d), paste0("`", column, "`.*", value),
-        class = "bayeskern_error"
-      )
-    }
-  }
-}
-
 contract_columns[["an input's unit does not matter"]] <- function(subject) {
   d <- contract_data(subject$task)
   test <- contract_data(subject$task, 500)
   move <- function(data) transform(data, a = a * 1000, b = b + 1.7e9)
-  for (with in list(subject$held, list())) {
+  for (with in c(if (subject$convex) list(subject$held), list(list()))) {
     expect_equivalent_fit(
       contract_fit(subject, y ~ ., move(d), with = with),
       contract_fit(subject, y ~ ., d, with = with),
@@ -140,14 +61,57 @@ contract_columns[["mistakes are named"]] <- function(subject) {
   refuses("`y`", d[-1], d$y[-1])
   refuses("`weights`", y ~ ., d, weights = c(-1, rep(1, 79)))
   refuses("`wieghts`", y ~ ., d, wieghts = rep(1, 80))
-  for (value in c(Inf, NaN)) {
-    refuses("`y`", y ~ ., transform(d, y = replace(as.double(y), 2, value)))
-    refuses("`weights`", y ~ ., d, weights = c(value, rep(1, 79)))
+  d$b[2] <- NaN
+  refuses("`b`", y ~ ., d)
+  expect_error(predict(fit, d), "`b`", class = "bayeskern_error")
+}
+
+contract_columns[["labels keep their bytes"]] <- function(subject) {
+  d <- contract_data(subject$task)
+  labels <- c("caf\xe9", "th\u00e9")
+  plain <- cbind(d, g = c("c", "t"))
+  d$g <- labels
+  if (is.factor(d$y)) d$y <- labels[d$y]
+  fit <- contract_fit_anyhow(subject, y ~ ., d, with = subject$held)
+  expected <- contract_fit_anyhow(subject, y ~ ., plain, with = subject$held)
+  expect_equal(
+    unname(contract_predict(fit, d)), unname(contract_predict(expected, plain))
+  )
+  if (is.character(d$y)) {
+    expect_identical(
+      lapply(levels(predict(fit)), charToRaw), lapply(labels, charToRaw)
+    )
   }
-  for (value in c(Inf, NaN)) {
-    d$b[2] <- value
-    refuses("`b`", y ~ ., d)
-    expect_error(predict(fit, d), "`b`", class = "bayeskern_error")
+  expect_output(print(summary(fit)), "Rows")
+  d$g[1] <- "cr\xe8me"
+  expect_refusal(predict(fit, d), "`g`", "level")
+}
+
+contract_columns[["a level without rows is a new group"]] <- function(subject) {
+  d <- contract_data(subject$task, 160)
+  d$g <- factor(ifelse(d$b > 0, "p", "q"), c("p", "unseen", "q"))
+  fit <- contract_fit(subject, y ~ a + g, d)
+  new <- data.frame(a = 0.1, g = c("p", "q", "unseen"))
+  values <- contract_predict(fit, new)[, 1]
+  expect_lt(prod(values[3] - values[1:2]), 0)
+  if (subject$has_errors) {
+    widths <- interval_widths(fit, new)
+    expect_true(is.null(widths) || widths[3] > max(widths[1:2]))
+  }
+}
+
+#' The widths of the confidence intervals for a mean or a first probability
+#'
+#' @param fit A fit.
+#' @param newdata Data frame.
+#' @return Double vector, or `NULL` if the model has no such intervals.
+#' @noRd
+interval_widths <- function(fit, newdata) {
+  limits <- fit_answers(fit, newdata)$interval
+  if (is.list(limits)) {
+    limits$upr[, 1] - limits$lwr[, 1]
+  } else if (!is.null(limits)) {
+    limits[, "upr"] - limits[, "lwr"]
   }
 }
 

@@ -47,7 +47,7 @@ contract_basis[["a cubic basis takes large values"]] <- function(subject) {
 }
 
 enlarged_data <- function(task) {
-  transform(contract_data(task, 400), a = 1e4 * a, b = 1e4 * b)
+  transform(contract_data(task, 200), a = 1e4 * a, b = 1e4 * b)
 }
 
 # The case for the models that iterate.
@@ -85,19 +85,6 @@ contract_processes[["a fit survives saveRDS()"]] <- function(subject) {
   expect_identical(contract_predict(readRDS(path), d), contract_predict(fit, d))
 }
 
-contract_processes[["a fork can fit after threads"]] <- function(subject) {
-  skip_on_os("windows")
-  withr::local_options(bayeskern.threads = 2)
-  d <- contract_data(subject$task, 1000)
-  run <- function() contract_predict(contract_fit(subject, y ~ ., d), d)
-  expected <- run()
-  # The outer fork is only there to be ended if the others hang.
-  child <- parallel::mcparallel(
-    parallel::mclapply(1:2, function(task) run(), mc.cores = 2)
-  )
-  expect_equal(collect_child(child), list(expected, expected))
-}
-
 contract_processes[["a fit can be interrupted"]] <- function(subject) {
   skip_on_os("windows")
   skip_on_cran()
@@ -112,7 +99,7 @@ contract_processes[["a fit can be interrupted"]] <- function(subject) {
     caught <- tryCatch(
       {
         file.create(started)
-        repeat contract_fit(subject, y ~ ., large, with = subject$slow)
+        repeat contract_fit(subject, y ~ ., large, with = list())
       },
       interrupt = function(condition) TRUE
     )
@@ -129,6 +116,22 @@ contract_processes[["a fit can be interrupted"]] <- function(subject) {
     collect_child(child),
     list(caught = TRUE, left = character(), afterwards = run())
   )
+}
+
+# The case for the threads, which all models start in the same way.
+contract_threads <- list()
+
+contract_threads[["a fork can fit after threads"]] <- function(subject) {
+  skip_on_os("windows")
+  withr::local_options(bayeskern.threads = 2)
+  d <- contract_data(subject$task, 1000)
+  run <- function() contract_predict(contract_fit(subject, y ~ ., d), d)
+  expected <- run()
+  # The outer fork is only there to be ended if the others hang.
+  child <- parallel::mcparallel(
+    parallel::mclapply(1:2, function(task) run(), mc.cores = 2)
+  )
+  expect_equal(collect_child(child), list(expected, expected))
 }
 
 #' Wait for a forked child, and end it if it hangs

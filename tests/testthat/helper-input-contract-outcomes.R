@@ -5,21 +5,20 @@ contract_regression <- list()
 
 contract_regression[["two numbers are not classes"]] <- function(subject) {
   d <- contract_data("regression")
-  for (values in list(c(0, 1), c(-1, 1))) {
-    binary <- transform(d, y = values[1 + (y > 0)])
-    expect_message(fit <- contract_fit(subject, y ~ ., binary), "factor\\(")
-    expect_type(predict(fit, d), "double")
-  }
+  d$y <- sign(d$y)
+  expect_message(fit <- contract_fit(subject, y ~ ., d), "factor\\(")
+  expect_type(predict(fit, d), "double")
 }
 
 contract_regression[["y's unit does not matter"]] <- function(subject) {
   d <- contract_data("regression")
   test <- contract_data("regression", 500)
+  unmoved <- if (subject$convex) subject$held else list()
+  reference <- contract_fit(subject, y ~ ., d, with = unmoved)
   for (change in list(c(1e9, 1), c(0, 1e-9), c(0, 1e9))) {
     move <- function(data) transform(data, y = change[1] + change[2] * y)
     # A held noise is in the outcome's units, so it moves with them.
-    with <- if (subject$convex) subject$held else list()
-    reference <- contract_fit(subject, y ~ ., d, with = with)
+    with <- unmoved
     if (!is.null(with$noise_sd)) {
       with$noise_sd <- with$noise_sd * change[2]
     }
@@ -62,7 +61,7 @@ contract_classification[["like labels give a warning"]] <- function(subject) {
   d <- transform(contract_data("classification"), y = as.character(y))
   d$y[which(d$y == "yes")[1:10]] <- "Yes "
   expect_warning(
-    contract_fit_anyhow(subject, y ~ ., d), "Yes .*yes",
+    contract_fit_anyhow(subject, y ~ ., d, with = subject$held), "Yes .*yes",
     class = "bayeskern_warning"
   )
 }

@@ -18,7 +18,7 @@ contract_rows[["na.action applies to training rows"]] <- function(subject) {
   expect_identical(which(!complete.cases(padded)), c(2L, 5L, 9L))
 }
 
-contract_rows[["NA in new data gives NA"]] <- function(subject) {
+contract_rows[["new rows may be NA, one or none"]] <- function(subject) {
   d <- contract_data(subject$task)
   fit <- contract_fit(subject, y ~ ., d)
   expected <- contract_predict(fit, d[1:4, ])
@@ -27,11 +27,6 @@ contract_rows[["NA in new data gives NA"]] <- function(subject) {
   expect_equal(contract_predict(fit, d[1:4, -1]), expected)
   expect_identical(unname(is.na(predict(fit, d[1:4, -1]))), 1:4 == 2)
   expect_true(is.na(predict(fit, data.frame(a = NA, b = 1))))
-}
-
-contract_rows[["one new row or none keeps the shape"]] <- function(subject) {
-  d <- contract_data(subject$task)
-  fit <- contract_fit(subject, y ~ ., d)
   width <- ncol(contract_predict(fit, d))
   for (newdata in list(data.frame(a = 1, b = 0L), d[0, ])) {
     expect_length(predict(fit, newdata), nrow(newdata))
@@ -107,19 +102,13 @@ contract_rows[["one or two rows fit, or say why not"]] <- function(subject) {
 contract_rows[["weights repeat and drop rows"]] <- function(subject) {
   d <- contract_data(subject$task)
   test <- contract_data(subject$task, 500)
-  expect_same_fit <- subject$expect_same_fit
-  if (is.null(expect_same_fit)) {
-    expect_same_fit <- function(weighted, repeated, newdata) {
-      expect_equivalent_fit(weighted, repeated, newdata, subject$convex)
-    }
-  }
   # A row of weight 0 must not reach the scaling either.
   d$a[1] <- 1000
   for (counts in list(rep(0:1, 40), rep(0:3, 20))) {
-    expect_same_fit(
+    expect_equivalent_fit(
       contract_fit(subject, y ~ ., d, weights = counts),
       contract_fit(subject, y ~ ., d[rep(1:80, counts), ]),
-      test
+      test, subject$convex
     )
   }
 }

@@ -7,7 +7,7 @@ stub_model <- function(x, y, kernel = NULL, ..., weights = NULL, subset = NULL,
     match.call(), environment(), parent.frame(),
     na.action, repeats, scale, intercept, class_weights
   )
-  training_data(arguments, input_readers(kernel))
+  training_data(arguments, input_readers(kernel), "chunks")
 }
 
 # The same, for a model that takes a family from `as_family()`.

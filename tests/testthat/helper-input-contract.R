@@ -9,8 +9,6 @@
 #'   converges; `NULL` if the model does not iterate.
 #' @param oversized Named list of arguments with which 200,000 rows cannot fit
 #'   in memory; `NULL` if they always can.
-#' @param slow Named list of arguments with which a fit to 3,000 rows spends
-#'   its time in the solver.
 #' @param tasks Character vector of the tasks that the model does. The cases
 #'   for every model use the first, and `held` must suit it.
 #' @param has_kernel Logical. Does the model take a `kernel`?
@@ -18,27 +16,24 @@
 #' @param has_errors Logical. Does `predict()` give standard errors?
 #' @param convex Logical. Is there only one optimum, given `held`?
 #' @param kernel_has_units Logical. Is the held kernel in the outcome's units?
-#' @param expect_same_fit Function of two fits that should be equal, and of new
-#'   data. It judges weights against repeated and dropped rows. By default the
-#'   predictions must be equal if the model is convex, and else about as good.
+#' @param shared List of more cases, for code that all models share.
 #' @return `NULL`. It runs a test for each case that applies.
 #' @noRd
 test_input_contract <- function(model, held = list(), capped = NULL,
-                                oversized = NULL, slow = list(),
+                                oversized = NULL,
                                 tasks = c("regression", "classification"),
                                 has_kernel = TRUE, has_errors = TRUE,
                                 convex = FALSE, kernel_has_units = FALSE,
-                                signed = has_kernel, expect_same_fit = NULL) {
+                                signed = has_kernel, shared = NULL) {
   name <- deparse1(substitute(model))
   subject <- list(
     model = model, held = held, capped = capped, oversized = oversized,
-    slow = slow, task = tasks[1], has_errors = has_errors, convex = convex,
-    signed = signed,
-    kernel_has_units = kernel_has_units, expect_same_fit = expect_same_fit
+    task = tasks[1], has_errors = has_errors, convex = convex,
+    signed = signed, kernel_has_units = kernel_has_units
   )
   # nolint start: object_usage_linter. The cases are in the other files.
   cases <- c(
-    contract_columns, contract_classes, contract_rows, contract_processes,
+    shared, contract_columns, contract_rows, contract_processes,
     if ("regression" %in% tasks) contract_regression,
     if ("classification" %in% tasks) contract_classification,
     if (has_kernel) contract_kernel else contract_basis,

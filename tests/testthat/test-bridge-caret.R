@@ -19,21 +19,23 @@ test_that("caret tunes the lengthscale, and scores as cv_fit() does", {
   x <- MASS::mcycle["times"]
   y <- MASS::mcycle$accel
   trained <- train_thirds(
-    x, y, caret_model(kernel = kern_matern),
+    x, y, caret_model("gaussian_process", kern_matern),
     tuneGrid = data.frame(lengthscale = c(0.5, 2))
   )
   expect_identical(trained$bestTune$lengthscale, 0.5)
-  own <- rvm(x, y, kern_matern(0.5))
+  own <- gaussian_process(x, y, kern_matern(0.5))
   scores <- cv_fit(own, folds = rep_len(1:3, length(y)))$fold_scores
   expect_equal(trained$results$RMSE[1], mean(scores$rmse))
   expect_close(predict(trained, x), fitted(own))
 })
 
 test_that("caret gets classes and probabilities from its default grid", {
-  trained <- train_thirds(iris[1:4], iris$Species, caret_model())
+  method <- caret_model("gaussian_process")
+  trained <- train_thirds(iris[1:4], iris$Species, method)
   expect_equal(trained$results$lengthscale, 2 * sqrt(8)^(-1:1))
   expect_gt(max(trained$results$Accuracy), 0.93)
-  own <- rvm(iris[1:4], iris$Species, kern_rbf(trained$bestTune$lengthscale))
+  kernel <- kern_rbf(trained$bestTune$lengthscale)
+  own <- gaussian_process(iris[1:4], iris$Species, kernel)
   expect_identical(predict(trained, iris), unname(fitted(own)))
   prob <- predict(trained, iris, type = "prob")
   expect_named(prob, levels(iris$Species))
@@ -79,15 +81,16 @@ test_that("a definition that cannot work is refused", {
 
 test_that("kern_auto() learns anew in each resample", {
   x <- mtcars[c("wt", "hp", "qsec")]
-  trained <- train_thirds(x, mtcars$mpg, caret_model(kernel = kern_auto()))
-  own <- rvm(x, mtcars$mpg, kern_auto())
+  method <- caret_model("gaussian_process", kern_auto())
+  trained <- train_thirds(x, mtcars$mpg, method)
+  own <- gaussian_process(x, mtcars$mpg, kern_auto())
   scores <- cv_fit(own, folds = rep_len(1:3, 32))$fold_scores
   expect_equal(trained$results$RMSE, mean(scores$rmse))
   expect_close(predict(trained, x), fitted(own))
 })
 
 test_that("varImp() is the importance, and the final model can be refitted", {
-  method <- caret_model(kernel = kern_rbf())
+  method <- caret_model("bayes_lm")
   trained <- train_thirds(mtcars[c("wt", "drat", "qsec")], mtcars$mpg, method)
   fit <- trained$finalModel
   importance <- input_importance(fit)

@@ -5,6 +5,17 @@ write_chunks <- function(tables, frame = parent.frame()) {
   files
 }
 
+# Shrinks the sample until `frame` exits, so that `many` rows are beyond it.
+local_small_sample <- function(frame = parent.frame()) {
+  set_size <- function(size) {
+    utils::assignInNamespace("chunk_sample_rows", size, "bayeskern")
+  }
+  before <- asNamespace("bayeskern")$chunk_sample_rows
+  withr::defer(set_size(before), frame)
+  set_size(400)
+}
+many <- 1000
+
 test_that("chunks are checked, and print without being read", {
   expect_refusal(data_chunks(character(), read.csv), "is empty", "argument")
   expect_refusal(data_chunks(iris, identity), "vector or a list", "argument")
@@ -90,7 +101,8 @@ test_that("a chunk that is unreadable or unlike the others is named", {
 })
 
 test_that("a chunk that changes between passes is named", {
-  for (count in c(100, beyond_sample)) {
+  local_small_sample()
+  for (count in c(100, many)) {
     readings <- 0
     read <- function(data) {
       if (data$g[nrow(data)] == "last") {
@@ -147,11 +159,12 @@ test_that("what cannot be done a chunk at a time is refused", {
 })
 
 test_that("a linear model of chunks equals that of all the rows", {
-  data <- sorted_rows(beyond_sample)
-  data$b[c(3, 30000)] <- NA
-  data$year <- 2000 + ceiling(seq_len(beyond_sample) / 10000)
-  data$rare <- replace(double(beyond_sample), 12345, 1)
-  new <- data[c(1, 20000, beyond_sample), ]
+  local_small_sample()
+  data <- sorted_rows(many)
+  data$b[c(3, 600)] <- NA
+  data$year <- 2000 + ceiling(seq_len(many) / 200)
+  data$rare <- replace(double(many), 123, 1)
+  new <- data[c(1, 400, many), ]
   calls <- alist(
     bayes_lm(y ~ a + b * g + rare + factor(year)),
     bayes_lm(y ~ a + g, weights = w),
@@ -194,8 +207,33 @@ test_that("terms are fixed on rows from each chunk in proportion to its size", {
   expect_equal(unname(knots), c(-1.5, 0, 1.5), tolerance = 0.05)
 })
 
+test_that("a sample favours rare classes, and stands for all the rows", {
+  local_small_sample()
+  data <- sorted_rows(10000)
+  data$class <- cut(data$a, c(-3, -2.97, 0, 3), c("rare", "low", "high"))
+  chunks <- in_chunks(data, 7)
+  training <- stub_model(class ~ b + g, chunks, class_weights = "balanced")
+  y <- training$response$y
+  expect_equal(length(y), 380, tolerance = 0.05)
+  expect_gt(sum(y == "rare"), 20)
+  expect_identical(y, data$class[training$rows])
+  expect_close(tapply(training$chunks$multiples, y, sum), table(data$class))
+  whole <- stub_model(class ~ b + g, data, class_weights = "balanced")
+  expect_equal(training$class_weights, whole$class_weights)
+  expect_equal(training$x, whole$x[training$rows, ], tolerance = 1e-6)
+
+  data$y[5000] <- 1e6
+  expect_lt(max(stub_model(y ~ a, in_chunks(data))$response$y), 100)
+  few <- stub_model(y ~ a, in_chunks(data), subset = a > 2.9)
+  expect_identical(few$rows, which(data$a > 2.9))
+  expect_refusal(
+    stub_model(y ~ factor(b), in_chunks(data)), "400 levels", "identifier"
+  )
+})
+
 test_that("code sees a chunk's columns as they are among all the rows", {
-  for (count in c(300, 2 * beyond_sample)) {
+  local_small_sample()
+  for (count in c(300, 2 * many)) {
     tables <- lapply(split(sorted_rows(count), ~g), transform, g = factor(g))
     tables <- Map(cbind, tables, k = list(1e5, 200000L, 3e5))
     tables$last$w <- NA
@@ -216,8 +254,9 @@ test_that("code sees a chunk's columns as they are among all the rows", {
 })
 
 test_that("a far value in one chunk is pointed out", {
-  data <- sorted_rows(beyond_sample)
-  data$a[31234] <- 1e6
+  local_small_sample()
+  data <- sorted_rows(many)
+  data$a[312] <- 1e6
   expect_warning(
     rvm(y ~ a, in_chunks(data), kern_rbf(1)), "`a` has 1 value far",
     class = "bayeskern_warning_outliers"
@@ -225,7 +264,8 @@ test_that("a far value in one chunk is pointed out", {
 })
 
 test_that("a cluster gives the serial fit, and reads every chunk itself", {
-  data <- sorted_rows(beyond_sample)
+  local_small_sample()
+  data <- sorted_rows(many)
   chunks <- in_chunks(transform(data, class = y > 0), 9)
   expect_same_on_cluster(function() {
     list(rvm(class ~ a, chunks)[-2], bayes_lm(y ~ a + g, chunks)[-2])
@@ -241,7 +281,8 @@ test_that("a cluster gives the serial fit, and reads every chunk itself", {
 })
 
 test_that("a job reports its passes, and can be stopped between chunks", {
-  chunks <- in_chunks(sorted_rows(beyond_sample), 2)
+  local_small_sample()
+  chunks <- in_chunks(sorted_rows(many), 2)
   verbose <- rvm_control(verbose = TRUE)
   messages <- capture_messages(rvm(y ~ a, chunks, control = verbose))
   expect_match(messages, "Pass 3 \\(.*weights?\\): chunk 2 of 2", all = FALSE)

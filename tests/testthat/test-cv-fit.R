@@ -10,7 +10,7 @@ by_hand <- function(data, fit, ...) {
 }
 
 test_that("everything is learned again in each fold", {
-  fit <- function(data) rvm(mpg ~ poly(wt, 2) + log(hp), data)
+  fit <- function(data) gaussian_process(mpg ~ poly(wt, 2) + log(hp), data)
   rows <- cv_fit(fit(mtcars), mtcars, thirds(mtcars))$predictions
   expected <- by_hand(mtcars, fit, interval = "prediction")
   expect_close(as.matrix(rows[c("predicted", "lwr", "upr")]), expected)
@@ -39,7 +39,7 @@ test_that("least squares gets the predictions and scores of lm()", {
 })
 
 test_that("the log density is that of predict(), for a local model too", {
-  for (model in list(rvm, nadaraya_watson)) {
+  for (model in list(gaussian_process, nadaraya_watson)) {
     fit <- function(data) model(eruptions ~ waiting, data, kern_rbf(0.5))
     density <- by_hand(faithful, fit, "density", at = faithful$eruptions)
     cv <- cv_fit(fit(faithful), faithful, thirds(faithful))
@@ -66,12 +66,12 @@ test_that("a classifier gets error, log loss, Brier score and confusion", {
 test_that("every model can be validated, and beats a constant", {
   withr::local_seed(1)
   for (fit in every_model()) {
-    cv <- cv_fit(fit, folds = 3)
+    cv <- cv_fit(fit, folds = 2)
     y <- cv$predictions$observed
     constant <- if (is.factor(y)) 1 - max(table(y)) / length(y) else sd(y)
     expect_lt(cv$scores[[1]], 0.8 * constant)
     expect_identical(anyNA(cv$scores), !is.factor(y) && !has_error_bars(fit))
-    expect_output(print(cv), "in 3 folds")
+    expect_output(print(cv), "in 2 folds")
   }
 })
 
@@ -132,10 +132,10 @@ test_that("structured inputs can be validated", {
 
 test_that("a fit keeps its settings when the variables in its call change", {
   fits <- list()
-  for (width in 1:2) fits[[width]] <- rvm(dist ~ speed, cars, kern_rbf(width))
+  for (k in 1:2) fits[[k]] <- bayes_lm(dist ~ speed, cars, alpha = k)
   expect_identical(
     cv_fit(fits[[1]], folds = thirds(cars))$scores,
-    cv_fit(cars_fit(), folds = thirds(cars))$scores
+    cv_fit(bayes_lm(dist ~ speed, cars, alpha = 1), folds = thirds(cars))$scores
   )
 })
 

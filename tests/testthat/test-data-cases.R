@@ -18,6 +18,7 @@ test_that("na.action may fill values in, but may not leave them", {
   fill <- function(table) replace(table, is.na(table), 0)
   filled <- stub_model(y ~ a, d, na.action = fill, scale = FALSE)
   expect_identical(filled$x[3], 0)
+  expect_refusal(stub_model(a ~ b, d, na.action = fill), "`a`", "missing")
   for (action in list(na.fail, "na.pass", NULL)) {
     expect_error(
       stub_model(y ~ a, d, na.action = action), "`a`",
@@ -68,4 +69,19 @@ test_that("weights must be counts", {
     stub_model(y ~ a, d, weights = b / sum(b)),
     class = "bayeskern_warning_weights"
   )
+})
+
+test_that("a row needs one of several outcomes, when fitted or added", {
+  y <- cbind(u = c(1, NA, NA, 4, 2, 7), v = c(2, 5, NA, NA, 3, 1))
+  expect_message(
+    fit <- gaussian_process(1:6, y, kern_rbf(1, variance = 1), noise_sd = 1),
+    "two outcomes"
+  )
+  expect_identical(fit$training$response$y, y[-3, ])
+  more <- add_observations(fit, 7:9, y[1:3, ])
+  expect_identical(more$training$rows, c(1:2, 4:8))
+  shares <- stub_family_model(
+    1:6, y, as_family(binomial, NULL, NULL), na.action = na.omit
+  )
+  expect_identical(shares$rows, c(1L, 5L, 6L))
 })

@@ -26,7 +26,10 @@ test_that("poly() works beside missing values, and a term can fill them", {
 })
 
 test_that("a term that depends on the other rows gives a warning", {
-  for (f in list(y ~ I(a - mean(a)), y ~ cut(a, 3))) {
+  for (f in list(
+    y ~ I(a - mean(a)), y ~ cut(a, 3), y ~ cummax(b), y ~ duplicated(g),
+    y ~ I(b == max(b)), y ~ pmin(b, quantile(b, 0.95))
+  )) {
     expect_warning(
       stub_model(f, stub_data()),
       class = "bayeskern_warning_formula"

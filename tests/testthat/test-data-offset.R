@@ -1,38 +1,40 @@
 rows <- family_rows(60)
 new <- family_rows(5, seed = 2)
+held <- kern_rbf(1, variance = 1)
+
+test_that("an offset is a term, an argument or both", {
+  fit_to <- function(...) gaussian_process(..., kernel = held)
+  by_term <- fit_to(events ~ x + offset(log(exposure)), rows, family = poisson)
+  expected <- predict(by_term, new)
+  by_code <- fit_to(
+    events ~ x, rows, family = poisson, offset = log(exposure)
+  )
+  expect_close(predict(by_code, new), expected)
+  by_both <- fit_to(
+    events ~ x + offset(log(exposure) / 2), rows,
+    family = poisson, offset = log(exposure) / 2
+  )
+  expect_close(predict(by_both, new), expected)
+  by_values <- fit_to(
+    rows["x"], rows$events,
+    family = poisson, offset = log(rows$exposure)
+  )
+  expect_refusal(predict(by_values, new), "offset", "column")
+  expect_close(predict(by_values, new, offset = log(exposure)), expected)
+  expect_close(
+    predict(by_term, new["x"], offset = 0) * new$exposure, expected
+  )
+  scores <- lapply(list(by_term, by_both), function(fit) {
+    cv_fit(fit, rows, rep(1:3, 20))$scores
+  })
+  expect_close(scores[[2]], scores[[1]], 1e-4)
+  expect_close(
+    cv_fit(by_values, rows["x"], rep(1:3, 20))$scores, scores[[1]], 1e-4
+  )
+})
 
 for (model in names(family_models)) {
   fit_to <- family_models[[model]]
-  by_term <- fit_way(model, "poisson", rows)
-
-  test_that(paste(model, "takes an offset as a term, an argument or both"), {
-    expected <- predict(by_term, new)
-    by_code <- fit_to(
-      events ~ x, rows, family = poisson, offset = log(exposure)
-    )
-    expect_close(predict(by_code, new), expected)
-    by_both <- fit_to(
-      events ~ x + offset(log(exposure) / 2), rows,
-      family = poisson, offset = log(exposure) / 2
-    )
-    expect_close(predict(by_both, new), expected)
-    by_values <- fit_to(
-      rows["x"], rows$events,
-      family = poisson, offset = log(rows$exposure)
-    )
-    expect_refusal(predict(by_values, new), "offset", "column")
-    expect_close(predict(by_values, new, offset = log(exposure)), expected)
-    expect_close(
-      predict(by_term, new["x"], offset = 0) * new$exposure, expected
-    )
-    scores <- lapply(list(by_term, by_both), function(fit) {
-      cv_fit(fit, rows, rep(1:3, 20))$scores
-    })
-    expect_close(scores[[2]], scores[[1]], 1e-4)
-    expect_close(
-      cv_fit(by_values, rows["x"], rep(1:3, 20))$scores, scores[[1]], 1e-4
-    )
-  })
 
   test_that(paste(model, "does not depend on the exposure's unit"), {
     for (way in c("poisson", "binary")) {
@@ -80,25 +82,26 @@ test_that("a missing offset is a missing row", {
 })
 
 test_that("an offset is computed again only if that means the same", {
-  relative <- gaussian_process(
-    near ~ x, rows, offset = exposure - mean(exposure)
-  )
+  fit_to <- function(...) gaussian_process(..., kernel = held, noise_sd = 1)
+  relative <- fit_to(near ~ x, rows, offset = exposure - mean(exposure))
   expect_refusal(predict(relative, new), "offset", "column")
   sorted <- rows[order(rows$exposure), ]
   for (summary in list(min, max)) {
-    fit <- rvm(near ~ x + offset(exposure / summary(exposure)), sorted)
+    fit <- fit_to(near ~ x + offset(exposure / summary(exposure)), sorted)
     expect_refusal(predict(fit, new), "offset", "column")
   }
-  local_fit <- function(years) rvm(near ~ x, rows, offset = years * exposure)
+  lonely <- fit_to(near ~ x, rows, offset = approx(x, exposure, x)$y)
+  expect_refusal(predict(lonely, new), "offset", "column")
+  local_fit <- function(years) fit_to(near ~ x, rows, offset = years * exposure)
   fit <- local_fit(3)
   expect_close(predict(fit, new), predict(fit, new, offset = 3 * exposure))
   expect_refusal(predict(fit, new["x"]), "exposure", "column")
-  constant <- rvm(near ~ x, rows, offset = 2)
+  constant <- fit_to(near ~ x, rows, offset = 2)
   expect_close(predict(constant, new["x"]), predict(constant, new, offset = 2))
-  expect_refusal(predict(rvm(near ~ x, rows), new, offset = 1), "offset")
-  expect_refusal(rvm(near ~ x, rows, offset = 1:3), "offset", "length")
+  expect_refusal(predict(fit_to(near ~ x, rows), new, offset = 1), "offset")
+  expect_refusal(fit_to(near ~ x, rows, offset = 1:3), "offset", "length")
   expect_refusal(
-    rvm(near ~ x + stats::offset(truth), rows), "offset", "formula"
+    fit_to(near ~ x + stats::offset(truth), rows), "offset", "formula"
   )
 })
 

@@ -8,22 +8,23 @@ test_that("far values are named, with their column, by every kernel model", {
     for (count in c(1, 20)) {
       spoiled <- doses
       spoiled$dose[seq_len(count)] <- code
-      for (model in list(rvm, gaussian_process, nadaraya_watson)) {
-        expect_warning(
-          model(y ~ ., spoiled), sprintf("`dose` has %d value", count),
-          class = "bayeskern_warning_outliers"
-        )
-      }
+      expect_warning(
+        stub_model(y ~ ., spoiled, kern_rbf()),
+        sprintf("`dose` has %d value", count),
+        class = "bayeskern_warning_outliers"
+      )
     }
   }
   spoiled$dose[1:20] <- 999
-  expect_warning(rvm(y ~ ., spoiled), "such as 999")
+  for (model in list(rvm, gaussian_process, nadaraya_watson)) {
+    expect_warning(model(y ~ ., spoiled), "such as 999")
+  }
 })
 
 test_that("nothing is said where they squeeze no kernel", {
   spoiled <- doses
   spoiled$dose[1] <- 999
-  expect_no_warning(rvm(y ~ ., spoiled, scale = FALSE))
+  expect_no_warning(stub_model(y ~ ., spoiled, kern_rbf(), scale = FALSE))
   expect_no_warning(
     rvm(y ~ ., spoiled, kern_rbf(columns = "age"), basis = basis_linear("dose"))
   )

@@ -17,17 +17,10 @@ read_sheet <- function(lines, reader = utils::read.csv, ..., start = raw()) {
   reader(path, ...)
 }
 
-# The data path is shared, so each model is tried in its first way only.
-sheet_fitters <- function(sheet) {
-  task <- if (sheet$outcome == "medv") "regression" else "binary"
-  models <- Filter(function(entry) task %in% entry$tasks, model_table)
-  lapply(names(models), function(model) {
-    arguments <- if ("kernel" %in% names(formals(model))) {
-      list(kernel = kern_rbf(3))
-    }
-    formula <- stats::reformulate(".", sheet$outcome)
-    function(data) do.call(model, c(list(formula, data), arguments))
-  })
+# All models read data in the same way, so the quickest stands for them.
+fit_sheet <- function(data, outcome) {
+  model <- if (outcome == "medv") bayes_lm else bayes_logit
+  model(stats::reformulate(".", outcome), data, alpha = 1)
 }
 
 for (sheet in sheets) {
@@ -35,6 +28,7 @@ for (sheet in sheets) {
   european <- sheet_lines(sheet$data, ";", ",")
   empty <- gsub("[^,]", "", lines[1])
   mark <- as.raw(c(0xef, 0xbb, 0xbf))
+  fit_to <- function(data) fit_sheet(data, sheet$outcome)
 
   test_that(paste("a spreadsheet gives the same fit of", sheet$outcome), {
     forms <- list(
@@ -44,33 +38,29 @@ for (sheet in sheets) {
       read_sheet(gsub(",([0-9])", " , \\1", lines)),
       read_sheet(c(lines, empty), stringsAsFactors = TRUE)
     )
-    for (fit_to in sheet_fitters(sheet)) {
-      expected <- contract_predict(fit_to(sheet$data), sheet$data)
-      for (data in forms) {
-        expect_equal(contract_predict(fit_to(data), sheet$data), expected)
-      }
+    expected <- contract_predict(fit_to(sheet$data), sheet$data)
+    for (data in forms) {
+      expect_equal(contract_predict(fit_to(data), sheet$data), expected)
     }
   })
 
   test_that(paste("a misread sheet of", sheet$outcome, "says why"), {
-    for (fit_to in sheet_fitters(sheet)) {
-      refuses <- function(cause, ...) {
-        expect_error(fit_to(read_sheet(...)), cause, class = "bayeskern_error")
-      }
-      # All the names have run together into one, which the message shows.
-      joined <- paste(names(sheet$data)[1:2], collapse = ".")
-      refuses(joined, lines, read.csv2)
-      refuses(joined, sheet_lines(sheet$data, ";"))
-      refuses("numbers as text.*[0-9],[0-9]", european, sep = ";")
-      refuses("numbers as text", c(lines, lines[1]))
-      refuses("text.*kg", c(lines[1], paste0("kg", empty), lines[-1]))
-      refuses("missing values in `X`", paste0(lines, ","))
-      refuses(toupper(sheet$outcome), toupper(lines))
+    refuses <- function(cause, ...) {
+      expect_error(fit_to(read_sheet(...)), cause, class = "bayeskern_error")
     }
+    # All the names have run together into one, which the message shows.
+    joined <- paste(names(sheet$data)[1:2], collapse = ".")
+    refuses(joined, lines, read.csv2)
+    refuses(joined, sheet_lines(sheet$data, ";"))
+    refuses("numbers as text.*[0-9],[0-9]", european, sep = ";")
+    refuses("numbers as text", c(lines, lines[1]))
+    refuses("text.*kg", c(lines[1], paste0("kg", empty), lines[-1]))
+    refuses("missing values in `X`", paste0(lines, ","))
+    refuses(toupper(sheet$outcome), toupper(lines))
   })
 
   test_that(paste("a byte-order mark is shown in a sheet of", sheet$outcome), {
-    fit <- sheet_fitters(sheet)[[1]](sheet$data)
+    fit <- fit_to(sheet$data)
     # R drops the mark by itself only in a UTF-8 locale.
     withr::local_locale(c(LC_CTYPE = "C"))
     marked <- read_sheet(lines, start = mark)
@@ -82,8 +72,6 @@ test_that("stray spaces and capitals in a sheet's labels are named", {
   lines <- sheet_lines(sheets[[2]]$data)
   for (label in c(",yes", ", Yes", ",Yes ")) {
     typed <- read_sheet(c(sub(",Yes", label, lines[1:30]), lines[-(1:30)]))
-    for (fit_to in sheet_fitters(sheets[[2]])) {
-      expect_warning(fit_to(typed), "case or spaces")
-    }
+    expect_warning(fit_sheet(typed, "type"), "case or spaces")
   }
 })

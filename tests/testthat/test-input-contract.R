@@ -21,7 +21,7 @@ test_input_contract(
 test_input_contract(
   bayes_logit,
   held = list(alpha = 2), tasks = "classification", has_kernel = FALSE,
-  convex = TRUE
+  convex = TRUE, shared = c(contract_reading, contract_threads)
 )
 
 test_input_contract(
@@ -64,7 +64,8 @@ test_input_contract(
   gaussian_process,
   held = list(kernel = kern_rbf(1, variance = 2), noise_sd = 0.3),
   tasks = "regression", capped = list(control = gp_control(max_iterations = 1)),
-  oversized = list(neighbours = Inf), convex = TRUE, kernel_has_units = TRUE
+  oversized = list(neighbours = Inf), convex = TRUE, kernel_has_units = TRUE,
+  shared = c(contract_reading, contract_threads)
 )
 
 test_input_contract(

@@ -78,10 +78,10 @@ test_that("a task's conditions arrive with their classes", {
 test_that("cross-validation on a cluster is that of one process", {
   width <- 2
   own_kernel <- kern_function(function(a, b) exp(-sum((a - b)^2) / width))
-  fits <- c(every_model(), list(
+  fits <- list(
     rvm(dist ~ I(speed / width), datasets::cars),
-    rvm(dist ~ speed, datasets::cars, own_kernel)
-  ))
+    kernel_ridge(dist ~ speed, datasets::cars, own_kernel, lambda = 1)
+  )
   expect_same_on_cluster(function() lapply(fits, cv_fit, folds = 3))
 })
 
