@@ -31,10 +31,10 @@ a time.
 }
 \section{How a model is fitted}{
 
-The chunks are read several times. The first pass counts the rows and finds
-the levels. The second finds the means and standard deviations, and draws a
-sample of about 40,000 rows from all the chunks. So the chunks may be sorted,
-and a level or a class may occur in one only. Later passes return only sums.
+The chunks are read several times. The first pass counts the rows, finds the
+levels, and draws a sample of about 40,000 rows from all the chunks. So the
+chunks may be sorted, and a level or a class may occur in one only. The
+second finds the means and standard deviations. Later ones return only sums.
 \itemize{
 \item \code{\link[=bayes_lm]{bayes_lm()}} takes one more pass, and equals the fit to all rows at once.
 \item \code{\link[=rvm]{rvm()}} learns its kernel and first vectors on the sample. In up to eight
@@ -101,7 +101,7 @@ chunks' columns, row by row.
 \code{I(x - mean(x))}. An \code{na.action} that fills rows in.
 \item Several outcomes, \code{\link[=family_varying_noise]{family_varying_noise()}}, structured inputs,
 \code{repeats = "once"}, re-estimation, and \code{candidates = "all"}.
-\item More than 2,147,483,647 rows.
+\item More than 2,147,483,647 rows, or a column with over 40,000 levels.
 }
 }
 

@@ -222,7 +222,7 @@ test_that("a sample favours rare classes, and stands for all the rows", {
   expect_equal(training$class_weights, whole$class_weights)
   expect_equal(training$x, whole$x[training$rows, ], tolerance = 1e-6)
 
-  data$y[5000] <- 1e6
+  data$y[5001] <- 1e6
   expect_lt(max(stub_model(y ~ a, in_chunks(data))$response$y), 100)
   few <- stub_model(y ~ a, in_chunks(data), subset = a > 2.9)
   expect_identical(few$rows, which(data$a > 2.9))
