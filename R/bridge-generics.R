@@ -173,13 +173,7 @@ predicted_columns <- function(fit, newdata, linked, se, interval, level,
   columns
 }
 
-#' Name a prediction as one column, or probabilities as one for each level
-#'
-#' @param values Vector or matrix.
-#' @param name String.
-#' @param type String, or `NULL`. The prediction's type.
-#' @return Named list.
-#' @noRd
+# A list of one named column, or for probabilities of one for each level.
 named_columns <- function(values, name, type) {
   if (!identical(type, "prob")) {
     return(stats::setNames(list(values), name))
@@ -187,22 +181,13 @@ named_columns <- function(values, name, type) {
   stats::setNames(split_columns(values), paste0(name, "_", colnames(values)))
 }
 
-#' The rows of the data as given, for which `fitted()` has a value or an `NA`
-#'
-#' @param training List from `training_data()`.
-#' @return Integer vector.
-#' @noRd
+# The rows of the data as given, for which `fitted()` has a value or an `NA`.
 padded_rows <- function(training) {
   rows <- stats::napredict(training$na_action, training$rows)
   replace(rows, is.na(rows), training$dropped %||% NA)
 }
 
-#' The user's rows as a data frame, whatever form they came in
-#'
-#' @param newdata Data frame, matrix, list or vector.
-#' @param blueprint List from `new_blueprint()`.
-#' @return A data frame.
-#' @noRd
+# The user's rows as a data frame, whatever form they came in.
 augmented_columns <- function(newdata, blueprint) {
   if (inherits(newdata, "tbl_df")) {
     return(newdata)

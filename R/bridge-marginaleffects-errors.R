@@ -5,8 +5,9 @@
 # its z are the whitened errors at some inducing inputs, and F is then corrected
 # to give each average that was asked for its exact variance.
 
-# A joint posterior loses the tiny step of a slope to rounding. So the slopes'
-# correlations come from a step whose error is this share of the function's.
+# The joint posterior of a process with neighbours is too coarse for the tiny
+# step of a slope. So the slopes' correlations come from a step whose error is
+# this share of the function's.
 least_change_share <- 0.2
 
 #' Choose what a fit's errors stand for

@@ -36,10 +36,7 @@ NULL
 # is large enough to show in a slope, which is itself a small difference.
 error_origin <- 1e4
 
-#' Let marginaleffects accept our fits
-#'
-#' @return A list of the option's earlier value, invisibly.
-#' @noRd
+# Let marginaleffects accept our fits.
 register_with_marginaleffects <- function() {
   known <- getOption("marginaleffects_model_classes")
   options(marginaleffects_model_classes = union(known, "bayeskern_fit"))
@@ -175,8 +172,9 @@ remembered_rows <- function(fit, newdata, estimate) {
 
 #' Find out which rows marginaleffects is going to average
 #'
-#' It passes its request `mfx` to a model only for predictions, so that is read
-#' from the function that is running.
+#' For comparisons and slopes it hands a model only the changed rows, and none
+#' of its exported generics gets `by`. So its request `mfx` is read from the
+#' function that is running. Without it, an average's error would be too small.
 #'
 #' @inheritParams moved_estimates
 #' @return A list of the `group` and the `weight` of each row. A row that is not

@@ -3,7 +3,7 @@
 # A regression on a sample has at least this many rows for each regressor.
 rows_per_regressor <- 10
 
-#' Prepare explained rows for averages
+#' Prepare the result of `explained_rows()` for averages
 #'
 #' @inheritParams changed_latent
 #' @return `rows`, with `joint`: the `places` and `weights` of the few at which

@@ -125,12 +125,7 @@ most_effect_levels <- 50
 # The middle of a normal distribution holds about 3.
 most_grid_crowding <- 4
 
-#' The distribution of a variable among the explained rows
-#'
-#' @inheritParams changed_latent
-#' @param name String. The variable.
-#' @return A list of its distinct `values` in order, and their `shares`.
-#' @noRd
+# The distinct `values` of a variable in order, and their `shares` of the rows.
 value_shares <- function(rows, name) {
   values <- distinct_values(rows$variables[[name]])
   places <- match(unclass(rows$variables[[name]]), unclass(values))
@@ -144,23 +139,19 @@ value_shares <- function(rows, name) {
 #' @inheritParams changed_latent
 #' @inheritParams columns_using
 #' @param count Integer. The most values for a quantity.
-#' @return A vector; from `given_axis()`, `NULL` if the user gave none.
+#' @return A vector.
 #' @noRd
 effect_axis <- function(rows, blueprint, name, count) {
   seen <- value_shares(rows, name)
   distinct <- seen$values
-  if (!is_quantity(distinct)) {
-    columns <- columns_using(blueprint, name)
-    known <- blueprint$levels[[columns[1]]]
-    plain <- !is.call(blueprint$expressions[[columns[1]]])
+  if (!is_continuous(blueprint, name)) {
+    column <- columns_using(blueprint, name)[1]
+    known <- blueprint$levels[[column]]
+    plain <- !is.call(blueprint$expressions[[column]])
     if (plain && length(known) %in% seq_len(most_effect_levels)) {
       return(known)
     }
     return(distinct[sort(utils::head(order(-seen$shares), most_effect_levels))])
-  }
-  if (!is_continuous(blueprint, name)) {
-    steps <- seq(1, length(distinct), length.out = most_effect_levels)
-    return(distinct[unique(round(steps))])
   }
   # Counts and scores stay whole, but a few rows do not thin the curve.
   if (length(distinct) %in% 2:count && length(rows$places) > 2 * count) {
@@ -194,9 +185,7 @@ spaced_values <- function(seen, limits, count) {
   stats::approx(scores, values, n = count, ties = "ordered")$y
 }
 
-#' @rdname effect_axis
-#' @param values Vector. The user's values, or `NULL`.
-#' @noRd
+# The values that the user gave an input, in its training type; or `NULL`.
 given_axis <- function(values, blueprint, name) {
   if (!is.null(values)) {
     check_argument(!anyNA(values), values, "at", "free of missing values")

@@ -129,7 +129,7 @@ repeated_rows <- function(weights, count) {
   list(places = places, weights = shares[places] / tabulate(places)[places])
 }
 
-#' The losses of some explained rows, after some variables are changed
+#' The losses of some of the rows, after some variables are changed
 #'
 #' @inheritParams changed_latent
 #' @param own Integer vector. Which of the rows, with any repeats.

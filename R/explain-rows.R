@@ -1,5 +1,5 @@
 # Effects and importance change one variable of some rows, and predict again.
-# Those *explained rows* are all the rows, or a priority sample of them.
+# Those are all the rows, or a priority sample that stands for them.
 
 #' Choose the rows on which a fit is explained
 #'
@@ -10,8 +10,8 @@
 #' @param caller Environment in which the training data can be found.
 #' @param outcomes Function of the new rows' count that gives their outcomes, as
 #'   `read_outcome()` does; or `NULL` if none are needed.
-#' @return A list of the explained rows':
-#'   * `places` among all the rows, and `chances` of being chosen;
+#' @return A list of the chosen rows':
+#'   * `places` among all the rows, and `chances`: inclusion probabilities;
 #'   * `variables`, as they were given, and encoded inputs `x`;
 #'   * `response`, whose weights are divided by those chances;
 #'   * `population`, a list of `x` and `response` for all the rows.
@@ -35,12 +35,7 @@ explained_rows <- function(fit, data, most, offset, caller, outcomes = NULL) {
   c(reweighted(all, rows), list(population = all[c("x", "response")]))
 }
 
-#' Give a sample its rows, with weights that stand for those left out
-#'
-#' @param all List of `x` and `response`, for all the rows.
-#' @param sample List from `priority_sample()`.
-#' @return `sample`, with its own `x` and `response`.
-#' @noRd
+# Give a sample its `x` and `response`, with weights divided by its chances.
 reweighted <- function(all, sample) {
   response <- response_rows(all$response, sample$places)
   response$case_weights <- case_weights(response) / sample$chances
@@ -48,10 +43,7 @@ reweighted <- function(all, sample) {
   c(sample, list(x = take_rows(all$x, sample$places), response = response))
 }
 
-#' @rdname explained_rows
-#' @return From `usable_rows()`, a list of the `variables`, `x` and `response`
-#'   of the complete rows of `data`.
-#' @noRd
+# The `variables`, `x` and `response` of the complete rows of `data`.
 usable_rows <- function(fit, data, offset, outcomes) {
   blueprint <- fit$training$blueprint
   variables <- new_variables(blueprint, data)
@@ -75,12 +67,7 @@ usable_rows <- function(fit, data, offset, outcomes) {
   )
 }
 
-#' Run code that reads new rows, with its errors calling them `data`
-#'
-#' @param code Any expression.
-#' @param name String. The argument that holds the rows.
-#' @return The value of `code`.
-#' @noRd
+# Run code that reads new rows, and let its errors call them by another name.
 naming_data <- function(code, name = "data") {
   tryCatch(code, bayeskern_error = function(failure) {
     failure$message <- gsub("`newdata`", sprintf("`%s`", name), failure$message)
@@ -88,10 +75,10 @@ naming_data <- function(code, name = "data") {
   })
 }
 
-#' The posterior at explained rows, of which some variables were changed
+#' The posterior at those rows, after some variables are changed
 #'
 #' @param fit A `bayeskern_fit` to one outcome.
-#' @param rows List. Explained rows.
+#' @param rows List from `explained_rows()`.
 #' @param changes Named list of the variables' new values, for every row.
 #' @param posterior Function of a list from `encode_inputs()`, which gives one
 #'   as from `latent_prediction()`; or `NULL` for the fit's own.
@@ -110,12 +97,7 @@ changed_latent <- function(fit, rows, changes, posterior = NULL) {
   c(conditioned(fit, latent, conditions), encoded[c("x", "complete")])
 }
 
-#' The places in which some quantiles of a discrete distribution fall
-#'
-#' @param weights Double vector. The weight of each place.
-#' @param levels Double vector of probabilities.
-#' @return Integer vector like `levels`.
-#' @noRd
+# The places at which the cumulative share of some weights reaches each level.
 weighted_places <- function(weights, levels) {
   totals <- cumsum(weights)
   findInterval(levels * totals[length(totals)], totals, left.open = TRUE) + 1L
@@ -124,7 +106,7 @@ weighted_places <- function(weights, levels) {
 #' Explain each outcome of a fit, in one table
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param rows List. Explained rows.
+#' @param rows List from `explained_rows()`.
 #' @param explain Function of a fit to one outcome and its rows, which gives a
 #'   data frame.
 #' @return A data frame. For several outcomes it has a column `outcome`.

@@ -32,12 +32,8 @@ predict_terms <- function(fit, rows, variance) {
   result
 }
 
-#' Refuse rows whose group no training row had
-#'
-#' @inheritParams predict_terms
-#' @param what String. What cannot be given for them.
-#' @return `NULL`.
-#' @noRd
+# Refuse rows with a level that no training row had, for which there is no
+# `what`.
 refuse_unknown_groups <- function(rows, what) {
   if (!is.null(rows$stand_ins)) {
     abort(
@@ -124,11 +120,7 @@ design_terms <- function(fit, x) {
   )
 }
 
-#' Evaluate one term of a kernel, without the features kept for the whole
-#'
-#' @inheritParams bind_kernel
-#' @return Double matrix.
-#' @noRd
+# The matrix of one term of a kernel, between two sets of encoded inputs.
 term_values <- function(kernel, left, right) {
   if (nrow(left) == 0 || nrow(right) == 0) {
     return(matrix(0, nrow(left), nrow(right)))
@@ -139,13 +131,7 @@ term_values <- function(kernel, left, right) {
   )
 }
 
-#' Split a design's basis into its terms, at some inputs
-#'
-#' @param design List. A design.
-#' @inheritParams design_terms
-#' @param blueprint List from `new_blueprint()`.
-#' @return A list, as from `design_terms()`.
-#' @noRd
+# Split the basis of a design into its terms, as `design_terms()` does.
 basis_terms <- function(design, x, blueprint) {
   parts <- design$basis$parts
   if (length(parts) == 0) {

@@ -68,12 +68,7 @@ evidence_excess <- function(fit) UseMethod("evidence_excess")
 #' @export
 evidence_excess.bayeskern_fit <- function(fit) 0
 
-#' Check the fits to compare, and name each
-#'
-#' @param fits List of the arguments' values, of any type.
-#' @param code List of their code.
-#' @return Named list of fits.
-#' @noRd
+# Check a list of fits, and name any that has no name by its `code`.
 labelled_fits <- function(fits, code) {
   if (length(fits) == 1 && is_bare_list(fits[[1]])) code <- fits <- fits[[1]]
   if (length(fits) < 2) {
@@ -90,11 +85,7 @@ labelled_fits <- function(fits, code) {
   stats::setNames(fits, make.unique(labels))
 }
 
-#' Refuse two fits whose evidences are those of different data
-#'
-#' @param pair Named list of two fits.
-#' @return `NULL`.
-#' @noRd
+# Refuse a named pair of fits whose evidences are those of different data.
 check_same_data <- function(pair) {
   parts <- lapply(pair, function(fit) {
     training <- require_rows(check_fit(fit))$training

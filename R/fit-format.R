@@ -78,11 +78,7 @@ from_format_1 <- function(fit) {
   replace(fit, gone, NULL)
 }
 
-#' Refuse a damaged fit
-#'
-#' @param part String. The part at fault.
-#' @return Never returns.
-#' @noRd
+# Refuse a damaged fit, and name the part at fault.
 refuse_damaged <- function(part) {
   abort(
     "damaged",

@@ -125,12 +125,7 @@ latent_errors.bayeskern_fit <- function(fit, x, count, variance) {
   })
 }
 
-#' Stack a matrix for each class, or take the only one
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param matrices List of double matrices of one size.
-#' @return Double matrix or array.
-#' @noRd
+# Stack a matrix for each latent function in an array, or take the only one.
 stack_classes <- function(fit, matrices) {
   first <- matrices[[1]]
   if (length(matrices) == 1) {
@@ -142,12 +137,7 @@ stack_classes <- function(fit, matrices) {
   )
 }
 
-#' Refuse more draws than the memory limit allows
-#'
-#' @param size Number. The doubles that each draw needs, with their copies.
-#' @param count Number of draws.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Refuse more draws than memory allows, if each needs `size` doubles.
 check_draws <- function(size, count) {
   check_memory(as.double(size) * count, "Drawing these", "Draw fewer at once.")
 }

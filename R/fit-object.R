@@ -26,15 +26,10 @@ new_fit <- function(model, training, family, ...) {
   )
 }
 
-#' Does a fit know how uncertain it is?
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `TRUE` or `FALSE`. `require_error_bars()` gives an error for `FALSE`.
-#' @noRd
+# Does a fit know how uncertain it is?
 has_error_bars <- function(fit) is.null(fit$no_error_bars)
 
-#' @rdname has_error_bars
-#' @noRd
+# Refuse a fit that does not.
 require_error_bars <- function(fit) {
   has_error_bars(fit) || abort(
     "unsupported", "This fit has no standard errors, intervals or draws.",
@@ -77,41 +72,24 @@ outcome_model.bayeskern_fit <- function(fit) fit
 
 variance_kinds <- c("calibrated", "augmented", "textbook")
 
-#' Refuse a request that makes no sense for a model
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param what String that completes "A fit has no".
-#' @return Never returns.
-#' @noRd
+# Refuse a request for something that a model does not have.
 refuse_request <- function(fit, what) {
   check_fit(fit)
   abort("unsupported", "A fit from {.fn {model_name(fit)}} has no {what}.")
 }
 
-#' The function that made a fit
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return String.
-#' @noRd
+# The name of the function that made a fit.
 model_name <- function(fit) {
   sub("^bayeskern_", "", class(fit)[match("bayeskern_fit", class(fit)) - 1])
 }
 
-#' The fit to each of a model's outcomes
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return List of fits. If there are several, it is named by outcome.
-#' @noRd
+# A list of the fits to each outcome. If there are several, it has their names.
 outcome_fits <- function(fit) UseMethod("outcome_fits")
 
 #' @export
 outcome_fits.bayeskern_fit <- function(fit) list(fit)
 
-#' The log likelihood at a fit's posterior mean
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return A number, or `NULL` if it has none.
-#' @noRd
+# The log likelihood at the posterior mean, or `NULL` if the model has none.
 fitted_likelihood <- function(fit) UseMethod("fitted_likelihood")
 
 #' @export

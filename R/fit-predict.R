@@ -139,12 +139,13 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
   given <- masked_values(
     condition_names, match.call(), environment(), parent.frame(), newdata
   )
-  types <- c(object$family$types, explaining_types)
+  types <- c(object$family$types, "terms", "gradient")
   request <- new_request(
     object, type, se.fit, interval, level, threshold, at, types
   )
   check_choice(variance, variance_kinds, "variance")
-  if (request$type %in% explaining_types) {
+  # Terms and slopes leave out any offset.
+  if (!request$type %in% object$family$types) {
     object$training$blueprint$offset_rules <- given$offset <- NULL
   }
   rows <- prediction_rows(
@@ -161,9 +162,6 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
     present_answer(rows, answer_request(object, rows, request, variance))
   )
 }
-
-# The types of prediction that explain the latent functions, under any family.
-explaining_types <- c("terms", "gradient")
 
 #' Predict at encoded inputs
 #'
@@ -260,7 +258,7 @@ new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
     "`interval` needs type \"response\", \"latent\" or \"prob\"." =
       interval != "none" & !type %in% c("response", "latent", "prob"),
     "`interval = \"prediction\"` needs a regression; try \"confidence\"." =
-      interval == "prediction" & (type != "response" | length(family$classes)),
+      interval == "prediction" & (type != "response" | "prob" %in% types),
     "`threshold` needs type \"class\" and two classes." =
       !is.null(threshold) & (type != "class" | length(family$classes) != 2),
     "`at` and type \"density\" go together." =

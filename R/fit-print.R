@@ -1,52 +1,49 @@
-#' The lines about its data that every model prints
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return Named character vector.
-#' @noRd
+# The lines about its data that every model prints.
 describe_data <- function(fit) {
-  training <- fit$training
-  dropped <- length(training$na_action)
-  weights <- training$class_weights
-  blueprint <- training$blueprint
-  archive <- training$archive
+  blueprint <- fit$training$blueprint
+  weights <- fit$training$class_weights
+  offsets <- vapply(blueprint$offset_rules, function(rule) {
+    if (length(rule) == 0) "values as given" else code_label(rule$code)
+  }, "")
   c(
-    Rows = paste0(
-      nobs(fit),
-      if (dropped > 0) {
-        sprintf(" (%s dropped for missing values)", count_of(dropped, "row"))
-      }
-    ),
-    Chunks = if (!is.null(archive)) {
-      sprintf("%d, read in %d passes", length(archive$chunks), archive$passes)
-    },
-    Copies = if (fit$copies > 0) {
-      paste(count_of(fit$copies, "row"), "discounted in learning")
+    Mode = if (is_textbook(blueprint)) "textbook",
+    describe_rows(fit),
+    "Duplicate rows" = if (fit$copies > 0) {
+      paste0(fit$copies, ", ignored when hyperparameters were learned")
     },
     Inputs = paste0(
       length(blueprint$inputs), if (blueprint$scale) ", standardised"
     ),
-    Offset = describe_offset(blueprint$offset_rules),
+    Offset = if (length(offsets) > 0) paste(offsets, collapse = " + "),
     "Class weights" = if (!is.null(weights)) describe_by_class(weights)
   )
 }
 
-#' Show what a fit's offset is made of
-#'
-#' @param rules List of rules, as in data-offset.R.
-#' @return String, or `NULL` if there are none.
-#' @noRd
-describe_offset <- function(rules) {
-  parts <- vapply(rules, function(rule) {
-    if (length(rule) == 0) "values as given" else code_label(rule$code)
-  }, "")
-  if (length(parts) > 0) paste(parts, collapse = " + ")
+# The lines that only the training rows can tell, which a stripped fit keeps.
+describe_rows <- function(fit) {
+  training <- fit$training
+  if (is_stripped(fit)) {
+    fields <- training$stripped$fields
+    return(fields[names(fields) %in% c("Rows", "Chunks", "Noise sd by row")])
+  }
+  dropped <- length(training$na_action)
+  archive <- training$archive
+  c(
+    Rows = paste0(nobs(fit), if (dropped > 0) {
+      sprintf(" (%s dropped for missing values)", count_of(dropped, "row"))
+    }),
+    Chunks = if (!is.null(archive)) {
+      sprintf("%d, read in %d passes", length(archive$chunks), archive$passes)
+    },
+    "Noise sd by row" = if (!is.null(fit$noise_process)) {
+      precisions <- training$response$precision[training$response$weights > 0]
+      limits <- noise_level(fit$family) * range(precisions^-0.5)
+      paste(signif(limits, 3), collapse = " to ")
+    }
+  )
 }
 
-#' The lines about a family's own parameters
-#'
-#' @param family A `bayeskern_family`.
-#' @return Named character vector.
-#' @noRd
+# The lines about a family's own parameters.
 family_fields <- function(family) UseMethod("family_fields")
 
 #' @export
@@ -65,21 +62,12 @@ family_fields.bayeskern_several <- function(family) {
   c("Noise sd" = with_origin(noise, family$parts[[1]]$learned))
 }
 
-#' Say whether a hyperparameter was learned
-#'
-#' @param text String that shows its value.
-#' @param learned Logical.
-#' @return String.
-#' @noRd
+# Add to the text of a hyperparameter whether it was learned.
 with_origin <- function(text, learned) {
   paste(text, if (learned) "(learned)" else "(held)")
 }
 
-#' The lines about a fit's kernel
-#'
-#' @param fit A `bayeskern_fit` with a kernel.
-#' @return Named character vector.
-#' @noRd
+# The lines about a fit's kernel.
 describe_kernel <- function(fit) {
   kernel <- fit$design$kernel
   widths <- widths_in_units(kernel, names(fit$training$blueprint$spread))
@@ -96,12 +84,7 @@ describe_kernel <- function(fit) {
   )
 }
 
-#' A kernel's lengthscales along the columns that were standardised
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param columns Character vector. The names of the model's columns.
-#' @return Double vector in the data's units, named by column.
-#' @noRd
+# A kernel's lengthscales in the data's units, for the standardised `columns`.
 widths_in_units <- function(kernel, columns) {
   unlist(lapply(input_readers(kernel), function(node) {
     if (!node$type %in% decaying_types) {
@@ -113,11 +96,7 @@ widths_in_units <- function(kernel, columns) {
   }))
 }
 
-#' A fit's weighted error on its own rows
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return Named string.
-#' @noRd
+# The line with a fit's weighted error on its own rows.
 training_error <- function(fit) {
   response <- fit$training$response
   answer <- answer_request(
@@ -128,11 +107,7 @@ training_error <- function(fit) {
   ))
 }
 
-#' Print the inputs along which the function may bend fastest
-#'
-#' @param relevance Named double vector from `input_relevance()`, or `NULL`.
-#' @return `NULL`.
-#' @noRd
+# Print the largest values of `input_relevance()`, if there are any.
 print_relevance <- function(relevance) {
   if (!is.null(relevance)) {
     shown <- utils::head(sort(relevance, decreasing = TRUE), 16)
@@ -148,11 +123,7 @@ print_relevance <- function(relevance) {
   }
 }
 
-#' Write a fit's log evidence, and say if it is that of an approximate model
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return String, or `NULL` if it has none.
-#' @noRd
+# The text of a fit's log evidence, or `NULL` if it has none.
 describe_evidence <- function(fit) {
   if (!is.null(fit$log_evidence)) {
     evidence <- log_evidence(fit)

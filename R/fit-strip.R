@@ -41,10 +41,6 @@ strip_fit <- function(fit, intervals = TRUE) {
   check_flag(intervals, "intervals")
   fit <- with_kept_errors(check_fit(fit), intervals)
   if (is_stripped(fit)) {
-    fields <- fit$training$stripped$fields
-    if (!has_error_bars(fit) && "Error bars" %in% names(fields)) {
-      fit$training$stripped$fields[["Error bars"]] <- "none"
-    }
     return(fit)
   }
   if (predicts_from_rows(outcome_fits(fit)[[1]])) {
@@ -64,26 +60,19 @@ with_kept_errors <- function(fit, intervals) UseMethod("with_kept_errors")
 #' @export
 with_kept_errors.bayeskern_fit <- function(fit, intervals) fit
 
-#' Strip a fit if its data were in chunks
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `fit`.
-#' @noRd
+# A fit to chunks keeps no rows.
 without_chunks <- function(fit) {
   if (is.null(fit$training$archive)) fit else stripped(fit)
 }
 
-#' Remove a fit's rows, and keep what it has reported of them
-#'
-#' @inheritParams without_chunks
-#' @return `fit`.
-#' @noRd
+# Remove a fit's rows, and keep the few things that it reports of them.
 stripped <- function(fit) {
   parts <- outcome_fits(fit)
   named <- unique(unlist(lapply(parts, `[`, numbered_parts), use.names = FALSE))
   training <- without_rows(fit$training, named)
   training$stripped <- list(
-    nobs = nobs(fit), fields = fit_fields(fit), relevance = fit_relevance(fit)
+    nobs = nobs(fit), fields = describe_rows(fit),
+    relevance = fit_relevance(fit)
   )
   if (is.null(fit$parts)) {
     fit$term_means <- term_means(fit)
@@ -109,12 +98,7 @@ axe_rows <- function(x, ...) strip_fit(x)
 # The parts of a fit that hold places among the training rows.
 numbered_parts <- c("centre_rows", "kernel_rows")
 
-#' Empty a fit's training data
-#'
-#' @param training List from `training_data()`.
-#' @param named Integer vector. The rows whose numbers the fit still reports.
-#' @return A list like `training`, in which only `rows` has any.
-#' @noRd
+# Empty a fit's training data, but for the numbers of the `named` rows.
 without_rows <- function(training, named) {
   training$x <- take_rows(training$x, integer())
   training$response <- response_rows(training$response, integer())
@@ -126,23 +110,14 @@ without_rows <- function(training, named) {
   replace(training, gone, NULL)
 }
 
-#' Number a fit's rows among those that a stripped fit still names
-#'
-#' @param fit A `bayeskern_fit`, or one of its `parts`.
-#' @inheritParams without_rows
-#' @return `fit`, without the predictions that it kept for its rows.
-#' @noRd
+# Turn a fit's places among the training rows into places among `named`.
 renumbered <- function(fit, named) {
   present <- intersect(numbered_parts, names(Filter(Negate(is.null), fit)))
   fit[present] <- lapply(fit[present], match, named)
   replace(fit, "left_out", NULL)
 }
 
-#' Take out of a call the data that `do.call()` has put in it
-#'
-#' @param call Call.
-#' @return Call.
-#' @noRd
+# Take out of a call the data that `do.call()` has put in it.
 without_data <- function(call) {
   values <- names(call) %in% setdiff(row_arguments, c("formula", "na.action")) &
     !vapply(call, is.language, NA) & lengths(as.list(call)) > 1
@@ -150,11 +125,7 @@ without_data <- function(call) {
   call
 }
 
-#' Do a fit's default predictions read every training row?
-#'
-#' @param fit A `bayeskern_fit` to one outcome.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Do the default predictions of a fit to one outcome read every training row?
 predicts_from_rows <- function(fit) UseMethod("predicts_from_rows")
 
 #' @export
@@ -162,15 +133,10 @@ predicts_from_rows.bayeskern_fit <- function(fit) {
   is.null(fit$blocks) && is.null(fit$posterior)
 }
 
-#' Has a fit lost its training rows?
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `TRUE` or `FALSE`. `require_rows()` gives `fit`, or an error.
-#' @noRd
+# Has a fit lost its training rows?
 is_stripped <- function(fit) !is.null(fit$training$stripped)
 
-#' @rdname is_stripped
-#' @noRd
+# The fit, or an error if it has lost them.
 require_rows <- function(fit) {
   if (is_stripped(fit)) {
     abort(

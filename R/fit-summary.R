@@ -72,24 +72,17 @@ print.bayeskern_fit <- function(x, ...) {
   invisible(x)
 }
 
-#' The lines of a printed fit, or those that it had before it was stripped
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param with_error Logical. Add the error on the training rows?
-#' @return Named character vector.
-#' @noRd
+# The labelled lines of a printed fit, and perhaps its training error.
 shown_fields <- function(fit, with_error = FALSE) {
+  fields <- suppressWarnings(fit_fields(fit))
+  fields <- fields[!duplicated(names(fields))]
   if (is_stripped(fit)) {
-    return(c(fit$training$stripped$fields, "Training data" = "stripped"))
+    return(c(fields, "Training data" = "stripped"))
   }
-  c(fit_fields(fit), if (with_error) training_error(fit))
+  c(fields, if (with_error) training_error(fit))
 }
 
-#' The relevance of a fit's inputs
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return The result of `input_relevance()`.
-#' @noRd
+# The `input_relevance()` of a fit, which a stripped one has kept.
 fit_relevance <- function(fit) {
   if (is_stripped(fit)) {
     return(fit$training$stripped$relevance)

@@ -46,11 +46,7 @@ shares_kernel <- function(fit) {
   length(unique(shapes)) == 1
 }
 
-#' Put the latent functions of several outcomes side by side
-#'
-#' @param latents List of lists from `latent_prediction()`.
-#' @return One such list.
-#' @noRd
+# Put the `latent_prediction()` of each of several outcomes side by side.
 bind_latents <- function(latents) {
   lapply(c(mean = "mean", variance = "variance"), function(part) {
     do.call(cbind, lapply(latents, `[[`, part))

@@ -105,12 +105,7 @@ plot_normal_scores <- function(fit, options, latent) {
   graphics::points(expected, scores, pch = 16, cex = 0.6, col = "grey35")
 }
 
-#' Draw observed shares, their intervals and the diagonal
-#'
-#' @param bins Data frame from `calibration_bins()`.
-#' @param options List of plot options.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Draw the shares from `calibration_bins()`, their intervals and the diagonal.
 draw_calibration <- function(bins, options) {
   colour <- plot_colours(1)
   graphics::abline(0, 1, lty = 2, col = "grey35")
@@ -147,40 +142,37 @@ calibration_bins <- function(probabilities, happened, weights, level) {
   )
 }
 
+# Draw each column of a matrix against the iterations of a search.
+draw_trace <- function(options, values, labels = NULL, ...) {
+  open_frame(
+    options, seq_len(nrow(values)), values,
+    xlab = "Iteration", cex.axis = 0.8, ...
+  )
+  colours <- plot_colours(ncol(values))
+  symbols <- plot_symbols(ncol(values))
+  graphics::matlines(
+    values, type = "o", lty = 1, pch = symbols, cex = 0.6, col = colours
+  )
+  draw_legend(options, labels, lty = 1, pch = symbols, col = colours)
+}
+
 # The log evidence at each iteration.
 plot_evidence <- function(fit, options) {
   evidence <- fit$trace$log_evidence
   if (length(evidence) == 0) evidence <- log_evidence(fit)
-  open_frame(
-    options, seq_along(evidence), evidence,
-    xlab = "Iteration", ylab = "Log marginal likelihood", cex.axis = 0.8
-  )
-  graphics::lines(
-    evidence, type = "o", pch = 16, cex = 0.7, col = plot_colours(1)
-  )
+  draw_trace(options, cbind(evidence), ylab = "Log marginal likelihood")
 }
 
 # The learned hyperparameters at each iteration.
 plot_hyperparameters <- function(fit, options) {
   learned <- intersect(names(fit$trace), names(fit$hyperparameters))
   if (length(learned) == 0) refuse_request(fit, "trace of its hyperparameters")
-  paths <- as.matrix(fit$trace[learned])
-  open_frame(
-    options, seq_len(nrow(paths)), paths,
-    log = "y", xlab = "Iteration", ylab = "Value", cex.axis = 0.8
-  )
-  colours <- plot_colours(length(learned))
-  symbols <- plot_symbols(length(learned))
-  graphics::matlines(
-    paths,
-    type = "o", lty = 1, pch = symbols, cex = 0.6, col = colours
-  )
-  inputs <- fit$training$blueprint$inputs
   labels <- with_columns(
     sub("^lengthscale[.]", "", learned),
-    parameter_columns(fit$design$kernel, inputs, learned)
+    parameter_columns(fit$design$kernel, fit$training$blueprint$inputs, learned)
   )
-  draw_legend(options, labels, lty = 1, pch = symbols, col = colours)
+  values <- as.matrix(fit$trace[learned])
+  draw_trace(options, values, labels, log = "y", ylab = "Value")
 }
 
 # How well the data determine each weight.

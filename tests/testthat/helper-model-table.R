@@ -169,3 +169,7 @@ fit_answers <- function(fit, newdata) {
 if_supported <- function(request) {
   tryCatch(request, bayeskern_error_unsupported = function(refusal) NULL)
 }
+
+# Fits that several test files share. Each is made when it is first used.
+delayedAssign("model_fits", every_model())
+delayedAssign("cars_rvm", cars_fit())

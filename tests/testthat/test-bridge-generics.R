@@ -18,7 +18,7 @@ test_that("tidy() keeps its columns when there are no weights", {
 })
 
 test_that("glance() has one row, with the same columns for every task", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   expect_identical(glance(fit), data.frame(
     sigma = sigma(fit), df = effective_parameters(fit), logLik = c(logLik(fit)),
     log_evidence = log_evidence(fit), converged = TRUE, nobs = 50L
@@ -66,19 +66,19 @@ test_that("training data that have changed or gone must be given", {
 })
 
 test_that("bad requests are refused by name", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   expect_refusal(tidy(fit, conf.int = "yes"), "conf.int")
   expect_refusal(tidy(fit, conf.int = TRUE, conf.level = 95), "conf.level")
   expect_refusal(augment(fit, cars, se_fit = NA), "se_fit")
 })
 
 test_that("every model has all three tables, with the same columns", {
-  for (fit in every_model()) {
+  for (fit in model_fits) {
     terms <- tidy(fit, conf.int = TRUE)
-    expect_named(terms, names(tidy(cars_fit(), conf.int = TRUE)))
+    expect_named(terms, names(tidy(cars_rvm, conf.int = TRUE)))
     expect_gt(nrow(terms), 0)
     expect_true(all(is.finite(terms$estimate)))
-    expect_named(glance(fit), names(glance(cars_fit())))
+    expect_named(glance(fit), names(glance(cars_rvm)))
     expect_identical(nrow(glance(fit)), 1L)
     table <- augment(fit)
     expect_identical(table$.fitted, unname(fitted(fit)))
@@ -110,7 +110,7 @@ test_that("a fit to x and y is augmented, whatever form x has", {
   for (x in list(cars$speed, cars["speed"], cbind(speed = cars$speed))) {
     table <- augment(rvm(x, cars$dist, kern_rbf(1)))
     expect_identical(table[[1]], cars$speed)
-    expect_close(table$.resid, residuals(cars_fit()))
+    expect_close(table$.resid, residuals(cars_rvm))
   }
   sets <- list(1:3, 2:5, 4:6, 9, 8:9)
   fit <- kernel_ridge(sets, 1:5, kern_set(), lambda = 1)
@@ -124,7 +124,7 @@ test_that("exponentiate gives ratios, or is refused", {
   expected[-c(1, 3)] <- exp(expected[-c(1, 3)])
   expect_identical(tidy(fit, conf.int = TRUE, exponentiate = TRUE), expected)
   others <- list(
-    cars_fit(), update(fit, link = "probit"),
+    cars_rvm, update(fit, link = "probit"),
     gaussian_process(type ~ glu, MASS::Pima.tr)
   )
   for (other in others) {
@@ -134,9 +134,9 @@ test_that("exponentiate gives ratios, or is refused", {
 
 test_that("no tidier ignores an argument", {
   for (tidier in c(tidy, glance, augment)) {
-    expect_refusal(tidier(cars_fit(), effects = "fixed"), "effects")
+    expect_refusal(tidier(cars_rvm, effects = "fixed"), "effects")
   }
-  expect_refusal(augment(cars_fit(), newdata = cars, new_data = cars), "both")
+  expect_refusal(augment(cars_rvm, newdata = cars, new_data = cars), "both")
 })
 
 test_that("augment() gives intervals, on either scale", {

@@ -37,7 +37,7 @@ test_that("an average has the error of the joint posterior", {
   expect_close(average$std.error, sqrt(mean(posterior_function(fit)$cov)), 0.01)
 })
 
-# Rows of a surface that has far more detail than the anchors can see.
+# Rows of a surface that has far more detail than 100 inducing inputs show.
 rough_rows <- function(count) {
   withr::local_seed(1)
   data <- data.frame(
@@ -90,7 +90,16 @@ test_that("average comparisons and slopes have their joint errors", {
   )
 })
 
-test_that("so has an average of more rows than one batch holds", {
+test_that("neighbours give an average slope about the exact process's error", {
+  data <- rough_rows(150)
+  errors <- vapply(c(Inf, 20), function(neighbours) {
+    fit <- rough_fit(data, neighbours = neighbours)
+    marginaleffects::avg_slopes(fit, data, "a")$std.error
+  }, 0)
+  expect_lt(abs(errors[2] / errors[1] - 1), 0.1)
+})
+
+test_that("an average of more rows than one batch has its joint error", {
   data <- rough_rows(1000)
   for (neighbours in c(Inf, 20)) {
     fit <- rough_fit(data, neighbours = neighbours)

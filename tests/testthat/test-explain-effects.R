@@ -6,7 +6,7 @@ averaged <- function(fit, data, changes, ...) {
 }
 
 test_that("an effect is the mean prediction, for every model", {
-  for (fit in every_model()) {
+  for (fit in model_fits) {
     data <- eval(fit$call$data)
     input <- all.vars(formula(fit))[2]
     effects <- partial_effects(fit, input, points = 3)
@@ -66,14 +66,39 @@ test_that("under a link, the band is near the quantiles of posterior draws", {
   expect_lt(max(abs(c(effects$lwr, effects$upr) - expected)), 0.015)
 })
 
+test_that("so it is for each of three classes, whose functions are coupled", {
+  set.seed(1)
+  data <- iris[seq(1, 150, 2), ]
+  fit <- bayes_logit(Species ~ Sepal.Length + Sepal.Width, data, alpha = 1)
+  effects <- partial_effects(fit, "Sepal.Width", at = list(Sepal.Width = 2:4))
+  expected <- lapply(2:4, function(width) {
+    odds <- exp(draw_functions(fit, transform(data, Sepal.Width = width), 4000))
+    shares <- colMeans(odds / c(rowSums(odds, dims = 2)))
+    t(apply(shares, 2, quantile, c(0.025, 0.975)))
+  })
+  expect_lt(max(abs(effects[c("lwr", "upr")] - do.call(rbind, expected))), 0.02)
+})
+
+test_that("a sample's band is hardly wider for a curved effect", {
+  set.seed(1)
+  data <- data.frame(a = runif(5000, -2, 2), b = rnorm(5000))
+  data$y <- rnorm(5000, data$a^2 + data$b, 0.1)
+  fit <- bayes_lm(y ~ poly(a, 2, raw = TRUE) + b, data)
+  curved <- bayes_lm(y ~ a + b, data, basis_polynomial(2))
+  widths <- vapply(list(fit, curved), function(fit) {
+    with(partial_effects(fit, "a", at = list(a = 0)), upr - lwr)
+  }, 0)
+  expect_lt(widths[2], 1.5 * widths[1])
+})
+
 test_that("bands cover a true effect, and are narrower than one row's", {
   set.seed(1)
   steps <- list(a = c(-1, 0, 1), b = c(-1, 0, 1))
   truth <- function(data) sin(1.5 * data$a) + data$b
   for (model in c(rvm, gaussian_process)) {
     covered <- replicate(8, {
-      data <- data.frame(a = rnorm(120), b = rnorm(120))
-      fit <- model(data, rnorm(120, truth(data), 0.5))
+      data <- data.frame(a = rnorm(60), b = rnorm(60))
+      fit <- model(data, rnorm(60, truth(data), 0.5), kern_rbf(1.5))
       effects <- partial_effects(fit, at = steps)
       errors <- predict(fit, replace(data, "a", 0), se.fit = TRUE)$se.fit
       expect_lt(effects$upr[2] - effects$estimate[2], 1.96 * mean(errors))
@@ -116,18 +141,23 @@ test_that("durations keep theirs, and an undefined value gives NA", {
   fit <- bayes_lm(dist ~ log(speed), cars)
   effects <- partial_effects(fit, at = list(speed = c(-1, 0, 1)))
   expect_identical(is.na(effects$estimate), c(TRUE, TRUE, FALSE))
+  # An average over only some of the rows would be that of other rows.
+  fit <- bayes_lm(mpg ~ log(hp - wt), mtcars)
+  effects <- partial_effects(fit, "hp", at = list(hp = c(3, 9)))
+  expect_identical(is.na(effects$upr), c(TRUE, FALSE))
 })
 
 test_that("an offset that was given as values can be given again", {
   x <- mtcars[c("wt", "qsec")]
   exposure <- log(mtcars$hp / 100)
-  fit <- rvm(x, mtcars$carb, family = poisson(), offset = exposure)
+  k <- kern_rbf(2)
+  fit <- rvm(x, mtcars$carb, k, family = poisson(), offset = exposure)
   expect_equal(
     partial_effects(fit, data = x, points = 2, offset = exposure),
     partial_effects(fit, points = 2)
   )
   named <- rvm(
-    carb ~ wt + qsec + offset(log(hp / 100)), mtcars, family = poisson()
+    carb ~ wt + qsec + offset(log(hp / 100)), mtcars, k, family = poisson()
   )
   expect_equal(
     input_importance(fit, x, y = mtcars$carb, offset = exposure)$importance,
@@ -176,7 +206,7 @@ test_that("several outcomes have an effect each", {
 test_that("effects need neither the data nor the generator", {
   fit <- local({
     gone <- airquality
-    rvm(Ozone ~ poly(Wind, 2) + log(Temp) + Month, gone)
+    bayes_lm(Ozone ~ poly(Wind, 2) + log(Temp) + Month, gone)
   })
   set.seed(1)
   state <- .Random.seed
@@ -302,7 +332,7 @@ test_that("the grid follows a skewed input, and is otherwise even", {
 })
 
 test_that("bad requests are refused by name", {
-  fit <- rvm(mpg ~ wt + cyl, motors)
+  fit <- bayes_lm(mpg ~ wt + cyl, motors)
   expect_refusal(partial_effects(fit, "weight"), "weight", "column")
   expect_refusal(partial_effects(fit, "wt:wt"), "wt:wt", "column")
   expect_refusal(partial_effects(fit, 1), "inputs")

@@ -82,7 +82,7 @@ test_that("a term that reads other rows is warned of again", {
 })
 
 test_that("every model's slopes agree with differences of its predictions", {
-  for (fit in every_model()) {
+  for (fit in model_fits) {
     rows <- eval(fit$call$data)[c(1, 20, 30), ]
     input <- all.vars(formula(fit))[2]
     type <- if ("latent" %in% fit$family$types) "latent" else "prob"
@@ -102,7 +102,8 @@ test_that("errors cover the true slopes, for classes too", {
       data <- data.frame(a = rnorm(150), b = rnorm(150))
       y <- 1.5 * sin(1.5 * data$a) + data$b
       y <- if (classes) runif(150) < plogis(y) else rnorm(150, y, 0.5)
-      slopes <- predict(rvm(data, y), data[1:20, ], "gradient", se.fit = TRUE)
+      fit <- rvm(data, y, kern_rbf(1.3))
+      slopes <- predict(fit, data[1:20, ], "gradient", se.fit = TRUE)
       truth <- cbind(2.25 * cos(1.5 * data$a[1:20]), 1)
       abs(slopes$fit - truth) < 1.96 * slopes$se.fit
     })
@@ -113,5 +114,5 @@ test_that("errors cover the true slopes, for classes too", {
 test_that("a model without numeric inputs has no slopes", {
   fit <- rvm(mpg ~ factor(cyl), mtcars)
   expect_refusal(predict(fit, type = "gradient"), "numbers", "unsupported")
-  expect_identical(dim(predict(cars_fit(), cars[0, ], "gradient")), 0:1)
+  expect_identical(dim(predict(cars_rvm, cars[0, ], "gradient")), 0:1)
 })

@@ -33,7 +33,10 @@ test_that("every family ranks the inputs as the truth does", {
     list(y = data$truth + rt(700, 2), family = family_student())
   )
   for (outcome in outcomes) {
-    fit <- rvm(data[1:300, 1:3], outcome$y[1:300], family = outcome$family)
+    fit <- gaussian_process(
+      data[1:150, 1:3], outcome$y[1:150], kern_rbf(3, 9),
+      family = outcome$family
+    )
     held_out <- input_importance(
       fit, data[301:700, ],
       y = outcome$y[301:700], shuffles = 3
@@ -131,12 +134,12 @@ test_that("a rare level and a rare class are not lost in a sample", {
 })
 
 test_that("on Boston, lstat and rm lead", {
-  importance <- input_importance(rvm(medv ~ ., MASS::Boston))
+  importance <- input_importance(rvm(medv ~ ., MASS::Boston, kern_rbf(4)))
   expect_setequal(importance$input[1:2], c("lstat", "rm"))
 })
 
 test_that("it is repeatable for every model, and leaves the seed alone", {
-  for (fit in every_model()) {
+  for (fit in model_fits) {
     set.seed(1)
     state <- .Random.seed
     importance <- input_importance(fit, shuffles = 2)
@@ -167,7 +170,7 @@ test_that("a matrix and a string are shuffled whole", {
 })
 
 test_that("bad requests are refused by name", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   expect_refusal(input_importance(fit, cars["speed"]), "dist", "column")
   expect_refusal(input_importance(fit, y = cars$dist), "data")
   expect_refusal(input_importance(fit, cars[1, ]), "2 complete", "rows")

@@ -91,9 +91,9 @@ test_that("a model without terms says so", {
   fit <- nadaraya_watson(dist ~ speed, cars)
   expect_refusal(predict(fit, type = "terms"), "terms", "unsupported")
   expect_refusal(
-    predict(cars_fit(), type = "terms", interval = "confidence"), "interval"
+    predict(cars_rvm, type = "terms", interval = "confidence"), "interval"
   )
-  expect_identical(dim(predict(cars_fit(), cars[0, ], "terms")), 0:1)
+  expect_identical(dim(predict(cars_rvm, cars[0, ], "terms")), 0:1)
 })
 
 test_that("a long sum prints a term to a line, and names its columns", {

@@ -11,7 +11,7 @@ test_that("hyperparameters() names the kernel's and the noise's", {
 })
 
 test_that("an accessor refuses an argument that it does not know", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   accessors <- list(
     effective_parameters, log_evidence, hyperparameters, converged,
     relevance_vectors, loo_predictions

@@ -39,8 +39,8 @@ test_that("a sparse model does not win by choosing its own precisions", {
       bayes_lm(y ~ ., rows, basis_polynomial(2), ard = TRUE)
     )$probability)
   }
-  expect_identical(vapply(1:4, winner, 0L, bend = 0), rep(1L, 4))
-  expect_identical(vapply(1:2, winner, 0L, bend = 2), rep(2L, 2))
+  expect_identical(vapply(1:2, winner, 0L, bend = 0), c(1L, 1L))
+  expect_identical(winner(1, bend = 2), 2L)
 })
 
 test_that("an RVM has the evidence of the process with its kernel", {

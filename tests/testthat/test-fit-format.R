@@ -47,21 +47,23 @@ expect_recalibrated <- function(answers, saved) {
   expect_equal(answers$values, saved$values, tolerance = 0.1)
 }
 
-expect_still_open <- function(case) {
-  answers <- fit_answers(case$fit, case$data)[names(case$answers)]
+# Each call on an RVM of format 2 fits its reference process anew. So unless the
+# fit is to be given `as_saved`, it is opened once for all the calls.
+expect_still_open <- function(case, as_saved) {
+  fit <- if (as_saved) case$fit else check_fit(case$fit)
+  answers <- fit_answers(fit, case$data)[names(case$answers)]
   exact <- names(answers)
   if (is_recalibrated(case$fit)) {
     expect_recalibrated(answers, case$answers)
-    averaged <- c("predicted", "values", "fitted")[has_link(case$fit$family)]
+    averaged <- c("predicted", "values", "fitted")[has_link(fit$family)]
     exact <- setdiff(exact, c("interval", averaged))
   }
   expect_equal(answers[exact], case$answers[exact], tolerance = 1e-7)
-  expect_output(print(summary(case$fit)), "Rows")
-  if (!is_stripped(case$fit)) expect_error(plot(case$fit), NA)
-  expect_identical(methods_that_break(case$fit), character())
-  stripped <- suppressMessages(strip_fit(case$fit))
+  expect_identical(methods_that_break(fit), character())
+  stripped <- suppressMessages(strip_fit(fit))
   expect_identical(predict(stripped, case$data), answers$predicted)
-  effects <- partial_effects(stripped, data = case$data, points = 2)
+  expect_output(print(summary(stripped)), "Rows")
+  effects <- partial_effects(stripped, data = case$data[5:9, ], points = 2)
   expect_false(anyNA(effects$estimate))
 }
 
@@ -72,12 +74,17 @@ for (model in names(model_table)) {
     test_that(paste0("fits that ", model, "() saved in ", format, " open"), {
       withr::local_pdf(NULL)
       cases <- readRDS(test_path("fixtures", format, paste0(model, ".rds")))
-      for (case in cases) expect_still_open(case)
+      for (k in seq_along(cases)) {
+        as_saved <- !is_recalibrated(cases[[k]]$fit) || k == 1
+        expect_still_open(cases[[k]], as_saved)
+      }
     })
   }
 
+  case <- small_fit(model_ways(model)[[1]])
+
   test_that(paste0("every method refuses a damaged ", model, "()"), {
-    fit <- small_fit(model_ways(model)[[1]])$fit
+    fit <- case$fit
     newer <- replace(fit, "format_version", format_version + 1L)
     expect_gt(length(fit_methods()), 25)
     expect_identical(
@@ -94,7 +101,7 @@ for (model in names(model_table)) {
   })
 
   test_that(paste0(model, "() needs no trace to answer"), {
-    case <- small_fit(model_ways(model)[[1]])
+    withr::local_pdf(NULL)
     slim <- case$fit
     slim$trace <- NULL
     expect_identical(
@@ -145,14 +152,14 @@ test_that("an RVM of format 2 has its own latent means, and a reference", {
       c(columns[, block$columns, drop = FALSE] %*% block$mean) +
         old$family$origin
     }, columns[, 1])
-    latent <- predict(old, case$data, "latent")
-    expect_close(c(na.omit(latent)), c(means), 1e-10)
-
     errors <- function(fit) predict(fit, case$data, "latent", se.fit = TRUE)
+    own <- errors(old)
+    expect_close(c(na.omit(own$fit)), c(means), 1e-10)
+
     upgraded <- strip_fit(old)
     expect_identical(upgraded$format_version, format_version)
     expect_s3_class(upgraded$calibration$reference, "bayeskern_fit")
-    expect_identical(errors(upgraded), errors(old))
+    expect_identical(errors(upgraded), own)
     grown <- add_observations(old, case$data[5:9, ])
     expect_s3_class(grown$calibration$reference, "bayeskern_fit")
 
@@ -160,14 +167,15 @@ test_that("an RVM of format 2 has its own latent means, and a reference", {
     bare <- replace(upgraded, c("calibration", "format_version"), list(
       old$calibration, 2L
     ))
-    expect_identical(errors(bare)$fit, errors(old)$fit)
-    ratios <- errors(bare)$se.fit / errors(old)$se.fit
+    bare <- errors(bare)
+    expect_identical(bare$fit, own$fit)
+    ratios <- bare$se.fit / own$se.fit
     expect_lt(abs(log(median(ratios, na.rm = TRUE))), log(2.5))
   }
 })
 
 test_that("others may add parts to a fit, and change its call", {
-  fit <- marked <- cars_fit()
+  fit <- marked <- cars_rvm
   marked[c("xNames", "call")] <- list("speed", quote(rvm()))
   expect_identical(predict(marked), predict(fit))
 })

@@ -41,7 +41,7 @@ test_that("draws have the posterior's mean and covariance", {
 })
 
 test_that("draws follow R's seed", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   draw <- function(seed) withr::with_seed(seed, draw_functions(fit))
   expect_identical(dim(draw(1)), c(50L, 1L))
   expect_identical(draw(1), draw(1))
@@ -50,7 +50,7 @@ test_that("draws follow R's seed", {
 
 test_that("an incomplete row is NA, and spoils no other", {
   withr::local_seed(1)
-  fit <- cars_fit()
+  fit <- cars_rvm
   newdata <- data.frame(speed = c(10, NA, 20))
   gap <- is.na(newdata$speed)
   covariance <- posterior_function(fit, newdata)$cov
@@ -67,7 +67,7 @@ test_that("a textbook model with no weights has one function", {
 })
 
 test_that("bad requests are refused by name", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   expect_refusal(draw_functions(fit, n = 0), "`n`")
   expect_refusal(draw_functions(fit, draws = 2), "draws")
   expect_refusal(posterior_function(fit, level = 0.9), "level")

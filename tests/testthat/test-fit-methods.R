@@ -1,5 +1,5 @@
 test_that("confint() gives central intervals of the chosen weights", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   limits <- confint(fit, level = 0.9)
   margin <- qnorm(0.95) * sqrt(diag(vcov(fit)))
   expect_equal(
@@ -36,14 +36,14 @@ test_that("na.exclude pads whatever has a value for each row", {
 })
 
 test_that("nobs() counts the rows with weight", {
-  expect_identical(nobs(cars_fit()), 50L)
+  expect_identical(nobs(cars_rvm), 50L)
   weights <- rep(c(0, 2.5), c(8, 42))
   fit <- rvm(dist ~ speed, cars, kern_rbf(1), weights = weights)
   expect_identical(nobs(fit), 42L)
 })
 
 test_that("logLik() is at the mode, and serves AIC() and BIC()", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   value <- sum(dnorm(cars$dist, fitted(fit), sigma(fit), log = TRUE))
   expect_close(logLik(fit), value)
   with_noise <- effective_parameters(fit) + 1
@@ -52,7 +52,7 @@ test_that("logLik() is at the mode, and serves AIC() and BIC()", {
 })
 
 test_that("formula() gives the formula, if there was one", {
-  expect_equal(formula(cars_fit()), dist ~ speed, ignore_formula_env = TRUE)
+  expect_equal(formula(cars_rvm), dist ~ speed, ignore_formula_env = TRUE)
   expect_refusal(formula(new_case("logit")$fit), "no formula", "unsupported")
 })
 
@@ -94,7 +94,7 @@ test_that("simulated classes occur with their probabilities", {
 
 test_that("simulate() draws from R's generator, and a seed restores it", {
   withr::local_seed(1)
-  fit <- cars_fit()
+  fit <- cars_rvm
   state <- .Random.seed
   seeded <- simulate(fit, seed = 5)
   expect_identical(.Random.seed, state)
@@ -106,7 +106,7 @@ test_that("simulate() draws from R's generator, and a seed restores it", {
 })
 
 test_that("bad requests are refused by name", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   expect_refusal(confint(fit, level = 1), "level")
   expect_refusal(confint(fit, "speed"), "parm")
   expect_refusal(confint(fit, 99), "parm")
@@ -132,7 +132,7 @@ test_that("a classifier on a basis is simulated with its own probabilities", {
 
 test_that("coef() and vcov() take the `complete` of other packages", {
   fits <- list(
-    cars_fit(), bayes_lm(dist ~ speed, cars),
+    cars_rvm, bayes_lm(dist ~ speed, cars),
     gaussian_process(dist ~ speed, cars, basis = basis_linear())
   )
   for (fit in fits) {

@@ -18,7 +18,7 @@ test_that("intervals are normal, and a prediction's adds the noise", {
 })
 
 test_that("se.fit and an interval come together, as for lm()", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   both <- predict(fit, cars, se.fit = TRUE, interval = "prediction")
   expect_identical(both$fit, predict(fit, cars, interval = "prediction"))
   expect_identical(both$se.fit, predict(fit, cars, se.fit = TRUE)$se.fit)
@@ -63,7 +63,7 @@ test_that("without new data the training rows are predicted", {
 })
 
 test_that("results have a named row for each new one, NA if it is incomplete", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   newdata <- data.frame(speed = c(10, NA, 20), row.names = c("p", "q", "r"))
   limits <- predict(fit, newdata, interval = "prediction")
   expect_identical(rowSums(is.na(limits)), c(p = 0, q = 3, r = 0))
@@ -91,7 +91,7 @@ test_that("one row or none keeps the shape of the result", {
 })
 
 test_that("a request that does not suit a regression is refused", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   expect_refusal(predict(fit, type = "prob"), "type")
   expect_refusal(predict(fit, se.fit = NA), "se.fit")
   expect_refusal(predict(fit, interval = "credible"), "interval")

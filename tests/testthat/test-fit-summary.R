@@ -48,3 +48,11 @@ test_that("fits leave R's generator alone, and ignore the thread count", {
   expect_identical(fit_all(1), fit_all(2))
   expect_identical(.Random.seed, seed)
 })
+
+test_that("print() names the textbook's mode, and counts duplicate rows", {
+  shown <- function(fit) paste(capture.output(fit), collapse = "\n")
+  expect_match(shown(textbook(bayes_lm, dist ~ speed, cars)), "Mode: +textbook")
+  doubled <- shown(bayes_lm(mpg ~ wt + qsec, mtcars[c(1:32, 1:3), ]))
+  expect_match(doubled, "Duplicate rows: +3,")
+  expect_false(grepl("Mode", doubled))
+})

@@ -93,8 +93,8 @@ test_that("a legend names the columns of a sum's terms", {
 test_that("every model draws them, and restores the layout", {
   withr::local_pdf(NULL)
   before <- graphics::par(c("mfrow", "mar", "cex", "mgp"))
-  several <- rvm(cbind(mpg, qsec) ~ wt + hp, mtcars)
-  for (fit in c(every_model(), list(several))) {
+  several <- rvm(cbind(mpg, qsec) ~ wt + hp, mtcars, kern_rbf(2))
+  for (fit in c(model_fits, list(several))) {
     plot(partial_effects(fit, points = 2))
     for (which in c("importance", "residuals")) if_supported(plot(fit, which))
     expect_equal(graphics::par(names(before)), before)

@@ -1,5 +1,5 @@
 test_that("one input gives the curve, its band and circled vectors", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   record <- record_plot(fit, level = 0.8)
   expect_identical(axis_titles(record), c("speed", "dist"))
   expect_drawn(record, cars$speed, cars$dist)
@@ -16,10 +16,22 @@ test_that("one input gives the curve, its band and circled vectors", {
 })
 
 test_that("the user's limits and titles replace the defaults", {
-  record <- record_plot(cars_fit(), xlim = c(-20, 60), xaxs = "i", xlab = "mph")
+  record <- record_plot(cars_rvm, xlim = c(-20, 60), xaxs = "i", xlab = "mph")
   expect_equal(record$usr[1:2], c(-20, 60))
   expect_equal(range(drawn(record, "polygon")[[1]][[1]]), c(-20, 60))
   expect_identical(axis_titles(record), c("mph", "dist"))
+})
+
+test_that("under an offset, the rows are drawn as if at the median one", {
+  data <- transform(cars, time = rep(c(1, 2, 2, 4, 8), 10))
+  fit <- gaussian_process(
+    dist ~ speed + offset(log(time)), data, kern_rbf(2, 1),
+    family = family_negbin(5)
+  )
+  record <- record_plot(fit)
+  expect_drawn(record, data$speed, 2 * data$dist / data$time)
+  grid <- data.frame(speed = seq(4, 25, length.out = 1000), time = 2)
+  expect_drawn(record, grid$speed, predict(fit, grid))
 })
 
 test_that("a date axis spans the dates", {
@@ -76,7 +88,7 @@ test_that("more inputs give observed against leave-one-out predictions", {
     )
     expect_drawn(record, loo_predictions(fit), mtcars$mpg)
   }
-  fit <- cars_fit()
+  fit <- cars_rvm
   expect_drawn(record_plot(fit, "observed"), loo_predictions(fit), cars$dist)
   lasso <- penalized_lm(mpg ~ ., mtcars, penalty = "lasso")
   expect_identical(axis_titles(record_plot(lasso))[1], "Fitted mpg")
@@ -115,7 +127,7 @@ test_that("the gammas are drawn in falling order", {
 test_that("relevance is drawn if each input has its own lengthscale", {
   fit <- new_case("regression", kernel = kern_rbf(c(0.5, 4)))$fit
   expect_drawn(record_plot(fit, "relevance"), c(0.25, 2), 1:2)
-  expect_refusal(record_plot(cars_fit(), "relevance"), "ard", "unsupported")
+  expect_refusal(record_plot(cars_rvm, "relevance"), "ard", "unsupported")
 })
 
 test_that("a model with no relevance vectors can be drawn", {
@@ -144,12 +156,12 @@ test_that("plot() returns the fit invisibly, and keeps the margins", {
 })
 
 test_that("bad requests are refused by name", {
-  expect_refusal(record_plot(cars_fit(), "leverage"), "which")
-  expect_refusal(record_plot(cars_fit(), level = 0), "level")
+  expect_refusal(record_plot(cars_rvm, "leverage"), "which")
+  expect_refusal(record_plot(cars_rvm, level = 0), "level")
 })
 
 test_that("a curve's error bars can be the textbook's", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   outline <- function(...) {
     drawn(record_plot(fit, xlim = c(0, 90), ...), "polygon")[[1]]
   }
@@ -162,7 +174,7 @@ test_that("a curve's error bars can be the textbook's", {
 })
 
 test_that("posterior draws are added to a curve, and only to a curve", {
-  fit <- cars_fit()
+  fit <- cars_rvm
   record <- withr::with_seed(1, record_plot(fit, draws = 3))
   grid <- data.frame(speed = unique(drawn(record, "polygon")[[1]][[1]]))
   draws <- withr::with_seed(1, draw_functions(fit, grid, 3))
@@ -174,7 +186,7 @@ test_that("posterior draws are added to a curve, and only to a curve", {
 })
 
 test_that("the legend can be left out", {
-  for (fit in list(cars_fit(), new_case("logit")$fit)) {
+  for (fit in list(cars_rvm, new_case("logit")$fit)) {
     expect_length(drawn(record_plot(fit), "text"), 1)
     expect_length(drawn(record_plot(fit, legend = FALSE), "text"), 0)
   }

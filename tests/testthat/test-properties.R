@@ -1,6 +1,8 @@
+# tools/sanitize.sh runs thousands more of these cases.
+
 test_that("random models on awkward data make sense, or are refused", {
   # In the last two, a search diverges, and a reference has another kernel.
-  seeds <- c(1:400, 1520, 9536)
+  seeds <- c(1:128, 1520, 9536)
   verdicts <- vapply(lapply(seeds, random_case), case_verdict, "")
   faults <- paste("case", seeds, verdicts)[is_fault(verdicts)]
   expect_identical(faults, character())
@@ -10,7 +12,7 @@ test_that("random models on awkward data make sense, or are refused", {
 
 test_that("so do the families", {
   # In the last, the gradient of a reference's evidence overflows.
-  seeds <- c(1:80, 9522)
+  seeds <- c(1:28, 9522)
   verdicts <- vapply(lapply(seeds, random_family_case), case_verdict, "")
   faults <- paste("case", seeds, verdicts)[is_fault(verdicts)]
   expect_identical(faults, character())
