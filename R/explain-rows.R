@@ -9,14 +9,15 @@
 #' @param offset The argument's value, of any type.
 #' @param caller Environment in which the training data can be found.
 #' @param outcomes Function of the new rows' count that gives their outcomes, as
-#'   `read_outcome()` does; or `NULL` if none are needed.
+#'   `read_outcome()` does, if any are needed.
 #' @return A list of the chosen rows':
 #'   * `places` among all the rows, and `chances`: inclusion probabilities;
 #'   * `variables`, as they were given, and encoded inputs `x`;
 #'   * `response`, whose weights are divided by those chances;
 #'   * `population`, a list of `x` and `response` for all the rows.
 #' @noRd
-explained_rows <- function(fit, data, most, offset, caller, outcomes = NULL) {
+explained_rows <- function(fit, data, most, offset, caller,
+                           outcomes = function(count) NULL) {
   check_count(most, "max_rows")
   if (is.null(data)) {
     check_argument(is.null(offset), offset, "offset", "NULL without `data`")
@@ -47,23 +48,19 @@ reweighted <- function(all, sample) {
 usable_rows <- function(fit, data, offset, outcomes) {
   blueprint <- fit$training$blueprint
   variables <- new_variables(blueprint, data)
-  encoded <- encode_inputs(
-    blueprint, as_frame(variables), declared_levels(blueprint)
+  count <- NROW(variables[[1]])
+  offset <- new_offsets(blueprint, data, offset, count)
+  numbers <- list(weights = rep(1, count), offset = offset)
+  cases <- read_cases(outcomes(count), numbers, fit$family, seq_len(count))
+  encoded <- encode_variables(
+    blueprint, variables, declared_levels(blueprint),
+    wanted = complete_rows(cases)
   )
-  count <- length(encoded$complete)
-  cases <- c(if (!is.null(outcomes)) outcomes(count), list(
-    weights = rep(1, count),
-    offset = new_offsets(blueprint, data, offset, count)
-  ))
-  usable <- encoded$complete & complete_rows(Filter(Negate(is.null), cases))
-  cases <- lapply(cases, take_rows, usable)
-  cases$weights <- informative_weights(cases)
+  cases <- lapply(cases, take_rows, encoded$complete)
   list(
-    variables = lapply(variables, take_rows, usable),
-    x = take_rows(encoded$x, usable[encoded$complete]),
-    response = new_response(
-      cases, if (!is.null(outcomes)) fit$training$class_weights
-    )
+    variables = lapply(variables, take_rows, encoded$complete), x = encoded$x,
+    response =
+      new_response(cases, if (!is.null(cases$y)) fit$training$class_weights)
   )
 }
 

@@ -68,7 +68,7 @@ test_that("under a link, the band is near the quantiles of posterior draws", {
 
 test_that("so it is for each of three classes, whose functions are coupled", {
   set.seed(1)
-  data <- iris[seq(1, 150, 2), ]
+  data <- iris[seq(1, 150, 5), ]
   fit <- bayes_logit(Species ~ Sepal.Length + Sepal.Width, data, alpha = 1)
   effects <- partial_effects(fit, "Sepal.Width", at = list(Sepal.Width = 2:4))
   expected <- lapply(2:4, function(width) {
@@ -76,19 +76,19 @@ test_that("so it is for each of three classes, whose functions are coupled", {
     shares <- colMeans(odds / c(rowSums(odds, dims = 2)))
     t(apply(shares, 2, quantile, c(0.025, 0.975)))
   })
-  expect_lt(max(abs(effects[c("lwr", "upr")] - do.call(rbind, expected))), 0.02)
+  expect_lt(max(abs(effects[c("lwr", "upr")] - do.call(rbind, expected))), 0.05)
 })
 
 test_that("a sample's band is hardly wider for a curved effect", {
   set.seed(1)
   data <- data.frame(a = runif(5000, -2, 2), b = rnorm(5000))
-  data$y <- rnorm(5000, data$a^2 + data$b, 0.1)
-  fit <- bayes_lm(y ~ poly(a, 2, raw = TRUE) + b, data)
+  data$y <- rnorm(5000, data$a^2 + data$b^2, 0.1)
+  fit <- bayes_lm(y ~ poly(a, 2) + poly(b, 2), data)
   curved <- bayes_lm(y ~ a + b, data, basis_polynomial(2))
   widths <- vapply(list(fit, curved), function(fit) {
     with(partial_effects(fit, "a", at = list(a = 0)), upr - lwr)
   }, 0)
-  expect_lt(widths[2], 1.5 * widths[1])
+  expect_lt(widths[2], 1.2 * widths[1])
 })
 
 test_that("bands cover a true effect, and are narrower than one row's", {

@@ -100,6 +100,14 @@ test_that("it is near what fitting again without each row gives", {
   expect_lt(max(abs(importance - rowMeans(rises))), 0.08)
 })
 
+test_that("a row that a shuffle does not change adds nothing", {
+  set.seed(6)
+  data <- data.frame(a = rnorm(80), flag = rep(0:1, c(78, 2)), y = rnorm(80))
+  fit <- gaussian_process(y ~ ., data, kern_exponential(1, 1), noise_sd = 0.1)
+  idle <- subset(input_importance(fit), input == "flag")
+  expect_lt(abs(idle$importance), 2 * idle$sd)
+})
+
 test_that("weights count as repeated rows, in a small table or a long one", {
   set.seed(7)
   cells <- cbind(expand.grid(a = 0:2, b = 0:1), n = c(800, 90, 9, 80, 20, 1))

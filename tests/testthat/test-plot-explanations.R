@@ -64,6 +64,9 @@ test_that("a number and a factor give a curve for each level", {
     expect_drawn(record, grid, predict(fit, data.frame(wt = grid, cyl)))
   }
   expect_true("cyl = 6" %in% drawn_text(record))
+  # The frame comes first, then the three curves, and then the rows.
+  colours <- lapply(drawn(record, "plotXY"), `[[`, 5)
+  expect_identical(colours[[5]], unlist(colours[2:4])[motors$cyl])
   fit <- bayes_logit(factor(am) ~ factor(vs) + wt, mtcars)
   expected <- predict(fit, data.frame(wt = grid, vs = 1), "prob")[, 2]
   expect_drawn(record_plot(fit), grid, expected)
