@@ -109,24 +109,14 @@ feature_posterior <- function(process, centres, posterior, coupled) {
 #' The posterior of the weights of a process's basis
 #'
 #' @param fit A `bayeskern_gaussian_process` to one outcome.
-#' @return A list of blocks, as a linear model has, that share a root. Where the
-#'   fit has a panel, that allows for the hyperparameters.
+#' @return A list of blocks, as a linear model has, that share a root.
 #' @noRd
 explicit_blocks <- function(fit) {
   process <- fitted_process(fit)
   map <- process$explicit$map %||% refuse_request(fit, "weights")
   centres <- fit$design$centres
   weights <- feature_posterior(process, centres, fit$posterior, fit$coupled)
-  panel <- fit$calibration$panel
-  if (!is.null(panel)) {
-    errors <- lapply(panel$members, function(member) {
-      own <- feature_posterior(process, panel$centres, member$posterior, FALSE)
-      member$share * ((panel$ratio %||% 1) * own$covariance +
-        tcrossprod(own$mean - weights$mean))
-    })
-    weights$covariance <- Reduce(`+`, errors)
-  }
-  weights$covariance <- (fit$calibration$shortfall %||% 1) * weights$covariance
+  weights$covariance <- variance_ratio(fit, "calibrated") * weights$covariance
   axes <- eigen(weights$covariance, symmetric = TRUE)
   root <- t(t(axes$vectors) * sqrt(pmax(axes$values, 0)))
   lapply(seq_len(fit$family$outputs) - 1, function(k) {

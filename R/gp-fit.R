@@ -27,12 +27,12 @@ finish_process <- function(job, learned) {
     )
   }
   fit <- with_process_posterior(fit, process, problem, learned$state)
+  if (!problem$textbook) {
+    fit <- with_calibration(fit, sum(tempered_weights(problem)))
+  }
   if (!process$named && family$outputs > 1 && !problem$textbook &&
     (fit$coupled || has_neighbours(process))) {
     fit <- with_moderation(fit, problem)
-  }
-  if (!has_neighbours(process)) {
-    fit <- with_panel(fit, with_shortfall(learned$panel, process, problem))
   }
   fit <- with_optimism(fit)
   check_noise_floor(fit)
@@ -87,20 +87,6 @@ with_dense_posterior <- function(fit, process, problem, start) {
   diagnose_process(
     posterior, problem, posterior$noise * posterior$blocks[[1]]$weights
   )
-  fit
-}
-
-#' Let a panel give a fit's calibrated error bars
-#'
-#' @param fit A `bayeskern_gaussian_process`.
-#' @param panel List. A panel, or `NULL` to leave the fit as it is.
-#' @return `fit`.
-#' @noRd
-with_panel <- function(fit, panel) {
-  if (!is.null(panel)) {
-    fit$calibration <- list(panel = panel)
-    if (fit$family$conjugate) fit$calibration$noise_sd <- panel_noise(panel)
-  }
   fit
 }
 

@@ -84,32 +84,6 @@ value_target <- function(process, x) {
   )
 }
 
-#' Apply a fit's calibration to the variances of its latent functions
-#'
-#' @inheritParams latent_prediction
-#' @param latent List from `krige()`.
-#' @return List like `latent`.
-#' @noRd
-calibrated_kriging <- function(fit, x, latent, variance) {
-  if (variance == "calibrated") {
-    latent$variance <- (fit$calibration$shortfall %||% 1) * latent$variance
-  }
-  discounted(fit, x, latent, variance)
-}
-
-#' By what factor calibration widens the errors at some inputs
-#'
-#' @inheritParams latent_prediction
-#' @return A number, or a double matrix with a column for each function.
-#' @noRd
-calibration_scale <- function(fit, x, variance) {
-  if (variance != "calibrated" || length(fit$calibration) == 0) {
-    return(matrix(1, nrow(x), fit$family$outputs))
-  }
-  plain <- latent_prediction(fit, x, "textbook")
-  sqrt(calibrated_kriging(fit, x, plain, variance)$variance / plain$variance)
-}
-
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
@@ -119,7 +93,7 @@ latent_prediction.bayeskern_neighbour_fit <- function(fit, x, variance) {
   target <- function(rows) value_target(process, take_rows(x, rows))
   latent <- krige(fit, x, target, variance != "none")
   latent$mean <- latent$mean + fit$family$origin
-  calibrated_kriging(fit, x, latent, variance)
+  calibrated_latent(fit, x, latent, variance)
 }
 
 # Both ends take the neighbours of the middle, or the difference would jump.

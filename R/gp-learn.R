@@ -3,12 +3,10 @@
 #' @param process List. A process whose kernel may lack values.
 #' @param problem List from `new_problem()`.
 #' @param control List from `gp_control()`, with a `report`.
-#' @param averaged Logical. Allow for the error of the hyperparameters?
 #' @return A list: the `process` with all its values, the `state` of its
-#'   inference, the `trace`, and whether the search `converged`. A regression on
-#'   few rows has a `panel` too.
+#'   inference, the `trace`, and whether the search `converged`.
 #' @noRd
-learn_process <- function(process, problem, control, averaged = TRUE) {
+learn_process <- function(process, problem, control) {
   space <- search_space(process, problem)
   choices <- smoothness_choices(process$kernel)
   if (!any(space$free) && length(choices) == 1) {
@@ -24,14 +22,12 @@ learn_process <- function(process, problem, control, averaged = TRUE) {
     search_in_stages(process, problem, space, control)
   }))
   best <- with_restarts(best, problem, space, control)
-  best <- idle_search(best, problem, space, control)
-  averaged <- averaged && any(space$free)
-  if (averaged) allow_for_learning(best, problem, space) else best
+  idle_search(best, problem, space, control)
 }
 
-# The one of some searches that has the highest evidence.
+# The one of some searches that ended highest.
 likeliest <- function(searches) {
-  searches[[which.max(vapply(searches, `[[`, 0, "log_evidence"))]]
+  searches[[which.max(vapply(searches, `[[`, 0, "value"))]]
 }
 
 #' Search again from as many scattered starts as the user asked for
@@ -64,7 +60,7 @@ dense_search <- function(kernel, problem, blueprint) {
   problem$x <- with_kernel_features(kernel, problem$x)
   process <- new_process(problem, NULL, NULL, blueprint)
   process$kernel <- kernel
-  learn_process(process, problem, gp_control(), averaged = FALSE)
+  learn_process(process, problem, gp_control())
 }
 
 #' Guess the curvature of the log evidence in the free log hyperparameters
@@ -79,20 +75,17 @@ first_curvature <- function(space, problem) {
   diag(replace(guesses, is.na(guesses), 4), length(guesses))
 }
 
-#' Raise a process's evidence from its present values
+#' Raise a process's log evidence plus log prior from its present values
 #'
 #' @param process List. A process with all its values.
 #' @inheritParams search_in_stages
 #' @param curvature Double matrix, as `ascend()` takes.
-#' @param weak_prior Logical. Add `hyperparameter_prior()` to the evidence?
-#' @return A list: the best `process`, its `log_evidence`, `state` and
-#'   `curvature`, the `trace`, and whether the search `converged`.
+#' @return A list: the best `process`, with the objective's `value`, its `state`
+#'   and its `curvature`; the `trace`; and whether the search `converged`.
 #' @noRd
-search_process <- function(process, problem, space, control, curvature,
-                           weak_prior = !is.null(space$prior_cap)) {
+search_process <- function(process, problem, space, control, curvature) {
   free <- space$free
   values <- process_values(process)
-  objective <- process_objective(process, problem, space, weak_prior)
   rows <- problem$sample_size %||% length(problem$rows)
   report <- function(step, value) {
     if (!is.null(control$report)) {
@@ -102,21 +95,43 @@ search_process <- function(process, problem, space, control, curvature,
     }
   }
   best <- ascend(
-    objective, log(values[free]), search_limits(space, problem), curvature,
-    search_tolerance(problem), control$max_iterations, report
+    process_objective(process, problem, space), log(values[free]),
+    search_limits(space, problem), curvature, search_tolerance(problem),
+    control$max_iterations, report
   )
-  evidence <- best$values - weak_prior * apply(best$points, 1, function(point) {
-    hyperparameter_prior(point, space)$value
+  priors <- apply(best$points, 1, function(point) {
+    hyperparameter_prior(point, space, problem)$value
   })
-  list(
+  c(best[c("value", "curvature", "converged")], list(
     process = with_values(process, replace(values, free, exp(best$point))),
-    log_evidence = evidence[length(evidence)], state = best$state,
-    curvature = best$curvature, converged = best$converged,
+    state = best$state,
     trace = data.frame(
-      log_evidence = evidence, exp(best$points),
+      log_evidence = best$values - priors, exp(best$points),
       check.names = FALSE
     )
-  )
+  ))
+}
+
+#' A weak prior on the free log hyperparameters
+#'
+#' Each lengthscale or standard deviation is half Cauchy about its `scale`,
+#' which keeps it from 0 and from infinity unless the data insist. A straight
+#' line needs a huge variance, and only labels and counts can raise one without
+#' end, so in regression its prior is flat above the scale.
+#'
+#' The textbook's model has no prior, but on a sample of its rows. That must not
+#' leave a hyperparameter so far out that the next search cannot move it.
+#'
+#' @param point Double vector. The free log hyperparameters.
+#' @inheritParams search_in_stages
+#' @return A list of the log density's `value` and `gradient`.
+#' @noRd
+hyperparameter_prior <- function(point, space, problem) {
+  variance <- space$role[space$free] == "variance"
+  power <- ifelse(variance, 0.5, 1) * !problem$textbook
+  log_ratio <- power * (point - log(space$scale[space$free]))
+  log_ratio[variance & log_ratio > 0 & problem$response$family$conjugate] <- 0
+  list(value = -sum(log(cosh(log_ratio))), gradient = -power * tanh(log_ratio))
 }
 
 #' The nats of evidence that a search may leave
@@ -129,8 +144,8 @@ search_process <- function(process, problem, space, control, curvature,
 #' @noRd
 search_tolerance <- function(problem) {
   rows <- length(problem$rows)
-  several <- problem$response$family$outputs > 1 && rows > most_averaged_rows
-  if (several || isTRUE(problem$sample_size > most_averaged_rows)) {
+  several <- problem$response$family$outputs > 1 && rows > 200
+  if (several || isTRUE(problem$sample_size > 200)) {
     return(max(least_search_gain, nats_per_conditional * problem$sample_size))
   }
   min(0.01, 1e-5 * max(1, rows / 100)^1.5)
@@ -141,7 +156,7 @@ search_tolerance <- function(problem) {
 #' @inheritParams search_process
 #' @return A function, as `ascend()` takes.
 #' @noRd
-process_objective <- function(process, problem, space, weak_prior) {
+process_objective <- function(process, problem, space) {
   values <- process_values(process)
   force(problem)
   force(space)
@@ -158,10 +173,10 @@ process_objective <- function(process, problem, space, weak_prior) {
         "Rescale the data, or hold the kernel's {.arg variance}."
       )
     }
-    prior <- hyperparameter_prior(point, space)
+    prior <- hyperparameter_prior(point, space, problem)
     list(
-      value = result$log_evidence + weak_prior * prior$value,
-      gradient = gradient + weak_prior * prior$gradient, state = result$state,
+      value = result$log_evidence + prior$value,
+      gradient = gradient + prior$gradient, state = result$state,
       information = result$information[free, free, drop = FALSE],
       approximate = has_neighbours(process) && !is.null(result$state)
     )

@@ -40,11 +40,9 @@ with_neighbour_posterior <- function(fit, process, problem, start) {
     jitter = largest_jitter(process, problem$places$x, observed$noise),
     coupled = FALSE, converged = fit$converged && result$converged
   )
-  fit[c("kernel_rows", "kernel_weights", "row_noise", "calibration")] <- NULL
+  fit[c("kernel_rows", "kernel_weights", "row_noise")] <- NULL
   fit[names(parts)] <- parts
   class(fit) <- union("bayeskern_neighbour_fit", class(fit))
-  shortfall <- bound_shortfall(process)
-  if (shortfall > 1 && !problem$textbook) fit$calibration$shortfall <- shortfall
   rows <- private_sample(length(problem$rows), sample_sizes[1])
   diagnose_process(
     list(converged = result$converged, jitter = fit$jitter), problem,

@@ -28,9 +28,6 @@ search_neighbours <- function(process, problem, space, control) {
   problem <- with_places(problem)
   last <- min(nrow(problem$places$x), max(sample_sizes))
   sizes <- c(sample_sizes[2 * sample_sizes <= last], last)
-  space_at <- function(size) {
-    with_weak_prior(space, process, problem, early = size < last)
-  }
   # The outcome is centred, so on many rows an intercept has little to add, and
   # without it each step takes one pass instead of two.
   intercept <- process["intercept_variance"]
@@ -39,7 +36,7 @@ search_neighbours <- function(process, problem, space, control) {
   }
   sample <- sampled_places(with_values(process, space$start), problem, sizes[1])
   process <- with_first_inducing(process, sample, space)
-  searches <- first_searches(process, sample, space_at(sizes[1]), control)
+  searches <- first_searches(process, sample, space, control)
   for (size in sizes[-1]) {
     growth <- size / sample$sample_size
     process <- searches[[1]]$process
@@ -53,15 +50,15 @@ search_neighbours <- function(process, problem, space, control) {
     )
     searches <- leading_searches(lapply(searches, function(search) {
       process$kernel <- search$process$kernel
-      climb <- settling_climber(process, sample, space_at(size), control)
+      climb <- settling_climber(process, sample, space, control)
       climb(process_values(search$process), growth * search$curvature)
     }))
   }
-  best <- faint_search(searches[[1]], sample, space_at(last), control)
-  best <- idle_search(best, sample, space_at(last), control)
-  best <- polished_search(best, sample, space_at(last), control)
-  best <- detailed_search(best, sample, space_at(last), control)
-  best <- with_restarts(best, sample, space_at(last), control)
+  best <- faint_search(searches[[1]], sample, space, control)
+  best <- idle_search(best, sample, space, control)
+  best <- polished_search(best, sample, space, control)
+  best <- detailed_search(best, sample, space, control)
+  best <- with_restarts(best, sample, space, control)
   best$process[names(intercept)] <- intercept
   # A sample of neighbourhoods cannot tell what all the places need.
   whole <- length(sample$rows) == length(problem$rows)
@@ -104,8 +101,8 @@ faint_search <- function(best, problem, space, control) {
   starts <- lapply(width_rungs[width_rungs < 1], function(rung) {
     within_limits(process_values(process) * rung^widths, space)
   })
-  evidence <- vapply(starts, start_evidence, 0, process, problem)
-  if (max(evidence) < best$log_evidence) {
+  evidence <- vapply(starts, start_value, 0, process, problem, space)
+  if (max(evidence) < best$value) {
     return(best)
   }
   climb <- settling_climber(process, problem, space, control)
@@ -153,8 +150,8 @@ detailed_search <- function(best, problem, space, control) {
   if (isFALSE(best$process$screened)) {
     places <- observed_places(best$process, problem)
     best$process <- with_enough_inducing(best$process, problem, places)
-    best$log_evidence <- start_evidence(
-      process_values(best$process), best$process, problem
+    best$value <- start_value(
+      process_values(best$process), best$process, problem, space
     )
   }
   climb <- settling_climber(best$process, problem, space, control)
@@ -187,27 +184,6 @@ settling_climber <- function(process, problem, space, control) {
   }
 }
 
-#' Give a search a weak prior, where the evidence can be flat without end
-#'
-#' A small sample must not leave a hyperparameter where the next cannot move it.
-#' On the last, only two limits need a guard. An input's width can shrink below
-#' the gaps between its values, such as drill holes or the levels of a factor.
-#' And separable classes raise the variance for ever.
-#'
-#' @inheritParams search_in_stages
-#' @param early Logical. Does a larger sample follow?
-#' @return `space`, perhaps with the `prior_cap` of `hyperparameter_prior()`.
-#' @noRd
-with_weak_prior <- function(space, process, problem, early) {
-  linked <- !problem$response$family$conjugate
-  ard <- any(vapply(leaves(process$kernel), `[[`, NA, "ard"))
-  if (early || ((ard || linked) && !problem$textbook)) {
-    two_sided <- early | (linked & space$role == "variance")
-    space$prior_cap <- ifelse(two_sided, Inf, 0)
-  }
-  space
-}
-
 #' A problem whose evidence is that of a sample of its conditionals
 #'
 #' A regression reads each neighbour's outcome as it stands. Another family must
@@ -220,6 +196,7 @@ with_weak_prior <- function(space, process, problem, early) {
 #' @noRd
 sampled_places <- function(process, problem, size) {
   places <- problem$places
+  if (size < min(nrow(places$x), max(sample_sizes))) problem$textbook <- FALSE
   if (!problem$response$family$conjugate && size < nrow(places$x)) {
     count <- 2 * process$neighbours
     centres <- unique(places$of_row[search_order(problem)])
@@ -257,7 +234,7 @@ first_searches <- function(process, problem, space, control) {
     ladder$value[noise] <- search$start[noise]
     ladder$free[noise] <- FALSE
     searches <- leading_searches(c(searches, list(search)))
-    if (search$log_evidence < searches[[1]]$log_evidence - decisive_gain) {
+    if (search$value < searches[[1]]$value - decisive_gain) {
       beaten <- c(beaten, list(choice))
     }
     problem$state <- few$state <- searches[[1]]$state
@@ -271,7 +248,7 @@ first_searches <- function(process, problem, space, control) {
 #' @return Some of them.
 #' @noRd
 leading_searches <- function(searches) {
-  evidence <- vapply(searches, `[[`, 0, "log_evidence")
+  evidence <- vapply(searches, `[[`, 0, "value")
   ranked <- order(-evidence)
   searches[ranked[evidence[ranked] >= max(evidence) - decisive_gain]]
 }

@@ -114,48 +114,12 @@ describe_inference <- function(fit) {
 
 #' @export
 latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
-  panel <- if (variance == "calibrated") fit$calibration$panel
   latent <- process_latent(
     fitted_process(fit), fit$design$centres, fit$posterior, x,
-    variance != "none" && is.null(panel)
+    variance != "none"
   )
-  if (!is.null(panel)) {
-    latent$opinions <- panel_opinions(panel, x, latent$mean)
-    latent$variance <- expected_errors(latent$opinions, fit$family)
-  }
   latent$mean <- latent$mean + fit$family$origin
-  discounted(fit, x, latent, variance)
-}
-
-# Coupled functions have columns of their own, and then some that they share.
-#' @export
-latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
-  if (variance == "calibrated" && !is.null(fit$calibration$panel)) {
-    latent <- latent_prediction(fit, x, variance)
-    means <- latent$mean - fit$family$origin
-    return(list(error_root(fit$calibration$panel, x, latent$variance, means)))
-  }
-  count <- length(fit$posterior)
-  centres <- fit$design$centres
-  check_memory(
-    as.double(nrow(x)) * (count + 3) * (count * nrow(x) + nrow(centres)),
-    "The joint posterior", "Use fewer rows."
-  )
-  prior <- prior_variances(fitted_process(fit), x)
-  joint <- call_core(
-    cpp_gp_joint, bind_prior(fitted_process(fit), list(x, centres), list(x, x)),
-    fit$posterior
-  )
-  roots <- lapply(joint, function(parts) {
-    checked_variances(fit$design$kernel, diag(parts$own), prior)
-    covariance_root(parts$own, max(prior, 0))
-  })
-  roots <- lapply(seq_len(count), function(own) {
-    kept <- Map(`*`, roots, seq_len(count) == own)
-    if (!fit$coupled) kept <- kept[own]
-    do.call(cbind, c(kept, list(joint[[own]]$shared)))
-  })
-  discounted_roots(fit, x, roots, variance)
+  calibrated_latent(fit, x, latent, variance)
 }
 
 # The smoother is K (K + N)^-1 = I - N (K + N)^-1, for the diagonal noise N.
@@ -172,11 +136,7 @@ extend_fit.bayeskern_gaussian_process <- function(fit, before) {
   if (has_neighbours(process) || has_outgrown_exact(fit, problem)) {
     return(extend_with_neighbours(fit, process, problem))
   }
-  panel <- fit$calibration$panel
-  if (isTRUE(fit$all_inducing)) {
-    process <- with_all_inducing(process, problem)
-    if (!is.null(panel)) panel$process$inducing <- process$inducing
-  }
+  if (isTRUE(fit$all_inducing)) process <- with_all_inducing(process, problem)
   check_process(process, problem)
   check_process_covariance(process, problem)
   # A repeat of an earlier row changes its weight, and the factor from there.
@@ -192,13 +152,10 @@ extend_fit.bayeskern_gaussian_process <- function(fit, before) {
     extended$row_noise[known] <-
       pmax(extended$row_noise[known], fit$row_noise[known])
   }
-  if (!is.null(panel)) {
-    panel <- condition_panel(panel, problem, if (extends) known)
-  }
   if (!is.null(fit$calibration$moderation)) {
     extended <- with_moderation(extended, problem)
   }
-  with_panel(extended, panel)
+  extended
 }
 
 #' @export

@@ -33,10 +33,15 @@ search_in_stages <- function(process, problem, space, control) {
   informed <- FALSE
   for (size in growing_sizes(count, first)) {
     sample <- problem
-    if (size < count) sample <- problem_rows(problem, shuffled[seq_len(size)])
+    if (size < count) {
+      sample <- problem_rows(problem, shuffled[seq_len(size)])
+      sample$textbook <- FALSE
+    }
     climb <- new_climber(process, sample, space, control)
     best <- if (informed) {
-      continued_search(best, climb, sample, space)
+      # The noise is learned from every row, and the kernel from fewer.
+      growth <- ifelse(space$role[space$free] == "noise_sd", 2, 1.5)
+      climb(process_values(best$process), best$curvature * (growth %o% growth))
     } else {
       fresh_search(process, climb, sample, space)
     }
@@ -77,7 +82,7 @@ new_climber <- function(process, problem, space, control) {
 #' @noRd
 better_search <- function(best, values, climb, margin = least_search_gain) {
   other <- unless_failed(climb(values))
-  if (isTRUE(other$log_evidence > best$log_evidence + margin)) other else best
+  if (isTRUE(other$value > best$value + margin)) other else best
 }
 
 #' Search from the ladder's starts, and from the user's
@@ -112,8 +117,7 @@ idle_search <- function(best, problem, space, control) {
   widths <- space$free & space$role == "lengthscale"
   ratios <- space$value / process_values(best$process)
   margin <- 2 * log(max(ratios[widths], 1))
-  # On fewer rows even a true signal gains little, and a panel allows for that.
-  few <- length(problem$rows) <= rows_per_hyperparameter
+  few <- length(problem$rows) <= 40
   if (margin == 0 || few || problem$textbook) {
     return(best)
   }
@@ -124,30 +128,13 @@ idle_search <- function(best, problem, space, control) {
     process_values(best$process)[noise]^2
   idle[noise] <- pmin(idle[noise], sqrt(left), na.rm = TRUE)
   idle <- within_limits(ifelse(space$free, idle, space$start), space)
-  gain <- best$log_evidence - start_evidence(idle, best$process, problem)
+  gain <- best$value - start_value(idle, best$process, problem, space)
   if (gain > margin) {
     return(best)
   }
   space$lower[widths] <- pmax(space$lower, idle)[widths]
   climb <- new_climber(best$process, problem, space, control)
   better_search(best, idle, climb, -margin)
-}
-
-#' Go on from the search on a smaller sample
-#'
-#' @inheritParams search_in_stages
-#' @inheritParams better_search
-#' @return List from a climber.
-#' @noRd
-continued_search <- function(best, climb, problem, space) {
-  curvature <- first_curvature(space, problem)
-  values <- revived_values(best$process, problem, space)
-  kept <- (values == process_values(best$process))[space$free]
-  # The noise is learned from every row, and the kernel from fewer.
-  growth <- ifelse(space$role[space$free] == "noise_sd", 2, 1.5)
-  inherited <- best$curvature * outer(growth, growth)
-  curvature[kept, kept] <- inherited[kept, kept]
-  climb(values, curvature)
 }
 
 #' Search again from a narrower kernel, while the residuals ask for one
@@ -165,11 +152,11 @@ pursue_detail <- function(best, climb, problem, space) {
     left <- search_residuals(process, problem, best$state)
     finds <- overlooked_detail(process$kernel, left$x, left$residuals)
     if (length(finds) == 0 || !is_worth_pursuit(finds[[1]], problem)) break
-    before <- best$log_evidence
+    before <- best$value
     start <- detail_start(finds[[1]], process_values(process), space)
     start <- settled_near_width(start, finds[[1]]$place, climb, space)
     best <- better_search(best, start, climb)
-    if (best$log_evidence == before) break
+    if (best$value == before) break
   }
   best
 }
@@ -233,31 +220,7 @@ is_worth_pursuit <- function(find, problem) {
 #' @noRd
 found_signal <- function(search, problem) {
   response <- problem$response
-  search$log_evidence - constant_evidence(response$family, response)
-}
-
-#' Bring back the inputs and terms that a smaller sample had no use for
-#'
-#' Near an infinite lengthscale or a variance of 0, the evidence is too flat to
-#' climb. So each is tried at a small strength, and stays if it wants more.
-#'
-#' @inheritParams search_in_stages
-#' @return Double vector, laid out as by `process_values()`.
-#' @noRd
-revived_values <- function(process, problem, space) {
-  values <- process_values(process)
-  powers <- -2 * (space$role == "lengthscale") + (space$role == "variance")
-  for (strength in c(1e-5, 1e-3)) {
-    dormant <- which(space$free & (values / space$value)^powers < strength)
-    if (length(dormant) == 0) next
-    moved <- values
-    moved[dormant] <- (space$value * strength^(1 / powers))[dormant]
-    trial <- process_at(process, moved, problem)
-    gradient <- infer_process(trial, problem, "gradient")$gradient
-    rising <- dormant[gradient[dormant] * powers[dormant] > 0]
-    values[rising] <- moved[rising]
-  }
-  values
+  search$value - constant_evidence(response$family, response)
 }
 
 #' Make the function that a worker calls for one more start
@@ -267,5 +230,5 @@ revived_values <- function(process, problem, space) {
 #' @noRd
 restarter <- function(climb) {
   force(climb)
-  function(values) better_search(list(log_evidence = -Inf), values, climb)
+  function(values) better_search(list(value = -Inf), values, climb)
 }

@@ -19,7 +19,7 @@ learn_shared_processes <- function(jobs) {
       return(learned)
     }
     alone <- learn_process(job$process, job$problem, job$control)
-    gain <- alone$log_evidence - learned$log_evidence
+    gain <- alone$value - learned$value
     if (needs_own_kernel(gain, job$process$kernel)) {
       return(alone)
     }
@@ -69,7 +69,7 @@ search_shape <- function(jobs) {
     job
   })
   ends <- lapply(utils::head(samples, most_shape_starts), function(job) {
-    own <- learn_process(job$process, job$problem, job$control, FALSE)$process
+    own <- learn_process(job$process, job$problem, job$control)$process
     # The others' variances and noises are as far from their typical ones.
     ratios <- process_values(own) / job$space$value
     for (k in seq_along(samples)[near]) {
@@ -115,7 +115,7 @@ climb_together <- function(jobs, starts) {
     at <- places[[k]]
     problem <- job$problem
     process <- process_at(job$process, starts[[k]], problem)
-    objectives[[k]] <- process_objective(process, problem, job$space, FALSE)
+    objectives[[k]] <- process_objective(process, problem, job$space)
     limits <- search_limits(job$space, problem)
     point[at] <- log(starts[[k]][free])
     lower[at] <- limits$lower

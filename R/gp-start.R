@@ -99,7 +99,7 @@ ladder_starts <- function(process, problem, space) {
     processes <- Map(process_at, processes, periods, list(problem))
   }
   ranked <- order(-mapply(
-    start_evidence, starts, processes[rungs$period], list(problem)
+    start_value, starts, processes[rungs$period], list(problem), list(space)
   ))
   rungs <- rungs[ranked, ]
   rivals <- c(
@@ -129,7 +129,7 @@ ladder_widths <- function(process, space) {
   c(width_rungs, min(width_rungs) / step^seq_len(further))
 }
 
-#' The evidence at a start
+#' The log evidence plus the log prior at a start
 #'
 #' Laplace's method ranks starts about as well as the slower ones.
 #'
@@ -137,12 +137,13 @@ ladder_widths <- function(process, space) {
 #' @inheritParams ladder_starts
 #' @return A number, which is `-Inf` if it cannot be computed.
 #' @noRd
-start_evidence <- function(values, process, problem) {
+start_value <- function(values, process, problem, space) {
   dense <- !is_sparse(process) && !has_neighbours(process)
   if (dense) process$inference <- "laplace"
   unless_failed({
     trial <- process_at(process, values, problem)
-    infer_process(trial, problem, "evidence")$log_evidence
+    infer_process(trial, problem, "evidence")$log_evidence +
+      hyperparameter_prior(log(values[space$free]), space, problem)$value
   }) %||% -Inf
 }
 

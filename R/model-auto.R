@@ -144,7 +144,7 @@ likeliest_pilot <- function(sample, blueprint) {
     kernel <- prepare_kernel(smooth_kernel(smoothness), sample$x)
     dense_search(kernel, sample, blueprint)
   })
-  best <- which.max(vapply(searches, `[[`, 0, "log_evidence"))
+  best <- which.max(vapply(searches, `[[`, 0, "value"))
   values <- as.list(process_values(searches[[best]]$process))
   noise_sd <- values$noise_sd / sample$response$family$noise_unit
   settings <- list(

@@ -26,7 +26,7 @@ with_learned_smoothness <- function(kernel, problems, blueprint) {
         hold_scale(held, overall = FALSE), problem$x, blueprint
       )
       problem$x <- with_kernel_features(process$kernel, problem$x)
-      learn_process(process, problem, gp_control(), FALSE)$log_evidence
+      learn_process(process, problem, gp_control())$value
     }, 0))
   }, 0)
   with_smoothness(kernel, choices[[which.max(evidence)]], held = TRUE)

@@ -60,11 +60,11 @@ latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
   }
   latent <- latent_prediction(fit, x, "none")
   theirs <- latent_prediction(reference, x, variance)
+  shift <- latent_shift(fit$family, latent$mean, theirs$mean)
   latent$opinions <- list(list(
-    share = 1, variance = theirs$variance,
-    shift = latent_shift(fit$family, latent$mean, theirs$mean)
+    share = 1, variance = theirs$variance, shift = shift
   ))
-  latent$variance <- expected_errors(latent$opinions, fit$family)
+  latent$variance <- theirs$variance + counted_shift(fit$family, shift)^2
   latent
 }
 
@@ -75,7 +75,7 @@ latent_roots.bayeskern_rvm <- function(fit, x, variance) {
     return(NextMethod())
   }
   shift <- reference_shift(fit, x)
-  roots <- latent_roots(with_anchors(reference), x, variance)
+  roots <- latent_roots(reference, x, variance)
   lapply(seq_along(roots), function(k) cbind(roots[[k]], shift[, k]))
 }
 
@@ -86,7 +86,7 @@ latent_errors.bayeskern_rvm <- function(fit, x, count, variance) {
     return(NextMethod())
   }
   shift <- reference_shift(fit, x)
-  errors <- latent_errors(with_anchors(reference), x, count, variance)
+  errors <- latent_errors(reference, x, count, variance)
   lapply(seq_along(errors), function(k) {
     errors[[k]] + shift[, k] %*% standard_normals(1, count)
   })
@@ -107,7 +107,7 @@ latent_change.bayeskern_rvm <- function(fit, above, below, variance) {
 #' @export
 outcome_model.bayeskern_rvm <- function(fit) {
   reference <- if (has_link(fit$family)) reference_of(fit)
-  if (is.null(reference)) fit else with_anchors(reference)
+  reference %||% fit
 }
 
 # A class is drawn with its stated probability. So in a row whose probability is
@@ -136,7 +136,7 @@ outcome_family.bayeskern_rvm <- function(fit, variance = "calibrated") {
   own <- any(c("noise_sd", "parameters") %in% names(fit$calibration))
   reference <- if (!own) reference_of(fit, variance)
   if (identical(reference$family$name, family$name)) {
-    shared <- c("parameters", "moderation")
+    shared <- c("parameters", "moderation", "freedom")
     family[shared] <- outcome_family(reference)[shared]
   }
   family

@@ -70,7 +70,12 @@ reference_without_rows <- function(fit) {
   latent <- latent_prediction(fit, x, "textbook")
   variances <- rowMeans(latent$variance) + sum(old$floor)
   if (!is.null(old$judge) && has_scale(fit$family)) {
-    variances <- pmax(variances, member_predictions(old$judge, x)[[1]]$variance)
+    draw <- old$judge$members[[1]]
+    process <- with_values(old$judge$process, draw$values)
+    theirs <- process_latent(
+      process, old$judge$centres, draw$posterior, old$judge$centres, TRUE
+    )
+    variances <- pmax(variances, theirs$variance)
   }
   share <- max(weight_count(fit), 1) / length(latent$mean)
   training <- replace(fit$training, "stripped", NULL)

@@ -147,7 +147,7 @@ shared_kernel <- function(jobs, found) {
     kernel <- kernels[[1]]
   }
   signals <- unlist(Map(function(learned, job) {
-    found_signal(list(log_evidence = charged(learned$solution)), job$problem)
+    found_signal(list(value = charged(learned$solution)), job$problem)
   }, found, jobs))
   # A constant outcome has no signal to measure.
   signals[!is.finite(signals)] <- -Inf

@@ -1,0 +1,72 @@
+# A process's posterior takes its hyperparameters as known, although they were
+# fitted to the same rows. Its calibrated variance allows for that.
+
+#' Give a fit the calibration of its error bars
+#'
+#' The average variance is in proportion to the effective parameters, and each
+#' learned hyperparameter of the kernel counts as one more. A learned noise or
+#' variance makes the intervals Student's. Neighbours take the kernel as known,
+#' since they leave out distant rows, which already widens their variance.
+#'
+#' @param fit A `bayeskern_gaussian_process` with its posterior.
+#' @param rows Number. The rows from which it learned.
+#' @return `fit`. Its `calibration` has the `ratio` that multiplies its
+#'   variance, and the degrees of `freedom` of its intervals.
+#' @noRd
+with_calibration <- function(fit, rows) {
+  family <- fit$family
+  count <- sum(kernel_parameters(fit$design$kernel)$learned)
+  ratio <- if (fit$inference == "variational") bound_shortfall(family) else 1
+  if (count > 0 && !has_neighbours(fit)) {
+    ratio <- ratio * (1 + count / max(effective_parameters(fit), 1))
+  }
+  fit$calibration$ratio <- ratio
+  if (family$conjugate && any(count > 0, family$learned)) {
+    # Three degrees of freedom keep the variance finite.
+    fit$calibration$freedom <- max(rows - count - 1, 3)
+  }
+  fit
+}
+
+# The ratio for one kind of error bars.
+variance_ratio <- function(fit, variance) {
+  if (variance == "calibrated") fit$calibration[["ratio"]] %||% 1 else 1
+}
+
+#' Calibrate a process's posterior at some inputs
+#'
+#' @inheritParams latent_prediction
+#' @param latent List from `latent_prediction()`, with the textbook's variance.
+#' @return List like `latent`.
+#' @noRd
+calibrated_latent <- function(fit, x, latent, variance) {
+  errors <- intersect(c("variance", "covariance"), names(latent))
+  latent[errors] <- lapply(latent[errors], `*`, variance_ratio(fit, variance))
+  discounted(fit, x, latent, variance)
+}
+
+#' By what factor calibration widens the errors at some inputs
+#'
+#' @inheritParams latent_prediction
+#' @return Double matrix with a column for each latent function.
+#' @noRd
+calibration_scale <- function(fit, x, variance) {
+  ratio <- variance_ratio(fit, variance)
+  if (variance != "calibrated" || is.null(fit$calibration$optimism$ratio)) {
+    return(matrix(sqrt(ratio), nrow(x), fit$family$outputs))
+  }
+  plain <- latent_prediction(fit, x, "textbook")
+  sqrt(calibrated_latent(fit, x, plain, variance)$variance / plain$variance)
+}
+
+# Format 2 averaged over draws of the hyperparameters, which were its `panel`.
+# nolint start: object_name_linter, object_length_linter. It is a method.
+#' @export
+from_format_2.bayeskern_gaussian_process <- function(fit) {
+  if (is.null(fit$calibration$panel)) {
+    return(fit)
+  }
+  fit$calibration$panel <- NULL
+  with_calibration(fit, nobs(fit))
+}
+# nolint end
