@@ -11,9 +11,11 @@
 #' Gaussian that stands for the posterior. That is least accurate for a row that
 #' alone holds up part of the fit. The lasso has no such formula.
 #'
-#' The hyperparameters stay as they are. **For an RVM these include the choice
-#' of relevance vectors, which was made on all the rows**, so its errors are
-#' optimistic. To compare models or to choose a kernel, use [cv_fit()].
+#' The kernel and the noise stay as they are, so to compare models or to choose
+#' a kernel, use [cv_fit()]. An RVM's vectors would flatter the rows on which
+#' they were chosen. So it chooses them again without each fifth of the rows,
+#' which takes about as long as the fit did. With `variance = "textbook"`, and
+#' in the textbook's model, it keeps its vectors, and its errors are optimistic.
 #'
 #' @param fit,model A fit, such as that of [rvm()].
 #' @param type String, as for [predict()][predict.bayeskern_fit]: `"response"`,
@@ -57,7 +59,8 @@ loo_predictions.bayeskern_fit <- function(fit, type = NULL, ...,
     fit, type, se.fit, interval, level, threshold, types = types
   )
   rows <- training_rows(fit)
-  latent <- left_out(fit, if (request$by_mean) "none" else variance)
+  unneeded <- request$by_mean && variance != "textbook"
+  latent <- left_out(fit, if (unneeded) "none" else variance)
   present_answer(rows, with_answer(fit, latent, request, variance))
 }
 
@@ -104,24 +107,31 @@ predictive_sd <- function(family, latent) {
 
 #' The posterior at each training row without that row
 #'
-#' Leaving a row out widens the textbook's posterior. A calibrated variance
-#' grows by as much, or by the same ratio if it is the smaller.
-#'
 #' @inheritParams latent_prediction
-#' @return List from `conditioned()`.
+#' @return List from `conditioned()`; from the generic, without the rows'
+#'   offsets and precisions.
 #' @noRd
 left_out <- function(fit, variance) {
   rows <- training_rows(fit)
+  conditioned(fit, left_out_prediction(fit, variance), rows)
+}
+
+#' @rdname left_out
+#' @noRd
+left_out_prediction <- function(fit, variance) UseMethod("left_out_prediction")
+
+# Leaving a row out widens the textbook's posterior. A calibrated variance grows
+# by as much, or by the same ratio if it is the smaller.
+#' @export
+left_out_prediction.bayeskern_fit <- function(fit, variance) {
   latent <- left_out_latent(fit)
   if (variance == "calibrated" && length(latent$variance) > 0) {
-    plain <- latent_prediction(fit, rows$x, "textbook")$variance
-    calibrated <- latent_prediction(fit, rows$x, "calibrated")
-    honest <- calibrated$variance
-    latent$opinions <- calibrated$opinions
+    plain <- latent_prediction(fit, fit$training$x, "textbook")$variance
+    honest <- latent_prediction(fit, fit$training$x, "calibrated")$variance
     latent$variance <- honest + (latent$variance - plain) *
       pmin(honest / plain, 1, na.rm = TRUE)
   }
-  conditioned(fit, latent, rows)
+  latent
 }
 
 #' The textbook's posterior at each training row, without that row

@@ -26,7 +26,8 @@ check_interpolation <- function(fit) {
     warn(
       "interpolation",
       "The model uses nearly as many parameters as there are rows ({rows}).",
-      "Its noise and intervals may be far too small. Hold {.arg noise_sd}."
+      "Its noise, and intervals that rest on that alone, may be far too small.",
+      "Hold {.arg noise_sd}."
     )
   }
 }

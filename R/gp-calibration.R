@@ -4,27 +4,36 @@
 #' Give a fit the calibration of its error bars
 #'
 #' The average variance is in proportion to the effective parameters, and each
-#' learned hyperparameter of the kernel counts as one more. A learned noise or
-#' variance makes the intervals Student's. Neighbours take the kernel as known,
-#' since they leave out distant rows, which already widens their variance.
+#' learned hyperparameter of the kernel counts as one more. Neighbours take the
+#' kernel as known: they leave out distant rows, which already widens theirs.
+#'
+#' A regression also learns the size of its errors, so its intervals are
+#' Student's. With k lengthscales or the like fitted to N rows, new rows have
+#' 1 + 2 k / N times the squared error of those (Akaike, 1969).
 #'
 #' @param fit A `bayeskern_gaussian_process` with its posterior.
 #' @param rows Number. The rows from which it learned.
 #' @return `fit`. Its `calibration` has the `ratio` that multiplies its
-#'   variance, and the degrees of `freedom` of its intervals.
+#'   variance, and perhaps the `noise_sd` and the degrees of `freedom`.
 #' @noRd
 with_calibration <- function(fit, rows) {
   family <- fit$family
-  count <- sum(kernel_parameters(fit$design$kernel)$learned)
+  own <- kernel_parameters(fit$design$kernel)
+  most <- rows / rows_per_hyperparameter
+  count <- min(sum(own$learned), most)
   ratio <- if (fit$inference == "variational") bound_shortfall(family) else 1
   if (count > 0 && !has_neighbours(fit)) {
     ratio <- ratio * (1 + count / max(effective_parameters(fit), 1))
   }
-  fit$calibration$ratio <- ratio
   if (family$conjugate && any(count > 0, family$learned)) {
+    shapes <- min(sum(own$learned & own$role != "variance"), most)
+    excess <- 1 + 2 * shapes / rows
+    ratio <- ratio * excess
+    fit$calibration$noise_sd <- noise_level(family) * sqrt(excess)^family$learned
     # Three degrees of freedom keep the variance finite.
     fit$calibration$freedom <- max(rows - count - 1, 3)
   }
+  fit$calibration$ratio <- ratio
   fit
 }
 

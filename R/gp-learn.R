@@ -90,14 +90,14 @@ search_process <- function(process, problem, space, control, curvature) {
   report <- function(step, value) {
     if (!is.null(control$report)) {
       control$report(
-        sprintf("%d rows, step %d: log evidence %.2f", rows, step, value)
+        sprintf("%d rows, step %d: log posterior %.2f", rows, step, value)
       )
     }
   }
   best <- ascend(
     process_objective(process, problem, space), log(values[free]),
-    search_limits(space, problem), curvature, search_tolerance(problem),
-    control$max_iterations, report
+    search_limits(space, problem), curvature,
+    search_tolerance(process, problem), control$max_iterations, report
   )
   priors <- apply(best$points, 1, function(point) {
     hyperparameter_prior(point, space, problem)$value
@@ -112,43 +112,51 @@ search_process <- function(process, problem, space, control, curvature) {
   ))
 }
 
+# Rows can determine at most one hyperparameter for so many of them.
+rows_per_hyperparameter <- 3
+
 #' A weak prior on the free log hyperparameters
 #'
 #' Each lengthscale or standard deviation is half Cauchy about its `scale`,
-#' which keeps it from 0 and from infinity unless the data insist. A straight
-#' line needs a huge variance, and only labels and counts can raise one without
-#' end, so in regression its prior is flat above the scale.
+#' which keeps it from 0 and from infinity unless the data insist. But an idle
+#' input needs an infinite lengthscale, and a straight line a huge variance too,
+#' so their priors are flat above the scale, if the rows are enough to tell.
+#' That of the variance stays for labels and counts, which could raise it
+#' without end.
 #'
-#' The textbook's model has no prior, but on a sample of its rows. That must not
-#' leave a hyperparameter so far out that the next search cannot move it.
+#' The textbook's model has no prior.
 #'
 #' @param point Double vector. The free log hyperparameters.
 #' @inheritParams search_in_stages
 #' @return A list of the log density's `value` and `gradient`.
 #' @noRd
 hyperparameter_prior <- function(point, space, problem) {
-  variance <- space$role[space$free] == "variance"
-  power <- ifelse(variance, 0.5, 1) * !problem$textbook
+  role <- space$role[space$free]
+  power <- ifelse(role == "variance", 0.5, 1)
   log_ratio <- power * (point - log(space$scale[space$free]))
-  log_ratio[variance & log_ratio > 0 & problem$response$family$conjugate] <- 0
+  flat <- c("lengthscale", if (problem$response$family$conjugate) "variance")
+  few <- length(problem$rows) < rows_per_hyperparameter * length(point)
+  # A sample must not leave a value so far out that the next cannot move it.
+  if (!isTRUE(problem$preliminary)) {
+    log_ratio[problem$textbook | (!few & role %in% flat & log_ratio > 0)] <- 0
+  }
   list(value = -sum(log(cosh(log_ratio))), gradient = -power * tanh(log_ratio))
 }
 
 #' The nats of evidence that a search may leave
 #'
-#' It is more where steps are costly: on many rows, and above all with several
-#' latent functions, whose steps are some tens of times dearer.
+#' It is more where steps are costly or approximate, and where nobody will read
+#' the hyperparameters.
 #'
 #' @inheritParams search_process
 #' @return A number.
 #' @noRd
-search_tolerance <- function(problem) {
-  rows <- length(problem$rows)
-  several <- problem$response$family$outputs > 1 && rows > 200
-  if (several || isTRUE(problem$sample_size > 200)) {
+search_tolerance <- function(process, problem) {
+  if (has_neighbours(process) || isTRUE(process$auxiliary) ||
+    problem$response$family$outputs > 1) {
     return(max(least_search_gain, nats_per_conditional * problem$sample_size))
   }
-  min(0.01, 1e-5 * max(1, rows / 100)^1.5)
+  min(0.01, 1e-5 * max(1, length(problem$rows) / 100)^1.5)
 }
 
 #' Make the function of the free log hyperparameters that a search raises

@@ -196,7 +196,7 @@ settling_climber <- function(process, problem, space, control) {
 #' @noRd
 sampled_places <- function(process, problem, size) {
   places <- problem$places
-  if (size < min(nrow(places$x), max(sample_sizes))) problem$textbook <- FALSE
+  problem$preliminary <- size < min(nrow(places$x), max(sample_sizes))
   if (!problem$response$family$conjugate && size < nrow(places$x)) {
     count <- 2 * process$neighbours
     centres <- unique(places$of_row[search_order(problem)])

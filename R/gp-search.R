@@ -35,7 +35,7 @@ search_in_stages <- function(process, problem, space, control) {
     sample <- problem
     if (size < count) {
       sample <- problem_rows(problem, shuffled[seq_len(size)])
-      sample$textbook <- FALSE
+      sample$preliminary <- TRUE
     }
     climb <- new_climber(process, sample, space, control)
     best <- if (informed) {
@@ -117,8 +117,7 @@ idle_search <- function(best, problem, space, control) {
   widths <- space$free & space$role == "lengthscale"
   ratios <- space$value / process_values(best$process)
   margin <- 2 * log(max(ratios[widths], 1))
-  few <- length(problem$rows) <= 40
-  if (margin == 0 || few || problem$textbook) {
+  if (margin == 0 || problem$textbook) {
     return(best)
   }
   idle <- space$scale / length(problem$rows)^(space$role == "variance")

@@ -29,6 +29,21 @@ latent_shift <- function(family, own, theirs) {
   shift - rowSums(outcome_mean(family, list(mean = theirs)) * shift)
 }
 
+#' Give a prediction the error that a reference process expects of it
+#'
+#' @inheritParams latent_shift
+#' @param latent,theirs Lists from `latent_prediction()`, at the same inputs.
+#' @return A list like `latent`.
+#' @noRd
+with_reference_error <- function(family, latent, theirs) {
+  shift <- latent_shift(family, latent$mean, theirs$mean)
+  latent$opinions <- list(list(
+    share = 1, variance = theirs$variance, shift = shift
+  ))
+  latent$variance <- theirs$variance + counted_shift(family, shift)^2
+  latent
+}
+
 #' That shift at some inputs, as far as it counts towards the error
 #'
 #' @inheritParams latent_prediction
@@ -58,14 +73,10 @@ latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
     # A reference has its own optimism, so here only log odds are discounted.
     return(discounted(fit, x, latent, "none"))
   }
-  latent <- latent_prediction(fit, x, "none")
-  theirs <- latent_prediction(reference, x, variance)
-  shift <- latent_shift(fit$family, latent$mean, theirs$mean)
-  latent$opinions <- list(list(
-    share = 1, variance = theirs$variance, shift = shift
-  ))
-  latent$variance <- theirs$variance + counted_shift(fit$family, shift)^2
-  latent
+  with_reference_error(
+    fit$family, latent_prediction(fit, x, "none"),
+    latent_prediction(reference, x, variance)
+  )
 }
 
 #' @export

@@ -134,7 +134,7 @@ has_trend <- function(kernel, training, family) {
   x <- training$x
   plain <- all(
     family$conjugate, family$outputs == 1, ncol(x) <= most_grid_columns,
-    nrow(x) > 40, is.null(attr(x, "items")),
+    is.null(attr(x, "items")),
     lengths(lapply(input_readers(kernel), `[[`, "places")) == 0
   )
   squares <- function(columns) {

@@ -238,7 +238,7 @@ finish_rvm <- function(job, learned) {
     fit$calibration <-
       new_calibration(learned$kernel, learned$reference, nobs(fit))
     if (is.null(learned$reference)) {
-      fit$calibration$ratio <- held_out_ratio(fit, job, learned$design)
+      fit$calibration$ratio <- held_out_ratio(fit)
     }
   }
   if (!is.null(learned$compare)) {

@@ -69,9 +69,11 @@ other families it is approximate: the row's share is taken out of the
 Gaussian that stands for the posterior. That is least accurate for a row that
 alone holds up part of the fit. The lasso has no such formula.
 
-The hyperparameters stay as they are. \strong{For an RVM these include the choice
-of relevance vectors, which was made on all the rows}, so its errors are
-optimistic. To compare models or to choose a kernel, use \code{\link[=cv_fit]{cv_fit()}}.
+The kernel and the noise stay as they are, so to compare models or to choose
+a kernel, use \code{\link[=cv_fit]{cv_fit()}}. An RVM's vectors would flatter the rows on which
+they were chosen. So it chooses them again without each fifth of the rows,
+which takes about as long as the fit did. With \code{variance = "textbook"}, and
+in the textbook's model, it keeps its vectors, and its errors are optimistic.
 }
 \examples{
 fit <- gaussian_process(dist ~ speed, cars)
