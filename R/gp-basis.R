@@ -10,7 +10,7 @@ wide_prior <- c(conjugate = 100, linked = 10)
 
 #' Give a process the explicit terms of a basis, and its intercept among them
 #'
-#' @param process List. A process.
+#' @param process A `bayeskern_process`.
 #' @param basis A `bayeskern_basis`, or `NULL` to leave it as it is.
 #' @param problem List from `new_problem()`.
 #' @param training List from `training_data()`, with its `redundant` columns.
@@ -65,7 +65,7 @@ linear_inputs <- function(design) {
 
 #' The features of a process's explicit terms
 #'
-#' @param process List. A process.
+#' @param process A `bayeskern_process`.
 #' @param x Double matrix of encoded inputs.
 #' @return Double matrix, without columns if it has none.
 #' @noRd
@@ -79,7 +79,7 @@ explicit_features <- function(process, x) {
 
 #' The posterior of the weights of those features
 #'
-#' @param process List. A process with all its values, and explicit terms.
+#' @param process A `bayeskern_process` with all its values, and explicit terms.
 #' @inheritParams process_latent
 #' @param coupled Logical. Are the latent functions correlated?
 #' @return A list of the `mean` and the `covariance` for all the functions.

@@ -49,25 +49,24 @@ finish_process <- function(job, learned) {
 #' @noRd
 with_process_posterior <- function(fit, process, problem, start) {
   problem$response$weights <- problem$weights
-  condition <- if (has_neighbours(process)) {
-    with_neighbour_posterior
-  } else {
-    with_dense_posterior
-  }
   fit[c("intercept_variance", "inference")] <-
     process[c("intercept_variance", "inference")]
   fit$explicit <- process$explicit
   fit$auxiliary <- process$auxiliary
   fit$copies <- if (is.null(fit$trace)) 0L else problem$copies
-  condition(fit, process, problem, start)
+  store_posterior(process, fit, problem, start)
 }
 
 #' @rdname with_process_posterior
 #' @noRd
-with_dense_posterior <- function(fit, process, problem, start) {
+store_posterior <- function(process, fit, problem, start) {
+  UseMethod("store_posterior")
+}
+
+#' @export
+store_posterior.bayeskern_process <- function(process, fit, problem, start) {
   posterior <- infer_process(process, problem, "posterior", start)
-  sparse <- is_sparse(process)
-  own <- if (!sparse) conditioned_rows(process, problem)
+  own <- if (!is_sparse(process)) conditioned_rows(process, problem)
   parts <- list(
     design = list(
       kernel = process$kernel, centres = process_centres(process, problem)

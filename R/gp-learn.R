@@ -1,6 +1,6 @@
 #' Learn a process's free hyperparameters
 #'
-#' @param process List. A process whose kernel may lack values.
+#' @param process A `bayeskern_process` whose kernel may lack values.
 #' @param problem List from `new_problem()`.
 #' @param control List from `gp_control()`, with a `report`.
 #' @return A list: the `process` with all its values, the `state` of its
@@ -8,17 +8,28 @@
 #' @noRd
 learn_process <- function(process, problem, control) {
   space <- search_space(process, problem)
-  choices <- smoothness_choices(process$kernel)
-  if (!any(space$free) && length(choices) == 1) {
+  if (!any(space$free) && length(smoothness_choices(process$kernel)) == 1) {
     process <- with_inducing(with_values(process, space$start), problem)
     return(list(process = process, converged = TRUE))
   }
   problem$response$weights <- tempered_weights(problem)
-  if (has_neighbours(process)) {
-    return(search_neighbours(process, problem, space, control))
-  }
-  best <- likeliest(lapply(choices, function(choice) {
-    process$kernel <- with_smoothness(process$kernel, choice)
+  search_globally(process, problem, space, control)
+}
+
+#' Search from all the starts that suit a process's approximation
+#'
+#' @inheritParams search_in_stages
+#' @return List from a climber.
+#' @noRd
+search_globally <- function(process, problem, space, control) {
+  UseMethod("search_globally")
+}
+
+#' @export
+search_globally.bayeskern_process <- function(process, problem, space,
+                                              control) {
+  best <- likeliest(lapply(smoothness_choices(process$kernel), function(nu) {
+    process$kernel <- with_smoothness(process$kernel, nu)
     search_in_stages(process, problem, space, control)
   }))
   best <- with_restarts(best, problem, space, control)
@@ -77,7 +88,7 @@ first_curvature <- function(space, problem) {
 
 #' Raise a process's log evidence plus log prior from its present values
 #'
-#' @param process List. A process with all its values.
+#' @param process A `bayeskern_process` with all its values.
 #' @inheritParams search_in_stages
 #' @param curvature Double matrix, as `ascend()` takes.
 #' @return A list: the best `process`, with the objective's `value`, its `state`

@@ -2,12 +2,68 @@
 # `posterior` has the `values` and `noise` at each, the `weights` of the
 # features, and for other families than the Gaussian the rows' `sites`.
 
-#' Give a fit the posterior of a process with neighbours
+#' The jitter that stands for a smaller noise, as kLeastJitter does in the core
 #'
-#' @inheritParams with_process_posterior
-#' @return `fit`, as a `bayeskern_neighbour_fit`.
+#' @param process A `bayeskern_process`.
+#' @param x,noise Double matrices: its places, and their noise's variances.
+#' @return A number. The largest on a sample of the places, or 0.
 #' @noRd
-with_neighbour_posterior <- function(fit, process, problem, start) {
+largest_jitter <- function(process, x, noise) {
+  rows <- even_sample(nrow(x), sample_sizes[1])
+  local <- list(
+    kernel = process$kernel, intercept_variance = local_variance(process)
+  )
+  jitter <- 1e-11 * prior_variances(local, take_rows(x, rows))
+  max(0, jitter[jitter > noise[rows, 1]])
+}
+
+#' Does a fit that was left to choose now have too many rows to be exact?
+#'
+#' @param fit A `bayeskern_gaussian_process`.
+#' @param problem List from `new_problem()`, with all its rows.
+#' @return `TRUE` or `FALSE`.
+#' @noRd
+has_outgrown_exact <- function(fit, problem) {
+  isTRUE(fit$automatic) &&
+    has_neighbours(choose_approximation(problem, fit$design["kernel"]))
+}
+
+#' Condition such a fit, or one with neighbours, on all its rows again
+#'
+#' @inheritParams has_outgrown_exact
+#' @param process List from `fitted_process()`.
+#' @return `fit`.
+#' @noRd
+extend_with_neighbours <- function(fit, process, problem) {
+  moderated <- !is.null(fit$calibration$moderation)
+  if (!has_neighbours(process)) {
+    process[c("neighbours", "automatic")] <- list(default_neighbours, TRUE)
+    process[["inducing"]] <- NULL
+    if (moderated) process$inference <- "ep"
+    process <- as_process(process)
+  }
+  check_process(process, problem)
+  check_process_covariance(process, problem)
+  fit <- with_process_posterior(fit, process, problem, NULL)
+  if (moderated) with_moderation(fit, problem) else fit
+}
+
+#' Predict at each of a fit's places from the others
+#'
+#' @inheritParams fit_neighbours
+#' @return A list of double matrices: the `mean` and the `variance`.
+#' @noRd
+left_out_places <- function(fit) {
+  near <- fit_neighbours(fit, seq_len(nrow(fit$design$centres)))
+  cavity <- call_core(cpp_krige_left_out, near$prior, near$sets, near$posterior)
+  lapply(cavity, take_rows, order(near$queries))
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+store_posterior.bayeskern_vecchia <- function(process, fit, problem, start) {
   problem <- with_places(problem)
   problem$state <- start
   problem$sample_size <- nrow(problem$places$x)
@@ -51,65 +107,6 @@ with_neighbour_posterior <- function(fit, process, problem, start) {
   )
   fit
 }
-
-#' The jitter that stands for a smaller noise, as kLeastJitter does in the core
-#'
-#' @param process List. A process.
-#' @param x,noise Double matrices: its places, and their noise's variances.
-#' @return A number. The largest on a sample of the places, or 0.
-#' @noRd
-largest_jitter <- function(process, x, noise) {
-  rows <- even_sample(nrow(x), sample_sizes[1])
-  local <- list(
-    kernel = process$kernel, intercept_variance = local_variance(process)
-  )
-  jitter <- 1e-11 * prior_variances(local, take_rows(x, rows))
-  max(0, jitter[jitter > noise[rows, 1]])
-}
-
-#' Does a fit that was left to choose now have too many rows to be exact?
-#'
-#' @param fit A `bayeskern_gaussian_process`.
-#' @param problem List from `new_problem()`, with all its rows.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-has_outgrown_exact <- function(fit, problem) {
-  isTRUE(fit$automatic) &&
-    has_neighbours(choose_approximation(problem, fit$design["kernel"]))
-}
-
-#' Condition such a fit, or one with neighbours, on all its rows again
-#'
-#' @inheritParams has_outgrown_exact
-#' @param process List from `fitted_process()`.
-#' @return `fit`.
-#' @noRd
-extend_with_neighbours <- function(fit, process, problem) {
-  moderated <- !is.null(fit$calibration$moderation)
-  if (!has_neighbours(process)) {
-    process[c("neighbours", "automatic")] <- list(default_neighbours, TRUE)
-    process[["inducing"]] <- NULL
-    if (moderated) process$inference <- "ep"
-  }
-  check_process(process, problem)
-  check_process_covariance(process, problem)
-  fit <- with_process_posterior(fit, process, problem, NULL)
-  if (moderated) with_moderation(fit, problem) else fit
-}
-
-#' Predict at each of a fit's places from the others
-#'
-#' @inheritParams fit_neighbours
-#' @return A list of double matrices: the `mean` and the `variance`.
-#' @noRd
-left_out_places <- function(fit) {
-  near <- fit_neighbours(fit, seq_len(nrow(fit$design$centres)))
-  cavity <- call_core(cpp_krige_left_out, near$prior, near$sets, near$posterior)
-  lapply(cavity, take_rows, order(near$queries))
-}
-
-# lintr takes the methods of generics in other files for badly named functions.
-# nolint start: object_name_linter, object_length_linter.
 
 # In regression these two would cost as much as the posterior, and wait until
 # they are asked for. A place with the leverage h keeps 1 - h of its error.

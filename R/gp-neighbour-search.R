@@ -19,12 +19,12 @@ decisive_gain <- 5
 most_learning_inducing <- 128
 most_costly_steps <- 6
 
-#' Search for the hyperparameters of a process with neighbours
-#'
-#' @inheritParams search_in_stages
-#' @return List from a climber.
-#' @noRd
-search_neighbours <- function(process, problem, space, control) {
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+search_globally.bayeskern_vecchia <- function(process, problem, space,
+                                              control) {
   problem <- with_places(problem)
   last <- min(nrow(problem$places$x), max(sample_sizes))
   sizes <- c(sample_sizes[2 * sample_sizes <= last], last)
@@ -65,6 +65,31 @@ search_neighbours <- function(process, problem, space, control) {
   best$process$screened <- whole && isTRUE(best$process$screened)
   if (whole) best else replace(best, "state", NULL)
 }
+
+# These are the errors of the conditionals' predictions, over their variances.
+#' @export
+search_residuals.bayeskern_vecchia <- function(process, problem, start) {
+  own <- process$conditionals
+  result <- infer_process(process, problem, "evidence", start)
+  latent <- call_core(
+    cpp_krige_left_out, bind_neighbours(process, own$x), own$earlier, result
+  )
+  rows <- own$earlier[nrow(own$earlier), ]
+  observed <- observed_at(process, result, rows)
+  errors <- (observed$values - latent$mean) / (observed$noise + latent$variance)
+  list(x = take_rows(own$x, rows), residuals = errors)
+}
+
+# Neighbours come from all the rows, so the widths go on down to their spacing.
+#' @export
+starting_widths.bayeskern_vecchia <- function(process, space) {
+  spacing <- neighbour_spacing(with_values(process, space$value))
+  step <- sort(width_rungs)[2] / min(width_rungs)
+  further <- max(0, floor(log(min(width_rungs) / spacing, step)))
+  c(width_rungs, min(width_rungs) / step^seq_len(further))
+}
+
+# nolint end
 
 #' Start a search on labels or counts with the fewest inducing inputs
 #'
@@ -189,7 +214,7 @@ settling_climber <- function(process, problem, space, control) {
 #' A regression reads each neighbour's outcome as it stands. Another family must
 #' find each neighbour's site, so its sample is of whole neighbourhoods.
 #'
-#' @param process List. A process with all its values.
+#' @param process A `bayeskern_process` with all its values.
 #' @param problem List from `with_places()`.
 #' @param size Integer. How many conditionals.
 #' @return A list like `problem`, with that `sample_size`.
@@ -274,21 +299,4 @@ neighbour_spacing <- function(process) {
     if (axes$falls) stats::median(distances[distances > 0])
   })
   min(1, unlist(spacings), na.rm = TRUE)
-}
-
-#' The error of each conditional's prediction, over its variance
-#'
-#' @inheritParams search_residuals
-#' @return List from `search_residuals()`.
-#' @noRd
-conditional_residuals <- function(process, problem, start) {
-  own <- process$conditionals
-  result <- infer_process(process, problem, "evidence", start)
-  latent <- call_core(
-    cpp_krige_left_out, bind_neighbours(process, own$x), own$earlier, result
-  )
-  rows <- own$earlier[nrow(own$earlier), ]
-  observed <- observed_at(process, result, rows)
-  errors <- (observed$values - latent$mean) / (observed$noise + latent$variance)
-  list(x = take_rows(own$x, rows), residuals = errors)
 }

@@ -40,7 +40,7 @@ with_places <- function(problem) {
 
 #' The outcomes at some places, and the variances of their noise
 #'
-#' @param process List. A process with all its values.
+#' @param process A `bayeskern_process` with all its values.
 #' @param places List from `with_places()`, or a fit's `posterior`.
 #' @param members Integer vector of places.
 #' @return A list of double matrices, `values` and `noise`, with a column for
@@ -57,7 +57,7 @@ observed_at <- function(process, places, members) {
 
 #' The features of a process's basis, or of its intercept
 #'
-#' @param process List. A process. Neighbours model the `local_share` of its
+#' @param process A `bayeskern_process`. Neighbours model the `local_share` of its
 #'   intercept's variance, if it has one.
 #' @param x Double matrix of encoded inputs.
 #' @return Double matrix, whose weights are standard normal.
@@ -138,34 +138,11 @@ even_sample <- function(count, size) {
   as.integer(ceiling(seq_len(size) * as.double(count) / size))
 }
 
-#' Condition a process with neighbours on a problem, or on its sample
-#'
-#' @inheritParams infer_process
-#' @return A list like that of `infer_process()`. In place of blocks, it has the
-#'   `weights` of the features, and each member's `values` and `noise`.
-#' @noRd
-infer_neighbours <- function(process, problem, wanted, start) {
-  own <- process$conditionals
-  prior <- bind_neighbours(process, own$x)
-  response <- problem$response
-  if (response$family$conjugate) {
-    return(neighbour_regression(process, problem, prior, wanted))
-  }
-  response$family$parameters <- process$parameters
-  tolerance <- site_tolerances[[1 + (wanted == "posterior")]]
-  call_core(
-    cpp_neighbour_sites, prior, own, response, process$inference,
-    start %||% problem$state %||% matrix(0, 0, 0), tolerance, wanted
-  )
-}
-
 # Sites have settled once a sweep would change their effect on the marginals by
 # this share.
 site_tolerances <- c(search = 5e-3, posterior = 1e-3)
 
-#' @rdname infer_neighbours
-#' @param prior List from `bind_neighbours()`.
-#' @noRd
+# The result of `infer_process()` for a regression, given the bound `prior`.
 neighbour_regression <- function(process, problem, prior, wanted) {
   own <- process$conditionals
   places <- problem$places
@@ -194,3 +171,52 @@ neighbour_regression <- function(process, problem, prior, wanted) {
 noise_variance <- function(process, problem) {
   max(noise_level(process), problem$response$family$least)^2
 }
+
+# Neighbours treat several latent functions as independent, which EP can serve.
+vecchia_inferences <- function(family) {
+  c(family$inferences, if (family$outputs > 1) "ep")
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+# In place of blocks, the result has the `weights` of the features, and each
+# member's `values` and `noise`.
+#' @export
+infer_process.bayeskern_vecchia <- function(process, problem, wanted,
+                                            start = NULL) {
+  own <- process$conditionals
+  prior <- bind_neighbours(process, own$x)
+  response <- problem$response
+  if (response$family$conjugate) {
+    return(neighbour_regression(process, problem, prior, wanted))
+  }
+  response$family$parameters <- process$parameters
+  tolerance <- site_tolerances[[1 + (wanted == "posterior")]]
+  call_core(
+    cpp_neighbour_sites, prior, own, response, process$inference,
+    start %||% problem$state %||% matrix(0, 0, 0), tolerance, wanted
+  )
+}
+
+#' @export
+process_at.bayeskern_vecchia <- function(process, values, problem) {
+  process <- if (process$automatic) with_values(process, values) else NextMethod()
+  with_conditionals(process, problem)
+}
+
+#' @export
+check_process.bayeskern_vecchia <- function(process, problem) {
+  family <- problem$response$family
+  check_inference(process$inference, vecchia_inferences(family))
+  rows <- max(problem$group)
+  size <- as.double(inducing_size(process))
+  by_row <- 2 * size + 2 * min(process$neighbours, rows) + 30 * family$outputs
+  check_memory(
+    rows * by_row + (10 + 5 * family$outputs) * size^2,
+    sprintf("A Gaussian process on %d rows", rows),
+    "Use fewer {.arg neighbours} or {.arg inducing} inputs."
+  )
+}
+
+# nolint end

@@ -22,7 +22,7 @@ is_replicated <- function(problem, least) {
 
 #' Does a process pool the rows of a problem?
 #'
-#' @param process List. A process.
+#' @param process A `bayeskern_process`.
 #' @inheritParams is_replicated
 #' @return `TRUE` or `FALSE`.
 #' @noRd

@@ -4,10 +4,10 @@
 #' The process of a fit
 #'
 #' @param fit A `bayeskern_gaussian_process`.
-#' @return List. A process.
+#' @return A `bayeskern_process`.
 #' @noRd
 fitted_process <- function(fit) {
-  list(
+  as_process(list(
     kernel = fit$design$kernel, intercept_variance = fit$intercept_variance,
     parameters = fit$family$parameters, inference = fit$inference,
     inducing = if (has_neighbours(fit)) {
@@ -18,12 +18,12 @@ fitted_process <- function(fit) {
     neighbours = fit[["neighbours"]], explicit = fit$explicit,
     local_share = fit$local_share, auxiliary = fit$auxiliary,
     automatic = has_neighbours(fit) && fit$automatic
-  )
+  ))
 }
 
 #' The prior variance of a process's latent functions
 #'
-#' @param process List. A process.
+#' @param process A `bayeskern_process`.
 #' @param x Double matrix of encoded inputs.
 #' @return Double vector.
 #' @noRd
@@ -57,7 +57,7 @@ checked_variances <- function(kernel, variances, prior) {
 
 #' A process's posterior of the latent functions at some inputs
 #'
-#' @param process List. A process with all its values.
+#' @param process A `bayeskern_process` with all its values.
 #' @param centres,x Double matrices: its rows or inducing inputs, and new ones.
 #' @param posterior List of blocks from `infer_process()`.
 #' @param with_variance Logical. Is more than the `mean` needed?

@@ -1,9 +1,25 @@
-# A process is a Gaussian process apart from its rows: a list of the prepared
-# `kernel`, the `intercept_variance`, the family's `parameters`, and the
-# `inference`, with whether the user `named` it. A sparse one has its `inducing`
-# inputs, and their `inducing_count` if it chooses them itself. One with a basis
-# has an `explicit` part (gp-basis.R). One with a count of `neighbours`
-# (gp-neighbours.R) chooses its `inducing_count` if it is `automatic`.
+# A process is a Gaussian process apart from its rows. Its class says how it is
+# approximated, and the generics here are all that the search and the fit need
+# of an approximation. The methods for neighbours are in gp-neighbour*.R.
+
+#' Give a process the class of its approximation
+#'
+#' @param process List of the prepared `kernel`, the `intercept_variance`, the
+#'   family's `parameters`, and the `inference`, with whether the user `named`
+#'   it. It may have `inducing` inputs, with their `inducing_count` if it
+#'   chooses them; the `explicit` terms of a basis (gp-basis.R); and a count of
+#'   `neighbours`, with which it chooses that count too if it is `automatic`. An
+#'   `auxiliary` process only serves another model.
+#' @return `process`, as a `bayeskern_process`.
+#' @noRd
+as_process <- function(process) {
+  kind <- if (has_neighbours(process)) {
+    "bayeskern_vecchia"
+  } else if (is_sparse(process)) {
+    "bayeskern_inducing"
+  }
+  structure(process, class = c(kind, "bayeskern_process"))
+}
 
 #' Start a process from a model's arguments
 #'
@@ -31,7 +47,7 @@ new_process <- function(problem, inference, inducing, blueprint,
   } else if (!is.null(inducing)) {
     process[["inducing"]] <- encode_inducing(blueprint, inducing)
   }
-  process
+  as_process(process)
 }
 
 #' The inference for a process whose user named none
@@ -43,7 +59,7 @@ new_process <- function(problem, inference, inducing, blueprint,
 default_inference <- function(problem, sparse, neighbours) {
   offered <- problem$response$family$inferences
   if (!is.null(neighbours)) {
-    offered <- offered_inferences(problem, TRUE)
+    offered <- vecchia_inferences(problem$response$family)
     intersect(c("exact", "ep", "variational"), offered)[1]
   } else if (sparse) {
     "variational"
@@ -52,12 +68,6 @@ default_inference <- function(problem, sparse, neighbours) {
   } else {
     offered[1]
   }
-}
-
-# Neighbours treat several latent functions as independent, which EP can serve.
-offered_inferences <- function(problem, neighbours) {
-  family <- problem$response$family
-  c(family$inferences, if (neighbours && family$outputs > 1) "ep")
 }
 
 #' Encode the inducing inputs that the user gave
@@ -75,7 +85,7 @@ encode_inducing <- function(blueprint, inducing) {
 
 #' How many inducing inputs a process has, and whether it has any
 #'
-#' @param process List. A process.
+#' @param process A `bayeskern_process`.
 #' @return A count; from `is_sparse()`, `TRUE` or `FALSE`.
 #' @noRd
 inducing_size <- function(process) {
@@ -107,49 +117,56 @@ check_process_rows <- function(training) {
   }
 }
 
-#' Refuse a combination that is not offered, or that would not fit in memory
+#' Refuse an inference that is not offered, or that would not fit in memory
 #'
-#' @param process List. A process.
+#' @param process A `bayeskern_process`.
 #' @param problem List from `new_problem()`.
 #' @return `NULL`, invisibly.
 #' @noRd
-check_process <- function(process, problem) {
-  exact <- problem$response$family$conjugate
-  functions <- problem$response$family$outputs
-  sparse <- is_sparse(process) && !has_neighbours(process)
-  refusals <- c(
-    "{.arg inducing} needs {.code inference = \"variational\"}." =
-      sparse & process$inference != "variational",
-    "{.arg inducing} needs a {.arg noise_sd} above 0." =
-      sparse & identical(noise_level(process), 0),
-    "Regression is exact: {.arg inference} is for classes, or a family." =
-      !sparse & exact & process$inference != "exact",
-    "EP is for two classes. Here, use \"laplace\" or \"variational\"." =
-      process$inference == "ep" &
-        !"ep" %in% offered_inferences(problem, has_neighbours(process))
-  )
-  if (any(refusals)) abort("unsupported", names(which(refusals))[1])
-  pooled <- has_neighbours(process) || is_pooled(process, problem)
-  rows <- as.double(if (pooled) max(problem$group) else length(problem$rows))
-  job <- sprintf("A Gaussian process on %.0f rows", rows)
-  if (has_neighbours(process)) {
-    size <- as.double(inducing_size(process))
-    by_row <- 2 * size + 2 * min(process$neighbours, rows) + 30 * functions
-    return(check_memory(
-      rows * by_row + (10 + 5 * functions) * size^2, job,
-      "Use fewer {.arg neighbours} or {.arg inducing} inputs."
-    ))
-  }
-  if (sparse) {
-    size <- as.double(inducing_size(process))
-    doubles <- rows * (size + 50 * functions) + (20 + 7 * functions) * size^2
-    return(check_memory(doubles, job, "Use fewer {.arg inducing} inputs."))
-  }
-  matrices <- if (exact) 2 else if (functions == 1) 4 else 5 * functions + 2
+check_process <- function(process, problem) UseMethod("check_process")
+
+#' @export
+check_process.bayeskern_process <- function(process, problem) {
+  family <- problem$response$family
+  check_inference(process$inference, family$inferences)
+  rows <- length(conditioned_rows(process, problem)$rows)
+  matrices <- if (family$outputs > 1) 5 * family$outputs + 2 else 4
   check_memory(
-    matrices * rows^2, job,
+    (if (family$conjugate) 2 else matrices) * as.double(rows)^2,
+    sprintf("A Gaussian process on %d rows", rows),
     "Approximate it with {.code neighbours = 30}, or with {.arg inducing}."
   )
+}
+
+#' @export
+check_process.bayeskern_inducing <- function(process, problem) {
+  if (process$inference != "variational") {
+    abort(
+      "unsupported", "{.arg inducing} needs {.code inference = \"variational\"}."
+    )
+  }
+  if (identical(noise_level(process), 0)) {
+    abort("unsupported", "{.arg inducing} needs a {.arg noise_sd} above 0.")
+  }
+  rows <- length(problem$rows)
+  size <- as.double(inducing_size(process))
+  functions <- problem$response$family$outputs
+  check_memory(
+    rows * (size + 50 * functions) + (20 + 7 * functions) * size^2,
+    sprintf("A Gaussian process on %d rows", rows),
+    "Use fewer {.arg inducing} inputs."
+  )
+}
+
+# Refuse an inference that is not among those `offered`.
+check_inference <- function(inference, offered) {
+  if (!inference %in% offered) {
+    abort("unsupported", if ("exact" %in% offered) {
+      "Regression is exact: {.arg inference} is for classes, or a family."
+    } else {
+      "EP is for two classes. Here, use \"laplace\" or \"variational\"."
+    })
+  }
 }
 
 #' Refuse a kernel that is not a covariance on a process's rows
@@ -165,7 +182,7 @@ check_process_covariance <- function(process, problem) {
 #' Choose a process's inducing inputs, if it has a count of them
 #'
 #' @inheritParams check_process
-#' @return List. A process.
+#' @return A `bayeskern_process`.
 #' @noRd
 with_inducing <- function(process, problem) {
   count <- process$inducing_count
@@ -217,13 +234,16 @@ bind_prior <- function(process, ...) {
 #' @return A list, as `gp::Inference` in C++.
 #' @noRd
 infer_process <- function(process, problem, wanted, start = NULL) {
-  if (has_neighbours(process)) {
-    infer_neighbours(process, problem, wanted, start)
-  } else if (is_pooled(process, problem)) {
-    infer_pooled(process, problem, wanted, start)
-  } else {
-    infer_rows(process, problem$x, problem$response, wanted, start)
+  UseMethod("infer_process")
+}
+
+#' @export
+infer_process.bayeskern_process <- function(process, problem, wanted,
+                                            start = NULL) {
+  if (is_pooled(process, problem)) {
+    return(infer_pooled(process, problem, wanted, start))
   }
+  infer_rows(process, problem$x, problem$response, wanted, start)
 }
 
 #' @rdname infer_process
@@ -250,7 +270,7 @@ infer_rows <- function(process, x, response, wanted, start) {
 
 #' Read or replace the hyperparameters of a process: the kernel's, and the noise
 #'
-#' @param process List. A process.
+#' @param process A `bayeskern_process`.
 #' @param values Double vector of them.
 #' @return A named double vector; from `with_values()`, a process.
 #' @noRd
@@ -270,10 +290,11 @@ with_values <- function(process, values) {
 #'
 #' @inheritParams with_values
 #' @inheritParams with_inducing
-#' @return List. A process.
+#' @return A `bayeskern_process`.
 #' @noRd
-process_at <- function(process, values, problem) {
-  process <- with_values(process, values)
-  if (!isTRUE(process$automatic)) process <- with_inducing(process, problem)
-  if (has_neighbours(process)) with_conditionals(process, problem) else process
+process_at <- function(process, values, problem) UseMethod("process_at")
+
+#' @export
+process_at.bayeskern_process <- function(process, values, problem) {
+  with_inducing(with_values(process, values), problem)
 }

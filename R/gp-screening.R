@@ -28,7 +28,7 @@ negligible_share <- 0.01
 #' evidence rises. If even the most are not enough, they are worth their time
 #' only if they halve what further neighbours would remove.
 #'
-#' @param process List. A process with all its values.
+#' @param process A `bayeskern_process` with all its values.
 #' @param problem List from `with_places()`.
 #' @param places List from `observed_places()`.
 #' @param most Number. The most inducing inputs to try.

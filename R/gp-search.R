@@ -166,9 +166,11 @@ pursue_detail <- function(best, climb, problem, space) {
 #' @return A list of double matrices: inputs `x`, and their `residuals`.
 #' @noRd
 search_residuals <- function(process, problem, start) {
-  if (has_neighbours(process)) {
-    return(conditional_residuals(process, problem, start))
-  }
+  UseMethod("search_residuals")
+}
+
+#' @export
+search_residuals.bayeskern_process <- function(process, problem, start) {
   blocks <- infer_process(process, problem, "posterior", start)$blocks
   centres <- process_centres(process, problem)
   latent <- process_latent(process, centres, blocks, problem$x, FALSE)$mean

@@ -9,7 +9,7 @@ noise_rungs <- c(1, 2.5, 0.1)
 
 #' Lay out the search for a process's hyperparameters
 #'
-#' @param process List. A process whose kernel may lack values.
+#' @param process A `bayeskern_process` whose kernel may lack values.
 #' @param problem List from `new_problem()`.
 #' @return A list of vectors laid out as by `process_values()`: each typical
 #'   `value`, the user's `start` or else that value, the `scale` of its prior,
@@ -68,7 +68,7 @@ variance_powers <- function(kernel, power = 1) {
 #' The ladder moves all lengthscales together. Where there are several, its best
 #' rung suits the broadest feature of the data, so a narrower one is tried too.
 #'
-#' @param process List. A process.
+#' @param process A `bayeskern_process`.
 #' @param problem List from `new_problem()`.
 #' @param space List from `search_space()`.
 #' @return List of double vectors, laid out as by `process_values()`.
@@ -81,8 +81,9 @@ ladder_starts <- function(process, problem, space) {
   } else {
     list(space$value)
   }
+  widths <- starting_widths(process, space)
   rungs <- expand.grid(
-    width = if (any(moved("lengthscale"))) ladder_widths(process, space) else 1,
+    width = if (any(moved("lengthscale"))) widths else 1,
     noise = if (any(moved("noise_sd"))) noise_rungs else 1,
     period = seq_along(periods)
   )
@@ -111,23 +112,11 @@ ladder_starts <- function(process, problem, space) {
   starts[ranked[unique(c(1, rivals[!is.na(rivals)]))]]
 }
 
-#' The multiples of the typical lengthscales that a ladder tries
-#'
-#' Neighbours come from all the rows, so a ladder with them goes on down to the
-#' distance between rows.
-#'
-#' @inheritParams ladder_starts
-#' @return Double vector.
-#' @noRd
-ladder_widths <- function(process, space) {
-  if (!has_neighbours(process)) {
-    return(width_rungs)
-  }
-  spacing <- neighbour_spacing(with_values(process, space$value))
-  step <- sort(width_rungs)[2] / min(width_rungs)
-  further <- max(0, floor(log(min(width_rungs) / spacing, step)))
-  c(width_rungs, min(width_rungs) / step^seq_len(further))
-}
+# The multiples of the typical lengthscales from which a search may start.
+starting_widths <- function(process, space) UseMethod("starting_widths")
+
+#' @export
+starting_widths.bayeskern_process <- function(process, space) width_rungs
 
 #' The log evidence plus the log prior at a start
 #'

@@ -43,19 +43,6 @@ lagging_excess <- 0.1
 lagging_rows <- 100
 lagging_share <- 0.02
 
-# The gradient of the evidence (rvm-gradient.R) --------------------------
-
-# Under Laplace's approximation the gradient ignores that the mode moves, so at
-# the top a line search shrinks its step in vain. Points whose logarithms are
-# this close count as one, and cost no new posterior.
-least_gradient_move <- 1e-3
-
-# A lengthscale this many times its start has no effect worth having.
-irrelevant_ratio <- 30
-
-# The nats that a lengthscale earns for each factor of e towards irrelevance.
-irrelevance_reward <- 3
-
 # Solving (rvm-solve.R, rvm-select.R, rvm-noise.R) -----------
 
 # Up to this many candidates, an exact scan of all is cheap enough to end with.
@@ -64,8 +51,8 @@ most_scanned_candidates <- 500
 # Re-estimation is cubic in its candidates, so by default it takes this many.
 reestimation_pool <- 2000
 
-# A family's parameters climb down to a gain of this many nats.
-family_tolerance <- 1e-3
+# Hyperparameters climb, at fixed columns, down to a gain of this many nats.
+climbing_tolerance <- 1e-3
 
 # Beside the cost of the search, a basis function pays this many nats. That
 # makes its threshold about BIC's at a hundred rows.

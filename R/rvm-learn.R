@@ -87,7 +87,7 @@ learn_kernel <- function(problem, design, control, reference, compare) {
   solve <- new_trial_solver(problem, design, control, score)
   best <- search_width(solve, design, patience = 1 + is.null(compare))
   if (is.null(compare) && sum(kernel_parameters(given)$learned) > any(widths)) {
-    best <- follow_gradient(problem, solve, best, typical)
+    best <- follow_gradient(problem, solve, best)
   }
   with_best_bias(solve, best, problem, compare)
 }

@@ -106,7 +106,7 @@ in_turns <- function(solution, sources, response, solver) {
   for (round in seq_len(if (length(free)) most_steps else 0)) {
     best <- ascend(
       evidence, log(solution$parameters[free]), limits, curvature,
-      family_tolerance, most_steps, function(...) NULL
+      climbing_tolerance, most_steps, function(...) NULL
     )
     gain <- best$value - best$values[1]
     curvature <- best$curvature

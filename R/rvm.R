@@ -62,9 +62,7 @@
 #' gives the search its start. There, and for a kernel that is no covariance,
 #' lengthscales are compared by the RVM's log evidence less 1.5 for each weight.
 #' If the kernel has more to learn, the search then alternates between choosing
-#' vectors and moving the hyperparameters up the gradient of the evidence. A
-#' weak prior draws each of several lengthscales towards infinity, so that an
-#' input stays only if the data support it.
+#' vectors and moving the hyperparameters up the gradient of the evidence.
 #'
 #' @section Paying for the choice:
 #' Among enough candidates, some always fit the noise by chance. So the evidence

@@ -62,32 +62,23 @@
 #' the shrunken weight.
 #'
 #' @section Gaussian processes:
-#' With over 40 rows for each learned hyperparameter, the error of the
-#' hyperparameters is small, and is ignored. With fewer, a regression allows for
-#' it in one of two ways:
+#' The hyperparameters maximise the evidence times a weak prior: each
+#' lengthscale and standard deviation is half Cauchy about a typical value. On
+#' few rows, that keeps a fit from being sure that it has no noise or no signal.
+#' The prior does not hold back a long lengthscale, or a regression's large
+#' variance, if there are at least three rows for each hyperparameter.
 #'
-#' * On up to 200 rows, it averages its squared error over draws of the
-#'   hyperparameters, which have half Cauchy priors.
-#' * On more, it raises its variance as if each hyperparameter were two more
-#'   weights.
+#' The variance then grows as if each of the kernel's learned hyperparameters
+#' were one more effective parameter. A regression's intervals use Student's t.
+#' With k lengthscales or the like and N rows, its variances, the noise's too,
+#' are multiplied by \eqn{1 + 2 k / N} (Akaike, 1969).
 #'
-#' A fit reports the hyperparameters at the peak of the evidence. But on up to
-#' 200 rows, a peak with no noise is not trusted. The fit then reports the
-#' posterior mode under those priors.
+#' A kernel so narrow that it only mimics the noise is not trusted. It must
+#' clearly beat a wide one with hardly any signal.
 #'
-#' A label carries less information than a number. So a classifier also counts
-#' as having few rows if its log evidence beats that of a constant by under 10
-#' for each hyperparameter. On few rows it reports the posterior mode of the
-#' hyperparameters, and its error bars treat that mode as known. If you name an
-#' `inference`, it uses the mode only where the peak of the evidence has no
-#' signal.
-#'
-#' On any number of rows, a kernel so narrow that it only mimics the noise is
-#' not trusted either. It must clearly beat a wide one with hardly any signal.
-#'
-#' A process with neighbours takes its hyperparameters as known. Its variance is
-#' that of the prediction which those neighbours give, so too few of them widen
-#' an interval, and do not make it miss.
+#' A process with neighbours has the variance of the prediction which those
+#' neighbours give. So too few of them widen an interval, and do not make it
+#' miss.
 #'
 #' @section Learned metrics:
 #' [kern_auto()] learns much from the training rows, and so fits them better
@@ -121,7 +112,7 @@
 #'   the process's. Latent values, and means without a link, need only the
 #'   vectors.
 #' * **Where no process can be had**, the variance of the weights is multiplied
-#'   by the one number under which five folds predict each other best, and
+#'   by the one number under which [loo_predictions()] are likeliest, and
 #'   [print()] says so. That is for a precomputed kernel, and for one on strings
 #'   or lists that is no covariance. Such error bars do not grow away from the
 #'   data.
@@ -136,10 +127,8 @@
 #' `df`.
 #'
 #' A link such as the exponential turns a large latent variance into a huge
-#' mean. So where a reference process, or a draw of the hyperparameters, differs
-#' from the fit by \eqn{d}, the variance gains at most \eqn{2 |d|} in place of
-#' \eqn{d^2}. And the outcome's mean moves no further than to the mean of that
-#' process or draw.
+#' mean. So where a reference process differs from an RVM by \eqn{d}, the
+#' variance gains at most \eqn{2 |d|} in place of \eqn{d^2}.
 #'
 #' Beneath a run of zero counts, a smooth function may sink without end. But no
 #' data can show that a rate is below 3.7 events in their whole exposure, or in
@@ -166,6 +155,9 @@
 #' hyperparameters.
 #'
 #' @references
+#' Akaike, H. (1969). Fitting autoregressive models for prediction. *Annals of
+#' the Institute of Statistical Mathematics*, 21, 243-247.
+#'
 #' Kass, R. E. and Steffey, D. (1989). Approximate Bayesian inference in
 #' conditionally independent hierarchical models. *Journal of the American
 #' Statistical Association*, 84, 717-726.

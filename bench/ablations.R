@@ -122,15 +122,6 @@ rules <- list(
     "Vectors, random problems", list(agreement_charge = 0),
     random_problem(function(fit, task) vector_count(fit)), 40
   ),
-  "The process stays at its peak" = rule(
-    "RMSE, 9 even rows without noise",
-    list(reports_hyperparameters = function(...) TRUE), {
-      truth <- random_truth("smooth", 1)
-      x <- cbind(seq(-3, 3, length.out = 9))
-      new <- cbind(runif(200, -3, 3))
-      rmse_of(rvm(x, truth(x)), new, truth(new))
-    }, 30
-  ),
   "Weights beyond a third of the rows cost more" = rule(
     "Vectors, 60 rows of 100 columns", list(interpolating_share = 1), {
       x <- normal_inputs(60, 100)
@@ -298,16 +289,6 @@ rules <- list(
       fit <- rvm(x, cbind(x, sin(40 * x)) + rnorm(600, sd = 0.1))
       sqrt(mean((fitted(fit)[, 1] - x)^2))
     }
-  ),
-  "Textbook: a prior against idle inputs" = rule(
-    "RMSE, Friedman's first function", list(irrelevance_reward = 0), {
-      rows <- mlbench::mlbench.friedman1(1200)
-      fit <- rvm(
-        rows$x[1:200, ], rows$y[1:200], kern_rbf(ard = TRUE),
-        scale = FALSE, intercept = FALSE
-      )
-      rmse_of(fit, rows$x[-(1:200), ], rows$y[-(1:200)])
-    }, 4
   ),
   "Chunks: a least curvature" = rule(
     "Log loss, separable classes",

@@ -167,9 +167,7 @@ In the textbook's model (\verb{scale = FALSE, intercept = FALSE}), a process onl
 gives the search its start. There, and for a kernel that is no covariance,
 lengthscales are compared by the RVM's log evidence less 1.5 for each weight.
 If the kernel has more to learn, the search then alternates between choosing
-vectors and moving the hyperparameters up the gradient of the evidence. A
-weak prior draws each of several lengthscales towards infinity, so that an
-input stays only if the data support it.
+vectors and moving the hyperparameters up the gradient of the evidence.
 }
 
 \section{Paying for the choice}{

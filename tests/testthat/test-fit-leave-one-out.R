@@ -19,7 +19,7 @@ test_that("leave-one-out predictions equal refits without each row", {
         count = 30, weighted = weighted, intercept = intercept
       )
       expected <- vapply(1:30, predict_left_out, 0, case)
-      expect_close(loo_predictions(case$fit), expected)
+      expect_close(loo_predictions(case$fit, variance = "textbook"), expected)
     }
   }
 })
@@ -29,7 +29,22 @@ test_that("exact repeats of a row are left out with it", {
   rows <- c(1:30, 4, 4)
   case <- fit_case(case$x[rows, ], case$y[rows], case$new_x)
   expected <- predict_left_out(which(rows == 4), case)
-  expect_close(loo_predictions(case$fit)[rows == 4], rep(expected, 3))
+  own <- loo_predictions(case$fit, variance = "textbook")
+  expect_close(own[rows == 4], rep(expected, 3))
+})
+
+test_that("an RVM's left-out errors are those of new rows", {
+  ratios <- sapply(1:4, function(seed) {
+    withr::local_seed(seed)
+    x <- normal_inputs(1150, 8)
+    y <- sin(x[, 1]) + x[, 2] * x[, 3] + rnorm(1150, sd = 0.5)
+    fit <- suppressMessages(rvm(x[1:150, ], y[1:150]))
+    error <- function(...) mean((loo_predictions(fit, ...) - y[1:150])^2)
+    new <- mean((predict(fit, x[-(1:150), ]) - y[-(1:150)])^2)
+    c(error(), error(variance = "textbook")) / new
+  })
+  expect_close(mean(ratios[1, ]), 1, 0.2)
+  expect_lt(mean(ratios[2, ]), 0.7)
 })
 
 

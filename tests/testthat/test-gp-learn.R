@@ -128,13 +128,14 @@ test_that("relevance ranks the inputs, and the search can be watched", {
   steps <- capture_messages(
     fit <- gaussian_process(
       y ~ ., d, kern_rbf(ard = TRUE),
-      control = gp_control(verbose = TRUE)
+      control = gp_control(verbose = TRUE), scale = FALSE, intercept = FALSE
     )
   )
   # The trace is that of the climb which won.
   won <- sprintf("step %d: ", nrow(fit$trace) - 1)
-  won <- sprintf("%slog evidence %.2f", won, log_evidence(fit))
+  won <- sprintf("%slog posterior %.2f", won, log_evidence(fit))
   expect_match(steps, won, fixed = TRUE, all = FALSE)
+  fit <- gaussian_process(y ~ ., d, kern_rbf(ard = TRUE))
   relevance <- summary(fit)$relevance
   expect_named(sort(relevance), c("idle", "weak", "strong"))
   expect_lt(relevance[["idle"]], relevance[["strong"]] / 50)

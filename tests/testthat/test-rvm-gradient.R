@@ -28,15 +28,17 @@ test_that("a period is learned from a nearby start", {
   expect_equal(hyperparameters(fit)[["period"]], 3, tolerance = 0.01)
 })
 
-test_that("the prior's gradient matches finite differences", {
-  kernel <- prepare_kernel(hold_scale(kern_rbf(learn(1:2))), diag(2))
-  prior <- relevance_prior(kernel)
-  at <- function(logs) prior(with_parameters(kernel, exp(logs)))
-  logs <- c(1, 4, 0)
-  differences <- apply(1e-6 * diag(3), 1, function(step) {
-    (at(logs + step)$value - at(logs - step)$value) / 2e-6
-  })
-  expect_equal(unname(at(logs)$gradient), differences, tolerance = 1e-6)
+test_that("the textbook's model finds the inputs that matter by its evidence", {
+  withr::local_seed(1)
+  x <- matrix(runif(2400), 600)
+  truth <- sin(5 * x[, 1]) + 4 * (x[, 2] - 0.5)^2
+  fit <- rvm(
+    x[1:100, ], truth[1:100] + rnorm(100, sd = 0.1), kern_rbf(ard = TRUE),
+    scale = FALSE, intercept = FALSE
+  )
+  relevance <- summary(fit)$relevance
+  expect_gt(min(relevance[1:2]), 3 * max(relevance[3:4]))
+  expect_lt(sd(predict(fit, x[-(1:100), ]) - truth[-(1:100)]), 0.08)
 })
 
 test_that("many irrelevant inputs do not leave the model linear", {

@@ -37,7 +37,7 @@ test_that("rows without noise still leave next to none", {
   expect_lt(max(abs(limits - sin(2.04))), 1e-3)
 })
 
-test_that("added rows narrow the averaged error bars where they lie", {
+test_that("added rows narrow the calibrated error bars where they lie", {
   withr::local_seed(1)
   x <- c(runif(15), runif(15, 2, 3))
   y <- sin(3 * x) + rnorm(30, sd = 0.1)
@@ -48,7 +48,7 @@ test_that("added rows narrow the averaged error bars where they lie", {
   expect_lt(abs(predict(after, 2.5) - sin(7.5)), 3 * error(after))
 })
 
-test_that("many lengthscales are paid for on too many rows for a panel", {
+test_that("many lengthscales are paid for", {
   setting <- list(rows = 220, columns = 20, noise = 0.2, shape = "linear")
   model <- function(x, y) gaussian_process(x, y, kern_rbf(ard = TRUE))
   scores <- mean_scores(interval_scores, model, setting, 4)
@@ -64,7 +64,7 @@ test_that("a sample that is separable by chance does not make a process sure", {
     model <- function(x, y) gaussian_process(x, y, ...)
     mean_scores(probability_scores, model, setting, 20)[["Log loss"]]
   }
-  expect_lt(loss(), 0.98 * loss(inference = "ep"))
+  expect_lt(loss(), 0.98 * loss(inference = "ep", scale = FALSE, intercept = FALSE))
 })
 
 test_that("a faint signal in many labels is not taken for none", {
@@ -74,4 +74,29 @@ test_that("a faint signal in many labels is not taken for none", {
   scores <- mean_scores(probability_scores, gaussian_process, setting, 20)
   expect_gt(scores[["Chance"]], 0.88)
   expect_lt(scores[["Log loss"]], log(2))
+})
+
+test_that("the hyperparameters are the mode under half Cauchy priors", {
+  withr::local_seed(2)
+  x <- runif(12, -2, 2)
+  y <- sin(3 * x) + rnorm(12, sd = 0.3)
+  evidence <- function(width) {
+    kernel <- kern_rbf(width, variance = 1)
+    log_evidence(gaussian_process(x, y, kernel, noise_sd = 0.3))
+  }
+  mode <- optimize(function(width) evidence(width) + log_half_cauchy(width),
+    c(0.05, 1),
+    maximum = TRUE
+  )
+  fit <- gaussian_process(x, y, kern_rbf(variance = 1), noise_sd = 0.3)
+  expect_close(hyperparameters(fit)[["lengthscale"]], mode$maximum, 0.002)
+})
+
+test_that("more inputs than rows give neither sure nor useless intervals", {
+  setting <- list(rows = 30, columns = 40, noise = 0.1, shape = "smooth")
+  model <- function(x, y) gaussian_process(x, y, kern_rbf(ard = TRUE))
+  scores <- mean_scores(interval_scores, model, setting, 5)
+  expect_gt(scores[["Outcome"]], 0.92)
+  # The prior's own interval has a score of about 4.7.
+  expect_lt(scores[["Score"]], 5)
 })
