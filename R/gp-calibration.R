@@ -25,11 +25,13 @@ with_calibration <- function(fit, rows) {
   if (count > 0 && !has_neighbours(fit)) {
     ratio <- ratio * (1 + count / max(effective_parameters(fit), 1))
   }
-  if (family$conjugate && any(count > 0, family$learned)) {
-    shapes <- min(sum(own$learned & own$role != "variance"), most)
+  sizes <- own$role == "variance"
+  if (family$conjugate && any(own$learned & sizes, family$learned)) {
+    shapes <- min(sum(own$learned & !sizes), most)
     excess <- 1 + 2 * shapes / rows
     ratio <- ratio * excess
-    fit$calibration$noise_sd <- noise_level(family) * sqrt(excess)^family$learned
+    fit$calibration$noise_sd <- fit$calibration$noise_sd %||%
+      (noise_level(family) * sqrt(excess)^family$learned)
     # Three degrees of freedom keep the variance finite.
     fit$calibration$freedom <- max(rows - count - 1, 3)
   }
@@ -69,6 +71,7 @@ calibration_scale <- function(fit, x, variance) {
 }
 
 # Format 2 averaged over draws of the hyperparameters, which were its `panel`.
+# The noise that they gave is kept.
 # nolint start: object_name_linter, object_length_linter. It is a method.
 #' @export
 from_format_2.bayeskern_gaussian_process <- function(fit) {

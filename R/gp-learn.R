@@ -107,8 +107,8 @@ search_process <- function(process, problem, space, control, curvature) {
   }
   best <- ascend(
     process_objective(process, problem, space), log(values[free]),
-    search_limits(space, problem), curvature,
-    search_tolerance(process, problem), control$max_iterations, report
+    search_limits(space, problem), curvature, search_tolerance(problem),
+    control$max_iterations, report
   )
   priors <- apply(best$points, 1, function(point) {
     hyperparameter_prior(point, space, problem)$value
@@ -154,20 +154,24 @@ hyperparameter_prior <- function(point, space, problem) {
   list(value = -sum(log(cosh(log_ratio))), gradient = -power * tanh(log_ratio))
 }
 
-#' The nats of evidence that a search may leave
+# On up to so many rows, a step of any search takes milliseconds.
+most_quick_rows <- 200
+
+#' The nats that a search may leave
 #'
-#' It is more where steps are costly or approximate, and where nobody will read
-#' the hyperparameters.
+#' It is more where steps are costly: on many rows, and above all with
+#' neighbours or several latent functions.
 #'
 #' @inheritParams search_process
 #' @return A number.
 #' @noRd
-search_tolerance <- function(process, problem) {
-  if (has_neighbours(process) || isTRUE(process$auxiliary) ||
-    problem$response$family$outputs > 1) {
+search_tolerance <- function(problem) {
+  rows <- problem$sample_size %||% length(problem$rows)
+  costly <- problem$response$family$outputs > 1 || !is.null(problem$sample_size)
+  if (costly && rows > most_quick_rows) {
     return(max(least_search_gain, nats_per_conditional * problem$sample_size))
   }
-  min(0.01, 1e-5 * max(1, length(problem$rows) / 100)^1.5)
+  min(0.01, 1e-5 * max(1, rows / 100)^1.5)
 }
 
 #' Make the function of the free log hyperparameters that a search raises

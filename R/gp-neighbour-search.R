@@ -237,7 +237,7 @@ sampled_places <- function(process, problem, size) {
 #' Climb on the first sample, under each smoothness that may be the best
 #'
 #' The evidence has one peak along the smoothness. So they are tried from the
-#' roughest up, until it has clearly fallen.
+#' roughest up, all from its start, until the evidence has clearly fallen.
 #'
 #' @inheritParams search_in_stages
 #' @return List from `leading_searches()`.
@@ -247,22 +247,20 @@ first_searches <- function(process, problem, space, control) {
   few <- replace(problem, "sample_size", ladder_size)
   process$conditionals <- with_conditionals(started, few)$conditionals
   searches <- beaten <- list()
-  ladder <- space
   for (choice in smoothness_choices(process$kernel)) {
     if (any(vapply(beaten, function(other) all(choice >= other), NA))) next
-    process$kernel <- with_smoothness(process$kernel, choice)
     started$kernel <- with_smoothness(started$kernel, choice)
     climb <- settling_climber(started, problem, space, control)
-    search <- fresh_search(process, climb, few, ladder)
-    # The noise hardly depends on the smoothness, so later ladders hold it.
-    noise <- space$role == "noise_sd"
-    ladder$value[noise] <- search$start[noise]
-    ladder$free[noise] <- FALSE
+    search <- if (length(searches) == 0) {
+      fresh_search(process, climb, few, space)
+    } else {
+      climb(search$start)
+    }
     searches <- leading_searches(c(searches, list(search)))
     if (search$value < searches[[1]]$value - decisive_gain) {
       beaten <- c(beaten, list(choice))
     }
-    problem$state <- few$state <- searches[[1]]$state
+    problem$state <- searches[[1]]$state
   }
   searches
 }

@@ -18,14 +18,18 @@ largest_counted_residual <- 3
 #' @return List from `learn_beside_reference()`.
 #' @noRd
 learn_with_bumps <- function(job) {
+  taken <- list()
   for (step in seq_len(most_steps)) {
     learned <- learn_reference(job)
-    bumps <- if (step < most_steps) find_bumps(job, learned)
+    # A process under Student's noise may ignore a bump, and find it again.
+    fresh <- function(...) setdiff(find_bumps(job, learned, ...), taken)
+    bumps <- if (step < most_steps) fresh()
     if (length(bumps) == 0) {
       learned <- learn_beside_reference(job, learned)
-      bumps <- find_bumps(job, learned, learned$solution)
+      bumps <- fresh(learned$solution)
     }
     if (length(bumps) == 0) break
+    taken <- c(taken, bumps)
     basis <- Reduce(`+`, c(Filter(length, list(job$design$basis)), bumps))
     job$design$basis <-
       prepare_basis(basis, job$problem$x, job$training$blueprint)

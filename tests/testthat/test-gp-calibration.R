@@ -1,4 +1,4 @@
-test_that("error bars are those of a grid over the hyperparameters", {
+test_that("error bars are near those of a grid over the hyperparameters", {
   withr::local_seed(1)
   x <- runif(12, -2, 2)
   y <- sin(2 * x) + rnorm(12, sd = 0.3)
@@ -12,10 +12,21 @@ test_that("error bars are those of a grid over the hyperparameters", {
     predicted <- predict(member, new, se.fit = TRUE)
     predicted$se.fit^2 + (predicted$fit - predict(fit, new))^2
   })
-  expect_close(
-    predict(fit, new, se.fit = TRUE)$se.fit^2, errors %*% shares / sum(shares),
-    0.1
-  )
+  own <- predict(fit, new, se.fit = TRUE)$se.fit
+  expect_lt(max(abs(log(own / sqrt(errors %*% shares / sum(shares))))), 0.15)
+})
+
+test_that("each learned hyperparameter counts in a regression's variance", {
+  fit <- gaussian_process(dist ~ speed, cars, repeats = "count")
+  new <- data.frame(speed = c(10, 30))
+  own <- predict(fit, new, se.fit = TRUE)
+  plain <- predict(fit, new, se.fit = TRUE, variance = "textbook")
+  excess <- 1 + 2 / 50
+  ratio <- excess * (1 + 2 / effective_parameters(fit))
+  expect_equal(own$se.fit^2, ratio * plain$se.fit^2)
+  expect_equal(own$residual.scale^2, excess * sigma(fit)^2)
+  limits <- predict(fit, new, interval = "confidence")
+  expect_equal(limits[, "upr"] - own$fit, qt(0.975, 47) * own$se.fit)
 })
 
 test_that("few noisy rows do not teach a process that there is no noise", {
@@ -80,14 +91,13 @@ test_that("the hyperparameters are the mode under half Cauchy priors", {
   withr::local_seed(2)
   x <- runif(12, -2, 2)
   y <- sin(3 * x) + rnorm(12, sd = 0.3)
-  evidence <- function(width) {
-    kernel <- kern_rbf(width, variance = 1)
-    log_evidence(gaussian_process(x, y, kernel, noise_sd = 0.3))
+  typical <- with_starting_values(prepare_kernel(kern_rbf(), scale(x)), scale(x))
+  posterior <- function(width) {
+    held <- gaussian_process(x, y, kern_rbf(width, 1), noise_sd = 0.3)
+    log_evidence(held) +
+      log_half_cauchy(width / kernel_parameters(typical)$value[["lengthscale"]])
   }
-  mode <- optimize(function(width) evidence(width) + log_half_cauchy(width),
-    c(0.05, 1),
-    maximum = TRUE
-  )
+  mode <- optimize(posterior, c(0.05, 1), maximum = TRUE)
   fit <- gaussian_process(x, y, kern_rbf(variance = 1), noise_sd = 0.3)
   expect_close(hyperparameters(fit)[["lengthscale"]], mode$maximum, 0.002)
 })

@@ -9,7 +9,9 @@ test_that("the error is that of a dense process about the RVM's mean", {
   moment <- theirs$cov + tcrossprod(theirs$mean - predict(fit, new))
   own <- predict(fit, new, se.fit = TRUE)
   expect_close(own$se.fit^2, diag(moment), 1e-6)
-  expect_equal(own$residual.scale, sigma(dense))
+  expect_equal(
+    own$residual.scale, predict(dense, 0, se.fit = TRUE)$residual.scale
+  )
   expect_close(posterior_function(fit, new)$cov, moment, 1e-6)
   errors <- draw_functions(fit, new, 20000) - own$fit
   expect_close(
@@ -30,7 +32,7 @@ test_that("an average has the error of that one formula", {
   effect <- partial_effects(fit, "a", at = list(a = 0.3))
   joint <- posterior_function(fit, transform(rows, a = 0.3))
   expect_equal(
-    effect$upr - effect$estimate, qnorm(0.975) * sqrt(mean(joint$cov))
+    effect$upr - effect$estimate, qt(0.975, 77) * sqrt(mean(joint$cov))
   )
 })
 

@@ -122,11 +122,14 @@ test_that("a classifier's climb spends few posteriors once it is at the top", {
   design$kernel <- prepare_kernel(hold_scale(kern_rbf(learn(0.8))), case$x)
   climb <- function(trial) {
     posteriors <- 0
-    flat_prior <- function(kernel) {
+    counted <- function(...) {
       posteriors <<- posteriors + 1
-      list(value = 0, gradient = 0)
+      original(...)
     }
-    top <- climb_evidence(case_problem(case), trial[1:2], flat_prior)
+    original <- refit_posterior
+    top <- with_constant(
+      "refit_posterior", counted, climb_evidence(case_problem(case), trial)
+    )
     c(top, posteriors = posteriors)
   }
   first <- climb(list(design = design, solution = case_solution(case)))
