@@ -12,10 +12,12 @@
 #' \eqn{v(x) = h^2 + \sum_j s_j (t_j - m)^2}.
 #'
 #' In [predict()][predict.bayeskern_fit], `type = "density"` gives the density.
-#' With `se.fit = TRUE`, `residual.scale` is \eqn{\sqrt{v(x)}} for each row, and
-#' `se.fit` is that over the root of the effective number of neighbours.
-#' Intervals are Gaussian, and leave out the bias of smoothing, so they are too
-#' narrow beyond the data.
+#' With `se.fit = TRUE`, `residual.scale` is \eqn{\sqrt{v(x)}} for each row. A
+#' local average is biased at a peak, at an edge and beyond the data. So as for
+#' an [rvm()], `se.fit` comes from a [reference process][bayeskern-uncertainty].
+#' With `variance = "textbook"` it leaves out that bias, and is
+#' \eqn{\sqrt{v(x)}} over the root of the effective number of neighbours.
+#' Intervals are Gaussian.
 #'
 #' The kernel's free hyperparameters minimise the leave-one-out squared error,
 #' of the probabilities for classes, at up to 2,000 of the rows. Copies of a row
@@ -94,6 +96,10 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
     fit$family$parameters[] <- max(fit$validation_error, fit$family$least)
     fit$hyperparameters[["outcome_bandwidth"]] <-
       1.06 * noise_level(fit$family) * validation$neighbours^-0.2
+    fit$calibration$reference <- new_reference(
+      reference_kernel(kernel, problem$x, training$blueprint), training,
+      problem$response$family
+    )
   } else {
     fit$no_error_bars <- "For intervals of probabilities, use {.fn rvm}."
   }
@@ -238,7 +244,12 @@ latent_prediction.bayeskern_nadaraya_watson <- function(fit, x, variance) {
     latent$density <- function(at) local_density(fit, x, at)
     latent$own_density <- function(y) own_densities(fit, x, y)
   }
-  latent
+  reference <- reference_of(fit, variance)
+  if (is.null(reference)) {
+    return(latent)
+  }
+  theirs <- latent_prediction(reference, x, variance)
+  with_reference_error(fit$family, latent, theirs)
 }
 
 #' @export

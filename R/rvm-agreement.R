@@ -31,6 +31,8 @@ between_rows <- function(problem, blueprint) {
 #'   is the squared error that the process expects of the RVM's predictions,
 #'   over that of its own. `share` is their difference, over the variance of its
 #'   own predictions. `drift` is the share of that difference that is one shift.
+#'   Under a link, the RVM's mean is averaged over the process's variance, or
+#'   `as_predicted` only so far as `predict()` would.
 #' @noRd
 new_comparison <- function(reference, problem, blueprint) {
   if (is.null(reference) || problem$textbook) {
@@ -49,9 +51,11 @@ new_comparison <- function(reference, problem, blueprint) {
     ratio = mean(predictive_sd(family, latent)^2),
     share = mean(scale(theirs, scale = FALSE)^2)
   )
-  function(design, solution) {
-    latent$mean <- solution_latent(points, design, solution) + origin
-    errors <- outcome_mean(family, latent) - theirs
+  function(design, solution, as_predicted = FALSE) {
+    own <- latent
+    own$mean <- solution_latent(points, design, solution) + origin
+    if (as_predicted) own <- with_reference_error(family, own, latent)
+    errors <- outcome_mean(family, own) - theirs
     c(
       mean(errors^2) / pmax(sizes, .Machine$double.xmin) + c(1, 0),
       drift = mean(errors)^2 / mean(errors^2)

@@ -240,7 +240,8 @@ finish_rvm <- function(job, learned) {
     }
   }
   if (!is.null(learned$compare)) {
-    fit$calibration$gap <- learned$compare(learned$design, learned$solution)
+    fit$calibration$gap <-
+      learned$compare(learned$design, learned$solution, as_predicted = TRUE)
   }
   with_optimism(fit)
 }

@@ -20,3 +20,11 @@ with_constant <- function(name, value, code) {
   utils::assignInNamespace(name, value, "bayeskern")
   code
 }
+
+# Under a held kernel, only an RVM's error bars need its reference process.
+without_reference <- function(code) {
+  with_constant(
+    "held_out_ratio", function(...) 1,
+    without_shortcut("new_reference", NULL, code)
+  )
+}

@@ -17,7 +17,7 @@ test_that("the mean, variance and density are the mixture's", {
   shares <- proportions(weights * dnorm(d$times, 30, 2))
   mean <- sum(shares * d$accel)
   variance <- sum(shares * (d$accel - mean)^2) + bandwidth^2
-  predicted <- predict(fit, 30, se.fit = TRUE)
+  predicted <- predict(fit, 30, se.fit = TRUE, variance = "textbook")
   expect_close(predicted$fit, mean)
   expect_close(predicted$residual.scale^2, variance)
   expect_close(predicted$se.fit^2, variance * sum(shares^2 / weights))
@@ -94,4 +94,11 @@ test_that("however narrow the kernel, the nearest row decides", {
     nadaraya_watson(1:3, c(5, 7, 2), kern_rbf(1e-12), scale = FALSE)
   )
   expect_close(predict(fit, seq(3.1, 9, by = 0.1)), rep(2, 60))
+})
+
+test_that("intervals allow for the bias of smoothing, here and far away", {
+  setting <- list(rows = 150, columns = 2, noise = 0.1, shape = "smooth")
+  scores <- mean_scores(interval_scores, nadaraya_watson, setting, 4)
+  expect_close(scores[["Mean"]], 0.95, 0.04)
+  expect_gt(scores[["Far"]], 0.85)
 })

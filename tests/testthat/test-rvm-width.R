@@ -100,7 +100,8 @@ test_that("a trial ends once it has too many weights", {
 
 test_that("a width at which the weights overflow is only a failed trial", {
   x <- withr::with_seed(2, rnorm(20000))
-  expect_lt(mean(predict(rvm(x, x > 0)) != (x > 0)), 0.001)
+  fit <- without_reference(rvm(x, x > 0))
+  expect_lt(mean(predict(fit) != (x > 0)), 0.001)
 })
 
 wide_trials <- function(kernel = kern_rbf()) {
@@ -137,7 +138,7 @@ test_that("many classes are told apart nearly as well as they can be", {
     which.min(colSums((t(centres) - row)^2))
   })
   # The steps of all the classes together overshoot most under a wide kernel.
-  fit <- rvm(x[-new, ], factor(y[-new]), kern_rbf(2))
+  fit <- without_reference(rvm(x[-new, ], factor(y[-new]), kern_rbf(2)))
   wrong <- predict(fit, x[new, ]) != y[new]
   expect_lt(mean(wrong), mean(nearest != y[new]) + 0.07)
 })

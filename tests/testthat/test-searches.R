@@ -182,8 +182,8 @@ test_that("a narrow spike among many rows gets its vector", {
     3 * rowSums(exp(-outer(x, c(0.2, 0.55, 0.9), "-")^2 / (2 * 1e-4^2)))
   }
   y <- spikes(x) + rnorm(40000, sd = 0.3)
-  for (kernel in list(kern_rbf(1e-4), kern_rbf())) {
-    fit <- rvm(x, y, kernel, scale = FALSE)
+  held <- without_reference(rvm(x, y, kern_rbf(1e-4), scale = FALSE))
+  for (fit in list(held, rvm(x, y, scale = FALSE))) {
     expect_gt(min(predict(fit, c(0.2, 0.55, 0.9))), 2)
   }
 })
