@@ -2,18 +2,12 @@
 # from a growing sample of the conditionals, whose neighbours are as close as
 # those of all the places, so even the first sample sees the finest detail.
 
-# The samples have so many conditionals, or all there are. A ladder of starts is
-# ranked on fewer.
-sample_sizes <- c(750, 4000, 12000)
+# The starting values are ranked on so many conditionals.
 ladder_size <- 250
 
 # A climb may leave so many nats for each conditional. That is the share by
 # which it raises the RMSE.
 nats_per_conditional <- 5e-5
-
-# A difference of so many nats is no chance. A smoothness that is so far behind
-# leaves the search, and a climb that gains as much wants new neighbours.
-decisive_gain <- 5
 
 # A search has at most so many inducing inputs, except in so many last steps.
 most_learning_inducing <- 128
@@ -185,9 +179,6 @@ detailed_search <- function(best, problem, space, control) {
   pursued
 }
 
-# A climb is repeated with new neighbours at most this often.
-most_refreshes <- 3
-
 #' Make a climber that climbs again, where it gained much and moved the metric
 #'
 #' @inheritParams search_in_stages
@@ -196,7 +187,7 @@ most_refreshes <- 3
 settling_climber <- function(process, problem, space, control) {
   function(values, ...) {
     search <- new_climber(process, problem, space, control)(values, ...)
-    for (round in seq_len(most_refreshes)) {
+    for (round in seq_len(most_steps)) {
       gain <- diff(range(search$trace$log_evidence))
       if (gain < decisive_gain) break
       moved <- with_conditionals(search$process, problem)

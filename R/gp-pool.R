@@ -3,27 +3,10 @@
 # noise. So a process is exact, and much cheaper, on one *pooled* row for each
 # input. Under other families, inducing inputs at all the inputs lose nothing.
 
-# Inputs are replicated if they have this many rows on average. Pooling pays
-# from the first number of rows, and inducing inputs from the second.
-least_replicates <- 2
-least_pooled_rows <- 200
-least_induced_rows <- 2000
-
-#' Has a problem many rows, and far fewer inputs?
-#'
-#' @param problem List from `new_problem()`.
-#' @param least Number. How many rows are many.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-is_replicated <- function(problem, least) {
-  rows <- length(problem$rows)
-  rows > least && rows >= least_replicates * sum(!duplicated(problem$group))
-}
-
 #' Does a process pool the rows of a problem?
 #'
 #' @param process A `bayeskern_process`.
-#' @inheritParams is_replicated
+#' @param problem List from `new_problem()`.
 #' @return `TRUE` or `FALSE`.
 #' @noRd
 is_pooled <- function(process, problem) {
@@ -35,7 +18,7 @@ is_pooled <- function(process, problem) {
 pools_rows <- function(problem) {
   family <- problem$response$family
   family$conjugate && !identical(noise_level(family), 0) &&
-    is_replicated(problem, least_pooled_rows)
+    anyDuplicated(problem$group) > 0
 }
 
 #' The rows on which a dense process is conditioned
@@ -79,7 +62,7 @@ infer_pooled <- function(process, problem, wanted, start) {
 
 #' Pool the rows of a regression that have equal inputs
 #'
-#' @inheritParams is_replicated
+#' @inheritParams is_pooled
 #' @return A list: the `response` of the pooled rows, and what they leave out:
 #'   the `scatter` about them, its degrees of `freedom`, and the
 #'   `log_precision`.
@@ -121,9 +104,12 @@ with_scatter <- function(result, pooled, variance) {
   result
 }
 
+# Beyond so many rows, inducing inputs pay if they are under half as many.
+least_induced_rows <- 2000
+
 #' Should a process take all its distinct inputs as inducing inputs?
 #'
-#' @inheritParams is_replicated
+#' @inheritParams is_pooled
 #' @param settings List with the `inducing` and `inference` of
 #'   `gaussian_process()`.
 #' @return `TRUE` or `FALSE`.
@@ -131,7 +117,7 @@ with_scatter <- function(result, pooled, variance) {
 induces_replicates <- function(problem, settings) {
   is.null(settings$inducing) && !problem$response$family$conjugate &&
     identical(settings$inference %||% "variational", "variational") &&
-    is_replicated(problem, least_induced_rows)
+    length(problem$rows) > max(least_induced_rows, 2 * max(problem$group))
 }
 
 #' Give such a process the inputs of a problem that has grown

@@ -1,17 +1,16 @@
 # The course of a process's search: its samples, and its starts on each.
 
-# The search starts on at most this many rows, where a step costs milliseconds.
-# With several latent functions it takes fewer.
-first_process_rows <- 750
+# A search learns on growing samples, from the first of these sizes, where a
+# step costs milliseconds. With neighbours it ends at the last.
+sample_sizes <- c(750, 4000, 12000)
 
-# Searches whose evidence differs by less have found the same optimum.
+# Searches that differ by fewer nats than the first of these have found the same
+# optimum. A difference as large as the second is no chance.
 least_search_gain <- 0.1
+decisive_gain <- 5
 
-# The optimum that a user's start leads to stays unless it loses by these nats.
-own_start_bonus <- 1
-
-# The most times that a search on one sample follows detail in its residuals.
-most_pursuits <- 5
+# So many rounds end a search that gains a little for ever.
+most_steps <- 25
 
 # A kernel that catches detail is within this factor of the width of the half
 # cell in which its residuals agree.
@@ -29,7 +28,7 @@ most_detail_growth <- 3
 search_in_stages <- function(process, problem, space, control) {
   count <- length(problem$rows)
   shuffled <- search_order(problem)
-  first <- first_process_rows / sqrt(problem$response$family$outputs)
+  first <- sample_sizes[1] / sqrt(problem$response$family$outputs)
   informed <- FALSE
   for (size in growing_sizes(count, first)) {
     sample <- problem
@@ -99,8 +98,9 @@ fresh_search <- function(process, climb, problem, space) {
   if (!any(given)) {
     return(best)
   }
+  # The optimum that the user's start leads to wins a tie.
   own <- ifelse(given, space$start, best$start)
-  better_search(best, own, climb, -own_start_bonus)
+  better_search(best, own, climb, -least_search_gain)
 }
 
 #' Search again from no signal, unless a narrow kernel has clearly beaten that
@@ -146,7 +146,7 @@ pursue_detail <- function(best, climb, problem, space) {
   if (length(gridded_inputs(best$process$kernel, problem$x)) == 0) {
     return(best)
   }
-  for (round in seq_len(most_pursuits)) {
+  for (round in seq_len(most_steps)) {
     process <- best$process
     left <- search_residuals(process, problem, best$state)
     finds <- overlooked_detail(process$kernel, left$x, left$residuals)
@@ -209,7 +209,7 @@ settled_near_width <- function(values, place, climb, space) {
 #' @return `TRUE` or `FALSE`.
 #' @noRd
 is_worth_pursuit <- function(find, problem) {
-  growth <- length(problem$rows) / first_process_rows
+  growth <- length(problem$rows) / sample_sizes[1]
   find$agreement > least_agreement + log(growth)
 }
 

@@ -64,7 +64,7 @@ search_shape <- function(jobs) {
     job$problem <- if (near) {
       replace(with_places(job$problem), "sample_size", max(sample_sizes))
     } else {
-      first_rows(job$problem, first_process_rows)
+      first_rows(job$problem, sample_sizes[1])
     }
     job
   })
@@ -81,7 +81,7 @@ search_shape <- function(jobs) {
     }))
   })
   best <- ends[[which.max(vapply(ends, `[[`, 0, "value"))]]
-  whole <- near || length(jobs[[1]]$problem$rows) <= first_process_rows
+  whole <- near || length(jobs[[1]]$problem$rows) <= sample_sizes[1]
   if (whole) best else climb_together(jobs, best$values)
 }
 

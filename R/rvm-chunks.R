@@ -34,31 +34,15 @@ extend_to_chunks <- function(fit) {
   # Each of several functions moves as if the others stood still, which at most
   # doubles the step.
   step <- list(
-    solution = first_solution(fit, job), stiffness = min(fit$family$outputs, 2),
-    slow = 0, stalled = FALSE
+    solution = first_solution(fit, job), stiffness = min(fit$family$outputs, 2)
   )
-  while (step$slow < 2 && NROW(step$trace) < most_passes[["growing"]]) {
+  slow <- 0
+  while (slow < 2 && NROW(step$trace) < most_passes[["growing"]]) {
     job <- with_fresh_columns(job, step)
-    step <- with_progress(job, take_step(job, step, grow_on_sums, job$offered))
+    step <- take_step(job, step, grow_on_sums, job$offered)
+    slow <- slow + (step$gain < worthwhile_gain(job, step))
   }
   finish_on_chunks(fit, job, settle_on_chunks(job, step))
-}
-
-#' Judge the progress of a growing pass
-#'
-#' Under a wide kernel, many columns may help together where few do one by one.
-#' The next pass then offers enough of them for the solver to escape.
-#'
-#' @inheritParams with_fresh_columns
-#' @return `step`, with its count of `slow` passes, and whether it has newly
-#'   `stalled`.
-#' @noRd
-with_progress <- function(job, step) {
-  worthwhile <- worthwhile_gain(job, step)
-  step$stalled <- !step$stalled &&
-    step$solution$missed > max(step$gain, worthwhile / 2)
-  step$slow <- min(step$slow + (step$gain < worthwhile), 2 - step$stalled)
-  step
 }
 
 #' Lay out the job of going on to all the rows
@@ -122,9 +106,7 @@ with_fresh_columns <- function(job, step) {
   design <- job$design
   standing <- standing_count(design)
   size <- weight_count(step$solution) / length(step$solution$blocks)
-  pace <- if (step$stalled) "stalled" else "usual"
-  count <- least_offered + min(offered_per_weight[[pace]] * size, most_offered)
-  count <- ceiling(count)
+  count <- least_offered + min(ceiling(offered_per_weight * size), most_offered)
   turn <- NROW(step$trace) * most_offered_functions
   job$offered <- (turn + seq_len(min(standing, most_offered_functions))) %%
     standing + 1L
@@ -215,9 +197,6 @@ chunk_likelihood <- function(job, misfit, solution) {
 #' @noRd
 worthwhile_gain <- function(job, step) {
   rows <- sum(job$problem$weights)
-  if (!is.null(job$problem$response$family$classes)) {
-    rows <- min(rows, rows_per_lost_nat * step$sums$misfit / 2)
-  }
   job$temper * job$control$tolerance * rows / rows_per_tolerance +
     weight_count(step$solution) / 2
 }

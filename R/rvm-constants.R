@@ -30,12 +30,6 @@ most_narrowed_weights <- 600
 most_trial_rows <- 40000
 most_trial_rounds <- 100
 
-# A step must gain this many nats, since the solver's optima differ by as much.
-least_trial_gain <- 0.1
-
-# This many steps end a search that gains a little for ever.
-most_steps <- 25
-
 # A fit says that it lags behind its reference if its squared error is larger by
 # this share of the process's, and by that of so many rows, which few rows can
 # show by chance. The excess must also be this share of the function's variance.
@@ -82,13 +76,11 @@ most_passes <- c(growing = 5, all = 8)
 # weights. It offers at most so many basis functions, which take turns.
 least_offered <- 48
 most_offered <- 1200
-offered_per_weight <- c(usual = 0.75, stalled = 3)
+offered_per_weight <- 0.75
 most_offered_functions <- 500L
 
-# As in src/rvm/tuning.h, a pass should gain a tolerance for this many rows. Of
-# classes, at most so many rows count for each nat that the likelihood lacks.
+# As in src/rvm/tuning.h, a pass should gain a tolerance for this many rows.
 rows_per_tolerance <- 20
-rows_per_lost_nat <- 10
 
 # The mode is found when a step promises less than this many nats for each
 # weight. A fit warns if its last step promised so many worthwhile gains.

@@ -12,14 +12,8 @@
 learn_shared_rvms <- function(jobs) {
   alone <- lapply(jobs, learn_lone_rvm)
   kernel <- shared_kernel(jobs, alone)
-  jobs <- Map(function(job, learned) {
-    job$design["kernel"] <- list(kernel)
-    job$problem <- choosing_problem(job$problem, job$search)
-    c(job, score = trial_score(learned$compare, job$problem))
-  }, jobs, alone)
-  best <- with_own_kernels(widened_together(jobs), alone)
-  jobs <- best$jobs
-  solutions <- best$solutions
+  jobs <- Map(with_shared_kernel, jobs, alone, list(kernel))
+  solutions <- lapply(jobs, `[[`, "solution")
   used <- function(solutions, outcomes = seq_along(jobs)) {
     unique(unlist(Map(vector_rows, jobs[outcomes], solutions[outcomes])))
   }
@@ -28,7 +22,7 @@ learn_shared_rvms <- function(jobs) {
   for (price in sharing_prices[!is_uncharged(first$problem, first$search)]) {
     for (k in seq_along(jobs)) {
       terms <- list(shared_rows = used(solutions, -k), sharing_price = price)
-      solutions[[k]] <- solve_shared(jobs[[k]], terms, solutions[[k]])
+      solutions[[k]] <- solve_job(jobs[[k]], terms, solutions[[k]])
     }
     if (length(used(solutions)) <= max(most, 1)) break
   }
@@ -38,48 +32,33 @@ learn_shared_rvms <- function(jobs) {
   }, jobs, solutions, alone)
 }
 
-#' Solve several RVMs, under a kernel that widens while they gain together
+#' Solve one outcome's RVM under a shared kernel, unless that serves it badly
 #'
-#' @param jobs List of lists from `prepare_rvm()`, each with its `score`.
-#' @return A list of the `jobs` with that kernel, their `solutions`, and the sum
-#'   of their scores.
+#' @param job List from `prepare_rvm()`.
+#' @param own List from `learn_lone_rvm()`.
+#' @param kernel A `bayeskern_kernel` from `shared_kernel()`.
+#' @return `job`, with the `design` that it takes, its `solution`, and the
+#'   function from `trial_score()` as its `score`.
 #' @noRd
-widened_together <- function(jobs) {
-  solve <- function(jobs) {
-    solutions <- lapply(jobs, function(job) solve_job(job, job$search, NULL))
-    score <- function(job, solution) job$score(job$design, solution)
-    total <- sum(mapply(score, jobs, solutions))
-    list(jobs = jobs, solutions = solutions, score = total)
+with_shared_kernel <- function(job, own, kernel) {
+  job$design["kernel"] <- list(kernel)
+  job$problem <- choosing_problem(job$problem, job$search)
+  job$score <- trial_score(own$compare, job$problem)
+  job$solution <- solve_job(job)
+  gain <- job$score(own$design, own$solution) -
+    job$score(job$design, job$solution)
+  if (needs_own_kernel(gain, kernel)) {
+    job[c("design", "solution")] <- own[c("design", "solution")]
   }
-  if (!any(learned_widths(jobs[[1]]$design$kernel)) ||
-    jobs[[1]]$problem$textbook) {
-    return(solve(jobs))
-  }
-  walk_ladder(solve(jobs), patience = 1, function(trial) {
-    solve(lapply(trial$jobs, function(job) {
-      replace(job, "design", list(stretched(job$design, sqrt(2))))
-    }))
-  })
+  job
 }
 
-#' Give back its own design to each outcome that the shared one serves badly
-#'
-#' @param shared List from `widened_together()`.
-#' @param alone List with the result of `learn_lone_rvm()` for each job.
-#' @return List like `shared`.
-#' @noRd
-with_own_kernels <- function(shared, alone) {
-  for (k in seq_along(alone)) {
-    job <- shared$jobs[[k]]
-    own <- alone[[k]]
-    gain <- job$score(own$design, own$solution) -
-      job$score(job$design, shared$solutions[[k]])
-    if (needs_own_kernel(gain, job$design$kernel)) {
-      shared$jobs[[k]]$design <- own$design
-      shared$solutions[[k]] <- own$solution
-    }
-  }
-  shared
+# The result of `solve_rvm()` for a job, with more `terms` in its control.
+solve_job <- function(job, terms = NULL, start = NULL) {
+  solve_with_charges(
+    job$problem, job$design, c(job$search, terms),
+    centre_candidates(job$problem, job$design), start, job$score
+  )
 }
 
 #' The training rows on which a solution has its vectors
@@ -91,39 +70,6 @@ with_own_kernels <- function(shared, alone) {
 vector_rows <- function(job, solution) {
   centres <- gather_blocks(solution, "columns") - standing_count(job$design)
   job$problem$rows[centres[centres > 0]]
-}
-
-#' Solve one outcome's RVM under its job's kernel
-#'
-#' @inheritParams vector_rows
-#' @inheritParams solve_rvm
-#' @return List from `solve_rvm()`.
-#' @noRd
-solve_job <- function(job, control, start) {
-  candidates <- centre_candidates(job$problem, job$design)
-  solve_with_charges(
-    job$problem, job$design, control, candidates, start, job$score
-  )
-}
-
-#' Solve it again, in the light of the other outcomes' vectors
-#'
-#' A price on the first vectors can stall a solver, and an earlier solution can
-#' cling to its own. So it starts both afresh and from that.
-#'
-#' @inheritParams vector_rows
-#' @param terms List of the `shared_rows` and the `sharing_price`.
-#' @return List from `solve_rvm()`.
-#' @noRd
-solve_shared <- function(job, terms, solution) {
-  tried <- lapply(list(solution, NULL), function(start) {
-    solve_job(job, c(job$search, terms), start)
-  })
-  scores <- vapply(tried, function(solution) {
-    own <- setdiff(vector_rows(job, solution), terms$shared_rows)
-    solution$log_evidence - terms$sharing_price * length(own)
-  }, 0)
-  tried[[which.max(scores)]]
 }
 
 #' The narrowest kernel that several RVMs might share

@@ -113,7 +113,7 @@ in_turns <- function(solution, sources, response, solver) {
     posterior <- c("blocks", "parameters", "log_likelihood", "log_evidence")
     solution[posterior] <- best[posterior]
     solver$max_iterations <- most - length(solution$trace$weights)
-    if (gain < least_trial_gain || solver$max_iterations < 1) break
+    if (gain < least_search_gain || solver$max_iterations < 1) break
     response$family$parameters[] <- best$parameters
     earlier <- solution$trace
     solution <- call_core(cpp_rvm, sources, response, best$blocks, solver)

@@ -115,9 +115,8 @@ first_aimed <- function(aimed, count) {
 #'   which gives a solution.
 #' @param stiffness Number. It multiplies the curvature, to shorten the step.
 #' @return A list of the `blocks` and `parameters`, the `misfit` that the sums
-#'   expect of them; the `occam` factor: their log evidence less their log
-#'   likelihood; and the nats that were `missed`: what the rest of the working
-#'   sets would gain together, beyond fitting the noise.
+#'   expect of them, and the `occam` factor: their log evidence less their log
+#'   likelihood.
 #' @noRd
 solve_sums <- function(job, sums, solution, solve, stiffness = 1) {
   family <- job$problem$response$family
@@ -145,8 +144,6 @@ solve_sums <- function(job, sums, solution, solve, stiffness = 1) {
     errors <- squared_errors(factor, cbind(weights, weights_on(block, columns)))
     list(
       block = block, parameters = found$parameters, change = diff(errors),
-      missed = job$temper * (errors[2] - factor[length(factor)]^2) /
-        found$parameters^2 - (nrow(factor) - length(block$columns)),
       occam = found$log_evidence - found$log_likelihood
     )
   })
@@ -155,7 +152,7 @@ solve_sums <- function(job, sums, solution, solve, stiffness = 1) {
     blocks = lapply(solved, `[[`, "block"),
     parameters = if (exact) solved[[1]]$parameters else solution$parameters,
     misfit = max(sums$misfit + total("change"), if (exact) 0),
-    occam = total("occam"), missed = unname(total("missed")) / 2
+    occam = total("occam")
   )
 }
 

@@ -103,7 +103,7 @@ walk_ladder <- function(start, step, patience) {
   misses <- 0
   for (count in seq_len(most_steps)) {
     trial <- step(trial)
-    misses <- if (trial$score > best$score + least_trial_gain) 0 else misses + 1
+    misses <- if (trial$score > best$score + least_search_gain) 0 else misses + 1
     if (misses == 0) best <- trial
     if (misses == patience) break
   }

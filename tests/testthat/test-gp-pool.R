@@ -5,7 +5,11 @@ replicated <- withr::with_seed(1, {
   data.frame(x, y, precision, count = rep(1:2, 130))
 })
 
-row_by_row <- function(code) without_shortcut("is_replicated", FALSE, code)
+row_by_row <- function(code) {
+  without_shortcut(
+    "pools_rows", FALSE, without_shortcut("induces_replicates", FALSE, code)
+  )
+}
 
 pooled_models <- list(
   plain = function() gaussian_process(y ~ x, replicated),
