@@ -2,9 +2,9 @@
 #'
 #' Regression and classification with a Gaussian process prior on the latent
 #' function. The kernel's hyperparameters and the noise are learned, unless you
-#' give them as numbers. They maximise the marginal likelihood (the evidence).
-#' On few rows, the [error bars][bayeskern-uncertainty] allow for their being
-#' uncertain.
+#' give them as numbers. They maximise the marginal likelihood (the evidence)
+#' times a weak prior, and the [error bars][bayeskern-uncertainty] allow for
+#' their being uncertain.
 #'
 #' @section Regression:
 #' With \eqn{f \sim GP(0, k)}, Gaussian noise and \eqn{C = K + \sigma^2 I}, the
@@ -124,7 +124,7 @@
 #' (Titsias, 2009; Hensman et al., 2015). Too few of them overstate the noise:
 #' raise M until the bound stops rising.
 #'
-#' Replicates are cheap. Where many rows have the same inputs, a regression is
+#' Replicates are cheap. Where some rows have the same inputs, a regression is
 #' still exact, and costs only as much as its distinct inputs. Any other family
 #' gets the same saving beyond 2,000 rows, by taking all the distinct inputs as
 #' inducing inputs. That loses no information. Neighbours always take the rows
