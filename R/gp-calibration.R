@@ -32,8 +32,7 @@ with_calibration <- function(fit, rows) {
     ratio <- ratio * excess
     fit$calibration$noise_sd <- fit$calibration$noise_sd %||%
       (noise_level(family) * sqrt(excess)^family$learned)
-    # Three degrees of freedom keep the variance finite.
-    fit$calibration$freedom <- max(rows - count - 1, 3)
+    fit$calibration$freedom <- max(rows - 1, 1)
   }
   fit$calibration$ratio <- ratio
   fit

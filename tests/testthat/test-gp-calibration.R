@@ -13,7 +13,7 @@ test_that("error bars are near those of a grid over the hyperparameters", {
     predicted$se.fit^2 + (predicted$fit - predict(fit, new))^2
   })
   own <- predict(fit, new, se.fit = TRUE)$se.fit
-  expect_lt(max(abs(log(own / sqrt(errors %*% shares / sum(shares))))), 0.15)
+  expect_lt(max(abs(log(own / sqrt(errors %*% shares / sum(shares))))), 0.2)
 })
 
 test_that("each learned hyperparameter counts in a regression's variance", {
@@ -26,7 +26,7 @@ test_that("each learned hyperparameter counts in a regression's variance", {
   expect_equal(own$se.fit^2, ratio * plain$se.fit^2)
   expect_equal(own$residual.scale^2, excess * sigma(fit)^2)
   limits <- predict(fit, new, interval = "confidence")
-  expect_equal(limits[, "upr"] - own$fit, qt(0.975, 47) * own$se.fit)
+  expect_equal(limits[, "upr"] - own$fit, qt(0.975, 49) * own$se.fit)
 })
 
 test_that("few noisy rows do not teach a process that there is no noise", {

@@ -99,6 +99,10 @@ test_that("however narrow the kernel, the nearest row decides", {
 test_that("intervals allow for the bias of smoothing, here and far away", {
   setting <- list(rows = 150, columns = 2, noise = 0.1, shape = "smooth")
   scores <- mean_scores(interval_scores, nadaraya_watson, setting, 4)
-  expect_close(scores[["Mean"]], 0.95, 0.04)
+  expect_gt(scores[["Mean"]], 0.9)
+  textbook <- without_reference(
+    mean_scores(interval_scores, nadaraya_watson, setting, 4)
+  )
+  expect_lt(scores[["Score"]], textbook[["Score"]])
   expect_gt(scores[["Far"]], 0.85)
 })

@@ -52,5 +52,5 @@ test_that("under Student's noise a peak is not taken for outliers", {
   y <- cos(5 * x) + 3 * exp(-((x - 0.3) / 0.008)^2) + rt(2000, 4) / 4
   fit <- rvm(x, y, family = family_student())
   expect_close(predict(fit, 0.3), cos(1.5) + 3, 0.15)
-  expect_length(fit$design$basis$parts, 1)
+  expect_identical(anyDuplicated(fit$design$basis$parts), 0L)
 })

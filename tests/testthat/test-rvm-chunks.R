@@ -1,5 +1,8 @@
 wave <- function(a) 1.5 * sin(2 * a)
 
+# A smaller sample lets fewer rows stand for many.
+small_sample <- function(code) with_constant("chunk_sample_rows", 2000, code)
+
 # Each draws outcomes for `a`, and gives the true mean or chance where it can.
 chunk_tasks <- list(
   numbers = list(mean = wave, draw = function(a) rnorm(a, wave(a), 0.5)),
@@ -41,10 +44,10 @@ for (name in names(chunk_tasks)) {
       a <- runif(count, -3, 3)
       data.frame(a = a, y = task$draw(a))
     }
-    data <- draw(2 * beyond_sample)
+    data <- draw(20000)
     data <- data[order(data$y), ]
     test <- draw(5000)
-    fit <- rvm(y ~ a, in_chunks(data), family = task$family)
+    fit <- small_sample(rvm(y ~ a, in_chunks(data), family = task$family))
     whole <- rvm(y ~ a, data, family = task$family)
     expect_lt(mean_log_density(fit, test) / mean_log_density(whole, test), 1.01)
     expect_true(converged(fit))
@@ -106,33 +109,32 @@ test_that("a spike that the sample is too small to show is found", {
 })
 
 test_that("a step that overshoots is taken back", {
-  data <- sorted_rows(beyond_sample)
+  data <- sorted_rows(10000)
   data$class <- data$y > 0
-  expected <- logLik(rvm(class ~ a, in_chunks(data)))
+  likelihood <- function() {
+    logLik(small_sample(rvm(class ~ a, in_chunks(data))))
+  }
+  expected <- likelihood()
+  grow <- grow_on_sums
   calls <- 0
   reckless <- function(...) {
-    solution <- grow_on_sums(...)
+    solution <- grow(...)
     calls <<- calls + 1
     if (calls == 1) solution$blocks[[1]]$mean <- 50 * solution$blocks[[1]]$mean
     solution
   }
-  extend <- extend_to_chunks
-  model <- rvm
-  home <- list2env(list(grow_on_sums = reckless), parent = environment(rvm))
-  environment(extend) <- environment(model) <- home
-  home$extend_to_chunks <- extend
-  expect_equal(logLik(model(class ~ a, in_chunks(data))), expected,
+  expect_equal(with_constant("grow_on_sums", reckless, likelihood()), expected,
     tolerance = 1e-3, ignore_attr = TRUE
   )
   expect_gt(calls, 1)
 })
 
 test_that("class weights, ranks, bases and the textbook's model take chunks", {
-  data <- sorted_rows(beyond_sample)
+  data <- sorted_rows(10000)
   chunks <- in_chunks(data)
-  new <- data[c(5000, 25000, 45000), ]
+  new <- data[c(1000, 5000, 9000), ]
   agree <- function(call, type = "response") {
-    fits <- lapply(list(chunks, data), function(data) eval(call))
+    fits <- small_sample(lapply(list(chunks, data), function(data) eval(call)))
     expect_equal(predict(fits[[1]], new, type), predict(fits[[2]], new, type),
       tolerance = 0.03
     )

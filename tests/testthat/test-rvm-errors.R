@@ -32,7 +32,7 @@ test_that("an average has the error of that one formula", {
   effect <- partial_effects(fit, "a", at = list(a = 0.3))
   joint <- posterior_function(fit, transform(rows, a = 0.3))
   expect_equal(
-    effect$upr - effect$estimate, qt(0.975, 77) * sqrt(mean(joint$cov))
+    effect$upr - effect$estimate, qt(0.975, 79) * sqrt(mean(joint$cov))
   )
 })
 

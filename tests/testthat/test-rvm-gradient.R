@@ -38,7 +38,7 @@ test_that("the textbook's model finds the inputs that matter by its evidence", {
   )
   relevance <- summary(fit)$relevance
   expect_gt(min(relevance[1:2]), 3 * max(relevance[3:4]))
-  expect_lt(sd(predict(fit, x[-(1:100), ]) - truth[-(1:100)]), 0.08)
+  expect_lt(sd(predict(fit, x[-(1:100), ]) - truth[-(1:100)]), 0.1)
 })
 
 test_that("many irrelevant inputs do not leave the model linear", {

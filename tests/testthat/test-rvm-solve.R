@@ -229,6 +229,6 @@ test_that("a search does not lose the vectors that separate two classes", {
       if (seed == 1) fits <- c(fits, list(rvm(x, y)))
       sapply(fits, function(fit) mean(predict(fit) != y))
     })
-    expect_lt(max(errors), 0.11)
+    expect_lt(max(unlist(errors)), 0.11)
   }
 })
