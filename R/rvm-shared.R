@@ -12,7 +12,12 @@
 learn_shared_rvms <- function(jobs) {
   alone <- lapply(jobs, learn_lone_rvm)
   kernel <- shared_kernel(jobs, alone)
-  jobs <- Map(with_shared_kernel, jobs, alone, list(kernel))
+  jobs <- Map(function(job, own) {
+    job$design["kernel"] <- list(kernel)
+    job$problem <- choosing_problem(job$problem, job$search)
+    c(job, score = trial_score(own$compare, job$problem))
+  }, jobs, alone)
+  jobs <- Map(with_better_kernel, widened_together(jobs), alone)
   solutions <- lapply(jobs, `[[`, "solution")
   used <- function(solutions, outcomes = seq_along(jobs)) {
     unique(unlist(Map(vector_rows, jobs[outcomes], solutions[outcomes])))
@@ -32,22 +37,34 @@ learn_shared_rvms <- function(jobs) {
   }, jobs, solutions, alone)
 }
 
-#' Solve one outcome's RVM under a shared kernel, unless that serves it badly
+#' Solve several RVMs, under a kernel that widens while they gain together
 #'
-#' @param job List from `prepare_rvm()`.
-#' @param own List from `learn_lone_rvm()`.
-#' @param kernel A `bayeskern_kernel` from `shared_kernel()`.
-#' @return `job`, with the `design` that it takes, its `solution`, and the
-#'   function from `trial_score()` as its `score`.
+#' @param jobs List of lists from `prepare_rvm()`, each with the function from
+#'   `trial_score()` as its `score`.
+#' @return `jobs`, each with that kernel and its `solution`.
 #' @noRd
-with_shared_kernel <- function(job, own, kernel) {
-  job$design["kernel"] <- list(kernel)
-  job$problem <- choosing_problem(job$problem, job$search)
-  job$score <- trial_score(own$compare, job$problem)
-  job$solution <- solve_job(job)
+widened_together <- function(jobs) {
+  solve <- function(jobs, factor) {
+    jobs <- lapply(jobs, function(job) {
+      if (factor != 1) job$design <- stretched(job$design, factor)
+      replace(job, "solution", list(solve_job(job)))
+    })
+    scores <- lapply(jobs, function(job) job$score(job$design, job$solution))
+    list(jobs = jobs, score = sum(unlist(scores)))
+  }
+  best <- solve(jobs, 1)
+  first <- jobs[[1]]
+  if (any(learned_widths(first$design$kernel)) && !first$problem$textbook) {
+    best <- walk_ladder(best, function(trial) solve(trial$jobs, sqrt(2)), 1)
+  }
+  best$jobs
+}
+
+# Give a job back the RVM that it learned alone, if sharing serves it badly.
+with_better_kernel <- function(job, own) {
   gain <- job$score(own$design, own$solution) -
     job$score(job$design, job$solution)
-  if (needs_own_kernel(gain, kernel)) {
+  if (needs_own_kernel(gain, job$design$kernel)) {
     job[c("design", "solution")] <- own[c("design", "solution")]
   }
   job

@@ -275,6 +275,16 @@ rules <- list(
       vector_count(rvm(x, y + rnorm(900, sd = 0.1)))
     }, 4
   ),
+  "A shared kernel widens" = rule(
+    "Vectors, three outcomes", list(widened_together = function(jobs) {
+      solve <- bayeskern:::solve_job
+      lapply(jobs, function(job) c(job, list(solution = solve(job))))
+    }), {
+      x <- uniform_inputs(200, 3)
+      y <- sapply(1:3, function(k) sin(3 * x[, 1] + k) * x[, 2] + x[, 3]^k)
+      vector_count(rvm(x, y + rnorm(600, sd = 0.05)))
+    }
+  ),
   "A small step is brief" = rule(
     "Seconds, 50 rows added to 4,000", list(small_step_share = 0), {
       x <- normal_inputs(4050, 3)

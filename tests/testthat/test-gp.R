@@ -117,11 +117,11 @@ test_that("with everything held, one row is enough", {
   expect_error(one(0, factor("a")), class = "bayeskern_error_argument")
 })
 
-test_that("copies are only said to be discounted if something was learned", {
+test_that("copies are only said to be ignored if something was learned", {
   twice <- rbind(mtcars, mtcars)
-  expect_output(print(gaussian_process(mpg ~ qsec, twice)), "discounted")
+  expect_output(print(gaussian_process(mpg ~ qsec, twice)), "Duplicate rows")
   held <- gaussian_process(mpg ~ qsec, twice, kern_rbf(1, 9), noise_sd = 5)
-  expect_no_match(capture_output(print(held)), "discounted")
+  expect_no_match(capture_output(print(held)), "Duplicate rows")
 })
 
 test_that("a jitter that drowns the noise gives a warning", {

@@ -109,7 +109,7 @@ test_that("a spike that the sample is too small to show is found", {
 })
 
 test_that("a step that overshoots is taken back", {
-  data <- sorted_rows(10000)
+  data <- sorted_rows(20000)
   data$class <- data$y > 0
   likelihood <- function() {
     logLik(small_sample(rvm(class ~ a, in_chunks(data))))
