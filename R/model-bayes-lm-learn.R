@@ -43,25 +43,18 @@ ridge_line <- function(problem, spectrum, alpha) {
   family <- problem$response$family
   total <- sum(problem$response$weights)
   least <- family$least^2
+  # A held value is its own lower and upper bound.
   extremes <- function(given, value) {
     if (given$learned) within_limits(c(0, Inf), given) else c(value, value)
   }
+  clamp <- function(value, ends) pmin(pmax(value, min(ends)), max(ends))
   alphas <- extremes(alpha, alpha$value)
   variances <- extremes(family, noise_level(family))^2
-  noises <- list(lower = variances[1], upper = variances[2])
   variance <- function(point) {
-    if (!family$learned) {
-      noise_level(family)^2
-    } else if (alpha$learned) {
-      errors <- penalised_error(spectrum, exp(point))
-      best <- max(errors / max(total - spectrum$flat, total / 2), least)
-      # At a given ridge, bounds on alpha are bounds on the noise too.
-      within_limits(within_limits(best, noises), list(
-        lower = exp(point) / alphas[2], upper = exp(point) / alphas[1]
-      ))
-    } else {
-      exp(point) / alpha$value
-    }
+    errors <- penalised_error(spectrum, exp(point))
+    best <- max(errors / max(total - spectrum$flat, total / 2), least)
+    # At a given ridge, bounds on alpha are bounds on the noise too.
+    clamp(clamp(best, exp(point) / alphas), variances)
   }
   weak_prior <- alpha$learned && !problem$textbook
   even_ridge <- if (spectrum$signal > 0) spectrum$signal / total else 1
@@ -74,9 +67,8 @@ ridge_line <- function(problem, spectrum, alpha) {
   } else {
     alpha$value * c(least, 2 * (least + penalised_error(spectrum, Inf)))
   }
-  ridges <- alphas * variances
-  limits <- within_limits(limits, list(lower = ridges[1], upper = ridges[2]))
-  grid <- c(seq(log(limits[1]), log(limits[2]), by = 0.5), log(limits[2]))
+  limits <- log(clamp(limits, alphas * variances))
+  grid <- c(seq(limits[1], limits[2], by = 0.5), limits[2])
   list(grid = grid, variance = variance, height = height)
 }
 

@@ -23,19 +23,18 @@ with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
     )
   }
   average <- fit$calibration
+  prior <- average$prior %||% fit$prior
+  if (!is.null(average$prior)) {
+    spectrum <- averaged %||% prior_spectrum(factor, prior)
+  }
+  fit$span <- spectrum$span
   if (is.null(average$ridges)) {
     ridge <- fit$alpha * variance
-    fit$blocks <- shrunken_blocks(spectrum, fit$prior, ridge, variance)
-    fit$span <- spectrum$span
+    fit$blocks <- shrunken_blocks(spectrum, prior, ridge, variance)
   } else {
-    prior <- average$prior %||% fit$prior
-    if (!is.null(average$prior)) {
-      spectrum <- averaged %||% prior_spectrum(factor, prior)
-    }
     fit$blocks <- shrunken_blocks(
       spectrum, prior, average$ridges, average$variances, average$shares, mean
     )
-    fit$span <- spectrum$span
     fit$calibration$unshrunk <- unshrunk_regression(fit, spectrum, prior)
   }
   if (!is.null(fit$span)) fit$factor <- NULL
