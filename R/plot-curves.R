@@ -32,11 +32,12 @@ draw_estimates <- function(options, inputs, band, label, heights, ...) {
   for (k in seq_along(curves)) {
     rows <- curves[[k]][order(along[curves[[k]]])]
     own <- lapply(band, `[`, rows)
-    if (is.null(labels)) {
+    if (is.null(labels) && length(rows) > 1) {
       draw_band(along[rows], own$lwr, own$upr, colours[k])
       graphics::lines(along[rows], own$estimate, col = colours[k], lwd = 2)
     } else {
-      at <- along[rows] + 0.6 * ((k - 0.5) / length(curves) - 0.5)
+      dodge <- 0.6 * ((k - 0.5) / length(curves) - 0.5)
+      at <- along[rows] + if (is.null(labels)) 0 else dodge
       graphics::segments(at, own$lwr, y1 = own$upr, col = colours[k], lwd = 2)
       graphics::points(at, own$estimate, pch = 16, col = colours[k])
     }

@@ -83,6 +83,7 @@ plot.bayeskern_fit <- function(x, which = "fit", level = 0.95, ..., draws = 0,
   if (draws > 0 && !is_regression_curve(fit, axes)) {
     abort(
       "unsupported", "{.arg draws} needs a regression curve over one input.",
+      "The fit must have error bars.",
       "{.fn draw_functions} gives draws at any inputs."
     )
   }

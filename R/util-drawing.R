@@ -63,9 +63,8 @@ draw_legend <- function(options, labels, ...) {
     return(NULL)
   }
   labels <- paste0(encodeString(labels), "  ")
-  widths <- graphics::strwidth(labels, cex = 0.8)
-  room <- 1.1 * diff(graphics::par("usr")[1:2])
-  needed <- sum(widths) + length(labels) * graphics::strwidth("mmm", cex = 0.8)
+  needed <- sum(graphics::strwidth(paste0(labels, "mmm"), "inches", cex = 0.8))
+  room <- 1.1 * graphics::par("pin")[1]
   fits <- needed < 1.45 * room
   graphics::legend(
     "bottom",

@@ -252,7 +252,7 @@ test_that("a sample gives a linear model's average and band over all rows", {
     bayes_logit(class ~ a * b + flag, data, weights = n),
     rvm(
       count ~ a * b + flag + offset(log(size)), data,
-      weights = n, basis = basis_linear(), family = poisson()
+      weights = n, basis = basis_linear(), family = family_negbin(1e9)
     )
   ))
   for (fit in fits) {

@@ -68,7 +68,7 @@ for (model in c("rvm", "exact")) {
     expect_refusal(add_observations(fit, new["x"], new$far), "near", "column")
     rows$far[c(4, 9)] <- rows$near[4] <- NA
     padded <- fit_to(
-      cbind(near, log(far + 200)) ~ x, rows, na.action = na.exclude
+      cbind(near, log(far + 200)) ~ x, rows, kern_rbf(1), na.action = na.exclude
     )
     expect_identical(colnames(residuals(padded)), c("near", "log(far + 200)"))
     expect_identical(which(is.na(residuals(padded))), c(4L, 124L, 129L))

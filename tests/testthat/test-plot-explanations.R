@@ -12,6 +12,9 @@ test_that("effects have a panel for each input, on one scale", {
   }
   expect_drawn(record, 1:3, effects$estimate[effects$input == "cyl"])
   expect_length(unique(lapply(drawn(record, "plot_window"), `[[`, 2)), 1)
+  lone <- partial_effects(fit, "wt", at = list(wt = 3))
+  bar <- drawn(record_plot(lone), "segments")[[1]]
+  expect_close(unlist(bar[1:4]), c(3, lone$lwr, 3, lone$upr))
 })
 
 test_that("two inputs give a map, or a curve for each level", {

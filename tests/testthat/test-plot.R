@@ -174,7 +174,7 @@ test_that("a curve's error bars can be the textbook's", {
 })
 
 test_that("posterior draws are added to a curve, and only to a curve", {
-  fit <- cars_rvm
+  fit <- bayes_lm(dist ~ speed, cars, basis_polynomial(2))
   record <- withr::with_seed(1, record_plot(fit, draws = 3))
   grid <- data.frame(speed = unique(drawn(record, "polygon")[[1]][[1]]))
   draws <- withr::with_seed(1, draw_functions(fit, grid, 3))
