@@ -84,13 +84,8 @@ caret_no_tuning <- list(
   sort = identity
 )
 
-#' Refuse a formula whose offset caret has dropped
-#'
-#' No model is shown the formula, so it is read from the running `train()`.
-#'
-#' @param pkg Not used.
-#' @return `TRUE`.
-#' @noRd
+# Refuse a formula whose offset caret has dropped. No model is shown the
+# formula, so it is read from the running `train()`.
 caret_check <- function(pkg) {
   method <- utils::getS3method("train", "formula", envir = asNamespace("caret"))
   for (depth in seq_len(sys.nframe())) {
@@ -110,12 +105,7 @@ caret_check <- function(pkg) {
 # The names of these functions' arguments are caret's.
 # nolint start: object_name_linter.
 
-#' Make the function with which caret fits
-#'
-#' @inheritParams caret_model
-#' @param takes_kernel Logical. Has the model that argument?
-#' @return A function that returns a `bayeskern_fit`.
-#' @noRd
+# Make the function with which caret fits.
 caret_fitter <- function(model, kernel, takes_kernel) {
   force(list(model, kernel, takes_kernel))
   function(x, y, wts, param, lev, last, classProbs, ...) {
@@ -130,41 +120,25 @@ caret_fitter <- function(model, kernel, takes_kernel) {
   }
 }
 
-#' Predict for caret
-#'
-#' @param modelFit A `bayeskern_fit`.
-#' @param newdata Data frame or matrix.
-#' @param submodels Not used.
-#' @return A numeric vector or a factor; or a data frame of probabilities.
-#' @noRd
+# caret's predictions: a numeric vector or a factor.
 caret_predictions <- function(modelFit, newdata, submodels = NULL) {
   predict(modelFit, newdata)
 }
 
-#' @rdname caret_predictions
-#' @noRd
+# caret's probabilities: a data frame with a column for each class.
 caret_probabilities <- function(modelFit, newdata, submodels = NULL) {
   as.data.frame(predict(modelFit, newdata, type = "prob"))
 }
 
 # nolint end
 
-#' The importance of each input, for `caret::varImp()`
-#'
-#' @param object A `bayeskern_fit`.
-#' @param ... For `input_importance()`.
-#' @return A data frame with the column `Overall`, and a row for each input.
-#' @noRd
+# The importance of each input, in the form of `caret::varImp()`.
 caret_importance <- function(object, ...) {
   importance <- input_importance(object, ...)
   data.frame(Overall = importance$importance, row.names = importance$input)
 }
 
-#' Fit a model to data that another package holds, and let the fit keep them
-#'
-#' @inheritParams fit_model
-#' @return A `bayeskern_fit`, as if `lent_rows()` had found them.
-#' @noRd
+# Fit a model to data that another package holds, and let the fit keep them.
 lend_rows <- function(model, arguments) {
   fit <- fit_model(model, arguments)
   fit$training$given <- arguments[names(arguments) %in% row_arguments]

@@ -28,14 +28,9 @@
 #' @name bayeskern-mlr3
 NULL
 
-learner_models <- c(rvm = "rvm", gp = "gaussian_process")
-
-#' Add the learners to mlr3's dictionary
-#'
-#' @return `NULL`.
-#' @noRd
+# Add the learners to mlr3's dictionary.
 register_learners <- function() {
-  for (name in names(learner_models)) {
+  for (name in sub("_spec$", "", names(spec_models))) {
     for (task in c("regr", "classif")) {
       key <- paste0(task, ".bayeskern_", name)
       mlr3::mlr_learners$add(key, learner_class(key, task, name))
@@ -51,7 +46,7 @@ register_learners <- function() {
 #' @return An `R6ClassGenerator`.
 #' @noRd
 learner_class <- function(key, task, name) {
-  model <- learner_models[[name]]
+  model <- spec_models[[paste0(name, "_spec")]]$model
   regression <- task == "regr"
   parent <- if (regression) mlr3::LearnerRegr else mlr3::LearnerClassif
   title <- spec_models[[paste0(name, "_spec")]]$title
@@ -153,10 +148,7 @@ train_learner <- function(model, task, values) {
   lend_rows(model, c(rows, values[names(values) != "lengthscale"]))
 }
 
-#' @rdname train_learner
-#' @param fit A `bayeskern_fit`.
-#' @param type String. The learner's `predict_type`.
-#' @noRd
+# A learner's predictions for a task, as the list that mlr3 expects.
 predict_learner <- function(fit, task, type) {
   inputs <- as.data.frame(task$data(cols = task$feature_names))
   offset <- task_offset(task)
@@ -172,13 +164,8 @@ predict_learner <- function(fit, task, type) {
   }
 }
 
-#' The offset of a task's rows
-#'
-#' mlr3 puts the positive class first, and a fit models the second.
-#'
-#' @inheritParams train_learner
-#' @return Double vector, or `NULL`.
-#' @noRd
+# The offset of a task's rows, or `NULL`. mlr3 puts the positive class first,
+# and a fit models the second.
 task_offset <- function(task) {
   columns <- task$col_roles$offset
   if (length(columns) > 1) {
@@ -192,11 +179,7 @@ task_offset <- function(task) {
   }
 }
 
-#' The training inputs of a task, with all the levels that it knows for its text
-#'
-#' @inheritParams train_learner
-#' @return A data frame.
-#' @noRd
+# The training inputs of a task, with all the levels that it knows for its text.
 task_inputs <- function(task) {
   inputs <- as.data.frame(task$data(cols = task$feature_names))
   for (name in names(Filter(is.character, inputs))) {

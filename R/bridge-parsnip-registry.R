@@ -7,10 +7,7 @@ spec_models <- list(
   gp_spec = list(model = "gaussian_process", title = "Gaussian Process")
 )
 
-#' Register the specifications that parsnip does not know yet
-#'
-#' @return `NULL`.
-#' @noRd
+# Register the specifications that parsnip does not know yet.
 register_specs <- function() {
   for (name in setdiff(names(spec_models), parsnip::get_from_env("models"))) {
     parsnip::set_new_model(name)
@@ -26,12 +23,7 @@ register_specs <- function() {
   }
 }
 
-#' Register how a model fits and predicts in one mode
-#'
-#' @param name String. One of the names of `spec_models`.
-#' @param mode String: `"regression"` or `"classification"`.
-#' @return `NULL`.
-#' @noRd
+# Register how a model fits and predicts in one mode.
 register_mode <- function(name, mode) {
   parsnip::set_model_mode(name, mode)
   parsnip::set_model_engine(name, mode, "bayeskern")
@@ -53,7 +45,6 @@ register_mode <- function(name, mode) {
 
 #' How each type of prediction is made
 #'
-#' @inheritParams register_mode
 #' @return A list of lists from `spec_prediction()`, named by parsnip's types.
 #' @noRd
 spec_predictions <- function(mode) {
@@ -80,12 +71,7 @@ spec_predictions <- function(mode) {
   )
 }
 
-#' Describe one call of `predict()` to parsnip
-#'
-#' @param post `NULL`, or a function of the result and the `model_fit`.
-#' @param ... Further arguments, as values or code.
-#' @return A list for `parsnip::set_pred()`.
-#' @noRd
+# Describe one call of `predict()` to parsnip.
 spec_prediction <- function(post = NULL, ...) {
   list(
     pre = NULL, post = post, func = c(pkg = "stats", fun = "predict"),
@@ -93,16 +79,10 @@ spec_prediction <- function(post = NULL, ...) {
   )
 }
 
-#' Give a result of `predict()` the columns that parsnip expects
-#'
-#' @param result A matrix, or a list that holds matrices.
-#' @param object A `model_fit`.
-#' @return A tibble.
-#' @noRd
+# Give a result of `predict()` the columns that parsnip expects.
 as_prediction_table <- function(result, object) tibble::as_tibble(result)
 
-#' @rdname as_prediction_table
-#' @noRd
+# The intervals of a regression, with the columns that parsnip expects.
 number_limits <- function(result, object) {
   if (inherits(object$fit, "bayeskern_several_fit")) {
     return(class_limits(result, object))
@@ -113,8 +93,7 @@ number_limits <- function(result, object) {
   table
 }
 
-#' @rdname as_prediction_table
-#' @noRd
+# The same for each class, or each of several outcomes.
 class_limits <- function(result, object) {
   errors <- result$se.fit
   if (!is.null(errors)) result <- result$fit

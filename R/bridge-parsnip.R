@@ -82,13 +82,7 @@ param_noise_sd <- function(range = c(dials::unknown(), dials::unknown()),
   new_tuning_parameter(label, range, trans, finalize_noise_sd)
 }
 
-#' Describe a parameter to dials
-#'
-#' @param label String, named by the argument.
-#' @inheritParams param_lengthscale
-#' @param finalize Function of the parameter and some data.
-#' @return A `quant_param`.
-#' @noRd
+# Describe a parameter to dials.
 new_tuning_parameter <- function(label, range, trans, finalize) {
   require_package("dials")
   dials::new_quant_param(
@@ -102,20 +96,12 @@ new_tuning_parameter <- function(label, range, trans, finalize) {
 lengthscale_multiples <- c(1 / 8, 4)
 noise_multiples <- c(0.01, 1)
 
-#' Set the range of a parameter from some data
-#'
-#' @param object A `quant_param`.
-#' @param x The predictors, or for the noise the outcome: a data frame, a matrix
-#'   or a vector.
-#' @param ... Not used.
-#' @return A `quant_param`.
-#' @noRd
+# Set the range of a parameter from some data.
 finalize_lengthscale <- function(object, x, ...) {
   with_range(object, sqrt(NCOL(x)) * lengthscale_multiples)
 }
 
-#' @rdname finalize_lengthscale
-#' @noRd
+# Set the range of the noise from the outcome `x`.
 finalize_noise_sd <- function(object, x, ...) {
   columns <- Filter(is.numeric, as.data.frame(x))
   spreads <- Filter(is_positive, vapply(columns, stats::sd, 0, na.rm = TRUE))
@@ -132,20 +118,12 @@ finalize_noise_sd <- function(object, x, ...) {
   with_range(object, range(spreads) * noise_multiples)
 }
 
-#' @rdname finalize_lengthscale
-#' @param limits Double vector of two, on the original scale.
-#' @noRd
+# Give a parameter these `limits`, which are on the original scale.
 with_range <- function(object, limits) {
   dials::range_set(object, (object$trans$transform %||% identity)(limits))
 }
 
-#' Make a specification
-#'
-#' @param name String. The constructor, which is also the class.
-#' @inheritParams rvm_spec
-#' @param frame Environment. The constructor's frame.
-#' @return A `model_spec`.
-#' @noRd
+# Make a specification.
 new_spec <- function(name, mode, engine, frame) {
   require_package("parsnip")
   check_choice(mode, c("unknown", "regression", "classification"), "mode")
@@ -157,33 +135,20 @@ new_spec <- function(name, mode, engine, frame) {
   )
 }
 
-#' Capture a specification's main arguments, since `tune()` must not be run
-#'
-#' @param frame Environment. The frame of the function that received them.
-#' @return Named list of quosures.
-#' @noRd
+# Capture a specification's main arguments, since `tune()` must not be run.
 quoted_arguments <- function(frame) {
   lapply(stats::setNames(nm = spec_arguments), function(name) {
     eval(as.call(list(rlang::enquo, as.name(name))), frame)
   })
 }
 
-#' The methods of a specification: print, update, and turn into a model's call
-#'
-#' @param x,object A `model_spec`.
-#' @param parameters `NULL`, or a data frame of one row or a list of arguments.
-#' @param fresh Logical. Forget the earlier arguments?
-#' @param ... Engine arguments for `update()`; otherwise passed on.
-#' @inheritParams rvm_spec
-#' @return A `model_spec`.
-#' @noRd
+# Print a specification.
 print_spec <- function(x, ...) {
   require_package("parsnip")
   parsnip::print_model_spec(x, desc = spec_models[[class(x)[1]]]$title, ...)
 }
 
-#' @rdname print_spec
-#' @noRd
+# Change the arguments of a specification.
 update_spec <- function(object, parameters = NULL, lengthscale = NULL,
                         noise_sd = NULL, fresh = FALSE, ...) {
   require_package("parsnip")
@@ -193,8 +158,8 @@ update_spec <- function(object, parameters = NULL, lengthscale = NULL,
   )
 }
 
-#' @rdname print_spec
-#' @noRd
+# Turn a specification into the model's call, with the lengthscale in its
+# kernel.
 translate_spec <- function(x, engine = x$engine, ...) {
   x <- parsnip::translate.default(x, engine, ...)
   arguments <- x$method$fit$args
@@ -212,10 +177,7 @@ translate_spec <- function(x, engine = x$engine, ...) {
   x
 }
 
-#' Refuse a lengthscale beside a kernel that is already made
-#'
-#' @return Never returns.
-#' @noRd
+# Refuse a lengthscale beside a kernel that is already made.
 refuse_finished_kernel <- function() {
   abort(
     "argument", "{.arg lengthscale} cannot change a finished {.arg kernel}.",

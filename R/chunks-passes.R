@@ -7,7 +7,7 @@
 #   first pass its `fingerprint` and the number of rows `before` it;
 # * the `columns` and the label of the `first` chunk with rows, the columns that
 #   are `used`, and if the formula has a `.`, all those that it is `aware` of;
-# * after a survey, `prototypes` of the used variables that suit every chunk;
+# * after the first pass, `prototypes` of the used variables that suit every chunk;
 # * the `head` of that first chunk, and after a pass the number of `rows`;
 # * the number of `passes` so far.
 
@@ -115,13 +115,7 @@ chunk_task <- function(read, known, visit) {
   }
 }
 
-#' Evaluate code for a chunk, so that its errors and warnings name it
-#'
-#' @param chunk List. One of an archive's `chunks`.
-#' @param quiet Logical. Drop warnings and messages, which another pass gives?
-#' @param code Any expression.
-#' @return Its value.
-#' @noRd
+# Evaluate code for a chunk, so that its errors and warnings name it.
 within_chunk <- function(chunk, quiet, code) {
   named <- "In chunk {chunk$label}: {conditionMessage(condition)}"
   withCallingHandlers(
@@ -144,7 +138,6 @@ within_chunk <- function(chunk, quiet, code) {
 #' Each reading has a seed of its own. A `read` that draws without setting one
 #' is then found out under every plan.
 #'
-#' @inheritParams within_chunk
 #' @inheritParams data_chunks
 #' @param pass Integer. The number of the pass.
 #' @return A data frame.
@@ -170,12 +163,7 @@ read_chunk <- function(chunk, read, pass) {
   data
 }
 
-#' Check a chunk's columns, and take those that a model uses
-#'
-#' @param data Data frame.
-#' @inheritParams chunk_task
-#' @return Named list of vectors and matrices.
-#' @noRd
+# Check a chunk's columns, and take those that a model uses.
 used_variables <- function(data, known) {
   lacking <- encodeString(setdiff(known$used, names(data)))
   # A `.` in the formula would stand for a new column too.

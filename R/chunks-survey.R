@@ -92,17 +92,10 @@ outcome_classes <- function(y) {
   if (is.factor(y)) y else new_factor(rep(1L, NROW(y)), "all")
 }
 
-#' Keep those rows of a batch that belong in the sample
-#'
-#' Each row has a fixed key between 0 and 1, and stays if that is below the
-#' sampling rate of its class. Rates only fall as more rows are counted, so a
-#' row that goes early would have gone at the end.
-#'
-#' @param batch List. A batch with `classes`.
-#' @param counts Named double vector. The rows of each class so far.
-#' @param rows Integer vector. The rows that may stay.
-#' @return List. A batch.
-#' @noRd
+# Keep those rows of a batch that belong in the sample. Each row has a fixed key
+# between 0 and 1, and stays if that is below the sampling rate of its class.
+# Rates only fall as more rows are counted, so a row that goes early would have
+# gone at the end.
 sampled_batch <- function(batch, counts, rows = seq_along(batch$rows)) {
   shares <- (1 - balanced_share) / sum(counts) +
     balanced_share / (length(counts) * counts)
@@ -140,12 +133,7 @@ check_level_count <- function(columns, data) {
   }
 }
 
-#' Warn that missing values have cost a chunk all its rows
-#'
-#' @param columns Named list of the columns that may have done so. Those without
-#'   any value are named, or else all that have a gap.
-#' @return `NULL`.
-#' @noRd
+# Warn that missing values have cost a chunk all its rows.
 warn_of_gaps <- function(columns) {
   gaps <- Filter(anyNA, columns)
   empty <- Filter(function(column) !any(complete_rows(list(column))), gaps)
@@ -177,12 +165,8 @@ batch_rows <- function(batch, rows) {
   c(list(data = data), lapply(batch[-1], take_rows, rows))
 }
 
-#' Join batches, with each row once and in the order of the chunks
-#'
-#' @param batches List of batches, or of `NULL`.
-#' @param prototypes Named list of the variables, without rows.
-#' @return List. A batch. A factor has the levels of all, as after `rbind()`.
-#' @noRd
+# Join batches, with each row once and in the order of the chunks. A factor gets
+# the levels of all, as after `rbind()`.
 stack_batches <- function(batches, prototypes) {
   batches <- unname(Filter(length, batches))
   stack <- function(name, prototype) {

@@ -35,11 +35,8 @@ chunk_terms <- function(parts, sources, columns) {
   c(terms, list(used = unique(unlist(used, use.names = FALSE))))
 }
 
-#' Keep the arguments with a value for each row that can be computed on chunks
-#'
-#' @inheritParams chunk_terms
-#' @return A list like `sources`, without those whose value is `NULL`.
-#' @noRd
+# Drop the `sources` whose value is `NULL`, and refuse others that use no
+# column.
 chunk_arguments <- function(sources, columns) {
   for (name in names(sources)) {
     source <- sources[[name]]
@@ -55,13 +52,8 @@ chunk_arguments <- function(sources, columns) {
   sources
 }
 
-#' Compute terms on a chunk, before anything has been fixed on a sample
-#'
-#' @param terms List of terms.
-#' @param data Data frame.
-#' @return Named list of factors, double vectors and double matrices. A term
-#'   such as `poly()` has no value yet, and stands for its variables.
-#' @noRd
+# Compute terms on a chunk, as a named list of columns. A term such as `poly()`
+# has no value until it is fixed on a sample, so its variables take its place.
 provisional_columns <- function(terms, data) {
   compute <- function(term) {
     label <- code_label(term$code)
@@ -134,12 +126,7 @@ encode_chunk <- function(data, encoding) {
   }
 }
 
-#' Take rows of a data frame whose columns are variables
-#'
-#' @param data Data frame from `as_frame()`.
-#' @param rows Increasing integer vector.
-#' @return A data frame.
-#' @noRd
+# Take rows of a data frame whose columns are variables.
 table_rows <- function(data, rows) {
   if (length(rows) == nrow(data)) {
     return(data)

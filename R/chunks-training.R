@@ -99,14 +99,7 @@ with_totals <- function(training, data, archive, terms, arguments) {
   training
 }
 
-#' Make a pass over the encoded rows of chunks
-#'
-#' @param chunks List. The `chunks` of the training data.
-#' @param reduce Function of a list from `encode_chunk()`, whose `rows` are
-#'   numbered among those of all the chunks.
-#' @inheritParams pass_over
-#' @return The last result of `combine`.
-#' @noRd
+# Make a pass over the encoded rows of chunks.
 pass_over_rows <- function(chunks, purpose, reduce, combine) {
   encoding <- chunks$encoding
   visit <- function(data, chunk) {

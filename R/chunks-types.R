@@ -53,13 +53,8 @@ agreed_types <- function(known, found, label) {
   known
 }
 
-#' Store a chunk's variable as it would be among all the rows
-#'
-#' Code such as `as.integer(grade)` or `factor(year)` can tell the difference.
-#'
-#' @inheritParams conform_variable
-#' @return A vector or matrix like `prototype`.
-#' @noRd
+# Store a chunk's variable as it would be among all the rows. Code such as
+# `as.integer(grade)` or `factor(year)` can tell the difference.
 like_prototype <- function(value, prototype, name) {
   if (identical(take_rows(value, integer()), prototype)) {
     return(value)

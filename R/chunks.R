@@ -113,18 +113,10 @@ print.bayeskern_chunks <- function(x, ...) {
   invisible(x)
 }
 
-#' Is this the result of `data_chunks()`?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is this the result of `data_chunks()`?
 is_chunks <- function(value) inherits(value, "bayeskern_chunks")
 
-#' Name chunks for messages, by their place and any name or short source
-#'
-#' @inheritParams data_chunks
-#' @return Character vector.
-#' @noRd
+# Name chunks for messages, by their place and any name or short source.
 chunk_labels <- function(sources) {
   vapply(seq_along(sources), function(place) {
     source <- sources[[place]]
@@ -139,12 +131,7 @@ chunk_labels <- function(sources) {
   }, "")
 }
 
-#' Refuse something that does not go with chunks
-#'
-#' @param what String in cli's markup, which begins a sentence.
-#' @param ... Strings in cli's markup. What to do instead.
-#' @return Never returns.
-#' @noRd
+# Refuse something that does not go with chunks.
 refuse_with_chunks <- function(what, ...) {
   abort(
     "unsupported", paste(what, "does not go with {.fn data_chunks}."), ...,

@@ -148,23 +148,14 @@ refit_arguments <- function(fit, data) {
   )
 }
 
-#' A fit's response as the user gave it, at some rows of the data
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param rows Integer vector. Those that the fit did not use get `NA`.
-#' @return List from `response_rows()`.
-#' @noRd
+# A fit's response as the user gave it, at some rows of the data.
 given_response <- function(fit, rows) {
   response <- fit$training$response
   response$precision <- given_precision(fit$training, fit$family)
   response_rows(response, match(rows, fit$training$rows))
 }
 
-#' Take the `offset()` terms out of a formula
-#'
-#' @param formula Formula without a `.`.
-#' @return Formula.
-#' @noRd
+# Take the `offset()` terms out of a formula.
 without_offsets <- function(formula) {
   parsed <- stats::terms(formula)
   if (is.null(attr(parsed, "offset"))) {
@@ -176,12 +167,7 @@ without_offsets <- function(formula) {
   )
 }
 
-#' Call a model with values, and keep them out of the fit's call
-#'
-#' @param model String. The model's function.
-#' @param arguments Named list.
-#' @return A `bayeskern_fit`.
-#' @noRd
+# Call a model with values, and keep them out of the fit's call.
 fit_model <- function(model, arguments) {
   # `weights = weights` would mean a column, if the data had one of that name.
   rows <- names(arguments) %in% masked_arguments
@@ -191,12 +177,7 @@ fit_model <- function(model, arguments) {
   eval(as.call(c(as.name(model), code)), values)
 }
 
-#' Say in which fold an error or a warning arose
-#'
-#' @param fold String. Its label.
-#' @param code Any expression.
-#' @return Its value.
-#' @noRd
+# Say in which fold an error or a warning arose.
 naming_fold <- function(fold, code) {
   relay <- function(condition) {
     condition$message <- paste0("In fold ", fold, ": ", condition$message)

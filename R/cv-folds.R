@@ -1,10 +1,5 @@
-#' List the rows that a fit counted, each with its fold
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param count Integer. The number of rows in the data as given.
-#' @param folds,groups The arguments' values, of any type.
-#' @return A data frame of `row`, `fold`, `weight` and the `observed` outcome.
-#' @noRd
+# A data frame of each `row` that a fit counted, with its `fold`, its `weight`
+# and the `observed` outcome. The data as given have `count` rows.
 validation_cases <- function(fit, count, folds, groups) {
   weights <- case_weights(fit$training$response)
   rows <- fit$training$rows[weights > 0]
@@ -20,7 +15,6 @@ validation_cases <- function(fit, count, folds, groups) {
 #'
 #' @param rows Integer vector. Places in the data as given.
 #' @param strata Integer vector from `outcome_strata()`.
-#' @inheritParams validation_cases
 #' @return A vector of labels, like `rows`.
 #' @noRd
 assign_folds <- function(rows, strata, count, folds, groups) {
@@ -45,14 +39,7 @@ assign_folds <- function(rows, strata, count, folds, groups) {
   deal_groups(unclass(table(group, strata)), folds)[group]
 }
 
-#' Check an argument that labels the rows, and take the training rows' labels
-#'
-#' @param labels The argument's value, of any type.
-#' @param name String. The argument's name.
-#' @param count Integer. The number of rows in the data as given.
-#' @param rows Integer vector of the training rows.
-#' @return A vector like `rows`.
-#' @noRd
+# Check an argument that labels the rows, and take the training rows' labels.
 row_labels <- function(labels, name, count, rows) {
   check_argument(
     is.atomic(labels) && is.null(dim(labels)) && length(labels) == count,
@@ -68,12 +55,7 @@ row_labels <- function(labels, name, count, rows) {
   unname(labels[rows])
 }
 
-#' Refuse the user's own folds if they cannot validate
-#'
-#' @param fold Vector of labels.
-#' @param group Integer vector like it.
-#' @return `fold`.
-#' @noRd
+# Refuse the user's own folds if they cannot validate.
 check_folds <- function(fold, group) {
   if (length(unique(fold)) < 2) {
     abort("argument", "{.arg folds} must have at least 2 different labels.")
@@ -87,15 +69,10 @@ check_folds <- function(fold, group) {
   fold
 }
 
-#' Deal groups into folds, so that each stratum is spread evenly
-#'
-#' The largest group goes first. Each joins the fold where it adds least to the
-#' sum of the squared shares of the strata; of equals, the smallest.
-#'
-#' @param members Integer matrix that counts rows, by group and stratum.
-#' @param count Integer. The number of folds.
-#' @return Integer vector with the fold of each group.
-#' @noRd
+# Give each group one of `count` folds, so that each stratum is spread evenly.
+# `members` counts the rows by group and stratum. The largest group goes first.
+# Each joins the fold where it adds least to the sum of the squared shares of
+# the strata; of equals, the smallest.
 deal_groups <- function(members, count) {
   sizes <- rowSums(members)
   shares <- t(members) / colSums(members)

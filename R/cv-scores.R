@@ -1,12 +1,5 @@
-#' Predict rows that a fit has not seen
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param newdata The rows, in any form that `predict()` takes.
-#' @param allowed List from `declared_levels()`, for the fit to all the rows.
-#' @param response List from `response_rows()`. Their outcomes and conditions.
-#' @param level Number. The probability within an interval.
-#' @return A data frame with the columns of `cv_fit()`, from `predicted` on.
-#' @noRd
+# Predict rows that a fit has not seen, and whose labels are `allowed`. The
+# result has the columns of `cv_fit()`, from `predicted` on.
 held_out_predictions <- function(fit, newdata, allowed, response, level) {
   variance <- if (has_error_bars(fit)) "calibrated" else "none"
   rows <- prediction_rows(fit, newdata, allowed, offset = response$offset)

@@ -25,12 +25,7 @@ print.bayeskern_cv <- function(x, ...) {
   invisible(x)
 }
 
-#' A score, with its standard error over the folds
-#'
-#' @param name String. The score.
-#' @param cv A `bayeskern_cv`.
-#' @return String.
-#' @noRd
+# A score, with its standard error over the folds.
 describe_score <- function(name, cv) {
   folds <- cv$fold_scores
   share <- folds$weight / sum(folds$weight)
@@ -64,11 +59,7 @@ plot.bayeskern_cv <- function(x, ...) {
   invisible(x)
 }
 
-#' How often central intervals of each probability held the outcome
-#'
-#' @param cv A `bayeskern_cv` of a regression.
-#' @return A data frame, as from `calibration_bins()`.
-#' @noRd
+# How often central intervals of each probability held the outcome.
 interval_calibration <- function(cv) {
   rows <- cv$predictions
   if (anyNA(rows$quantile)) {
@@ -83,11 +74,7 @@ interval_calibration <- function(cv) {
   )
 }
 
-#' How often classes of each probability occurred
-#'
-#' @param cv A `bayeskern_cv` of a classifier.
-#' @return A data frame from `calibration_bins()`.
-#' @noRd
+# How often classes of each probability occurred.
 class_calibration <- function(cv) {
   rows <- cv$predictions
   shown <- if (ncol(rows$prob) == 2) 2 else which(rowSums(cv$confusion) > 0)

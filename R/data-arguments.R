@@ -77,22 +77,13 @@ argument_roles <- function(supplied, frame) {
   c(formula = formula, data = others)
 }
 
-#' Is this a formula, or the text of one?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is this a formula, or the text of one?
 is_formula <- function(value) {
   inherits(value, "formula") ||
     (is.character(value) && length(value) == 1 && grepl("~", value))
 }
 
-#' Check the `formula` argument
-#'
-#' @param formula The argument's value, of any type.
-#' @param caller Environment for a formula that has none.
-#' @return A two-sided formula.
-#' @noRd
+# Check the `formula` argument.
 as_model_formula <- function(formula, caller) {
   check_argument(is_formula(formula), formula, "formula", "a formula")
   formula <- stats::as.formula(formula, caller)
@@ -106,11 +97,7 @@ as_model_formula <- function(formula, caller) {
   formula
 }
 
-#' Check the `data` argument
-#'
-#' @param data The argument's value, of any type.
-#' @return A data frame, a named list, chunks or `NULL`.
-#' @noRd
+# Check the `data` argument: a data frame, a named list, chunks or `NULL`.
 as_model_data <- function(data) {
   data <- as_dense(data)
   if (is.matrix(data)) {
@@ -123,12 +110,7 @@ as_model_data <- function(data) {
   )
 }
 
-#' Check the `na.action` argument
-#'
-#' @param action The argument's value, of any type.
-#' @param caller Environment in which a function's name is looked up.
-#' @return A function.
-#' @noRd
+# Check the `na.action` argument.
 as_na_action <- function(action, caller) {
   found <- if (is.null(action)) {
     stats::na.pass

@@ -39,12 +39,7 @@ expand_dots <- function(call, frame) {
   call
 }
 
-#' Free a call of the environments that `do.call()` puts into it
-#'
-#' @param call Call.
-#' @param formula The formula with its captured environment, or `NULL`.
-#' @return A call.
-#' @noRd
+# Free a call of the environments that `do.call()` puts into it.
 portable_call <- function(call, formula) {
   if (inherits(call[["formula"]], "formula")) {
     environment(call[["formula"]]) <- environment(formula)
@@ -55,11 +50,7 @@ portable_call <- function(call, formula) {
   call
 }
 
-#' Refer to a function by its name, if a package exports it
-#'
-#' @param fun Function.
-#' @return A call of the form `package::name`, or the function, trimmed.
-#' @noRd
+# Refer to a function as `package::name`, or else trim it.
 function_reference <- function(fun) {
   home <- environment(fun)
   exports <- if (isNamespace(home)) getNamespaceExports(home)

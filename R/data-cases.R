@@ -2,14 +2,9 @@
 # `precision`, `offset` and `trials`. Training data, chunks and updates all read
 # these by `read_cases()`, and judge what is missing by `required_values()`.
 
-#' Check the numbers that come with some rows, and join them to the outcome
-#'
-#' @param outcome List from `read_outcome()`.
-#' @param numbers Named list of results of `as_row_numbers()`.
-#' @param family A `bayeskern_family`, or `NULL` if the outcome is to choose it.
-#' @param rows Integer vector. The row numbers, for messages.
-#' @return The `cases` of `new_response()`. They may have missing values.
-#' @noRd
+# Check the `numbers` of some rows, a named list from `as_row_numbers()`, and
+# join them to the list from `read_outcome()`. This gives the `cases` of
+# `new_response()`, which may still have missing values.
 read_cases <- function(outcome, numbers, family, rows) {
   Map(check_row_numbers, numbers, names(numbers), list(rows))
   gaussian <- !is.factor(outcome$y) && !isFALSE(family$takes_precision)

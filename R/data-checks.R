@@ -27,13 +27,7 @@ check_finite <- function(value, name, rows) {
   value
 }
 
-#' Refuse a variable with the wrong number of rows
-#'
-#' @param value Vector or matrix.
-#' @param count Integer. The number of rows that it must have.
-#' @param name,other Strings. Its name, and that of what has `count` rows.
-#' @return `NULL`.
-#' @noRd
+# Refuse a variable with the wrong number of rows.
 check_length <- function(value, count, name, other) {
   if (NROW(value) != count) {
     abort(
@@ -44,12 +38,7 @@ check_length <- function(value, count, name, other) {
   }
 }
 
-#' Refuse data that lack a column
-#'
-#' @param wanted,present Character vectors of column names.
-#' @param argument String. The name of the argument that holds the data.
-#' @return `NULL`.
-#' @noRd
+# Refuse data that lack a column.
 check_present <- function(wanted, present, argument) {
   absent <- wanted[!wanted %in% present]
   if (length(absent) > 0) {
@@ -66,12 +55,7 @@ check_present <- function(wanted, present, argument) {
   }
 }
 
-#' Refuse data in which a name belongs to several columns
-#'
-#' @param wanted,present Character vectors of column names.
-#' @param argument String. The name of the argument that holds the data.
-#' @return `NULL`.
-#' @noRd
+# Refuse data in which a name belongs to several columns.
 check_unambiguous <- function(wanted, present, argument) {
   if (anyDuplicated(present) && any(wanted %in% present[duplicated(present)])) {
     abort(

@@ -3,13 +3,9 @@
 # The packages whose methods say what the stored numbers of a class mean.
 class_homes <- c(units = "units", haven_labelled = "haven", integer64 = "bit64")
 
-#' Let a variable's class say which of its values are missing
-#'
-#' `readRDS()` restores a class without its methods, so they are loaded here.
-#'
-#' @param value Any object.
-#' @return `value`, with `NA` for missing codes such as the 999 of SPSS.
-#' @noRd
+# Put `NA` where a variable's class says that a value is missing, as with the
+# 999 of SPSS. `readRDS()` restores a class without its methods, so they are
+# loaded.
 read_by_class <- function(value) {
   if (is.object(value) && is.atomic(value) && !is.factor(value)) {
     lapply(class_homes[names(class_homes) %in% class(value)], require_package)
@@ -19,18 +15,10 @@ read_by_class <- function(value) {
   value
 }
 
-#' Does a variable carry a unit of measurement?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does a variable carry a unit of measurement?
 has_unit <- function(value) inherits(value, c("units", "difftime"))
 
-#' The values of an array, as its class reads them
-#'
-#' @param value Atomic array.
-#' @return A vector without attributes.
-#' @noRd
+# The values of an array, as its class reads them.
 plain_values <- function(value) {
   classed <- is.object(value) && is.numeric(value)
   if (classed) as.double(value) else as.vector(value)
@@ -66,11 +54,7 @@ conform_unit <- function(value, prototype, name) {
   })
 }
 
-#' Make a sparse matrix into an ordinary one
-#'
-#' @param value Any object.
-#' @return A matrix for one from the package Matrix; otherwise `value`.
-#' @noRd
+# Make a sparse matrix into an ordinary one, and leave anything else as it is.
 as_dense <- function(value) {
   if (!isS4(value) || !inherits(value, "Matrix")) {
     return(value)
@@ -83,12 +67,7 @@ as_dense <- function(value) {
   as.matrix(value)
 }
 
-#' Leave out the geometry of an sf data frame
-#'
-#' @param columns List of columns, or `NULL`.
-#' @param kept Character vector of names that stay in any case.
-#' @return List, or `NULL`.
-#' @noRd
+# Leave out the geometry of an sf data frame, unless it is named in `kept`.
 without_geometry <- function(columns, kept = character()) {
   geometry <- vapply(columns, inherits, NA, "sfc")
   geometry[names(columns) %in% kept] <- FALSE

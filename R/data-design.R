@@ -43,11 +43,7 @@ expand_columns <- function(columns, levels, terms, coded = NULL) {
   )
 }
 
-#' The most levels of any factor in each term, or 0 if the term has a number
-#'
-#' @inheritParams expand_columns
-#' @return Integer vector.
-#' @noRd
+# The most levels of any factor in each term, or 0 if the term has a number.
 term_categories <- function(levels, terms) {
   counts <- lengths(levels)
   vapply(terms, function(term) max(counts[term]) * all(counts[term] > 0), 0L)
@@ -56,29 +52,16 @@ term_categories <- function(levels, terms) {
 # A factor with more levels than this stays one column of codes where it can.
 most_expanded_levels <- 50
 
-#' Choose the factors that stay one column of codes
-#'
-#' A kernel with one lengthscale sees only whether two rows have the same level.
-#' Anything else needs the 0/1 columns.
-#'
-#' @inheritParams expand_columns
-#' @param readers List from `input_readers()`.
-#' @return An integer vector of columns, or `NULL` for none.
-#' @noRd
+# The places of the factors that stay one column of level numbers, or `NULL`. A
+# kernel with one lengthscale sees only whether two rows have the same level.
+# Anything else needs the 0/1 columns.
 coded_columns <- function(levels, terms, readers) {
   interacting <- unlist(terms[lengths(terms) > 1])
   coded <- setdiff(which(lengths(levels) > most_expanded_levels), interacting)
   if (length(coded) > 0 && all(vapply(readers, reads_codes, NA))) coded
 }
 
-#' Expand one column
-#'
-#' @param column Factor, double vector or double matrix.
-#' @param levels Character vector of the training levels, or `NULL`.
-#' @param name String. The column's name.
-#' @param coded Logical. Keep the codes of its levels, with 0 for any other?
-#' @return Named list of double vectors.
-#' @noRd
+# Expand one column.
 expand_column <- function(column, levels, name, coded) {
   if (coded) {
     codes <- as.double(level_codes(column, levels))
@@ -95,16 +78,9 @@ expand_column <- function(column, levels, name, coded) {
   values
 }
 
-#' Encode categories as numbers
-#'
-#' Every level gets a column. Dropping one, as treatment contrasts do, would
-#' put it nearer to the others than they are to each other.
-#'
-#' @param codes Integer vector of places in `levels`. `NA` is an unknown group,
-#'   which goes midway between them.
-#' @param levels Character vector.
-#' @return List of 0/1 double vectors, named by level.
-#' @noRd
+# A list of a 0/1 column for every level. Dropping one, as treatment contrasts
+# do, would put it nearer to the others than they are to each other. A code of
+# `NA` is an unknown group, which goes midway between them.
 indicator_columns <- function(codes, levels) {
   unknown <- which(is.na(codes))
   values <- lapply(seq_along(levels), function(code) {
@@ -113,11 +89,7 @@ indicator_columns <- function(codes, levels) {
   stats::setNames(values, levels)
 }
 
-#' Multiply every column of one block by every column of another
-#'
-#' @param left,right Named lists of double vectors.
-#' @return Named list of double vectors, in which `left` varies fastest.
-#' @noRd
+# Multiply each column of one list by each of another. `left` varies fastest.
 interact <- function(left, right) {
   left_all <- rep(left, times = length(right))
   right_all <- rep(right, each = length(left))
@@ -157,11 +129,7 @@ redundant_columns <- function(columns, blueprint) {
   }))
 }
 
-#' Refuse categories whose 0/1 columns would not fit in memory
-#'
-#' @inheritParams expand_columns
-#' @return `NULL`, invisibly.
-#' @noRd
+# Refuse categories whose 0/1 columns would not fit in memory.
 check_indicator_count <- function(columns, levels, terms) {
   counts <- lengths(levels)
   if (all(counts == 0)) {

@@ -1,8 +1,4 @@
-#' Find for each row of a matrix the first row that equals it
-#'
-#' @param x Double matrix.
-#' @return Integer vector.
-#' @noRd
+# Find for each row of a matrix the first row that equals it.
 first_equal_row <- function(x) {
   columns <- vector("list", ncol(x))
   for (place in seq_along(columns)) {
@@ -14,11 +10,7 @@ first_equal_row <- function(x) {
   first_equal(columns)
 }
 
-#' Find for each row the first row that equals it, by sorting
-#'
-#' @param columns Unnamed list of numeric vectors of one length, at least 2.
-#' @return Integer vector.
-#' @noRd
+# Find for each row the first row that equals it, by sorting.
 first_equal <- function(columns) {
   sorted <- do.call(order, c(columns, method = "radix"))
   # Each column is compared only for the neighbours that are still tied.
@@ -33,19 +25,10 @@ first_equal <- function(columns) {
   first
 }
 
-#' Number groups in order of first occurrence
-#'
-#' @param first Integer vector from `first_equal()`.
-#' @return Integer vector of group numbers, from 1.
-#' @noRd
+# Number groups in order of first occurrence.
 renumber <- function(first) cumsum(first == seq_along(first))[first]
 
-#' Add the weight of each repeat to its first occurrence
-#'
-#' @param weights Double vector.
-#' @param first Integer vector from `first_equal()`.
-#' @return Double vector like `weights`.
-#' @noRd
+# Add the weight of each repeat to its first occurrence.
 sum_onto_first <- function(weights, first) {
   repeats <- which(first != seq_along(first))
   targets <- unique(first[repeats])
@@ -54,21 +37,13 @@ sum_onto_first <- function(weights, first) {
   weights
 }
 
-#' Find for each training row the first with its inputs and its outcome
-#'
-#' @param training List from `training_data()`.
-#' @return Integer vector.
-#' @noRd
+# Find for each training row the first with its inputs and its outcome.
 first_copies <- function(training) {
   keys <- outcome_keys(training$response)
   first_equal_row(do.call(cbind, c(list(training$x), keys)))
 }
 
-#' All that two rows with the same inputs must share to be copies
-#'
-#' @param response List from `new_response()`, with one outcome.
-#' @return Unnamed list of numeric vectors.
-#' @noRd
+# All that two rows with the same inputs must share to be copies.
 outcome_keys <- function(response) {
   unname(lapply(c(response["y"], row_conditions(response)), unclass))
 }

@@ -78,24 +78,13 @@ evaluate_expression <- function(expression, variables, home, label) {
   list(value = value, column = take_rows(column, match(all_rows, rows)))
 }
 
-#' Evaluate an expression on some rows
-#'
-#' @param expression Call.
-#' @param variables Named list of vectors and matrices.
-#' @param home Environment of the formula.
-#' @param rows Integer vector.
-#' @return The value, or the error that was raised.
-#' @noRd
+# The value of an expression on some rows, or the error that it raised.
 evaluate_on_rows <- function(expression, variables, home, rows) {
   variables <- lapply(variables, take_rows, at_least_two(rows))
   tryCatch(eval(expression, variables, home), error = identity)
 }
 
-#' Double a single row, in which `poly(a, b)` would take `b` for the degree
-#'
-#' @param rows Integer vector.
-#' @return Integer vector.
-#' @noRd
+# Double a single row, in which `poly(a, b)` would take `b` for the degree.
 at_least_two <- function(rows) if (length(rows) == 1) c(rows, rows) else rows
 
 #' Evaluate the left side of a formula
@@ -126,24 +115,13 @@ mentioned_values <- function(code, data, home) {
   c(.subset(data, mentioned[inside]), look_up(mentioned[!inside], home))
 }
 
-#' Fetch variables from outside the data
-#'
-#' @param wanted Character vector of names.
-#' @param home Environment of the formula.
-#' @return Named list of those that exist, and are not functions.
-#' @noRd
+# A named list of the `wanted` variables that `home` can see, but no functions.
 look_up <- function(wanted, home) {
   found <- mget(wanted, home, inherits = TRUE, ifnotfound = list(NULL))
   Filter(function(value) !is.null(value) && !is.function(value), found)
 }
 
-#' Report an expression that failed, with the likeliest cause first
-#'
-#' @param error The condition that was raised.
-#' @param label String. The expression's name.
-#' @param variables Named list of the variables that it uses.
-#' @return Never returns.
-#' @noRd
+# Report an expression that failed, with the likeliest cause first.
 abort_evaluation <- function(error, label, variables) {
   for (name in names(Filter(is_label, variables))) {
     text <- as.character(variables[[name]])
@@ -154,12 +132,7 @@ abort_evaluation <- function(error, label, variables) {
   abort("formula", "Cannot compute {.code {label}}: {conditionMessage(error)}.")
 }
 
-#' Write what an expression learned into it, like the knots of a spline
-#'
-#' @param value The expression's value on the training data.
-#' @param expression Call or symbol.
-#' @return Call or symbol.
-#' @noRd
+# Write what an expression learned into it, like the knots of a spline.
 freeze_expression <- function(value, expression) {
   if (!is.call(expression)) {
     return(expression)
@@ -171,18 +144,10 @@ freeze_expression <- function(value, expression) {
   )
 }
 
-#' Does the value of some code in one row depend on the other rows?
-#'
-#' `I(x - mean(x))` and `cut(x, 3)` do, so they mean something else in new data.
-#' The first, last, least and greatest values are computed again, each from two
-#' copies of its row. Two copies also expose `cumsum(x)` and `duplicated(x)`.
-#'
-#' @param code Call, symbol or constant.
-#' @param column Vector or matrix. Its value on all the rows.
-#' @param variables Named list of vectors and matrices.
-#' @param home Environment in which the code was written.
-#' @return `TRUE` or `FALSE`; `NA` if the code fails on a row alone.
-#' @noRd
+# Does the value of some code in one row depend on the other rows, as that of
+# `cut(x, 3)` does? `column` is its value on all of them. The first, last, least
+# and greatest are computed again, each from two copies of its row, which
+# exposes `cumsum(x)` too. If the code then fails, the answer is `NA`.
 uses_other_rows <- function(code, column, variables, home) {
   differs <- function(row) {
     alone <- suppressWarnings(evaluate_on_rows(code, variables, home, row))
@@ -190,7 +155,7 @@ uses_other_rows <- function(code, column, variables, home) {
       return(NA)
     }
     expected <- take_rows(column, rep(row, min(NROW(alone), 2)))
-    !isTRUE(all.equal(as.vector(alone), as.vector(expected)))
+    !isTRUE(all.equal(plain_values(alone), plain_values(expected)))
   }
   known <- which(complete_rows(list(column)))
   probes <- c(utils::head(known, 1), utils::tail(known, 1))
@@ -201,7 +166,7 @@ uses_other_rows <- function(code, column, variables, home) {
   any(vapply(probes, differs, NA))
 }
 
-# Warn of a term of the formula that does.
+# Warn of a term of the formula that depends on the other rows.
 check_rowwise <- function(code, column, variables, home, label) {
   if (isTRUE(uses_other_rows(code, column, variables, home))) {
     warn(
@@ -212,12 +177,7 @@ check_rowwise <- function(code, column, variables, home, label) {
   }
 }
 
-#' Repeat that warning before a fit is explained, since the explanation is wrong
-#'
-#' @param blueprint List from `new_blueprint()`.
-#' @param variables Named list of vectors and matrices, for some complete rows.
-#' @return `NULL`.
-#' @noRd
+# Repeat that warning before a fit is explained, since the explanation is wrong.
 recheck_rowwise <- function(blueprint, variables) {
   home <- environment(blueprint$formula)
   computed <- Filter(is.call, blueprint$expressions)

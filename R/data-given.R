@@ -57,14 +57,7 @@ align_variables <- function(set, model) {
   Map(conform_unit, variables, model$variables, wanted)
 }
 
-#' Compute the columns of a set of inputs that may have no gaps
-#'
-#' @param variables Named list of vectors, lists and matrices.
-#' @param name String. The argument's name.
-#' @param claims Named character vector from `claimed_inputs()`, or `NULL`.
-#' @param learn Logical. Does this set play the part of the training rows?
-#' @return List from `compute_columns()`.
-#' @noRd
+# Compute the columns of a set of inputs that may have no gaps.
 given_columns <- function(variables, name, claims, learn) {
   rows <- seq_len(NROW(variables[[1]]))
   if (length(rows) == 0 && learn) {

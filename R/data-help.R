@@ -91,8 +91,8 @@
 #'   the number of values that the inputs and the outcome take. If chance
 #'   explains half of the repeats, they are observations. If it explains under
 #'   an eighth, they are duplicates. In between, they count in part. [print()]
-#'   says how many rows were discounted. Under a family for counts or trials,
-#'   all repeats are observations.
+#'   gives the number of duplicates. Under a family for counts or trials, all
+#'   repeats are observations.
 #'
 #' @param x A matrix, data frame, vector or list of inputs; or a formula.
 #' @param y A vector or factor of outcomes; or, after a formula, its data. Some
@@ -108,7 +108,8 @@
 #' @param subset `NULL`, or a logical or integer vector of the rows to use. It
 #'   may use columns of `data`, and applies before terms such as [poly()].
 #' @param na.action A function or its name, such as [na.omit()], for rows with
-#'   missing values. [na.exclude()] pads [fitted()] and [residuals()].
+#'   missing values. It may drop them, or fill in their inputs. [na.exclude()]
+#'   pads [fitted()] and [residuals()].
 #' @param scale Logical. Standardise numeric inputs?
 #' @param intercept Logical. Centre a numeric outcome, and let the model have a
 #'   bias? `y ~ x - 1` also turns this off.

@@ -1,16 +1,10 @@
 # A set of inputs is always a double matrix with a row for each. A structured
 # input (strings, a list, the rows of a kernel matrix) is one of its columns, of
 # codes that are equal where the inputs are, so missing values and repeats need
-# no special care. The inputs themselves, its *items*, ride along in an
+# no special care. The inputs themselves, its *items*, are kept in an
 # attribute, which `take_rows()` keeps in step.
 
-#' Pick out the columns that hold structured inputs
-#'
-#' @param columns Named list of vectors, lists and matrices.
-#' @param claims Named character vector from `claimed_inputs()`, or `NULL`.
-#' @return Named list of character vectors and lists, with an element for each
-#'   row.
-#' @noRd
+# The columns that hold structured inputs, each as a character vector or a list.
 find_items <- function(columns, claims) {
   claims <- claims[names(claims) %in% names(columns)]
   items <- Map(as_items, columns[names(claims)], names(claims), claims)
@@ -24,14 +18,8 @@ find_items <- function(columns, claims) {
   items
 }
 
-#' Read a column as the kernel that claims it needs
-#'
-#' @param value Vector, list or matrix.
-#' @param name String. Its name, for messages.
-#' @param kind String. What the kernel takes; see `input_kinds`.
-#' @return A character vector in UTF-8 or a list; `NULL` for a column that is
-#'   to be encoded as usual.
-#' @noRd
+# A column as the `kind` of input that a kernel takes: text in UTF-8, or a list.
+# It is `NULL` for a column that is to be encoded as usual.
 as_items <- function(value, name, kind) {
   if (kind == "a kernel matrix") {
     return(if (is.matrix(value)) split_columns(t(unname(as_column(value)))))
@@ -44,12 +32,7 @@ as_items <- function(value, name, kind) {
   }
 }
 
-#' Convert text to UTF-8, or refuse it
-#'
-#' @param text Character vector.
-#' @param name String. Where it came from, for messages.
-#' @return Character vector.
-#' @noRd
+# Convert text to UTF-8, or refuse it.
 as_utf8 <- function(text, name) {
   converted <- enc2utf8(text)
   if (!all(validEnc(text) & validUTF8(converted))) {
@@ -61,11 +44,7 @@ as_utf8 <- function(text, name) {
   converted
 }
 
-#' Number items by the first that is identical
-#'
-#' @param items Character vector or list.
-#' @return Integer vector, `NA` for an item that is `NULL` or wholly `NA`.
-#' @noRd
+# Number items by the first that is identical. `NULL` or all `NA` is missing.
 item_codes <- function(items) {
   if (is.character(items)) {
     return(match(items, items, incomparables = NA))
@@ -81,13 +60,7 @@ item_codes <- function(items) {
   }, 0L)
 }
 
-#' Mark each training row of a kernel matrix with the column that is its own
-#'
-#' @param items List from `find_items()`.
-#' @param claims Named character vector from `claimed_inputs()`, or `NULL`.
-#' @param rows Integer vector. The place of each row in the data as given.
-#' @return `items`, with the attribute `place` on those rows.
-#' @noRd
+# Give each training row of a kernel matrix the `place` of its own column.
 place_precomputed <- function(items, claims, rows) {
   for (name in names(items)[claims[names(items)] == "a kernel matrix"]) {
     items[[name]] <- Map(structure, items[[name]], place = rows)
@@ -95,12 +68,7 @@ place_precomputed <- function(items, claims, rows) {
   items
 }
 
-#' Refuse a kernel matrix without a column for each training row
-#'
-#' @inheritParams place_precomputed
-#' @param count Integer. The number of rows in the data as given.
-#' @return `NULL`.
-#' @noRd
+# Refuse a kernel matrix without a column for each training row.
 check_square <- function(items, claims, count) {
   for (name in names(items)[claims[names(items)] == "a kernel matrix"]) {
     if (any(lengths(items[[name]]) != count)) {
@@ -114,13 +82,7 @@ check_square <- function(items, claims, count) {
   }
 }
 
-#' Refuse an interaction with a structured input
-#'
-#' @param items List from `find_items()`.
-#' @param columns Character vector. The names of all columns.
-#' @param terms List of integer vectors, as in `new_recipe()`.
-#' @return `NULL`.
-#' @noRd
+# Refuse an interaction with a structured input.
 check_not_interacting <- function(items, columns, terms) {
   interacting <- columns[unlist(terms[lengths(terms) > 1])]
   for (name in intersect(names(items), interacting)) {
@@ -131,14 +93,8 @@ check_not_interacting <- function(items, columns, terms) {
   }
 }
 
-#' Give each row of a set of inputs the items that its codes stand for
-#'
-#' @param x Double matrix, in which structured inputs are places in `items`.
-#' @param items List from `find_items()`.
-#' @param inputs Character vector. The input of each column of `x`.
-#' @return `x`, with codes that number its own rows, and any `items` in an
-#'   attribute of that name.
-#' @noRd
+# Attach to `x` the items that its codes stand for, and make the codes number
+# its own rows. `inputs` names the input of each column of `x`.
 with_items <- function(x, items, inputs) {
   for (name in names(items)) {
     codes <- x[, inputs == name]
@@ -148,13 +104,7 @@ with_items <- function(x, items, inputs) {
   x
 }
 
-#' Take rows from what rides along with a set of inputs
-#'
-#' @param values `NULL`, or a list of things with an element or row for each
-#'   input, or of such lists from `new_features()`.
-#' @param rows Integer or logical vector.
-#' @return An object of the same form.
-#' @noRd
+# Take rows of the items or the features of a set of inputs.
 take_nested_rows <- function(values, rows) {
   if (is.null(values)) {
     return(NULL)
@@ -169,26 +119,15 @@ take_nested_rows <- function(values, rows) {
   })
 }
 
-#' Make a tree of features, of the same shape as its kernel
-#'
-#' @param own Matrix, vector or list with a row or element for each input, or
-#'   `NULL`.
-#' @param parts List of such trees.
-#' @return A list of class `bayeskern_features`.
-#' @noRd
+# Make a tree of features, of the same shape as its kernel.
 new_features <- function(own, parts) {
   features <- list(own = own, parts = parts)
   class(features) <- "bayeskern_features"
   features
 }
 
-#' Put one set of inputs below another, with their items
-#'
-#' The codes of items then tell only those of one set apart.
-#'
-#' @param above,below Double matrices of inputs.
-#' @return Double matrix.
-#' @noRd
+# Put one set of inputs below another, with their items. The codes of items then
+# tell only those of one set apart.
 stack_inputs <- function(above, below) {
   x <- rbind(above, below)
   for (name in names(attr(above, "items"))) {

@@ -81,13 +81,7 @@ misread_number <- function(labels, count, chosen = FALSE) {
   labels[telling][order(plain[telling])][1]
 }
 
-#' Warn of labels that differ only in case or spaces
-#'
-#' @param labels Character vector.
-#' @param name String. Their column's name.
-#' @param kind String: `"classes"` or `"levels"`.
-#' @return `NULL`.
-#' @noRd
+# Warn of labels that differ only in case or spaces.
 check_label_spelling <- function(labels, name, kind = "classes") {
   shown <- encodeString(labels, quote = "\"")
   text <- tolower(gsub("\\h|\\\\[tnr]", "", shown, perl = TRUE))

@@ -1,12 +1,6 @@
-#' Turn a factor, text or logical into a factor
-#'
-#' Text is sorted by code point, so the levels are the same in every locale, but
-#' it keeps its bytes. Blank text is missing: it is what `read.csv()` makes of
-#' an empty cell.
-#'
-#' @param value Factor, character vector or logical vector.
-#' @return A factor.
-#' @noRd
+# Turn a factor, text or logical into a factor. Text is sorted by code point, so
+# the levels are the same in every locale, but it keeps its bytes. Blank text is
+# missing: it is what `read.csv()` makes of an empty cell.
 as_labels <- function(value) {
   if (is.logical(value)) {
     return(new_factor(as.integer(value) + 1L, c("FALSE", "TRUE")))
@@ -26,28 +20,15 @@ as_labels <- function(value) {
   if (any(blank)) factor(value, levels(value)[!blank]) else value
 }
 
-#' Build a factor from its codes
-#'
-#' @param codes Integer vector.
-#' @param levels Character vector.
-#' @return A factor.
-#' @noRd
+# Build a factor from its codes.
 new_factor <- function(codes, levels) {
   structure(codes, levels = levels, class = "factor")
 }
 
-#' Which strings are missing, empty or only spaces?
-#'
-#' @param text Character vector.
-#' @return Logical vector.
-#' @noRd
+# Which strings are missing, empty or only spaces?
 is_blank <- function(text) !grepl("[^ \t\r\n]", text, useBytes = TRUE)
 
-#' List the levels that occur
-#'
-#' @param value Factor.
-#' @return Character vector.
-#' @noRd
+# List the levels that occur.
 present_levels <- function(value) {
   levels(value)[tabulate(value, nlevels(value)) > 0]
 }

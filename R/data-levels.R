@@ -4,13 +4,8 @@
 # An unknown group is compared with at most this many known ones.
 most_stand_ins <- 30
 
-#' Record the known levels of each categorical column
-#'
-#' @param cases List from `usable_cases()`.
-#' @param intercept Logical. Does the model have one? Then a column that is 0
-#'   in every row with weight is ignored, so its level is not known.
-#' @return List, for each column its levels, or `NULL`.
-#' @noRd
+# For each column the levels that occur, or `NULL`. With an intercept, a 0/1
+# column that is 0 in every row with weight is ignored, so its level is unknown.
 learn_levels <- function(cases, intercept) {
   counted <- cases$weights > 0
   if (!intercept || !any(counted)) counted <- TRUE
@@ -27,12 +22,8 @@ learn_levels <- function(cases, intercept) {
   })
 }
 
-#' List the labels that each column may have in new data
-#'
-#' @param blueprint List from `new_blueprint()`.
-#' @return List like its `levels`. A column that the formula makes from a factor
-#'   may have that factor's levels too.
-#' @noRd
+# For each column, the labels that it may have in new data. One that the formula
+# makes from a factor may have that factor's levels too.
 declared_levels <- function(blueprint) {
   declared <- blueprint$declared %||% blueprint$levels
   for (place in which(lengths(declared) > 0)) {
@@ -44,23 +35,12 @@ declared_levels <- function(blueprint) {
   declared
 }
 
-#' Match categories to some levels by their labels
-#'
-#' @param column Factor.
-#' @param levels Character vector.
-#' @return Integer vector of places in `levels`, or `NA`.
-#' @noRd
+# The place among `levels` of each label of a factor, or `NA`.
 level_codes <- function(column, levels) {
   match(enc2utf8(levels(column)), enc2utf8(levels))[column]
 }
 
-#' Refuse a label that is not among some levels
-#'
-#' @param column Any column, without missing values.
-#' @param levels Character vector, or `NULL` if it is not categorical.
-#' @param name String. The column's name, for messages.
-#' @return `NULL`.
-#' @noRd
+# Refuse a label that is not among some levels.
 check_levels <- function(column, levels, name) {
   if (is.factor(column) && !is.null(levels)) {
     strange <- as.character(column[is.na(level_codes(column, levels))])
@@ -72,7 +52,7 @@ check_levels <- function(column, levels, name) {
   }
 }
 
-#' Repeat each row of an unknown group, once as each known group
+#' Copy each row of an unknown group, once with each known level in its place
 #'
 #' @param columns Named list of columns, without missing values.
 #' @param levels List from `learn_levels()`.

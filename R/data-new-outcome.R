@@ -1,12 +1,4 @@
-#' Read the outcomes of new rows, which are given apart or among their inputs
-#'
-#' @inheritParams encode_outcome
-#' @param family The fit's `bayeskern_family`.
-#' @param y The outcomes, of any type; or `NULL` to find them in `newdata`.
-#' @param count Integer. The number of rows.
-#' @param name String. The argument that held `newdata`, for messages.
-#' @return List from `read_outcome()`.
-#' @noRd
+# Read the outcomes of new rows, which are given apart or among their inputs.
 read_new_outcomes <- function(blueprint, family, newdata, y, count, name) {
   if (!is.null(y)) y <- conform_outcome(blueprint, y, "y")
   y <- y %||% encode_outcome(blueprint, newdata) %||% abort(
@@ -17,14 +9,8 @@ read_new_outcomes <- function(blueprint, family, newdata, y, count, name) {
   read_outcome(family, y, blueprint$outcome, seq_len(count))
 }
 
-#' Compute the outcome of new data, if they have it
-#'
-#' @param blueprint List from `new_blueprint()`.
-#' @param newdata Data frame, matrix, list or vector.
-#' @return `NULL`, or a value for every row of `newdata`, missing ones too: a
-#'   double vector or matrix, or a factor with the training levels and then any
-#'   new ones.
-#' @noRd
+# The outcome of every row of new data, or `NULL` if they do not have it. A
+# factor has the training levels, and then any new ones.
 encode_outcome <- function(blueprint, newdata) {
   needed <- blueprint$outcome_variables
   present <- if (is.list(newdata)) names(newdata) else colnames(newdata)
@@ -46,7 +32,6 @@ encode_outcome <- function(blueprint, newdata) {
 
 #' Bring new outcomes into the form of the training outcome
 #'
-#' @inheritParams encode_outcome
 #' @param y The outcomes, of any type.
 #' @param name String. Their name, for messages.
 #' @return An object as `encode_outcome()` gives.
@@ -72,13 +57,7 @@ conform_outcome <- function(blueprint, y, name) {
   factor(y, union(blueprint$outcome_levels, levels(y)))
 }
 
-#' Refuse numbers that cannot be meant as further labels
-#'
-#' @param y Numeric vector.
-#' @param levels Character vector. The labels so far.
-#' @param name String. The outcome's name.
-#' @return `NULL`.
-#' @noRd
+# Refuse numbers that cannot be meant as further labels.
 check_numeric_labels <- function(y, levels, name) {
   fresh <- y[!is.na(y) & !as.character(y) %in% levels]
   whole <- all(grepl("^-?[0-9]+$", levels, useBytes = TRUE))

@@ -38,16 +38,9 @@ encode_variables <- function(blueprint, variables, allowed = blueprint$levels,
   )
 }
 
-#' Encode rows in which some variables were given other values
-#'
-#' The formula may be undefined there, as `sqrt(x)` is just below 0. Such a row
-#' counts as incomplete.
-#'
-#' @inheritParams encode_inputs
-#' @param variables,changes Named lists of vectors and matrices: all the
-#'   variables, and the new values of some.
-#' @return List from `encode_inputs()`.
-#' @noRd
+# Encode rows in which some variables were given other values. The formula may
+# be undefined there, as `sqrt(x)` is just below 0. Such a row counts as
+# incomplete.
 encode_changed <- function(blueprint, variables, changes) {
   changed <- as_frame(replace(variables, names(changes), changes))
   suppressWarnings(
@@ -55,12 +48,7 @@ encode_changed <- function(blueprint, variables, changes) {
   )
 }
 
-#' Take a model's variables from a table, in their training types
-#'
-#' @param blueprint List from `new_blueprint()`.
-#' @param table The result of `as_new_table()`.
-#' @return Named list of vectors and matrices.
-#' @noRd
+# Take a model's variables from a table, in their training types.
 table_variables <- function(blueprint, table) {
   prototypes <- blueprint$prototypes
   variables <- match_columns(
@@ -72,9 +60,7 @@ table_variables <- function(blueprint, table) {
   variables
 }
 
-#' @rdname table_variables
-#' @param newdata New inputs in any form.
-#' @noRd
+# The same from `newdata` in any form.
 new_variables <- function(blueprint, newdata) {
   table_variables(blueprint, as_new_table(newdata, blueprint$prototypes))
 }
@@ -105,12 +91,7 @@ as_new_table <- function(newdata, prototypes) {
   }
 }
 
-#' Is `newdata` a model's only variable, as opposed to a table that holds it?
-#'
-#' @param newdata A data frame, matrix, vector or list.
-#' @param prototypes Named list of the one training variable, without rows.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is `newdata` a model's only variable, as opposed to a table that holds it?
 is_one_variable <- function(newdata, prototypes) {
   if (!is.list(prototypes[[1]]) || !is.list(newdata)) {
     return(is_bare_vector(newdata))
@@ -118,14 +99,8 @@ is_one_variable <- function(newdata, prototypes) {
   !is.data.frame(newdata) && !is_bare_list(.subset2(newdata, names(prototypes)))
 }
 
-#' Pick the model's variables from the columns of new data
-#'
-#' @param columns List of columns, with or without names.
-#' @param wanted Character vector. The names of the training variables.
-#' @param named Logical. Did the user give those names?
-#' @return List of columns named by `wanted`. They are matched by name if both
-#'   sides have names, and otherwise by position.
-#' @noRd
+# Pick the `wanted` columns of new data: by name if they have names and the
+# training variables were `named`, and otherwise by position.
 match_columns <- function(columns, wanted, named) {
   present <- names(columns)
   if ((named && !is.null(present)) || all(wanted %in% present)) {
@@ -176,12 +151,7 @@ conform_variable <- function(value, prototype, name) {
   )
 }
 
-#' Match the columns of a variable that is itself a matrix
-#'
-#' @param value,prototype Numeric vectors or matrices.
-#' @param name String. The variable's name, for messages.
-#' @return `value`, with its columns in the training order.
-#' @noRd
+# Put the columns of a variable that is itself a matrix in the training order.
 conform_matrix <- function(value, prototype, name) {
   if (!is.matrix(value) && !is.matrix(prototype)) {
     return(value)
@@ -201,11 +171,7 @@ conform_matrix <- function(value, prototype, name) {
   value
 }
 
-#' Store categories as in training, for formulas like `as.integer(grade)`
-#'
-#' @param value,prototype Factors, character vectors or logical vectors.
-#' @return A vector with the labels of `value`.
-#' @noRd
+# Store categories as in training, for formulas like `as.integer(grade)`.
 conform_labels <- function(value, prototype) {
   if (is.factor(prototype)) {
     labels <- as.character(value)

@@ -45,14 +45,8 @@ offset_rule <- function(code, home, data, values) {
   )
 }
 
-#' The offsets of new rows
-#'
-#' @param blueprint List from `new_blueprint()`.
-#' @param newdata The rows, in any form that `predict()` takes.
-#' @param offset The argument's value, of any type. It replaces the rules.
-#' @param count Integer. The number of rows.
-#' @return Double vector, which may have missing values; or `NULL` for none.
-#' @noRd
+# The offsets of `count` new rows, or `NULL` for none. An `offset` that is given
+# replaces the rules.
 new_offsets <- function(blueprint, newdata, offset, count) {
   rules <- blueprint$offset_rules
   if (is.null(rules)) {
@@ -70,12 +64,7 @@ new_offsets <- function(blueprint, newdata, offset, count) {
   check_row_numbers(Reduce(`+`, values), "offset")
 }
 
-#' Compute one part of an offset from new columns
-#'
-#' @param rule List. A rule.
-#' @param columns Named list of the columns of new data.
-#' @return The value of its code.
-#' @noRd
+# Compute one part of an offset from new columns.
 apply_offset_rule <- function(rule, columns) {
   wanted <- names(rule$variables)
   absent <- setdiff(wanted, names(columns))

@@ -34,11 +34,7 @@ as_outcome <- function(value, name, several = FALSE) {
   value
 }
 
-#' Take an outcome out of a data frame of one column, or of numbers
-#'
-#' @param value Any object.
-#' @return Its column, a matrix of its columns, or else `value`.
-#' @noRd
+# Take an outcome out of a data frame of one column, or of numbers.
 without_frame <- function(value) {
   if (!is.data.frame(value)) {
     value
@@ -99,22 +95,12 @@ read_outcome.default <- function(family, y, name, rows) {
   list(y = y)
 }
 
-#' Which numbers are whole, and not negative, apart from rounding
-#'
-#' @param values Double vector or matrix.
-#' @return A logical one.
-#' @noRd
+# Which numbers are whole, and not negative, apart from rounding.
 is_count <- function(values) {
   values > -0.5 & abs(values - round(values)) <= 1e-9 * pmax(values, 1)
 }
 
-#' Suit an outcome to a model that does only one task, or refuse it
-#'
-#' @param y Double vector or factor.
-#' @param recipe List from `new_recipe()`.
-#' @param task String: `"regression"` or `"classification"`. `NULL` for both.
-#' @return Double vector or factor.
-#' @noRd
+# Suit an outcome to a model that does only one task, or refuse it.
 outcome_for_task <- function(y, recipe, task) {
   if (identical(task, "regression") && is.factor(y)) {
     abort(
@@ -134,13 +120,7 @@ outcome_for_task <- function(y, recipe, task) {
   factor(y)
 }
 
-#' Check the training outcome, and weigh its classes
-#'
-#' @param cases List from `usable_cases()`.
-#' @param recipe List from `new_recipe()`.
-#' @param arguments List from `model_arguments()`.
-#' @return The result of `as_class_weights()`.
-#' @noRd
+# Check the training outcome, and weigh its classes.
 learn_outcome <- function(cases, recipe, arguments) {
   y <- cases$y
   if (!is.factor(y)) {
@@ -158,7 +138,6 @@ learn_outcome <- function(cases, recipe, arguments) {
 #'
 #' @param y Double vector.
 #' @param name String. The outcome's name.
-#' @inheritParams learn_outcome
 #' @return `NULL`.
 #' @noRd
 check_regression <- function(y, name, arguments) {
@@ -181,12 +160,7 @@ check_regression <- function(y, name, arguments) {
   }
 }
 
-#' Check that there are classes to tell apart
-#'
-#' @param classes Character vector of the classes that have weight.
-#' @param name String. The outcome's name.
-#' @return `NULL`.
-#' @noRd
+# Check that there are classes to tell apart.
 check_classes <- function(classes, name) {
   if (length(classes) < 2) {
     abort(

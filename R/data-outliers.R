@@ -52,11 +52,7 @@ check_far_values <- function(x, blueprint, readers) {
   }
 }
 
-#' The values of a column that lie far from the rest
-#'
-#' @param values Double vector.
-#' @return Double vector.
-#' @noRd
+# The values of a column that lie far from the rest.
 far_values <- function(values) {
   count <- length(values)
   sorted <- values[order(abs(values - stats::median(values)))]

@@ -4,35 +4,20 @@
 # Weights whose mean is this many times above or below 1 may not be counts.
 suspicious_weight <- 5
 
-#' The precisions of a response's rows, and what follows from them
-#'
-#' @param response List from `new_response()` or `encode_response()`.
-#' @param weights Double vector. How many times each row counts.
-#' @return
-#' * `row_precisions()`: double vector, or 1 if none were given.
-#' * `error_weights()`: double vector. The weight of each squared error.
-#' * `log_precision()`: a number. What they add to a Gaussian log likelihood.
-#' * `typical_precision()`: a number. Their geometric mean.
-#' @noRd
+# The precisions of a response's rows, or 1 if none were given.
 row_precisions <- function(response) response$precision %||% 1
 
-#' @rdname row_precisions
-#' @noRd
+# The weight of each row's squared error.
 error_weights <- function(response, weights = response$weights) {
   if (is.null(response$precision)) weights else weights * response$precision
 }
 
-#' @rdname row_precisions
-#' @noRd
+# What the precisions add to a Gaussian log likelihood.
 log_precision <- function(response, weights = response$weights) {
-  if (is.null(response$precision)) {
-    return(0)
-  }
-  sum((weights * log(response$precision))[weights > 0]) / 2
+  sum((weights * log(row_precisions(response)))[weights > 0]) / 2
 }
 
-#' @rdname row_precisions
-#' @noRd
+# The geometric mean of the precisions.
 typical_precision <- function(response) {
   total <- sum(response$weights)
   if (total > 0) exp(2 * log_precision(response) / total) else 1
@@ -74,6 +59,7 @@ check_meaning_of_weights <- function(cases, arguments) {
   }
 }
 
+# Refuse a `precision` under a family that has no use for one.
 refuse_precision <- function() {
   abort(
     "argument", "{.arg precision} is for regression with Gaussian noise.",
@@ -82,10 +68,7 @@ refuse_precision <- function() {
   )
 }
 
-#' The precisions that the user gave, as opposed to any that a fit learned
-#'
-#' @return Double vector, or `NULL`.
-#' @noRd
+# Any precisions that the user gave, as opposed to those that a fit learned.
 given_precision <- function(training, family) {
   if (family$takes_precision) training$response$precision
 }

@@ -79,11 +79,7 @@ read_inputs <- function(x, name, readers) {
   list(variables = Map(as_variable, variables, names(variables)), named = named)
 }
 
-#' Name the columns of an `x` that has no names
-#'
-#' @param count Integer. The number of columns.
-#' @return Character vector.
-#' @noRd
+# Name the columns of an `x` that has no names.
 default_names <- function(count) {
   if (count == 1) "x" else paste0("x", seq_len(count))
 }
@@ -129,17 +125,9 @@ read_formula <- function(formula, data, several = FALSE) {
   )
 }
 
-#' Collect the variables of a formula's right side
-#'
-#' Without `data`, a name is a variable if it has a value for each row, and
-#' otherwise a constant, like the `k` of `poly(x, k)`.
-#'
-#' @param expressions Named list of calls and symbols.
-#' @param data Data frame, named list or `NULL`.
-#' @param home Environment of the formula.
-#' @param count Integer. The number of rows.
-#' @return Named list of vectors and matrices.
-#' @noRd
+# Collect the variables of a formula's right side. Without `data`, a name is a
+# variable if it has a value for each row, and otherwise a constant, like the
+# `k` of `poly(x, k)`.
 find_variables <- function(expressions, data, home, count) {
   mentioned <- variable_names(expressions)
   outside <- setdiff(mentioned, names(data))
@@ -158,11 +146,7 @@ find_variables <- function(expressions, data, home, count) {
   Map(as_variable, .subset(data, wanted), wanted)
 }
 
-#' List the variables and constants that code mentions
-#'
-#' @param code List of calls and symbols.
-#' @return Character vector.
-#' @noRd
+# List the variables and constants that code mentions.
 variable_names <- function(code) {
   symbols <- vapply(code, is.symbol, NA)
   found <- c(
@@ -173,22 +157,12 @@ variable_names <- function(code) {
   intersect(c(unlist(lapply(code, all.names)), found), found)
 }
 
-#' Does a name outside the data hold a value for each row?
-#'
-#' @param name String.
-#' @param home Environment in which it is looked up.
-#' @param count Integer. The number of rows.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does a name outside the data hold a value for each row?
 has_rows <- function(name, home, count) {
   count > 1 && NROW(get0(name, home)) == count
 }
 
-#' Write code as a name for messages and columns
-#'
-#' @param code Call or symbol.
-#' @return String, without backticks around a plain name.
-#' @noRd
+# Write code as a name for messages and columns.
 code_label <- function(code) {
   if (is.symbol(code)) as.character(code) else deparse1(code)
 }

@@ -2,19 +2,10 @@
 # `columns` that it wants, the kind that it `takes`, and its `maker`'s name.
 # The data path leaves the text and lists that a reader claims as they are.
 
-#' What kind of input each reader takes
-#'
-#' @param readers List from `input_readers()`.
-#' @return Character vector of names in `input_kinds`.
-#' @noRd
+# What kind of input each reader takes.
 kinds_taken <- function(readers) vapply(readers, `[[`, "", "takes")
 
-#' Say which inputs are to stay as they are, if they are not numbers
-#'
-#' @param readers List from `input_readers()`.
-#' @param inputs Character vector. The names of the model's inputs.
-#' @return Character vector of kinds, named by input; or `NULL`.
-#' @noRd
+# For each input whose text or lists stay unencoded, the kind that is taken.
 claimed_inputs <- function(readers, inputs) {
   claims <- NULL
   for (reader in readers[order(kinds_taken(readers) != "anything")]) {
@@ -53,13 +44,7 @@ chosen_inputs <- function(node, inputs) {
   chosen
 }
 
-#' Warn of the terms of a formula that play no part in the model
-#'
-#' @param readers List from `input_readers()`. A linear model has none, and
-#'   reads every term.
-#' @param recipe List from `new_recipe()`.
-#' @return `NULL`.
-#' @noRd
+# Warn of the terms of a formula that play no part in the model.
 check_all_read <- function(readers, recipe) {
   read <- unlist(lapply(readers, chosen_inputs, recipe$inputs))
   unread <- setdiff(recipe$inputs, read)
@@ -75,9 +60,5 @@ check_all_read <- function(readers, recipe) {
 # The kernels that are a function of distance, which decays to 0.
 decaying_types <- c("rbf", "exponential", "matern", "rational_quadratic")
 
-#' Can a reader take the codes of a factor in place of its 0/1 columns?
-#'
-#' @param reader List. One of `input_readers()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Can a reader take the codes of a factor in place of its 0/1 columns?
 reads_codes <- function(reader) reader$type %in% decaying_types && !reader$ard

@@ -15,12 +15,7 @@ chance_shares <- c(none = 1 / 8, all = 1 / 2)
 # supposes at most this many for each distinct row.
 most_draws_per_row <- 20
 
-#' What the repeats of a model's rows are
-#'
-#' @param arguments List from `model_arguments()`.
-#' @param y The outcome, as in `new_response()`.
-#' @return String, one of `repeat_policies`. Equal counts are to be expected.
-#' @noRd
+# What the repeats of a model's rows are. Equal counts are to be expected.
 repeat_policy <- function(arguments, y) {
   counts <- isTRUE(arguments$family$discrete) && is.numeric(y)
   if (counts && arguments$repeats == "auto") "count" else arguments$repeats
@@ -75,12 +70,7 @@ distinct_rows <- function(training) {
   )
 }
 
-#' The share of repeats that count as observations
-#'
-#' @param draws Double vector. How many times each distinct row occurs.
-#' @param cells Number from `cell_count()`.
-#' @return A number from 0 to 1.
-#' @noRd
+# The share of repeats that count as observations.
 observed_share <- function(draws, cells) {
   total <- min(sum(draws), most_draws_per_row * length(draws))
   # N rows thrown into C equally likely cells fill C (1 - exp(-N / C)) of them.
@@ -127,15 +117,10 @@ cell_count <- function(x, inputs, group, y) {
   min(independent, values(group, 0)) * outcomes
 }
 
-#' Scale a problem's weights so that an observation counts about once
-#'
-#' A weight of 3 on one observation says that three outcomes agreed exactly.
-#' That misleads a learned noise, and the choice of a kernel for classes.
-#' Weights that are all below 1 would leave too few rows to learn a noise from.
-#'
-#' @param problem List from `new_problem()`.
-#' @return Double vector, in proportion to its `learning_weights`.
-#' @noRd
+# Scale a problem's weights so that an observation counts about once. A weight
+# of 3 on one observation says that three outcomes agreed exactly. That misleads
+# a learned noise, and the choice of a kernel for classes. Weights that are all
+# below 1 would leave too few rows to learn a noise from.
 tempered_weights <- function(problem) {
   weights <- problem$learning_weights
   family <- problem$response$family
@@ -149,12 +134,8 @@ tempered_weights <- function(problem) {
   weights / max(least %||% 1, excess, na.rm = TRUE)
 }
 
-#' Deal a problem's observations into folds
-#'
-#' @param problem List from `new_problem()`.
-#' @param count Integer. The most folds.
-#' @return Double matrix: the weight of each row in each fold.
-#' @noRd
+# Deal a problem's observations into at most `count` folds. The result is a
+# matrix with the weight of each row in each fold.
 fold_weights <- function(problem, count) {
   shuffled <- private_sample(length(problem$rows))
   # Each row rounds up at a fraction of its own, so that none do so together.

@@ -25,51 +25,31 @@ new_response <- function(cases, class_weights = NULL) {
   response
 }
 
-#' What the distribution of each row's outcome depends on, beside its inputs
-#'
-#' @param rows A list, such as a response record.
-#' @return A list of its `precision`, `offset` and `trials`, if it has them.
-#' @noRd
+# Any `precision`, `offset` and `trials` of some rows: what the distribution of
+# an outcome depends on, beside its inputs.
 row_conditions <- function(rows) {
   Filter(Negate(is.null), rows[names(rows) %in% condition_names])
 }
 
 condition_names <- c("precision", "offset", "trials")
 
-#' The weight of each row, without that of its class
-#'
-#' @param response List from `new_response()`.
-#' @return Double vector.
-#' @noRd
+# The weight of each row, without that of its class.
 case_weights <- function(response) {
   response$case_weights %||% rep(1, NROW(response$y))
 }
 
-#' The outcome of a regression, less any offset
-#'
-#' @param response List from `new_response()`.
-#' @return Double vector.
-#' @noRd
+# The outcome of a regression, less any offset.
 net_outcome <- function(response) {
   if (is.null(response$offset)) response$y else response$y - response$offset
 }
 
-#' Take rows of a response record
-#'
-#' @param response List from `new_response()` or `encode_response()`.
-#' @param rows Integer or logical vector.
-#' @return A list of the same form.
-#' @noRd
+# Take rows of a response record.
 response_rows <- function(response, rows) {
   by_row <- names(response) != "family"
   replace(response, by_row, lapply(response[by_row], take_rows, rows))
 }
 
-#' Put the rows of one response record below those of another
-#'
-#' @param first,second Lists from `new_response()`.
-#' @return A list of the same form. A factor has the levels of both.
-#' @noRd
+# Put one response record below another. A factor gets the levels of both.
 join_responses <- function(first, second) {
   first$case_weights <- case_weights(first)
   second$case_weights <- case_weights(second)
@@ -82,12 +62,7 @@ join_responses <- function(first, second) {
   joined
 }
 
-#' Sum the case weights of each class
-#'
-#' @param y Factor.
-#' @param weights Double vector, or `NULL` for ones.
-#' @return Named numeric vector, over the classes with a positive sum.
-#' @noRd
+# Sum the weights of each class that has any. `NULL` weights are ones.
 class_totals <- function(y, weights) {
   totals <- if (is.null(weights)) {
     stats::setNames(tabulate(y, nlevels(y)), levels(y))
@@ -128,20 +103,11 @@ as_class_weights <- function(value, totals, levels) {
   stats::setNames(replace(weights, is.na(weights), 1), names(totals))
 }
 
-#' The class weight of each label
-#'
-#' @param class_weights Named double vector, or `NULL`.
-#' @param y Factor.
-#' @return Double vector like `y`: 1 for a class that is not named.
-#' @noRd
+# The class weight of each label: 1 for a class that is not named.
 weight_of_class <- function(class_weights, y) {
   named <- match(levels(y), names(class_weights))
   replace(as.double(class_weights)[named], is.na(named), 1)[y]
 }
 
-#' What a proportion is multiplied by to give its tally
-#'
-#' @param rows List that may have `trials`, such as a response.
-#' @return Double vector of at least 1, or 1 if there are no trials.
-#' @noRd
+# What turns a proportion into a count of successes: the trials, or at least 1.
 tally_scale <- function(rows) pmax(rows$trials %||% 1, 1)

@@ -7,23 +7,14 @@
 most_sample_rows <- 1000
 most_sample_columns <- 200
 
-#' Choose some of a set of rows, evenly and without random numbers
-#'
-#' Each row's key is the fractional part of its place times the golden ratio,
-#' which falls in step with no period. The smallest keys win.
-#'
-#' @param places Integer vector. The places of the rows.
-#' @param size Number. The most to choose.
-#' @return Integer vector of positions in `places`. Any first part of it is an
-#'   even choice too.
-#' @noRd
+# Choose at most `size` positions in `places`, evenly and without random
+# numbers. Any first part of the choice is even too.
 even_choice <- function(places, size) {
   utils::head(order(even_keys(places)), size)
 }
 
-#' @rdname even_choice
-#' @return From `even_keys()`, a double vector of those keys.
-#' @noRd
+# The fractional parts of multiples of the golden ratio. They spread evenly
+# between 0 and 1, and fall in step with no period.
 even_keys <- function(places) {
   keys <- places * (sqrt(5) - 1) / 2
   keys - floor(keys)
@@ -58,12 +49,8 @@ priority_sample <- function(rows, size, earlier = NULL) {
   list(places = places, chances = pmin(chances[places], before))
 }
 
-#' The largest squared standard score of each row's inputs, outcome and offset
-#'
-#' @inheritParams priority_sample
-#' @param shares Double vector. The rows' weights, with a sum of 1.
-#' @return Double vector of at least 1, or one such number for all.
-#' @noRd
+# The largest squared standard score of each row's inputs, outcome and offset,
+# or at least 1. The `shares` are weights that sum to 1.
 largest_squares <- function(rows, shares) {
   y <- rows$response$y
   largest <- 1
@@ -82,14 +69,8 @@ largest_squares <- function(rows, shares) {
   largest
 }
 
-#' Take a sample of the training rows as they were given
-#'
-#' @param training List from `training_data()`.
-#' @param variables Named list of vectors and matrices.
-#' @param rows Integer vector. For each training row, its place among those.
-#' @inheritParams priority_sample
-#' @return List. A sample; or `NULL` if the table is too wide.
-#' @noRd
+# Sample the training rows, whose places among the `variables` are `rows`. A
+# table that is too wide gets `NULL`.
 new_sample <- function(training, variables, rows, earlier = NULL) {
   if (sum(vapply(variables, NCOL, 0L)) <= most_sample_columns) {
     sample <- priority_sample(training, most_sample_rows, earlier)
@@ -98,12 +79,7 @@ new_sample <- function(training, variables, rows, earlier = NULL) {
   }
 }
 
-#' Bring a sample up to date with the last of the training rows
-#'
-#' @inheritParams new_sample
-#' @param variables Named list. The variables of those last rows.
-#' @return List. A sample; or `NULL` if there was none.
-#' @noRd
+# Bring any sample up to date with the `variables` of the last training rows.
 extended_sample <- function(training, variables) {
   sample <- training$sample
   if (!is.null(sample)) {
@@ -116,29 +92,17 @@ extended_sample <- function(training, variables) {
   }
 }
 
-#' Put the rows of one variable below those of another
-#'
-#' @param above,below Vectors, or matrices.
-#' @return An object like them.
-#' @noRd
+# Put the rows of one variable below those of another.
 stack_rows <- function(above, below) {
   if (is.matrix(above)) rbind(above, below) else c(above, below)
 }
 
-#' Is a variable one column of numbers, dates or durations?
-#'
-#' @param values A variable, or its prototype.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is a variable one column of numbers, dates or durations?
 is_quantity <- function(values) {
   is_bare_vector(values) && !is_label(values)
 }
 
-#' The range of each quantity in a sample
-#'
-#' @param sample List from `new_sample()`, or `NULL`.
-#' @return Named list of double vectors of two.
-#' @noRd
+# The range of each quantity in a sample.
 sample_ranges <- function(sample) {
   known <- lapply(Filter(is_quantity, sample$variables), function(values) {
     as.double(values[!is.na(values)])
@@ -146,32 +110,18 @@ sample_ranges <- function(sample) {
   lapply(Filter(length, known), range)
 }
 
-#' Give numbers the class and the unit of a variable
-#'
-#' @param numbers Double vector.
-#' @param variable A quantity, or its prototype.
-#' @return A vector like `variable`.
-#' @noRd
+# Give numbers the class and the unit of a variable.
 as_quantity <- function(numbers, variable) {
   `attributes<-`(numbers, attributes(unname(variable)))
 }
 
-#' The distinct values of a variable in order, with its class and unit
-#'
-#' @param values Vector.
-#' @return A vector like it, without `NA`.
-#' @noRd
+# The distinct values of a variable in order, with its class and without `NA`.
 distinct_values <- function(values) {
   values <- values[!duplicated(values) & !is.na(values)]
   values[order(values)]
 }
 
-#' Which of a model's columns are computed from a variable?
-#'
-#' @param blueprint List from `new_blueprint()`.
-#' @param name String. The variable.
-#' @return Integer vector of places among the columns.
-#' @noRd
+# Which of a model's columns are computed from a variable?
 columns_using <- function(blueprint, name) {
   if (is.null(blueprint$expressions)) {
     return(match(name, names(blueprint$prototypes)))
@@ -180,19 +130,13 @@ columns_using <- function(blueprint, name) {
   which(vapply(blueprint$expressions, uses, NA, USE.NAMES = FALSE))
 }
 
-#' Can a variable move smoothly, unlike `cyl` in `factor(cyl)`?
-#'
-#' @inheritParams columns_using
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Can a variable move smoothly, unlike `cyl` in `factor(cyl)`?
 is_continuous <- function(blueprint, name) {
   is_quantity(blueprint$prototypes[[name]]) &&
     any(lengths(blueprint$levels[columns_using(blueprint, name)]) == 0)
 }
 
-#' @rdname is_continuous
-#' @return From `continuous_inputs()`, a character vector of those that can.
-#' @noRd
+# The names of the variables that can move smoothly.
 continuous_inputs <- function(blueprint) {
   inputs <- names(blueprint$prototypes)
   Filter(function(name) is_continuous(blueprint, name), inputs)

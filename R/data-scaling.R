@@ -1,19 +1,8 @@
-#' Choose the centre and the spread of each column of the design
-#'
-#' A flag gives one fit, whether it is stored as a number or as a category. A
-#' linear model standardises it like a number. A kernel or a basis sees its two
-#' values as far apart as two levels, since a rare one would otherwise lie far
-#' from everything.
-#'
-#' @param design List from `expand_columns()`, with `coded`, a logical vector
-#'   that marks the columns which only number structured inputs.
-#' @param weights Double vector of case weights, or `NULL` for ones.
-#' @param scale Logical. Should numeric columns be standardised?
-#' @param intercept Logical. Does the model have a constant? Without one,
-#'   centring or ignoring a column would change the model.
-#' @param linear Logical. Are these the columns of a linear model?
-#' @return List from `scaling_for()`, with the `rules` that it was given.
-#' @noRd
+# Choose the centre and the spread of each column of the design, by the `rules`
+# of `scaling_for()`. A flag gives one fit, whether it is stored as a number or
+# as a category. A `linear` model standardises it like a number. A kernel or a
+# basis sees its two values as far apart as two levels, since a rare one would
+# otherwise lie far from everything.
 learn_scaling <- function(design, weights, scale, intercept, linear) {
   values <- unname(design$values)
   numbers <- design$categories == 0 & !design$coded
@@ -31,13 +20,10 @@ learn_scaling <- function(design, weights, scale, intercept, linear) {
   c(scaling_for(moments, rules, intercept), list(rules = rules))
 }
 
-#' @rdname learn_scaling
-#' @param moments Double matrix. The `weighted_moments()` of each named column.
-#' @param rules List of vectors by column: whether it is `coded`, whether it is
-#'   `centred`, and its `spread`, which is `NA` for its standard deviation.
-#' @return A list of vectors named by column: `centre` and `spread`, doubles,
-#'   such that encoded = (raw - centre) / spread, and `ignored`, logical.
-#' @noRd
+# From the `weighted_moments()` of each column, its `centre` and `spread`, such
+# that encoded = (raw - centre) / spread, and whether it is `ignored`. The
+# `rules` say whether it is `coded` or `centred`, and give its `spread`, or `NA`
+# for its sd. Without an intercept, to centre or ignore would change the model.
 scaling_for <- function(moments, rules, intercept) {
   centre <- moments[1, ]
   spread <- moments[2, ]
@@ -53,11 +39,8 @@ scaling_for <- function(moments, rules, intercept) {
   )
 }
 
-#' The spread that puts two values as far apart as two levels: the root of 2
-#'
-#' @inheritParams weighted_moments
-#' @return A number, or `NA` unless there are exactly two values.
-#' @noRd
+# The spread that puts two values as far apart as two levels, which is the root
+# of 2. It is `NA` unless there are exactly two values.
 flag_spread <- function(value, weights = NULL) {
   counted <- function(rows) unique(value[rows][(weights[rows] %||% 1) > 0])
   # The first rows settle it for nearly every measurement.
@@ -66,13 +49,7 @@ flag_spread <- function(value, weights = NULL) {
   if (length(seen) == 2) abs(seen[1] - seen[2]) / sqrt(2) else NA_real_
 }
 
-#' Compute a mean and a standard deviation, with weights as counts
-#'
-#' @param value Double vector.
-#' @param weights Double vector, or `NULL` for ones.
-#' @return Two numbers: the mean, and the standard deviation, which is exactly
-#'   0 if the values differ only by rounding.
-#' @noRd
+# A mean and a standard deviation, with any weights as counts.
 weighted_moments <- function(value, weights = NULL) {
   if (!is.null(weights) && any(weights == 0)) {
     value <- value[weights > 0]
@@ -90,20 +67,13 @@ weighted_moments <- function(value, weights = NULL) {
   without_rounding(moments)
 }
 
-#' @rdname weighted_moments
-#' @param moments Two numbers: a mean and a standard deviation.
-#' @noRd
+# Make the standard deviation exactly 0 if the values differ only by rounding.
 without_rounding <- function(moments) {
   if (moments[2] <= 16 * .Machine$double.eps * abs(moments[1])) moments[2] <- 0
   moments
 }
 
-#' Compute moments from deviations, which stays accurate far from the origin
-#'
-#' @param value Double vector.
-#' @param weights Positive double vector, or `NULL` for ones.
-#' @return Two numbers: the mean and the standard deviation.
-#' @noRd
+# The same moments from deviations, which stay accurate far from the origin.
 two_pass_moments <- function(value, weights) {
   count <- length(value)
   if (is.null(weights)) {
@@ -117,11 +87,8 @@ two_pass_moments <- function(value, weights) {
   c(centre, sqrt(sum(weights * (value - centre)^2) / freedom))
 }
 
-#' The divisor of a weighted variance
-#'
-#' @param total,count Numbers. The sum of the weights, and how many there are.
-#' @return A number. Weights that sum to less than two rows count as relative.
-#' @noRd
+# The divisor of a variance, under `count` weights that sum to `total`. Weights
+# that sum to less than two rows count as relative.
 weighted_freedom <- function(total, count) {
   if (total >= 2) total - 1 else total * (count - 1) / count
 }

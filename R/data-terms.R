@@ -65,11 +65,7 @@ check_terms <- function(parsed) {
   }
 }
 
-#' The name of the function that some code calls, without its package
-#'
-#' @param code Call or symbol.
-#' @return String, empty for a symbol.
-#' @noRd
+# The name of the function that some code calls, without its package.
 called_name <- function(code) {
   if (is.call(code)) sub(".*::", "", deparse1(code[[1]])) else ""
 }

@@ -163,13 +163,8 @@ new_blueprint <- function(cases, given, arguments) {
 # The textbook's model neither scales its inputs nor has an intercept.
 is_textbook <- function(blueprint) !blueprint$scale && !blueprint$intercept
 
-#' Keep the variables of a model that is small enough to draw
-#'
-#' @param variables Named list of vectors and matrices.
-#' @param rows Integer or logical vector of the rows to keep.
-#' @return A data frame of one or two columns, or `NULL`. Numbers keep no class
-#'   but their unit, so that a grid can be laid between them.
-#' @noRd
+# A data frame of the variables of a model that has one or two, to be drawn; or
+# `NULL`. Numbers keep no class but their unit, so that a grid can span them.
 plotted_variables <- function(variables, rows) {
   if (length(variables) <= 2 && all(vapply(variables, is_bare_vector, NA))) {
     plain <- vapply(variables, function(x) is.numeric(x) && !has_unit(x), NA)

@@ -1,8 +1,4 @@
-#' Name the kind of a variable, in words that fit a message
-#'
-#' @param value Any object.
-#' @return String; `NA` for what cannot be an input.
-#' @noRd
+# The kind of a variable, in words that fit a message; `NA` if it is no input.
 variable_kind <- function(value) {
   if (is.numeric(value)) {
     if (length(dim(value)) <= 2) "numbers" else NA_character_
@@ -18,30 +14,18 @@ variable_kind <- function(value) {
   }
 }
 
-#' Is this a factor, text or logical?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is this a factor, text or logical?
 is_label <- function(value) {
   is.factor(value) || is.character(value) || is.logical(value)
 }
 
-#' Is this a single run of values, as opposed to a table or a list?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is this a single run of values, as opposed to a table or a list?
 is_bare_vector <- function(value) {
   !is.null(value) && length(dim(value)) < 2 &&
     (is.atomic(value) || inherits(value, "POSIXlt"))
 }
 
-#' Is this a list of inputs, as opposed to one object that is built on a list?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is this a list of inputs, as opposed to one object that is built on a list?
 is_bare_list <- function(value) {
   is.list(value) && is.null(dim(value)) && inherits(value, c("list", "AsIs"))
 }
@@ -75,11 +59,7 @@ as_variable <- function(value, name) {
   value
 }
 
-#' Remove the wrappings that do not change what a variable means
-#'
-#' @param value Any object.
-#' @return An object with the same values.
-#' @noRd
+# Remove the wrappings that do not change what a variable means.
 simplify_variable <- function(value) {
   value <- as_dense(value)
   if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
@@ -87,8 +67,7 @@ simplify_variable <- function(value) {
   if (is.atomic(value) && !is.null(value)) simplify_atomic(value) else value
 }
 
-#' @rdname simplify_variable
-#' @noRd
+# The same for an atomic vector or array.
 simplify_atomic <- function(value) {
   if (inherits(value, "AsIs")) {
     oldClass(value) <- setdiff(oldClass(value), "AsIs")
@@ -100,11 +79,7 @@ simplify_atomic <- function(value) {
   if (is.matrix(value)) value else unname(value)
 }
 
-#' Reduce a variable to one of the types that are encoded
-#'
-#' @param value Vector or matrix from `as_variable()`.
-#' @return A factor, a double vector or a double matrix.
-#' @noRd
+# Reduce a variable to a factor, a double vector or a double matrix.
 as_column <- function(value) {
   if (is_label(value)) {
     as_labels(value)
@@ -115,11 +90,7 @@ as_column <- function(value) {
   }
 }
 
-#' Split a table into its columns
-#'
-#' @param table Matrix, data frame or list.
-#' @return List, named as the columns are.
-#' @noRd
+# Split a table into its columns.
 split_columns <- function(table) {
   if (!is.matrix(table)) {
     return(.subset(table, seq_along(table)))
@@ -134,13 +105,7 @@ split_columns <- function(table) {
   columns
 }
 
-#' Take rows of a vector, a list, a matrix or a set of inputs
-#'
-#' @param value Vector, list or matrix. The `items` and `features` that go with
-#'   the rows of a set of inputs follow them.
-#' @param rows Integer or logical vector.
-#' @return An object of the same type.
-#' @noRd
+# Take rows of a vector, a list, a matrix or a set of inputs.
 take_rows <- function(value, rows) {
   if (!is.matrix(value)) {
     return(value[rows])
@@ -152,11 +117,7 @@ take_rows <- function(value, rows) {
   taken
 }
 
-#' Find the rows in which nothing is missing
-#'
-#' @param columns List of vectors and matrices, at least one.
-#' @return Logical vector.
-#' @noRd
+# Find the rows in which nothing is missing.
 complete_rows <- function(columns) {
   complete <- rep_len(TRUE, NROW(columns[[1]]))
   for (column in columns[vapply(columns, anyNA, NA)]) {
@@ -166,11 +127,7 @@ complete_rows <- function(columns) {
   complete
 }
 
-#' Get the row names that the user chose
-#'
-#' @param table Data frame, matrix, vector, list or `NULL`.
-#' @return Character vector, or `NULL` if there are only row numbers.
-#' @noRd
+# The row names that the user chose, or `NULL` if there are only row numbers.
 given_row_names <- function(table) {
   if (is.data.frame(table)) {
     if (is.character(.row_names_info(table, 0L))) row.names(table)
@@ -181,21 +138,13 @@ given_row_names <- function(table) {
   }
 }
 
-#' Can columns be told apart by these names?
-#'
-#' @param labels Character vector or `NULL`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Can columns be told apart by these names?
 are_usable_names <- function(labels) {
   !is.null(labels) && !anyNA(labels) && all(nzchar(labels)) &&
     !anyDuplicated(labels)
 }
 
-#' Make a data frame of columns as they are, matrices and lists too
-#'
-#' @param columns Named list, of at least one.
-#' @return A data frame.
-#' @noRd
+# Make a data frame of columns as they are, matrices and lists too.
 as_frame <- function(columns) {
   structure(
     columns,
@@ -203,10 +152,5 @@ as_frame <- function(columns) {
   )
 }
 
-#' Take a sample of rows, which is always the same
-#'
-#' @param x Double matrix.
-#' @param size Integer. The most rows.
-#' @return Double matrix.
-#' @noRd
+# Take a sample of rows, which is always the same.
 sample_of <- function(x, size) take_rows(x, private_sample(nrow(x), size))

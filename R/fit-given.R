@@ -27,11 +27,7 @@ given_data <- function(fit, data, caller) {
   data
 }
 
-#' Evaluate the data of a fit's call, and make a formula's into a data frame
-#'
-#' @inheritParams given_data
-#' @return Any object.
-#' @noRd
+# Evaluate the data of a fit's call, and make a formula's into a data frame.
 look_up_data <- function(fit, data, caller) {
   blueprint <- fit$training$blueprint
   if (is.null(blueprint$formula)) {
@@ -49,12 +45,7 @@ look_up_data <- function(fit, data, caller) {
   data
 }
 
-#' Are a fit's training rows in their places in some data?
-#'
-#' @param data The result of `look_up_data()`.
-#' @inheritParams given_data
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Are a fit's training rows in their places in some data?
 holds_training_rows <- function(data, fit) {
   training <- fit$training
   agree <- function(a, b) isTRUE(all.equal(a, b, check.attributes = FALSE))
@@ -69,22 +60,12 @@ holds_training_rows <- function(data, fit) {
     agree(attr(x, "items"), attr(training$x, "items"))
 }
 
-#' Take rows of the user's data
-#'
-#' @param data Data frame, matrix, vector or list.
-#' @param rows Integer vector.
-#' @return An object like `data`.
-#' @noRd
+# Take rows of the user's data.
 given_rows <- function(data, rows) {
   if (length(dim(data)) == 2) data[rows, , drop = FALSE] else data[rows]
 }
 
-#' The input variables of some training rows, as they were given
-#'
-#' @inheritParams given_data
-#' @param places Integer vector of training rows.
-#' @return Named list of vectors and matrices.
-#' @noRd
+# The input variables of some training rows, as they were given.
 training_variables <- function(fit, places, caller) {
   require_rows(fit)
   training <- fit$training

@@ -32,8 +32,7 @@ prediction_rows <- function(fit, newdata, ..., offset = NULL) {
   ))
 }
 
-#' @rdname prediction_rows
-#' @noRd
+# The same list for the training rows.
 training_rows <- function(fit, offset = NULL) {
   training <- require_rows(fit)$training
   rows <- c(training["x"], row_conditions(training$response))
@@ -47,12 +46,7 @@ training_rows <- function(fit, offset = NULL) {
   })
 }
 
-#' Name the elements of a vector or the rows of a matrix
-#'
-#' @param values Vector or matrix.
-#' @param labels Character vector, or `NULL`.
-#' @return `values`, named.
-#' @noRd
+# Name the elements of a vector or the rows of a matrix.
 name_rows <- function(values, labels) {
   if (is.matrix(values)) rownames(values) <- labels else names(values) <- labels
   values
@@ -62,15 +56,9 @@ name_rows <- function(values, labels) {
 # with at least these degrees of freedom, which keep its variance finite.
 least_noise_freedom <- 3
 
-#' Give latent values all that their family needs to know about the rows
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param latent List from `latent_prediction()`.
-#' @param rows List from `prediction_rows()`.
-#' @return `latent`, with any offset in its `mean`, and any `precision` and
-#'   `trials`. Under a varying noise it has the variance of the `noise`, and the
-#'   `noise_freedom` with which that is known.
-#' @noRd
+# Give the list from `latent_prediction()` what a family needs to know about the
+# `rows`: any offset in its `mean`, and any `precision` and `trials`. A varying
+# noise adds its variance, `noise`, and that estimate's `noise_freedom`.
 conditioned <- function(fit, latent, rows) {
   if (!is.null(rows$offset)) latent$mean <- latent$mean + rows$offset
   latent$precision <- rows$precision
@@ -85,11 +73,7 @@ conditioned <- function(fit, latent, rows) {
   latent
 }
 
-#' The variance of a fit's noise at some inputs, over its typical one
-#'
-#' @inheritParams latent_prediction
-#' @return Double vector; or 1, unless the noise varies.
-#' @noRd
+# The variance of a fit's noise at inputs `x`, over its typical one.
 relative_noise <- function(fit, x) {
   if (is.null(fit$noise_process)) {
     return(1)
@@ -97,33 +81,19 @@ relative_noise <- function(fit, x) {
   exp(latent_prediction(fit$noise_process, x, "none")$mean[, 1])
 }
 
-#' The posterior at the training inputs, with all that the outcome's mean needs
-#'
-#' @inheritParams latent_prediction
-#' @return List from `conditioned()`.
-#' @noRd
+# The posterior at the training inputs, with all that the outcome's mean needs.
 fitted_latent <- function(fit) {
   rows <- training_rows(fit)
   conditioned(fit, latent_prediction(fit, rows$x, variance_for_mean(fit)), rows)
 }
 
-#' The kind of latent variance that an outcome's mean needs
-#'
-#' Under a link, the mean is an average over the latent error.
-#'
-#' @inheritParams latent_prediction
-#' @return A string, as `latent_prediction()` takes.
-#' @noRd
+# The kind of latent variance that an outcome's mean needs. Under a link, the
+# mean is an average over the latent error.
 variance_for_mean <- function(fit) {
   if (fit$family$conjugate) "none" else "calibrated"
 }
 
-#' The precisions of the outcomes that are to be predicted
-#'
-#' @inheritParams answer_request
-#' @param precision The argument's value, of any type.
-#' @return Double vector with an element for each complete row, or `NULL`.
-#' @noRd
+# Any precisions of the outcomes that are to be predicted.
 outcome_precision <- function(fit, rows, request, precision) {
   if (!is.null(precision)) {
     if (!fit$family$takes_precision) refuse_precision()
@@ -181,12 +151,7 @@ numbers_at <- function(rows, value, name) {
   check_row_numbers(value, name)[complete]
 }
 
-#' The outcomes among new data, as a fit keeps its own
-#'
-#' @inheritParams prediction_rows
-#' @param rows Integer vector of the rows to read, or `NULL` for all.
-#' @return List from `read_outcome()`, or `NULL` if the data have none.
-#' @noRd
+# The list from `read_outcome()` for some rows of new data, if they have one.
 new_outcomes <- function(fit, newdata, rows = NULL) {
   blueprint <- fit$training$blueprint
   y <- encode_outcome(blueprint, newdata)

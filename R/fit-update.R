@@ -137,19 +137,14 @@ learns_again <- function(fit) {
     any(first$family$learned, is_learned(first$design$kernel))
 }
 
-#' Make a fit anew from all its rows, with the arguments that it was given
-#'
-#' @inheritParams learns_again
-#' @return A fit of the same class.
-#' @noRd
+# Make a fit anew from all its rows, with the arguments that it was given.
 learned_again <- function(fit) {
   training <- c(replace(fit$training, "learned_rows", NULL), fit["call"])
   rows <- structure(training, class = "bayeskern_training")
   do.call(model_name(fit), c(list(x = rows, y = NULL), training$settings))
 }
 
-#' @rdname extend_fit
-#' @noRd
+# Extend a fit's family, and then the fit itself, to the rows that were added.
 with_added_rows <- function(fit, before) {
   fit$family <- extend_family(fit$family, fit$training$response)
   if (!is.null(fit$calibration$optimism)) fit$calibration$optimism <- NULL

@@ -1,14 +1,7 @@
-#' Copy what some code needs into a small environment of its own
-#'
-#' A formula or a closure points to the frame in which it was written. Kept
-#' in a fit, that frame would be saved with all that it holds, while the
-#' global variables that the code needs would not be saved at all.
-#'
-#' @param code List of calls and symbols.
-#' @param from Environment in which the code was written.
-#' @param bound Character vector of variables that will come from elsewhere.
-#' @return An environment in which the code can be evaluated.
-#' @noRd
+# Copy what a list of `code` needs from an environment into a small new one. The
+# `bound` variables will come from elsewhere. A formula or a closure points to
+# the frame in which it was written. A saved fit would hold all of that frame,
+# and none of the global variables that the code needs.
 capture_environment <- function(code, from, bound = character()) {
   needs <- if (length(code) > 0) free_names(code, bound)
   captured <- new.env(parent = lasting_parent(from))
@@ -62,12 +55,7 @@ trim_table <- function(table, seen) {
   })
 }
 
-#' Make the new environment of a closure
-#'
-#' @param needs Character vector from `free_names()`.
-#' @param home Environment. The closure's present one.
-#' @return An environment that is empty but for the dots that are needed.
-#' @noRd
+# The new environment of a closure: empty, but for any dots that it `needs`.
 enclosure_for <- function(needs, home) {
   parent <- lasting_parent(home)
   if (!"..." %in% needs || !exists("...", home)) {
@@ -83,23 +71,13 @@ enclosure_for <- function(needs, home) {
   do.call(bind_dots, eval(quote(list(...)), home), quote = TRUE)
 }
 
-#' Find the nearest environment that is saved by name, not by content
-#'
-#' @param env Environment.
-#' @return A namespace, or the global environment.
-#' @noRd
+# Find the nearest environment that is saved by name, not by content.
 lasting_parent <- function(env) {
   top <- topenv(env, NULL)
   if (isNamespace(top)) top else globalenv()
 }
 
-#' Copy variables and functions between environments
-#'
-#' @param needs Character vector from `free_names()`.
-#' @param from,to Environments.
-#' @param seen Environment, as in `trim_function()`.
-#' @return `NULL`. The copies are assigned in `to`.
-#' @noRd
+# Copy variables and functions between environments.
 copy_bindings <- function(needs, from, to, seen) {
   for (place in which(!duplicated(paste(names(needs), needs)))) {
     name <- needs[[place]]
@@ -114,25 +92,14 @@ copy_bindings <- function(needs, from, to, seen) {
   }
 }
 
-#' Will every R process find this value under this name?
-#'
-#' @param name String.
-#' @param value Any object.
-#' @param parent Environment from `lasting_parent()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Will every R process find this value under this name?
 is_built_in <- function(name, value, parent) {
   homes <- c(baseenv(), asNamespace("stats"), if (isNamespace(parent)) parent)
   holds <- function(home) identical(home[[name]], value)
   !is.null(value) && any(vapply(homes, holds, NA))
 }
 
-#' Trim a function, or the functions in a plain list
-#'
-#' @param value Any object.
-#' @param seen Environment, as in `trim_function()`.
-#' @return An object like `value`.
-#' @noRd
+# Trim a function, or the functions in a plain list.
 trim_value <- function(value, seen) {
   if (is.function(value)) {
     return(trim_function(value, seen))
@@ -154,16 +121,9 @@ global_names <- function(code) {
   codetools::findGlobals(fun, merge = FALSE)
 }
 
-#' List all the names that code may need from its environment
-#'
-#' codetools skips quoted code, and takes a name that is assigned anywhere for a
-#' local one, although `k <- 2 * k` reads it first. So it is shown plain calls.
-#'
-#' @param code List of calls, symbols and constants.
-#' @param bound Character vector of the variables that are sure to be local.
-#' @return Character vector, whose own names give the mode to look for:
-#'   `"function"` or `"any"`.
-#' @noRd
+# All the names that code may need from its environment, each named by the mode
+# to look for. codetools skips quoted code, and takes an assigned name for a
+# local one, although `k <- 2 * k` reads it first. So it is shown plain calls.
 free_names <- function(code, bound) {
   hiding <- c("<-", "=", "~", "quote", "bquote", "substitute", "expression")
   plain <- stats::setNames(rep(list(quote(c)), length(hiding)), hiding)
@@ -174,11 +134,7 @@ free_names <- function(code, bound) {
   stats::setNames(unlist(needs), rep(c("function", "any"), lengths(needs)))
 }
 
-#' List a function's arguments, and the variables that it sets before using
-#'
-#' @param fun Function.
-#' @return Character vector.
-#' @noRd
+# List a function's arguments, and the variables that it sets before using.
 local_names <- function(fun) {
   own <- names(formals(fun))
   used <- NULL

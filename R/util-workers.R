@@ -35,15 +35,9 @@
 #' @name bayeskern-parallel
 NULL
 
-#' Run independent tasks: folds, restarts, chains or chunks
-#'
-#' @param tasks List or vector.
-#' @param run Function of one task, which does not use R's generator unless it
-#'   seeds it. A worker gets copies of the variables that it names, so it must
-#'   work through its result alone.
-#' @param least Integer. Fewer tasks than this run here, whatever the plan.
-#' @return A list with the result of each task. R's generator is as it was.
-#' @noRd
+# Apply `run` to independent tasks: folds, restarts, chains or chunks. A worker
+# gets copies of the variables that `run` names, and R's generator is left as it
+# was. Fewer tasks than `least` run here, whatever the plan.
 map_tasks <- function(tasks, run, least = 2) {
   force(tasks)
   keeping_generator({
@@ -60,21 +54,14 @@ map_tasks <- function(tasks, run, least = 2) {
 # starting a future.
 least_wave <- 8
 
-#' Split many tasks into waves, so that few of their results are held at once
-#'
-#' @param count Integer. The number of tasks.
-#' @return A list of integer vectors.
-#' @noRd
+# Split many tasks into waves, so that few of their results are held at once.
 task_waves <- function(count) {
   workers <- min(planned_workers(), count)
   size <- if (workers == 0) 1 else workers * ceiling(least_wave / workers)
   runs_of(count, size)
 }
 
-#' Count the workers of the user's plan
-#'
-#' @return A number: 0 if the tasks should run in this process.
-#' @noRd
+# The number of workers in the user's plan, or 0 to run in this process.
 planned_workers <- function() {
   if (!isNamespaceLoaded("future") || inherits(future::plan(), "sequential")) {
     return(0)
@@ -89,12 +76,7 @@ planned_workers <- function() {
   tryCatch(future::nbrOfWorkers(), error = abort_worker)
 }
 
-#' Run tasks under the user's plan
-#'
-#' @inheritParams map_tasks
-#' @param workers Number. How many of them run at once.
-#' @return A list with the result of each task.
-#' @noRd
+# Run tasks under the user's plan, on so many `workers` at once.
 map_on_workers <- function(tasks, run, workers) {
   run <- trim_function(run)
   settings <- options()[startsWith(names(options()), "bayeskern.")]
@@ -141,22 +123,14 @@ run_on_worker <- function(task, run, settings, generator) {
   list(value = value, conditions = conditions)
 }
 
-#' Signal a condition that was caught
-#'
-#' @param condition An error, a warning or a message.
-#' @return `NULL`, unless it is an error.
-#' @noRd
+# Signal a condition that was caught.
 signal_again <- function(condition) {
   if (inherits(condition, "error")) stop(condition)
   if (inherits(condition, "warning")) warning(condition) else message(condition)
   NULL
 }
 
-#' Explain a failure of the cluster
-#'
-#' @param failure An error from future.
-#' @return Never returns.
-#' @noRd
+# Explain a failure of the cluster.
 abort_worker <- function(failure) {
   abort(
     "worker", "A worker died, or could not run its task.",
@@ -167,11 +141,7 @@ abort_worker <- function(failure) {
   )
 }
 
-#' Evaluate code, then put R's generator back as it was
-#'
-#' @param code Any expression.
-#' @return Its value.
-#' @noRd
+# Evaluate code, then put R's generator back as it was.
 keeping_generator <- function(code) {
   state <- globalenv()$.Random.seed
   kind <- RNGkind()
