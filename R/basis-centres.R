@@ -1,8 +1,4 @@
-#' Check the arguments that place a basis's centres
-#'
-#' @param centres,lengthscale,placement The arguments' values, of any type.
-#' @return A list of them, with `centres` a count or a double matrix.
-#' @noRd
+# Check the arguments that place a basis's centres: a count, or else a matrix.
 centre_settings <- function(centres, lengthscale, placement) {
   check_choice(placement, c("auto", "grid", "kmeans"), "placement")
   if (!is.null(lengthscale)) check_positive(lengthscale, "lengthscale")
@@ -19,12 +15,7 @@ centre_settings <- function(centres, lengthscale, placement) {
   list(centres = centres, lengthscale = lengthscale, placement = placement)
 }
 
-#' Fix the centres and lengthscale of a Gaussian or sigmoid basis
-#'
-#' @param part List from `locate_inputs()`.
-#' @param inputs Double matrix. The part's columns of the training inputs.
-#' @return A list: the functions' labels, and their source.
-#' @noRd
+# Fix a part of a basis on its training `inputs`, as `prepare_basis()` needs.
 fix_gaussians <- function(part, inputs) {
   centres <- given_centres(part, inputs) %||%
     placed_centres(part$settings, inputs)
@@ -35,8 +26,6 @@ fix_gaussians <- function(part, inputs) {
   ))
 }
 
-#' @rdname fix_gaussians
-#' @noRd
 fix_sigmoids <- function(part, inputs) {
   given <- given_centres(part, inputs)
   table <- do.call(rbind, lapply(seq_len(ncol(inputs)), function(place) {
@@ -57,11 +46,8 @@ fix_sigmoids <- function(part, inputs) {
   ))
 }
 
-#' The centres that the user gave, on the scale of the inputs
-#'
-#' @inheritParams fix_gaussians
-#' @return Double matrix with a row for each centre; `NULL` if given a count.
-#' @noRd
+# The centres that the user gave, on the scale of the inputs; `NULL` for a
+# count.
 given_centres <- function(part, inputs) {
   centres <- part$settings$centres
   if (!is.matrix(centres)) {
@@ -81,12 +67,7 @@ given_centres <- function(part, inputs) {
   t((t(centres) - part$units$centre) / part$units$spread)
 }
 
-#' Place centres on a grid or by k-means
-#'
-#' @param settings List from `centre_settings()`, with a count.
-#' @param inputs Double matrix.
-#' @return Double matrix with a row for each centre.
-#' @noRd
+# Place centres on a grid or by k-means.
 placed_centres <- function(settings, inputs) {
   count <- settings$centres
   placement <- settings$placement
@@ -104,12 +85,7 @@ placed_centres <- function(settings, inputs) {
   as.matrix(expand.grid(unname(axes)))
 }
 
-#' The means of k-means clusters, started from inputs that lie far apart
-#'
-#' @param inputs Double matrix.
-#' @param count Integer. The most clusters to make.
-#' @return Double matrix with a row for each cluster.
-#' @noRd
+# The means of at most `count` clusters, started from inputs that lie far apart.
 cluster_centres <- function(inputs, count) {
   sample <- sort(private_sample(nrow(inputs), max(10000, 10 * count)))
   inputs <- inputs[sample, , drop = FALSE]
@@ -132,11 +108,8 @@ cluster_centres <- function(inputs, count) {
   centres[order(centres[, 1]), , drop = FALSE]
 }
 
-#' The mean distance from a centre to the nearest other
-#'
-#' @param centres,inputs Double matrices.
-#' @return A positive number; for one centre, a typical distance between inputs.
-#' @noRd
+# The mean distance from a centre to the nearest other; for a lone centre, the
+# typical distance between inputs.
 centre_spacing <- function(centres, inputs) {
   points <- t(centres)
   nearest <- vapply(private_sample(nrow(centres), 200), function(place) {

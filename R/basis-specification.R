@@ -3,7 +3,7 @@
 #' @param type String. The constructor's name after `basis_`.
 #' @param settings Named list of its arguments.
 #' @param columns The argument as the user gave it.
-#' @param takes String, a name in `input_kinds`; `NULL` if it reads no inputs.
+#' @param takes String or `NULL`, as described in kernel-inputs.R.
 #' @return A list of class `bayeskern_basis`.
 #' @noRd
 new_basis <- function(type, settings, columns, takes = "numbers") {
@@ -17,14 +17,23 @@ new_basis <- function(type, settings, columns, takes = "numbers") {
   )
 }
 
-#' Refuse anything but a basis
-#'
-#' @param basis Any object.
-#' @return `basis`, invisibly.
-#' @noRd
 check_is_basis <- function(basis) {
   wanted <- "a basis, such as basis_linear() with its parentheses"
   check_class(basis, "basis", "basis", wanted)
+}
+
+# Put two bases side by side, if the user wrote `+` between them.
+join_bases <- function(operator, operands) {
+  bases <- Filter(function(value) inherits(value, "bayeskern_basis"), operands)
+  if (operator != "+" || length(bases) != 2) {
+    abort(
+      "argument", "A basis can only be joined to another, with {.code +}.",
+      "To use it beside a kernel, give both {.arg kernel} and {.arg basis}."
+    )
+  }
+  basis <- bases[[1]]
+  basis$parts <- c(basis$parts, bases[[2]]$parts)
+  basis
 }
 
 #' Fix a basis's functions on its training inputs
@@ -59,19 +68,9 @@ prepare_basis <- function(basis, x, blueprint = NULL) {
   basis
 }
 
-#' The names of a basis's functions
-#'
-#' @param basis A prepared `bayeskern_basis`, or `NULL`.
-#' @return Character vector.
-#' @noRd
 basis_names <- function(basis) as.character(basis$names)
 
-#' Refuse a basis with more functions than a model could use
-#'
-#' @param count Number. How many it would have.
-#' @param remedy String in cli's markup.
-#' @return `NULL`.
-#' @noRd
+# Refuse a basis with more functions than a model could use.
 check_basis_size <- function(count, remedy) {
   if (count > 1e5) {
     abort(
@@ -82,13 +81,7 @@ check_basis_size <- function(count, remedy) {
   }
 }
 
-#' Fix the products of a polynomial basis, lowest degree first
-#'
-#' @param columns Character vector. The names of the columns.
-#' @param degree Integer.
-#' @param interactions Logical. Include products of different columns?
-#' @return A list: the functions' labels, and their source.
-#' @noRd
+# The labels and the source of the products of some `columns`, by rising degree.
 fix_monomials <- function(columns, degree, interactions) {
   count <- length(columns)
   if (degree > 1) {
@@ -117,12 +110,7 @@ fix_monomials <- function(columns, degree, interactions) {
   list(labels, list(type = "monomials", factors = factors))
 }
 
-#' Fix the columns that a user's function gives
-#'
-#' @param part List from `locate_inputs()`.
-#' @param inputs The result of `selected_inputs()`.
-#' @return A list: the functions' labels, and their source.
-#' @noRd
+# The same for the columns that a user's function gives.
 fix_function <- function(part, inputs) {
   values <- values_for_each(part$settings$f, inputs, part$maker)
   labels <- colnames(values, do.NULL = FALSE, prefix = "f")
@@ -131,25 +119,13 @@ fix_function <- function(part, inputs) {
   list(labels, list(type = "monomials", factors = as.list(seq_along(labels))))
 }
 
-#' Compute the part of a basis that needs R
-#'
-#' @param basis A prepared `bayeskern_basis`.
-#' @param x Double matrix of inputs.
-#' @return List from `new_features()`, with the values of each
-#'   `basis_function()`.
-#' @noRd
+# The values of each `basis_function()`, which C++ cannot compute.
 basis_features <- function(basis, x) {
   new_features(NULL, lapply(basis$parts, function(part) {
     if (part$type == "function") function_values(part, x)
   }))
 }
 
-#' Evaluate a `basis_function()`
-#'
-#' @param part List. A part of a prepared basis.
-#' @param x Double matrix of inputs.
-#' @return Double matrix.
-#' @noRd
 function_values <- function(part, x) {
   count <- length(part$labels)
   if (nrow(x) == 0) {
@@ -166,12 +142,7 @@ function_values <- function(part, x) {
   values
 }
 
-#' Bind a basis to some inputs, in the form that C++ reads
-#'
-#' @param basis A prepared `bayeskern_basis`, or `NULL`.
-#' @param x Double matrix of inputs.
-#' @return A list with a source for each part.
-#' @noRd
+# Bind a prepared basis to some inputs: a source for each part, as C++ reads it.
 bind_basis <- function(basis, x) {
   if (is.null(basis)) {
     return(list())
@@ -185,22 +156,14 @@ bind_basis <- function(basis, x) {
   }, basis$parts, features$parts)
 }
 
-#' Bind columns of ones
-#'
-#' @param rows,columns Integers.
-#' @return A list, as from `bind_kernel()`.
-#' @noRd
+# The source of some columns of ones.
 bind_ones <- function(rows, columns) {
   list(
     type = "constant", rows = rows, columns = as.integer(columns), variance = 1
   )
 }
 
-#' Evaluate a prepared basis
-#'
-#' @inheritParams basis_features
-#' @return Double matrix with named columns.
-#' @noRd
+# The matrix of a prepared basis's values, with named columns.
 basis_values <- function(basis, x) {
   check_memory(
     as.double(nrow(x)) * length(basis_names(basis)), "This basis matrix",

@@ -4,47 +4,34 @@
 
 # A distribution function adds up at most so many probabilities. Further from
 # both ends it is that of the beta distribution with the same two moments.
-most_summed_tallies <- 100
+most_summed_terms <- 100
 
-#' Make the beta-binomial family
-#'
-#' @inheritParams unstarted_gaussian
-#' @return A `bayeskern_family`.
-#' @noRd
 betabinomial_family <- function(choice, noise) {
-  family <- linked_family(
+  family <- numeric_family(
     "betabinomial",
     link = choice$link, discrete = TRUE, kinds = "binomial",
     title = sprintf("proportions (beta-binomial, %s)", choice$link)
   )
-  with_own_parameters(
-    family, list(size = as_hyperparameter(choice$size, "size"))
-  )
+  with_own_parameters(family, size = as_hyperparameter(choice$size, "size"))
 }
 
 # By what factor the variance exceeds the binomial's.
-variance_inflation <- function(size, trials) (size + trials) / (size + 1)
+variance_inflation <- function(size, trials) 1 + (trials - 1) / (size + 1)
 
-#' The beta-binomial distribution
-#'
-#' @param y,trials Double vectors of whole numbers.
-#' @param a,b Double vectors as long. The shapes of the beta distribution.
-#' @return Double vector.
-#' @noRd
+# The shapes `a` and `b` of the beta distribution are as long as `y`.
 betabinomial_log_density <- function(y, trials, a, b) {
   y[y < 0 | y > trials] <- NA
   logs <- lchoose(trials, y) + lbeta(a + y, b + (trials - y)) - lbeta(a, b)
   replace(logs, is.na(y), -Inf)
 }
 
-#' @rdname betabinomial_log_density
-#' @noRd
+# The shorter tail is summed.
 betabinomial_cdf <- function(y, trials, a, b) {
   y <- pmin(pmax(floor(y), -1), trials)
   upper <- y > trials / 2
   terms <- ifelse(upper, trials - y, y + 1)
   shrink <- (trials / variance_inflation(a + b, trials) - 1) / (a + b)
-  far <- terms > most_summed_tallies
+  far <- terms > most_summed_terms
   summed <- betabinomial_tail(
     replace(terms, far, 0), trials, ifelse(upper, b, a), ifelse(upper, a, b)
   )
@@ -53,9 +40,7 @@ betabinomial_cdf <- function(y, trials, a, b) {
   ))
 }
 
-#' @rdname betabinomial_log_density
-#' @param terms Double vector. How many probabilities to add, from that of 0.
-#' @noRd
+# The sum of the first `terms` probabilities, each found from the one before.
 betabinomial_tail <- function(terms, trials, a, b) {
   chance <- exp(lbeta(a, b + trials) - lbeta(a, b))
   total <- 0 * chance
@@ -70,29 +55,8 @@ betabinomial_tail <- function(terms, trials, a, b) {
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
-# The size starts where it explains all that a constant chance leaves.
 #' @export
-start_family.bayeskern_betabinomial <- function(family, training) {
-  trials <- training$response$trials
-  if (is.null(trials)) {
-    return(NextMethod())
-  }
-  if (family$learned) family$upper <- most_size_ratio * max(trials, 1)
-  moments <- weighted_moments(training$response$y, training$response$weights)
-  size <- moments[1] * (1 - moments[1]) / moments[2]^2
-  family <- with_first_values(family, max(size, 1, na.rm = TRUE))
-  start_family.bayeskern_linked(family, training)
-}
-
-#' @export
-working_outcome.bayeskern_betabinomial <- function(family, response) {
-  working <- NextMethod()
-  inflation <- variance_inflation(family$parameters[["size"]], response$trials)
-  replace(working, "variance", list(inflation * working$variance))
-}
-
-#' @export
-outcome_law.bayeskern_betabinomial <- function(family, mean, trials) {
+outcome_distribution.bayeskern_betabinomial <- function(family, mean, trials) {
   size <- family$parameters[["size"]]
   trials <- rep_len(trials, length(mean))
   a <- size * mean
@@ -102,7 +66,7 @@ outcome_law.bayeskern_betabinomial <- function(family, mean, trials) {
   list(
     sd = sqrt(trials * mean * (1 - mean) * variance_inflation(size, trials)),
     log_density = at(betabinomial_log_density), cdf = cdf,
-    quantile = function(p) bisected_quantile(cdf, p, trials),
+    quantile = function(p) count_quantile(cdf, p, 0 * trials - 1, trials),
     draw = function() {
       stats::rbinom(length(mean), trials, stats::rbeta(length(mean), a, b))
     }
@@ -110,15 +74,3 @@ outcome_law.bayeskern_betabinomial <- function(family, mean, trials) {
 }
 
 # nolint end
-
-# The least tallies, up to `high`, at which a `cdf` reaches a probability.
-bisected_quantile <- function(cdf, probability, high) {
-  low <- 0 * high - 1
-  while (any(high - low > 1)) {
-    middle <- ceiling((low + high) / 2)
-    reached <- cdf(middle) >= probability
-    high[reached] <- middle[reached]
-    low[!reached] <- middle[!reached]
-  }
-  high
-}

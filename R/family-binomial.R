@@ -1,24 +1,15 @@
 # The proportion of successes in some trials, each of which has the chance F(f).
 # Given two classes instead, `binomial()` is the family in family-binary.R.
 
-#' Make the binomial family
-#'
-#' @inheritParams unstarted_gaussian
-#' @return A `bayeskern_family`.
-#' @noRd
 binomial_family <- function(choice, noise) {
-  linked_family(
+  numeric_family(
     "binomial",
-    link = choice$link, discrete = TRUE,
+    link = choice$link, discrete = TRUE, overdispersed = "betabinomial",
     title = sprintf("proportions (binomial, %s)", choice$link)
   )
 }
 
-#' Read an outcome of one column as two classes
-#'
-#' @inheritParams read_outcome
-#' @return A factor.
-#' @noRd
+# Read an outcome of one column as a factor of two classes.
 as_two_classes <- function(y, name, rows) {
   if (!is.factor(y)) {
     check_outcomes(
@@ -80,32 +71,7 @@ encode_response.bayeskern_binomial <- function(family, response) {
 }
 
 #' @export
-constant_latent.bayeskern_binomial <- function(family, response) {
-  trials <- response$weights * response$trials
-  share <- stats::weighted.mean(response$y, trials)
-  pooled <- list(y = share, trials = sum(trials))
-  working_outcome(family, pooled)$value - mean_offset(response)
-}
-
-#' @export
-working_outcome.bayeskern_binomial <- function(family, response) {
-  link <- link_functions(family)
-  trials <- response$trials + 2 * half_event
-  share <- (response$y * response$trials + half_event) / trials
-  value <- link$link(share)
-  variance <- share * (1 - share) / trials / link$slope(value)^2
-  list(value = value, variance = variance)
-}
-
-#' @export
-overdispersed.bayeskern_binomial <- function(family) {
-  if (length(family$parameters) == 0) {
-    as_family(family_choice("betabinomial", family$link), NULL, NULL)
-  }
-}
-
-#' @export
-outcome_law.bayeskern_binomial <- function(family, mean, trials) {
+outcome_distribution.bayeskern_binomial <- function(family, mean, trials) {
   list(
     sd = sqrt(trials * mean * (1 - mean)),
     log_density = function(y) stats::dbinom(y, trials, mean, log = TRUE),

@@ -38,7 +38,7 @@
 #'
 #' If that predicts each row from the others better, by odds of 20 to 1 in all,
 #' it is the fit, and a message and [print()] say so. Otherwise the family is
-#' the one that was named. Of over 4,000 rows, a sample of 2,000 is tried first.
+#' the one that was named. Of over 2,000 rows, a sample of that many decides.
 #' The textbook's model, and an RVM with only a `basis`, always keep the named
 #' family, as [glm()] does, and warn.
 #'
@@ -144,46 +144,28 @@ family_ordinal <- function(link = "logit") {
   family_choice("ordinal", check_choice(link, class_links, "link"))
 }
 
-#' A family as the user names it, in plain data
-#'
-#' @param name,link Strings.
-#' @param ... Its settings.
-#' @return A list of class `family`.
-#' @noRd
+# A family as the user names it, in plain data. The dots are its settings.
 family_choice <- function(name, link, ...) {
   structure(list(family = name, link = link, ...), class = "family")
 }
 
 class_links <- c("logit", "probit")
 
-#' The families that a user can name
-#'
-#' A new family is registered here, and in src/likelihood/.
-#'
-#' @return A list by name. Each has the user's function, the `links` that it
-#'   offers, and a function to `make` the `bayeskern_family` from the user's
-#'   choice and the list from `as_noise()`.
-#' @noRd
+# The families that a user can name, with the links of each, the default first.
+# `make` takes a `family_choice()` and a result of `as_noise()`. A new family is
+# registered here, and in src/likelihood/families.cpp.
 known_families <- function() {
-  entry <- function(user, links, make) mget(c("user", "links", "make"))
-  named <- function(name, link) function() family_choice(name, link)
   list(
-    gaussian = entry(stats::gaussian, "identity", unstarted_gaussian),
-    student = entry(family_student, "identity", student_family),
-    varying_noise = entry(
-      named("varying_noise", "identity"), "identity", varying_family
-    ),
-    Gamma = entry(stats::Gamma, "log", gamma_family),
-    poisson = entry(stats::poisson, "log", poisson_family),
-    negbin = entry(family_negbin, "log", negbin_family),
-    binomial = entry(stats::binomial, class_links, binomial_family),
-    betabinomial = entry(
-      named("betabinomial", "logit"), class_links, betabinomial_family
-    ),
-    ordinal = entry(family_ordinal, class_links, ordinal_family),
-    multinomial = entry(
-      named("multinomial", "logit"), "logit", unstarted_classes
-    )
+    gaussian = list(make = unstarted_gaussian, links = "identity"),
+    student = list(make = student_family, links = "identity"),
+    varying_noise = list(make = varying_family, links = "identity"),
+    Gamma = list(make = gamma_family, links = "log"),
+    poisson = list(make = poisson_family, links = "log"),
+    negbin = list(make = negbin_family, links = "log"),
+    binomial = list(make = binomial_family, links = class_links),
+    betabinomial = list(make = betabinomial_family, links = class_links),
+    ordinal = list(make = ordinal_family, links = class_links),
+    multinomial = list(make = unstarted_classes, links = "logit")
   )
 }
 
@@ -207,57 +189,41 @@ as_family <- function(value, link, noise) {
     )
   }
   family <- known_families()[[choice$family]]$make(choice, noise)
-  family$choice <- choice
-  family
+  if (is_given(noise) && is.null(noise_level(family))) {
+    abort(
+      "argument", "The {choice$family} {.arg family} has no {.arg noise_sd}.",
+      "Leave it {.code NULL}."
+    )
+  }
+  replace(family, "choice", list(choice))
 }
 
-#' Bring a family, its function or its name into one form
-#'
-#' @inheritParams as_family
-#' @return List from `family_choice()`.
-#' @noRd
+# Bring a family, its function or its name into the form of `family_choice()`.
 as_family_choice <- function(value) {
   known <- known_families()
-  name <- if (is.character(value) && length(value) == 1) {
-    sub("^family_", "", value)
+  choice <- value
+  if (is.character(value) && length(value) == 1) {
+    name <- sub("^family_", "", value)
+    # As in `glm()`, the name of R's own family stands for its default link.
+    choice <- if (name %in% names(known)) asNamespace("stats")[[name]]
+    choice <- choice %||% family_choice(name, known[[name]]$links[1])
   }
-  choice <- if (is.null(name)) value else known[[name]]$user
   if (is.function(choice)) choice <- tryCatch(choice(), error = identity)
-  if (is.list(choice) && inherits(choice, "family")) name <- choice$family[1]
+  name <- if (is.list(choice) && inherits(choice, "family")) choice$family[1]
   check_argument(
     is.character(name), value, "family", "a family, such as poisson()"
   )
-  if (!name %in% names(known)) {
+  links <- known[[name]]$links %||% abort(
+    "unsupported", "The {.arg family} {.val {name}} is not offered.",
+    "These are: {.val {names(known)}}.",
+    "Counts that vary more than Poisson's take {.fn family_negbin}."
+  )
+  if (!isTRUE(choice$link %in% links)) {
     abort(
-      "unsupported", "The {.arg family} {.val {name}} is not offered.",
-      "These are: {.val {names(known)}}.",
-      "Counts that vary more than Poisson's take {.fn family_negbin}."
+      "unsupported", "The {name} {.arg family} is not offered with the link",
+      "{.val {choice$link}}. Use {.code {name}(link = \"{links[1]}\")}."
     )
   }
   settings <- choice[names(choice) %in% c("size", "df", "kernel")]
   do.call(family_choice, c(list(name, choice$link), settings))
-}
-
-#' Refuse a link or a noise that a named family does not have
-#'
-#' @param family A `bayeskern_family` from `as_family()`.
-#' @inheritParams as_family
-#' @return `NULL`.
-#' @noRd
-check_family_options <- function(family, noise) {
-  name <- family$choice$family
-  links <- known_families()[[name]]$links
-  if (!family$choice$link %in% links) {
-    abort(
-      "unsupported", "The {name} {.arg family} is not offered with the link",
-      "{.val {family$choice$link}}.",
-      "Use {.code {name}(link = \"{links[1]}\")}."
-    )
-  }
-  if (is_given(noise) && is.null(noise_level(family))) {
-    abort(
-      "argument", "The {name} {.arg family} has no {.arg noise_sd}.",
-      "Leave it {.code NULL}."
-    )
-  }
 }

@@ -1,14 +1,8 @@
 # What all families of class labels share. They know the `classes` that occur,
 # and `labels`, a factor without rows that has every level of the outcome.
 
-#' Make the family for some classes
-#'
-#' @param y Factor.
-#' @param classes Character vector of the levels that occur.
-#' @param link String: `"logit"`, `"probit"` or `"softmax"`. Or `NULL`, as for
-#'   `choose_family()`.
-#' @return A `bayeskern_family`.
-#' @noRd
+# The family for the `classes` that occur in a factor. The `link` is "logit",
+# "probit" or "softmax", or `NULL` for a model without latent functions.
 class_family <- function(y, classes, link) {
   count <- length(classes)
   if (count > 2 && identical(link, "probit")) {
@@ -32,93 +26,40 @@ class_family <- function(y, classes, link) {
   )
 }
 
-#' @rdname class_family
-#' @inheritParams unstarted_gaussian
-#' @noRd
 unstarted_classes <- function(choice, noise) {
   new_family("classes", name = choice$link)
 }
 
-#' Are a family's outcomes classes in no order?
-#'
-#' @param family A `bayeskern_family`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Are the outcomes classes in no order?
 is_nominal <- function(family) {
   inherits(family, "bayeskern_classes") && family$name != "ordinal"
 }
 
-#' Refuse added rows of a class for which a family has no room
-#'
-#' @param family A `bayeskern_family` of classes.
-#' @param response List from `new_response()`, with the new rows.
-#' @return `family`, with any new levels that no row has.
-#' @noRd
-with_same_classes <- function(family, response) {
-  classes <- names(class_totals(response$y, response$case_weights))
-  fresh <- setdiff(classes, family$classes)
-  if (length(fresh) > 0) {
-    abort(
-      "classes", "This fit has no place for the new class{?es} {.val {fresh}}.",
-      "Fit the model again, to all the rows."
-    )
-  }
-  replace(family, "labels", list(response$y[0]))
-}
-
-#' Turn labels into their places among the classes that occur, and back
-#'
-#' @param family A `bayeskern_family` of classes.
-#' @param y Factor.
-#' @param places Integer vector.
-#' @return Integer vector; from `as_classes()`, a factor with all the levels.
-#' @noRd
+# The place of each label among the classes that occur.
 class_numbers <- function(family, y) match(levels(y), family$classes)[y]
 
-#' @rdname class_numbers
-#' @noRd
+# The labels at such places, as a factor with all the outcome's levels.
 as_classes <- function(family, places) {
   codes <- match(family$classes, levels(family$labels))[places]
   `attributes<-`(codes, attributes(family$labels))
 }
 
-#' Give unused levels their columns, at probability 0
-#'
-#' @param family A `bayeskern_family` of classes.
-#' @param values Double matrix with a column for each class that occurs.
-#' @param levels Character vector that includes those classes.
-#' @return Double matrix with a column for each level.
-#' @noRd
+# Give a matrix by class a column of zeros for each level that does not occur.
 by_level <- function(family, values, levels = base::levels(family$labels)) {
   result <- matrix(0, nrow(values), length(levels), FALSE, list(NULL, levels))
   result[, match(family$classes, levels)] <- values
   result
 }
 
-#' Predict the likeliest class
-#'
-#' @inheritParams outcome_mean
-#' @param threshold Number, or `NULL`.
-#' @return A factor.
-#' @noRd
+# The likeliest class, or the second of two where it passes a `threshold`.
 predict_class <- function(family, latent, threshold) {
-  as_classes(family, if (!is.null(threshold)) {
-    1L + (outcome_mean(family, latent)[, 2] > threshold)
-  } else if (inherits(family, "bayeskern_binary")) {
-    1L + (latent$mean[, 1] > 0)
-  } else {
-    max.col(outcome_mean(family, latent), ties.method = "first")
-  })
+  probabilities <- outcome_mean(family, latent)
+  if (!is.null(threshold)) probabilities[, 1] <- threshold
+  as_classes(family, max.col(probabilities, ties.method = "first"))
 }
 
-#' Limits for probabilities, from each class's contrast against the rest
-#'
-#' @inheritParams outcome_mean
-#' @param contrasts List of double matrices `mean` and `variance`, with a column
-#'   for each class.
-#' @param inverse_link Function from a contrast to a probability.
-#' @return List, as from `mean_interval()`. The limits include the average.
-#' @noRd
+# Limits for probabilities, from the `mean` and `variance` of the contrast of
+# each class against the rest. They include the averaged probability.
 contrast_interval <- function(family, latent, level, contrasts, inverse_link) {
   average <- outcome_mean(family, latent)
   limits <- latent_interval(family, contrasts, level)
@@ -128,12 +69,7 @@ contrast_interval <- function(family, latent, level, contrasts, inverse_link) {
   )
 }
 
-#' Sum the weights of rows by their observed and predicted class
-#'
-#' @param observed,predicted Factors with the same levels.
-#' @param weights Double vector.
-#' @return A table, with the observed classes in its rows.
-#' @noRd
+# The total weight of the rows, by observed and predicted class.
 confusion_table <- function(observed, predicted, weights) {
   classes <- list(observed = observed, predicted = predicted)
   as.table(tapply(weights, classes, sum, default = 0))
@@ -166,7 +102,7 @@ start_family.bayeskern_classes <- function(family, training) {
     )
   }
   family$origin <- -training$blueprint$intercept * mean_offset(response)
-  replace(family, "graded", TRUE)
+  family
 }
 
 #' @export
@@ -181,19 +117,28 @@ encode_response.bayeskern_classes <- function(family, response) {
 #' @export
 constant_evidence.bayeskern_classes <- function(family, response) {
   if (!is.null(response$offset)) {
-    return(best_constant_likelihood(response))
+    return(NextMethod())
   }
   totals <- rowsum(response$weights, response$y)
   sum(totals * log(totals / sum(totals)))
 }
 
+# An offset, or a family that the user named, fixes what the classes are.
 #' @export
 extend_family.bayeskern_classes <- function(family, response) {
-  if (family$graded || "response" %in% family$types) {
-    return(with_same_classes(family, response))
-  }
   classes <- names(class_totals(response$y, response$case_weights))
-  class_family(response$y, classes, if (family$name != "shares") family$name)
+  if (is.null(response$offset) && is.null(family[["link"]])) {
+    link <- if (family$name != "shares") family$name
+    return(class_family(response$y, classes, link))
+  }
+  fresh <- setdiff(classes, family$classes)
+  if (length(fresh) > 0) {
+    abort(
+      "classes", "This fit has no place for the new class{?es} {.val {fresh}}.",
+      "Fit the model again, to all the rows."
+    )
+  }
+  replace(family, "labels", list(response$y[0]))
 }
 
 #' @export
@@ -253,7 +198,7 @@ normal_scores.bayeskern_classes <- function(family, latent, y) {
   shares <- outcome_mean(family, latent)
   place <- col(shares) - class_numbers(family, y)
   below <- rowSums(shares * (place < 0))
-  randomised_scores(below, below + rowSums(shares * (place == 0)))
+  normal_quantiles(uniform_between(below, rowSums(shares * (place <= 0))))
 }
 
 #' @export

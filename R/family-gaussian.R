@@ -4,12 +4,8 @@
 # share of the outcome's size.
 least_noise_share <- 1e-6
 
-#' Make the Gaussian family
-#'
-#' @param origin,spread Numbers. The outcome's centre and standard deviation.
-#' @param noise List from `as_hyperparameter()`, for the noise's sd.
-#' @return A `bayeskern_family`.
-#' @noRd
+# `origin` and `spread` are the outcome's centre and standard deviation, and
+# `noise` is a result of `as_hyperparameter()`.
 gaussian_family <- function(origin, spread, noise) {
   family <- numeric_family(
     "gaussian",
@@ -17,37 +13,23 @@ gaussian_family <- function(origin, spread, noise) {
     takes_precision = TRUE, inferences = "exact", origin = origin,
     spread = spread
   )
-  with_own_parameters(family, list(noise_sd = noise))
+  with_own_parameters(family, noise_sd = noise)
 }
 
-#' @rdname gaussian_family
-#' @param choice List from `family_choice()`.
-#' @noRd
 unstarted_gaussian <- function(choice, noise) gaussian_family(0, 0, noise)
 
-#' The scale of a new outcome about its predicted mean, and its noise's variance
-#'
-#' @inheritParams outcome_mean
-#' @return Double vector.
-#' @noRd
+# The scale of a new outcome about its predicted mean.
 predictive_scale <- function(family, latent) {
   sqrt(latent$variance[, 1] + noise_variances(family, latent))
 }
 
-#' @rdname predictive_scale
-#' @noRd
 noise_variances <- function(family, latent) {
   (latent$noise %||% noise_level(family)^2) / row_precisions(latent)
 }
 
-#' The degrees of freedom of a new outcome
-#'
-#' A noise that varies is known with some `noise_freedom` at each input. Its
-#' sum with the latent variance has more, by Satterthwaite's rule.
-#'
-#' @inheritParams outcome_mean
-#' @return A number, or a double vector.
-#' @noRd
+# The degrees of freedom of a new outcome. A noise that varies is known with
+# some `noise_freedom` at each input, and its sum with the latent variance has
+# more, by Satterthwaite's rule.
 predictive_freedom <- function(family, latent) {
   if (is.null(latent$noise_freedom)) {
     return(family$freedom)
@@ -56,13 +38,8 @@ predictive_freedom <- function(family, latent) {
   pmin(latent$noise_freedom * ratio^2, family$freedom)
 }
 
-#' The Gaussian log likelihood
-#'
-#' @param errors Number. The weighted sum of squared errors.
-#' @param total Number. The sum of the weights.
-#' @param variance Number. The noise's; by default the likeliest.
-#' @return A number.
-#' @noRd
+# The log likelihood, from the weighted sum of squared `errors` and the `total`
+# of the weights. The default `variance` is the likeliest.
 gaussian_log_likelihood <- function(errors, total, variance = errors / total) {
   if (variance == 0) {
     return(Inf)

@@ -1,14 +1,9 @@
 # The exponential of this leaves room to square it.
 largest_log <- 300
 
-#' The functions of a family's link
-#'
-#' Those of `make.link()` refuse empty vectors, and take no mean below 1e-16.
-#'
-#' @param family A `bayeskern_family` with a `link`.
-#' @return A list of functions: the `link`, its `inverse`, and the `slope` of
-#'   that. No mean reaches the end of its range.
-#' @noRd
+# A family's `link`, its `inverse` and the `slope` of that, as functions. No
+# mean reaches the end of its range. Those of `make.link()` would refuse empty
+# vectors, and take no mean below 1e-16.
 link_functions <- function(family) {
   chances <- function(link, inverse, slope) {
     within <- list(lower = exp(-largest_log), upper = 1 - .Machine$double.eps)
@@ -26,10 +21,5 @@ link_functions <- function(family) {
   )
 }
 
-#' The outcome's mean at known latent values
-#'
-#' @inheritParams link_functions
-#' @param latent Double vector or matrix.
-#' @return An object like `latent`.
-#' @noRd
+# The outcome's mean at known latent values.
 inverse_link <- function(family, latent) link_functions(family)$inverse(latent)

@@ -1,13 +1,8 @@
-# What all families of numeric outcomes share. The Gaussian one adds the rest in
-# closed form, and the others get it from family-linked.R.
+# How a family of numbers is fitted. As in a generalised linear model, all of it
+# follows from the link and from `outcome_distribution()`. So a new family needs
+# that method, a constructor, and `read_outcome()` if some numbers are invalid.
 
-#' Make a family of numbers
-#'
-#' @param name String. The family's name, in R and in C++.
-#' @param ... Its other elements, as for `new_family()`.
-#' @param kinds Character vector. Its classes between that and `"numbers"`.
-#' @return A `bayeskern_family`.
-#' @noRd
+# A family of numbers. Its `name` is its class, and its likelihood's in C++.
 numeric_family <- function(name, ..., kinds = NULL) {
   new_family(
     c(name, kinds, "numbers"),
@@ -15,58 +10,80 @@ numeric_family <- function(name, ..., kinds = NULL) {
   )
 }
 
-#' The quantiles and the distribution function of a new outcome
+#' The distribution of outcomes whose mean is known
 #'
-#' For a count, `outcome_cdf()` is drawn from the step that it takes at `y`.
-#'
-#' @inheritParams outcome_mean
-#' @param probability Number.
-#' @return Double vector with an element for each input.
+#' @param family A `bayeskern_family`.
+#' @param mean Double vector.
+#' @param trials Double vector, or `NULL` for a family without any.
+#' @return A list of the double vector `sd`, and of functions: the `log_density`
+#'   and the `cdf` at outcomes, the `quantile` at a probability, and one to
+#'   `draw` an outcome for each mean. All count successes, not their proportion.
 #' @noRd
-outcome_quantile <- function(family, latent, probability) {
-  UseMethod("outcome_quantile")
+outcome_distribution <- function(family, mean, trials) {
+  UseMethod("outcome_distribution")
 }
 
-outcome_cdf <- function(family, latent, y) UseMethod("outcome_cdf")
+# Each outcome on the latent scale: a list of its `value` and its `variance`.
+working_response <- function(family, response) UseMethod("working_response")
 
-#' The mean of a new outcome, and the limits that it should fall between
-#'
-#' @inheritParams outcome_mean
-#' @return Double matrix with the columns `fit`, `lwr` and `upr`.
-#' @noRd
-outcome_interval <- function(family, latent, level) {
-  cbind(
-    fit = outcome_mean(family, latent)[, 1],
-    lwr = outcome_quantile(family, latent, (1 - level) / 2),
-    upr = outcome_quantile(family, latent, (1 + level) / 2)
-  )
+# The link of the outcome, with its variance by the delta method. As in the
+# empirical logit, half an event of each kind keeps the link of a count finite.
+#' @export
+working_response.bayeskern_numbers <- function(family, response) {
+  link <- link_functions(family)
+  trials <- (response$trials %||% 0) + 1
+  mean <- (response$y * (response$trials %||% 1) + family$discrete / 2) / trials
+  value <- link$link(mean)
+  sd <- outcome_distribution(family, mean, trials)$sd / trials
+  list(value = value, variance = (sd / link$slope(value))^2)
 }
 
-#' Refuse an outcome that is not one column of numbers
-#'
-#' @inheritParams read_outcome
-#' @return `y`.
-#' @noRd
-check_numbers <- function(family, y, name) {
-  if (is.factor(y) || is.matrix(y)) {
-    abort(
-      "type", "The {family$choice$family} {.arg family} needs one column of",
-      "numbers, which {.var {name}} is not.",
-      if (is.factor(y)) "For classes, leave out {.arg family}.",
-      if (is.matrix(y)) "Fit its columns one at a time."
-    )
+# The intercept of the null model, from all the rows pooled into one.
+null_intercept <- function(family, response) {
+  trials <- response$weights * (response$trials %||% 1)
+  total <- sum(trials * response$y)
+  if (family$link == "log") {
+    working_response(family, list(y = total))$value - log_exposure(response)
+  } else {
+    pooled <- list(y = total / sum(trials), trials = sum(trials))
+    working_response(family, pooled)$value - mean_offset(response)
   }
-  y
 }
 
-#' Refuse the first outcome that a family cannot have
-#'
-#' @param valid Logical vector, `NA` where the outcome is missing.
-#' @param y Double vector.
-#' @param ... Strings: what the family needs, and a way out.
-#' @inheritParams read_outcome
-#' @return `y`.
-#' @noRd
+mean_offset <- function(response) {
+  sum(response$weights * (response$offset %||% 0)) / sum(response$weights)
+}
+
+# The log of all the trials of a response, or else of all its exposure.
+log_exposure <- function(response) {
+  logs <- response$offset %||% 0
+  if (!is.null(response$trials)) logs <- log(response$trials)
+  max(logs) + log(sum(response$weights * exp(logs - max(logs))))
+}
+
+# The sd with which a typical row measures its latent value. A class label tells
+# about as much as a number whose noise is the family's `unit`.
+latent_noise <- function(family, response) {
+  if (family$conjugate) {
+    return(noise_level(family) / family$noise_unit)
+  }
+  if (is_nominal(family)) {
+    return(family$unit)
+  }
+  counted <- response_rows(response, response$weights > 0)
+  precisions <- 1 / working_response(family, counted)$variance
+  sqrt(sum(counted$weights) / sum(counted$weights * precisions))
+}
+
+# Give a response the total `offset` and the first `guess` that C++ reads.
+with_guess <- function(family, response) {
+  value <- working_response(family, response)$value
+  response$offset <- family$origin + (response$offset %||% (0 * value))
+  response$guess <- value - response$offset
+  replace(response, "family", list(family))
+}
+
+# Refuse the first outcome that is not `valid`. The dots say what is.
 check_outcomes <- function(valid, y, name, rows, ...) {
   place <- match(FALSE, valid)
   if (!is.na(place)) {
@@ -79,102 +96,54 @@ check_outcomes <- function(valid, y, name, rows, ...) {
   y
 }
 
-#' The predictive density of each of some values, at each input
-#'
-#' @inheritParams outcome_mean
-#' @param at Numeric vector of outcome values, or of numbers of successes.
-#' @return Double matrix with a column for each of `at`.
-#' @noRd
-predict_density <- function(family, latent, at) {
-  check_argument(
-    is.numeric(at) && length(at) > 0 && !anyNA(at), at, "at", "numbers"
-  )
-  if (!is.null(latent$density)) {
-    return(latent$density(at))
-  }
-  # Like `logLik()`, this takes an estimated noise as known.
-  family$freedom <- Inf
-  count <- nrow(latent$mean)
-  densities <- vapply(at, function(value) {
-    y <- rep(value, count) / tally_scale(latent)
-    exp(log_density(family, latent, y))
-  }, double(count), USE.NAMES = FALSE)
-  matrix(densities, count, length(at))
-}
-
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
 #' @export
 read_outcome.bayeskern_numbers <- function(family, y, name, rows) {
-  list(y = check_numbers(family, y, name))
-}
-
-#' @export
-predict_outcome.bayeskern_numbers <- function(family, latent, request) {
-  if (request$type == "density") {
-    return(predict_density(family, latent, request$at))
+  if (is.factor(y) || is.matrix(y)) {
+    abort(
+      "type", "The {family$choice$family} {.arg family} needs one column of",
+      "numbers, which {.var {name}} is not.",
+      if (is.factor(y)) "For classes, leave out {.arg family}.",
+      if (is.matrix(y)) "Fit its columns one at a time."
+    )
   }
-  level <- request$level
-  switch(request$interval,
-    none = outcome_mean(family, latent)[, 1],
-    confidence = do.call(cbind, Map(c, mean_interval(family, latent, level))),
-    prediction = outcome_interval(family, latent, level)
-  )
+  list(y = y)
 }
 
-# The mean rises with the latent value, so its limits are those of the latter.
+# Sparse counts have a nearly constant working response, although their rate may
+# vary a lot. So the variation is at least what one row could show. A `size` or
+# a `shape` is a precision on the latent scale, and starts where it explains all
+# that variation.
 #' @export
-mean_interval.bayeskern_numbers <- function(family, latent, level) {
-  limits <- lapply(latent_interval(family, latent, level), function(mean) {
-    outcome_mean(family, list(mean = mean))
-  })
-  replace(limits, "fit", list(outcome_mean(family, latent)))
-}
-
-#' @export
-outcome_columns.bayeskern_numbers <- function(family, y) {
-  matrix(y - family$origin)
-}
-
-#' @export
-outcome_residuals.bayeskern_numbers <- function(family, latent, y) {
-  y - outcome_mean(family, latent)[, 1]
-}
-
-#' @export
-held_out.bayeskern_numbers <- function(family, latent, y, level) {
-  rows <- data.frame(predicted = outcome_mean(family, latent)[, 1])
-  rows[c("lwr", "upr", "log_density", "quantile")] <- NA_real_
-  if (length(latent$variance) > 0) {
-    rows[1:3] <- outcome_interval(family, latent, level)
-    rows$log_density <- log_density(family, latent, y)
-    rows$quantile <- outcome_cdf(family, latent, y)
+start_family.bayeskern_numbers <- function(family, training) {
+  response <- response_rows(training$response, training$response$weights > 0)
+  values <- working_response(family, response)$value - (response$offset %||% 0)
+  spread <- weighted_moments(values, response$weights)[2]
+  noise <- latent_noise(with_first_values(family, Inf), response)
+  family$variation <- max(spread, min(noise, 1))
+  family <- with_first_values(family, family$variation^-2)
+  intercept <- null_intercept(family, response)
+  family$origin <- if (training$blueprint$intercept) intercept else 0
+  family$unit <- sqrt(family$variation^2 + (intercept - family$origin)^2)
+  if (family$discrete && !is_textbook(training$blueprint)) {
+    family$log_exposure <- log_exposure(response)
   }
-  rows
+  family
 }
 
 #' @export
-score_predictions.bayeskern_numbers <- function(family, rows) {
-  average <- function(values) stats::weighted.mean(values, rows$weight)
-  c(
-    rmse = sqrt(average((rows$observed - rows$predicted)^2)),
-    log_density = average(rows$log_density),
-    coverage = average(rows$lwr <= rows$observed & rows$observed <= rows$upr)
-  )
+extend_family.bayeskern_numbers <- function(family, response) {
+  if (!is.null(family$log_exposure)) {
+    family$log_exposure <- log_exposure(response)
+  }
+  family
 }
 
 #' @export
-training_loss.bayeskern_numbers <- function(family, rows) {
-  squares <- (rows$observed - rows$predicted)^2
-  rmse <- sqrt(stats::weighted.mean(squares, rows$weight))
-  c("Training RMSE" = format(rmse, digits = 4))
-}
-
-# The quarters of the outcome.
-#' @export
-outcome_strata.bayeskern_numbers <- function(family, y) {
-  as.integer(4 * (rank(y) - 1) / length(y))
+encode_response.bayeskern_numbers <- function(family, response) {
+  with_guess(family, response)
 }
 
 # nolint end

@@ -2,40 +2,16 @@
 # are positive, so they are the exponential of the first cut, and then the gaps
 # between the cuts.
 
-# Classes that never overlap would take the gaps to infinity.
-widest_gap <- 200
-
-#' Make the ordinal family
-#'
-#' @inheritParams unstarted_gaussian
-#' @return A `bayeskern_family`.
-#' @noRd
 ordinal_family <- function(choice, noise) {
   new_family(
     c("ordinal", "classes"),
-    name = "ordinal", link = choice$link, graded = TRUE,
-    types = c("class", "prob", "latent")
+    name = "ordinal", link = choice$link, types = c("class", "prob", "latent")
   )
 }
 
-#' The cut points of an ordinal family
-#'
-#' @param family A `bayeskern_ordinal`.
-#' @return Increasing double vector.
-#' @noRd
 cut_points <- function(family) {
   values <- unname(family$parameters)
   cumsum(c(log(values[1]), values[-1]))
-}
-
-#' The latent value that most favours each class
-#'
-#' @param family A `bayeskern_ordinal`.
-#' @return Double vector, which is infinite at both ends.
-#' @noRd
-class_peaks <- function(family) {
-  cuts <- cut_points(family)
-  (c(-Inf, cuts) + c(cuts, Inf)) / 2
 }
 
 # lintr takes the methods of generics in other files for badly named functions.
@@ -66,8 +42,7 @@ start_family.bayeskern_ordinal <- function(family, training) {
   family$origin <- -training$blueprint$intercept * mean_offset(response)
   given <- rep(list(learned_parameter), count - 1)
   names(given) <- paste0("cut", seq_along(given))
-  upper <- c(Inf, rep(widest_gap, count - 2))
-  family <- with_own_parameters(family, given, upper = upper)
+  family <- do.call(with_own_parameters, c(list(family), given))
   with_first_values(family, c(exp(cuts[1]), diff(cuts)))
 }
 
@@ -77,17 +52,9 @@ encode_response.bayeskern_ordinal <- function(family, response) {
   replace(with_guess(family, response), "y", list(numbers))
 }
 
-#' @export
-constant_evidence.bayeskern_ordinal <- function(family, response) {
-  if (any(response$offset != 0)) {
-    return(best_constant_likelihood(response))
-  }
-  constant_evidence.bayeskern_classes(family, response[c("y", "weights")])
-}
-
 # Each class stands for the median of its part of the link's distribution.
 #' @export
-working_outcome.bayeskern_ordinal <- function(family, response) {
+working_response.bayeskern_ordinal <- function(family, response) {
   link <- link_functions(family)
   shares <- link$inverse(cut_points(family))
   medians <- link$link((c(0, shares) + c(shares, 1)) / 2)
@@ -111,7 +78,7 @@ mean_interval.bayeskern_ordinal <- function(family, latent, level) {
   at <- function(mean) outcome_mean(family, list(mean = mean))
   limits <- latent_interval(family, latent, level)
   average <- highest <- outcome_mean(family, latent)
-  peaks <- class_peaks(family)
+  peaks <- (c(-Inf, cut_points(family)) + c(cut_points(family), Inf)) / 2
   for (k in seq_along(peaks)) {
     highest[, k] <- at(pmin(pmax(limits$lwr, peaks[k]), limits$upr))[, k]
   }

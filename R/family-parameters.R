@@ -1,25 +1,16 @@
-# A family's own parameters: their bounds, their starts and their search.
+# A family's own parameters, such as the noise: their bounds and their starts.
 
 learned_parameter <- list(value = NA_real_, learned = TRUE)
 
-#' Did the user give a hyperparameter a value or a bound?
-#'
-#' @param parameter List from `as_hyperparameter()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Did the user give a hyperparameter a value or a bound?
 is_given <- function(parameter) {
   !all(is.na(c(parameter$value, parameter$lower, parameter$upper)))
 }
 
-#' Give a family its own parameters
-#'
-#' @param family A `bayeskern_family`.
-#' @param given Named list of lists from `as_hyperparameter()`.
-#' @param lower,upper Double vectors. Bounds on those that are learned, unless
-#'   the user gave others.
-#' @return `family`.
-#' @noRd
-with_own_parameters <- function(family, given, lower = 0, upper = Inf) {
+# Give a family its parameters, each a named result of `as_hyperparameter()`.
+# Those that are learned have these bounds, unless the user gave others.
+with_own_parameters <- function(family, ..., lower = 0, upper = Inf) {
+  given <- list(...)
   part <- function(name, otherwise) {
     unlist(Map(function(own, other) own[[name]] %||% other, given, otherwise))
   }
@@ -34,12 +25,7 @@ with_own_parameters <- function(family, given, lower = 0, upper = Inf) {
   family
 }
 
-#' Start the parameters to which the user gave no value
-#'
-#' @param family A `bayeskern_family`.
-#' @param values Double vector with an element for each parameter.
-#' @return `family`.
-#' @noRd
+# Start the parameters to which the user gave no value.
 with_first_values <- function(family, values) {
   unset <- is.na(family$parameters)
   family$parameters[unset] <- within_limits(values, family)[unset]
@@ -49,11 +35,7 @@ with_first_values <- function(family, values) {
 # A family's parameter is searched within this many factors of e of its start.
 parameter_reach <- 14
 
-#' The range within which a family's free log parameters are searched
-#'
-#' @param family A `bayeskern_family`, whose parameters have values.
-#' @return A list of double vectors `lower` and `upper`.
-#' @noRd
+# The `lower` and `upper` limits of the search for the learned log parameters.
 own_limits <- function(family) {
   reach <- exp(parameter_reach)
   lower <- pmax(family$parameters / reach, family$least)
@@ -63,11 +45,7 @@ own_limits <- function(family) {
   })
 }
 
-#' The standard deviation of a family's noise
-#'
-#' @param family A `bayeskern_family`, or a list with its `parameters`.
-#' @return A number for each outcome, or `NULL` without such a parameter.
-#' @noRd
+# The standard deviation of each outcome's noise, or `NULL` if there is none.
 noise_level <- function(family) {
   as.list(family$parameters)[["noise_sd"]] %||%
     unlist(lapply(family[["parts"]], noise_level))

@@ -2,12 +2,7 @@
 # Gaussian family: one of the `parts`. Every answer is that of the parts, side
 # by side.
 
-#' Make the family of several outcomes
-#'
-#' @param family The unstarted Gaussian `bayeskern_family`.
-#' @param training List from `training_data()`.
-#' @return A `bayeskern_family`.
-#' @noRd
+# The family of several outcomes, from a Gaussian one that has seen no rows.
 several_family <- function(family, training) {
   outcomes <- colnames(training$response$y)
   parts <- lapply(seq_along(outcomes), function(k) {
@@ -26,12 +21,7 @@ several_family <- function(family, training) {
   )
 }
 
-#' The training data of one of several outcomes
-#'
-#' @inheritParams several_family
-#' @param k Integer. Its place.
-#' @return A list like `training`.
-#' @noRd
+# The training data of the k-th outcome.
 outcome_training <- function(training, k) {
   training$blueprint$outcome <- colnames(training$response$y)[k]
   training$response <- outcome_response(training$response, k)
@@ -48,14 +38,8 @@ outcome_response <- function(response, k) {
   response
 }
 
-#' Ask each part of a family about its own latent function
-#'
-#' @inheritParams outcome_mean
-#' @param answer Function of a part and its `latent`, and with `y`, of its own.
-#' @param y Double matrix of outcomes, or `NULL`.
-#' @param ... Further arguments for `answer`.
-#' @return A list of the answers, named by outcome.
-#' @noRd
+# Call `answer` on each part, with its own latent function and any column of
+# `y`. The result is a list by outcome.
 ask_parts <- function(family, latent, answer, y = NULL, ...) {
   answers <- lapply(seq_along(family$parts), function(k) {
     own <- latent
@@ -67,33 +51,21 @@ ask_parts <- function(family, latent, answer, y = NULL, ...) {
   stats::setNames(answers, family$functions)
 }
 
-#' @rdname ask_parts
-#' @return From `part_columns()`, a matrix with a column for each outcome.
-#' @noRd
 part_columns <- function(...) do.call(cbind, ask_parts(...))
 
-#' Gather tables with the same columns, one for each outcome
-#'
-#' @param tables Named list of matrices or data frames.
-#' @return A list with a matrix for each of their columns.
-#' @noRd
+# Turn a table for each outcome into a matrix for each of their columns.
 by_outcome <- function(tables) {
   lapply(stats::setNames(nm = colnames(tables[[1]])), function(column) {
     do.call(cbind, lapply(tables, function(table) unname(table[, column])))
   })
 }
 
-#' Judge each part's predictions
-#'
-#' @inheritParams score_predictions
-#' @param judge Function of a part and its rows, which gives a named vector.
-#' @return A list of those vectors, named by outcome.
-#' @noRd
-judge_parts <- function(family, rows, judge) {
+# Call `score` on each part, with its own columns of the `rows` that have it.
+score_parts <- function(family, rows, score) {
   places <- stats::setNames(seq_along(family$parts), family$functions)
   lapply(places, function(k) {
     own <- lapply(rows, function(part) if (is.matrix(part)) part[, k] else part)
-    judge(family$parts[[k]], lapply(own, take_rows, !is.na(own$observed)))
+    score(family$parts[[k]], lapply(own, take_rows, !is.na(own$observed)))
   })
 }
 
@@ -144,12 +116,12 @@ held_out.bayeskern_several <- function(family, latent, y, level) {
 
 #' @export
 score_predictions.bayeskern_several <- function(family, rows) {
-  unlist(by_score(judge_parts(family, rows, score_predictions)))
+  unlist(by_score(score_parts(family, rows, score_predictions)))
 }
 
 #' @export
 training_loss.bayeskern_several <- function(family, rows) {
-  losses <- unlist(judge_parts(family, rows, training_loss))
+  losses <- unlist(score_parts(family, rows, training_loss))
   c("Training RMSE" = describe_outcomes(family, losses))
 }
 
@@ -170,23 +142,15 @@ extend_family.bayeskern_several <- function(family, response) {
 
 # nolint end
 
-#' Turn named numbers for each outcome into the outcomes' for each name
-#'
-#' @param values List of double vectors with the same names, named by outcome.
-#' @return A list, which `unlist()` names as in `rmse.fat`.
-#' @noRd
+# Turn named numbers for each outcome into a list by name, which `unlist()`
+# labels as in `rmse.fat`.
 by_score <- function(values) {
   lapply(stats::setNames(nm = names(values[[1]])), function(name) {
     vapply(values, `[[`, 0, name)
   })
 }
 
-#' Show a value for each outcome on one line
-#'
-#' @param family A `bayeskern_several`.
-#' @param values Character vector.
-#' @return String.
-#' @noRd
+# Show a value for each outcome on one line.
 describe_outcomes <- function(family, values) {
   labels <- encodeString(family$functions)
   toString(sprintf("%s (%s)", values, labels), width = 70)

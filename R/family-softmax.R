@@ -1,12 +1,7 @@
 # More than two classes, with probabilities in proportion to the exponentials of
 # a latent value for each.
 
-#' The variance of a weighted sum of the latent functions at each input
-#'
-#' @param latent List from `latent_prediction()`.
-#' @param slopes Double matrix like its `mean`. The weights in the sum.
-#' @return Double vector.
-#' @noRd
+# The variance at each input of the sum of the latent functions times `slopes`.
 combined_variance <- function(latent, slopes) {
   if (is.null(latent$covariance)) {
     return(rowSums(slopes^2 * latent$variance))

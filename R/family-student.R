@@ -14,32 +14,24 @@ clipping_margin <- 0.5
 # where the sorted distances from the median first jump by this factor.
 gross_jump <- 1000
 
-#' Make Student's family
-#'
-#' @inheritParams unstarted_gaussian
-#' @return A `bayeskern_family`.
-#' @noRd
 student_family <- function(choice, noise) {
   if (identical(noise$value, 0)) {
     abort("argument", "{.fn family_student} needs a {.arg noise_sd} above 0.")
   }
-  family <- linked_family(
+  family <- numeric_family(
     "student",
     link = "identity", title = "regression with outliers (Student t)",
     inferences = c("laplace", "variational")
   )
   with_own_parameters(
-    family, list(noise_sd = noise, df = as_hyperparameter(choice$df, "df")),
+    family,
+    noise_sd = noise, df = as_hyperparameter(choice$df, "df"),
     lower = c(0, freedom_bounds[["lower"]]),
     upper = c(Inf, freedom_bounds[["upper"]])
   )
 }
 
-#' Bring far outcomes in to a margin around the rest
-#'
-#' @param values,weights Double vectors.
-#' @return Double vector like `values`.
-#' @noRd
+# Winsorise: bring far outcomes in to a margin around the rest.
 clipped_values <- function(values, weights) {
   quantiles <- function(values, weights, probabilities) {
     sorted <- order(values)
@@ -85,15 +77,8 @@ encode_response.bayeskern_student <- function(family, response) {
   replace(response, "family", list(family))
 }
 
-# The variance is the inverse of Fisher's information.
 #' @export
-working_outcome.bayeskern_student <- function(family, response) {
-  variance <- bound_shortfall(family) * noise_level(family)^2
-  list(value = response$y, variance = variance)
-}
-
-#' @export
-outcome_law.bayeskern_student <- function(family, mean, trials) {
+outcome_distribution.bayeskern_student <- function(family, mean, trials) {
   scale <- noise_level(family)
   df <- family$parameters[["df"]]
   list(
@@ -109,14 +94,9 @@ outcome_law.bayeskern_student <- function(family, mean, trials) {
 
 # nolint end
 
-#' By what factor variational inference understates a family's latent variance
-#'
-#' The bound for Student's t credits a row with the precision 1 / noise_sd^2, of
-#' which its information is (df + 1) / (df + 3).
-#'
-#' @param family A `bayeskern_family`, or a list with its `parameters`.
-#' @return A number, which is 1 for any other family.
-#' @noRd
+# By what factor variational inference understates the latent variance, which is
+# 1 for other families. Its bound credits a row with the precision 1 /
+# noise_sd^2, but the Fisher information is (df + 1) / (df + 3) of that.
 bound_shortfall <- function(family) {
   1 + 2 / ((as.list(family$parameters)[["df"]] %||% Inf) + 1)
 }

@@ -1,11 +1,6 @@
 # Gaussian noise whose variance changes with the inputs. To a solver this is the
 # Gaussian family with a precision for each row, which model-varying.R learns.
 
-#' Make the family with a varying noise
-#'
-#' @inheritParams unstarted_gaussian
-#' @return A `bayeskern_family`.
-#' @noRd
 varying_family <- function(choice, noise) {
   if (identical(noise$value, 0)) {
     abort("argument", "A noise that varies needs a {.arg noise_sd} above 0.")

@@ -1,7 +1,7 @@
 # A family says how outcomes depend on latent functions. It is a list of plain
 # data, so that a saved fit holds no code, and it answers through the generics
-# in this file. family-numbers.R, family-linked.R and family-classes.R have the
-# answers that several families share.
+# in this file. family-numbers.R, family-predictive.R and family-classes.R have
+# the answers that several families share.
 
 #' Choose the family for an outcome
 #'
@@ -22,17 +22,11 @@ choose_family <- function(training, link = NULL, noise = learned_parameter,
       "Leave it {.code NULL}, or give a numeric outcome."
     )
   }
-  if (!is.null(named)) check_family_options(named, noise)
   make <- if (classes) unstarted_classes else unstarted_gaussian
   start_family(named %||% make(list(link = link), noise), training)
 }
 
-#' Suit a family that has seen no rows to those of a model
-#'
-#' @param family A `bayeskern_family`, as from `as_family()`.
-#' @inheritParams choose_family
-#' @return A `bayeskern_family` with its origin, sizes and starting values.
-#' @noRd
+# Give a family its origin, sizes and starting values, from `training_data()`.
 start_family <- function(family, training) UseMethod("start_family")
 
 #' Make a family
@@ -50,11 +44,10 @@ start_family <- function(family, training) UseMethod("start_family")
 #'     The user may have given them `lower` and `upper` bounds.
 #'   * `conjugate`: logical. Is the outcome the latent function plus Gaussian
 #'     noise, so that the posterior is exact?
-#'   * `graded`: logical. Is it not, while the latent value still has a scale?
-#'     Without one, all that counts is which class leads, and by how much.
 #'   * `discrete`: logical. Are numeric outcomes counted, not measured?
 #'     Such a family has the `log_exposure()` of its rows, unless it is the
 #'     textbook's.
+#'   * `overdispersed`: string, or absent. The family that adds a dispersion.
 #'   * `takes_precision`: logical.
 #'   * `inferences`: character vector. Those that a process on all its rows can
 #'     use, the default first.
@@ -73,7 +66,7 @@ new_family <- function(kinds, ...) {
   family <- list(
     outputs = 1L, functions = "latent", parameters = double(),
     learned = logical(), open = logical(), least = double(), conjugate = FALSE,
-    graded = FALSE, discrete = FALSE, takes_precision = FALSE,
+    discrete = FALSE, takes_precision = FALSE,
     inferences = c("variational", "laplace"),
     origin = 0, spread = 0, unit = 2, variation = 2, noise_unit = 1,
     freedom = Inf, moderation = 1
@@ -82,12 +75,9 @@ new_family <- function(kinds, ...) {
   structure(family, class = paste0("bayeskern_", c(kinds, "family")))
 }
 
-#' Does the size of a family's latent value matter, and not just its sign?
-#'
-#' @param family A `bayeskern_family`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-has_scale <- function(family) family$conjugate || family$graded
+# Does the size of the latent value matter, and not only which class leads? A
+# fit of format 2 marks two classes with an offset as `graded`.
+has_scale <- function(family) !is_nominal(family) || isTRUE(family$graded)
 
 #' What a family says about the outcomes at some inputs
 #'
@@ -187,56 +177,47 @@ outcome_mean.bayeskern_family <- function(family, latent) {
 }
 
 #' @export
+constant_evidence.bayeskern_family <- function(family, response) {
+  free <- which(family$learned)
+  loss <- function(point) {
+    response$family$parameters[free] <- exp(point[-1])
+    latent <- matrix(family$unit * point[1], length(response$y))
+    -call_core(cpp_likelihood, response, latent)$value
+  }
+  limits <- own_limits(family)
+  -stats::nlminb(
+    c(0, log(family$parameters[free])), loss,
+    lower = c(-Inf, limits$lower), upper = c(Inf, limits$upper),
+    control = list(rel.tol = 1e-6)
+  )$objective
+}
+
+#' @export
 extend_family.bayeskern_family <- function(family, response) family
 
 #' @export
 reported_parameters.bayeskern_family <- function(family) family$parameters
 
-#' The family that lets outcomes vary more than one without a parameter does
-#'
-#' @param family A `bayeskern_family`.
-#' @return A `bayeskern_family` that has seen no rows, or `NULL` if none does.
-#' @noRd
-overdispersed <- function(family) UseMethod("overdispersed")
-
-#' @export
-overdispersed.bayeskern_family <- function(family) NULL
-
-#' The normal quantile of a probability drawn between two others
-#'
-#' @param below,above Double vectors. The chances of an outcome less than each
-#'   row's, and of one that is no greater.
-#' @return Double vector (Dunn and Smyth, 1996).
-#' @noRd
-randomised_scores <- function(below, above) {
-  drawn <- below + (above - below) * stats::runif(length(above))
-  normal_quantiles(drawn)
+# The randomised cdf of a discrete outcome: a draw from the step that the cdf
+# takes there (Dunn and Smyth, 1996).
+uniform_between <- function(below, above) {
+  below + (above - below) * stats::runif(length(above))
 }
 
-#' @rdname randomised_scores
-#' @param chances Double vector. Those that round to 0 or 1 stay finite.
-#' @noRd
+# Normal quantiles that stay finite where a probability rounds to 0 or 1.
 normal_quantiles <- function(chances) {
   least <- .Machine$double.eps
   stats::qnorm(pmin(pmax(chances, least), 1 - least))
 }
 
-#' Central limits of a latent value
-#'
-#' @inheritParams outcome_mean
-#' @return A list of double matrices `fit`, `lwr` and `upr`.
-#' @noRd
+# Central limits of the latent values: a list of `fit`, `lwr` and `upr`.
 latent_interval <- function(family, latent, level) {
   centre <- latent$mean
   margin <- stats::qt((1 + level) / 2, family$freedom) * sqrt(latent$variance)
   list(fit = centre, lwr = centre - margin, upr = centre + margin)
 }
 
-#' Predict the latent functions
-#'
-#' @inheritParams outcome_mean
-#' @return A vector, matrix or list, as `predict()` describes.
-#' @noRd
+# What `predict(type = "latent")` gives.
 predict_latent <- function(family, latent, request) {
   if (request$interval == "none") {
     return(by_function(family, latent$mean))
@@ -246,12 +227,7 @@ predict_latent <- function(family, latent, request) {
   if (family$outputs == 1) do.call(cbind, limits) else limits
 }
 
-#' Name the columns of latent values, or drop their only one
-#'
-#' @param family A `bayeskern_family`.
-#' @param values Double matrix with a column for each latent function.
-#' @return Double vector or matrix.
-#' @noRd
+# Name the columns of a matrix of latent values, or drop its only one.
 by_function <- function(family, values) {
   if (ncol(values) == 1) values[, 1] else `colnames<-`(values, family$functions)
 }

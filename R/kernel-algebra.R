@@ -83,11 +83,26 @@ Math.bayeskern_kernel <- function(x, ...) {
   new_composite("exp", list(x))
 }
 
-#' Refuse an operation that does not give a kernel
-#'
-#' @param operator String.
-#' @return Never returns.
-#' @noRd
+#' @rdname kernel-algebra
+#' @export
+Ops.bayeskern_specification <- function(e1, e2) {
+  operator <- .Generic # nolint: object_usage_linter.
+  operands <- c(list(e1), if (!missing(e2)) list(e2))
+  if (any(vapply(operands, inherits, NA, "bayeskern_basis"))) {
+    return(join_bases(operator, operands))
+  }
+  if (missing(e2)) abort_operation(operator)
+  switch(operator,
+    "+" = join_kernels("sum", operands),
+    "*" = join_kernels("product", operands),
+    "^" = {
+      check_count(e2, "power")
+      new_composite("power", list(e1), list(degree = as.integer(e2)))
+    },
+    abort_operation(operator)
+  )
+}
+
 abort_operation <- function(operator) {
   abort(
     "argument", "This use of {.code {operator}} does not give a kernel.",
@@ -95,12 +110,8 @@ abort_operation <- function(operator) {
   )
 }
 
-#' Add or multiply two kernels
-#'
-#' @param type String: `"sum"` or `"product"`.
-#' @param operands List of two: kernels, or a kernel and a number or `learn()`.
-#' @return A `bayeskern_kernel`, with no part of its own type.
-#' @noRd
+# The "sum" or the "product" of two kernels, or of a kernel and a number or
+# `learn()`. It has no part of its own type.
 join_kernels <- function(type, operands) {
   is_kernel <- vapply(operands, inherits, NA, "bayeskern_kernel")
   if (!all(is_kernel)) {
@@ -121,12 +132,7 @@ join_kernels <- function(type, operands) {
   new_composite(type, unlist(parts, recursive = FALSE))
 }
 
-#' Apply the function of `kern_warp()`
-#'
-#' @param kernel A prepared `bayeskern_kernel` of that type.
-#' @param inputs The result of `selected_inputs()`.
-#' @return Double matrix. A set of inputs, with its items if it has any.
-#' @noRd
+# The inputs that the function of `kern_warp()` gives to its part.
 warped_inputs <- function(kernel, inputs) {
   values <- call_user(kernel$settings$f, kernel$maker, inputs)
   if (length(values) == NROW(inputs) && !is.matrix(values) &&
@@ -137,14 +143,8 @@ warped_inputs <- function(kernel, inputs) {
   as_input_values(values, NROW(inputs), kernel$maker)
 }
 
-#' Complete the binding of `kern_normalize()`
-#'
-#' @param bound List. The kernel as `bind_features()` has bound it so far.
-#' @param part The prepared `bayeskern_kernel` that is normalised.
-#' @param left,right Lists from `kernel_features()`.
-#' @return `bound`, with the amplitudes 1 / sqrt(k(x, x)) of each side, and
-#'   `part` bound to each side alone for their gradient.
-#' @noRd
+# Complete the binding of `kern_normalize()`. C++ needs 1 / sqrt(k(x, x)) on
+# each side, and for their gradient the `part` bound to each side alone.
 bind_normalized <- function(bound, part, left, right) {
   sides <- list(left$parts[[1]], right$parts[[1]])
   bound[c("left", "right")] <- lapply(sides, function(features) {
@@ -160,24 +160,4 @@ bind_normalized <- function(bound, part, left, right) {
   })
   bound$parts[2:3] <- Map(bind_features, list(part), sides, sides)
   bound
-}
-
-#' Apply an operator to kernels and numbers
-#'
-#' @param operator String. The operator that the user wrote.
-#' @param operands List of its operands, at least one of them a kernel.
-#' @return A `bayeskern_kernel`.
-#' @noRd
-operate_on_kernels <- function(operator, operands) {
-  if (length(operands) == 1) abort_operation(operator)
-  switch(operator,
-    "+" = join_kernels("sum", operands),
-    "*" = join_kernels("product", operands),
-    "^" = {
-      check_count(operands[[2]], "power")
-      degree <- as.integer(operands[[2]])
-      new_composite("power", operands[1], list(degree = degree))
-    },
-    abort_operation(operator)
-  )
 }

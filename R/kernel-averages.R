@@ -26,11 +26,7 @@ kernel_averages <- function(kernel, centres, x, targets, weights, own, kept,
   result
 }
 
-#' Refuse a kernel whose values cannot be weights
-#'
-#' @param values Double vector or matrix of kernel values.
-#' @return `NULL`.
-#' @noRd
+# Refuse a kernel whose values cannot be weights.
 refuse_negative <- function(values) {
   if (any(values < 0, na.rm = TRUE)) {
     abort(

@@ -3,12 +3,7 @@
 # of two sets of inputs are then *bound* with the hyperparameters into a list,
 # from which C++ builds the kernel.
 
-#' Compute the features of some inputs
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @param x Double matrix of inputs.
-#' @return List from `new_features()`.
-#' @noRd
+# A prepared kernel's features of the inputs `x`, as from `new_features()`.
 kernel_features <- function(kernel, x) {
   own <- own_features(kernel, x)
   if (is_warp(kernel)) {
@@ -17,19 +12,15 @@ kernel_features <- function(kernel, x) {
   new_features(own, lapply(kernel$parts, kernel_features, x))
 }
 
-#' What one node of a kernel needs of each input
-#'
-#' @inheritParams kernel_features
-#' @return Matrix, vector or list with a row or element for each input; `NULL`
-#'   for a node that only combines others.
-#' @noRd
+# What one node needs of each input, with a row or an element for each. It is
+# `NULL` for a node that only combines others.
 own_features <- function(kernel, x) {
   inputs <- if (!is.null(kernel$takes)) selected_inputs(kernel, x)
   switch(kernel$type,
     constant = logical(nrow(x)),
     linear = linear_features(kernel, inputs),
-    features = map_values(kernel$settings$basis, x),
-    set = lapply(inputs, set_members),
+    features = basis_values(kernel$settings$basis, x),
+    set = lapply(lapply(inputs, as_words, "Each set of `kern_set()`"), unique),
     string = lapply(inputs, utf8ToInt),
     text = document_words(inputs),
     graph = lapply(inputs, graph_edges),
@@ -43,45 +34,19 @@ own_features <- function(kernel, x) {
   )
 }
 
-#' Fix or evaluate the feature map of a kernel that is its inner product
-#'
-#' @param map The map, such as a `bayeskern_basis`.
-#' @inheritParams prepare_kernel
-#' @return The map, fixed on the training inputs; from `map_values()`, a double
-#'   matrix with a row for each input.
-#' @noRd
-prepare_map <- function(map, x, blueprint) UseMethod("prepare_map")
-
-#' @rdname prepare_map
-#' @noRd
-map_values <- function(map, x) UseMethod("map_values")
-
-#' Are a kernel's features worth keeping, or only columns of the inputs?
-#'
-#' @param kernel A `bayeskern_kernel`, or `NULL`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Are a kernel's features worth keeping, or only columns of the inputs?
 has_costly_features <- function(kernel) {
   any(kernel$type %in% c("features", "auto")) || !is.null(kernel$root) ||
     any(kernel$takes != "numbers") ||
     any(vapply(kernel$parts, has_costly_features, NA))
 }
 
-#' The features that `new_design()` left with some inputs, or fresh ones
-#'
-#' @inheritParams kernel_features
-#' @return List from `new_features()`.
-#' @noRd
+# The features that `new_design()` left with some inputs, or fresh ones.
 features_of <- function(kernel, x) {
   attr(x, "features")$kernel %||% kernel_features(kernel, x)
 }
 
-#' Bind a kernel to two sets of inputs, in the form that C++ reads
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param left,right Double matrices of inputs.
-#' @return A list, for `as_sources()`.
-#' @noRd
+# Bind a prepared kernel with all its values to two matrices of inputs.
 bind_kernel <- function(kernel, left, right) {
   if (nrow(left) > 0 && nrow(right) > 0) {
     return(bind_features(
@@ -94,12 +59,8 @@ bind_kernel <- function(kernel, left, right) {
   bind_features(kernel, rows_of(left), rows_of(right))
 }
 
-#' Bind a kernel to the features of two sets of inputs
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param left,right Lists from `kernel_features()`.
-#' @return A list of the `type` that C++ builds, and all that it needs.
-#' @noRd
+# The same from their features: a list of the `type` that C++ builds, and of all
+# that it needs.
 bind_features <- function(kernel, left, right) {
   bound <- c(
     list(type = kernel$type, left = left$own, right = right$own),
@@ -125,11 +86,7 @@ bind_features <- function(kernel, left, right) {
   )
 }
 
-#' Gather bound kernels and bases for one call into C++
-#'
-#' @param sources List of results of `bind_kernel()` and `bind_basis()`.
-#' @return `sources`, with the attribute `calls_r` that `call_core()` reads.
-#' @noRd
+# Mark a list of bound kernels and bases for `call_core()`: will C++ call R?
 as_sources <- function(sources) {
   calls_r <- function(bound) {
     bound$type == "function" || any(vapply(bound$parts, calls_r, NA))
@@ -138,41 +95,22 @@ as_sources <- function(sources) {
   sources
 }
 
-#' Evaluate a prepared kernel
-#'
-#' @inheritParams bind_kernel
-#' @return Double matrix, with a row for each input in `left`.
-#' @noRd
+# The matrix of k(x, z), with a row for each input in `left`.
 kernel_values <- function(kernel, left, right = left) {
   call_core(cpp_design_matrix, kernel_sources(kernel, left, right))
 }
 
-#' Evaluate k(x, x) for each input
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param features List from `kernel_features()`.
-#' @return Double vector.
-#' @noRd
+# The value k(x, x) at each input, from its features.
 feature_diagonal <- function(kernel, features) {
   sources <- as_sources(list(bind_features(kernel, features, features)))
   call_core(cpp_kernel_diagonal, sources)
 }
 
-#' The sources of a design that has only a kernel's columns
-#'
-#' @inheritParams kernel_values
-#' @return List from `as_sources()`.
-#' @noRd
+# The sources of a design that has only a kernel's columns.
 kernel_sources <- function(kernel, left, right) {
   as_sources(list(bind_kernel(kernel, left, right)))
 }
 
-#' A kernel's value between each input and itself
-#'
-#' @inheritParams kernel_values
-#' @param x Double matrix of encoded inputs.
-#' @return Double vector.
-#' @noRd
 kernel_diagonal <- function(kernel, x) {
   feature_diagonal(kernel, features_of(kernel, x))
 }

@@ -1,45 +1,24 @@
 # A kernel as the covariance of a Gaussian process.
 
-#' Refuse a kernel that is not a valid covariance
-#'
-#' Every other kernel is valid by construction, and so is all that the algebra
-#' makes of valid ones.
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @param x Double matrix of inputs.
-#' @param sample Logical. Are they too many to test all at once?
-#' @return `NULL`.
-#' @noRd
+# Refuse a kernel whose matrix on `x`, or on a `sample` of it, is not positive
+# semidefinite. All that the algebra makes of valid leaves is valid.
 check_covariance <- function(kernel, x, sample = FALSE) {
-  doubtful <- doubtful_leaves(kernel)
-  if (!any(doubtful)) {
-    return(NULL)
-  }
-  if (sample) x <- sample_of(x, 2000)
-  features <- leaves(features_of(kernel, x))
-  for (place in which(doubtful)) {
+  for (place in which(doubtful_leaves(kernel))) {
+    if (sample) x <- sample_of(x, 2000)
     leaf <- leaves(kernel)[[place]]
-    if (leaf$type == "sigmoid" || !is_covariance(leaf, features[[place]])) {
-      refuse_covariance(leaf)
-    }
+    features <- leaves(features_of(kernel, x))[[place]]
+    sources <- as_sources(list(bind_features(leaf, features, features)))
+    valid <- leaf$type != "sigmoid" &&
+      call_core(cpp_is_covariance, call_core(cpp_design_matrix, sources))
+    if (!valid) refuse_covariance(leaf)
   }
 }
 
-#' Which of a kernel's leaves need not be positive semidefinite
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return Logical vector.
-#' @noRd
+# Which leaves are not positive semidefinite by construction.
 doubtful_leaves <- function(kernel) {
-  types <- leaf_types(kernel)
-  types %in% c("sigmoid", "spline", "function", "precomputed")
+  leaf_types(kernel) %in% c("sigmoid", "spline", "function", "precomputed")
 }
 
-#' Name a kernel that is not a valid covariance
-#'
-#' @param leaf A `bayeskern_kernel` without parts.
-#' @return Never returns.
-#' @noRd
 refuse_covariance <- function(leaf) {
   abort(
     "kernel",
@@ -52,23 +31,8 @@ refuse_covariance <- function(leaf) {
   )
 }
 
-#' Is a kernel's matrix symmetric and positive semidefinite, up to rounding?
-#'
-#' @param leaf A prepared `bayeskern_kernel` without parts.
-#' @param features List from `kernel_features()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-is_covariance <- function(leaf, features) {
-  sources <- as_sources(list(bind_features(leaf, features, features)))
-  call_core(cpp_is_covariance, call_core(cpp_design_matrix, sources))
-}
-
-#' A root of a covariance matrix, with no more columns than its rank
-#'
-#' @param covariance Double matrix, positive semidefinite up to rounding.
-#' @param size Number. The size of the values in which that rounding arose.
-#' @return Double matrix whose `tcrossprod()` is `covariance`.
-#' @noRd
+# A matrix whose `tcrossprod()` is a covariance, with no more columns than its
+# rank. `size` is that of the values in which any rounding arose.
 covariance_root <- function(covariance, size) {
   if (nrow(covariance) == 0) {
     return(covariance)

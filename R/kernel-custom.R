@@ -56,15 +56,18 @@ kern_function <- function(f, vectorized = FALSE, variance = NULL,
 
 #' @rdname custom-kernels
 #' @export
+kern_features <- function(basis, variance = NULL) {
+  settings <- list(basis = check_is_basis(basis))
+  new_kernel("features", variance, settings = settings, takes = NULL)
+}
+
+#' @rdname custom-kernels
+#' @export
 kern_precomputed <- function(variance = NULL, columns = NULL) {
   new_kernel("precomputed", variance, columns, takes = "a kernel matrix")
 }
 
-#' The columns of a precomputed matrix that belong to some of its rows
-#'
-#' @param items List of double vectors, from `place_precomputed()`.
-#' @return Integer vector.
-#' @noRd
+# The columns of a precomputed matrix that belong to some of its rows.
 training_places <- function(items) {
   places <- lapply(items, attr, "place")
   if (any(lengths(places) == 0)) {
@@ -78,11 +81,8 @@ training_places <- function(items) {
   as.integer(places)
 }
 
-#' Make the function through which C++ evaluates `kern_function()`
-#'
-#' @param bound List of `f`, `vectorized`, and the inputs `left` and `right`.
-#' @return A function of row and column numbers that gives a double matrix.
-#' @noRd
+# The function of row and column numbers through which C++ evaluates a
+# `kern_function()`.
 block_function <- function(bound) {
   all_pairs <- if (isTRUE(bound$vectorized)) bound$f else on_all_pairs(bound$f)
   function(rows, columns) {
@@ -102,12 +102,9 @@ block_function <- function(bound) {
   }
 }
 
-#' Vectorise a function of two inputs
-#'
-#' @param f Function of two inputs.
-#' @return A function of two sets of inputs that gives the values for all pairs,
-#'   with the first set varying fastest, or `NULL` if they are not one each.
-#' @noRd
+# Turn a function of two inputs into one of two sets. That gives the values for
+# all pairs, with the first set varying fastest, or `NULL` unless they are one
+# each.
 on_all_pairs <- function(f) {
   # kernlab's matrix method for its tanh kernel fails on two sets of inputs.
   from_kernlab <- identical(attr(class(f), "package"), "kernlab") &&
@@ -127,36 +124,21 @@ on_all_pairs <- function(f) {
   }
 }
 
-#' Check a function that a kernel or basis is to keep, and trim it
-#'
-#' @param f The argument's value, of any type.
-#' @param name String. The argument's name.
-#' @return A function.
-#' @noRd
+# Check a function that a kernel or basis is to keep, and trim its environment.
 as_stored_function <- function(f, name) {
   trim_function(check_argument(is.function(f), f, name, "a function"))
 }
 
-#' Call a user's function, and say whose it was if it fails
-#'
-#' @param .f Function.
-#' @param maker String. The name of the function that it was given to.
-#' @param ... Its arguments.
-#' @return What `.f` returns.
-#' @noRd
+# Call a user's function, and if it fails, name the `maker` that it was given
+# to.
 call_user <- function(.f, maker, ...) {
   withCallingHandlers(.f(...), error = function(failure) {
     refuse_function(maker, "failed: {conditionMessage(failure)}")
   })
 }
 
-#' Check that a user's function gave finite numbers for each input
-#'
-#' @param values What it returned, of any type.
-#' @param count Integer. The number of inputs.
-#' @param maker String. The name of the function that it was given to.
-#' @return Double matrix with a row for each input.
-#' @noRd
+# Check that a user's function gave finite numbers for each of `count` inputs,
+# and make them a matrix.
 as_input_values <- function(values, count, maker) {
   if (is.data.frame(values)) values <- as.matrix(values)
   if (is.logical(values)) values <- values + 0
@@ -181,22 +163,12 @@ as_input_values <- function(values, count, maker) {
   )
 }
 
-#' Apply a user's function that gives one or more numbers for each input
-#'
-#' @param f Function of a set of inputs.
-#' @param inputs The result of `selected_inputs()`.
-#' @param maker String. The name of the function that `f` was given to.
-#' @return Double matrix with a row for each input.
-#' @noRd
+# Apply a user's function that gives one or more numbers for each input.
 values_for_each <- function(f, inputs, maker) {
   as_input_values(call_user(f, maker, inputs), NROW(inputs), maker)
 }
 
-#' Apply a user's function that gives one number for each input
-#'
-#' @inheritParams values_for_each
-#' @return Double vector.
-#' @noRd
+# The same for a function that gives one number for each.
 one_value_each <- function(f, inputs, maker) {
   values <- values_for_each(f, inputs, maker)
   if (ncol(values) != 1) {
@@ -207,12 +179,7 @@ one_value_each <- function(f, inputs, maker) {
   as.vector(values)
 }
 
-#' Refuse what a user's function did
-#'
-#' @param maker String. The constructor that was given the function.
-#' @param ... Strings, as for `abort()`. The first completes a sentence.
-#' @return Never returns.
-#' @noRd
+# Refuse what a user's function did. The first of the dots completes a sentence.
 refuse_function <- function(maker, ...) {
   subject <- sprintf("The function given to {.fn %s}", maker)
   abort("function", subject, ..., env = parent.frame())

@@ -6,15 +6,9 @@
 # costs only one more search.
 least_agreement <- 3
 
-# With fewer pairs of neighbours than this, a finer grid can show nothing.
-least_neighbour_pairs <- 10
-
 # Over more columns, only clusters of near copies share a small cell. A kernel
 # so narrow would see nothing else.
 most_grid_columns <- 4
-
-# The finest grid has cells this many halvings below the inputs' range.
-most_halvings <- 24
 
 #' The lengthscales that would catch what a fit has left in its residuals
 #'
@@ -40,12 +34,8 @@ overlooked_detail <- function(kernel, x, residuals) {
   finds[order(-vapply(finds, `[[`, 0, "agreement"))]
 }
 
-#' The learned lengthscales whose inputs are few enough for a grid
-#'
-#' @inheritParams overlooked_detail
-#' @return A list. Each element has the `place` of such a lengthscale in
-#'   `kernel_parameters()`, and the double matrix of its `inputs`.
-#' @noRd
+# The learned lengthscales whose inputs are few enough for a grid. Each has its
+# `place` in `kernel_parameters()`, and the matrix of its `inputs`.
 gridded_inputs <- function(kernel, x) {
   parameters <- kernel_parameters(kernel)
   kernels <- leaves(kernel)
@@ -64,18 +54,11 @@ gridded_inputs <- function(kernel, x) {
   }))
 }
 
-#' The distance within which residuals agree most
-#'
-#' The inputs are cut into a grid of ever smaller cells. Over the pairs of rows
-#' that share a cell, the sum of the products of their residuals is compared
-#' with the standard error that it has if they are independent.
-#'
-#' @param inputs Double matrix.
-#' @inheritParams overlooked_detail
-#' @return A list: the `agreement` in standard errors; the `width`, which is
-#'   half a cell's; the number of `cells` with rows, and of their `dimensions`;
-#'   and the `correlation` of residuals within one.
-#' @noRd
+# The `width` within which residuals agree most, and that `agreement` in
+# standard errors. The inputs are cut into a grid of ever smaller cells. Over
+# the pairs of rows that share a cell, the sum of the products of their
+# residuals is compared with its standard error under independence, as in
+# Moran's test.
 closest_agreement <- function(inputs, residuals) {
   best <- list(agreement = 0, width = Inf)
   ranges <- apply(inputs, 2, range)
@@ -88,32 +71,24 @@ closest_agreement <- function(inputs, residuals) {
   residuals <- sum_by_cell(residuals, places)
   offsets <- offsets[!duplicated(places), , drop = FALSE]
   powers <- cbind(1, rowSums(residuals^2), residuals)
-  sizes <- max(diff(ranges)) / 2^seq_len(most_halvings)
-  for (size in sizes[sizes > 0]) {
+  size <- max(diff(ranges))
+  while (size > max(diff(ranges)) * sqrt(.Machine$double.eps)) {
+    size <- size / 2
     sums <- sum_by_cell(powers, floor(offsets / size) %*% multiples)
-    if (sum(choose(sums[, 1], 2)) < least_neighbour_pairs) break
+    # No agreement exceeds the square root of the number of pairs.
+    if (sum(choose(sums[, 1], 2)) <= least_agreement^2) break
     products <- sum(sums[, -(1:2)]^2) - sum(powers[, 2])
     variance <- 2 * (sum(sums[, 2]^2) - sum(powers[, 2]^2))
     agreement <- if (variance > 0) products / sqrt(variance) else 0
     if (agreement > best$agreement) {
-      squares <- sum((sums[, 1] - 1) * sums[, 2])
-      best <- list(
-        agreement = agreement, width = size / 2, cells = nrow(sums),
-        dimensions = ncol(inputs), correlation = products / squares
-      )
+      best <- list(agreement = agreement, width = size / 2)
     }
   }
   best
 }
 
-#' Add up the rows of a matrix that share a cell
-#'
-#' `rowsum()` names each sum by its group, which is slow for fractions.
-#'
-#' @param values Double matrix.
-#' @param cells Double vector with a label for each row.
-#' @return A double matrix with a row for each cell, in order of occurrence.
-#' @noRd
+# Add up the rows that share a label. `rowsum()` alone would be slow to name
+# each sum by a fraction.
 sum_by_cell <- function(values, cells) {
   unname(rowsum(values, match(cells, cells), reorder = FALSE))
 }

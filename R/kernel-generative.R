@@ -93,14 +93,8 @@ kern_fisher <- function(score, information = "empirical", variance = NULL,
   new_kernel("fisher", variance, columns, list(), settings, "anything")
 }
 
-#' Check probabilities that must sum to 1
-#'
-#' @param value The argument's value, of any type.
-#' @param name String. The argument's name.
-#' @param size Integer vector: the length of a vector, or the dimensions of a
-#'   matrix that has a distribution in each row.
-#' @return Double vector or matrix, with sums of exactly 1.
-#' @noRd
+# Check probabilities that must sum to 1. `size` is the length of a vector, or
+# the dimensions of a matrix that has a distribution in each row.
 as_distribution <- function(value, name, size) {
   by_row <- length(size) == 2
   shaped <- identical(if (by_row) dim(value) else length(value), size) &&
@@ -119,22 +113,11 @@ as_distribution <- function(value, name, size) {
   (if (by_row) value else as.vector(value)) / totals
 }
 
-#' Check the probabilities of a mixture's components
-#'
-#' @param weights The argument's value, of any type.
-#' @param count Integer. The number of components.
-#' @return Double vector.
-#' @noRd
 as_mixture_weights <- function(weights, count) {
   as_distribution(weights %||% rep(1 / count, count), "weights", count)
 }
 
-#' Check a hidden Markov model
-#'
-#' @param initial,transition,emission The arguments' values, of any type.
-#' @return A list of them, as doubles, with the symbols as the column names of
-#'   `emission`.
-#' @noRd
+# Check a hidden Markov model, and name its symbols by the emission's columns.
 as_hmm <- function(initial, transition, emission) {
   states <- length(initial)
   model <- list(
@@ -151,12 +134,7 @@ as_hmm <- function(initial, transition, emission) {
   model
 }
 
-#' Number the symbols of some sequences
-#'
-#' @param sequences Character vector, or list of vectors.
-#' @param emission Double matrix with the symbols as column names.
-#' @return List of integer vectors of columns of `emission`.
-#' @noRd
+# Each sequence as column numbers of the emission matrix.
 hmm_symbols <- function(sequences, emission) {
   if (is.character(sequences)) sequences <- strsplit(sequences, "")
   lapply(sequences, function(sequence) {
@@ -173,12 +151,7 @@ hmm_symbols <- function(sequences, emission) {
   })
 }
 
-#' The features whose inner product is a mixture kernel
-#'
-#' @param kernel A prepared `bayeskern_kernel` of that type.
-#' @param inputs The result of `selected_inputs()`.
-#' @return Double matrix of p(x | i) sqrt(p(i)), with a column for each i.
-#' @noRd
+# The features p(x | i) sqrt(p(i)), whose inner product is a mixture kernel.
 mixture_features <- function(kernel, inputs) {
   inputs <- in_data_units(kernel, inputs)
   do.call(cbind, Map(function(density, weight) {
@@ -186,12 +159,7 @@ mixture_features <- function(kernel, inputs) {
   }, unname(kernel$settings$densities), kernel$settings$weights))
 }
 
-#' The features whose inner product is a Fisher kernel
-#'
-#' @inheritParams mixture_features
-#' @return Double matrix of scores, times the kernel's `whitening` if it has
-#'   one.
-#' @noRd
+# The whitened scores, whose inner product is a Fisher kernel.
 fisher_features <- function(kernel, inputs) {
   inputs <- in_data_units(kernel, inputs)
   scores <- values_for_each(kernel$settings$score, inputs, kernel$maker)
@@ -204,11 +172,7 @@ fisher_features <- function(kernel, inputs) {
   scores %*% kernel$whitening
 }
 
-#' A root of the inverse of the empirical Fisher information
-#'
-#' @inheritParams mixture_features
-#' @return Double matrix, or `NULL` for the identity.
-#' @noRd
+# A root of the inverse of the empirical information; `NULL` for the identity.
 fisher_whitening <- function(kernel, inputs) {
   if (kernel$settings$information == "identity") {
     return(NULL)

@@ -1,21 +1,8 @@
 # Kernels and bases are trees. A node that reads inputs says which `columns`,
-# and what kind it `takes`. One that only combines its `parts` takes `NULL`.
+# and what kind it `takes`: "numbers", "strings", "a list", "a kernel matrix",
+# several of those joined by " or ", or "anything" but a kernel matrix. A node
+# that only combines its `parts` takes `NULL`.
 
-# For each kind that a node may take, the forms that it accepts.
-input_kinds <- list(
-  "numbers" = "numbers",
-  "strings" = "strings",
-  "a list" = "a list",
-  "strings or a list" = c("strings", "a list"),
-  "a kernel matrix" = "a kernel matrix",
-  "anything" = c("numbers", "strings", "a list")
-)
-
-#' Check the `columns` argument
-#'
-#' @param columns The argument's value, of any type.
-#' @return `columns`, invisibly.
-#' @noRd
 check_columns <- function(columns) {
   usable <- is.character(columns) ||
     (is_positive(columns) && all(columns == round(columns)))
@@ -26,11 +13,7 @@ check_columns <- function(columns) {
   )
 }
 
-#' List the nodes of a kernel or basis that read the model's inputs
-#'
-#' @param node A kernel or basis, a part of one, or `NULL`.
-#' @return List of nodes.
-#' @noRd
+# The nodes of a kernel or basis that read the model's inputs, in a list.
 input_readers <- function(node) {
   # The kernel inside a warp reads what the warp gives it.
   below <- if (!is_warp(node)) {
@@ -42,11 +25,7 @@ input_readers <- function(node) {
   )
 }
 
-#' Does a node give its part other inputs than its own?
-#'
-#' @inheritParams input_readers
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does a node give its part other inputs than its own?
 is_warp <- function(node) any(node$type %in% c("warp", "auto"))
 
 #' Describe the columns of a set of inputs
@@ -99,50 +78,30 @@ locate_inputs <- function(node, x, layout) {
   node
 }
 
-#' Refuse inputs that a node cannot read
-#'
-#' @param node List. A node that reads inputs.
-#' @param chosen Character vector. The names of its inputs.
-#' @param items Named list. Those of them that are structured.
-#' @return `NULL`.
-#' @noRd
+# Refuse the inputs `chosen` for a node, if it cannot read them. `items` are
+# those of them that are not numbers.
 check_input_kind <- function(node, chosen, items) {
-  form <- if (length(items) == 0) "numbers" else item_form(items[[1]])
-  if (form %in% input_kinds[[node$takes]] &&
-    (form == "numbers" || length(chosen) == 1)) {
-    return(NULL)
-  }
-  abort(
-    "type",
-    "{.fn {node$maker}} takes",
-    "{sub('anything', 'numbers, or one other input', node$takes)},",
-    "but {.var {c(names(items), chosen)[1]}} holds {form}.",
-    "Choose its inputs with {.arg columns}, or use another kernel."
-  )
-}
-
-#' Name the form of a structured input
-#'
-#' @param items Character vector or list.
-#' @return String, one of the forms in `input_kinds`.
-#' @noRd
-item_form <- function(items) {
-  if (is.character(items)) {
+  form <- if (length(items) == 0) {
+    "numbers"
+  } else if (is.character(items[[1]])) {
     "strings"
-  } else if (is.double(items[[1]]) && !is.null(attr(items[[1]], "place"))) {
-    "a kernel matrix"
-  } else {
+  } else if (is.null(attr(items[[1]][[1]], "place"))) {
     "a list"
+  } else {
+    "a kernel matrix"
+  }
+  takes <- sub("anything", "numbers or strings or a list", node$takes)
+  if (!grepl(form, takes) || (form != "numbers" && length(chosen) > 1)) {
+    abort(
+      "type", "{.fn {node$maker}} takes",
+      "{sub('anything', 'numbers, or one other input', node$takes)},",
+      "but {.var {c(names(items), chosen)[1]}} holds {form}.",
+      "Choose its inputs with {.arg columns}, or use another kernel."
+    )
   }
 }
 
-#' A node's part of a set of inputs
-#'
-#' @param node List from `locate_inputs()`.
-#' @param x Double matrix of inputs.
-#' @return A double matrix, which is `x` itself if the node takes every column;
-#'   or a character vector or list.
-#' @noRd
+# A node's inputs: columns of `x`, or else a character vector or a list.
 selected_inputs <- function(node, x) {
   if (!is.null(node$item)) {
     attr(x, "items")[[node$item]]
@@ -153,12 +112,7 @@ selected_inputs <- function(node, x) {
   }
 }
 
-#' Undo the standardisation of a node's inputs
-#'
-#' @param node List from `locate_inputs()`.
-#' @param inputs The result of `selected_inputs()`.
-#' @return An object like `inputs`.
-#' @noRd
+# Undo the standardisation of those inputs.
 in_data_units <- function(node, inputs) {
   if (!is.matrix(inputs)) {
     return(inputs)

@@ -34,21 +34,12 @@ kernel_matrix <- function(kernel, x, y = x) {
   values
 }
 
-#' The names of inputs that are the elements of a vector or list
-#'
-#' @param x Inputs, as for `kernel_matrix()`.
-#' @param count Integer. The number of inputs.
-#' @return Character vector, or `NULL`.
-#' @noRd
+# The names of `count` inputs, if they are the elements of a vector or list.
 element_names <- function(x, count) {
   if (is.null(dim(x)) && length(x) == count) names(x)
 }
 
-#' Prepare a kernel for use outside a model, where nothing is learned
-#'
-#' @inheritParams prepare_kernel
-#' @return A prepared `bayeskern_kernel`, with all its values.
-#' @noRd
+# Prepare a kernel for use outside a model, where nothing is learned.
 valued_kernel <- function(kernel, x, blueprint) {
   kernel <- prepare_kernel(kernel, x, blueprint)
   parameters <- kernel_parameters(kernel)
@@ -62,12 +53,7 @@ valued_kernel <- function(kernel, x, blueprint) {
   kernel
 }
 
-#' Refuse a kernel matrix that has overflowed
-#'
-#' @param gram Double matrix.
-#' @param name String. The argument that held the inputs.
-#' @return `gram`.
-#' @noRd
+# Refuse a kernel matrix that has overflowed on the argument of this `name`.
 check_finite_gram <- function(gram, name) {
   if (!all(is.finite(gram))) {
     abort(

@@ -70,13 +70,8 @@
 #' @name kernels
 NULL
 
-#' Make a kernel that has a lengthscale
-#'
-#' @inheritParams new_kernel
-#' @param lengthscale,ard The arguments as the user gave them.
-#' @param parameters Named list of any other hyperparameters, given likewise.
-#' @return A `bayeskern_kernel`.
-#' @noRd
+# A kernel that has a lengthscale, and perhaps other `parameters`. All are as
+# the user gave them.
 new_stationary <- function(type, lengthscale, variance, ard, columns,
                            parameters = list(), settings = list()) {
   check_flag(ard, "ard")
@@ -92,12 +87,8 @@ new_stationary <- function(type, lengthscale, variance, ard, columns,
   kernel
 }
 
-#' Deal out the result of `hyperparameters()`, if that is the first argument
-#'
-#' @param arguments Named list of a constructor's hyperparameters, as the user
-#'   gave them. The first is the `lengthscale`.
-#' @return A list like `arguments`. What the user gave by name stays.
-#' @noRd
+# Deal out the result of `hyperparameters()` among a constructor's `arguments`,
+# if it was given as the `lengthscale`. What the user gave by name stays.
 unpacked <- function(arguments) {
   values <- arguments$lengthscale
   roles <- sub("[.].*", "", names(values))
@@ -175,11 +166,7 @@ kern_linear <- function(variance = NULL, columns = NULL,
   kernel
 }
 
-#' Factor the matrix of a linear kernel, or refuse it
-#'
-#' @param form The argument `A`, of any type.
-#' @return Double matrix `root`, such that `tcrossprod(root)` is `form`.
-#' @noRd
+# A matrix whose `tcrossprod()` is the argument `A` of a linear kernel.
 semidefinite_root <- function(form) {
   symmetric <- is.matrix(form) && is_finite_numbers(form) &&
     isSymmetric(unname(form))
@@ -191,12 +178,7 @@ semidefinite_root <- function(form) {
   t(t(parts$vectors) * sqrt(pmax(parts$values, 0)))
 }
 
-#' The features whose inner product is a linear kernel
-#'
-#' @param kernel A `bayeskern_kernel` from `kern_linear()`.
-#' @param inputs Double matrix.
-#' @return Double matrix.
-#' @noRd
+# The features whose inner product is a linear kernel.
 linear_features <- function(kernel, inputs) {
   if (is.null(kernel$root)) {
     return(inputs)

@@ -29,26 +29,15 @@ kernel_parameters <- function(kernel) {
   )
 }
 
-#' Does a kernel learn anything, and which of its lengthscales?
-#'
-#' @param kernel A `bayeskern_kernel`, or `NULL`.
-#' @return `TRUE` or `FALSE`; from `learned_widths()`, a logical vector laid out
-#'   as by `kernel_parameters()`.
-#' @noRd
 is_learned <- function(kernel) any(kernel_parameters(kernel)$learned)
 
-#' @rdname is_learned
-#' @noRd
+# Which of the `kernel_parameters()` are lengthscales that are learned.
 learned_widths <- function(kernel) {
   parameters <- kernel_parameters(kernel)
   parameters$learned & parameters$role == "lengthscale"
 }
 
-#' Label kernels by their type, with a number where a type recurs
-#'
-#' @param kernels List of kernels without parts.
-#' @return Character vector.
-#' @noRd
+# Label leaves by their type, with a number where a type recurs.
 leaf_labels <- function(kernels) {
   types <- vapply(kernels, `[[`, "", "type")
   for (type in unique(types[duplicated(types)])) {
@@ -57,39 +46,30 @@ leaf_labels <- function(kernels) {
   types
 }
 
-#' Replace the values of a prepared kernel's hyperparameters
-#'
-#' @param kernel A `bayeskern_kernel`, or `NULL`.
-#' @param values Double vector, laid out as by `kernel_parameters()`.
-#' @return An object like `kernel`, whose values are within their bounds.
-#' @noRd
-with_parameters <- function(kernel, values) {
-  used <- 0
-  replace_values <- function(node) {
-    for (name in names(node$parameters)) {
-      parameter <- node$parameters[[name]]
-      parameter$provisional <- NULL
-      own <- values[used + seq_along(parameter$value)]
-      parameter$value[] <- within_limits(own, parameter)
-      used <<- used + length(parameter$value)
-      node$parameters[[name]] <- parameter
-    }
-    if (length(node$parts) > 0) node$parts <- lapply(node$parts, replace_values)
-    node
-  }
-  replace_values(kernel)
+# Apply a function to each result of `as_hyperparameter()`, and its name.
+map_parameters <- function(kernel, change) {
+  map_leaves(kernel, function(leaf) {
+    leaf$parameters <- Map(change, leaf$parameters, names(leaf$parameters))
+    leaf
+  })
 }
 
-#' Hold at 1 the variances that a model cannot identify
-#'
-#' These are the scale of every factor of a product but the first, and that of
-#' a normalised kernel. Of a sum whose terms can all be rescaled, the overall
-#' scale is that of the first.
-#'
-#' @param kernel A `bayeskern_kernel`, or `NULL`.
-#' @param overall Logical. Is the scale of the whole kernel among them?
-#' @return An object like `kernel`.
-#' @noRd
+# Give a prepared kernel these values, in the order of `kernel_parameters()`.
+# Each is kept within its bounds.
+with_parameters <- function(kernel, values) {
+  used <- 0
+  map_parameters(kernel, function(parameter, role) {
+    own <- values[used + seq_along(parameter$value)]
+    used <<- used + length(own)
+    parameter$value[] <- within_limits(own, parameter)
+    replace(parameter, "provisional", NULL)
+  })
+}
+
+# Hold at 1 the variances that a model cannot identify: that of every factor of
+# a product but the first, that of a normalised kernel, and perhaps the
+# `overall` scale. Of a sum whose terms can all be rescaled, that is the
+# first's.
 hold_scale <- function(kernel, overall = TRUE) {
   parts <- kernel$parts
   if (length(parts) == 0) {
@@ -111,26 +91,15 @@ hold_scale <- function(kernel, overall = TRUE) {
   kernel
 }
 
-#' Hold all of a kernel's hyperparameters at their values
-#'
-#' @param kernel A `bayeskern_kernel` with all its values.
-#' @return An object like `kernel`.
-#' @noRd
+# Hold all of a kernel's hyperparameters at their values.
 hold_all <- function(kernel) {
-  kernel$learns_nu <- NULL
-  for (name in names(kernel$parameters)) {
-    value <- kernel$parameters[[name]]$value
-    kernel$parameters[[name]] <- list(value = value, learned = FALSE)
-  }
-  kernel$parts <- lapply(kernel$parts, hold_all)
-  kernel
+  kernel <- map_leaves(kernel, function(leaf) replace(leaf, "learns_nu", NULL))
+  map_parameters(kernel, function(parameter, role) {
+    list(value = parameter$value, learned = FALSE)
+  })
 }
 
-#' Leave a kernel's overall scale to be learned
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return An object like `kernel`.
-#' @noRd
+# Leave a kernel's overall scale to be learned.
 free_scale <- function(kernel) {
   if (length(kernel$parts) == 0) {
     kernel$parameters$variance <- as_hyperparameter(NULL, "variance")
@@ -142,11 +111,7 @@ free_scale <- function(kernel) {
   kernel
 }
 
-#' Can learning multiply a kernel by any number?
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Can learning multiply a kernel by any number?
 has_free_scale <- function(kernel) {
   if (length(kernel$parts) == 0) {
     return(kernel$parameters$variance$learned)

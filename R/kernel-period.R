@@ -7,10 +7,6 @@ periodogram_oversampling <- 8
 # Uneven inputs can show more cycles than there are inputs, up to this multiple.
 most_cycles_per_input <- 4
 
-# Nearly even inputs give a cycle faster aliases of the same height, so heights
-# are divided by this power of the frequency.
-alias_discount <- 0.02
-
 # A period that is accounted for takes this many harmonics with it.
 known_harmonics <- 4
 
@@ -49,13 +45,8 @@ period_starts <- function(kernel, x, y, values) {
   })
 }
 
-#' The periods at a periodogram's three highest peaks, and the best long one
-#'
-#' @param times,values Numeric vectors of one length.
-#' @param bounds List of the period's `lower` and `upper` bounds.
-#' @param known Double vector. Periods that other terms account for.
-#' @return Double vector.
-#' @noRd
+# The periods, within their `bounds`, at the three highest peaks of the
+# periodogram of what a quadratic trend and the `known` periods leave.
 likely_periods <- function(times, values, bounds, known) {
   distinct <- sort(unique(times))
   if (length(distinct) < 6) {
@@ -65,25 +56,19 @@ likely_periods <- function(times, values, bounds, known) {
   places <- (times - min(times)) / span
   angles <- 2 * pi * outer(places, c(outer(span / known, 1:known_harmonics)))
   explained <- cbind(outer(places, 0:2, `^`), sin(angles), cos(angles))
-  most <- min(
-    span / min(diff(distinct)) / 2, most_cycles_per_input * length(distinct)
-  )
+  # Inputs that are nearly all on a grid cannot tell a cycle from its aliases
+  # beyond the Nyquist frequency. At random inputs, the two limits agree.
+  gap <- stats::quantile(diff(distinct), 0.5 / most_cycles_per_input)
+  most <- min(span / gap / 2, most_cycles_per_input * length(distinct))
   waves <- periodogram(places, stats::lm.fit(explained, values)$residuals, most)
   periods <- span / waves$cycles
-  heights <- waves$height / waves$cycles^alias_discount *
-    (periods == within_limits(periods, bounds))
+  heights <- waves$height * (periods == within_limits(periods, bounds))
   peaks <- which(diff(sign(diff(c(0, heights, 0)))) < 0)
-  highest <- periods[utils::head(peaks[order(-heights[peaks])], 3)]
-  c(highest, span / slow_cycles(places, values))
+  periods[utils::head(peaks[order(-heights[peaks])], 3)]
 }
 
-#' The size of the Fourier transform of values at uneven places
-#'
-#' @param places Double vector, from 0 to 1.
-#' @param values Double vector of the same length.
-#' @param most Number. The most cycles.
-#' @return A list of the double vectors `cycles`, from 1 up, and `height`.
-#' @noRd
+# The `height` of the Fourier transform of values at uneven places from 0 to 1,
+# at each number of `cycles` from 1 to `most`.
 periodogram <- function(places, values, most) {
   bins <- stats::nextn(ceiling(periodogram_oversampling * most))
   cells <- 1 + round(places * bins)
@@ -92,19 +77,4 @@ periodogram <- function(places, values, most) {
   cycles <- (seq_along(padded) - 1) / periodogram_oversampling
   kept <- cycles >= 1 & cycles <= most
   list(cycles = cycles[kept], height = Mod(stats::fft(padded))[kept])
-}
-
-#' The best sinusoid among those so slow that they pass for a trend
-#'
-#' @param places Double vector, from 0 to 1.
-#' @param values Numeric vector of the same length.
-#' @return A number: its cycles, from a half to 2.
-#' @noRd
-slow_cycles <- function(places, values) {
-  cycles <- seq(0.5, 2, by = 1 / 16)
-  errors <- vapply(2 * pi * cycles, function(angle) {
-    waves <- cbind(1, sin(angle * places), cos(angle * places))
-    sum(stats::lm.fit(waves, values)$residuals^2)
-  }, 0)
-  cycles[which.min(errors)]
 }

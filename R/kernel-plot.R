@@ -47,12 +47,8 @@ plot.bayeskern_kernel <- function(x, inputs = NULL, at = c(-1, 0.5),
   invisible(x)
 }
 
-#' Evaluate a kernel, with starting values for what it would learn
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @param given List from `given_inputs()`. Its last set gives the columns.
-#' @return Double matrix, with a row for each input of the first set.
-#' @noRd
+# The kernel matrix between the first and last sets of `given_inputs()`, with
+# starting values for what a model would learn.
 started_values <- function(kernel, given) {
   x <- given$sets[[length(given$sets)]]
   check_memory(2 * nrow(x)^2, "This plot", "Use a sample of the inputs.")
@@ -63,11 +59,7 @@ started_values <- function(kernel, given) {
   replace(values, !is.finite(values), NA)
 }
 
-#' The inputs at which curves are drawn
-#'
-#' @param xlim The argument's value, of any type.
-#' @return Double vector.
-#' @noRd
+# The inputs at which curves are drawn.
 curve_grid <- function(xlim) {
   check_argument(
     is_finite_numbers(xlim) && length(xlim) == 2 && xlim[1] < xlim[2],
@@ -76,14 +68,7 @@ curve_grid <- function(xlim) {
   seq(xlim[1], xlim[2], length.out = 601)
 }
 
-#' Draw functions of one input
-#'
-#' @param grid Double vector.
-#' @param values Double matrix with a column for each function.
-#' @param label String or expression for the vertical axis.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return Character vector of the colours used.
-#' @noRd
+# Draw each column of `values`, and return their colours.
 draw_curves <- function(grid, values, label, options) {
   count <- ncol(values)
   colours <- plot_colours(count)
@@ -97,12 +82,7 @@ draw_curves <- function(grid, values, label, options) {
   colours
 }
 
-#' Draw a Gram matrix, with its first row at the top
-#'
-#' @param gram Square double matrix.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Draw a Gram matrix, with its first row at the top.
 draw_gram <- function(gram, options) {
   edges <- 0:nrow(gram) + 0.5
   palette <- grDevices::hcl.colors(65, "YlGnBu", rev = TRUE)

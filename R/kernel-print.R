@@ -9,7 +9,9 @@ format.bayeskern_kernel <- function(x, ...) {
     product = paste(parts, collapse = " * "),
     power = paste0(parts, "^", x$settings$degree),
     exp = paste0("exp(", parts, ")"),
-    auto = format_auto(x, parts),
+    auto = format_call(
+      x$maker, x["columns"], if (!is.null(x$map)) sprintf("<%s>", parts)
+    ),
     format_call(x$maker, shown_arguments(x), parts)
   )
 }
@@ -31,23 +33,16 @@ print.bayeskern_kernel <- function(x, ...) {
   invisible(x)
 }
 
-#' Write `kern_auto()`, with the kernel that it chose if it has
-#'
-#' @param kernel A `bayeskern_kernel` of that type.
-#' @param part String. Its part, as written.
-#' @return String.
-#' @noRd
-format_auto <- function(kernel, part) {
-  chosen <- if (!is.null(kernel$map)) sprintf("<%s>", part)
-  format_call(kernel$maker, list(columns = kernel$columns), chosen)
+# Write a kernel on one line, or a sum with a term on each.
+format_in_lines <- function(kernel) {
+  if (kernel$type != "sum") {
+    return(format(kernel))
+  }
+  paste(vapply(kernel$parts, format_part, "", "sum"), collapse = " +\n")
 }
 
-#' Write a kernel as a part of another
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @param within String. The type of the kernel that it is part of.
-#' @return String, in parentheses where R's precedence needs them.
-#' @noRd
+# Write a kernel as a part of one of the type `within`, in parentheses where R's
+# precedence needs them.
 format_part <- function(kernel, within) {
   operators <- c("sum", "product", "power")
   variance <- kernel$parameters$variance
@@ -59,11 +54,7 @@ format_part <- function(kernel, within) {
   sprintf(if (isTRUE(looser)) "(%s)" else "%s", format(kernel))
 }
 
-#' The arguments that say something about a kernel
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return Named list.
-#' @noRd
+# The arguments that say something about a kernel, in a named list.
 shown_arguments <- function(kernel) {
   values <- Filter(Negate(anyNA), lapply(kernel$parameters, `[[`, "value"))
   if (identical(values$variance, 1)) values$variance <- NULL
@@ -77,24 +68,15 @@ shown_arguments <- function(kernel) {
   )
 }
 
-#' Write the call that makes a kernel or basis
-#'
-#' @param maker String. The function's name.
-#' @param arguments Named list. Those that are `NULL` are left out.
-#' @param first Character vector of code for arguments without names.
-#' @return String.
-#' @noRd
+# Write a call to `maker`, with the code in `first` and then the named
+# `arguments` that are not `NULL`.
 format_call <- function(maker, arguments, first = character()) {
   values <- vapply(Filter(Negate(is.null), arguments), format_value, "")
   named <- sprintf("%s = %s", names(values), values)
   sprintf("%s(%s)", maker, toString(c(first, named)))
 }
 
-#' Write an argument's value, or say what it is if that would be long
-#'
-#' @param value Any object.
-#' @return String.
-#' @noRd
+# Write an argument's value, or say what it is if that would be long.
 format_value <- function(value) {
   if (inherits(value, "bayeskern_specification")) {
     format(value)

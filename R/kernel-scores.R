@@ -59,13 +59,8 @@ score_hmm <- function(initial, transition, emission) {
   }
 }
 
-#' The scores of a Gaussian mixture
-#'
-#' @param x Matrix of inputs.
-#' @param means,sds Double matrices with a row for each component.
-#' @param weights Double vector.
-#' @return Double matrix with a row for each input.
-#' @noRd
+# The scores of a Gaussian mixture, whose `means` and `sds` have a row for each
+# component.
 mixture_scores <- function(x, means, sds, weights) {
   check_argument(
     is.numeric(x) && ncol(x) == ncol(means), x, "x",
@@ -85,12 +80,7 @@ mixture_scores <- function(x, means, sds, weights) {
   ))
 }
 
-#' The score of one sequence under a hidden Markov model
-#'
-#' @param symbols Integer vector of columns of the emission matrix.
-#' @param model List from `as_hmm()`.
-#' @return Double vector.
-#' @noRd
+# The score of one sequence from `hmm_symbols()`, under a model from `as_hmm()`.
 hmm_score <- function(symbols, model) {
   if (length(symbols) == 0) {
     return(double(sum(lengths(model))))
@@ -109,13 +99,9 @@ hmm_score <- function(symbols, model) {
   )
 }
 
-#' The scaled forward and backward recursions (Bishop, 2006, section 13.2.4)
-#'
-#' @param likelihoods Double matrix: p(symbol | state), a column for each step.
-#' @param model List from `as_hmm()`.
-#' @return A list of matrices like `likelihoods`: `forward`, `backward`, and
-#'   `onward`, which is `backward` times the step's scaled likelihood.
-#' @noRd
+# The scaled recursions of Bishop (2006, section 13.2.4), from p(symbol | state)
+# with a column for each step. `onward` is `backward` times that step's scaled
+# likelihood.
 forward_backward <- function(likelihoods, model) {
   forward <- backward <- likelihoods
   predicted <- model$initial

@@ -2,20 +2,12 @@
 
 matern_smoothnesses <- c(0.5, 1.5, 2.5, Inf)
 
-#' Which of a kernel's leaves learn their smoothness
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return Logical vector.
-#' @noRd
+# Which of a kernel's leaves learn their smoothness.
 learns_smoothness <- function(kernel) {
   vapply(leaves(kernel), function(leaf) isTRUE(leaf$learns_nu), NA)
 }
 
-#' Every way to give those leaves a smoothness
-#'
-#' @inheritParams learns_smoothness
-#' @return List of double vectors, each with a value for each such leaf.
-#' @noRd
+# Every way to give those leaves a smoothness: a list of double vectors.
 smoothness_choices <- function(kernel) {
   extend <- function(choices, leaf) {
     do.call(c, lapply(matern_smoothnesses, function(nu) lapply(choices, c, nu)))
@@ -23,32 +15,19 @@ smoothness_choices <- function(kernel) {
   Reduce(extend, which(learns_smoothness(kernel)), list(double()))
 }
 
-#' Give those leaves their smoothness
-#'
-#' @inheritParams learns_smoothness
-#' @param choice Double vector from `smoothness_choices()`.
-#' @param held Logical. Is the choice final?
-#' @return An object like `kernel`.
-#' @noRd
+# Give those leaves one of those choices, which is final if it is `held`.
 with_smoothness <- function(kernel, choice, held = FALSE) {
-  used <- 0
-  choose <- function(node) {
-    if (isTRUE(node$learns_nu)) {
-      used <<- used + 1
-      node$settings$nu <- choice[[used]]
-      if (held) node$learns_nu <- NULL
+  map_leaves(kernel, function(leaf) {
+    if (isTRUE(leaf$learns_nu)) {
+      leaf$settings$nu <- choice[[1]]
+      choice <<- choice[-1]
+      if (held) leaf$learns_nu <- NULL
     }
-    node$parts <- lapply(node$parts, choose)
-    node
-  }
-  choose(kernel)
+    leaf
+  })
 }
 
-#' The smoothnesses that a kernel has learned
-#'
-#' @inheritParams learns_smoothness
-#' @return Double vector, named as by `kernel_parameters()`.
-#' @noRd
+# The smoothnesses that were learned, named as by `kernel_parameters()`.
 learned_smoothness <- function(kernel) {
   kernels <- leaves(kernel)
   values <- lapply(kernels, function(leaf) unlist(leaf$settings["nu"]))

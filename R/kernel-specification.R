@@ -1,10 +1,15 @@
 #' Make a kernel that has no parts
 #'
+#' A kernel is a tree of plain lists, whose leaves have the hyperparameters.
+#' Each node has its `type`, its `maker` (the constructor's name), its `parts`,
+#' and the elements below. `ard` says whether each column has a lengthscale.
+#' `prepare_kernel()` adds what depends on the training inputs.
+#'
 #' @param type String. The constructor's name after `kern_`.
 #' @param variance,columns The arguments as the user gave them.
 #' @param parameters Named list of results of `as_hyperparameter()`.
 #' @param settings Named list of what is never learned.
-#' @param takes String, a name in `input_kinds`; `NULL` if it reads no inputs.
+#' @param takes String or `NULL`, as described in kernel-inputs.R.
 #' @return A list of class `bayeskern_kernel`.
 #' @noRd
 new_kernel <- function(type, variance, columns = NULL, parameters = list(),
@@ -15,12 +20,7 @@ new_kernel <- function(type, variance, columns = NULL, parameters = list(),
   kernel
 }
 
-#' Make a kernel from others
-#'
-#' @inheritParams new_kernel
-#' @param parts List of kernels.
-#' @return A list of class `bayeskern_kernel`.
-#' @noRd
+# A kernel that is made from a list of others.
 new_composite <- function(type, parts, settings = list(), columns = NULL,
                           takes = NULL) {
   structure(
@@ -33,12 +33,6 @@ new_composite <- function(type, parts, settings = list(), columns = NULL,
   )
 }
 
-#' Refuse anything but a kernel
-#'
-#' @param kernel Any object.
-#' @param name String. The argument's name.
-#' @return `kernel`, invisibly.
-#' @noRd
 check_is_kernel <- function(kernel, name = "kernel") {
   if (inherits(kernel, "bayeskern_basis")) {
     abort(
@@ -50,16 +44,23 @@ check_is_kernel <- function(kernel, name = "kernel") {
   check_class(kernel, "kernel", name, wanted)
 }
 
-#' List the nodes of a tree that have no parts, from left to right
-#'
-#' @param node A kernel, its features, or `NULL`.
-#' @return List of nodes.
-#' @noRd
+# The nodes without parts of a kernel, or of its features, from left to right.
 leaves <- function(node) {
   if (length(node$parts) > 0) {
     unlist(lapply(node$parts, leaves), recursive = FALSE)
   } else if (!is.null(node)) {
     list(node)
+  }
+}
+
+leaf_types <- function(kernel) vapply(leaves(kernel), `[[`, "", "type")
+
+# Apply a function to each leaf, from left to right, and keep the tree's shape.
+map_leaves <- function(kernel, change) {
+  if (length(kernel$parts) > 0) {
+    replace(kernel, "parts", list(lapply(kernel$parts, map_leaves, change)))
+  } else if (!is.null(kernel)) {
+    change(kernel)
   }
 }
 
@@ -94,11 +95,6 @@ prepare_kernel <- function(kernel, x, blueprint = NULL) {
   kernel
 }
 
-#' Prepare a kernel that has no parts
-#'
-#' @inheritParams prepare_kernel
-#' @return A `bayeskern_kernel`.
-#' @noRd
 prepare_leaf <- function(kernel, x, blueprint) {
   if (kernel$type == "matern" && is.null(kernel$settings$nu)) {
     abort(
@@ -120,17 +116,12 @@ prepare_leaf <- function(kernel, x, blueprint) {
     kernel$whitening <- fisher_whitening(kernel, selected_inputs(kernel, x))
   }
   if (kernel$type == "features") {
-    kernel$settings$basis <- prepare_map(kernel$settings$basis, x, blueprint)
+    kernel$settings$basis <- prepare_basis(kernel$settings$basis, x, blueprint)
   }
   kernel
 }
 
-#' Give each column its lengthscale
-#'
-#' @param values Double vector: one value, or one for each column.
-#' @param x Double matrix of inputs.
-#' @return Double vector, named by column.
-#' @noRd
+# A lengthscale for each column of `x`, named by it, from one value or one each.
 by_column <- function(values, x) {
   columns <- colnames(x, do.NULL = FALSE, prefix = "x")
   # hyperparameters() puts "lengthscale." or "rbf1.lengthscale." before a name.
@@ -150,10 +141,3 @@ by_column <- function(values, x) {
     if (named) values[columns] else rep_len(values, ncol(x)), columns
   )
 }
-
-#' The types of a kernel's leaves
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return Character vector.
-#' @noRd
-leaf_types <- function(kernel) vapply(leaves(kernel), `[[`, "", "type")

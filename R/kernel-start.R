@@ -7,45 +7,27 @@ typical_rows <- 100
 long_quantile <- 0.9
 least_share_of_long <- 1 / 3
 
-#' A kernel as if its user had given it no starts
-#'
-#' A period keeps its start, since the data suggest no typical one.
-#'
-#' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
-#' @return An object like `kernel`.
-#' @noRd
+# A prepared kernel as if its user had given it no starts. A period keeps its
+# start, since the data suggest no typical one.
 without_starts <- function(kernel) {
-  for (name in setdiff(names(kernel$parameters), "period")) {
-    parameter <- kernel$parameters[[name]]
-    if (!parameter$learned) next
-    parameter$value[] <- NA_real_
-    if (name == "variance") {
+  map_parameters(kernel, function(parameter, role) {
+    if (parameter$learned && role == "variance") {
       parameter[c("value", "provisional")] <- list(1, TRUE)
+    } else if (parameter$learned && role != "period") {
+      parameter$value[] <- NA_real_
     }
-    kernel$parameters[[name]] <- parameter
-  }
-  if (length(kernel$parts) > 0) {
-    kernel$parts <- lapply(kernel$parts, without_starts)
-  }
-  kernel
+    parameter
+  })
 }
 
-#' A kernel at the start that its user gave, if any, and at the typical one
-#'
-#' @inheritParams with_starting_values
-#' @return A list of one or two kernels with all their values.
-#' @noRd
+# A list of the kernel at the start that its user gave, if any, and at the
+# typical one.
 starting_kernels <- function(kernel, x) {
   kernels <- unique(list(kernel, without_starts(kernel)))
   lapply(kernels, with_starting_values, x)
 }
 
-#' Values from which to search for the hyperparameters that have none
-#'
-#' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
-#' @param x Double matrix of inputs.
-#' @return An object like `kernel`, in which every hyperparameter has a value.
-#' @noRd
+# Give a prepared kernel a value for each hyperparameter that has none.
 with_starting_values <- function(kernel, x) {
   kernels <- leaves(kernel)
   unset <- function(leaf) {
@@ -61,14 +43,8 @@ with_starting_values <- function(kernel, x) {
   with_parameters(kernel, unlist(values) * spread^is.na(given$value))
 }
 
-#' Rank each of a kernel's leaves among its twins, about 0
-#'
-#' Terms of one type on the same columns would get equal gradients from equal
-#' starts, and never part. So their lengthscales start at different multiples.
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @return Double vector with an element for each leaf.
-#' @noRd
+# The rank of each leaf, about 0, among those of its type on the same columns.
+# From equal starts these would get equal gradients, and never part.
 stagger <- function(kernel) {
   kinds <- vapply(leaves(kernel), function(leaf) {
     toString(c(leaf$type, sort(leaf$places)))
@@ -78,15 +54,9 @@ stagger <- function(kernel) {
   })
 }
 
-#' The starting values of a kernel without parts
-#'
-#' A variance starts where k(x, x) averages 1, so that the terms of a sum start
-#' with an equal say.
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @param features List from `kernel_features()`, for a sample of the inputs.
-#' @return Double vector, laid out as by `kernel_parameters()`.
-#' @noRd
+# The starting values of a leaf, from its features of a sample of the inputs. A
+# variance starts where k(x, x) averages 1, so that the terms of a sum start
+# with an equal say.
 starting_values <- function(kernel, features) {
   parameters <- kernel_parameters(kernel)
   values <- parameters$value
@@ -105,12 +75,7 @@ starting_values <- function(kernel, features) {
   values
 }
 
-#' A typical value for each kind of hyperparameter of a numeric kernel
-#'
-#' @param kernel A prepared `bayeskern_kernel` without parts.
-#' @param x Double matrix. Its columns of a sample of the inputs.
-#' @return Double vector, named by role.
-#' @noRd
+# A typical value for each role of hyperparameter, from a sample of the inputs.
 typical_values <- function(kernel, x) {
   # Two sampled rows differ in a factor as they would in its 0/1 columns.
   for (code in seq_len(kernel$coded %||% 0)) {
@@ -128,11 +93,7 @@ typical_values <- function(kernel, x) {
   )
 }
 
-#' A typical lengthscale for each column, whatever its units and outliers
-#'
-#' @param x Double matrix of inputs.
-#' @return Double vector.
-#' @noRd
+# A typical lengthscale for each column, whatever its units and outliers.
 typical_widths <- function(x) {
   spreads <- vapply(split_columns(x), function(column) {
     typical_distance(cbind(column))
@@ -140,15 +101,9 @@ typical_widths <- function(x) {
   spreads * typical_distance(t(t(x) / spreads)) / 2
 }
 
-#' The typical distance between distinct inputs
-#'
-#' It is the median. But most rows of a skewed column are crowded together, and
-#' a kernel that suited them would leave each row of the tail alone. So it is at
-#' least a share of a long distance.
-#'
-#' @param x Double matrix of inputs.
-#' @return A positive number; 1 if all inputs are the same.
-#' @noRd
+# The median distance between distinct inputs, or 1 if there are none. Most rows
+# of a skewed column are crowded together, and a kernel that suited them would
+# leave each row of the tail alone. So it is at least a share of a long one.
 typical_distance <- function(x) {
   distances <- stats::dist(sample_of(x, typical_rows))
   if (!any(distances > 0)) {

@@ -72,12 +72,7 @@
 #' @name structured-kernels
 NULL
 
-#' Make a kernel on one structured input
-#'
-#' @inheritParams new_kernel
-#' @param normalize The argument as the user gave it.
-#' @return A `bayeskern_kernel`.
-#' @noRd
+# A kernel on one input that is not numbers.
 new_structured <- function(type, takes, normalize, variance, columns,
                            settings = list()) {
   settings$normalize <- check_flag(normalize, "normalize")
@@ -123,12 +118,8 @@ kern_graph <- function(iterations = 3, normalize = TRUE, variance = NULL,
   new_structured("graph", "a list", normalize, variance, columns, settings)
 }
 
-#' Write symbols as words, so that equal ones match whatever their type
-#'
-#' @param symbols Any object.
-#' @param subject String. What they are, for messages.
-#' @return Character vector in UTF-8.
-#' @noRd
+# Write symbols as strings in UTF-8, so that equal ones match whatever their
+# type. The `subject` names them in an error.
 as_words <- function(symbols, subject) {
   if (!is.atomic(symbols) || anyNA(symbols)) {
     abort(
@@ -143,18 +134,7 @@ as_words <- function(symbols, subject) {
   }
 }
 
-#' The members of a set
-#'
-#' @param set Any object.
-#' @return Character vector without repeats.
-#' @noRd
-set_members <- function(set) unique(as_words(set, "Each set of `kern_set()`"))
-
-#' The words of each document
-#'
-#' @param documents Character vector, or list of vectors of words.
-#' @return List of character vectors in UTF-8.
-#' @noRd
+# The words of each document, in a list.
 document_words <- function(documents) {
   if (is.list(documents)) {
     return(lapply(documents, as_words, "Each document of `kern_text()`"))
@@ -163,12 +143,8 @@ document_words <- function(documents) {
   lapply(strsplit(trimws(spaced), " ", fixed = TRUE), enc2utf8)
 }
 
-#' A graph as C++ reads it
-#'
-#' @param graph Any object.
-#' @return A list: `labels`, a character vector with an element for each node,
-#'   and the integer vectors `from` and `to`, with one for each neighbour.
-#' @noRd
+# A graph as C++ reads it: the `labels` of its nodes, and the nodes that each
+# edge runs `from` and `to`.
 graph_edges <- function(graph) {
   graph <- if (inherits(graph, "igraph")) {
     read_igraph(graph)
@@ -177,7 +153,7 @@ graph_edges <- function(graph) {
   } else {
     read_adjacency(graph, NULL)
   }
-  labels <- if (is.null(graph$labels)) character(graph$size) else graph$labels
+  labels <- graph$labels %||% character(graph$size)
   check_argument(
     length(labels) == graph$size, labels, "labels",
     sprintf("a label for each of the graph's %d nodes", graph$size)
@@ -188,13 +164,8 @@ graph_edges <- function(graph) {
   )
 }
 
-#' Read a graph from its adjacency matrix, or from igraph
-#'
-#' @param adjacency,labels What the user gave, of any type.
-#' @param graph An igraph object.
-#' @return A list: `size`, the number of nodes; `edges`, a matrix of two columns
-#'   with a row for each neighbour; and `labels`, or `NULL`.
-#' @noRd
+# These two give the `size`, the `labels` and a matrix of the `edges` of a
+# graph.
 read_adjacency <- function(adjacency, labels) {
   if (inherits(adjacency, "Matrix")) adjacency <- as.matrix(adjacency)
   square <- is.matrix(adjacency) && nrow(adjacency) == ncol(adjacency)
@@ -211,8 +182,6 @@ read_adjacency <- function(adjacency, labels) {
   list(size = nrow(adjacency), edges = edges, labels = labels)
 }
 
-#' @rdname read_adjacency
-#' @noRd
 read_igraph <- function(graph) {
   edges <- igraph::as_edgelist(graph, names = FALSE)
   if (!igraph::is_directed(graph)) edges <- rbind(edges, edges[, 2:1])

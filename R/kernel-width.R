@@ -1,10 +1,5 @@
-#' Warn about a kernel too narrow or too wide to learn anything
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param x Double matrix of training inputs.
-#' @param empty Logical. Did the model keep no part of the kernel?
-#' @return `TRUE` if it warned, else `FALSE`.
-#' @noRd
+# Warn about a kernel too narrow or too wide to learn anything, and return
+# whether it was. `empty` says that the model kept no part of the kernel.
 check_kernel_width <- function(kernel, x, empty) {
   peak <- kernel_peak(kernel)
   if (is.null(peak)) {
@@ -33,11 +28,7 @@ check_kernel_width <- function(kernel, x, empty) {
   narrow || wide
 }
 
-#' The value k(x, x) of a kernel that decays to 0 with distance
-#'
-#' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
-#' @return A number; `NULL` for any other kernel, or if it depends on x.
-#' @noRd
+# The constant k(x, x) of a kernel that decays to 0 with distance, or `NULL`.
 kernel_peak <- function(kernel) {
   if (is.null(kernel) || !decays(kernel)) {
     return(NULL)
@@ -46,11 +37,7 @@ kernel_peak <- function(kernel) {
   if (!is.na(level)) level
 }
 
-#' Does a kernel vanish between distant inputs, if its diagonal is constant?
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does a kernel vanish between distant inputs, if its diagonal is constant?
 decays <- function(kernel) {
   parts <- vapply(kernel$parts, decays, NA)
   switch(kernel$type,
@@ -60,11 +47,7 @@ decays <- function(kernel) {
   )
 }
 
-#' The value k(x, x), if it is known to be the same for every x
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @return A number, or `NA`.
-#' @noRd
+# The value k(x, x) if it is known to be the same for every x, or else `NA`.
 constant_diagonal <- function(kernel) {
   parts <- vapply(kernel$parts, constant_diagonal, 0)
   level <- kernel$type %in% c(decaying_types, "periodic", "constant") ||
@@ -81,13 +64,7 @@ constant_diagonal <- function(kernel) {
   )
 }
 
-#' How much each input matters to kernels with a lengthscale for each
-#'
-#' @param kernel A prepared `bayeskern_kernel` with all its values, or `NULL`.
-#' @param x Double matrix of inputs.
-#' @return Named double vector, each column's standard deviation in
-#'   lengthscales; or `NULL` if the columns share a lengthscale.
-#' @noRd
+# Each column's standard deviation in lengthscales; `NULL` if they share one.
 input_relevance <- function(kernel, x) {
   maps <- Filter(function(node) node$type == "auto", input_readers(kernel))
   mapped <- unlist(lapply(maps, mapped_relevance, x))

@@ -1,11 +1,5 @@
-#' Refuse an argument unless it meets a requirement
-#'
-#' @param valid Logical. Anything but `TRUE` is a refusal.
-#' @param value The argument's value, of any type.
-#' @param name String. The argument's name.
-#' @param requirement String that completes "`name` must be".
-#' @return `value`, invisibly.
-#' @noRd
+# Refuse an argument unless it is `valid`, and return it. The `requirement`
+# completes "`name` must be". The checks below are built on this one.
 check_argument <- function(valid, value, name, requirement) {
   if (!isTRUE(valid)) {
     abort(
@@ -15,23 +9,11 @@ check_argument <- function(valid, value, name, requirement) {
   invisible(value)
 }
 
-#' Is this one finite number?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is this one finite number?
 is_number <- function(value) {
   is.numeric(value) && length(value) == 1 && is.finite(value)
 }
 
-#' Check the common kinds of argument
-#'
-#' @param value The argument's value, of any type.
-#' @param name String. The argument's name.
-#' @param choices Character vector of the values allowed.
-#' @param least Number. The smallest count allowed.
-#' @return `value`, invisibly.
-#' @noRd
 check_choice <- function(value, choices, name) {
   check_argument(
     is.character(value) && length(value) == 1 && value %in% choices,
@@ -64,11 +46,7 @@ check_probability <- function(value, name) {
   )
 }
 
-#' Refuse arguments that the calling function does not know
-#'
-#' @param ... The caller's dots, which are not evaluated.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Refuse whatever is in a function's dots, without evaluating it.
 check_dots_empty <- function(...) {
   if (...length() == 0) {
     return(invisible())
@@ -92,27 +70,14 @@ check_dots_empty <- function(...) {
   )
 }
 
-#' Are these one or more positive, finite numbers?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Are these one or more positive, finite numbers?
 is_positive <- function(value) is_finite_numbers(value) && all(value > 0)
 
-#' Are these one or more finite numbers?
-#'
-#' @param value Any object.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
 is_finite_numbers <- function(value) {
   is.numeric(value) && length(value) > 0 && all(is.finite(value))
 }
 
-#' Refuse to go on without a suggested package
-#'
-#' @param package String.
-#' @return `TRUE`.
-#' @noRd
+# Refuse to go on without a suggested package.
 require_package <- function(package) {
   requireNamespace(package, quietly = TRUE) || abort(
     "package", "This needs the package {.pkg {package}}.",
@@ -120,31 +85,15 @@ require_package <- function(package) {
   )
 }
 
-#' A value, or a default if it is `NULL`
-#'
-#' @param value,default Any objects.
-#' @return One of them.
-#' @noRd
 `%||%` <- function(value, default) if (is.null(value)) default else value
 
-#' Require an object of one of the package's classes
-#'
-#' @inheritParams check_argument
-#' @param kinds Character vector. Classes, without their `bayeskern_`.
-#' @return `value`, invisibly.
-#' @noRd
+# Require one of the classes `kinds`, which are named without "bayeskern_".
 check_class <- function(value, kinds, name, requirement) {
   valid <- inherits(value, paste0("bayeskern_", kinds))
   check_argument(valid, value, name, requirement)
 }
 
-#' Make a list of settings for a solver
-#'
-#' @param maker String. The function that users call, such as `"gp_control"`.
-#' @param verbose That function's argument.
-#' @param ... The other settings, named.
-#' @return A list with the maker's class.
-#' @noRd
+# The settings for a solver, with the class of the function `maker`.
 new_control <- function(maker, verbose, ...) {
   if (!is.null(verbose)) check_flag(verbose, "verbose")
   structure(list(..., verbose = verbose), class = paste0("bayeskern_", maker))

@@ -22,14 +22,6 @@ inform <- function(kind, ..., env = parent.frame()) {
   message(condition)
 }
 
-#' Build a condition
-#'
-#' @param type String: `"error"`, `"warning"` or `"message"`.
-#' @param kind String. The subclass.
-#' @param lines Character vector in cli's inline markup.
-#' @param env Environment in which the markup is evaluated.
-#' @return A condition object.
-#' @noRd
 new_condition <- function(type, kind, lines, env) {
   text <- vapply(lines, cli::format_inline, "", .envir = env)
   gaps <- c("", ifelse(grepl("[.?:]$", text), "\n", " "))[seq_along(text)]
@@ -40,21 +32,12 @@ new_condition <- function(type, kind, lines, env) {
   )
 }
 
-#' Run some code, unless its arithmetic fails
-#'
-#' @param code Any expression.
-#' @return Its value, or `NULL` after a numerical error.
-#' @noRd
+# The value of some code, or `NULL` if its arithmetic fails.
 unless_failed <- function(code) {
   tryCatch(code, bayeskern_error_numerical = function(failure) NULL)
 }
 
-#' Ask a fit for something that its model may not have
-#'
-#' @param request Any expression.
-#' @param otherwise Any object.
-#' @return The value of `request`, or `otherwise` if it is refused.
-#' @noRd
+# The value of a request, or `otherwise` if the model does not support it.
 unless_refused <- function(request, otherwise) {
   tryCatch(request, bayeskern_error_unsupported = function(refusal) otherwise)
 }

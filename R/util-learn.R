@@ -40,11 +40,7 @@ learn <- function(value = NULL, lower = NULL, upper = NULL) {
   )
 }
 
-#' Refuse a start and bounds that contradict each other
-#'
-#' @param given Named list of numeric vectors, which should be in rising order.
-#' @return `NULL`.
-#' @noRd
+# Refuse a start and bounds that are not in rising order.
 check_ordered <- function(given) {
   several <- given[lengths(given) > 1]
   layouts <- lapply(several, function(each) list(length(each), names(each)))
@@ -80,39 +76,22 @@ as_hyperparameter <- function(given, name, several = FALSE, least = NULL) {
   } else {
     list(value = given)
   }
+  wanted <- if (several) "positive numbers" else "a positive number"
+  if (!is.null(least)) {
+    wanted <- paste0("a number", if (least > -Inf) paste(" of at least", least))
+  }
   numbers <- lapply(Filter(Negate(is.null), numbers), function(value) {
     check_argument(
       (is_positive(value) && (several || length(value) == 1)) ||
         (is_number(value) && isTRUE(value >= least)),
-      value, name,
-      paste0(describe_numbers(several, least), ", NULL or learn()")
+      value, name, paste0(wanted, ", NULL or learn()")
     )
     stats::setNames(as.double(value), if (length(value) > 1) names(value))
   })
   utils::modifyList(list(value = NA_real_, learned = learned), numbers)
 }
 
-#' Say which numbers a hyperparameter may be
-#'
-#' @inheritParams as_hyperparameter
-#' @return String.
-#' @noRd
-describe_numbers <- function(several, least) {
-  if (!is.null(least)) {
-    paste0("a number", if (least > -Inf) paste(" of at least", least))
-  } else if (several) {
-    "positive numbers"
-  } else {
-    "a positive number"
-  }
-}
-
-#' Check the `noise_sd` argument
-#'
-#' @param noise_sd The argument's value, of any type.
-#' @param ... For `as_hyperparameter()`.
-#' @return List from `as_hyperparameter()`.
-#' @noRd
+# Read the argument `noise_sd`. The dots go to `as_hyperparameter()`.
 as_noise <- function(noise_sd, ...) {
   if (is.numeric(noise_sd) && length(noise_sd) > 1) {
     abort(

@@ -27,11 +27,7 @@ new_reporter <- function(verbose, frame = parent.frame(), long = FALSE) {
   }
 }
 
-#' Make a reporter that gives a message now and then
-#'
-#' @param interval Number. The least seconds between two, and before the first.
-#' @return A function of one string.
-#' @noRd
+# A reporter whose messages are at least `interval` seconds apart.
 occasional_reporter <- function(interval = report_interval) {
   last <- proc.time()[["elapsed"]]
   function(status) {

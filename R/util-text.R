@@ -1,10 +1,6 @@
 # Values and counts in words, for messages and printed fits.
 
-#' Describe a value for an error message
-#'
-#' @param value Any object.
-#' @return String.
-#' @noRd
+# Describe any value briefly, for an error message.
 describe <- function(value) {
   if (is.null(value)) {
     "NULL"
@@ -15,23 +11,12 @@ describe <- function(value) {
   }
 }
 
-#' A count with its noun
-#'
-#' @param count Integer.
-#' @param noun String, in the singular.
-#' @return String.
-#' @noRd
+# A count with its noun, such as "3 rows".
 count_of <- function(count, noun) {
   sprintf("%d %s%s", count, noun, if (count == 1) "" else "s")
 }
 
-#' Print a title, the call, and aligned labelled lines
-#'
-#' @param title String.
-#' @param call Call.
-#' @param fields Named character vector.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Print a title, the call, and a named character vector as aligned lines.
 print_fields <- function(title, call, fields) {
   # A call made by do.call() may hold all the data.
   shown <- deparse(call, width.cutoff = 60, nlines = 4)
@@ -44,11 +29,7 @@ print_fields <- function(title, call, fields) {
   ))
 }
 
-#' List a number for each class, as far as one line allows
-#'
-#' @param values Double vector, named by class.
-#' @return String.
-#' @noRd
+# List a number for each class, as far as one line allows.
 describe_by_class <- function(values) {
   toString(paste(encodeString(names(values)), signif(values, 3)), width = 55)
 }

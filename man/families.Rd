@@ -84,7 +84,7 @@ kernel would follow that noise. So the model is first fitted with a \code{size}:
 
 If that predicts each row from the others better, by odds of 20 to 1 in all,
 it is the fit, and a message and \code{\link[=print]{print()}} say so. Otherwise the family is
-the one that was named. Of over 4,000 rows, a sample of 2,000 is tried first.
+the one that was named. Of over 2,000 rows, a sample of that many decides.
 The textbook's model, and an RVM with only a \code{basis}, always keep the named
 family, as \code{\link[=glm]{glm()}} does, and warn.
 }

@@ -7,7 +7,7 @@
 
 # The prefixes of the R files in each layer, the lowest first.
 r_layers <- list(
-  "RcppExports", "util", c("data", "chunks"), "family", "kernel", "basis",
+  "RcppExports", "util", c("data", "chunks"), "family", c("kernel", "basis"),
   "linear", c("fit", "explain", "plot"), c("gp", "rvm", "model"), "cv", "bridge"
 )
 

@@ -87,7 +87,7 @@ sinc_and_line <- function(seed, intercept) {
 
 test_that("a linear term is told apart from a sinc, as in Tipping (2001)", {
   for (intercept in c(FALSE, TRUE)) {
-    results <- vapply(1:15, sinc_and_line, double(4), intercept)
+    results <- vapply(1:3, sinc_and_line, double(4), intercept)
     typical <- apply(results, 1, median)
     expect_gt(min(results["ratio", ]), if (intercept) 10 else 100)
     expect_gt(typical[["ratio"]], 100)

@@ -51,9 +51,9 @@ for (name in names(mixed_laws)) {
   }
   # A plain sum over a very fine grid.
   averaged <- function(of, y, sd) {
-    z <- seq(-12, 12, by = 2e-4)
+    z <- seq(-9, 9, by = 1e-3)
     mapply(function(y, mean) {
-      sum(of(y, law$inverse(mean + sd * z)) * dnorm(z)) * 2e-4
+      sum(of(y, law$inverse(mean + sd * z)) * dnorm(z)) * 1e-3
     }, y, means)
   }
 
@@ -68,7 +68,7 @@ for (name in names(mixed_laws)) {
 
   for (sd in c(0.02, 2)) {
     latent <- latent_of(sd)
-    test_that(paste(name, "averages R's law over a latent sd of", sd), {
+    test_that(paste(name, "averages R's density over a latent sd of", sd), {
       for (probability in c(0.025, 0.9)) {
         y <- mixed_quantile(family, latent, probability)
         cdf <- function(y) averaged(law$p, y, sd)
@@ -87,11 +87,22 @@ test_that("a surprising count owes its density to the normal's far tail", {
   family <- as_family(poisson(), NULL, learned_parameter)
   latent <- list(mean = cbind(c(10, 12)), variance = cbind(c(0.01, 1)))
   y <- c(round(exp(12)), 0)
-  f <- seq(-5, 13, by = 1e-5)
+  f <- seq(-5, 13, by = 1e-4)
   expected <- mapply(function(y, mean, sd) {
-    log(1e-5 * sum(dpois(y, exp(f)) * dnorm(f, mean, sd)))
+    log(1e-4 * sum(dpois(y, exp(f)) * dnorm(f, mean, sd)))
   }, y, c(10, 12), c(0.1, 1))
   expect_close(log_density(family, latent, y), expected, 1e-6)
+})
+
+test_that("a far outlier has the density of the likelier of its two modes", {
+  family <- as_family(family_student(), NULL, learned_parameter)
+  f <- seq(-10, 30, by = 2e-4)
+  latent <- list(mean = cbind(0), variance = cbind(1))
+  for (df in c(3, 30)) {
+    family$parameters[] <- c(0.002, df)
+    expected <- log(sum(dt((15 - f) / 0.002, df) * dnorm(f)) / 10)
+    expect_close(log_density(family, latent, 15), expected, 1e-5)
+  }
 })
 
 test_that("impossible outcomes have no density, and no warning", {

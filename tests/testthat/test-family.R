@@ -58,13 +58,17 @@ family_table <- list(
     y = c(0, 30, 1, 50, 44, 20) / 50, trials = 50, family = "betabinomial",
     parameters = 6,
     log_density = function(y, latent, family) {
-      unlist(Map(function(successes, mean) {
-        shapes <- 6 * c(mean, 1 - mean)
-        given <- function(u) {
-          dbinom(successes, 50, qbeta(u, shapes[1], shapes[2]))
-        }
-        log(integrate(given, 0, 1, rel.tol = 1e-11, subdivisions = 1000)$value)
-      }, round(50 * y), plogis(latent[, 1])))
+      # Polya's urn: draw all the successes, and then all the failures.
+      successes <- round(50 * y)
+      share <- plogis(latent[, 1])
+      logs <- lchoose(50, successes)
+      for (k in 0:49) {
+        balls <- ifelse(
+          k < successes, 6 * share + k, 6 * (1 - share) + k - successes
+        )
+        logs <- logs + log(balls / (6 + k))
+      }
+      logs
     }
   ),
   ordinal = list(

@@ -67,7 +67,7 @@ test_that("a composed kernel prints as the code that makes it", {
   expect_output(
     print(kern_warp(kern_rbf(), log) + kern_linear()),
     paste0(
-      "kern_warp(kern_rbf(), f = <function>) + kern_linear()\n",
+      "kern_warp(kern_rbf(), f = <function>) +\n  kern_linear()\n",
       "Learned: rbf.lengthscale, linear.variance"
     ),
     fixed = TRUE

@@ -17,7 +17,7 @@ test_that("columns are chosen by name or position, a factor as one", {
 
 test_that("a model's kernel sees only its columns", {
   kernel <- kern_rbf(2, columns = c("wt", "factor(cyl)"))
-  fit <- rvm(mpg ~ hp + factor(cyl) + wt, mtcars, kernel = kernel)
+  fit <- allow_unread(rvm(mpg ~ hp + factor(cyl) + wt, mtcars, kernel))
   alone <- rvm(mpg ~ wt + factor(cyl), mtcars, kernel = kern_rbf(2))
   expect_equal(fitted(fit), fitted(alone))
 })

@@ -149,7 +149,7 @@ test_that("rvm() tells promoters from their sequences", {
   utils::data("promotergene", package = "kernlab", envir = environment())
   genes <- get("promotergene")
   sequences <- do.call(paste0, genes[-1])
-  kernel <- kern_string(5, "subsequence")
+  kernel <- kern_string(5)
   fold <- rep_len(1:10, nrow(genes))
   errors <- vapply(1:10, function(k) {
     fit <- rvm(sequences, genes$Class, kernel, subset = fold != k)

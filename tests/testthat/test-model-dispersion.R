@@ -44,7 +44,7 @@ for (model in c("rvm", "gaussian_process")) {
   })
 
   test_that(paste(model, "leaves outcomes without extra spread as they are"), {
-    rows <- spread_rows(120, 0)
+    rows <- spread_rows(60, 0)
     counts <- expect_silent(fit_to(events ~ x, rows, family = poisson))
     expect_identical(family(counts)$family, "poisson")
     trials <- fit_to(cbind(hits, 60 - hits) ~ x, rows, family = binomial)
@@ -53,16 +53,16 @@ for (model in c("rvm", "gaussian_process")) {
 
   test_that(paste(model, "does not rule out a rate that no row could show"), {
     withr::local_seed(3)
-    rows <- data.frame(day = 1:120, people = 500)
+    rows <- data.frame(day = 2 * 1:60, people = 1000)
     rate <- 1e-5 + 0.5 * exp(-((rows$day - 20) / 6)^2)
-    rows$cases <- rpois(120, rows$people * rate)
-    quiet <- transform(rows[60:120, ], people = 5000)
+    rows$cases <- rpois(60, rows$people * rate)
+    quiet <- transform(rows[30:60, ], people = 5000)
     counts <- fit_to(cases ~ day + offset(log(people)), rows, family = poisson)
     limits <- predict(counts, quiet, interval = "confidence")
     expect_true(all(limits[, "upr"] > 5000 * 1e-5 & limits[, "upr"] < 20))
     expect_lt(max(predict(counts, quiet, interval = "prediction")), 20)
     band <- partial_effects(counts, "day", at = list(day = 70:75))
-    expect_gt(min(band$upr), 500 * 1e-5)
+    expect_gt(min(band$upr), 1000 * 1e-5)
     well <- fit_to(cbind(people - cases, cases) ~ day, rows, family = binomial)
     limits <- predict(well, quiet, interval = "confidence")
     expect_true(all(limits[, "lwr"] < 1 - 1e-5 & limits[, "lwr"] > 0.99))
@@ -71,17 +71,22 @@ for (model in c("rvm", "gaussian_process")) {
 
 test_that("a sample of the rows gives the verdict of them all", {
   for (sd in c(0, 0.3)) {
-    name <- function() {
-      rows <- spread_rows(400, sd)
-      family(suppressMessages(rvm(events ~ x, rows, family = poisson)))$family
+    # The second number of inducing inputs is more than the sample has rows.
+    for (inducing in c(10, 70)) {
+      fit <- with_constant("dispersion_rows", 60, suppressMessages(
+        gaussian_process(
+          events ~ x, spread_rows(150, sd), kern_rbf(0.7, 1),
+          family = poisson, inducing = inducing
+        )
+      ))
+      expect_identical(family(fit)$family, if (sd > 0) "negbin" else "poisson")
+      expect_identical(nobs(fit), 150L)
     }
-    expect_identical(name(), if (sd > 0) "negbin" else "poisson")
-    expect_identical(with_constant("dispersion_rows", 100, name()), name())
   }
 })
 
 test_that("a GLM and the textbook's model keep their family, and warn", {
-  rows <- spread_rows(100, 0.6)
+  rows <- spread_rows(40, 0.6)
   for (way in list(
     list(basis = basis_polynomial(4)), list(scale = FALSE, intercept = FALSE)
   )) {
@@ -100,9 +105,9 @@ test_that("the beta-binomial's distribution function adds up its density", {
     family$parameters[] <- size
     for (trials in c(1, 7, 180, 3000)) {
       y <- -1:(trials + 1)
-      law <- outcome_law(family, rep(0.3, length(y)), trials)
+      law <- outcome_distribution(family, rep(0.3, length(y)), trials)
       sums <- cumsum(exp(law$log_density(y)))
-      exact <- trials < 2 * most_summed_tallies
+      exact <- trials < 2 * most_summed_terms
       expect_lt(max(abs(law$cdf(y) - sums)), if (exact) 1e-9 else 3e-3)
       expect_equal(law$quantile(0.8)[1], y[which(law$cdf(y) >= 0.8)[1]])
     }

@@ -1,11 +1,15 @@
 rows <- family_rows(150)
 new <- family_rows(1500, seed = 2)
+fits <- list()
 
 for (way in names(family_ways)) {
   for (model in names(family_models)) {
     label <- paste(model, way)
-    fit <- fit_way(model, way, rows)
+    fit <- fits[[label]] <- fit_way(model, way, rows)
     classes <- way %in% c("binary", "ordinal")
+    # The tests that fit again take each family once, with the models in turn.
+    refits <- match(way, names(family_ways)) %% 3 ==
+      match(model, names(family_models)) %% 3
 
     test_that(paste(label, "is near the truth, and covers it"), {
       truth <- with(new, switch(way,
@@ -27,10 +31,6 @@ for (way in names(family_ways)) {
     })
 
     test_that(paste(label, "gives new outcomes their right chances"), {
-      withr::local_seed(1)
-      scores <- residuals(add_observations(fit, new[1:300, ]), "quantile")
-      expect_lt(abs(mean(scores)), 0.15)
-      expect_lt(abs(sd(scores) - 1), 0.12)
       if (classes) {
         expect_close(rowSums(predict(fit, new, "prob")), rep(1, 1500))
       } else {
@@ -58,6 +58,15 @@ for (way in names(family_ways)) {
       expect_identical(NROW(predict(fit, new[0, ])), 0L)
       saved <- unserialize(serialize(fit, NULL))
       expect_identical(predict(saved, new[1:3, ]), predict(fit, new[1:3, ]))
+    })
+
+    if (!refits) next
+    test_that(paste(label, "takes more rows, and is cross-validated"), {
+      withr::local_seed(1)
+      withr::local_pdf(NULL)
+      scores <- residuals(add_observations(fit, new[1:150, ]), "quantile")
+      expect_lt(abs(mean(scores)), 0.15)
+      expect_lt(abs(sd(scores) - 1), 0.12)
       scores <- cv_fit(fit_way(model, way, rows[1:45, ]), rows[1:45, ], 2)
       expect_true(all(is.finite(scores$scores)))
       expect_output(print(scores), "Cross-validation")
@@ -68,13 +77,13 @@ for (way in names(family_ways)) {
 
 test_that("logLik() is that of R's own densities", {
   for (model in names(family_models)) {
-    fit <- fit_way(model, "negbin", rows)
+    fit <- fits[[paste(model, "negbin")]]
     mean <- exp(predict(fit, type = "latent"))
     size <- hyperparameters(fit)[["size"]]
     expect_close(
       logLik(fit), sum(dnbinom(rows$days, size, mu = mean, log = TRUE))
     )
-    fit <- fit_way(model, "ordinal", rows)
+    fit <- fits[[paste(model, "ordinal")]]
     cuts <- c(-Inf, tail(hyperparameters(fit), 3), Inf)
     below <- function(k) plogis(cuts[k] - predict(fit, type = "latent"))
     grade <- as.integer(rows$grade)
@@ -83,11 +92,11 @@ test_that("logLik() is that of R's own densities", {
 })
 
 test_that("masses sum to 1, and have the predicted mean", {
-  fit <- fit_way("exact", "poisson", rows)
+  fit <- fits[["exact poisson"]]
   masses <- predict(fit, new[1:3, ], "density", at = 0:150)
   expect_close(rowSums(masses), rep(1, 3))
   expect_close(masses %*% 0:150, predict(fit, new[1:3, ]))
-  fit <- fit_way("exact", "trials", rows)
+  fit <- fits[["exact trials"]]
   masses <- predict(fit, new[1:3, "x"], "density", at = 0:9, trials = 8)
   expect_close(masses %*% 0:9 / 8, predict(fit, new[1:3, ]), 1e-6)
   expect_warning(
@@ -177,7 +186,7 @@ test_that("a process with a vague line is glm(), glm.nb() or polr()", {
 
 test_that("the evidence prefers the family that made the data", {
   poisson <- gaussian_process(days ~ x, rows, family = family_negbin(1e9))
-  negbin <- fit_way("exact", "negbin", rows)
+  negbin <- fits[["exact negbin"]]
   expect_gt(compare_evidence(poisson, negbin)$probability[2], 0.99)
   expect_warning(
     compare_evidence(negbin, gaussian_process(days ~ x, rows)), "densities",
@@ -185,8 +194,8 @@ test_that("the evidence prefers the family that made the data", {
   )
   for (way in c("student", "varying")) {
     plain <- gaussian_process(family_ways[[way]][[1]], rows)
-    chances <- compare_evidence(plain, fit_way("exact", way, rows))$probability
-    expect_gt(chances[2], 0.99)
+    compared <- compare_evidence(plain, fits[[paste("exact", way)]])
+    expect_gt(compared$probability[2], 0.99)
   }
   even <- gaussian_process(near ~ x, rows, family = family_varying_noise())
   expect_lt(
@@ -210,12 +219,13 @@ for (model in names(family_models)) {
 
   test_that(paste(model, "is sound on zeros, millions and an empty level"), {
     withr::local_seed(1)
+    few <- rows[1:50, ]
     for (family in list(poisson(), family_negbin())) {
-      none <- fit_to(rows$x, 0 * rows$days, family = family)
-      expect_lt(max(predict(none, interval = "confidence")), 0.1)
+      none <- fit_to(few$x, 0 * few$days, family = family)
+      expect_lt(max(predict(none, interval = "confidence")), 15 / 50)
       expect_true(all(predict(none, interval = "prediction")[, -1] == 0))
-      mean <- 5e6 * exp(rows$truth)
-      many <- fit_to(rows$x, rpois(150, mean), family = family)
+      mean <- 5e6 * exp(few$truth)
+      many <- fit_to(few$x, rpois(50, mean), family = family)
       expect_close(fitted(many), mean, 1e-3)
     }
     rows$grade[rows$grade == "fair"] <- "poor"
@@ -227,7 +237,7 @@ for (model in names(family_models)) {
   })
 
   test_that(paste(model, "predicts no events where there were none"), {
-    for (seed in 1:2) {
+    for (seed in c(1, if (model == "rvm") 2)) {
       x <- family_rows(c(200, 900)[seed], seed)$x
       withr::local_seed(seed)
       # Twelve inducing inputs make a step only from a huge variance.

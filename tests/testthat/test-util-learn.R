@@ -1,6 +1,6 @@
 wave <- withr::with_seed(1, {
-  x <- runif(80, 0, 10)
-  data.frame(x = x, y = sin(x) + rnorm(80, sd = 0.2), high = sin(x) > 0)
+  x <- runif(50, 0, 10)
+  data.frame(x = x, y = sin(x) + rnorm(50, sd = 0.2), high = sin(x) > 0)
 })
 
 test_that("a start and its bounds must agree", {

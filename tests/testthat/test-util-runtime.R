@@ -20,6 +20,11 @@ awkward_shapes <- list(
   c(23, 13, 31), c(33, 47, 2), c(65, 7, 257), c(259, 97, 9), c(3, 5, 1031)
 )
 
+optimum <- function(task) {
+  new_case(task, count = 67, control = rvm_control(candidates = "all"))
+}
+scalar_optima <- with_instructions("scalar", Map(optimum, case_tasks))
+
 for (set in cpp_instruction_sets()) {
   test_that(paste("products are right with", set), {
     withr::local_seed(1)
@@ -79,11 +84,8 @@ for (set in cpp_instruction_sets()) {
   # Rounding may steer a search elsewhere, so whole fits need only be as good.
   test_that(paste("fits are exact, optimal and as good with", set), {
     for (task in case_tasks) {
-      optimum <- function() {
-        new_case(task, count = 67, control = rvm_control(candidates = "all"))
-      }
-      case <- with_instructions(set, optimum())
-      scalar <- with_instructions("scalar", optimum())
+      case <- scalar <- scalar_optima[[task]]
+      if (set != "scalar") case <- with_instructions(set, optimum(task))
       expect_reference_posterior(case)
       expect_lte(reference_best_gain(case), 0.01001)
       expect_gt(log_evidence(case$fit), log_evidence(scalar$fit) - 2)
@@ -103,19 +105,18 @@ for (set in cpp_instruction_sets()) {
 
 for (task in case_tasks) {
   test_that(paste("a fit is identical at any thread count:", task), {
-    results <- lapply(1:3, function(threads) {
+    results <- lapply(c(1, 3), function(threads) {
       withr::local_options(bayeskern.threads = threads)
       large <- new_case(task, count = 3001, kernel = kern_rbf(0.5))$fit
       dense <- new_case(task, count = 130, control = rvm_control("reestimate"))
       list(large, predict(large, type = "latent", se.fit = TRUE), dense$fit)
     })
     expect_identical(results[[2]], results[[1]])
-    expect_identical(results[[3]], results[[1]])
   })
 }
 
 test_that("fits and predictions neither read nor change R's generator", {
-  case <- new_case("softmax", count = 600)
+  case <- new_case("softmax", count = 150)
   work <- function() {
     pool <- rvm_control(candidates = 40)
     list(

@@ -1,0 +1,179 @@
+# What a family of numbers predicts. The Gaussian family has closed forms, and
+# the others average their distribution by the quadrature in family-mixture.R.
+
+# A quantile of a new outcome at each input.
+outcome_quantile <- function(family, latent, probability) {
+  UseMethod("outcome_quantile")
+}
+
+# The probability integral transform of `y` under a new outcome's distribution.
+outcome_cdf <- function(family, latent, y) UseMethod("outcome_cdf")
+
+# A matrix of the mean and of the limits of a new outcome.
+outcome_interval <- function(family, latent, level) {
+  cbind(
+    fit = outcome_mean(family, latent)[, 1],
+    lwr = outcome_quantile(family, latent, (1 - level) / 2),
+    upr = outcome_quantile(family, latent, (1 + level) / 2)
+  )
+}
+
+# The predictive density at each input, with a column for each value in `at`.
+predict_density <- function(family, latent, at) {
+  check_argument(
+    is.numeric(at) && length(at) > 0 && !anyNA(at), at, "at", "numbers"
+  )
+  if (!is.null(latent$density)) {
+    return(latent$density(at))
+  }
+  # Like `logLik()`, this takes an estimated noise as known.
+  family$freedom <- Inf
+  count <- nrow(latent$mean)
+  densities <- vapply(at, function(value) {
+    y <- rep(value, count) / tally_scale(latent)
+    exp(log_density(family, latent, y))
+  }, double(count), USE.NAMES = FALSE)
+  matrix(densities, count, length(at))
+}
+
+# A smooth function may sink without end beneath a run of zeros. But even if a
+# total exposure E had no event, the rate could be -log(tail) / E (Hanley and
+# Lippman-Hand, 1983). So no upper limit of a mean is below that rate times its
+# own `exposure`, and with trials no lower limit is above 1 less that rate.
+with_rule_of_three <- function(family, limits, level, exposure) {
+  if (is.null(family$log_exposure)) {
+    return(limits)
+  }
+  rate <- -log((1 - level) / 2) / exp(family$log_exposure)
+  if (family$link == "log") {
+    limits$upr <- pmax(limits$upr, rate * exposure)
+  } else {
+    limits$upr <- pmax(limits$upr, -expm1(-rate))
+    limits$lwr <- pmin(limits$lwr, exp(-rate))
+  }
+  limits
+}
+
+# Outcomes as `outcome_distribution()` takes them: proportions become successes.
+as_successes <- function(family, latent, y) {
+  y <- y * tally_scale(latent)
+  ifelse(family$discrete & is_count(y) %in% TRUE, round(y), y)
+}
+
+# The probability integral transform by a `cdf`, randomised for counts.
+integral_transform <- function(family, latent, y, cdf) {
+  y <- as_successes(family, latent, y)
+  if (family$discrete) uniform_between(cdf(y - 1), cdf(y)) else cdf(y)
+}
+
+#' @export
+outcome_quantile.bayeskern_numbers <- function(family, latent, probability) {
+  latent <- outcome_latent(family, latent)
+  # Adding 0 clears the sign from a zero that R's quantiles return.
+  mixed_quantile(family, latent, probability) / tally_scale(latent) + 0
+}
+
+#' @export
+outcome_cdf.bayeskern_numbers <- function(family, latent, y) {
+  latent <- outcome_latent(family, latent)
+  integral_transform(family, latent, y, function(y) {
+    mixed_cdf(family, latent, y)
+  })
+}
+
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
+
+#' @export
+predict_outcome.bayeskern_numbers <- function(family, latent, request) {
+  if (request$type == "density") {
+    return(predict_density(family, latent, request$at))
+  }
+  level <- request$level
+  switch(request$interval,
+    none = outcome_mean(family, latent)[, 1],
+    confidence = do.call(cbind, Map(c, mean_interval(family, latent, level))),
+    prediction = outcome_interval(family, latent, level)
+  )
+}
+
+# The mean rises with the latent value, so its limits are those of the latter.
+#' @export
+mean_interval.bayeskern_numbers <- function(family, latent, level) {
+  limits <- lapply(latent_interval(family, latent, level), function(mean) {
+    outcome_mean(family, list(mean = mean))
+  })
+  limits$fit <- outcome_mean(family, latent)
+  with_rule_of_three(family, limits, level, exp(latent$offset %||% 0))
+}
+
+#' @export
+log_density.bayeskern_numbers <- function(family, latent, y) {
+  latent <- outcome_latent(family, latent)
+  mixed_log_density(family, latent, as_successes(family, latent, y))
+}
+
+#' @export
+draw_outcomes.bayeskern_numbers <- function(family, latent) {
+  as.double(distribution_at(family, latent, latent$mean[, 1])$draw())
+}
+
+#' @export
+outcome_columns.bayeskern_numbers <- function(family, y) {
+  matrix(y - family$origin)
+}
+
+#' @export
+outcome_residuals.bayeskern_numbers <- function(family, latent, y) {
+  y - outcome_mean(family, latent)[, 1]
+}
+
+#' @export
+outcome_sd.bayeskern_numbers <- function(family, latent) {
+  mean <- outcome_mean(family, latent)[, 1]
+  outcome_distribution(family, mean, latent$trials)$sd / (latent$trials %||% 1)
+}
+
+#' @export
+normal_scores.bayeskern_numbers <- function(family, latent, y) {
+  mean <- outcome_mean(family, latent)[, 1]
+  cdf <- outcome_distribution(family, mean, latent$trials)$cdf
+  normal_quantiles(integral_transform(family, latent, y, cdf))
+}
+
+#' @export
+held_out.bayeskern_numbers <- function(family, latent, y, level) {
+  rows <- data.frame(predicted = outcome_mean(family, latent)[, 1])
+  rows[c("lwr", "upr", "log_density", "quantile")] <- NA_real_
+  if (length(latent$variance) > 0) {
+    rows[1:3] <- outcome_interval(family, latent, level)
+    rows$log_density <- log_density(family, latent, y)
+    rows$quantile <- outcome_cdf(family, latent, y)
+  }
+  rows
+}
+
+#' @export
+score_predictions.bayeskern_numbers <- function(family, rows) {
+  average <- function(values) stats::weighted.mean(values, rows$weight)
+  c(
+    rmse = sqrt(average((rows$observed - rows$predicted)^2)),
+    log_density = average(rows$log_density),
+    coverage = average(rows$lwr <= rows$observed & rows$observed <= rows$upr)
+  )
+}
+
+#' @export
+training_loss.bayeskern_numbers <- function(family, rows) {
+  squares <- (rows$observed - rows$predicted)^2
+  rmse <- sqrt(stats::weighted.mean(squares, rows$weight))
+  c("Training RMSE" = format(rmse, digits = 4))
+}
+
+# The quarters of the outcome.
+#' @export
+outcome_strata.bayeskern_numbers <- function(family, y) {
+  as.integer(4 * (rank(y) - 1) / length(y))
+}
+
+# nolint end
