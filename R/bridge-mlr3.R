@@ -110,6 +110,7 @@ learner_parameters <- function(model, regression) {
   flag <- function() paradox::p_lgl(default = TRUE, tags = "train")
   do.call(paradox::ps, c(
     list(lengthscale = positive(), scale = flag(), intercept = flag()),
+    list(textbook = paradox::p_lgl(tags = "train")),
     list(repeats = choice(repeat_policies, default = "auto")),
     untyped(c("kernel", "basis", "family", "control")),
     if (regression) {

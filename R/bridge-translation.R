@@ -58,7 +58,7 @@
 #' and `scale = FALSE`.
 #'
 #' @section Models:
-#' Here *plain* stands for `scale = FALSE` and `intercept = FALSE`.
+#' Here *plain* stands for `textbook = TRUE`.
 #'
 #' * `kernlab::rvm(var, var.fix = TRUE)` is a plain [rvm()] with
 #'   `noise_sd = sqrt(var)`.

@@ -29,7 +29,7 @@ survey_chunks <- function(archive, terms, family) {
     survey$prototypes <- lapply(survey$types, `[[`, "prototype")
     survey$counts <- add_by_name(survey$counts, found$counts)
     survey$dropped <- sum(survey$dropped, found$dropped)
-    drawn <- sampled_batch(found$drawn, survey$counts)
+    drawn <- sampled_batch(found$drawn, survey$counts, family)
     survey$drawn <- c(survey$drawn, list(drawn))
     survey$gap <- survey$gap %||% found$gap
     seen <- stack_batches(list(survey$seen, found$seen), survey$prototypes)
@@ -39,7 +39,7 @@ survey_chunks <- function(archive, terms, family) {
     survey
   }
   survey <- pass_over(archive, "sample", visit, combine)
-  drawn <- lapply(survey$drawn, sampled_batch, survey$counts)
+  drawn <- lapply(survey$drawn, sampled_batch, survey$counts, family)
   survey$sample <-
     stack_batches(c(drawn, list(survey$seen, survey$gap)), survey$prototypes)
   archive$prototypes <- lapply(survey$sample$data, take_rows, integer())
@@ -74,7 +74,7 @@ survey_chunk <- function(data, chunk, terms, family) {
   list(
     label = chunk$label, types = lapply(data, variable_type),
     counts = counts, dropped = sum(!complete),
-    drawn = sampled_batch(all, counts, usable),
+    drawn = sampled_batch(all, counts, family, usable),
     seen = batch_rows(all, usable[seen]),
     # The model's `na.action` is shown a row with a missing value.
     gap = if (!all(complete)) batch_rows(all, which.min(complete))
@@ -96,9 +96,9 @@ outcome_classes <- function(y) {
 # between 0 and 1, and stays if that is below the sampling rate of its class.
 # Rates only fall as more rows are counted, so a row that goes early would have
 # gone at the end.
-sampled_batch <- function(batch, counts, rows = seq_along(batch$rows)) {
-  shares <- (1 - balanced_share) / sum(counts) +
-    balanced_share / (length(counts) * counts)
+sampled_batch <- function(batch, counts, family, rows = seq_along(batch$rows)) {
+  balanced <- balanced_share * samples_by_class(family)
+  shares <- (1 - balanced) / sum(counts) + balanced / (length(counts) * counts)
   shares <- shares[match(enc2utf8(levels(batch$classes)), names(counts))]
   rates <- sampled_share * chunk_sample_rows * shares[batch$classes]
   keys <- even_keys(batch$rows + 1e6 * batch$places)

@@ -6,8 +6,8 @@
 #' @param call Call. The model's matched call.
 #' @param frame Environment that holds the arguments which `call` names.
 #' @param caller Environment from which the model was called.
-#' @param na_action,repeats,scale,intercept,class_weights The values of the
-#'   model's arguments, of any type.
+#' @param na_action,repeats,scale,intercept,textbook,class_weights The values of
+#'   the model's arguments, of any type.
 #' @return A list of these, with the arguments in `call` named by their roles;
 #'   of `formula` and `data`, or `x` and `y`; and of
 #'   * `sources`: list from `argument_source()`, for each of `masked_arguments`
@@ -15,7 +15,7 @@
 #'   * `settings`: the values of the given arguments that do not concern rows.
 #' @noRd
 model_arguments <- function(call, frame, caller, na_action, repeats, scale,
-                            intercept, class_weights = NULL) {
+                            intercept, textbook, class_weights = NULL) {
   roles <- argument_roles(names(call), frame)
   arguments <- stats::setNames(mget(roles, frame), names(roles))
   if ("formula" %in% names(roles)) {
@@ -34,8 +34,23 @@ model_arguments <- function(call, frame, caller, na_action, repeats, scale,
     repeats = check_choice(repeats, repeat_policies, "repeats"),
     scale = check_flag(scale, "scale"),
     intercept = check_flag(intercept, "intercept"),
+    textbook = check_textbook(textbook, scale, intercept),
     class_weights = class_weights
   ))
+}
+
+# Check the `textbook` argument, which may be `NULL`.
+check_textbook <- function(textbook, scale, intercept) {
+  if (!is.null(textbook) && check_flag(textbook, "textbook") &&
+    (scale || intercept)) {
+    abort(
+      "argument",
+      "{.code textbook = TRUE} neither scales inputs nor adds an intercept.",
+      "Leave out {.arg scale} and {.arg intercept}.",
+      "For a bias, add {.fn basis_constant} or {.fn kern_constant}."
+    )
+  }
+  textbook
 }
 
 repeat_policies <- c("auto", "count", "once")

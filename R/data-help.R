@@ -119,5 +119,9 @@
 #'   common.
 #' @param repeats String: `"auto"`, `"count"` or `"once"`. What exact copies of
 #'   a row are while hyperparameters are learned; see [bayeskern-data].
+#' @param textbook `TRUE` for the model exactly as in Bishop (2006): nothing is
+#'   centred, scaled, added or approximated, repeated rows count, and the
+#'   evidence alone is maximised. `NULL` means `TRUE` if `scale` and `intercept`
+#'   are both off. `FALSE` keeps the [calibration][bayeskern-uncertainty] then.
 #' @name bayeskern-data
 NULL

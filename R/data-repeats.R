@@ -15,9 +15,11 @@ chance_shares <- c(none = 1 / 8, all = 1 / 2)
 # supposes at most this many for each distinct row.
 most_draws_per_row <- 20
 
-# What the repeats of a model's rows are. Equal counts are to be expected.
-repeat_policy <- function(arguments, y) {
-  counts <- isTRUE(arguments$family$discrete) && is.numeric(y)
+# What the repeats of a model's rows are. Equal counts are to be expected, and
+# the textbook counts every row.
+repeat_policy <- function(arguments, y, blueprint) {
+  counts <- is_textbook(blueprint) ||
+    (isTRUE(arguments$family$discrete) && is.numeric(y))
   if (counts && arguments$repeats == "auto") "count" else arguments$repeats
 }
 

@@ -92,7 +92,7 @@ gathered_training <- function(arguments) {
     x = encode_columns(blueprint, cases$columns, cases$items),
     response = new_response(cases, class_weights),
     class_weights = class_weights,
-    repeats = repeat_policy(arguments, cases$y),
+    repeats = repeat_policy(arguments, cases$y, blueprint),
     rows = cases$rows,
     rows_given = NROW(given$y),
     row_names = given$row_names[cases$rows],
@@ -121,7 +121,7 @@ gathered_training <- function(arguments) {
 #' @param arguments List, as in `gathered_training()`.
 #' @return A list: the elements of `new_recipe()` and `learn_scaling()`, and:
 #'   * `claims`: character vector from `claimed_inputs()`, or `NULL`.
-#'   * `scale`: `TRUE` or `FALSE`.
+#'   * `scale`: `TRUE` or `FALSE`; and `textbook`, which may also be `NULL`.
 #'   * `prototypes`: named list of the variables, without their rows.
 #'   * `levels`: list, for each column the levels that occur, or `NULL`;
 #'     `declared` has the unused ones too.
@@ -150,7 +150,7 @@ new_blueprint <- function(cases, given, arguments) {
     linear = arguments$contrasts && length(arguments$readers) == 0
   )
   c(recipe, scaling, list(
-    scale = arguments$scale,
+    scale = arguments$scale, textbook = arguments$textbook,
     prototypes = lapply(given$variables, take_rows, integer()),
     levels = levels,
     declared = unname(lapply(cases$columns, base::levels)),
@@ -160,8 +160,11 @@ new_blueprint <- function(cases, given, arguments) {
   ))
 }
 
-# The textbook's model neither scales its inputs nor has an intercept.
-is_textbook <- function(blueprint) !blueprint$scale && !blueprint$intercept
+# Unless the user has said, the model is the textbook's if it neither scales its
+# inputs nor has an intercept.
+is_textbook <- function(blueprint) {
+  blueprint$textbook %||% (!blueprint$scale && !blueprint$intercept)
+}
 
 # A data frame of the variables of a model that has one or two, to be drawn; or
 # `NULL`. Numbers keep no class but their unit, so that a grid can span them.

@@ -24,7 +24,7 @@ with_optimism <- function(fit) {
   blueprint <- fit$training$blueprint
   # A reference process has charged the variance that it lends to an RVM.
   lent <- !is_nominal(fit$family) && !is.null(fit$calibration[["reference"]])
-  if (length(maps) == 0 || !(blueprint$scale || blueprint$intercept) || lent) {
+  if (length(maps) == 0 || is_textbook(blueprint) || lent) {
     return(fit)
   }
   # Only the rows that taught a map are flattered by it.

@@ -208,10 +208,12 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
                              control = gp_control(), weights = NULL,
                              precision = NULL, subset = NULL,
                              na.action = getOption("na.action"), # nolint
-                             scale = TRUE, intercept = TRUE,
+                             scale = !isTRUE(textbook),
+                             intercept = !isTRUE(textbook),
                              class_weights = NULL, repeats = "auto",
                              family = NULL, offset = NULL, basis = NULL,
-                             neighbours = NULL, formula, data) {
+                             neighbours = NULL, textbook = NULL, formula,
+                             data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
   if (!is.null(basis)) check_is_basis(basis)
@@ -227,7 +229,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   readers <- lapply(list(kernel, basis, named$choice$kernel), input_readers)
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept, class_weights
+    na.action, repeats, scale, intercept, textbook, class_weights
   )
   training <- training_data(
     arguments, do.call(c, readers), c("family", "precision"),

@@ -62,13 +62,12 @@ problem_rows <- function(problem, rows) {
 #' @noRd
 problem_sample <- function(problem, count = Inf) {
   response <- problem$response
-  # Outcomes that are numbers form one class.
-  classes <- match(response$y, seq_along(response$family$classes), 1L)
+  strata <- if (samples_by_class(response$family)) response$family$classes
+  classes <- match(response$y, seq_along(strata), 1L)
   sample_rows(class_sizes(tabulate(classes))[classes], count)
 }
 
-# The order in which a search takes up the rows. Having more of a rare class
-# than its share only shifts a classifier's intercept.
+# The order in which a search takes up the rows.
 search_order <- function(problem) problem_sample(problem)$rows
 
 # A problem on at most `count` of its rows.

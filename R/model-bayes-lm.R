@@ -18,9 +18,9 @@
 #' The evidence needs a height for that prior, and takes the peak of a normal
 #' density with the outcome's variance.
 #'
-#' With `scale = FALSE, intercept = FALSE` the evidence alone is maximised. With
-#' more columns than rows it may then be highest with no noise at all: hold
-#' `noise_sd` if you know it.
+#' With `textbook = TRUE` the evidence alone is maximised. With more columns than
+#' rows it may then be highest with no noise at all: hold `noise_sd` if you know
+#' it.
 #'
 #' In that model, with numeric inputs and every hyperparameter held, the data
 #' may have one row or none. With none the fit is the prior, to draw from or to
@@ -73,8 +73,8 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
                      ard = FALSE, prior_mean = NULL, prior_cov = NULL,
                      weights = NULL, precision = NULL, subset = NULL,
                      na.action = getOption("na.action"), # nolint: object_name.
-                     scale = TRUE, intercept = TRUE, repeats = "auto", formula,
-                     data) {
+                     scale = !isTRUE(textbook), intercept = !isTRUE(textbook),
+                     repeats = "auto", textbook = NULL, formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   check_one_prior(ard, alpha, prior_mean, prior_cov)
@@ -83,7 +83,7 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   learns <- shared$learned || noise$learned
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept
+    na.action, repeats, scale, intercept, textbook
   )
   training <- training_data(
     arguments, input_readers(basis), c("precision", "chunks"),

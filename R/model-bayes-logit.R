@@ -50,15 +50,16 @@
 bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
                         ard = FALSE, weights = NULL, subset = NULL,
                         na.action = getOption("na.action"), # nolint
-                        scale = TRUE, intercept = TRUE, class_weights = NULL,
-                        repeats = "auto", formula, data) {
+                        scale = !isTRUE(textbook),
+                        intercept = !isTRUE(textbook), class_weights = NULL,
+                        repeats = "auto", textbook = NULL, formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   check_one_prior(ard, alpha)
   check_choice(link, c("logit", "probit"), "link")
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept, class_weights
+    na.action, repeats, scale, intercept, textbook, class_weights
   )
   training <- training_data(
     arguments, input_readers(basis),

@@ -125,7 +125,8 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
   # Unscaled, no column is dropped: one that is constant so far may vary later.
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept = scale, class_weights
+    na.action, repeats, scale, intercept = scale, textbook = FALSE,
+    class_weights
   )
   training <- training_data(
     arguments, input_readers(kernel),

@@ -35,13 +35,14 @@
 kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
                          weights = NULL, precision = NULL, subset = NULL,
                          na.action = getOption("na.action"), # nolint
-                         scale = TRUE, intercept = TRUE, repeats = "auto",
-                         formula, data) {
+                         scale = !isTRUE(textbook),
+                         intercept = !isTRUE(textbook), repeats = "auto",
+                         textbook = NULL, formula, data) {
   check_dots_empty(...)
   check_is_kernel(kernel)
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept
+    na.action, repeats, scale, intercept, textbook
   )
   training <- training_data(
     arguments, input_readers(kernel), "precision",

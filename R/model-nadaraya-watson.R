@@ -60,7 +60,7 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
   check_is_kernel(kernel)
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept = TRUE, class_weights
+    na.action, repeats, scale, intercept = TRUE, textbook = FALSE, class_weights
   )
   training <- training_data(arguments, input_readers(kernel))
   problem <- new_problem(training, choose_family(training))

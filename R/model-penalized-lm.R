@@ -51,8 +51,9 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
                          lambda = NULL, weights = NULL, precision = NULL,
                          subset = NULL,
                          na.action = getOption("na.action"), # nolint
-                         scale = TRUE, intercept = TRUE, repeats = "auto",
-                         formula, data) {
+                         scale = !isTRUE(textbook),
+                         intercept = !isTRUE(textbook), repeats = "auto",
+                         textbook = NULL, formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   check_choice(penalty, c("ridge", "lasso", "none"), "penalty")
@@ -62,7 +63,7 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
   )
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept
+    na.action, repeats, scale, intercept, textbook
   )
   training <- training_data(
     arguments, input_readers(basis), "precision",

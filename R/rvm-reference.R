@@ -167,7 +167,7 @@ with_rows <- function(reference, training) {
 
 # A reference sees only the rows in memory, and is never the textbook's model.
 reference_training <- function(training) {
-  training$blueprint$scale <- TRUE
+  training$blueprint$textbook <- FALSE
   replace(training, c("chunks", "archive"), NULL)
 }
 

@@ -58,11 +58,11 @@
 #'   with it. The printed kernel then lists the `columns` that it uses.
 #' * Ordered classes take the process's cut points.
 #'
-#' In the textbook's model (`scale = FALSE, intercept = FALSE`), a process only
-#' gives the search its start. There, and for a kernel that is no covariance,
-#' lengthscales are compared by the RVM's log evidence less 1.5 for each weight.
-#' If the kernel has more to learn, the search then alternates between choosing
-#' vectors and moving the hyperparameters up the gradient of the evidence.
+#' In the textbook's model (`textbook = TRUE`), a process only gives the search
+#' its start. There, and for a kernel that is no covariance, lengthscales are
+#' compared by the RVM's log evidence less 1.5 for each weight. If the kernel
+#' has more to learn, the search then alternates between choosing vectors and
+#' moving the hyperparameters up the gradient of the evidence.
 #'
 #' @section Paying for the choice:
 #' Among enough candidates, some always fit the noise by chance. So the evidence
@@ -156,8 +156,9 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
                 hyperprior = c(shape = 0, rate = 0), control = rvm_control(),
                 weights = NULL, precision = NULL, subset = NULL,
                 na.action = getOption("na.action"), # nolint: object_name.
-                scale = TRUE, intercept = TRUE, class_weights = NULL,
-                repeats = "auto", family = NULL, offset = NULL, formula, data) {
+                scale = !isTRUE(textbook), intercept = !isTRUE(textbook),
+                class_weights = NULL, repeats = "auto", family = NULL,
+                offset = NULL, textbook = NULL, formula, data) {
   check_dots_empty(...)
   if (!is.null(basis)) check_is_basis(basis)
   if (!is.null(kernel) || is.null(basis)) check_is_kernel(kernel)
@@ -172,7 +173,7 @@ rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
   readers <- lapply(list(kernel, basis, named$choice$kernel), input_readers)
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept, class_weights
+    na.action, repeats, scale, intercept, textbook, class_weights
   )
   if (is_chunks(arguments$data)) allow_rvm_chunks(control, named)
   training <- training_data(

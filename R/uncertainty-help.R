@@ -149,8 +149,8 @@
 #' variance.
 #'
 #' @section The textbook's model:
-#' With `scale = FALSE` and `intercept = FALSE` none of this applies. The
-#' evidence alone is maximised, and the error bars treat the result as certain.
+#' With `textbook = TRUE` none of this applies. The evidence alone is maximised,
+#' and the error bars treat the result as certain.
 #' In every fit, [log_evidence()] is the marginal likelihood at the reported
 #' hyperparameters.
 #'

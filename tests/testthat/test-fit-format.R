@@ -35,7 +35,9 @@ methods_that_break <- function(fit, methods = fit_methods()) {
 # The error bars of an RVM of format 2 are computed anew, and so is all that is
 # averaged over them.
 is_recalibrated <- function(fit) {
-  model_name(fit) == "rvm" && fit$format_version == 2
+  has_panel <- function(part) !is.null(part$calibration$panel)
+  fit$format_version == 2 && (model_name(fit) == "rvm" ||
+    any(vapply(c(list(fit), fit$parts), has_panel, NA)))
 }
 
 expect_recalibrated <- function(answers, saved) {
