@@ -105,7 +105,7 @@ has_scale <- function(family) !is_nominal(family) || isTRUE(family$graded)
 outcome_mean <- function(family, latent) UseMethod("outcome_mean")
 
 mean_interval <- function(family, latent, level) {
-  if (!has_lone_opinion(family, latent)) UseMethod("mean_interval")
+  if (!takes_reference_limits(family, latent)) UseMethod("mean_interval")
   limits <- mean_interval(family, outcome_latent(family, latent), level)
   fit <- outcome_mean(family, latent)
   list(fit = fit, lwr = pmin(limits$lwr, fit), upr = pmax(limits$upr, fit))
@@ -167,8 +167,8 @@ reported_parameters <- function(family) UseMethod("reported_parameters")
 
 #' @export
 outcome_mean.bayeskern_family <- function(family, latent) {
-  if (!is.null(latent$opinions)) {
-    return(heeded(family, latent)$mean)
+  if (!is.null(latent$reference)) {
+    return(partly_averaged(family, latent)$mean)
   }
   variance <- if (length(latent$variance)) latent$variance else 0 * latent$mean
   call_core(

@@ -105,8 +105,9 @@ fitted_likelihood.bayeskern_fit <- function(fit) fit$log_likelihood
 #'   the outcome's units, without any offset. Coupled functions add their
 #'   `covariance`, an array by input and two functions. A local model adds the
 #'   variance of the `noise` at each input, and functions for the `density` of
-#'   some values at every input and the `own_density` of one at each. A
-#'   panel adds its `opinions`. For classes see family-shares.R.
+#'   some values at every input and the `own_density` of one at each. An
+#'   RVM adds its `reference`: see family-reference.R. For classes see
+#'   family-shares.R.
 #' @noRd
 latent_prediction <- function(fit, x, variance) UseMethod("latent_prediction")
 

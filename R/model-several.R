@@ -232,4 +232,9 @@ plot.bayeskern_several_fit <- function(x, which = "fit", ...) {
   invisible(x)
 }
 
+#' @export
+left_out_prediction.bayeskern_several_fit <- function(fit, variance) {
+  bind_latents(lapply(outcome_fits(fit), left_out_prediction, variance))
+}
+
 # nolint end

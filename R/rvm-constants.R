@@ -3,6 +3,9 @@
 
 # The search for a kernel (rvm-width.R) ----------------------------------
 
+# On up to so many rows, a regression follows the peak of a process's evidence.
+most_peak_rows <- 20
+
 # An RVM is compared with its reference process at this many points.
 compared_points <- 1000
 

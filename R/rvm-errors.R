@@ -37,9 +37,7 @@ latent_shift <- function(family, own, theirs) {
 #' @noRd
 with_reference_error <- function(family, latent, theirs) {
   shift <- latent_shift(family, latent$mean, theirs$mean)
-  latent$opinions <- list(list(
-    share = 1, variance = theirs$variance, shift = shift
-  ))
+  latent$reference <- list(variance = theirs$variance, shift = shift)
   latent$variance <- theirs$variance + counted_shift(family, shift)^2
   latent
 }
@@ -131,7 +129,7 @@ predictive_draws.bayeskern_rvm <- function(fit, x, count) {
   family <- outcome_family(fit)
   latent <- latent_prediction(fit, x, "calibrated")
   latent <- conditioned(fit, latent, training_rows(fit))
-  shares <- heeded(family, latent)$share
+  shares <- partly_averaged(family, latent)$share
   errors <- latent_errors(fit, x, count, "calibrated")
   lapply(seq_len(count), function(draw) {
     error <- vapply(errors, function(own) own[, draw], double(nrow(x)))

@@ -7,16 +7,25 @@ learn_lone_rvm <- function(job) learn_with_needed_factors(job, learn_with_bumps)
 
 #' Fit a job's reference process, after any RVM that chooses its basis functions
 #'
+#' Very few rows cannot tell noise from detail, and the process's prior then
+#' takes them for noise. That keeps the error bars honest. But the RVM follows
+#' the `peak` of the evidence, so that it can pass through rows without noise.
+#'
 #' @inheritParams learn_lone_rvm
-#' @return A list: the `reference`, the `kernel` from which it learned, and any
-#'   `design` and `solution` of that RVM.
+#' @return A list: the `reference`, the `kernel` from which it learned, any
+#'   process at the `peak`, and any `design` and `solution` of that RVM.
 #' @noRd
 learn_reference <- function(job) {
   linear <- if (!is.null(job$design$basis)) {
     learn_rvm(job$problem, replace(job$design, "kernel", NULL), job$search)
   }
-  reference <- job_reference(job, c(linear["design"], linear$solution))
-  c(linear, list(reference = reference, kernel = job$reference_kernel))
+  model <- c(linear["design"], linear$solution)
+  kernel <- job$reference_kernel
+  few <- job$family$conjugate && length(job$problem$rows) <= most_peak_rows
+  c(linear, list(
+    reference = job_reference(job, model), kernel = kernel,
+    peak = if (few) new_reference(kernel, job$training, job$family, model, TRUE)
+  ))
 }
 
 #' Fit a job's RVM, given its reference process
@@ -28,7 +37,7 @@ learn_reference <- function(job) {
 #' @noRd
 learn_beside_reference <- function(job, learned) {
   problem <- job$problem
-  reference <- learned$reference
+  reference <- learned$peak %||% learned$reference
   compare <- new_comparison(reference, problem, job$training$blueprint)
   if (!is.null(job$design$kernel) ||
     !identical(with_cut_points(problem, reference), problem)) {

@@ -26,7 +26,8 @@ reselected_latent <- function(fit) {
   latent <- left_out_latent(fit)
   for (fold in unique(folds)) {
     rest <- choosing
-    rest$response$weights <- rest$response$weights * (1 - shares * (folds == fold))
+    kept <- 1 - shares * (folds == fold)
+    rest$response$weights <- kept * rest$response$weights
     seen <- problem$centre[rest$response$weights > 0]
     solution <- unless_failed(settle_rvm(
       choosing, design, replace(control, "candidates", "auto"),
@@ -80,11 +81,6 @@ left_out_prediction.bayeskern_rvm <- function(fit, variance) {
   with_reference_error(
     fit$family, latent, left_out_prediction(reference, variance)
   )
-}
-
-#' @export
-left_out_prediction.bayeskern_several_fit <- function(fit, variance) {
-  bind_latents(lapply(outcome_fits(fit), left_out_prediction, variance))
 }
 
 #' @export

@@ -60,16 +60,18 @@ with_free_smoothness <- function(kernel) {
 #' @param family A `bayeskern_family`.
 #' @param model A list with an RVM's `design` and `blocks`. The process takes
 #'   its `global_columns()` as explicit terms.
+#' @param textbook Logical. Maximise the evidence alone, without a prior?
 #' @return A `bayeskern_gaussian_process`, or `NULL` if none can be had.
 #' @noRd
-new_reference <- function(kernel, training, family, model = NULL) {
+new_reference <- function(kernel, training, family, model = NULL,
+                          textbook = FALSE) {
   if (is.null(kernel)) {
     return(NULL)
   }
   settings <- c(explicit_settings(kernel, training, family, model), list(
     kernel = with_free_smoothness(kernel), auxiliary = TRUE
   ))
-  quiet_process(settings, training, family)
+  quiet_process(settings, reference_training(training, textbook), family)
 }
 
 #' The process with just an RVM's kernel, and the global functions of its basis
@@ -86,7 +88,9 @@ matching_process <- function(fit) {
     explicit_settings(kernel, fit$training, fit$family, fit)
   }
   settings <- c(explicit, list(kernel = kernel))
-  process <- quiet_process(settings, fit$training, fit$family)
+  process <- quiet_process(
+    settings, reference_training(fit$training), fit$family
+  )
   noise <- if (!is.null(process)) fit$noise_process
   if (is.null(noise)) process else with_noise_process(process, noise)
 }
@@ -98,9 +102,9 @@ quiet_process <- function(settings, training, family) {
   settings$control <- gp_control()
   none <- function(failure) NULL
   tryCatch(
-    without_training(quietly(fit_with_family(
-      unvaried(family), reference_training(training), settings, process_steps()
-    ))),
+    without_training(quietly(
+      fit_with_family(unvaried(family), training, settings, process_steps())
+    )),
     bayeskern_error_numerical = none, bayeskern_error_rows = none
   )
 }
@@ -165,9 +169,9 @@ with_rows <- function(reference, training) {
   quietly(with_added_rows(reference, reference))
 }
 
-# A reference sees only the rows in memory, and is never the textbook's model.
-reference_training <- function(training) {
-  training$blueprint$textbook <- FALSE
+# A reference sees only the rows in memory, and has a mode of its own.
+reference_training <- function(training, textbook = FALSE) {
+  training$blueprint$textbook <- textbook
   replace(training, c("chunks", "archive"), NULL)
 }
 

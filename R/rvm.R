@@ -56,6 +56,8 @@
 #'   each other. So a single kernel that learns one lengthscale leaves it out,
 #'   unless rows of the same level have similar residuals, and the fit is better
 #'   with it. The printed kernel then lists the `columns` that it uses.
+#' * On up to 20 rows, a regression follows a process that has no prior on its
+#'   hyperparameters, so that it can pass through rows without noise.
 #' * Ordered classes take the process's cut points.
 #'
 #' In the textbook's model (`textbook = TRUE`), a process only gives the search

@@ -122,6 +122,14 @@ rules <- list(
     "Vectors, random problems", list(agreement_charge = 0),
     random_problem(function(fit, task) vector_count(fit)), 40
   ),
+  "On very few rows it follows the peak" = rule(
+    "RMSE, 9 even rows without noise", list(most_peak_rows = 0), {
+      truth <- random_truth("smooth", 1)
+      x <- cbind(seq(-3, 3, length.out = 9))
+      new <- cbind(runif(200, -3, 3))
+      rmse_of(rvm(x, truth(x)), new, truth(new))
+    }, 30
+  ),
   "Weights beyond a third of the rows cost more" = rule(
     "Vectors, 60 rows of 100 columns", list(interpolating_share = 1), {
       x <- normal_inputs(60, 100)
@@ -248,13 +256,13 @@ rules <- list(
     many_levels(c(4, -4, double(148))), 4
   ),
   "Limits under a link are the process's" = rule(
-    "Interval score, separable classes", list(has_lone_opinion = never),
+    "Interval score, separable classes", list(takes_reference_limits = never),
     simulated(probability_scores, "Score", strength = 50, share = 0.4)
   ),
   "A mean is averaged only so far" = rule(
     "Log loss, separable classes",
-    list(heeded = function(family, latent) {
-      latent$opinions <- NULL
+    list(partly_averaged = function(family, latent) {
+      latent$reference <- NULL
       list(mean = bayeskern:::outcome_mean(family, latent))
     }),
     simulated(probability_scores, "Log loss", strength = 50, share = 0.4)

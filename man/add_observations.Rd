@@ -115,7 +115,7 @@ any order equal one fit. Here \code{"balanced"} class weights follow the counts.
 \examples{
 prior <- bayes_lm(
   dist ~ speed, cars[0, ], basis_constant() + basis_linear(),
-  alpha = 0.01, noise_sd = 15, scale = FALSE, intercept = FALSE
+  alpha = 0.01, noise_sd = 15, textbook = TRUE
 )
 draw_functions(prior, data.frame(speed = c(10, 20)), n = 3)
 first <- add_observations(prior, cars[1, ])

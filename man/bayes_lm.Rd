@@ -18,9 +18,10 @@ bayes_lm(
   precision = NULL,
   subset = NULL,
   na.action = getOption("na.action"),
-  scale = TRUE,
-  intercept = TRUE,
+  scale = !isTRUE(textbook),
+  intercept = !isTRUE(textbook),
   repeats = "auto",
+  textbook = NULL,
   formula,
   data
 )
@@ -62,7 +63,8 @@ may name a column of \code{data}.}
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
 \item{na.action}{A function or its name, such as \code{\link[=na.omit]{na.omit()}}, for rows with
-missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+missing values. It may drop them, or fill in their inputs. \code{\link[=na.exclude]{na.exclude()}}
+pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
 
 \item{scale}{Logical. Standardise numeric inputs?}
 
@@ -71,6 +73,11 @@ bias? \code{y ~ x - 1} also turns this off.}
 
 \item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
 a row are while hyperparameters are learned; see \link{bayeskern-data}.}
+
+\item{textbook}{\code{TRUE} for the model exactly as in Bishop (2006): nothing is
+centred, scaled, added or approximated, repeated rows count, and the
+evidence alone is maximised. \code{NULL} means \code{TRUE} if \code{scale} and \code{intercept}
+are both off. \code{FALSE} keeps the \link[=bayeskern-uncertainty]{calibration} then.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
@@ -103,9 +110,9 @@ Unless \code{prior_mean} or \code{prior_cov} is given, the intercept has a flat 
 The evidence needs a height for that prior, and takes the peak of a normal
 density with the outcome's variance.
 
-With \verb{scale = FALSE, intercept = FALSE} the evidence alone is maximised. With
-more columns than rows it may then be highest with no noise at all: hold
-\code{noise_sd} if you know it.
+With \code{textbook = TRUE} the evidence alone is maximised. With more columns than
+rows it may then be highest with no noise at all: hold \code{noise_sd} if you know
+it.
 
 In that model, with numeric inputs and every hyperparameter held, the data
 may have one row or none. With none the fit is the prior, to draw from or to

@@ -25,7 +25,8 @@ may name a column of \code{data}.}
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
 \item{na.action}{A function or its name, such as \code{\link[=na.omit]{na.omit()}}, for rows with
-missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+missing values. It may drop them, or fill in their inputs. \code{\link[=na.exclude]{na.exclude()}}
+pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
 
 \item{scale}{Logical. Standardise numeric inputs?}
 
@@ -39,6 +40,11 @@ common.}
 
 \item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
 a row are while hyperparameters are learned; see \link{bayeskern-data}.}
+
+\item{textbook}{\code{TRUE} for the model exactly as in Bishop (2006): nothing is
+centred, scaled, added or approximated, repeated rows count, and the
+evidence alone is maximised. \code{NULL} means \code{TRUE} if \code{scale} and \code{intercept}
+are both off. \code{FALSE} keeps the \link[=bayeskern-uncertainty]{calibration} then.}
 }
 \description{
 Every model takes \verb{(formula, data)} or \verb{(x, y)}, and treats them by the same
@@ -145,8 +151,8 @@ learned.
 the number of values that the inputs and the outcome take. If chance
 explains half of the repeats, they are observations. If it explains under
 an eighth, they are duplicates. In between, they count in part. \code{\link[=print]{print()}}
-says how many rows were discounted. Under a family for counts or trials,
-all repeats are observations.
+gives the number of duplicates. Under a family for counts or trials, all
+repeats are observations.
 }
 }
 

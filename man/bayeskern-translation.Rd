@@ -67,7 +67,7 @@ and \code{scale = FALSE}.
 
 \section{Models}{
 
-Here \emph{plain} stands for \code{scale = FALSE} and \code{intercept = FALSE}.
+Here \emph{plain} stands for \code{textbook = TRUE}.
 \itemize{
 \item \code{kernlab::rvm(var, var.fix = TRUE)} is a plain \code{\link[=rvm]{rvm()}} with
 \code{noise_sd = sqrt(var)}.

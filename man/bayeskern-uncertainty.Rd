@@ -176,8 +176,8 @@ variance.
 
 \section{The textbook's model}{
 
-With \code{scale = FALSE} and \code{intercept = FALSE} none of this applies. The
-evidence alone is maximised, and the error bars treat the result as certain.
+With \code{textbook = TRUE} none of this applies. The evidence alone is maximised,
+and the error bars treat the result as certain.
 In every fit, \code{\link[=log_evidence]{log_evidence()}} is the marginal likelihood at the reported
 hyperparameters.
 }

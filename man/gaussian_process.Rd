@@ -18,14 +18,15 @@ gaussian_process(
   precision = NULL,
   subset = NULL,
   na.action = getOption("na.action"),
-  scale = TRUE,
-  intercept = TRUE,
+  scale = !isTRUE(textbook),
+  intercept = !isTRUE(textbook),
   class_weights = NULL,
   repeats = "auto",
   family = NULL,
   offset = NULL,
   basis = NULL,
   neighbours = NULL,
+  textbook = NULL,
   formula,
   data
 )
@@ -69,7 +70,8 @@ may name a column of \code{data}.}
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
 \item{na.action}{A function or its name, such as \code{\link[=na.omit]{na.omit()}}, for rows with
-missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+missing values. It may drop them, or fill in their inputs. \code{\link[=na.exclude]{na.exclude()}}
+pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
 
 \item{scale}{Logical. Standardise numeric inputs?}
 
@@ -96,6 +98,11 @@ function. It may use columns of \code{data}. See \link{bayeskern-data}.}
 which each is conditioned; or \code{Inf} for the exact process, which needs no
 \code{inducing} inputs. See "Many rows".}
 
+\item{textbook}{\code{TRUE} for the model exactly as in Bishop (2006): nothing is
+centred, scaled, added or approximated, repeated rows count, and the
+evidence alone is maximised. \code{NULL} means \code{TRUE} if \code{scale} and \code{intercept}
+are both off. \code{FALSE} keeps the \link[=bayeskern-uncertainty]{calibration} then.}
+
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
 \item{data}{A data frame with the formula's variables. \code{\link[=rvm]{rvm()}} and
@@ -110,9 +117,9 @@ A list that inherits \code{bayeskern_gaussian_process} and
 \description{
 Regression and classification with a Gaussian process prior on the latent
 function. The kernel's hyperparameters and the noise are learned, unless you
-give them as numbers. They maximise the marginal likelihood (the evidence).
-On few rows, the \link[=bayeskern-uncertainty]{error bars} allow for their being
-uncertain.
+give them as numbers. They maximise the marginal likelihood (the evidence)
+times a weak prior, and the \link[=bayeskern-uncertainty]{error bars} allow for
+their being uncertain.
 }
 \section{Regression}{
 
@@ -240,7 +247,7 @@ through the function at those inputs, and the evidence is a lower bound
 (Titsias, 2009; Hensman et al., 2015). Too few of them overstate the noise:
 raise M until the bound stops rising.
 
-Replicates are cheap. Where many rows have the same inputs, a regression is
+Replicates are cheap. Where some rows have the same inputs, a regression is
 still exact, and costs only as much as its distinct inputs. Any other family
 gets the same saving beyond 2,000 rows, by taking all the distinct inputs as
 inducing inputs. That loses no information. Neighbours always take the rows

@@ -36,7 +36,8 @@ may name a column of \code{data}.}
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
 \item{na.action}{A function or its name, such as \code{\link[=na.omit]{na.omit()}}, for rows with
-missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+missing values. It may drop them, or fill in their inputs. \code{\link[=na.exclude]{na.exclude()}}
+pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
 
 \item{scale}{Logical. Standardise numeric inputs?}
 
@@ -73,10 +74,12 @@ with the mean \eqn{m(x) = \sum_j s_j t_j} and the variance
 \eqn{v(x) = h^2 + \sum_j s_j (t_j - m)^2}.
 
 In \link[=predict.bayeskern_fit]{predict()}, \code{type = "density"} gives the density.
-With \code{se.fit = TRUE}, \code{residual.scale} is \eqn{\sqrt{v(x)}} for each row, and
-\code{se.fit} is that over the root of the effective number of neighbours.
-Intervals are Gaussian, and leave out the bias of smoothing, so they are too
-narrow beyond the data.
+With \code{se.fit = TRUE}, \code{residual.scale} is \eqn{\sqrt{v(x)}} for each row. A
+local average is biased at a peak, at an edge and beyond the data. So as for
+an \code{\link[=rvm]{rvm()}}, \code{se.fit} comes from a \link[=bayeskern-uncertainty]{reference process}.
+With \code{variance = "textbook"} it leaves out that bias, and is
+\eqn{\sqrt{v(x)}} over the root of the effective number of neighbours.
+Intervals are Gaussian.
 
 The kernel's free hyperparameters minimise the leave-one-out squared error,
 of the probabilities for classes, at up to 2,000 of the rows. Copies of a row

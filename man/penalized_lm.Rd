@@ -15,9 +15,10 @@ penalized_lm(
   precision = NULL,
   subset = NULL,
   na.action = getOption("na.action"),
-  scale = TRUE,
-  intercept = TRUE,
+  scale = !isTRUE(textbook),
+  intercept = !isTRUE(textbook),
   repeats = "auto",
+  textbook = NULL,
   formula,
   data
 )
@@ -48,7 +49,8 @@ may name a column of \code{data}.}
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
 \item{na.action}{A function or its name, such as \code{\link[=na.omit]{na.omit()}}, for rows with
-missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+missing values. It may drop them, or fill in their inputs. \code{\link[=na.exclude]{na.exclude()}}
+pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
 
 \item{scale}{Logical. Standardise numeric inputs?}
 
@@ -57,6 +59,11 @@ bias? \code{y ~ x - 1} also turns this off.}
 
 \item{repeats}{String: \code{"auto"}, \code{"count"} or \code{"once"}. What exact copies of
 a row are while hyperparameters are learned; see \link{bayeskern-data}.}
+
+\item{textbook}{\code{TRUE} for the model exactly as in Bishop (2006): nothing is
+centred, scaled, added or approximated, repeated rows count, and the
+evidence alone is maximised. \code{NULL} means \code{TRUE} if \code{scale} and \code{intercept}
+are both off. \code{FALSE} keeps the \link[=bayeskern-uncertainty]{calibration} then.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 

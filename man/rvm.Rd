@@ -18,12 +18,13 @@ rvm(
   precision = NULL,
   subset = NULL,
   na.action = getOption("na.action"),
-  scale = TRUE,
-  intercept = TRUE,
+  scale = !isTRUE(textbook),
+  intercept = !isTRUE(textbook),
   class_weights = NULL,
   repeats = "auto",
   family = NULL,
   offset = NULL,
+  textbook = NULL,
   formula,
   data
 )
@@ -67,7 +68,8 @@ may name a column of \code{data}.}
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
 \item{na.action}{A function or its name, such as \code{\link[=na.omit]{na.omit()}}, for rows with
-missing values. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+missing values. It may drop them, or fill in their inputs. \code{\link[=na.exclude]{na.exclude()}}
+pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
 
 \item{scale}{Logical. Standardise numeric inputs?}
 
@@ -87,6 +89,11 @@ ranks, outliers or uneven noise, one of the \link{families}.}
 
 \item{offset}{\code{NULL}, or a numeric vector that is added to the latent
 function. It may use columns of \code{data}. See \link{bayeskern-data}.}
+
+\item{textbook}{\code{TRUE} for the model exactly as in Bishop (2006): nothing is
+centred, scaled, added or approximated, repeated rows count, and the
+evidence alone is maximised. \code{NULL} means \code{TRUE} if \code{scale} and \code{intercept}
+are both off. \code{FALSE} keeps the \link[=bayeskern-uncertainty]{calibration} then.}
 
 \item{formula}{A formula, such as \code{y ~ .} or \code{y ~ log(a) + b}.}
 
@@ -160,14 +167,16 @@ process's log evidence gains 1.5 for each.
 each other. So a single kernel that learns one lengthscale leaves it out,
 unless rows of the same level have similar residuals, and the fit is better
 with it. The printed kernel then lists the \code{columns} that it uses.
+\item On up to 20 rows, a regression follows a process that has no prior on its
+hyperparameters, so that it can pass through rows without noise.
 \item Ordered classes take the process's cut points.
 }
 
-In the textbook's model (\verb{scale = FALSE, intercept = FALSE}), a process only
-gives the search its start. There, and for a kernel that is no covariance,
-lengthscales are compared by the RVM's log evidence less 1.5 for each weight.
-If the kernel has more to learn, the search then alternates between choosing
-vectors and moving the hyperparameters up the gradient of the evidence.
+In the textbook's model (\code{textbook = TRUE}), a process only gives the search
+its start. There, and for a kernel that is no covariance, lengthscales are
+compared by the RVM's log evidence less 1.5 for each weight. If the kernel
+has more to learn, the search then alternates between choosing vectors and
+moving the hyperparameters up the gradient of the evidence.
 }
 
 \section{Paying for the choice}{

@@ -158,6 +158,8 @@ test_that("without a process, held-out rows scale the error bars", {
 both_sides <- list(
   "an exact reference, and neighbours" =
     function(code) without_shortcut("is_exact_quick", FALSE, code),
+  "a process with a prior, and one at its peak" =
+    function(code) with_constant("most_peak_rows", 300, code),
   "trials on all rows, and on a sample" =
     function(code) with_constant("most_trial_rows", 200, code),
   "an exact scan, and fresh candidates" =

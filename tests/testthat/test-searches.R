@@ -160,6 +160,11 @@ test_that("an RVM passes through few noise-free rows, but not through noise", {
     fit <- suppressWarnings(rvm(x, curve(x)))
     expect_lt(error_of(fit, grid, curve(grid)), 0.15 * sd(curve(grid)))
   }
+  # Four rows a cycle are hardly likelier as a wave than as noise.
+  wave <- function(x) (1 + x) * cos(15 * x)
+  x <- seq(0, 1, length.out = 11)
+  fit <- suppressWarnings(rvm(x, wave(x)))
+  expect_lt(error_of(fit, grid, wave(grid)), 0.25 * sd(wave(grid)))
   withr::local_seed(1)
   vectors <- replicate(20, {
     nrow(relevance_vectors(suppressWarnings(rvm(1:15, rnorm(15)))))
