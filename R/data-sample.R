@@ -141,3 +141,7 @@ continuous_inputs <- function(blueprint) {
   inputs <- names(blueprint$prototypes)
   Filter(function(name) is_continuous(blueprint, name), inputs)
 }
+
+# May a sample have more of a rare class than its share? That only shifts an
+# intercept, which all the rows then correct. But it would bias cut points.
+samples_by_class <- function(family) !inherits(family, "bayeskern_ordinal")

@@ -35,10 +35,6 @@ is_nominal <- function(family) {
   inherits(family, "bayeskern_classes") && family$name != "ordinal"
 }
 
-# May a sample have more of a rare class than its share? That only shifts an
-# intercept, which all the rows then correct. But it would bias cut points.
-samples_by_class <- function(family) !inherits(family, "bayeskern_ordinal")
-
 # The place of each label among the classes that occur.
 class_numbers <- function(family, y) match(levels(y), family$classes)[y]
 

@@ -26,8 +26,6 @@ predict_density <- function(family, latent, at) {
   if (!is.null(latent$density)) {
     return(latent$density(at))
   }
-  # Like `logLik()`, this takes an estimated noise as known.
-  family$freedom <- Inf
   count <- nrow(latent$mean)
   densities <- vapply(at, function(value) {
     y <- rep(value, count) / tally_scale(latent)

@@ -13,16 +13,17 @@
 #'
 #' @param fit A `bayeskern_gaussian_process` with its posterior.
 #' @param rows Number. The rows from which it learned.
+#' @param counted Logical. Count the hyperparameters?
 #' @return `fit`. Its `calibration` has the `ratio` that multiplies its
 #'   variance, and perhaps the `noise_sd` and the degrees of `freedom`.
 #' @noRd
-with_calibration <- function(fit, rows) {
+with_calibration <- function(fit, rows, counted = TRUE) {
   family <- fit$family
   own <- kernel_parameters(fit$design$kernel)
   most <- rows / rows_per_hyperparameter
   count <- min(sum(own$learned), most)
   ratio <- if (fit$inference == "variational") bound_shortfall(family) else 1
-  if (count > 0 && !has_neighbours(fit)) {
+  if (counted && count > 0 && !has_neighbours(fit)) {
     ratio <- ratio * (1 + count / max(effective_parameters(fit), 1))
   }
   sizes <- own$role == "variance"

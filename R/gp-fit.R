@@ -28,7 +28,9 @@ finish_process <- function(job, learned) {
   }
   fit <- with_process_posterior(fit, process, problem, learned$state)
   if (!problem$textbook) {
-    fit <- with_calibration(fit, sum(tempered_weights(problem)))
+    # An approximation that the user has named is left as it is.
+    counted <- family$conjugate || !process$named
+    fit <- with_calibration(fit, sum(tempered_weights(problem)), counted)
   }
   if (!process$named && family$outputs > 1 && !problem$textbook &&
     (fit$coupled || has_neighbours(process))) {

@@ -1,16 +1,15 @@
 # The joint posterior of a process without neighbours.
 
-# It is exact on up to so many inputs, which already takes gigabytes. Beyond
-# that, or for a process that only serves another model, its correlations are
-# interpolated from a sample of the inputs: the Nystrom method.
-most_joint_inputs <- 10000
+# That of a process which only serves another model is exact on up to so many
+# inputs. Beyond that, its correlations are interpolated from a sample of the
+# inputs: the Nystrom method.
 nystrom_inputs <- 1000
 
 # nolint start: object_name_linter, object_length_linter. It is a method.
 #' @export
 latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
-  most <- if (isTRUE(fit$auxiliary)) nystrom_inputs else most_joint_inputs
-  if (nrow(x) > most && fit$family$outputs == 1 && variance == "calibrated") {
+  many <- isTRUE(fit$auxiliary) && nrow(x) > nystrom_inputs
+  if (many && fit$family$outputs == 1 && variance == "calibrated") {
     return(list(nystrom_root(fit, x)))
   }
   roots <- lapply(exact_roots(fit, x), `*`, sqrt(variance_ratio(fit, variance)))

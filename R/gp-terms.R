@@ -40,11 +40,17 @@ term_average <- function(kernel, x, anchors) {
   c(call_core(cpp_gp_means, cross, list(average)))
 }
 
-# The inputs over which a process's terms are centred.
+# The inputs over which a process's terms are centred. Rows that were merged or
+# pooled come up in proportion to their weight.
 term_anchors <- function(fit) {
   centres <- fit$design$centres
-  count <- fit$training$blueprint$intercept * most_centring_rows
-  take_rows(centres, even_choice(seq_len(nrow(centres)), count))
+  weights <- fit$kernel_weights %||% rep(1, nrow(centres))
+  ends <- cumsum(weights) / min(weights[weights > 0], Inf)
+  total <- max(ends, 0)
+  count <- fit$training$blueprint$intercept *
+    min(round(total), most_centring_rows)
+  places <- (seq_len(count) - 0.5) * total / count
+  take_rows(centres, findInterval(places, ends) + 1)
 }
 
 #' The features of each term of a process's basis

@@ -5,7 +5,7 @@ stub_model <- function(x, y, kernel = NULL, ..., weights = NULL, subset = NULL,
                        repeats = "auto", formula, data) {
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept, class_weights
+    na.action, repeats, scale, intercept, NULL, class_weights
   )
   training_data(arguments, input_readers(kernel), "chunks")
 }
@@ -16,7 +16,7 @@ stub_family_model <- function(x, y, family, weights = NULL, intercept = TRUE,
                               na.action = NULL) { # nolint: object_name_linter.
   arguments <- model_arguments(
     match.call(), environment(), parent.frame(),
-    na.action, repeats, scale, intercept
+    na.action, repeats, scale, intercept, NULL
   )
   training_data(arguments, NULL, "family", family = family)
 }

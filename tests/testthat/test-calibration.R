@@ -22,7 +22,7 @@ for (name in names(regression_settings)) {
     setting <- modifyList(
       list(rows = 80, columns = 2, noise = 0.1, shape = "smooth"), given[-1]
     )
-    draws <- if (setting$rows > 40) 6 else 16
+    draws <- if (setting$rows > 40) 6 else if (setting$rows > 15) 16 else 48
     scores <- mean_scores(interval_scores, given[[1]], setting, draws)
     expect_gt(scores[["Outcome"]], 0.9)
     expect_gt(scores[["Mean"]], 0.85)

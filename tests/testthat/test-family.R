@@ -216,10 +216,10 @@ for (name in c("gaussian", "negbin", "gamma", "student", "ordinal")) {
     problem <- list(x = x, response = case$response)
     by_process <- lapply(case$family$inferences, function(inference) {
       function(values) {
-        process <- list(
+        process <- as_process(list(
           kernel = kernel, intercept_variance = 1, inference = inference,
           parameters = values
-        )
+        ))
         found <- infer_process(process, problem, "gradient")
         list(value = found$log_evidence, gradient = found$family_gradient)
       }

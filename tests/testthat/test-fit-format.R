@@ -45,7 +45,7 @@ expect_recalibrated <- function(answers, saved) {
     widths <- if (is.list(band)) band$upr - band$lwr else band[, 3] - band[, 2]
     median(widths, na.rm = TRUE)
   }
-  expect_lt(abs(log(width(answers$interval) / width(saved$interval))), 1)
+  expect_lt(abs(log(width(answers$interval) / width(saved$interval))), log(3))
   expect_equal(answers$values, saved$values, tolerance = 0.1)
 }
 

@@ -1,7 +1,7 @@
 test_that("confint() gives central intervals of the chosen weights", {
   fit <- cars_rvm
   limits <- confint(fit, level = 0.9)
-  margin <- qnorm(0.95) * sqrt(diag(vcov(fit)))
+  margin <- qt(0.95, nrow(cars) - 1) * sqrt(diag(vcov(fit)))
   expect_equal(
     limits, cbind("5 %" = coef(fit) - margin, "95 %" = coef(fit) + margin)
   )

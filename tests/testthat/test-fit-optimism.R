@@ -19,7 +19,8 @@ test_that("a predictive variance grows by the ratio, in draws too", {
       shift <- if (is.null(fit$blocks)) 0 else c(reference_shift(fit, x))
       width <- function(fit) {
         band <- predict(fit, new, interval = "prediction")
-        sqrt((band[, "upr"] - band[, "fit"])^2 - (qnorm(0.975) * shift)^2)
+        sd <- (band[, "upr"] - band[, "fit"]) / qt(0.975, nrow(rows) - 1)
+        sqrt(sd^2 - shift^2)
       }
       charged <- with_map_optimism(fit, loss = log(1.3))
       expect_close(width(charged), 1.3 * width(with_map_optimism(fit)))

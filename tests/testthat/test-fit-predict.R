@@ -1,4 +1,4 @@
-test_that("intervals are normal, and a prediction's adds the noise", {
+test_that("intervals are Student's, and a prediction's adds the noise", {
   case <- new_case("regression")
   plain <- predict(case$fit, case$new_x, se.fit = TRUE)
   expect_named(plain, c("fit", "se.fit", "residual.scale"))
@@ -9,7 +9,8 @@ test_that("intervals are normal, and a prediction's adds the noise", {
 
   noise <- c(confidence = 0, prediction = plain$residual.scale^2)
   for (interval in names(noise)) {
-    margin <- qnorm(0.9) * sqrt(plain$se.fit^2 + noise[[interval]])
+    margin <- qt(0.9, nobs(case$fit) - 1) *
+      sqrt(plain$se.fit^2 + noise[[interval]])
     expect_equal(
       predict(case$fit, case$new_x, interval = interval, level = 0.8),
       cbind(fit = plain$fit, lwr = plain$fit - margin, upr = plain$fit + margin)
@@ -24,7 +25,7 @@ test_that("se.fit and an interval come together, as for lm()", {
   expect_identical(both$se.fit, predict(fit, cars, se.fit = TRUE)$se.fit)
 })
 
-test_that("the density is that of the predictive normal", {
+test_that("the density is that of the predictive distribution", {
   case <- new_case("regression")
   at <- c(-1, 3, 4.5)
   mean <- reference_latent(case, case$new_x)$mean
@@ -35,8 +36,9 @@ test_that("the density is that of the predictive normal", {
   expect_identical(dim(density()), c(7L, 3L))
   expect_close(density(variance = "augmented"), sapply(at, dnorm, mean, sd))
   limits <- predict(case$fit, case$new_x, interval = "prediction")
-  sd <- (limits[, "upr"] - mean) / qnorm(0.975)
-  expect_close(density(), sapply(at, dnorm, mean, sd))
+  freedom <- nobs(case$fit) - 1
+  scale <- (limits[, "upr"] - mean) / qt(0.975, freedom)
+  expect_close(density(), dt(outer(-mean, at, "+") / scale, freedom) / scale)
 })
 
 test_that("each class's latent function has the dense mean and variance", {

@@ -109,11 +109,9 @@ test_that("a spike that the sample is too small to show is found", {
 })
 
 test_that("a step that overshoots is taken back", {
-  data <- sorted_rows(20000)
+  data <- sorted_rows(beyond_sample)
   data$class <- data$y > 0
-  likelihood <- function() {
-    logLik(small_sample(rvm(class ~ a, in_chunks(data))))
-  }
+  likelihood <- function() logLik(rvm(class ~ a, in_chunks(data)))
   expected <- likelihood()
   grow <- grow_on_sums
   calls <- 0
