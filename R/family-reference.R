@@ -10,24 +10,14 @@ most_linked_shift <- 2
 # Does the outcome's mean differ from the latent value?
 has_link <- function(family) !identical(family$link, "identity")
 
-#' Shorten a shift to what it counts in a squared error
-#'
-#' @param family A `bayeskern_family`.
-#' @param shift Double matrix.
-#' @return Double matrix like `shift`.
-#' @noRd
+# Shorten a shift to what it counts in a squared error.
 counted_shift <- function(family, shift) {
   most <- if (has_link(family)) most_linked_shift else Inf
   sign(shift) * sqrt(abs(shift) * pmin(abs(shift), most))
 }
 
-#' The posterior from which the limits and the density of an outcome follow
-#'
-#' Under a link, the reference's posterior serves as it is.
-#'
-#' @inheritParams outcome_mean
-#' @return A list like `latent`.
-#' @noRd
+# The posterior from which the limits and the density of an outcome follow.
+# Under a link, the reference's posterior serves as it is.
 outcome_latent <- function(family, latent) {
   if (!takes_reference_limits(family, latent)) {
     return(latent)

@@ -6,8 +6,8 @@
 # latent scale; for classes the `slope` by which log odds shrink, and the
 # `origin` that they shrink towards.
 
-# The bends, the metric and the smoothness were each the best of several. So
-# even held-out rows flatter them, by about these nats in all.
+# The transforms, the metric and the smoothness were each the best of several.
+# So even held-out rows flatter them, by about these nats in all.
 choice_nats <- 6
 
 # The origin is found on this many rows, in this many steps.
@@ -27,7 +27,7 @@ with_optimism <- function(fit) {
   if (length(maps) == 0 || is_textbook(blueprint) || lent) {
     return(fit)
   }
-  # Only the rows that taught a map are flattered by it.
+  # Only the rows from which a map was learned are flattered by it.
   rows <- fit$training$chunks$totals$rows %||%
     length(distinct_rows(fit$training)$rows)
   charge <- function(part) {
@@ -72,12 +72,7 @@ steady_origin <- function(fit, slope) {
   shift / (1 - slope)
 }
 
-#' Apply a fit's optimism to its latent functions
-#'
-#' @inheritParams latent_prediction
-#' @param latent List, as from `latent_prediction()`.
-#' @return A list like `latent`.
-#' @noRd
+# Apply a fit's optimism to its latent functions.
 discounted <- function(fit, x, latent, variance) {
   optimism <- fit$calibration$optimism
   if (!is.null(optimism$slope)) {
@@ -90,23 +85,13 @@ discounted <- function(fit, x, latent, variance) {
   latent
 }
 
-#' The variance that a regression's optimism adds to its latent function
-#'
-#' @inheritParams latent_prediction
-#' @param variance Double vector or matrix. The latent variance without it.
-#' @return An object like `variance`.
-#' @noRd
+# The variance that a regression's optimism adds to its latent function.
 excess_variance <- function(fit, x, variance) {
   optimism <- fit$calibration$optimism
   (optimism$ratio - 1) * (variance + optimism$noise * relative_noise(fit, x))
 }
 
-#' Widen the roots of a regression's covariance by its optimism
-#'
-#' @inheritParams latent_prediction
-#' @param roots List, as from `latent_roots()`.
-#' @return A list like `roots`.
-#' @noRd
+# Widen the roots of a regression's covariance by its optimism.
 discounted_roots <- function(fit, x, roots, variance) {
   if (is.null(fit$calibration$optimism$ratio) || variance != "calibrated") {
     return(roots)

@@ -7,11 +7,7 @@ most_exact_rows <- 2500
 # rows, and may take fewer neighbours and inducing inputs.
 most_auxiliary_exact_rows <- 800
 
-#' Check the `neighbours` argument
-#'
-#' @param neighbours Its value, of any type.
-#' @return `neighbours`.
-#' @noRd
+# Check the `neighbours` argument.
 check_neighbours <- function(neighbours) {
   usable <- is.numeric(neighbours) && length(neighbours) == 1 &&
     isTRUE(neighbours >= 1 && neighbours == round(neighbours))
@@ -63,15 +59,9 @@ automatic_neighbours <- function(family, settings) {
   default_neighbours / (1 + (isTRUE(settings$auxiliary) && !family$conjugate))
 }
 
-#' Does an exact process on so many rows take only a few seconds?
-#'
-#' Other families than the Gaussian factorise about four times as often, and do
-#' so for each latent function. Each smoothness takes a search of its own.
-#'
-#' @inheritParams choose_approximation
-#' @param rows Number.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does an exact process on so many rows take only a few seconds? Other families
+# than the Gaussian factorise about four times as often, and do so for each
+# latent function. Each smoothness takes a search of its own.
 is_exact_quick <- function(problem, rows, settings) {
   family <- problem$response$family
   factorisations <- if (family$conjugate) 1 else 4 * family$outputs

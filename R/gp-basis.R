@@ -125,12 +125,7 @@ explicit_blocks <- function(fit) {
   })
 }
 
-#' Stack the means or roots of those weights, in the units of `coef()`
-#'
-#' @param fit A `bayeskern_gaussian_process`.
-#' @inheritParams stack_blocks
-#' @return A list with a double matrix for each outcome.
-#' @noRd
+# Stack the means or roots of those weights, in the units of `coef()`.
 explicit_weights <- function(fit, part) {
   parts <- outcome_fits(check_fit(fit))
   Map(function(own, prefix) {

@@ -22,7 +22,7 @@ with_calibration <- function(fit, rows, counted = TRUE) {
   own <- kernel_parameters(fit$design$kernel)
   most <- rows / rows_per_hyperparameter
   count <- min(sum(own$learned), most)
-  ratio <- if (fit$inference == "variational") bound_shortfall(family) else 1
+  ratio <- if (inference_of(fit)$bounds) bound_shortfall(family) else 1
   if (counted && count > 0 && !has_neighbours(fit)) {
     ratio <- ratio * (1 + count / max(effective_parameters(fit), 1))
   }
@@ -44,12 +44,7 @@ variance_ratio <- function(fit, variance) {
   if (variance == "calibrated") fit$calibration[["ratio"]] %||% 1 else 1
 }
 
-#' Calibrate a process's posterior at some inputs
-#'
-#' @inheritParams latent_prediction
-#' @param latent List from `latent_prediction()`, with the textbook's variance.
-#' @return List like `latent`.
-#' @noRd
+# Calibrate a process's posterior at some inputs.
 calibrated_latent <- function(fit, x, latent, variance) {
   errors <- intersect(c("variance", "covariance"), names(latent))
   latent[errors] <- lapply(latent[errors], `*`, variance_ratio(fit, variance))

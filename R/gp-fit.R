@@ -69,14 +69,16 @@ store_posterior <- function(process, fit, problem, start) {
 store_posterior.bayeskern_process <- function(process, fit, problem, start) {
   posterior <- infer_process(process, problem, "posterior", start)
   own <- if (!is_sparse(process)) conditioned_rows(process, problem)
+  pooled <- is_pooled(process, problem)
   parts <- list(
     design = list(
       kernel = process$kernel, centres = process_centres(process, problem)
     ),
     kernel_rows = own$rows, kernel_weights = own$weights,
-    pooled = is_pooled(process, problem), posterior = posterior$blocks,
+    pooled = pooled, posterior = posterior$blocks,
+    anchors = if (pooled) anchor_sample(problem$group),
     row_noise = posterior$noise, jitter = posterior$jitter,
-    coupled = length(posterior$blocks) > 1 && process$inference == "laplace",
+    coupled = length(posterior$blocks) > 1 && inference_of(process)$couples,
     effective_parameters = if (!is.na(posterior$effective_parameters)) {
       posterior$effective_parameters
     },

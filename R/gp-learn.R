@@ -16,11 +16,7 @@ learn_process <- function(process, problem, control) {
   search_globally(process, problem, space, control)
 }
 
-#' Search from all the starts that suit a process's approximation
-#'
-#' @inheritParams search_in_stages
-#' @return List from a climber.
-#' @noRd
+# Search from all the starts that suit a process's approximation.
 search_globally <- function(process, problem, space, control) {
   UseMethod("search_globally")
 }
@@ -41,12 +37,7 @@ likeliest <- function(searches) {
   searches[[which.max(vapply(searches, `[[`, 0, "value"))]]
 }
 
-#' Search again from as many scattered starts as the user asked for
-#'
-#' @param best List from a climber.
-#' @inheritParams search_in_stages
-#' @return List from a climber.
-#' @noRd
+# Search again from as many scattered starts as the user asked for.
 with_restarts <- function(best, problem, space, control) {
   if (control$restarts == 0) {
     return(best)
@@ -60,25 +51,7 @@ with_restarts <- function(best, problem, space, control) {
   likeliest(c(list(best), map_tasks(starts, restarter(climb))))
 }
 
-#' Learn a dense regression in the service of another model
-#'
-#' @param kernel A prepared `bayeskern_kernel` whose scale is free.
-#' @inheritParams learn_process
-#' @param blueprint List from `new_blueprint()`.
-#' @return List from `learn_process()`.
-#' @noRd
-dense_search <- function(kernel, problem, blueprint) {
-  problem$x <- with_kernel_features(kernel, problem$x)
-  process <- new_process(problem, NULL, NULL, blueprint)
-  process$kernel <- kernel
-  learn_process(process, problem, gp_control())
-}
-
-#' Guess the curvature of the log evidence in the free log hyperparameters
-#'
-#' @inheritParams search_in_stages
-#' @return Double matrix.
-#' @noRd
+# Guess the curvature of the log evidence in the free log hyperparameters.
 first_curvature <- function(space, problem) {
   rows <- sum(problem$response$weights)
   guesses <- c(noise_sd = rows, period = 100 * rows, variance = 1)
@@ -157,14 +130,8 @@ hyperparameter_prior <- function(point, space, problem) {
 # On up to so many rows, a step of any search takes milliseconds.
 most_quick_rows <- 200
 
-#' The nats that a search may leave
-#'
-#' It is more where steps are costly: on many rows, and above all with
-#' neighbours or several latent functions.
-#'
-#' @inheritParams search_process
-#' @return A number.
-#' @noRd
+# The nats that a search may leave. It is more where steps are costly: on many
+# rows, and above all with neighbours or several latent functions.
 search_tolerance <- function(problem) {
   rows <- problem$sample_size %||% length(problem$rows)
   costly <- problem$response$family$outputs > 1 || !is.null(problem$sample_size)
@@ -206,14 +173,9 @@ process_objective <- function(process, problem, space) {
   }
 }
 
-#' The range within which the free log hyperparameters are searched
-#'
-#' Separable classes would take the variance to infinity, and data without noise
-#' would take the noise to 0.
-#'
-#' @inheritParams search_in_stages
-#' @return A list of double vectors `lower` and `upper`.
-#' @noRd
+# The range within which the free log hyperparameters are searched. Separable
+# classes would take the variance to infinity, and data without noise would take
+# the noise to 0.
 search_limits <- function(space, problem) {
   family <- problem$response$family
   role <- space$role[space$free]

@@ -3,40 +3,42 @@
 # diagonal of the inverse and a the weights, the posterior without a row has the
 # variance v = 1 / d - N, and a mean that is lower by v a.
 
-#' The posterior without each row, under Gaussian noise
+#' The posterior without each row, given that without all the rows of its input
 #'
-#' Where rows are pooled, the formula leaves out all the rows of an input. That
-#' is then conditioned on the other rows of the input.
-#'
-#' @param fit A `bayeskern_gaussian_process` without inducing inputs.
+#' @param fit A `bayeskern_gaussian_process`.
+#' @param problem List from `new_problem()`.
+#' @param cavity List of double matrices `mean` and `variance`, with a row for
+#'   each input.
+#' @param place Integer vector. The input of each row of the problem.
 #' @return List from `left_out_latent()`.
 #' @noRd
-exact_left_out <- function(fit) {
-  problem <- new_problem(fit$training, fit$family)
-  group <- if (isTRUE(fit$pooled)) problem$group else seq_along(problem$rows)
-  weights <- full_weights(problem)
-  by_input <- function(values) c(rowsum(values, group))[group]
-  total <- by_input(weights)
-  inverse <- inverse_diagonal(fit$posterior[[1]])[group]
-  noise <- fit$row_noise[group]
-  y <- problem$response$y
-  errors <- y - by_input(weights * y) / total +
-    fit$posterior[[1]]$weights[group] / inverse
-  variance <- pmax(1 / inverse - noise, 0)
-  gain <- variance / (variance * (total - weights) + noise * total)
-  errors <- errors - gain * (by_input(weights * errors) - weights * errors)
-  latent <- list(
-    mean = cbind(y - errors + fit$family$origin),
-    variance = cbind(gain * noise * total)
-  )
-  spread_left_out(fit, latent, problem$rows)
+with_other_rows <- function(fit, problem, cavity, place) {
+  sites <- fit$posterior[["sites"]] %||% (cbind(1, problem$response$y) *
+    full_weights(problem) / noise_variance(fitted_process(fit), problem))
+  rest <- take_rows(unname(rowsum(sites, place)), place) -
+    left_out_shares(fit$family, problem) * sites
+  first <- seq_len(fit$family$outputs)
+  cavity <- lapply(cavity, take_rows, place)
+  latent <- with_site(cavity, rest[, first], rest[, -first])
+  latent$mean <- latent$mean + fit$family$origin
+  spread_left_out(fit, discounted(fit, NULL, latent, "textbook"), problem$rows)
 }
 
-#' The posterior without each row, for functions that are independent
-#'
-#' @inheritParams exact_left_out
-#' @return List from `left_out_latent()`.
-#' @noRd
+# The posterior without each row, under Gaussian noise.
+exact_left_out <- function(fit) {
+  problem <- new_problem(fit$training, fit$family)
+  place <- if (isTRUE(fit$pooled)) problem$group else seq_along(problem$rows)
+  weights <- full_weights(problem)
+  means <- rowsum(weights * problem$response$y, place) / rowsum(weights, place)
+  inverse <- inverse_diagonal(fit$posterior[[1]])
+  cavity <- list(
+    mean = unname(means) - fit$posterior[[1]]$weights / inverse,
+    variance = cbind(pmax(1 / inverse - fit$row_noise, 0))
+  )
+  with_other_rows(fit, problem, cavity, place)
+}
+
+# The posterior without each row, for functions that are independent.
 approximate_left_out <- function(fit) {
   centres <- fit$design$centres
   prior <- prior_variances(fitted_process(fit), centres)
@@ -53,14 +55,9 @@ approximate_left_out <- function(fit) {
   spread_left_out(fit, latent)
 }
 
-#' The posterior without each row, through inducing inputs
-#'
-#' The mean is then that of a linear model, whose variance is the root's share.
-#' No row has any say in the rest.
-#'
-#' @param fit A `bayeskern_gaussian_process` with inducing inputs.
-#' @return List from `left_out_latent()`.
-#' @noRd
+# The posterior without each row, through inducing inputs. The mean is then that
+# of a linear model, whose variance is the root's share. No row has any say in
+# the rest.
 induced_left_out <- function(fit) {
   rootless <- fit
   rootless$posterior <- lapply(fit$posterior, function(block) {

@@ -17,35 +17,21 @@ largest_jitter <- function(process, x, noise) {
   max(0, jitter[jitter > noise[rows, 1]])
 }
 
-#' Does a fit that was left to choose now have too many rows to be exact?
-#'
-#' @param fit A `bayeskern_gaussian_process`.
-#' @param problem List from `new_problem()`, with all its rows.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
-has_outgrown_exact <- function(fit, problem) {
-  isTRUE(fit$automatic) &&
+# The process of a fit, which takes neighbours if it was left to choose, and now
+# has too many rows to be exact.
+grown_process <- function(fit, problem) {
+  process <- fitted_process(fit)
+  outgrown <- isTRUE(fit$automatic) && !has_neighbours(fit) &&
     has_neighbours(choose_approximation(problem, fit$design["kernel"]))
-}
-
-#' Condition such a fit, or one with neighbours, on all its rows again
-#'
-#' @inheritParams has_outgrown_exact
-#' @param process List from `fitted_process()`.
-#' @return `fit`.
-#' @noRd
-extend_with_neighbours <- function(fit, process, problem) {
-  moderated <- !is.null(fit$calibration$moderation)
-  if (!has_neighbours(process)) {
+  if (outgrown) {
     process[c("neighbours", "automatic")] <- list(default_neighbours, TRUE)
     process[["inducing"]] <- NULL
-    if (moderated) process$inference <- "ep"
-    process <- as_process(process)
+    if (!is.null(fit$calibration$moderation)) process$inference <- "ep"
+  } else if (isTRUE(fit$all_inducing) && !has_neighbours(fit)) {
+    x <- take_rows(problem$x, !duplicated(problem$group))
+    process[["inducing"]] <- with_kernel_features(process$kernel, x)
   }
-  check_process(process, problem)
-  check_process_covariance(process, problem)
-  fit <- with_process_posterior(fit, process, problem, NULL)
-  if (moderated) with_moderation(fit, problem) else fit
+  as_process(process)
 }
 
 #' Predict at each of a fit's places from the others
@@ -89,6 +75,7 @@ store_posterior.bayeskern_vecchia <- function(process, fit, problem, start) {
     design = list(kernel = process$kernel, centres = problem$places$x),
     neighbours = process$neighbours, inducing = process[["inducing"]],
     local_share = process$local_share,
+    anchors = anchor_sample(problem$places$of_row),
     posterior = c(observed, list(
       weights = result$weights, sites = result$state,
       scatter_likelihood = result$scatter_likelihood
@@ -129,20 +116,10 @@ fitted_likelihood.bayeskern_neighbour_fit <- function(fit) {
     fit$posterior$scatter_likelihood
 }
 
-# A row is predicted from the other places, and from the rest of its own.
 #' @export
 left_out_latent.bayeskern_neighbour_fit <- function(fit) {
   problem <- with_places(new_problem(fit$training, fit$family))
-  place <- problem$places$of_row
-  cavity <- lapply(left_out_places(fit), take_rows, place)
-  sites <- fit$posterior$sites %||% (cbind(1, problem$response$y) *
-    full_weights(problem) / noise_variance(fitted_process(fit), problem))
-  rest <- take_rows(unname(rowsum(sites, place)), place) -
-    left_out_shares(fit$family, problem) * sites
-  first <- seq_len(fit$family$outputs)
-  latent <- with_site(cavity, rest[, first], rest[, -first])
-  latent$mean <- latent$mean + fit$family$origin
-  spread_left_out(fit, discounted(fit, NULL, latent, "textbook"), problem$rows)
+  with_other_rows(fit, problem, left_out_places(fit), problem$places$of_row)
 }
 
 # nolint end

@@ -2,9 +2,6 @@
 # from a growing sample of the conditionals, whose neighbours are as close as
 # those of all the places, so even the first sample sees the finest detail.
 
-# The starting values are ranked on so many conditionals.
-ladder_size <- 250
-
 # A climb may leave so many nats for each conditional. That is the share by
 # which it raises the RMSE.
 nats_per_conditional <- 5e-5
@@ -85,14 +82,9 @@ starting_widths.bayeskern_vecchia <- function(process, space) {
 
 # nolint end
 
-#' Start a search on labels or counts with the fewest inducing inputs
-#'
-#' Each such row says little, and neighbours alone would miss what distant rows
-#' say together.
-#'
-#' @inheritParams search_in_stages
-#' @return List. A process, whose kernel is as it was.
-#' @noRd
+# Start a search on labels or counts with the fewest inducing inputs. Each such
+# row says little, and neighbours alone would miss what distant rows say
+# together.
 with_first_inducing <- function(process, problem, space) {
   if (!process$automatic || problem$response$family$conjugate) {
     return(process)
@@ -179,11 +171,7 @@ detailed_search <- function(best, problem, space, control) {
   pursued
 }
 
-#' Make a climber that climbs again, where it gained much and moved the metric
-#'
-#' @inheritParams search_in_stages
-#' @return A function like that of `new_climber()`.
-#' @noRd
+# Make a climber that climbs again, where it gained much and moved the metric.
 settling_climber <- function(process, problem, space, control) {
   function(values, ...) {
     search <- new_climber(process, problem, space, control)(values, ...)
@@ -235,7 +223,7 @@ sampled_places <- function(process, problem, size) {
 #' @noRd
 first_searches <- function(process, problem, space, control) {
   started <- with_conditionals(with_values(process, space$start), problem)
-  few <- replace(problem, "sample_size", ladder_size)
+  few <- replace(problem, "sample_size", most_quick_rows)
   process$conditionals <- with_conditionals(started, few)$conditionals
   searches <- beaten <- list()
   for (choice in smoothness_choices(process$kernel)) {
@@ -256,11 +244,7 @@ first_searches <- function(process, problem, space, control) {
   searches
 }
 
-#' The searches that may yet win, the best first
-#'
-#' @param searches List of lists from a climber.
-#' @return Some of them.
-#' @noRd
+# The searches that may yet win, the best first.
 leading_searches <- function(searches) {
   evidence <- vapply(searches, `[[`, 0, "value")
   ranked <- order(-evidence)

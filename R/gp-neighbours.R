@@ -7,11 +7,7 @@
 default_neighbours <- 30
 most_neighbours <- 500
 
-#' Does a process condition on neighbours?
-#'
-#' @param process List. A process, or a fit.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does a process condition on neighbours?
 has_neighbours <- function(process) !is.null(process[["neighbours"]])
 
 #' Give a problem its places
@@ -57,8 +53,8 @@ observed_at <- function(process, places, members) {
 
 #' The features of a process's basis, or of its intercept
 #'
-#' @param process A `bayeskern_process`. Neighbours model the `local_share` of its
-#'   intercept's variance, if it has one.
+#' @param process A `bayeskern_process`. Neighbours model the `local_share` of
+#'   its intercept's variance, if it has one.
 #' @param x Double matrix of encoded inputs.
 #' @return Double matrix, whose weights are standard normal.
 #' @noRd
@@ -172,11 +168,6 @@ noise_variance <- function(process, problem) {
   max(noise_level(process), problem$response$family$least)^2
 }
 
-# Neighbours treat several latent functions as independent, which EP can serve.
-vecchia_inferences <- function(family) {
-  c(family$inferences, if (family$outputs > 1) "ep")
-}
-
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
@@ -201,8 +192,8 @@ infer_process.bayeskern_vecchia <- function(process, problem, wanted,
 
 #' @export
 process_at.bayeskern_vecchia <- function(process, values, problem) {
-  process <- if (process$automatic) with_values(process, values) else NextMethod()
-  with_conditionals(process, problem)
+  moved <- if (process$automatic) with_values(process, values) else NextMethod()
+  with_conditionals(moved, problem)
 }
 
 #' @export

@@ -39,11 +39,7 @@ conditioned_rows <- function(process, problem) {
   )
 }
 
-#' The inputs on which a process's posterior is centred
-#'
-#' @inheritParams is_pooled
-#' @return A double matrix of encoded inputs.
-#' @noRd
+# The inputs on which a process's posterior is centred.
 process_centres <- function(process, problem) {
   process[["inducing"]] %||% conditioned_rows(process, problem)$x
 }
@@ -107,25 +103,9 @@ with_scatter <- function(result, pooled, variance) {
 # Beyond so many rows, inducing inputs pay if they are under half as many.
 least_induced_rows <- 2000
 
-#' Should a process take all its distinct inputs as inducing inputs?
-#'
-#' @inheritParams is_pooled
-#' @param settings List with the `inducing` and `inference` of
-#'   `gaussian_process()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Should a process take all its distinct inputs as inducing inputs?
 induces_replicates <- function(problem, settings) {
   is.null(settings$inducing) && !problem$response$family$conjugate &&
     identical(settings$inference %||% "variational", "variational") &&
     length(problem$rows) > max(least_induced_rows, 2 * max(problem$group))
-}
-
-#' Give such a process the inputs of a problem that has grown
-#'
-#' @inheritParams is_pooled
-#' @return `process`.
-#' @noRd
-with_all_inducing <- function(process, problem) {
-  x <- take_rows(problem$x, !duplicated(problem$group))
-  replace(process, "inducing", list(with_kernel_features(process$kernel, x)))
 }

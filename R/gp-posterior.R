@@ -1,11 +1,7 @@
 # What follows from a Gaussian process's `posterior`: for each latent function
 # the `weights`, `factor` and `root` that src/gp/inference.h describes.
 
-#' The process of a fit
-#'
-#' @param fit A `bayeskern_gaussian_process`.
-#' @return A `bayeskern_process`.
-#' @noRd
+# The process of a fit.
 fitted_process <- function(fit) {
   as_process(list(
     kernel = fit$design$kernel, intercept_variance = fit$intercept_variance,
@@ -21,12 +17,7 @@ fitted_process <- function(fit) {
   ))
 }
 
-#' The prior variance of a process's latent functions
-#'
-#' @param process A `bayeskern_process`.
-#' @param x Double matrix of encoded inputs.
-#' @return Double vector.
-#' @noRd
+# The prior variance of a process's latent functions.
 prior_variances <- function(process, x) {
   if (nrow(x) == 0) {
     return(double())
@@ -74,7 +65,7 @@ process_latent <- function(process, centres, posterior, x, with_variance) {
   covariances <- call_core(cpp_gp_covariances, cross, prior, posterior)
   own <- covariances[, diag(count) == 1, drop = FALSE]
   latent$variance <- checked_variances(process$kernel, own, prior)
-  if (count > 1 && process$inference == "laplace") {
+  if (count > 1 && inference_of(process)$couples) {
     latent$covariance <- array(covariances, c(nrow(x), count, count))
   }
   latent
@@ -89,24 +80,18 @@ inverse_diagonal <- function(block) {
   call_core(cpp_inverse_diagonal, block$factor)
 }
 
-#' Say how a process's posterior was found
-#'
-#' @inheritParams fitted_process
-#' @return String.
-#' @noRd
-describe_inference <- function(fit) {
-  methods <- c(
-    laplace = "Laplace", ep = "expectation propagation",
-    variational = "variational"
-  )
-  method <- methods[names(methods) == fit$inference]
-  if (has_neighbours(fit)) {
-    toString(c(method, "nearest neighbours (Vecchia)"))
-  } else if (fit$inference == "variational") {
-    "variational (the marginal likelihood is a lower bound)"
-  } else {
-    c(method, "exact")[[1]]
-  }
+# Condition an exact fit on more rows, from the Cholesky factor that it has. A
+# repeat of an earlier row changes its weight, and the factor from there on.
+with_extended_factor <- function(fit, process, problem) {
+  weights <- conditioned_rows(process, problem)$weights
+  old <- seq_len(min(length(weights), length(fit$kernel_weights)))
+  known <- seq_len(sum(cumprod(weights[old] == fit$kernel_weights[old])))
+  factor <- fit$posterior[[1]]$factor[known, known, drop = FALSE]
+  extended <- with_process_posterior(fit, process, problem, factor)
+  extended$jitter <- max(extended$jitter, fit$jitter)
+  extended$row_noise[known] <-
+    pmax(extended$row_noise[known], fit$row_noise[known])
+  extended
 }
 
 # lintr takes the methods of generics in other files for badly named functions.
@@ -132,30 +117,16 @@ effective_parameters.bayeskern_gaussian_process <- function(fit, ...) {
 #' @export
 extend_fit.bayeskern_gaussian_process <- function(fit, before) {
   problem <- new_problem(fit$training, fit$family)
-  process <- fitted_process(fit)
-  if (has_neighbours(process) || has_outgrown_exact(fit, problem)) {
-    return(extend_with_neighbours(fit, process, problem))
-  }
-  if (isTRUE(fit$all_inducing)) process <- with_all_inducing(process, problem)
+  process <- grown_process(fit, problem)
   check_process(process, problem)
   check_process_covariance(process, problem)
-  # A repeat of an earlier row changes its weight, and the factor from there.
-  weights <- conditioned_rows(process, problem)$weights
-  old <- seq_len(min(length(weights), length(fit$kernel_weights)))
-  same <- weights[old] == fit$kernel_weights[old]
-  known <- seq_len(sum(cumprod(same)))
-  extends <- fit$inference == "exact"
-  factor <- if (extends) fit$posterior[[1]]$factor[known, known, drop = FALSE]
-  extended <- with_process_posterior(fit, process, problem, factor)
-  if (extends) {
-    extended$jitter <- max(extended$jitter, fit$jitter)
-    extended$row_noise[known] <-
-      pmax(extended$row_noise[known], fit$row_noise[known])
+  fit <- if (inference_of(process)$extends && !has_neighbours(process)) {
+    with_extended_factor(fit, process, problem)
+  } else {
+    with_process_posterior(fit, process, problem, NULL)
   }
-  if (!is.null(fit$calibration$moderation)) {
-    extended <- with_moderation(extended, problem)
-  }
-  extended
+  moderated <- !is.null(fit$calibration$moderation)
+  if (moderated) with_moderation(fit, problem) else fit
 }
 
 #' @export

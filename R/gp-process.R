@@ -2,16 +2,7 @@
 # approximated, and the generics here are all that the search and the fit need
 # of an approximation. The methods for neighbours are in gp-neighbour*.R.
 
-#' Give a process the class of its approximation
-#'
-#' @param process List of the prepared `kernel`, the `intercept_variance`, the
-#'   family's `parameters`, and the `inference`, with whether the user `named`
-#'   it. It may have `inducing` inputs, with their `inducing_count` if it
-#'   chooses them; the `explicit` terms of a basis (gp-basis.R); and a count of
-#'   `neighbours`, with which it chooses that count too if it is `automatic`. An
-#'   `auxiliary` process only serves another model.
-#' @return `process`, as a `bayeskern_process`.
-#' @noRd
+# Give a process the class of its approximation.
 as_process <- function(process) {
   kind <- if (has_neighbours(process)) {
     "bayeskern_vecchia"
@@ -50,31 +41,7 @@ new_process <- function(problem, inference, inducing, blueprint,
   as_process(process)
 }
 
-#' The inference for a process whose user named none
-#'
-#' @inheritParams new_process
-#' @param sparse Logical. Has it inducing inputs?
-#' @return String.
-#' @noRd
-default_inference <- function(problem, sparse, neighbours) {
-  offered <- problem$response$family$inferences
-  if (!is.null(neighbours)) {
-    offered <- vecchia_inferences(problem$response$family)
-    intersect(c("exact", "ep", "variational"), offered)[1]
-  } else if (sparse) {
-    "variational"
-  } else if (problem$textbook && "laplace" %in% offered) {
-    "laplace"
-  } else {
-    offered[1]
-  }
-}
-
-#' Encode the inducing inputs that the user gave
-#'
-#' @inheritParams new_process
-#' @return Double matrix.
-#' @noRd
+# Encode the inducing inputs that the user gave.
 encode_inducing <- function(blueprint, inducing) {
   encoded <- naming_data(encode_inputs(blueprint, inducing), "inducing")
   if (length(encoded$complete) == 0 || !all(encoded$complete)) {
@@ -96,11 +63,7 @@ inducing_size <- function(process) {
 #' @noRd
 is_sparse <- function(process) inducing_size(process) > 0
 
-#' Refuse fewer rows than even a process that learns nothing needs
-#'
-#' @param training List from `training_data()`.
-#' @return `NULL`.
-#' @noRd
+# Refuse fewer rows than even a process that learns nothing needs.
 check_process_rows <- function(training) {
   rows <- sum(training$response$weights > 0)
   if (rows == 0) {
@@ -140,9 +103,10 @@ check_process.bayeskern_process <- function(process, problem) {
 
 #' @export
 check_process.bayeskern_inducing <- function(process, problem) {
-  if (process$inference != "variational") {
+  if (!inference_of(process)$bounds) {
     abort(
-      "unsupported", "{.arg inducing} needs {.code inference = \"variational\"}."
+      "unsupported",
+      "{.arg inducing} needs {.code inference = \"variational\"}."
     )
   }
   if (identical(noise_level(process), 0)) {
@@ -158,22 +122,7 @@ check_process.bayeskern_inducing <- function(process, problem) {
   )
 }
 
-# Refuse an inference that is not among those `offered`.
-check_inference <- function(inference, offered) {
-  if (!inference %in% offered) {
-    abort("unsupported", if ("exact" %in% offered) {
-      "Regression is exact: {.arg inference} is for classes, or a family."
-    } else {
-      "EP is for two classes. Here, use \"laplace\" or \"variational\"."
-    })
-  }
-}
-
-#' Refuse a kernel that is not a covariance on a process's rows
-#'
-#' @inheritParams check_process
-#' @return `NULL`, invisibly.
-#' @noRd
+# Refuse a kernel that is not a covariance on a process's rows.
 check_process_covariance <- function(process, problem) {
   sample <- is_sparse(process) || has_neighbours(process)
   check_covariance(process$kernel, conditioned_rows(process, problem)$x, sample)
@@ -203,12 +152,7 @@ with_inducing <- function(process, problem) {
   process
 }
 
-#' Bind a prior covariance to pairs of sets of inputs, as C++ reads it
-#'
-#' @param process List with a prepared `kernel` and an `intercept_variance`.
-#' @param ... Lists of two double matrices of inputs.
-#' @return A list with an element for each pair.
-#' @noRd
+# Bind a prior covariance to pairs of sets of inputs, as C++ reads it.
 bind_prior <- function(process, ...) {
   bound <- lapply(list(...), function(pair) {
     own <- bind_kernel(process$kernel, pair[[1]], pair[[2]])
@@ -286,12 +230,7 @@ with_values <- function(process, values) {
   process
 }
 
-#' Give a process other hyperparameters, with the approximation that suits them
-#'
-#' @inheritParams with_values
-#' @inheritParams with_inducing
-#' @return A `bayeskern_process`.
-#' @noRd
+# Give a process other hyperparameters, with the approximation that suits them.
 process_at <- function(process, values, problem) UseMethod("process_at")
 
 #' @export

@@ -116,12 +116,7 @@ unscreened_shares <- function(process, places, found) {
   vapply(rest, function(added) mean((near - far) / (near + added)), 0)
 }
 
-#' Do more inducing inputs raise the evidence by enough to matter?
-#'
-#' @param more,fewer Lists. Processes that differ in their inducing inputs.
-#' @inheritParams observed_at
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Do more inducing inputs raise the evidence by enough to matter?
 raises_evidence <- function(more, fewer, places) {
   # The sample must be large enough to learn the weights.
   size <- max(sample_sizes[1], 16 * inducing_size(more))
@@ -169,16 +164,11 @@ observed_places <- function(process, problem) {
 # The shares of the intercept's variance that neighbours may model.
 local_shares <- c(0, 0.1, 1)
 
-#' Let the evidence say how local a process's intercept is
-#'
-#' With every row as a neighbour, that makes no difference. With few, a local
-#' intercept is ordinary kriging, which follows a drift that the kernel lacks,
-#' and a global one is simple kriging, which is less noisy. They differ far from
-#' the data, so they are judged on the first places, which lie far apart.
-#'
-#' @inheritParams observed_at
-#' @return `process`, with its `local_share`.
-#' @noRd
+# Let the evidence say how local a process's intercept is. With every row as a
+# neighbour, that makes no difference. With few, a local intercept is ordinary
+# kriging, which follows a drift that the kernel lacks, and a global one is
+# simple kriging, which is less noisy. They differ far from the data, so they
+# are judged on the first places, which lie far apart.
 with_local_share <- function(process, places) {
   trials <- lapply(local_shares, function(share) {
     replace(process, "local_share", share)

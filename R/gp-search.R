@@ -4,10 +4,9 @@
 # step costs milliseconds. With neighbours it ends at the last.
 sample_sizes <- c(750, 4000, 12000)
 
-# Searches that differ by fewer nats than the first of these have found the same
-# optimum. A difference as large as the second is no chance.
+# Searches that differ by fewer nats than this have found the same
+# optimum.
 least_search_gain <- 0.1
-decisive_gain <- 5
 
 # So many rounds end a search that gains a little for ever.
 most_steps <- 25
@@ -46,7 +45,7 @@ search_in_stages <- function(process, problem, space, control) {
     }
     best <- pursue_detail(best, climb, sample, space)
     # A sample that looks like noise leaves the kernel where nothing moves it.
-    informed <- found_signal(best, sample) > least_signal
+    informed <- found_signal(best, sample) > decisive_gain
   }
   best
 }
@@ -84,12 +83,7 @@ better_search <- function(best, values, climb, margin = least_search_gain) {
   if (isTRUE(other$value > best$value + margin)) other else best
 }
 
-#' Search from the ladder's starts, and from the user's
-#'
-#' @inheritParams search_in_stages
-#' @inheritParams better_search
-#' @return List from a climber.
-#' @noRd
+# Search from the ladder's starts, and from the user's.
 fresh_search <- function(process, climb, problem, space) {
   starts <- ladder_starts(process, problem, space)
   best <- climb(starts[[1]])
@@ -178,17 +172,10 @@ search_residuals.bayeskern_process <- function(process, problem, start) {
   list(x = problem$x, residuals = residuals)
 }
 
-#' Climb from a start while one of its lengthscales stays near the detail's
-#'
-#' Until the noise and the variance suit the start, the steepest way up is a
-#' leap over the detail's width, back to the wide kernel, or down to one so
-#' narrow that it is only noise.
-#'
-#' @param place Integer. Which of `values` is that lengthscale.
-#' @inheritParams search_in_stages
-#' @inheritParams better_search
-#' @return Double vector like `values`.
-#' @noRd
+# Climb from a start while one of its lengthscales stays near the detail's.
+# Until the noise and the variance suit the start, the steepest way up is a leap
+# over the detail's width, back to the wide kernel, or down to one so narrow
+# that it is only noise.
 settled_near_width <- function(values, place, climb, space) {
   bounds <- space[c("lower", "upper")]
   near <- values[place] * most_detail_growth^c(-1, 1)
@@ -198,27 +185,16 @@ settled_near_width <- function(values, place, climb, space) {
   if (is.null(search)) values else process_values(search$process)
 }
 
-#' Is some detail clear enough for the search that it would cost?
-#'
-#' Among many lengthscales some residuals agree by chance, and on many rows the
-#' search that follows costs more than all the rest. True detail stands out in
-#' proportion to the rows, so little is lost by asking for their logarithm more.
-#'
-#' @param find List. An element of the result of `overlooked_detail()`.
-#' @inheritParams search_in_stages
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is some detail clear enough for the search that it would cost? Among many
+# lengthscales some residuals agree by chance, and on many rows the search that
+# follows costs more than all the rest. True detail stands out in proportion to
+# the rows, so little is lost by asking for their logarithm more.
 is_worth_pursuit <- function(find, problem) {
   growth <- length(problem$rows) / sample_sizes[1]
   find$agreement > least_agreement + log(growth)
 }
 
-#' By how many nats a search has beaten a constant
-#'
-#' @param search List from `search_process()`.
-#' @param problem List from `new_problem()`. The one that it searched.
-#' @return A number.
-#' @noRd
+# By how many nats a search has beaten a constant.
 found_signal <- function(search, problem) {
   response <- problem$response
   search$value - constant_evidence(response$family, response)

@@ -30,12 +30,7 @@ learn_shared_processes <- function(jobs) {
   }, jobs, joint$values)
 }
 
-#' Hold a kernel's shape at some values, and start its variances from theirs
-#'
-#' @param kernel A prepared `bayeskern_kernel`.
-#' @param values Double vector, as `with_parameters()` takes; or `NULL`.
-#' @return An object like `kernel`.
-#' @noRd
+# Hold a kernel's shape at some values, and start its variances from theirs.
 with_held_shape <- function(kernel, values = NULL) {
   if (!is.null(values)) kernel <- with_parameters(kernel, values)
   for (name in setdiff(names(kernel$parameters), "variance")) {
@@ -85,11 +80,7 @@ search_shape <- function(jobs) {
   if (whole) best else climb_together(jobs, best$values)
 }
 
-#' Which hyperparameters of a search are a free part of the kernel's shape
-#'
-#' @param space List from `search_space()`.
-#' @return Logical vector.
-#' @noRd
+# Which hyperparameters of a search are a free part of the kernel's shape.
 is_shape <- function(space) {
   space$free & !space$role %in% c("variance", "noise_sd")
 }

@@ -136,16 +136,9 @@ start_value <- function(values, process, problem, space) {
   }) %||% -Inf
 }
 
-#' A start that can catch some detail which a search has overlooked
-#'
-#' A kernel that has become a trend has a huge variance and huge lengthscales,
-#' under which the detail would be huge too. So those come back to typical ones.
-#'
-#' @param find List. An element of the result of `overlooked_detail()`.
-#' @param values Double vector. Where the search ended.
-#' @inheritParams ladder_starts
-#' @return Double vector like `values`.
-#' @noRd
+# A start that can catch some detail which a search has overlooked. A kernel
+# that has become a trend has a huge variance and huge lengthscales, under which
+# the detail would be huge too. So those come back to typical ones.
 detail_start <- function(find, values, space) {
   own <- space$free & space$leaf == space$leaf[find$place]
   widths <- own & space$role == "lengthscale"

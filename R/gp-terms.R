@@ -40,17 +40,17 @@ term_average <- function(kernel, x, anchors) {
   c(call_core(cpp_gp_means, cross, list(average)))
 }
 
-# The inputs over which a process's terms are centred. Rows that were merged or
-# pooled come up in proportion to their weight.
+# The inputs over which a process's terms are centred. Where rows share a
+# centre, a fit keeps the centres of some of them as its `anchors`.
 term_anchors <- function(fit) {
   centres <- fit$design$centres
-  weights <- fit$kernel_weights %||% rep(1, nrow(centres))
-  ends <- cumsum(weights) / min(weights[weights > 0], Inf)
-  total <- max(ends, 0)
-  count <- fit$training$blueprint$intercept *
-    min(round(total), most_centring_rows)
-  places <- (seq_len(count) - 0.5) * total / count
-  take_rows(centres, findInterval(places, ends) + 1)
+  rows <- fit$anchors %||% anchor_sample(seq_len(nrow(centres)))
+  take_rows(centres, rows[fit$training$blueprint$intercept])
+}
+
+# An even sample of the centres of some rows.
+anchor_sample <- function(centres) {
+  centres[even_choice(seq_along(centres), most_centring_rows)]
 }
 
 #' The features of each term of a process's basis

@@ -246,10 +246,7 @@ gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
   )
 }
 
-#' The steps by which a process is fitted
-#'
-#' @return List, as `fit_with_family()` takes.
-#' @noRd
+# The steps by which a process is fitted.
 process_steps <- function() {
   list(
     prepare = prepare_process, learn_together = learn_shared_processes,

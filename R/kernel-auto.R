@@ -8,10 +8,10 @@
 #' @section What is learned:
 #' The result is \eqn{k(P b(x), P b(z))}, in three steps.
 #'
-#' * **Bends** \eqn{b}. A column that is skewed, or has outliers, goes through
-#'   \eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and like a
-#'   logarithm far from it. Numeric columns are then standardised, whatever the
-#'   model's `scale`.
+#' * **Transforms** \eqn{b}. A column that is skewed, or has outliers, goes
+#'   through \eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and
+#'   like a logarithm far from it. Numeric columns are then standardised,
+#'   whatever the model's `scale`.
 #' * **A metric** \eqn{P}. A quick kernel ridge regression is fitted to the
 #'   outcome, or to the indicators of its classes. The mean outer product of
 #'   that fit's gradient shows which directions matter. The inputs are weighed
@@ -25,8 +25,8 @@
 #'   needs a smooth kernel to be sparse, so it always takes the Gaussian for
 #'   regression and Matern's for classes.
 #'
-#' The bends and the metric stay only if they predict held-out rows better. So
-#' the result may be one width on the inputs as they were. `print()` and
+#' The transforms and the metric stay only if they predict held-out rows better.
+#' So the result may be one width on the inputs as they were. `print()` and
 #' [summary()] say what was chosen, and `plot(fit, "relevance")` draws the
 #' metric. [input_importance()] ranks the inputs.
 #'
@@ -34,9 +34,9 @@
 #' not grow. Rare classes get more than their share of those rows.
 #'
 #' @section In an RVM:
-#' A metric fits the rows that taught it better than it will fit new ones. That
-#' gap is measured by cross-validation, with the metric learned anew in each
-#' fold, and is charged to the fit: a regression's
+#' A metric fits the rows from which it was learned better than it will fit new
+#' ones. That gap is measured by cross-validation, with the metric learned anew
+#' in each fold, and is charged to the fit: a regression's
 #' [calibrated][bayeskern-uncertainty] variance grows, and a classifier's log
 #' odds shrink towards their average. [coef()], [log_evidence()] and
 #' [loo_predictions()] take the metric as given, so they flatter it. Compare it
@@ -65,19 +65,15 @@ kern_auto <- function(columns = NULL) {
 #
 # * `columns` and `inputs`: character vectors, the name of each column and of
 #   the variable that it encodes;
-# * `knee` and `reach`: its bend (kernel-bend.R), in the data's units;
+# * `knee` and `reach`: its transform (kernel-transform.R), in the data's units;
 # * `centre` and `spread`, which then standardise it;
 # * `projection`: a double vector of weights for the columns, or a matrix that
 #   combines them; and the `rounds` in which that was learned;
-# * `rows`, how many taught it, and the `optimism` of its fit to those;
+# * `rows`, from how many it was learned, and the `optimism` of its fit to
+#   those;
 # * `pilot`: the settings of a kernel ridge regression that suits it.
 
-#' Weigh or combine some columns
-#'
-#' @param x Double matrix.
-#' @param projection Double vector or matrix, as in a map.
-#' @return Double matrix with the same rows.
-#' @noRd
+# Weigh or combine some columns.
 projected <- function(x, projection) {
   if (is.matrix(projection)) {
     matrix_product(x, projection)
@@ -86,21 +82,12 @@ projected <- function(x, projection) {
   }
 }
 
-#' Bend and standardise columns as a map says
-#'
-#' @param x Double matrix of the map's columns, in the data's units.
-#' @param map List. A map.
-#' @return Double matrix like `x`.
-#' @noRd
+# Transform and standardise columns as a map says.
 shaped_columns <- function(x, map) {
-  t((t(bent_columns(x, map)) - map$centre) / map$spread)
+  t((t(transformed_columns(x, map)) - map$centre) / map$spread)
 }
 
-#' Send columns through a whole map
-#'
-#' @inheritParams shaped_columns
-#' @return Double matrix with the same rows.
-#' @noRd
+# Send columns through a whole map.
 mapped_columns <- function(x, map) {
   projected(shaped_columns(x, map), map$projection)
 }
@@ -123,7 +110,7 @@ map_columns <- function(kernel, x) {
 #'
 #' @inheritParams map_columns
 #' @return Named double vector: by how many lengthscales an input moves with one
-#'   standard deviation of each column, once that is bent.
+#'   standard deviation of each column, once that is transformed.
 #' @noRd
 mapped_relevance <- function(kernel, x) {
   map <- kernel$map
@@ -188,7 +175,7 @@ kernel_maps <- function(kernel) {
 #' @noRd
 map_fields <- function(kernel) {
   unlist(lapply(kernel_maps(kernel), function(map) {
-    bent <- encodeString(map$columns[is.finite(map$reach)])
+    changed <- encodeString(map$columns[is.finite(map$reach)])
     metric <- if (is.matrix(map$projection)) {
       directions <- count_of(ncol(map$projection), "direction")
       paste("columns combined along", directions)
@@ -196,10 +183,10 @@ map_fields <- function(kernel) {
       "a weight for each column"
     }
     c(
-      "Bent columns" = if (length(bent) == 0) {
+      "Transformed columns" = if (length(changed) == 0) {
         "none"
       } else {
-        sprintf("%d (%s)", length(bent), toString(bent, width = 45))
+        sprintf("%d (%s)", length(changed), toString(changed, width = 45))
       },
       Metric = if (map$rounds == 0) {
         "one width for all columns"

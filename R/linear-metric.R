@@ -11,8 +11,8 @@ metric_forms <- list(
 )
 most_metric_rounds <- 6
 
-# Bends or a metric are kept if held-out rows favour them by this many nats in
-# all. Less than that may be luck.
+# Transforms or a metric are kept if held-out rows favour them by this many nats
+# in all. Less than that may be luck.
 least_map_gain <- 2
 
 # Small samples have more folds, so that each fold learns from most of the rows.
@@ -40,14 +40,14 @@ optimism_margin <- 1.5
 #' @param form List. An element of `metric_forms`, with any `directions` from
 #'   `main_directions()` to which it is confined.
 #' @param x Double matrix of the pilot's inputs before the projection.
-#' @param lesson List. The pilot's lesson.
+#' @param targets List. The pilot's targets.
 #' @param ridge Number, or `NULL` to tune it.
 #' @return A list like `state`.
 #' @noRd
-next_metric <- function(state, form, x, lesson, ridge = NULL) {
+next_metric <- function(state, form, x, targets, ridge = NULL) {
   pilot <- state$pilot
   # The second of two classes has the same gradient as the first, but for sign.
-  functions <- seq_len(ncol(lesson$targets) - (ncol(lesson$targets) == 2))
+  functions <- seq_len(ncol(targets$values) - (ncol(targets$values) == 2))
   count <- max(least_gradient_rows, most_gradients / length(functions))
   rows <- seq_len(min(nrow(x), count))
   slopes <- call_core(
@@ -56,7 +56,7 @@ next_metric <- function(state, form, x, lesson, ridge = NULL) {
   )
   back <- state$projection
   slopes <- projected(slopes, if (is.matrix(back)) t(back) else back)
-  slopes <- slopes * sqrt(lesson$weights[rows])
+  slopes <- slopes * sqrt(targets$weights[rows])
   projection <- if (is.matrix(form$directions)) {
     root <- metric_root(matrix_product(slopes, form$directions), form)
     projected(form$directions, root)
@@ -66,7 +66,7 @@ next_metric <- function(state, form, x, lesson, ridge = NULL) {
   z <- projected(x, projection)
   pilot$ridge <- ridge %||% pilot$ridge
   fit <- if (is.null(ridge)) tuned_pilot else new_pilot
-  list(projection = projection, pilot = fit(pilot, z, lesson))
+  list(projection = projection, pilot = fit(pilot, z, targets))
 }
 
 #' The projection that a form makes of some gradients
@@ -114,19 +114,19 @@ main_directions <- function(x) {
 #' @param plain List from `held_out_score()`, for no metric.
 #' @return A list like `plain`, with the number of `rounds`.
 #' @noRd
-best_rounds <- function(folds, form, x, lesson, plain) {
+best_rounds <- function(folds, form, x, targets, plain) {
   best <- last <- c(plain, rounds = 0)
   for (round in seq_len(most_metric_rounds)) {
     ridge <- NULL
     for (k in seq_along(folds)) {
       kept <- -folds[[k]]$held
       folds[[k]]$state <- next_metric(
-        folds[[k]]$state, form, take_rows(x, kept), lesson_rows(lesson, kept),
+        folds[[k]]$state, form, take_rows(x, kept), target_rows(targets, kept),
         ridge
       )
       ridge <- folds[[k]]$state$pilot$ridge
     }
-    score <- c(held_out_score(folds, x, lesson), rounds = round)
+    score <- c(held_out_score(folds, x, targets), rounds = round)
     if (score$loss < best$loss) best <- score
     if (score$loss > last$loss - least_pilot_gain) break
     last <- score
@@ -134,21 +134,17 @@ best_rounds <- function(folds, form, x, lesson, plain) {
   best
 }
 
-#' Score each fold's pilot on the rows that it has not seen
-#'
-#' @inheritParams best_rounds
-#' @return List from `pilot_score()`.
-#' @noRd
-held_out_score <- function(folds, x, lesson) {
-  predicted <- lesson$targets
+# Score each fold's pilot on the rows that it has not seen.
+held_out_score <- function(folds, x, targets) {
+  predicted <- targets$values
   for (fold in folds) {
     z <- projected(take_rows(x, fold$held), fold$state$projection)
     predicted[fold$held, ] <- pilot_predictions(fold$state$pilot, z)
   }
-  pilot_score(predicted, lesson)
+  pilot_score(predicted, targets)
 }
 
-#' Choose a metric by cross-validation, and learn it from all of a lesson
+#' Choose a metric by cross-validation, and learn it from all the rows
 #'
 #' @param pilot List. A rough pilot on inputs without a metric.
 #' @inheritParams next_metric
@@ -157,32 +153,32 @@ held_out_score <- function(folds, x, lesson) {
 #' @return `NULL` if no metric gains. Otherwise a list of the `projection`, the
 #'   `rounds`, and the `optimism` from `metric_optimism()`.
 #' @noRd
-learn_metric <- function(pilot, lesson, forms = names(metric_forms),
+learn_metric <- function(pilot, targets, forms = names(metric_forms),
                          least_gain = least_map_gain) {
   x <- pilot$z
   rows <- seq_len(nrow(x))
   count <- within_limits(round(rows_in_all_folds / nrow(x)), metric_folds)
-  dealt <- split(order(lesson$labels %||% rows), rows %% count)
+  dealt <- split(order(targets$labels %||% rows), rows %% count)
   start <- function(pilot) list(projection = rep(1, ncol(x)), pilot = pilot)
   folds <- lapply(dealt, function(held) {
-    own <- new_pilot(pilot, take_rows(x, -held), lesson_rows(lesson, -held))
+    own <- new_pilot(pilot, take_rows(x, -held), target_rows(targets, -held))
     list(held = held, state = start(own))
   })
-  plain <- held_out_score(folds, x, lesson)
+  plain <- held_out_score(folds, x, targets)
   directions <- main_directions(x)
   forms <- lapply(metric_forms[forms], function(form) {
     c(form, list(directions = if (!form$diagonal) directions))
   })
-  scores <- lapply(forms, best_rounds, folds = folds, x, lesson, plain)
+  scores <- lapply(forms, best_rounds, folds = folds, x, targets, plain)
   chosen <- which.min(vapply(scores, `[[`, 0, "loss"))
   best <- scores[[chosen]]
   if (nrow(x) * (plain$loss - best$loss) < least_gain ||
-    !beats_constant(best$loss, lesson)) {
+    !beats_constant(best$loss, targets)) {
     return(NULL)
   }
   state <- start(pilot)
   for (round in seq_len(best$rounds)) {
-    state <- next_metric(state, forms[[chosen]], x, lesson)
+    state <- next_metric(state, forms[[chosen]], x, targets)
   }
   list(
     projection = state$projection, rounds = best$rounds,
@@ -193,7 +189,7 @@ learn_metric <- function(pilot, lesson, forms = names(metric_forms),
   )
 }
 
-#' How much better a metric looks on the rows that taught it than on others
+#' How much better a metric looks on its own rows than on others
 #'
 #' Folds also lose by having fewer rows. So each score is taken relative to the
 #' same score without a metric.

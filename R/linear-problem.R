@@ -1,3 +1,6 @@
+# A gain of so many nats in the evidence is no chance.
+decisive_gain <- 5
+
 #' The rows and the outcome as a solver sees them
 #'
 #' @param training List from `training_data()`.
@@ -54,12 +57,7 @@ problem_rows <- function(problem, rows) {
   problem
 }
 
-#' A repeatable sample of a problem's rows, in which rare classes are not lost
-#'
-#' @param problem List from `new_problem()`.
-#' @param count Number. The most rows.
-#' @return List from `sample_rows()`.
-#' @noRd
+# A repeatable sample of a problem's rows, in which rare classes are not lost.
 problem_sample <- function(problem, count = Inf) {
   response <- problem$response
   strata <- if (samples_by_class(response$family)) response$family$classes

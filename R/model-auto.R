@@ -1,8 +1,7 @@
-# How kern_auto() learns its map: the bends (kernel-bend.R), then a metric
-# (linear-metric.R), then the smoothness.
+# How kern_auto() learns its map: the transforms (kernel-transform.R), then a
+# metric (linear-metric.R), then the smoothness.
 
-# The smoothnesses among which a process chooses, and the rows that it sees.
-smoothnesses <- c(0.5, 1.5, Inf)
+# A process chooses the smoothness on at most so many rows.
 most_smoothness_rows <- 500
 
 # A map that a rough pilot chose is given up if, under the best smoothness, the
@@ -30,7 +29,7 @@ with_learned_maps <- function(kernel, problem, blueprint, sparse = FALSE) {
   if (kernel$type == "auto") {
     places <- located$places %||% seq_along(layout$input)
     map <- list(columns = layout$column[places], inputs = layout$input[places])
-    sample <- working_problem(first_rows(problem, most_teaching_rows))
+    sample <- working_problem(first_rows(problem, most_pilot_rows))
     inputs <- selected_inputs(located, sample$x)
     sample$x <- unname(in_data_units(located, inputs))
     kernel$map <- best_map(candidate_maps(map, sample), sample, blueprint)
@@ -47,17 +46,13 @@ with_learned_maps <- function(kernel, problem, blueprint, sparse = FALSE) {
   kernel
 }
 
-#' Has a kernel a part from `kern_auto()` that has not yet learned?
-#'
-#' @inheritParams with_learned_maps
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Has a kernel a part from `kern_auto()` that has not yet learned?
 awaits_map <- function(kernel) {
   (identical(kernel$type, "auto") && is.null(kernel$map)) ||
     any(vapply(kernel$parts, awaits_map, NA))
 }
 
-#' Learn the bends and the metric that suit a rough pilot
+#' Learn the transforms and the metric that suit a rough pilot
 #'
 #' @param map List of the `columns` and `inputs`.
 #' @param sample List from `first_rows()`, whose `x` has those columns in
@@ -71,51 +66,38 @@ candidate_maps <- function(map, sample) {
     projection = rep(1, ncol(x)), rounds = 0L, rows = nrow(x),
     optimism = list(loss = 0, slope = 1), pilot = rough_pilot
   ))
-  best <- plain <- with_shape(map, x, bending = FALSE)
-  if (nrow(x) < least_teaching_rows) {
+  best <- plain <- with_shape(map, x, transforming = FALSE)
+  if (nrow(x) < least_pilot_rows) {
     return(list(plain))
   }
-  lesson <- new_lesson(sample)
-  pilot <- tuned_pilot(rough_pilot, shaped_columns(x, plain), lesson)
-  bent <- with_shape(map, x, bending = TRUE)
-  if (!identical(bent, plain)) {
-    other <- tuned_pilot(pilot, shaped_columns(x, bent), lesson)
+  targets <- new_targets(sample)
+  pilot <- tuned_pilot(rough_pilot, shaped_columns(x, plain), targets)
+  transformed <- with_shape(map, x, transforming = TRUE)
+  if (!identical(transformed, plain)) {
+    other <- tuned_pilot(pilot, shaped_columns(x, transformed), targets)
     if (nrow(x) * (pilot$loss - other$loss) > least_map_gain) {
-      best <- bent
+      best <- transformed
       pilot <- other
     }
   }
-  metric <- if (ncol(x) > 1) learn_metric(pilot, lesson)
+  metric <- if (ncol(x) > 1) learn_metric(pilot, targets)
   unique(list(replace(best, names(metric), metric), plain))
 }
 
-#' Give a map its bends, and the scaling that follows them
-#'
-#' @inheritParams candidate_maps
-#' @param x Double matrix of its columns, in the data's units.
-#' @param bending Logical. May columns be bent?
-#' @return List. A map.
-#' @noRd
-with_shape <- function(map, x, bending) {
-  bends <- vapply(seq_len(ncol(x)), function(k) {
-    unname(if (bending) best_bend(x[, k]) else no_bend)
+# Give a map its transforms, and the scaling that follows them.
+with_shape <- function(map, x, transforming) {
+  transforms <- vapply(seq_len(ncol(x)), function(k) {
+    unname(if (transforming) best_transform(x[, k]) else no_transform)
   }, c(0, 0))
-  map[c("knee", "reach")] <- list(bends[1, ], bends[2, ])
+  map[c("knee", "reach")] <- list(transforms[1, ], transforms[2, ])
   indicator <- map$inputs %in% map$inputs[duplicated(map$inputs)] &
     is_zero_or_one(x)
-  c(map, column_moments(bent_columns(x, map), indicator))
+  c(map, column_moments(transformed_columns(x, map), indicator))
 }
 
-#' Give each map the smoothness that suits it, and choose the better
-#'
-#' For classes, the evidence favours smooth kernels that predict worse. So they
-#' keep the rough pilot, and its map.
-#'
-#' @param maps List from `candidate_maps()`.
-#' @inheritParams candidate_maps
-#' @inheritParams with_learned_maps
-#' @return List. A map.
-#' @noRd
+# Give each map the smoothness that suits it, and choose the better. For
+# classes, the evidence favours smooth kernels that predict worse. So they keep
+# the rough pilot, and its map.
 best_map <- function(maps, sample, blueprint) {
   count <- length(sample$rows)
   if (!sample$response$family$conjugate) {
@@ -133,37 +115,22 @@ best_map <- function(maps, sample, blueprint) {
   replace(maps[[best]], "pilot", list(pilots[[best]][names(rough_pilot)]))
 }
 
-#' The pilot whose smoothness, width and ridge a process finds likeliest
-#'
-#' @param sample List from `problem_rows()`: a regression on mapped inputs.
-#' @inheritParams with_learned_maps
-#' @return List. A pilot.
-#' @noRd
+# The pilot whose smoothness, width and ridge a process finds likeliest.
 likeliest_pilot <- function(sample, blueprint) {
-  searches <- lapply(smoothnesses, function(smoothness) {
-    kernel <- prepare_kernel(smooth_kernel(smoothness), sample$x)
-    dense_search(kernel, sample, blueprint)
-  })
-  best <- which.max(vapply(searches, `[[`, 0, "value"))
-  values <- as.list(process_values(searches[[best]]$process))
+  kernel <- kern_matern(nu = NULL)
+  process <- learned_alone(kernel, sample, blueprint["intercept"])$process
+  values <- as.list(process_values(process))
   noise_sd <- values$noise_sd / sample$response$family$noise_unit
   settings <- list(
-    smoothness = smoothnesses[best],
+    smoothness = process$kernel$settings$nu,
     width = values$lengthscale / typical_distance(sample$x),
     ridge = within_limits(noise_sd^2 / values$variance, ridge_limits)
   )
-  new_pilot(settings, sample$x, new_lesson(sample))
+  new_pilot(settings, sample$x, new_targets(sample))
 }
 
-#' The kernel that follows a map
-#'
-#' Under the roughest, an RVM would need a vector at nearly every row.
-#'
-#' @param map List. A map.
-#' @inheritParams candidate_maps
-#' @inheritParams with_learned_maps
-#' @return A `bayeskern_kernel`.
-#' @noRd
+# The kernel that follows a map. Under the roughest, an RVM would need a vector
+# at nearly every row.
 mapped_kernel <- function(map, sample, sparse) {
   if (sample$response$family$conjugate) {
     return(smooth_kernel(if (sparse) Inf else map$pilot$smoothness))
@@ -177,13 +144,8 @@ mapped_kernel <- function(map, sample, sparse) {
   smooth_kernel(if (sparse) 1.5 else 0.5, learn(upper = widest))
 }
 
-#' The number of directions in which some rows vary, weighed by how much
-#'
-#' With variances v along the principal axes, it is sum(v)^2 / sum(v^2).
-#'
-#' @param z Double matrix.
-#' @return A number.
-#' @noRd
+# The number of directions in which some rows vary, weighed by how much. With
+# variances v along the principal axes, it is sum(v)^2 / sum(v^2).
 effective_dimension <- function(z) {
   centred <- t(z) - colMeans(z)
   gram <- call_core(cpp_crossprod, centred, centred)

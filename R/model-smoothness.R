@@ -17,17 +17,22 @@ with_learned_smoothness <- function(kernel, problems, blueprint) {
     held <- with_smoothness(kernel, choice, held = TRUE)
     if (!has_free_scale(held)) held <- free_scale(held)
     sum(vapply(problems, function(problem) {
-      problem <- working_problem(problem)
-      many <- length(problem$rows) > most_smoothness_rows
-      process <- new_process(
-        problem, NULL, NULL, blueprint, if (many) default_neighbours
-      )
-      process$kernel <- prepare_kernel(
-        hold_scale(held, overall = FALSE), problem$x, blueprint
-      )
-      problem$x <- with_kernel_features(process$kernel, problem$x)
-      learn_process(process, problem, gp_control())$value
+      learned_alone(held, working_problem(problem), blueprint)$value
     }, 0))
   }, 0)
   with_smoothness(kernel, choices[[which.max(evidence)]], held = TRUE)
+}
+
+# The result of `learn_process()` for a regression with a kernel of free scale.
+learned_alone <- function(kernel, problem, blueprint) {
+  many <- length(problem$rows) > most_smoothness_rows
+  process <- new_process(
+    problem, NULL, NULL, blueprint, if (many) default_neighbours
+  )
+  kernel <- with_smoothness(kernel, smoothness_choices(kernel)[[1]])
+  process$kernel <- prepare_kernel(
+    hold_scale(kernel, overall = FALSE), problem$x, blueprint
+  )
+  problem$x <- with_kernel_features(process$kernel, problem$x)
+  learn_process(process, problem, gp_control())
 }

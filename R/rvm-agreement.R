@@ -9,7 +9,7 @@
 #'   from which they set out. Factors and structured inputs stay as those are.
 #' @noRd
 between_rows <- function(problem, blueprint) {
-  count <- compared_points
+  count <- subsample_size
   from <- rep_len(search_order(problem), count)
   to <- private_sample(max(length(problem$rows), count), count, seed = 2L)
   to <- (to - 1) %% length(problem$rows) + 1

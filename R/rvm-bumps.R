@@ -39,11 +39,7 @@ learn_with_bumps <- function(job) {
   learned
 }
 
-#' Is an RVM a regression that learns one kernel's width, on a few coordinates?
-#'
-#' @inheritParams learn_with_bumps
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is an RVM a regression that learns one kernel's width, on a few coordinates?
 may_take_bumps <- function(job) {
   kernel <- job$design$kernel
   all(
@@ -132,15 +128,8 @@ fitted_bump <- function(x, y, noise) {
   )
 }
 
-#' The nats that a bump would gain on some residuals
-#'
-#' A process has fitted a part of any true bump, so this is a lower bound.
-#'
-#' @param values,residuals,noise Double vectors. The bump, and at the same rows
-#'   the residuals and their sd. The nearest rows come first.
-#' @param places Integer vector. Rows with equal inputs count as one.
-#' @return A number.
-#' @noRd
+# The nats that a bump would gain on some residuals. A process has fitted a part
+# of any true bump, so this is a lower bound.
 bump_gain <- function(values, residuals, noise, places) {
   residuals <- residuals / noise
   column <- values / noise

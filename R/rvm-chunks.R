@@ -7,12 +7,7 @@
 # the `solution` that they led to, the `gain` that they promise, in nats, and
 # the `trace` of all steps so far.
 
-#' Refuse the settings of an RVM that do not go with chunks
-#'
-#' @inheritParams rvm
-#' @param family The `bayeskern_family` that the user named, or `NULL`.
-#' @return The control's `verbose`.
-#' @noRd
+# Refuse the settings of an RVM that do not go with chunks.
 allow_rvm_chunks <- function(control, family) {
   if (control$algorithm != "sequential") refuse_with_chunks("Re-estimation")
   if (identical(control$candidates, "all")) {
@@ -175,12 +170,7 @@ solved_step <- function(job, step, solution, solve) {
   step
 }
 
-#' The log likelihood of all the rows
-#'
-#' @inheritParams working_sums
-#' @param misfit Number, as from `local_quadratic()`.
-#' @return A number.
-#' @noRd
+# The log likelihood of all the rows.
 chunk_likelihood <- function(job, misfit, solution) {
   if (!job$problem$response$family$conjugate) {
     return(-misfit / 2)
@@ -190,11 +180,7 @@ chunk_likelihood <- function(job, misfit, solution) {
     gaussian_log_likelihood(misfit, totals$weight, solution$parameters^2)
 }
 
-#' The gain below which a pass has not been worth its cost
-#'
-#' @inheritParams with_fresh_columns
-#' @return A number of nats.
-#' @noRd
+# The gain below which a pass has not been worth its cost.
 worthwhile_gain <- function(job, step) {
   rows <- sum(job$problem$weights)
   job$temper * job$control$tolerance * rows / rows_per_tolerance +

@@ -6,9 +6,6 @@
 # On up to so many rows, a regression follows the peak of a process's evidence.
 most_peak_rows <- 20
 
-# An RVM is compared with its reference process at this many points.
-compared_points <- 1000
-
 # Each weight of a trial costs this many nats of agreement, so that a narrower
 # kernel must be worth its vectors.
 agreement_charge <- 0.3

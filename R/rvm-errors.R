@@ -12,15 +12,9 @@ reference_of <- function(fit, variance = "calibrated") {
   if (is.function(reference)) reference() else reference
 }
 
-#' The way from an RVM's latent functions to those of its reference
-#'
-#' A softmax ignores what is added to all its functions, so the average over the
-#' likely classes is taken out.
-#'
-#' @param family A `bayeskern_family`.
-#' @param own,theirs Double matrices: f and m.
-#' @return Double matrix like those.
-#' @noRd
+# The way from an RVM's latent functions to those of its reference. A softmax
+# ignores what is added to all its functions, so the average over the likely
+# classes is taken out.
 latent_shift <- function(family, own, theirs) {
   shift <- theirs - own
   if (family$outputs == 1) {
@@ -29,12 +23,7 @@ latent_shift <- function(family, own, theirs) {
   shift - rowSums(outcome_mean(family, list(mean = theirs)) * shift)
 }
 
-#' Give a prediction the error that a reference process expects of it
-#'
-#' @inheritParams latent_shift
-#' @param latent,theirs Lists from `latent_prediction()`, at the same inputs.
-#' @return A list like `latent`.
-#' @noRd
+# Give a prediction the error that a reference process expects of it.
 with_reference_error <- function(family, latent, theirs) {
   shift <- latent_shift(family, latent$mean, theirs$mean)
   latent$reference <- list(variance = theirs$variance, shift = shift)

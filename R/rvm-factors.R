@@ -42,24 +42,14 @@ learn_with_needed_factors <- function(job, learn) {
   if (charged(full$solution) > charged(plain$solution)) full else plain
 }
 
-#' Does a process do worse with some factors than without?
-#'
-#' It does if only a few levels matter. It is then no guide to the width, and
-#' the RVM's own evidence must decide.
-#'
-#' @param with,without Results of `new_reference()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does a process do worse with some factors than without? It does if only a few
+# levels matter. It is then no guide to the width, and the RVM's own evidence
+# must decide.
 is_misled <- function(with, without) {
   isTRUE(with$log_evidence < without$log_evidence)
 }
 
-#' Is a kernel learned, with coded factors beside other inputs?
-#'
-#' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
-#' @inheritParams learn_rvm
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is a kernel learned, with coded factors beside other inputs?
 may_drop_factors <- function(kernel, problem, control) {
   isTRUE(kernel$coded < length(kernel$places)) && any(learned_widths(kernel)) &&
     !is_uncharged(problem, control)

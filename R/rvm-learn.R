@@ -101,17 +101,10 @@ learn_kernel <- function(problem, design, control, reference, compare) {
   with_best_bias(solve, best, problem, compare)
 }
 
-#' Hold the bias at the outcome's mean, if that agrees clearly better
-#'
-#' Away from its vectors an RVM falls back on its bias. For skewed grades the
-#' evidence puts that at the level of barren rock, which understates the metal
-#' between the holes.
-#'
-#' @inheritParams search_width
-#' @param best A trial.
-#' @inheritParams learn_rvm
-#' @return A trial, whose design may have a `held_bias`.
-#' @noRd
+# Hold the bias at the outcome's mean, if that agrees clearly better. Away from
+# its vectors an RVM falls back on its bias. For skewed grades the evidence puts
+# that at the level of barren rock, which understates the metal between the
+# holes.
 with_best_bias <- function(solve, best, problem, compare) {
   if (is.null(compare) || !best$design$intercept ||
     !is.null(problem$response$family$classes) ||
@@ -219,14 +212,9 @@ settle_rvm <- function(problem, design, control, solution) {
   solve_rvm(problem, design, control, candidates, solution)
 }
 
-#' A problem with the weights and the least noise under which columns are chosen
-#'
-#' A rare row that counts ten times would earn a vector of its own. Outcomes
-#' without noise would earn vectors for ever.
-#'
-#' @inheritParams learn_rvm
-#' @return List like `problem`.
-#' @noRd
+# A problem with the weights and the least noise under which columns are chosen.
+# A rare row that counts ten times would earn a vector of its own. Outcomes
+# without noise would earn vectors for ever.
 choosing_problem <- function(problem, control) {
   if (!is_uncharged(problem, control)) {
     problem$response$weights <- tempered_weights(problem)

@@ -45,13 +45,8 @@ reselected_latent <- function(fit) {
   latent
 }
 
-#' The ratio on an RVM's variance under which rows predict each other best
-#'
-#' It calibrates the error bars where no reference process can be had.
-#'
-#' @inheritParams reselected_latent
-#' @return A number, at least 1.
-#' @noRd
+# The ratio on an RVM's variance under which rows predict each other best. It
+# calibrates the error bars where no reference process can be had.
 held_out_ratio <- function(fit) {
   response <- fit$training$response
   latent <- conditioned(fit, reselected_latent(fit), response)

@@ -34,23 +34,13 @@ with_least_noise <- function(problem, rows) {
   problem
 }
 
-#' Has a solution reached the least noise for choosing?
-#'
-#' @inheritParams with_least_noise
-#' @param solution List from `solve_rvm()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Has a solution reached the least noise for choosing?
 is_nearly_exact <- function(problem, solution) {
   least <- problem$response$family$least
   any(least > problem$least_noise & solution$parameters < 1.01 * least)
 }
 
-#' Give a solution the noise of its residuals on a problem
-#'
-#' @inheritParams is_nearly_exact
-#' @param design List.
-#' @return `solution`, with new `parameters`.
-#' @noRd
+# Give a solution the noise of its residuals on a problem.
 with_residual_noise <- function(problem, design, solution) {
   solution <- refit_posterior(problem, design, solution)
   errors <- problem$response$y - solution_latent(problem, design, solution)

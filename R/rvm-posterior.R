@@ -1,17 +1,9 @@
-#' Does augmentation change an RVM's error bars?
-#'
-#' @param fit A `bayeskern_rvm`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does augmentation change an RVM's error bars?
 is_augmented <- function(fit) {
   fit$family$conjugate && !is.null(kernel_peak(fit$design$kernel))
 }
 
-#' Is one kind of error bars augmented, if no reference process gives it?
-#'
-#' @inheritParams latent_prediction
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is one kind of error bars augmented, if no reference process gives it?
 takes_augmentation <- function(fit, variance) {
   switch(variance,
     augmented = is_augmented(fit),

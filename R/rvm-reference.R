@@ -126,14 +126,9 @@ explicit_settings <- function(kernel, training, family, model) {
   }
 }
 
-#' Is a regression on a few columns mostly a straight line?
-#'
-#' A kernel that is narrow enough for the detail of such a series forgets its
-#' trend just beyond the rows, and the process would share the RVM's error.
-#'
-#' @inheritParams new_reference
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is a regression on a few columns mostly a straight line? A kernel that is
+# narrow enough for the detail of such a series forgets its trend just beyond
+# the rows, and the process would share the RVM's error.
 has_trend <- function(kernel, training, family) {
   x <- training$x
   plain <- all(
@@ -184,14 +179,9 @@ without_training <- function(reference) {
   replace(reference, c("call", "training", "trace"), NULL)
 }
 
-#' The basis functions that an RVM has kept, and that reach everywhere
-#'
-#' A line or a polynomial is a claim about all inputs, which a kernel that
-#' decays could not make in its place. Nor could it make a bump, so those count.
-#'
-#' @inheritParams new_reference
-#' @return Integer vector of columns of the design.
-#' @noRd
+# The basis functions that an RVM has kept, and that reach everywhere. A line or
+# a polynomial is a claim about all inputs, which a kernel that decays could not
+# make in its place. Nor could it make a bump, so those count.
 global_columns <- function(model) {
   parts <- model$design$basis$parts
   by_part <- function(test) {
@@ -234,14 +224,8 @@ needs_own_widths <- function(own, shared) {
   !isTRUE(own$log_evidence - shared$log_evidence < weight_charge * count)
 }
 
-#' Hold the cut points of ordered classes at those of a reference process
-#'
-#' Latent values compare only under the same ones.
-#'
-#' @param problem List from `new_problem()`.
-#' @inheritParams with_rows
-#' @return `problem`.
-#' @noRd
+# Hold the cut points of ordered classes at those of a reference process. Latent
+# values compare only under the same ones.
 with_cut_points <- function(problem, reference) {
   if (!is.null(reference$family$classes) && !problem$textbook) {
     problem$response$family$parameters <- reference$family$parameters

@@ -2,26 +2,15 @@
 # Among enough candidates some always fit the noise, so outside the textbook's
 # model the choice is paid for.
 
-#' Is an RVM held to a local optimum of the evidence alone?
-#'
-#' @param problem List from `new_problem()`.
-#' @param control List from `rvm_control()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is an RVM held to a local optimum of the evidence alone?
 is_uncharged <- function(problem, control) {
   problem$textbook || identical(control$candidates, "all") ||
     control$algorithm == "reestimate"
 }
 
-#' The price of one more basis function, in nats
-#'
-#' If every size of model is equally likely, one with k + 1 of P functions is
-#' (k + 1) / (P - k) times as likely as one with k (Scott and Berger, 2010).
-#'
-#' @param count Integer. The number of basis functions.
-#' @param kept Number. How many of them each latent function has.
-#' @return A number.
-#' @noRd
+# The price of one more basis function, in nats. If every size of model is
+# equally likely, one with k + 1 of P functions is (k + 1) / (P - k) times as
+# likely as one with k (Scott and Berger, 2010).
 basis_price <- function(count, kept) {
   log(max((count - kept) / (kept + 1), 1)) + basis_charge
 }
@@ -75,40 +64,23 @@ solve_with_charges <- function(problem, design, control, candidates, start,
   solution
 }
 
-#' Has a solution so many weights that they may have fitted the noise?
-#'
-#' @inheritParams solve_rvm
-#' @param solution List from `solve_rvm()`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Has a solution so many weights that they may have fitted the noise?
 may_fit_noise <- function(problem, solution) {
   any(problem$response$family$learned) &&
     weight_count(solution) > interpolating_share * sum(problem$observations)
 }
 
-#' How far the data determine each weight: 1 - alpha * its posterior variance
-#'
-#' @param block List. One of a solution's `blocks`.
-#' @return Double vector, from 0 to 1.
-#' @noRd
+# How far the data determine each weight: 1 - alpha * its posterior variance.
 block_gammas <- function(block) {
   pmax(1 - block$alpha * rowSums(block$root^2), 0)
 }
 
-#' The sum of an RVM's gammas
-#'
-#' @param solution List with `blocks`: a fit, or a solver's result.
-#' @return A number.
-#' @noRd
+# The sum of an RVM's gammas.
 effective_weights <- function(solution) {
   sum(unlist(lapply(solution$blocks, block_gammas)))
 }
 
-#' The log evidence of a solution, less the charge for its weights
-#'
-#' @param solution List from `solve_rvm()`.
-#' @return A number.
-#' @noRd
+# The log evidence of a solution, less the charge for its weights.
 charged <- function(solution) {
   solution$log_evidence - weight_charge * weight_count(solution)
 }

@@ -78,12 +78,7 @@ solve_job <- function(job, terms = NULL, start = NULL) {
   )
 }
 
-#' The training rows on which a solution has its vectors
-#'
-#' @param job List from `prepare_rvm()`.
-#' @param solution List from `solve_rvm()`.
-#' @return Integer vector.
-#' @noRd
+# The training rows on which a solution has its vectors.
 vector_rows <- function(job, solution) {
   centres <- gather_blocks(solution, "columns") - standing_count(job$design)
   job$problem$rows[centres[centres > 0]]
@@ -116,6 +111,6 @@ shared_kernel <- function(jobs, found) {
   signals[!is.finite(signals)] <- -Inf
   values <- lapply(kernels, function(kernel) kernel_parameters(kernel)$value)
   clearest <- values[[which.max(signals)]]
-  least <- do.call(pmin, c(list(clearest), values[signals > least_signal]))
+  least <- do.call(pmin, c(list(clearest), values[signals > decisive_gain]))
   with_parameters(kernel, ifelse(learned_widths(kernel), least, clearest))
 }

@@ -135,11 +135,7 @@ own_candidates <- function(problem, candidates, standing) {
   if (all(offered[problem$centre])) standing + problem$centre else integer()
 }
 
-#' Narrow the candidates to the pool that `control` asks for
-#'
-#' @inheritParams solve_rvm
-#' @return Integer vector.
-#' @noRd
+# Narrow the candidates to the pool that `control` asks for.
 candidate_pool <- function(candidates, control) {
   size <- pool_size(length(candidates), control)
   if (size == length(candidates)) {
@@ -148,12 +144,7 @@ candidate_pool <- function(candidates, control) {
   candidates[sort(private_sample(length(candidates), size))]
 }
 
-#' How many candidates a solver may search
-#'
-#' @param count Integer. How many there are.
-#' @param control List from `rvm_control()`.
-#' @return A number.
-#' @noRd
+# How many candidates a solver may search.
 pool_size <- function(count, control) {
   pool <- control$candidates
   if (is.numeric(pool)) {
@@ -165,11 +156,7 @@ pool_size <- function(count, control) {
   }
 }
 
-#' Refuse a re-estimation too large for memory
-#'
-#' @inheritParams solve_rvm
-#' @return `NULL`, invisibly.
-#' @noRd
+# Refuse a re-estimation too large for memory.
 check_rvm_size <- function(problem, design, control, candidates) {
   if (control$algorithm == "sequential") {
     return(invisible())

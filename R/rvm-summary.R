@@ -140,11 +140,7 @@ basis_fields <- function(fit) {
   )
 }
 
-#' Say how much of the data was searched for relevance vectors
-#'
-#' @param fit A `bayeskern_rvm`.
-#' @return String.
-#' @noRd
+# Say how much of the data was searched for relevance vectors.
 describe_candidates <- function(fit) {
   counts <- fit$candidates
   rows <- nobs(fit)
@@ -159,11 +155,7 @@ describe_candidates <- function(fit) {
   }
 }
 
-#' Say where an RVM's calibrated error bars come from
-#'
-#' @param fit A `bayeskern_rvm`.
-#' @return String; or `NULL` for the textbook's model.
-#' @noRd
+# Say where an RVM's calibrated error bars come from.
 describe_error_bars <- function(fit) {
   if (!has_error_bars(fit)) {
     "none"

@@ -156,12 +156,7 @@ solve_sums <- function(job, sums, solution, solve, stiffness = 1) {
   )
 }
 
-#' A block's weights on some columns, with 0 for those that it lacks
-#'
-#' @param block List of `columns` and their `mean`.
-#' @param columns Integer vector that includes those.
-#' @return Double vector.
-#' @noRd
+# A block's weights on some columns, with 0 for those that it lacks.
 weights_on <- function(block, columns) {
   replace(double(length(columns)), match(block$columns, columns), block$mean)
 }

@@ -64,11 +64,7 @@ extended_calibration <- function(fit, before) {
   calibration
 }
 
-#' Is it enough to search the new rows, briefly?
-#'
-#' @inheritParams extend_fit
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is it enough to search the new rows, briefly?
 is_small_step <- function(fit, before) {
   total <- function(fit) sum(fit$training$response$weights)
   fit$control$algorithm == "sequential" &&

@@ -46,17 +46,11 @@ stretched <- function(design, factor) {
   replace(design, "kernel", list(with_parameters(kernel, values)))
 }
 
-#' Move a process's widths to the rung at which a search begins
-#'
-#' Two Gaussian kernels of width l make a covariance of width l times the root
-#' of 2, so an RVM's is one rung below a process's. A rough process can have a
-#' range far beyond the data, so the start is at most `widest_start`. Rungs
-#' count from the typical widths, so that rounding in the process moves nothing.
-#'
-#' @inheritParams stretched
-#' @param typical A `bayeskern_kernel` with typical values.
-#' @return `design`.
-#' @noRd
+# Move a process's widths to the rung at which a search begins. Two Gaussian
+# kernels of width l make a covariance of width l times the root of 2, so an
+# RVM's is one rung below a process's. A rough process can have a range far
+# beyond the data, so the start is at most `widest_start`. Rungs count from the
+# typical widths, so that rounding in the process moves nothing.
 at_first_rung <- function(design, typical) {
   ratios <- kernel_parameters(design$kernel)$value /
     kernel_parameters(typical)$value
@@ -103,8 +97,9 @@ walk_ladder <- function(start, step, patience) {
   misses <- 0
   for (count in seq_len(most_steps)) {
     trial <- step(trial)
-    misses <- if (trial$score > best$score + least_search_gain) 0 else misses + 1
-    if (misses == 0) best <- trial
+    gained <- trial$score > best$score + least_search_gain
+    misses <- if (gained) 0 else misses + 1
+    if (gained) best <- trial
     if (misses == patience) break
   }
   best

@@ -303,12 +303,7 @@ new_rvm <- function(training, problem, design, solution) {
   )
 }
 
-#' Number a block's columns within a smaller design, and sort them
-#'
-#' @param block List of `columns`, `alpha`, `mean` and `root`.
-#' @param columns Integer vector. The columns that the smaller design keeps.
-#' @return A list of the same form.
-#' @noRd
+# Number a block's columns within a smaller design, and sort them.
 renumber_block <- function(block, columns) {
   sorted <- order(block$columns)
   list(
@@ -319,12 +314,7 @@ renumber_block <- function(block, columns) {
   )
 }
 
-#' Warn about a fit that should not be trusted as it is
-#'
-#' @param fit A `bayeskern_rvm`.
-#' @param check_width Logical. Is its kernel new?
-#' @return `NULL`.
-#' @noRd
+# Warn about a fit that should not be trusted as it is.
 diagnose_rvm <- function(fit, check_width = TRUE) {
   if (!fit$converged) {
     warn(

@@ -83,13 +83,7 @@ maximise_on_grid <- function(objective, grid, tolerance = 1e-8) {
   grid[best] + if (refined$objective > heights[best]) refined$maximum else 0
 }
 
-#' Is less than the tolerance left to gain?
-#'
-#' @param here List from the objective, with its `point`.
-#' @param values Double vector. The value at each step so far.
-#' @inheritParams ascend
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Is less than the tolerance left to gain?
 has_converged <- function(here, limits, curvature, values, tolerance) {
   step <- newton_step(here, limits, here$information %||% curvature)
   promise <- sum(step * here$gradient) / 2

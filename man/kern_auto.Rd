@@ -25,10 +25,10 @@ accurate kernel here. It is for \code{\link[=rvm]{rvm()}}, \code{\link[=gaussian
 
 The result is \eqn{k(P b(x), P b(z))}, in three steps.
 \itemize{
-\item \strong{Bends} \eqn{b}. A column that is skewed, or has outliers, goes through
-\eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and like a
-logarithm far from it. Numeric columns are then standardised, whatever the
-model's \code{scale}.
+\item \strong{Transforms} \eqn{b}. A column that is skewed, or has outliers, goes
+through \eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and
+like a logarithm far from it. Numeric columns are then standardised,
+whatever the model's \code{scale}.
 \item \strong{A metric} \eqn{P}. A quick kernel ridge regression is fitted to the
 outcome, or to the indicators of its classes. The mean outer product of
 that fit's gradient shows which directions matter. The inputs are weighed
@@ -43,8 +43,8 @@ needs a smooth kernel to be sparse, so it always takes the Gaussian for
 regression and Matern's for classes.
 }
 
-The bends and the metric stay only if they predict held-out rows better. So
-the result may be one width on the inputs as they were. \code{print()} and
+The transforms and the metric stay only if they predict held-out rows better.
+So the result may be one width on the inputs as they were. \code{print()} and
 \code{\link[=summary]{summary()}} say what was chosen, and \code{plot(fit, "relevance")} draws the
 metric. \code{\link[=input_importance]{input_importance()}} ranks the inputs.
 
@@ -54,9 +54,9 @@ not grow. Rare classes get more than their share of those rows.
 
 \section{In an RVM}{
 
-A metric fits the rows that taught it better than it will fit new ones. That
-gap is measured by cross-validation, with the metric learned anew in each
-fold, and is charged to the fit: a regression's
+A metric fits the rows from which it was learned better than it will fit new
+ones. That gap is measured by cross-validation, with the metric learned anew
+in each fold, and is charged to the fit: a regression's
 \link[=bayeskern-uncertainty]{calibrated} variance grows, and a classifier's log
 odds shrink towards their average. \code{\link[=coef]{coef()}}, \code{\link[=log_evidence]{log_evidence()}} and
 \code{\link[=loo_predictions]{loo_predictions()}} take the metric as given, so they flatter it. Compare it

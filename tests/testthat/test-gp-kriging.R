@@ -127,6 +127,7 @@ test_that("terms add up, and slopes do not jump with the neighbours", {
   truth <- function(x) sin(6 * x[, 1]) + 2 * x[, 2]^2
   case <- field_case(2600, truth, 0.1)
   kernel <- kern_rbf(columns = 1) + kern_rbf(columns = 2)
+  anchors <- anchor_sample(case$x[, 1])
   for (neighbours in list(NULL, 15)) {
     fit <- gaussian_process(case$x, case$y, kernel, neighbours = neighbours)
     terms <- predict(fit, case$new_x, "terms", se.fit = TRUE)
@@ -135,7 +136,7 @@ test_that("terms add up, and slopes do not jump with the neighbours", {
     slopes <- predict(fit, case$new_x, "gradient", se.fit = TRUE)
     a <- case$new_x[, 1]
     errors <- list(
-      term = terms$fit[, 1] - sin(6 * a) + mean(sin(6 * case$x[, 1])),
+      term = terms$fit[, 1] - sin(6 * a) + mean(sin(6 * anchors)),
       slope = slopes$fit[, 1] - 6 * cos(6 * a)
     )
     expect_gt(mean(abs(errors$term) < 2 * terms$se.fit[, 1]), 0.85)

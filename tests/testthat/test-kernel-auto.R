@@ -39,7 +39,7 @@ test_that("it falls back to one width where that is best", {
   x <- matrix(rnorm(600), ncol = 3)
   y <- cos(sqrt(rowSums(x^2))) + rnorm(200, sd = 0.05)
   fit <- gaussian_process(x, y, kern_auto())
-  expect_output(print(fit), "Bent columns: +none\nMetric: +one width")
+  expect_output(print(fit), "Transformed columns: +none\nMetric: +one width")
   expect_equal(fitted(fit), fitted(gaussian_process(x, y)), tolerance = 0.03)
 })
 
@@ -66,9 +66,9 @@ test_that("intervals and chances stay honest with more columns than rows", {
 test_that("the learned kernel is an ordinary one, as its map defines", {
   kernel <- learned_kernel(rvm(y ~ . - kind, train, kern_auto()))
   map <- kernel$map
-  bent <- is.finite(map$reach)
+  transformed <- is.finite(map$reach)
   mapped <- function(row) {
-    row[bent] <- asinh((row - map$knee) / map$reach)[bent]
+    row[transformed] <- asinh((row - map$knee) / map$reach)[transformed]
     shaped <- (row - map$centre) / map$spread
     (if (is.matrix(map$projection)) `%*%` else `*`)(shaped, map$projection)
   }
@@ -108,7 +108,10 @@ test_that("the data's units and the model's scaling change nothing", {
 test_that("a summary says what was chosen, and ranks the inputs", {
   expect_output(
     print(summary(auto_fit)),
-    "kern_auto\\(<kern_rbf.*Bent columns: +1 \\(income\\).*round.*Relevance of"
+    paste0(
+      "kern_auto\\(<kern_rbf.*Transformed columns: +1 \\(income\\)",
+      ".*round.*Relevance of"
+    )
   )
   relevance <- summary(auto_fit)$relevance
   idle <- startsWith(names(relevance), "idle")

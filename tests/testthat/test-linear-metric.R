@@ -1,14 +1,14 @@
 test_that("a pilot is a kernel ridge regression, and leaves rows out exactly", {
   withr::local_seed(1)
   z <- matrix(rnorm(90), 30)
-  lesson <- list(weights = runif(30, 0.5, 2), targets = sin(z[, 1:2]))
-  lesson$labels <- rep(1:2, 15)
-  pilot <- new_pilot(rough_pilot, z, lesson)
+  targets <- list(weights = runif(30, 0.5, 2), values = sin(z[, 1:2]))
+  targets$labels <- rep(1:2, 15)
+  pilot <- new_pilot(rough_pilot, z, targets)
   gram <- exp(-as.matrix(dist(z)) / (rough_pilot$width * pilot$distance))
   from_others <- function(row) {
-    ridges <- diag(rough_pilot$ridge / lesson$weights[-row])
+    ridges <- diag(rough_pilot$ridge / targets$weights[-row])
     system <- rbind(cbind(gram[-row, -row] + ridges, 1), c(rep(1, 29), 0))
-    c(gram[row, -row], 1) %*% solve(system, rbind(lesson$targets[-row, ], 0))
+    c(gram[row, -row], 1) %*% solve(system, rbind(targets$values[-row, ], 0))
   }
   expect_close(pilot$left_out, t(sapply(1:30, from_others)))
 })
@@ -41,8 +41,8 @@ test_that("a metric finds the columns, or the direction, that matter", {
   withr::local_seed(1)
   x <- matrix(rnorm(2400), 300)
   metric_of <- function(y) {
-    lesson <- list(weights = rep(1, 300), targets = cbind(y + rnorm(300) / 10))
-    learn_metric(tuned_pilot(rough_pilot, x, lesson), lesson)
+    targets <- list(weights = rep(1, 300), values = cbind(y + rnorm(300) / 10))
+    learn_metric(tuned_pilot(rough_pilot, x, targets), targets)
   }
   stretches <- rowSums(cbind(metric_of(x[, 2] * x[, 7])$projection)^2)
   expect_gt(sum(stretches[c(2, 7)]) / sum(stretches), 0.9)
