@@ -143,40 +143,33 @@ augment.bayeskern_fit <- function(x, data = NULL, newdata = new_data,
 #' @noRd
 predicted_columns <- function(fit, newdata, linked, se, interval, level,
                               offset) {
-  ask <- function(...) {
-    do.call(predict, list(fit, newdata, ..., offset = offset))
-  }
-  classes <- !is.null(fit$family$classes)
-  type <- if (linked) "latent" else if (classes) "prob"
-  columns <- list(.fitted = ask(type = if (linked) "latent"))
-  if (!identical(interval, "none")) {
-    limits <- ask(type = type, interval = interval, level = level)
-    if (is.matrix(limits)) limits <- split_columns(limits)
-    columns <- c(
-      columns, named_columns(limits$lwr, ".lower", type),
-      named_columns(limits$upr, ".upper", type)
-    )
-  }
-  if (se) {
-    errors <- ask(type = type, se.fit = TRUE)$se.fit
-    columns <- c(columns, named_columns(errors, ".se.fit", type))
-  }
-  if (classes) {
-    return(c(columns, named_columns(ask(type = "prob"), ".prob", "prob")))
+  ask <- function(...) predict_parts(fit, newdata, ..., offset = offset)
+  type <- if (linked) "latent" else mean_type(fit)
+  parts <- ask(type, interval, se.fit = se, level = level)
+  means <- if (linked) ask(mean_type(fit))$fit else parts$fit
+  columns <- c(
+    list(.fitted = if (type == "prob") ask(NULL)$fit else parts$fit),
+    named_columns(parts$lwr, ".lower", apart = type == "prob"),
+    named_columns(parts$upr, ".upper", apart = type == "prob"),
+    named_columns(parts$se.fit, ".se.fit", apart = type == "prob")
+  )
+  if (mean_type(fit) == "prob") {
+    return(c(columns, named_columns(means, ".prob")))
   }
   observed <- if (is.null(newdata)) {
     training_rows(fit)$restore(fit$training$response$y)
   } else {
     new_outcomes(fit, newdata)$y
   }
-  if (!is.null(observed)) columns$.resid <- observed - ask()
+  if (!is.null(observed)) columns$.resid <- observed - means
   columns
 }
 
-# A list of one named column, or for probabilities of one for each level.
-named_columns <- function(values, name, type) {
-  if (!identical(type, "prob")) {
-    return(stats::setNames(list(values), name))
+# A list of any `values` under a `name`. The columns of a matrix may be taken
+# `apart`, and are then named as in `.prob_setosa`.
+named_columns <- function(values, name, apart = is.matrix(values)) {
+  if (is.null(values) || !apart) {
+    return(Filter(Negate(is.null), stats::setNames(list(values), name)))
   }
   stats::setNames(split_columns(values), paste0(name, "_", colnames(values)))
 }

@@ -5,20 +5,19 @@
 # its z are the whitened errors at some inducing inputs, and F is then corrected
 # to give each average that was asked for its exact variance.
 
+# A joint posterior is found for about this many latent values at once.
+most_joint_values <- 600
+
 # The joint posterior of a process with neighbours is too coarse for the tiny
 # step of a slope. So the slopes' correlations come from a step whose error is
 # this share of the function's.
 least_change_share <- 0.2
 
-#' Choose what a fit's errors stand for
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return A list of the `count` of errors, and for a kernel model the encoded
-#'   `inducing` inputs.
-#' @noRd
+# Choose what z stands for: a list of its `count`, and for a kernel model the
+# encoded `inducing` inputs.
 error_basis <- function(fit) {
   inputs <- require_rows(fit)$training$x
-  root <- joint_roots(fit, list(take_rows(inputs, 1)))[[1]]
+  root <- joint_root(fit, take_rows(inputs, 1))
   if (model_name(fit) %in% c("bayes_lm", "bayes_logit", "penalized_lm")) {
     return(list(count = ncol(root)))
   }
@@ -26,13 +25,8 @@ error_basis <- function(fit) {
   list(count = length(rows) * nrow(root), inducing = take_rows(inputs, rows))
 }
 
-#' Turn a root of latent values into one of estimates, by the delta method
-#'
-#' @param slopes Double matrix from `latent_slopes()`.
-#' @param root Double matrix from `joint_roots()`.
-#' @param count Integer. The number of inputs.
-#' @return Double matrix with a row for each estimate.
-#' @noRd
+# The delta method: turn a `joint_root()` at `count` inputs into a root of the
+# estimates, whose `latent_slopes()` are given.
 estimate_root <- function(slopes, root, count) {
   input <- rep_len(seq_len(count), nrow(root))
   do.call(rbind, lapply(seq_len(ncol(slopes)), function(k) {
@@ -91,12 +85,8 @@ nearest_rotation <- function(matrix) {
   tcrossprod(axes$u, axes$v)
 }
 
-#' Cut rows into batches, and split at random only the groups that are too large
-#'
-#' @param group Integer vector that numbers the groups from 1.
-#' @param size Integer. The most rows of a batch.
-#' @return List of increasing integer vectors.
-#' @noRd
+# Cut rows into batches of at most `size`, by the number of their `group`. Only a
+# group that is too large is split, and that at random.
 grouped_batches <- function(group, size) {
   rows <- order(group, private_sample(length(group)))
   counts <- tabulate(group)

@@ -154,8 +154,7 @@ remembered_rows <- function(fit, newdata, estimate) {
   family$unit <- outcome_fits(fit)[[1]]$family$unit
   rows$slopes <- latent_slopes(family, latent, estimate)
   rows$features <- if (is.null(memory$basis$inducing)) {
-    root <- joint_roots(fit, list(rows$x))[[1]]
-    estimate_root(rows$slopes, root, nrow(rows$x))
+    estimate_root(rows$slopes, joint_root(fit, rows$x), nrow(rows$x))
   } else {
     # A comparison or a slope asks for the same rows twice, with one input
     # changed. The second time it is the change whose error must be right.

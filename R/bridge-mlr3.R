@@ -30,30 +30,22 @@ NULL
 
 # Add the learners to mlr3's dictionary.
 register_learners <- function() {
-  for (name in sub("_spec$", "", names(spec_models))) {
-    for (task in c("regr", "classif")) {
-      key <- paste0(task, ".bayeskern_", name)
-      mlr3::mlr_learners$add(key, learner_class(key, task, name))
-    }
+  for (spec in names(spec_models)) {
+    add_learner("regr", spec)
+    add_learner("classif", spec)
   }
 }
 
-#' Make the class of a learner
-#'
-#' @param key String. Its key in the dictionary.
-#' @param task String: `"regr"` or `"classif"`.
-#' @param name String. One of the names of `learner_models`.
-#' @return An `R6ClassGenerator`.
-#' @noRd
-learner_class <- function(key, task, name) {
-  model <- spec_models[[paste0(name, "_spec")]]$model
-  regression <- task == "regr"
+# Add the learner for a `kind` of task, and one of the names of `spec_models`.
+add_learner <- function(kind, spec) {
+  model <- spec_models[[spec]]$model
+  name <- sub("_spec$", "", spec)
+  key <- paste0(kind, ".bayeskern_", name)
+  regression <- kind == "regr"
   parent <- if (regression) mlr3::LearnerRegr else mlr3::LearnerClassif
-  title <- spec_models[[paste0(name, "_spec")]]$title
-  force(key)
   # R6 gives its methods their own of these.
   self <- super <- private <- NULL
-  R6::R6Class(
+  mlr3::mlr_learners$add(key, R6::R6Class(
     paste0(parent$classname, "Bayeskern", toupper(name)),
     inherit = parent,
     public = list(
@@ -69,7 +61,7 @@ learner_class <- function(key, task, name) {
             "weights", "offset", "importance",
             if (!regression) c("twoclass", "multiclass")
           ),
-          packages = "bayeskern", label = title,
+          packages = "bayeskern", label = spec_models[[spec]]$title,
           man = "bayeskern::bayeskern-mlr3"
         )
       },
@@ -90,15 +82,10 @@ learner_class <- function(key, task, name) {
         predict_learner(self$model, task, self$predict_type)
       }
     )
-  )
+  ))
 }
 
-#' The parameters of a learner
-#'
-#' @param model String. The model's function.
-#' @param regression Logical.
-#' @return A `ParamSet`.
-#' @noRd
+# The `ParamSet` of a learner, for the name of its model.
 learner_parameters <- function(model, regression) {
   untyped <- function(names) {
     lapply(stats::setNames(nm = names), function(name) {
@@ -128,15 +115,8 @@ learner_parameters <- function(model, regression) {
   ))
 }
 
-#' Fit a model to a task, and predict for one
-#'
-#' @inheritParams learner_parameters
-#' @param task A `Task`.
-#' @param values Named list of the parameters that were set, and any `weights`
-#'   and `offset`.
-#' @return A `bayeskern_fit`; from `predict_learner()`, a list of the `response`
-#'   with any `se`, or of `prob`.
-#' @noRd
+# Fit a model to a task. The `values` are the parameters that were set, and any
+# `weights` and `offset`.
 train_learner <- function(model, task, values) {
   width <- values[names(values) == "lengthscale"]
   kernel <- values[["kernel"]] %||% if (length(width) > 0) kern_rbf
@@ -152,17 +132,14 @@ train_learner <- function(model, task, values) {
 # A learner's predictions for a task, as the list that mlr3 expects.
 predict_learner <- function(fit, task, type) {
   inputs <- as.data.frame(task$data(cols = task$feature_names))
-  offset <- task_offset(task)
-  # A value in the call cannot be taken for a column of the same name.
-  ask <- function(...) do.call(predict, list(fit, inputs, ..., offset = offset))
-  if (type == "se") {
-    answer <- ask(se.fit = TRUE)
-    list(response = unname(answer$fit), se = unname(answer$se.fit))
-  } else if (type == "prob") {
-    list(prob = ask("prob"))
-  } else {
-    list(response = unname(ask()))
+  parts <- predict_parts(
+    fit, inputs, if (type == "prob") type,
+    se.fit = type == "se", offset = task_offset(task)
+  )
+  if (type == "prob") {
+    return(list(prob = parts$fit))
   }
+  list(response = unname(parts$fit), se = unname(parts$se.fit))
 }
 
 # The offset of a task's rows, or `NULL`. mlr3 puts the positive class first,

@@ -43,31 +43,26 @@ register_mode <- function(name, mode) {
   }
 }
 
-#' How each type of prediction is made
-#'
-#' @return A list of lists from `spec_prediction()`, named by parsnip's types.
-#' @noRd
+# How each of parsnip's types of prediction is made in a mode.
 spec_predictions <- function(mode) {
-  interval <- function(kind, post, ...) {
+  limits <- function(kind, ...) {
     extras <- bquote(object$spec$method$pred[[.(kind)]]$extras)
     spec_prediction(
-      post, ...,
+      limits_table, ...,
       level = bquote(.(extras)$level), se.fit = bquote(.(extras)$std_error)
     )
   }
   if (mode == "regression") {
     return(list(
       numeric = spec_prediction(), raw = spec_prediction(),
-      conf_int = interval("conf_int", number_limits, interval = "confidence"),
-      pred_int = interval("pred_int", number_limits, interval = "prediction")
+      conf_int = limits("conf_int", interval = "confidence"),
+      pred_int = limits("pred_int", interval = "prediction")
     ))
   }
   list(
     class = spec_prediction(), raw = spec_prediction(),
-    prob = spec_prediction(as_prediction_table, type = "prob"),
-    conf_int = interval(
-      "conf_int", class_limits, type = "prob", interval = "confidence"
-    )
+    prob = spec_prediction(probability_table, type = "prob"),
+    conf_int = limits("conf_int", type = "prob", interval = "confidence")
   )
 }
 
@@ -79,35 +74,18 @@ spec_prediction <- function(post = NULL, ...) {
   )
 }
 
-# Give a result of `predict()` the columns that parsnip expects.
-as_prediction_table <- function(result, object) tibble::as_tibble(result)
+# Probabilities, as the table that parsnip expects.
+probability_table <- function(result, object) tibble::as_tibble(result)
 
-# The intervals of a regression, with the columns that parsnip expects.
-number_limits <- function(result, object) {
-  if (inherits(object$fit, "bayeskern_several_fit")) {
-    return(class_limits(result, object))
-  }
-  limits <- unname(if (is.list(result)) result$fit else result)
-  table <- tibble::tibble(.pred_lower = limits[, 2], .pred_upper = limits[, 3])
-  if (is.list(result)) table$.std_error <- unname(result$se.fit)
-  table
-}
-
-# The same for each class, or each of several outcomes.
-class_limits <- function(result, object) {
-  errors <- result$se.fit
-  if (!is.null(errors)) result <- result$fit
-  labels <- colnames(result$fit)
-  limits <- cbind(result$lwr, result$upr)
-  colnames(limits) <- c(
-    paste0(".pred_lower_", labels), paste0(".pred_upper_", labels)
-  )
-  table <- tibble::as_tibble(limits)[order(rep(seq_along(labels), 2))]
+# Intervals, as the table that parsnip expects. Each class, or each of several
+# outcomes, has its own pair of limits.
+limits_table <- function(result, object) {
+  parts <- prediction_parts(result, has_limits = TRUE)
+  lower <- named_columns(parts$lwr, ".pred_lower")
+  limits <- c(lower, named_columns(parts$upr, ".pred_upper"))
+  limits <- limits[order(rep(seq_along(lower), 2))]
   # The probabilities of two classes have the same error.
-  if (length(object$lvl) == 2 && !is.null(errors)) {
-    table$.std_error <- unname(errors[, 2])
-  } else if (!is.null(errors)) {
-    table[paste0(".std_error_", labels)] <- split_columns(unname(errors))
-  }
-  table
+  errors <- if (length(object$lvl) == 2) parts$se.fit[, 2] else parts$se.fit
+  columns <- c(limits, named_columns(errors, ".std_error"))
+  tibble::as_tibble(lapply(columns, unname))
 }

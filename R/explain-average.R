@@ -3,13 +3,8 @@
 # A regression on a sample has at least this many rows for each regressor.
 rows_per_regressor <- 10
 
-#' Prepare the result of `explained_rows()` for averages
-#'
-#' @inheritParams changed_latent
-#' @return `rows`, with `joint`: the `places` and `weights` of the few at which
-#'   the joint posterior is taken. If the rows are a sample, both they and their
-#'   `population` have a matrix of `fitted` means.
-#' @noRd
+# Add to the `explained_rows()` the `places` and `weights` of the `few` at which
+# the joint posterior is taken. They and their `population` get `fitted` means.
 averaged_rows <- function(fit, rows) {
   with_fitted <- function(rows) {
     mean <- latent_prediction(fit, rows$x, "none")$mean
@@ -18,19 +13,17 @@ averaged_rows <- function(fit, rows) {
   }
   few <- priority_sample(rows, most_joint_rows)
   weights <- rows$response$case_weights[few$places] / few$chances
-  rows$joint <- list(places = few$places, weights = proportions(weights))
-  if (any(rows$chances < 1)) {
-    rows$population <- with_fitted(rows$population)
-    rows <- with_fitted(rows)
-  }
-  rows
+  rows$few <- list(places = few$places, weights = proportions(weights))
+  rows$population <- with_fitted(rows$population)
+  with_fitted(rows)
 }
 
 #' Make the estimator of a mean over all the rows, from its values in a sample
 #'
 #' This is the regression estimator of survey sampling. The values are regressed
 #' on what is known of every row, so only the residuals r add to the variance.
-#' That is the sum of (1 - chance) (share r)^2.
+#' That is the sum of (1 - chance) (share r)^2. If the sample is all the rows,
+#' this is their plain mean, with no variance.
 #'
 #' @param blueprint List from `new_blueprint()`.
 #' @param rows List from `averaged_rows()`.
@@ -41,11 +34,6 @@ averaged_rows <- function(fit, rows) {
 regression_estimator <- function(blueprint, rows, inputs) {
   shares <- proportions(rows$response$case_weights)
   all <- rows$population
-  if (is.null(all$fitted)) {
-    return(function(values) {
-      list(estimate = c(shares %*% values), variance = 0)
-    })
-  }
   splines <- spline_knots(blueprint, rows, inputs)
   regressors <- function(rows, reduce) {
     hinge <- function(column, knot) reduce(pmax(rows$x[, column], knot))
@@ -80,59 +68,51 @@ spline_knots <- function(blueprint, rows, inputs) {
   used <- unlist(lapply(inputs, columns_using, blueprint = blueprint))
   moves <- vapply(blueprint$terms, function(term) any(term %in% used), NA)
   moves <- moves[blueprint$assign]
-  knots <- lapply(seq_along(moves), function(k) {
+  knots <- rep(list(-Inf), length(moves))
+  for (k in which(moves)) {
     deciles <- stats::quantile(rows$x[, k], 1:9 / 10, names = FALSE, type = 1)
-    c(-Inf, if (moves[k]) setdiff(deciles, range(rows$x[, k])))
-  })
+    knots[[k]] <- c(-Inf, setdiff(deciles, range(rows$x[, k])))
+  }
   column <- rep(seq_along(moves), lengths(knots))
   splines <- data.frame(column, knot = unlist(knots))[order(!moves[column]), ]
   utils::head(splines, nrow(rows$x) %/% rows_per_regressor)
 }
 
-#' The mean prediction of all the rows, under each of several changes to them
+#' The mean prediction of all the rows, with its credible interval
 #'
 #' @param fit A `bayeskern_fit` to one outcome.
-#' @param latents List of lists from `changed_latent()`.
+#' @param latent List from `changed_latent()`.
 #' @param rows List from `averaged_rows()`.
 #' @param estimator Function from `regression_estimator()`.
 #' @param level Number. The probability within the limits.
-#' @return A list of double matrices with the columns `estimate`, `lwr` and
-#'   `upr`, and a row for each column of `outcome_mean()`. They are `NA` if the
-#'   formula is undefined at any of the rows.
+#' @return A double matrix with the columns `estimate`, `lwr` and `upr`, and a
+#'   row for each column of `outcome_mean()`. They are `NA` if the formula is
+#'   undefined at any of the rows.
 #' @noRd
-average_outcomes <- function(fit, latents, rows, estimator, level) {
+average_outcome <- function(fit, latent, rows, estimator, level) {
   family <- outcome_family(fit)
-  few <- rows$joint
-  defined <- vapply(latents, function(latent) all(latent$complete), NA)
-  sets <- lapply(latents, function(latent) {
-    take_rows(latent$x, few$places[all(latent$complete)])
-  })
-  roots <- if (any(defined)) {
-    unless_refused(joint_roots(outcome_model(fit), sets), NULL)
+  means <- outcome_mean(family, latent)
+  if (!all(latent$complete)) {
+    return(cbind(estimate = rep(NA_real_, ncol(means)), lwr = NA, upr = NA))
   }
-  lapply(seq_along(latents), function(k) {
-    latent <- latents[[k]]
-    means <- outcome_mean(family, latent)
-    if (!defined[k]) {
-      return(cbind(estimate = rep(NA_real_, ncol(means)), lwr = NA, upr = NA))
-    }
-    average <- estimator(means)
-    if (!has_error_bars(fit)) {
-      return(cbind(estimate = average$estimate, lwr = NA, upr = NA))
-    }
-    limits <- if (is.null(roots)) {
-      own <- latent_prediction(fit, sets[[k]], "calibrated")
-      own <- mean_interval(family, own, level)
-      cbind(c(few$weights %*% own$lwr), c(few$weights %*% own$upr))
-    } else {
-      joint_limits(family, latent, few, roots[[k]], level)
-    }
-    centre <- c(few$weights %*% take_rows(means, few$places))
-    band <- moved_limits(family, limits, centre, average, level)
-    exposure <- sum(few$weights * exp(latent$offset[few$places] %||% 0))
-    band <- with_rule_of_three(family, band, level, exposure)
-    cbind(estimate = average$estimate, lwr = band$lwr, upr = band$upr)
-  })
+  average <- estimator(means)
+  if (!has_error_bars(fit)) {
+    return(cbind(estimate = average$estimate, lwr = NA, upr = NA))
+  }
+  few <- rows$few
+  x <- take_rows(latent$x, few$places)
+  root <- unless_refused(joint_root(outcome_model(fit), x), NULL)
+  limits <- if (is.null(root)) {
+    own <- mean_interval(family, latent_prediction(fit, x, "calibrated"), level)
+    cbind(c(few$weights %*% own$lwr), c(few$weights %*% own$upr))
+  } else {
+    joint_limits(family, latent, few, root, level)
+  }
+  centre <- c(few$weights %*% take_rows(means, few$places))
+  band <- moved_limits(family, limits, centre, average, level)
+  exposure <- sum(few$weights * exp(latent$offset[few$places] %||% 0))
+  band <- with_rule_of_three(family, band, level, exposure)
+  cbind(estimate = average$estimate, lwr = band$lwr, upr = band$upr)
 }
 
 #' The limits of the mean prediction at a few rows
@@ -143,7 +123,7 @@ average_outcomes <- function(fit, latents, rows, estimator, level) {
 #'
 #' @inheritParams outcome_mean
 #' @param few List of the rows' `places` and `weights`.
-#' @param root Double matrix from `joint_roots()`, for those rows.
+#' @param root Double matrix from `joint_root()`, for those rows.
 #' @return Double matrix of two columns, in either order.
 #' @noRd
 joint_limits <- function(family, latent, few, root, level) {

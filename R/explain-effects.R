@@ -90,12 +90,7 @@ partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
   new_effects(table, fit, rows, sets, level)
 }
 
-#' Read the `inputs` whose effects are wanted
-#'
-#' @param blueprint List from `new_blueprint()`.
-#' @param inputs The argument's value, of any type.
-#' @return A named list of character vectors: one variable, or two.
-#' @noRd
+# Read the argument `inputs` into a named list of one or two variables each.
 moving_inputs <- function(blueprint, inputs) {
   movable <- names(Filter(is_bare_vector, blueprint$prototypes))
   if (length(movable) == 0) {
@@ -134,13 +129,7 @@ value_shares <- function(rows, name) {
   list(values = values, shares = totals / sum(totals))
 }
 
-#' The values that an input takes for its effect
-#'
-#' @inheritParams changed_latent
-#' @inheritParams columns_using
-#' @param count Integer. The most values for a quantity.
-#' @return A vector.
-#' @noRd
+# The values that an input takes for its effect: at most `count` of a quantity.
 effect_axis <- function(rows, blueprint, name, count) {
   seen <- value_shares(rows, name)
   distinct <- seen$values
@@ -162,16 +151,9 @@ effect_axis <- function(rows, blueprint, name, count) {
   distinct_values(as_quantity(spaced_values(seen, limits, count), distinct))
 }
 
-#' Lay a grid over a quantity
-#'
-#' Where an even grid would be crowded, the steps are even in the normal scores.
-#' For a log-normal input they are then even in its logarithm.
-#'
-#' @param seen List from `value_shares()`.
-#' @param limits Double vector of two.
-#' @param count Integer.
-#' @return Double vector.
-#' @noRd
+# Lay `count` points between the `limits` of a quantity. Where even steps would
+# be crowded, they are even in the normal scores of its `value_shares()`. For a
+# log-normal input they are then even in its logarithm.
 spaced_values <- function(seen, limits, count) {
   even <- seq(limits[1], limits[2], length.out = count)
   values <- as.double(seen$values)
@@ -198,19 +180,16 @@ given_axis <- function(values, blueprint, name) {
 #'
 #' @param input String. The grid's name.
 #' @param grid Data frame of one variable or two.
-#' @inheritParams average_outcomes
+#' @inheritParams average_outcome
 #' @return A data frame with all the columns of `partial_effects()`.
 #' @noRd
 grid_effects <- function(input, grid, fit, rows, level) {
   estimator <- regression_estimator(fit$training$blueprint, rows, names(grid))
-  size <- most_joint_values / (most_joint_rows * fit$family$outputs)
-  averages <- lapply(runs_of(nrow(grid), ceiling(size)), function(points) {
-    latents <- lapply(points, function(point) {
-      changed_latent(fit, rows, lapply(grid, `[`, rep(point, nrow(rows$x))))
-    })
-    average_outcomes(fit, latents, rows, estimator, level)
+  averages <- lapply(seq_len(nrow(grid)), function(point) {
+    changes <- lapply(grid, `[`, rep(point, nrow(rows$x)))
+    latent <- changed_latent(fit, rows, changes)
+    average_outcome(fit, latent, rows, estimator, level)
   })
-  averages <- unlist(averages, recursive = FALSE)
   shown <- shown_columns(nrow(averages[[1]]))
   point <- rep(seq_len(nrow(grid)), each = length(shown))
   value <- function(x) if (is_quantity(x)) as.double(x)[point] else NA_real_
@@ -227,14 +206,7 @@ grid_effects <- function(input, grid, fit, rows, level) {
 # Which columns of `outcome_mean()` to show: of two classes, only the second.
 shown_columns <- function(count) if (count == 2) 2 else seq_len(count)
 
-#' Finish a table of effects, with what its plot needs
-#'
-#' @param table Data frame from `grid_effects()`.
-#' @param fit A `bayeskern_fit`.
-#' @param sets List from `moving_inputs()`.
-#' @inheritParams grid_effects
-#' @return A `bayeskern_effects`.
-#' @noRd
+# Finish a table of effects, with the attributes that its plot needs.
 new_effects <- function(table, fit, rows, sets, level) {
   optional <- c("level", "value2", "level2", "class")
   table[optional[colSums(!is.na(table[optional])) == 0]] <- NULL

@@ -35,12 +35,14 @@ predict_gradient <- function(fit, newdata, rows, variance, caller) {
     found
   })
   stacked <- function(part) {
-    lapply(seq_len(fit$family$outputs), function(k) {
+    stack_functions(fit, rows, lapply(seq_len(fit$family$outputs), function(k) {
       do.call(cbind, lapply(slopes, function(found) found[[part]][, k]))
-    })
+    }))
   }
-  errors <- if (variance != "none") stacked("errors")
-  present_columns(fit, rows, stacked("slopes"), errors)
+  if (variance == "none") {
+    return(stacked("slopes"))
+  }
+  list(fit = stacked("slopes"), se.fit = stacked("errors"))
 }
 
 #' Find the slopes along one variable, with a step that is short enough

@@ -2,25 +2,22 @@
 # several inputs. This file has the steps that they share: a root of that
 # posterior, and the delta method.
 
-# A joint posterior costs the cube of its size. So it is found for about this
-# many latent values at once, and this many rows stand for a larger set.
-most_joint_values <- 600
+# A joint posterior costs the cube of its size, so this many rows stand for a
+# larger set.
 most_joint_rows <- 100
 
-#' The joint posterior at several sets of inputs
-#'
-#' @inheritParams latent_prediction
-#' @param sets List of double matrices of encoded inputs.
-#' @return A list with a double matrix for each set, whose rows are its inputs
-#'   for the first latent function, then for the second, and so on. The
-#'   covariance of two sets is the `tcrossprod()` of their matrices.
-#' @noRd
+# A matrix whose `tcrossprod()` is the covariance of all the latent values at
+# `x`. Its rows are the inputs for the first function, then for the second.
+joint_root <- function(fit, x, variance = "calibrated") {
+  roots <- latent_roots(fit, x, variance)
+  if (isTRUE(fit$coupled)) do.call(rbind, roots) else block_diagonal(roots)
+}
+
+# Such a matrix for each of several `sets` of inputs. The covariance of two sets
+# is the `tcrossprod()` of theirs.
 joint_roots <- function(fit, sets, variance = "calibrated") {
-  roots <- latent_roots(fit, Reduce(stack_inputs, sets), variance)
-  coupled <- isTRUE(fit$coupled)
-  root <- if (coupled) do.call(rbind, roots) else block_diagonal(roots)
-  set <- rep(seq_along(sets), vapply(sets, nrow, 0L))
-  set <- rep(set, length(roots))
+  root <- joint_root(fit, Reduce(stack_inputs, sets), variance)
+  set <- rep_len(rep(seq_along(sets), vapply(sets, nrow, 0L)), nrow(root))
   lapply(seq_along(sets), function(k) take_rows(root, set == k))
 }
 
@@ -33,8 +30,8 @@ block_diagonal <- function(blocks) {
 #'
 #' @inheritParams outcome_mean
 #' @param estimate Function of `family` and `latent`, like `outcome_mean()`.
-#' @return Double matrix with the rows of `joint_roots()`, and the columns of
-#'   the estimates.
+#' @return Double matrix with the rows of `joint_root()`, and the columns of the
+#'   estimates.
 #' @noRd
 latent_slopes <- function(family, latent, estimate = outcome_mean) {
   step <- slope_steps[1] * family$unit

@@ -21,19 +21,15 @@ predict_terms <- function(fit, rows, variance) {
   whole <- latent_prediction(fit, take_rows(rows$x, first), "none")$mean
   constant <- colSums(whole) - vapply(means, function(m) sum(m[first, ]), 0)
   if (length(first) == 0) constant[] <- NA
-  errors <- if (variance != "none") {
-    lapply(terms, function(term) sqrt(term$variance))
+  values <- structure(stack_functions(fit, rows, means), constant = constant)
+  if (variance == "none") {
+    return(values)
   }
-  result <- present_columns(fit, rows, means, errors)
-  if (is.null(errors)) {
-    return(structure(result, constant = constant))
-  }
-  attr(result$fit, "constant") <- constant
-  result
+  errors <- lapply(terms, function(term) sqrt(term$variance))
+  list(fit = values, se.fit = stack_functions(fit, rows, errors))
 }
 
-# Refuse rows with a level that no training row had, for which there is no
-# `what`.
+# Refuse a level that no training row had, since it has no `what` of its own.
 refuse_unknown_groups <- function(rows, what) {
   if (!is.null(rows$stand_ins)) {
     abort(
@@ -41,21 +37,6 @@ refuse_unknown_groups <- function(rows, what) {
       "Such a group has no {what} of its own. Leave out those rows."
     )
   }
-}
-
-#' Lay out some columns for each latent function, with any errors
-#'
-#' @inheritParams predict_terms
-#' @param values,errors Lists with a double matrix for each function, that has
-#'   a row for each complete row. `errors` may be `NULL`.
-#' @return A matrix or an array; with `errors`, a list of two.
-#' @noRd
-present_columns <- function(fit, rows, values, errors) {
-  present <- function(parts) stack_classes(fit, lapply(parts, rows$restore))
-  if (is.null(errors)) {
-    return(present(values))
-  }
-  list(fit = present(values), se.fit = present(errors))
 }
 
 #' The posterior of each term of the latent functions at some inputs

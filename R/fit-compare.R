@@ -40,7 +40,7 @@ compare_evidence <- function(..., prior = NULL) {
   evidence <- vapply(fits, log_evidence, 0, USE.NAMES = FALSE)
   for (k in seq_along(fits)[-1]) check_same_data(fits[c(1, k)])
   evidence <- evidence - vapply(unname(fits), function(fit) {
-    sum(vapply(outcome_fits(check_fit(fit)), evidence_excess, 0))
+    sum(vapply(outcome_fits(fit), evidence_excess, 0))
   }, 0)
   if (is.null(prior)) prior <- rep(1, length(fits))
   given <- prior
@@ -58,37 +58,31 @@ compare_evidence <- function(..., prior = NULL) {
   )
 }
 
-#' How far a fit's evidence owes to its choosing a precision for each weight
-#'
-#' @param fit A `bayeskern_fit` to one outcome.
-#' @return A number of nats.
-#' @noRd
+# The nats of evidence that a fit owes to choosing a precision for each weight.
 evidence_excess <- function(fit) UseMethod("evidence_excess")
 
 #' @export
 evidence_excess.bayeskern_fit <- function(fit) 0
 
-# Check a list of fits, and name any that has no name by its `code`.
+# Open a list of fits, and name any that has no name by its `code`.
 labelled_fits <- function(fits, code) {
   if (length(fits) == 1 && is_bare_list(fits[[1]])) code <- fits <- fits[[1]]
   if (length(fits) < 2) {
     abort("argument", "A comparison needs at least two fits.")
   }
-  labels <- if (is.null(names(fits))) character(length(fits)) else names(fits)
-  for (k in seq_along(fits)) {
-    if (!nzchar(labels[k])) {
-      written <- is.language(code[[k]])
-      labels[k] <- if (written) deparse1(code[[k]]) else paste0("model", k)
-    }
-    check_class(fits[[k]], "fit", labels[k], "a fit")
+  labels <- rlang::names2(fits)
+  for (k in which(!nzchar(labels))) {
+    written <- is.language(code[[k]])
+    labels[k] <- if (written) deparse1(code[[k]]) else paste0("model", k)
   }
-  stats::setNames(fits, make.unique(labels))
+  Map(check_class, fits, "fit", labels, "a fit")
+  stats::setNames(lapply(fits, check_fit), make.unique(labels))
 }
 
 # Refuse a named pair of fits whose evidences are those of different data.
 check_same_data <- function(pair) {
   parts <- lapply(pair, function(fit) {
-    training <- require_rows(check_fit(fit))$training
+    training <- require_rows(fit)$training
     list(
       rows = training$rows, outcomes = as.vector(training$response$y),
       trials = training$response$trials, weights = training$response$weights
@@ -101,7 +95,7 @@ check_same_data <- function(pair) {
       "Fit both to one outcome, on the same complete rows and weights."
     )
   }
-  counted <- vapply(pair, function(fit) check_fit(fit)$family$discrete, NA)
+  counted <- vapply(pair, function(fit) fit$family$discrete, NA)
   if (counted[1] != counted[2]) {
     warn(
       "comparison", "{.var {names(which(counted))}} gives probabilities, and",

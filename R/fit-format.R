@@ -35,21 +35,13 @@ check_fit <- function(fit) {
   if (version == 2) from_format_2(fit) else fit
 }
 
-#' Migrate a fit of format 2, in which an RVM has another calibration
-#'
-#' @param fit A `bayeskern_fit` of format 2.
-#' @return A `bayeskern_fit` of format 3.
-#' @noRd
+# Migrate a fit of format 2, in which an RVM had another calibration.
 from_format_2 <- function(fit) UseMethod("from_format_2")
 
 #' @export
 from_format_2.bayeskern_fit <- function(fit) fit
 
-#' Migrate a fit of format 1, which had neither a family nor a response record
-#'
-#' @param fit A `bayeskern_fit` of format 1.
-#' @return A `bayeskern_fit` of format 2.
-#' @noRd
+# Bring to format 2 a fit that had neither a family nor a `response`.
 from_format_1 <- function(fit) {
   old <- fit$training
   blueprint <- old$blueprint

@@ -57,11 +57,11 @@ posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...,
     "Use fewer rows, or {.code predict(se.fit = TRUE)} for its diagonal."
   )
   covariances <- lapply(latent_roots(fit, rows$x, variance), function(root) {
-    rows$restore(t(rows$restore(tcrossprod(root))))
+    t(rows$restore(tcrossprod(root)))
   })
   list(
     mean = rows$restore(by_function(fit$family, mean)),
-    cov = stack_classes(fit, covariances)
+    cov = stack_functions(fit, rows, covariances)
   )
 }
 
@@ -82,37 +82,29 @@ draw_functions.bayeskern_fit <- function(fit, newdata = NULL, n = 1, ...,
     "offset", match.call(), environment(), parent.frame(), newdata
   )
   rows <- prediction_rows(fit, newdata, offset = given$offset)
-  draws <- draw_latent(fit, rows$x, n, variance) + (rows$offset %||% 0)
-  stack_classes(fit, lapply(seq_len(dim(draws)[3]), function(k) {
-    rows$restore(matrix(draws[, , k], nrow(draws), n))
-  }))
+  stack_functions(fit, rows, draw_latent(fit, rows, n, variance))
 }
 
 joint_variance_kinds <- c("calibrated", "textbook")
 
-#' Draw the latent functions from their posterior
+#' Draw the latent functions from their posterior, with any offset
 #'
 #' @param fit A `bayeskern_fit`.
-#' @param x Double matrix of encoded inputs.
+#' @param rows List from `prediction_rows()`.
 #' @param count Integer. The number of draws.
 #' @param variance String. One of `joint_variance_kinds`.
 #' @param spread Number that multiplies their distances from the mean.
-#' @return Double array: input by draw by latent function.
-#' @noRd
-draw_latent <- function(fit, x, count, variance, spread = 1) {
-  mean <- latent_prediction(fit, x, "none")$mean
-  check_draws(3 * length(mean), count)
-  errors <- unlist(latent_errors(fit, x, count, variance))
-  means <- mean[, rep(seq_len(ncol(mean)), each = count)]
-  array(c(means) + spread * errors, c(nrow(mean), count, ncol(mean)))
-}
-
-#' Draw the errors of the latent functions' means
-#'
-#' @inheritParams draw_latent
 #' @return A list with a double matrix for each function, and in it a column for
 #'   each draw.
 #' @noRd
+draw_latent <- function(fit, rows, count, variance, spread = 1) {
+  mean <- latent_prediction(fit, rows$x, "none")$mean + (rows$offset %||% 0)
+  check_draws(3 * length(mean), count)
+  errors <- latent_errors(fit, rows$x, count, variance)
+  lapply(seq_along(errors), function(k) mean[, k] + spread * errors[[k]])
+}
+
+# Such a list of draws, less their mean, at the encoded inputs `x`.
 latent_errors <- function(fit, x, count, variance) UseMethod("latent_errors")
 
 #' @export
@@ -125,8 +117,10 @@ latent_errors.bayeskern_fit <- function(fit, x, count, variance) {
   })
 }
 
-# Stack a matrix for each latent function in an array, or take the only one.
-stack_classes <- function(fit, matrices) {
+# Restore the rows of a matrix for each latent function, and stack several in an
+# array.
+stack_functions <- function(fit, rows, matrices) {
+  matrices <- lapply(matrices, rows$restore)
   first <- matrices[[1]]
   if (length(matrices) == 1) {
     return(first)

@@ -53,15 +53,16 @@ loo_predictions.bayeskern_fit <- function(fit, type = NULL, ...,
   check_choice(variance, joint_variance_kinds, "variance")
   types <- setdiff(fit$family$types, c("density", "shape"))
   if (isTRUE(se.fit) || !identical(interval, "none")) {
-    type <- type %||% setdiff(types, "class")[1]
+    type <- type %||% mean_type(fit)
   }
   request <- new_request(
     fit, type, se.fit, interval, level, threshold, types = types
   )
   rows <- training_rows(fit)
-  unneeded <- request$by_mean && variance != "textbook"
-  latent <- left_out(fit, if (unneeded) "none" else variance)
-  present_answer(rows, with_answer(fit, latent, request, variance))
+  # "textbook" also tells an RVM to keep its vectors, so it always counts.
+  needed <- request$needs_variance || variance == "textbook"
+  latent <- left_out(fit, if (needed) variance else "none")
+  prediction_from(outcome_family(fit, variance), latent, rows, request)
 }
 
 #' @rdname loo_predictions
@@ -77,12 +78,8 @@ rstandard.bayeskern_fit <- function(model, ...) {
   restore(if (length(errors) == 1) errors[[1]] else do.call(cbind, errors))
 }
 
-#' Residuals over the standard deviation with which they were predicted
-#'
-#' @param fit A `bayeskern_fit` to one outcome.
-#' @param latent List from `left_out()`.
-#' @return Double vector or matrix.
-#' @noRd
+# The residuals of one outcome, over the standard deviation with which they were
+# predicted.
 standardised_residuals <- function(fit, latent) {
   family <- outcome_family(fit)
   spread <- predictive_sd(family, latent)
@@ -91,33 +88,23 @@ standardised_residuals <- function(fit, latent) {
   outcome_residuals(family, latent, fit$training$response$y) / spread
 }
 
-#' The standard deviation with which outcomes are predicted
-#'
-#' @inheritParams outcome_mean
-#' @return Double vector or matrix.
-#' @noRd
+# The standard deviation of a new outcome about its predicted mean.
 predictive_sd <- function(family, latent) {
   spread <- outcome_sd(family, latent)
   # The sd of a class at its averaged probability has the latent error in it.
   if (!is.null(family$classes) || is.null(latent$variance)) {
     return(spread)
   }
-  sqrt(spread^2 + standard_errors(family, latent, list(type = "response"))^2)
+  sqrt(spread^2 + standard_errors(family, latent, "response")^2)
 }
 
-#' The posterior at each training row without that row
-#'
-#' @inheritParams latent_prediction
-#' @return List from `conditioned()`; from the generic, without the rows'
-#'   offsets and precisions.
-#' @noRd
+# The posterior at each training row without that row, as from `conditioned()`.
 left_out <- function(fit, variance) {
   rows <- training_rows(fit)
   conditioned(fit, left_out_prediction(fit, variance), rows)
 }
 
-#' @rdname left_out
-#' @noRd
+# The same, before the rows' offsets and precisions are added.
 left_out_prediction <- function(fit, variance) UseMethod("left_out_prediction")
 
 # Leaving a row out widens the textbook's posterior. A calibrated variance grows
@@ -127,18 +114,14 @@ left_out_prediction.bayeskern_fit <- function(fit, variance) {
   latent <- left_out_latent(fit)
   if (variance == "calibrated" && length(latent$variance) > 0) {
     plain <- latent_prediction(fit, fit$training$x, "textbook")$variance
-    honest <- latent_prediction(fit, fit$training$x, "calibrated")$variance
-    latent$variance <- honest + (latent$variance - plain) *
-      pmin(honest / plain, 1, na.rm = TRUE)
+    calibrated <- latent_prediction(fit, fit$training$x, variance)$variance
+    latent$variance <- calibrated + (latent$variance - plain) *
+      pmin(calibrated / plain, 1, na.rm = TRUE)
   }
   latent
 }
 
-#' The textbook's posterior at each training row, without that row
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return List, as from `latent_prediction()`.
-#' @noRd
+# The same under the textbook's posterior, as from `latent_prediction()`.
 left_out_latent <- function(fit) UseMethod("left_out_latent")
 
 #' @export
@@ -153,12 +136,8 @@ left_out_latent.bayeskern_fit <- function(fit) {
 # With a leverage nearer to 1 than this, the other rows say nothing of a row.
 least_kept_leverage <- 1e-10
 
-#' How much of each distinct row is left out
-#'
-#' @param family A `bayeskern_family`.
-#' @param distinct List from `distinct_rows()`.
-#' @return Double vector, or 1 for all.
-#' @noRd
+# The share of each of the `distinct_rows()` that is left out. Under Gaussian
+# noise equal rows are copies, and all go. Otherwise one observation goes.
 left_out_shares <- function(family, distinct) {
   if (family$conjugate) 1 else 1 / distinct$observations
 }
@@ -257,12 +236,7 @@ spread_left_out <- function(fit, latent, rows = fit$kernel_rows) {
   lapply(joined, take_rows, places)
 }
 
-#' Multiply normal distributions by sites exp(shift f - precision f^2 / 2)
-#'
-#' @param latent List of double matrices: the `mean` and the `variance`.
-#' @param precision,shift Double matrices like those.
-#' @return A list like `latent`.
-#' @noRd
+# Multiply normal distributions by sites exp(shift f - precision f^2 / 2).
 with_site <- function(latent, precision, shift) {
   variance <- latent$variance / (1 + precision * latent$variance)
   list(

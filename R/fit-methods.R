@@ -181,7 +181,7 @@ simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
   check_dots_empty(...)
   check_count(nsim, "nsim")
   object <- check_fit(object)
-  rows <- prediction_rows(object, NULL)
+  rows <- training_rows(object)
   # A column of a data frame, with its name, takes about 40 doubles more.
   check_draws(3 * nrow(rows$x) + 40, nsim)
   if (!exists(".Random.seed", globalenv())) stats::runif(1)
@@ -200,24 +200,19 @@ simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
   structure(table, seed = state)
 }
 
-#' Draw sets of outcomes from the posterior predictive distribution
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param x Double matrix. Its encoded training inputs.
-#' @param count Integer. The number of sets.
-#' @return A list of double vectors or factors.
-#' @noRd
+# A list of `count` sets of outcomes from the posterior predictive distribution,
+# at the encoded training inputs `x`.
 predictive_draws <- function(fit, x, count) UseMethod("predictive_draws")
 
 #' @export
 predictive_draws.bayeskern_fit <- function(fit, x, count) {
   family <- outcome_family(fit)
-  latent <- draw_latent(
-    outcome_model(fit), x, count, "calibrated", sqrt(family$moderation)
-  )
-  rows <- conditioned(fit, list(mean = 0), training_rows(fit))
+  rows <- training_rows(fit)
+  spread <- sqrt(family$moderation)
+  draws <- draw_latent(outcome_model(fit), rows, count, "calibrated", spread)
+  latent <- conditioned(fit, list(), rows)
   lapply(seq_len(count), function(draw) {
-    mean <- matrix(latent[, draw, ], nrow(x)) + rows$mean
-    draw_outcomes(family, replace(rows, "mean", list(mean)))
+    latent$mean <- do.call(cbind, lapply(draws, function(own) own[, draw]))
+    draw_outcomes(family, latent)
   })
 }

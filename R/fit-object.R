@@ -37,11 +37,7 @@ require_error_bars <- function(fit) {
   )
 }
 
-#' The family of new outcomes, under one kind of error bars
-#'
-#' @inheritParams latent_prediction
-#' @return A `bayeskern_family`.
-#' @noRd
+# The family of new outcomes, under one kind of error bars.
 outcome_family <- function(fit, variance = "calibrated") {
   UseMethod("outcome_family")
 }
@@ -60,11 +56,8 @@ outcome_family.bayeskern_fit <- function(fit, variance = "calibrated") {
   family
 }
 
-#' The fit whose joint posterior describes new outcomes
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return That fit; or the one that gives its `outcome_latent()`.
-#' @noRd
+# The fit whose joint posterior describes new outcomes. That is the fit itself,
+# but for an RVM under a link it is the reference process.
 outcome_model <- function(fit) UseMethod("outcome_model")
 
 #' @export

@@ -78,9 +78,7 @@ plot.bayeskern_path <- function(x, ...) {
   largest <- sort(utils::head(order(-colSums(abs(weights))), 7))
   colours <- rep("grey60", ncol(weights))
   colours[largest] <- plot_colours(length(largest))
-  for (k in seq_along(colours)) {
-    graphics::lines(values, weights[, k], lwd = 1.5, col = colours[k])
-  }
+  graphics::matlines(values, weights, lty = 1, lwd = 1.5, col = colours)
   labels <- colnames(weights)[largest]
   draw_legend(options, labels, lwd = 1.5, col = colours[largest])
   invisible(x)

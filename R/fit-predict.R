@@ -154,80 +154,49 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
   )
   rows$precision <- outcome_precision(object, rows, request, given$precision)
   rows$trials <- outcome_trials(object, rows, request, given$trials, newdata)
-  wanted <- if (se.fit) variance else "none"
-  caller <- parent.frame()
-  switch(request$type,
-    terms = predict_terms(object, rows, wanted),
-    gradient = predict_gradient(object, newdata, rows, wanted, caller),
-    present_answer(rows, answer_request(object, rows, request, variance))
-  )
-}
-
-#' Predict at encoded inputs
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param rows List from `prediction_rows()`.
-#' @param request List from `new_request()`.
-#' @param variance String. One of `variance_kinds`.
-#' @return The list from `conditioned()`, with the prediction as `fit`. On
-#'   request it has its `errors`, and the `scale` of the noise.
-#' @noRd
-answer_request <- function(fit, rows, request, variance) {
-  if (request$by_mean) variance <- "none"
-  latent <- latent_at(fit, rows, variance)
-  with_answer(fit, conditioned(fit, latent, rows), request, variance)
-}
-
-#' @rdname answer_request
-#' @param latent List from `conditioned()`.
-#' @noRd
-with_answer <- function(fit, latent, request, variance) {
-  family <- outcome_family(fit, variance)
-  answer <- if (request$type == "latent") predict_latent else predict_outcome
-  c(
-    latent, list(fit = answer(family, latent, request)),
-    if (request$se) {
-      list(
-        errors = standard_errors(family, latent, request),
-        scale = noise_level(family) %||% 1
-      )
-    }
-  )
-}
-
-#' Lay out an answer as `predict()` returns it
-#'
-#' @inheritParams answer_request
-#' @param answer List from `answer_request()`.
-#' @return A vector, factor, matrix or list.
-#' @noRd
-present_answer <- function(rows, answer) {
-  result <- rapply(answer["fit"], rows$restore, how = "replace")$fit
-  if (is.null(answer$errors)) {
-    return(result)
+  if (!request$needs_variance) variance <- "none"
+  if (request$type == "terms") {
+    return(predict_terms(object, rows, variance))
   }
-  varies <- !is.null(answer[["noise"]])
-  list(
-    fit = result, se.fit = rows$restore(answer$errors),
-    residual.scale =
-      if (varies) rows$restore(sqrt(answer$noise)) else answer$scale
-  )
+  if (request$type == "gradient") {
+    return(predict_gradient(object, newdata, rows, variance, parent.frame()))
+  }
+  latent <- conditioned(object, latent_at(object, rows, variance), rows)
+  prediction_from(outcome_family(object, variance), latent, rows, request)
 }
 
-#' The standard errors of a prediction
-#'
-#' That of a probability is half the width of its interval of one sd.
+#' Turn the latent posterior at some rows into what `predict()` returns
 #'
 #' @inheritParams outcome_mean
-#' @return Double vector or matrix.
+#' @param rows List from `prediction_rows()`.
+#' @param request List from `new_request()`.
+#' @return A vector, factor, matrix or list.
 #' @noRd
-standard_errors <- function(family, latent, request) {
-  if (request$type == "prob") {
+prediction_from <- function(family, latent, rows, request) {
+  answer <- if (request$type == "latent") predict_latent else predict_outcome
+  result <- list(fit = answer(family, latent, request))
+  result <- rapply(result, rows$restore, how = "replace")
+  if (!request$se) {
+    return(result$fit)
+  }
+  result$se.fit <- rows$restore(standard_errors(family, latent, request$type))
+  result$residual.scale <- if (is.null(latent[["noise"]])) {
+    noise_level(family) %||% 1
+  } else {
+    rows$restore(sqrt(latent$noise))
+  }
+  result
+}
+
+# The standard errors of a `type` of prediction. That of a probability is half
+# the width of its interval of one standard deviation.
+standard_errors <- function(family, latent, type) {
+  if (type == "prob") {
     limits <- mean_interval(family, latent, 2 * stats::pnorm(1) - 1)
     return(by_level(family, (limits$upr - limits$lwr) / 2))
   }
   errors <- sqrt(latent$variance)
-  if (request$type == "response") {
+  if (type == "response") {
     errors <- errors * link_functions(family)$slope(latent$mean)
   }
   by_function(family, errors)
@@ -240,7 +209,7 @@ standard_errors <- function(family, latent, request) {
 #' @inheritParams predict.bayeskern_fit
 #' @param types Character vector. The types on offer, the default first.
 #' @return A list: `type`, `se`, `interval`, `level`, `threshold`, `at`;
-#'   `by_mean`, which is `TRUE` if the prediction needs no variance; and
+#'   `needs_variance`, which is `FALSE` if the latent mean is enough; and
 #'   `of_outcome`, if it needs the distribution of a new outcome.
 #' @noRd
 new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
@@ -271,11 +240,31 @@ new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
   by_mean <- switch(type,
     class = inherits(family, "bayeskern_binary") && is.null(threshold),
     response = family$link == "identity",
-    type == "latent"
+    type %in% c("latent", "terms", "gradient")
   )
   list(
     type = type, se = se, interval = interval, level = level,
-    threshold = threshold, at = at, by_mean = by_mean && !uncertain,
+    threshold = threshold, at = at, needs_variance = uncertain || !by_mean,
     of_outcome = interval == "prediction" || type == "density"
   )
+}
+
+# The type of prediction that is the outcome's mean.
+mean_type <- function(fit) intersect(c("prob", "response"), fit$family$types)[1]
+
+# What `predict()` returns, as one list: `fit`, and any `lwr`, `upr` and
+# `se.fit`. Through `do.call()`, no argument can be taken for a column's name.
+predict_parts <- function(fit, newdata, type, interval = "none", ...) {
+  result <- do.call(predict, list(fit, newdata, type, interval = interval, ...))
+  prediction_parts(result, has_limits = interval != "none")
+}
+
+# The same list, from a `result` of `predict()`.
+prediction_parts <- function(result, has_limits) {
+  errors <- if (is.list(result)) result[["se.fit"]]
+  if (!is.null(errors)) result <- result$fit
+  if (!has_limits) result <- list(fit = result)
+  if (is.matrix(result)) result <- split_columns(result)
+  result$se.fit <- errors
+  result
 }

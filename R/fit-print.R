@@ -99,11 +99,9 @@ widths_in_units <- function(kernel, columns) {
 # The line with a fit's weighted error on its own rows.
 training_error <- function(fit) {
   response <- fit$training$response
-  answer <- answer_request(
-    fit, training_rows(fit), new_request(fit), "calibrated"
-  )
+  fit$training$na_action <- NULL
   training_loss(fit$family, list(
-    observed = response$y, predicted = answer$fit, weight = response$weights
+    observed = response$y, predicted = predict(fit), weight = response$weights
   ))
 }
 

@@ -9,7 +9,7 @@
 #' @param offset The argument's value, of any type.
 #' @return A list: `x`, the encoded complete rows; their `stand_ins` and any
 #'   `offset`, and for the training rows their other conditions; which of the
-#'   new rows are `complete`; and `restore`, a function that gives a vector or
+#'   rows are `complete`; and `restore`, a function that gives a vector or
 #'   matrix of results for those rows its names, and `NA` for the other rows.
 #' @noRd
 prediction_rows <- function(fit, newdata, ..., offset = NULL) {
@@ -36,6 +36,7 @@ prediction_rows <- function(fit, newdata, ..., offset = NULL) {
 training_rows <- function(fit, offset = NULL) {
   training <- require_rows(fit)$training
   rows <- c(training["x"], row_conditions(training$response))
+  rows$complete <- rep(TRUE, nrow(rows$x))
   rows$precision <- given_precision(training, fit$family)
   if (!is.null(offset)) {
     rows$offset <- new_offsets(training$blueprint, NULL, offset, nrow(rows$x))
@@ -111,21 +112,13 @@ outcome_precision <- function(fit, rows, request, precision) {
   rows$precision
 }
 
-#' The numbers of trials of the outcomes that are to be predicted
-#'
-#' @inheritParams answer_request
-#' @param trials The argument's value, of any type.
-#' @inheritParams prediction_rows
-#' @return Double vector with an element for each complete row, or `NULL`.
-#' @noRd
+# Any numbers of trials of the outcomes that are to be predicted.
 outcome_trials <- function(fit, rows, request, trials, newdata) {
-  if (is.null(fit$training$response$trials)) {
-    if (is.null(trials)) {
-      return(NULL)
-    }
+  has_trials <- !is.null(fit$training$response$trials)
+  if (!has_trials && !is.null(trials)) {
     abort("argument", "{.arg trials} is for a fit to successes and failures.")
   }
-  if (!request$of_outcome || (is.null(trials) && is.null(newdata))) {
+  if (!has_trials || !request$of_outcome || is.null(trials %||% newdata)) {
     return(rows$trials)
   }
   trials <- trials %||% new_outcomes(fit, newdata)$trials
@@ -137,8 +130,7 @@ outcome_trials <- function(fit, rows, request, trials, newdata) {
   }
   trials <- numbers_at(rows, trials %||% 1, "trials")
   check_outcomes(
-    is_count(trials) %in% TRUE, trials, "trials",
-    which(rows$complete %||% !logical(length(trials))),
+    is_count(trials) %in% TRUE, trials, "trials", which(rows$complete),
     "Give each row a whole number of {.arg trials}, at least 0."
   )
   round(trials)
@@ -146,9 +138,8 @@ outcome_trials <- function(fit, rows, request, trials, newdata) {
 
 # The values of an argument such as `precision`, at the complete `rows`.
 numbers_at <- function(rows, value, name) {
-  complete <- rows$complete %||% rep(TRUE, nrow(rows$x))
-  value <- as_row_numbers(value, name, length(complete), "newdata")
-  check_row_numbers(value, name)[complete]
+  value <- as_row_numbers(value, name, length(rows$complete), "newdata")
+  check_row_numbers(value, name)[rows$complete]
 }
 
 # The list from `read_outcome()` for some rows of new data, if they have one.

@@ -50,11 +50,7 @@ strip_fit <- function(fit, intervals = TRUE) {
   stripped(fit)
 }
 
-#' Reduce what a fit keeps for its error bars to what a stripped one needs
-#'
-#' @inheritParams strip_fit
-#' @return `fit`.
-#' @noRd
+# Reduce what a fit keeps for its error bars to what a stripped one needs.
 with_kept_errors <- function(fit, intervals) UseMethod("with_kept_errors")
 
 #' @export

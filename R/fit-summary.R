@@ -90,15 +90,10 @@ fit_relevance <- function(fit) {
   input_relevance(fit$design$kernel, fit$training$x)
 }
 
-#' The first line of a printed fit, and its labelled lines
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return String; from `fit_fields()`, a named character vector.
-#' @noRd
+# The first line of a printed fit.
 fit_title <- function(fit) UseMethod("fit_title")
 
-#' @rdname fit_title
-#' @noRd
+# Its other lines, as a character vector that is named by their labels.
 fit_fields <- function(fit) UseMethod("fit_fields")
 
 # Effective parameters that are costly to find are shown only by `summary()`.

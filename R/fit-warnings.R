@@ -1,10 +1,6 @@
 # Signs, common to several models, that a finished fit should not be trusted.
 
-#' Warn about a held width at which a model learns nothing
-#'
-#' @param fit A `bayeskern_fit` with a kernel.
-#' @return `fit`.
-#' @noRd
+# Warn about a held width at which a model learns nothing, and return the fit.
 check_held_width <- function(fit) {
   kernel <- fit$design$kernel
   if (nobs(fit) > 1 && !any(learned_widths(kernel))) {
@@ -13,11 +9,7 @@ check_held_width <- function(fit) {
   fit
 }
 
-#' Warn about a regression that leaves no rows from which to learn the noise
-#'
-#' @param fit A `bayeskern_fit` with `blocks`.
-#' @return `NULL`.
-#' @noRd
+# Warn about a regression that leaves no rows from which to learn the noise.
 check_interpolation <- function(fit) {
   rows <- nobs(fit) - fit$copies
   limit <- 0.8 * rows
@@ -36,11 +28,7 @@ check_interpolation <- function(fit) {
 # tied outcomes.
 vanished_noise_share <- 1e-4
 
-#' Warn about a learned noise that its floor has kept large, or that vanished
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return `NULL`.
-#' @noRd
+# Warn about a learned noise that its floor has kept large, or that vanished.
 check_noise_floor <- function(fit) {
   family <- fit$family
   floored <- family$learned & family$parameters < 1.01 * family$least

@@ -1,21 +1,19 @@
 # Plots that check a fit. Each is a function of the fit and of plot options.
 
-# The posterior at the training rows, left out if the model can, and its `kind`.
-checked_latent <- function(fit) {
-  unless_refused(
-    c(left_out(fit, variance_for_mean(fit)), kind = "Leave-one-out"),
-    c(fitted_latent(fit), kind = "Fitted")
-  )
+# The leave-one-out posterior at the training rows, with its `kind` for an axis.
+# Under the textbook's posterior an RVM keeps the vectors that all rows chose.
+labelled_left_out <- function(fit, variance) {
+  textbook <- variance == "textbook" || is.null(fit$calibration)
+  kept <- if (textbook && length(fit$centre_rows) > 0) " (same vectors)"
+  c(left_out(fit, variance), kind = paste0("Leave-one-out", kept))
 }
 
-# Say within a plot what leaving out a row has not undone.
-note_chosen_vectors <- function(fit) {
-  if (length(fit$centre_rows) > 0) {
-    graphics::mtext(
-      "The vectors were chosen on all rows ", 1,
-      line = -1.1, adj = 1, cex = 0.75 * graphics::par("cex"), col = "grey35"
-    )
-  }
+# The same, or the fitted values of a model that cannot leave a row out.
+checked_latent <- function(fit) {
+  unless_refused(
+    labelled_left_out(fit, variance_for_mean(fit)),
+    c(fitted_latent(fit), kind = "Fitted")
+  )
 }
 
 # Observed against predicted outcomes.
@@ -31,18 +29,10 @@ plot_observed <- function(fit, options) {
   graphics::abline(0, 1, col = plot_colours(1), lwd = 2)
   line <- legend_entries("observed = predicted", plot_colours(1), lty = 1)
   draw_entries(options, line, draw_rows(fit, fitted, y))
-  note_chosen_vectors(fit)
 }
 
-#' Observed shares against predicted probabilities
-#'
-#' With more than two classes, every class's probability for every row counts.
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param options List of plot options.
-#' @param latent List from `checked_latent()`.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Observed shares against predicted probabilities. With more than two classes,
+# every class's probability for every row counts.
 plot_calibration <- function(fit, options, latent = checked_latent(fit)) {
   response <- fit$training$response
   shown <- shown_columns(length(fit$family$classes))
@@ -57,12 +47,11 @@ plot_calibration <- function(fit, options, latent = checked_latent(fit)) {
     ylab = "Observed share in the training rows"
   )
   draw_calibration(bins, options)
-  note_chosen_vectors(fit)
 }
 
 # Standardised leave-one-out residuals, and a check of their distribution.
 plot_residuals <- function(fit, options) {
-  latent <- c(left_out(fit, options$variance), kind = "Leave-one-out")
+  latent <- labelled_left_out(fit, options$variance)
   family <- outcome_family(fit)
   errors <- standardised_residuals(fit, latent)
   means <- outcome_mean(family, latent)
@@ -83,7 +72,6 @@ plot_residuals <- function(fit, options) {
     )
     graphics::abline(h = c(0, -2, 2), lty = c(1, 3, 3), col = plot_colours(1))
     draw_rows(fit, predicted, errors)
-    note_chosen_vectors(fit)
     outcome_display(family, fit)$distribution(fit, options, latent)
   })
 }

@@ -18,49 +18,47 @@ plot.bayeskern_effects <- function(x, ..., legend = TRUE) {
   invisible(x)
 }
 
-#' Draw the effect of one input, or of two
-#'
-#' @param options List of plot options.
-#' @param panel Data frame. The rows of `effects` for one input and outcome.
-#' @param effects A `bayeskern_effects`.
-#' @return Data frame from `legend_entries()`, or `NULL`.
-#' @noRd
+# Draw the `panel` of a table of `effects` that is for one input, or one pair,
+# and one outcome. Gives the entries of its legend.
 draw_effect <- function(options, panel, effects) {
-  set <- attr(effects, "sets")[[panel$input[1]]] %||% panel$input[1]
-  deciles <- attr(effects, "deciles")
-  inputs <- Map(function(name, suffix) {
-    value <- panel[[paste0("value", suffix)]] %||% NA
-    level <- panel[[paste0("level", suffix)]]
-    if (anyNA(value)) level else as_quantity(value, deciles[[name]])
-  }, set, c("", "2")[seq_along(set)])
-  inputs <- inputs[order(vapply(inputs, is.character, NA))]
-  classes <- unique(panel$class)
+  grid <- effect_grid(panel, effects)
+  classes <- colnames(grid$band$fit)
   label <- c(panel$outcome, attr(effects, "label"), "Prediction")[1]
   if (length(classes) > 0) label <- probability_label(classes)
-  if (length(inputs) == 2 && !is.character(inputs[[2]])) {
-    return(draw_effect_map(options, inputs, panel, label))
+  if (length(grid$axes) == 2 && !is.character(grid$axes[[2]])) {
+    key <- draw_map(options, grid$axes, grid$band$fit, label)
+    colours <- plot_colours(length(classes))
+    marks <- if (length(classes) > 1) legend_entries(classes, colours, 15)
+    return(rbind(marks, key))
   }
   # All the panels of one outcome have the same scale.
   alike <- (effects$outcome %||% "") == (panel$outcome[1] %||% "")
   heights <- unlist(effects[alike, c("estimate", "lwr", "upr")])
-  key <- draw_estimates(options, inputs, panel, label, heights)
-  graphics::rug(as.double(deciles[[names(inputs)[1]]]), quiet = TRUE)
+  key <- draw_curves(options, grid$axes, grid$band, label, heights)
+  deciles <- attr(effects, "deciles")[[names(grid$axes)[1]]]
+  graphics::rug(as.double(deciles), quiet = TRUE)
   key
 }
 
-# Draw an effect over two quantities. Points that the table lacks stay blank.
-draw_effect_map <- function(options, inputs, panel, label) {
-  axes <- lapply(inputs, distinct_values)
+# A panel as the `axes` and `band` of `draw_curves()`, with quantities before
+# categories. Points that the table lacks are `NA`.
+effect_grid <- function(panel, effects) {
+  set <- attr(effects, "sets")[[panel$input[1]]] %||% panel$input[1]
+  inputs <- Map(function(name, suffix) {
+    value <- panel[[paste0("value", suffix)]] %||% NA
+    if (anyNA(value)) panel[[paste0("level", suffix)]] else value
+  }, set, c("", "2")[seq_along(set)])
+  inputs <- inputs[order(vapply(inputs, is.character, NA))]
+  axes <- lapply(inputs, function(x) unique(if (is.numeric(x)) sort(x) else x))
+  places <- Map(match, inputs, axes)
   classes <- unique(panel$class)
-  places <- c(
-    lapply(inputs, function(x) match(as.double(x), sort(unique(as.double(x))))),
-    if (length(classes) > 1) list(match(panel$class, classes))
-  )
-  blank <- if (length(classes) > 1) 0 else NA
-  estimates <- tapply(panel$estimate, places, mean, default = blank)
-  key <- draw_map(options, axes, matrix(estimates, prod(lengths(axes))), label)
-  colours <- plot_colours(length(classes))
-  rbind(if (length(classes) > 1) legend_entries(classes, colours, 15), key)
+  if (!is.null(classes)) places <- c(places, list(match(panel$class, classes)))
+  band <- lapply(c(fit = "estimate", lwr = "lwr", upr = "upr"), function(part) {
+    values <- tapply(panel[[part]], places, mean)
+    matrix(values, prod(lengths(axes)), dimnames = list(NULL, classes))
+  })
+  units <- lapply(names(axes), function(name) attr(effects, "deciles")[[name]])
+  list(axes = Map(as_quantity, axes, units), band = band)
 }
 
 #' Take part of an explanation, with what its plot needs
@@ -99,14 +97,8 @@ plot.bayeskern_importance <- function(x, ...) {
   invisible(x)
 }
 
-#' Draw the largest of some named values, from the top down
-#'
-#' @param options List of plot options.
-#' @param values Named double vector.
-#' @param margins Double vector. The half widths of their bars.
-#' @param ... Default arguments for `plot.default()`.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Draw the largest of some named `values` from the top down, with bars whose half
+# widths are the `margins`. The dots are defaults for `plot.default()`.
 draw_ranking <- function(options, values, margins = 0 * values, ...) {
   shown <- rev(utils::head(order(-values), most_charted_inputs))
   labels <- encodeString(names(values)[shown])

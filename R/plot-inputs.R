@@ -32,17 +32,7 @@ is_map <- function(fit, axes) {
   sum(names(axes) %in% continuous_inputs(fit$training$blueprint)) == 2
 }
 
-# The points of a grid, as `draw_estimates()` takes them: once for each curve.
-curve_inputs <- function(axes, curves = 1) {
-  axes[-1] <- lapply(axes[-1], as.character)
-  lapply(expand.grid(axes, stringsAsFactors = FALSE), rep, curves)
-}
-
-#' The mean outcome over a fit's inputs, with its training rows
-#'
-#' @inheritParams input_axes
-#' @return `NULL`.
-#' @noRd
+# The mean outcome over a fit's inputs, with its training rows.
 plot_inputs <- function(fit, options) {
   axes <- input_axes(fit, options)
   if (is.null(axes)) {
@@ -51,29 +41,24 @@ plot_inputs <- function(fit, options) {
   shown <- outcome_display(fit$family, fit)
   variables <- fit$training$variables[names(axes)]
   if (is_map(fit, axes)) {
-    means <- typical_band(fit, axes, options, "none")$fit
+    means <- predict_typical(fit, axes, options)$fit
     key <- draw_map(options, axes, means, paste("fitted", shown$label))
     marks <- draw_rows(fit, variables[[1]], variables[[2]], shown$classes)
     return(draw_entries(options, marks, key))
   }
-  band <- typical_band(fit, axes, options, "confidence")
-  columns <- shown_columns(ncol(band$fit))
-  band <- lapply(band, function(values) c(values[, columns]))
-  inputs <- curve_inputs(axes, length(columns))
-  band$estimate <- band$fit
-  band$class <- levels(shown$classes)[sort(rep_len(columns, length(band$fit)))]
+  interval <- if (has_error_bars(fit)) "confidence" else "none"
+  band <- lapply(predict_typical(fit, axes, options, interval), function(part) {
+    part[, shown_columns(ncol(part)), drop = FALSE]
+  })
   lines <- if (is_regression_curve(fit, axes)) outcome_lines(fit, axes, options)
   heights <- c(shown$heights, lines$limits, lines$draws)
-  draw_estimates(
-    options, inputs, band, shown$label, heights, yaxp = shown$ticks
-  )
+  draw_curves(options, axes, band, shown$label, heights, yaxp = shown$ticks)
   key <- if (length(lines)) draw_lines(options, as.double(axes[[1]]), lines)
-  groups <- shown$classes
+  # Each row has the colour of its own curve.
+  groups <- if (ncol(band$fit) > 1) shown$classes
   if (length(axes) == 2) {
-    groups <- factor(match(variables[[2]], axes[[2]]), seq_along(axes[[2]]))
-    levels(groups) <- paste(names(axes)[2], "=", axes[[2]])
-  } else if (length(columns) == 1) {
-    groups <- NULL
+    places <- match(variables[[2]], axes[[2]])
+    groups <- factor(places, seq_along(axes[[2]]), curve_names(axes, NULL))
   }
   marks <- draw_rows(fit, variables[[1]], shown$heights, groups)
   draw_entries(options, key, marks)
@@ -86,7 +71,7 @@ is_regression_curve <- function(fit, axes) {
 
 # Matrices of the prediction `limits` along one input, and of any `draws`.
 outcome_lines <- function(fit, axes, options) {
-  band <- typical_band(fit, axes, options, "prediction")
+  band <- predict_typical(fit, axes, options, "prediction")
   draws <- if (options$draws > 0) {
     kind <- if (options$variance == "calibrated") "calibrated" else "textbook"
     inverse_link(fit$family, do.call(draw_functions, list(
@@ -112,11 +97,7 @@ draw_lines <- function(options, along, lines) {
   )
 }
 
-#' The standard error of the mean outcome over a fit's inputs
-#'
-#' @inheritParams input_axes
-#' @return `NULL`.
-#' @noRd
+# The standard error of the mean outcome over a fit's inputs.
 plot_error <- function(fit, options) {
   require_error_bars(fit)
   axes <- input_axes(fit, options) %||% abort(
@@ -124,43 +105,26 @@ plot_error <- function(fit, options) {
     "For more, see {.fn partial_effects}."
   )
   errors <- predict_typical(fit, axes, options, se.fit = TRUE)$se.fit
-  errors <- do.call(pmax, asplit(as.matrix(errors), 2))
+  errors <- cbind(do.call(pmax, asplit(errors, 2)))
   label <- paste("standard error of", outcome_display(fit$family, fit)$label)
   variables <- fit$training$variables[names(axes)]
   if (is_map(fit, axes)) {
-    key <- draw_map(options, axes, cbind(errors), label)
+    key <- draw_map(options, axes, errors, label)
   } else {
-    band <- list(estimate = errors, lwr = NA, upr = NA)
-    key <- draw_estimates(options, curve_inputs(axes), band, label, 0)
+    key <- draw_curves(options, axes, list(fit = errors), label, 0)
     variables[[2]] <- double(length(variables[[1]]))
   }
   draw_entries(options, draw_rows(fit, variables[[1]], variables[[2]]), key)
 }
 
-#' Predict the mean outcome on a grid, for typical rows
-#'
-#' @inheritParams input_axes
-#' @param axes List from `input_axes()`.
-#' @param interval String, as for `predict()`.
-#' @return A list of matrices like that of `outcome_mean()`: `fit`, `lwr` and
-#'   `upr`. Without an interval or error bars the limits are `NA`.
-#' @noRd
-typical_band <- function(fit, axes, options, interval) {
-  if (!has_error_bars(fit)) interval <- "none"
-  band <- predict_typical(fit, axes, options, interval = interval)
-  if (interval == "none") {
-    band <- list(fit = band, lwr = NA * band, upr = NA * band)
-  }
-  if (is.matrix(band)) band <- split_columns(band)
-  lapply(band, function(x) cbind(x)[, fit$family$classes %||% 1, drop = FALSE])
-}
-
-# `predict()` of the mean outcome on a grid, with any further arguments.
+# `predict_parts()` of the mean outcome on a grid, for typical rows. Each part
+# is a matrix, with a column for each class that occurs.
 predict_typical <- function(fit, axes, options, ...) {
-  type <- intersect(c("prob", "response"), fit$family$types)[1]
   grid <- expand.grid(axes, stringsAsFactors = FALSE)
-  arguments <- c(options[c("level", "variance")], typical_conditions(fit))
-  do.call(predict, c(list(fit, grid, type, ...), arguments))
+  settings <- c(options[c("level", "variance")], typical_conditions(fit))
+  parts <-
+    do.call(predict_parts, c(list(fit, grid, mean_type(fit), ...), settings))
+  lapply(parts, function(x) cbind(x)[, fit$family$classes %||% 1, drop = FALSE])
 }
 
 # The median offset and trials of the training rows, and a typical precision.

@@ -30,7 +30,7 @@ draw_map <- function(options, axes, values, label) {
 
 # Shade a map by its likeliest class, and draw the decision boundaries.
 shade_classes <- function(axes, probabilities) {
-  leads <- class_leads(probabilities)
+  leads <- class_leads(replace(probabilities, is.na(probabilities), 0))
   draw_cells(axes, class_tints(leads))
   for (k in seq_len(ncol(leads))) {
     draw_contours(axes, leads[, k], levels = 0, drawlabels = FALSE, lwd = 2)

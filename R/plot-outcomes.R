@@ -53,13 +53,8 @@ outcome_label <- function(fit) {
   }
 }
 
-#' Draw the training rows, and circle the relevance vectors
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param x,y Vectors with the position of every training row.
-#' @param groups Factor that sets the rows' colours and symbols, or `NULL`.
-#' @return Data frame from `legend_entries()`, or `NULL`.
-#' @noRd
+# Draw the training rows at `x` and `y`, coloured by any factor of `groups`, and
+# circle the relevance vectors. Gives the entries of the legend.
 draw_rows <- function(fit, x, y, groups = NULL) {
   rows <- drawn_rows(fit)
   size <- c(0.9, 0.6, 0.35)[findInterval(length(rows), c(0, 50, 400))]

@@ -10,8 +10,8 @@
 #' | more | observed against predicted | a calibration plot |
 #'
 #' The last row uses [leave-one-out predictions][loo_predictions], wherever the
-#' model has them. An RVM chose its vectors on all the rows, so even those
-#' flatter it a little.
+#' model has them. The textbook's RVM keeps the vectors that it chose on all the
+#' rows, which flatters it a little, and the axis then says "same vectors".
 #'
 #' Relevance vectors are circled. At most 3,000 training rows are drawn. Curves
 #' are on the outcome's scale, for a row of typical precision, offset and

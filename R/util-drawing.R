@@ -2,13 +2,8 @@
 # `frame`, and any of `plot()`'s `level`, `draws`, `variance` and `legend`, and
 # the environment of its `caller`.
 
-#' Start a plot, with the user's arguments in place of the defaults
-#'
-#' @param options List of plot options.
-#' @param x,y Vectors that the axes must span.
-#' @param ... Default arguments for `plot.default()`.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Start a plot whose axes span `x` and `y`. The dots are defaults for
+# `plot.default()`, which the user's arguments replace.
 open_frame <- function(options, x, y, ...) {
   # Devices refuse text that is invalid in its encoding, so it is escaped.
   given <- rapply(list(...), encodeString, "character", how = "replace")
@@ -31,34 +26,22 @@ plot_symbols <- function(count) rep_len(c(19, 17, 15, 18, 3, 4), count)
 # The transparent colour of a band.
 tint <- function(colour) grDevices::adjustcolor(colour, 0.25)
 
-#' Describe some entries of a legend
-#'
-#' @param label Character vector, or `NULL`.
-#' @param col,pch,lty,cex,bg Vectors of graphical parameters.
-#' @return A data frame with a row for each entry, or `NULL` if there is none.
-#' @noRd
-legend_entries <- function(label, col = "grey20", pch = NA, lty = 0, cex = 0.9,
+# A data frame of arguments for `legend()`, or `NULL` if there is no label.
+legend_entries <- function(labels, col = "grey20", pch = NA, lty = 0, cex = 0.9,
                            bg = NA) {
-  if (length(label) > 0) data.frame(label, col, pch, lty, cex, bg)
+  if (length(labels) > 0) {
+    data.frame(labels, col, pch, lty, pt.cex = cex, pt.bg = bg)
+  }
 }
 
 # Draw a legend of any such entries.
 draw_entries <- function(options, ...) {
-  all <- rbind(...)
-  draw_legend(
-    options, all$label, col = all$col, pch = all$pch, lty = all$lty,
-    pt.cex = all$cex, pt.bg = all$bg
-  )
+  do.call(draw_legend, c(list(options), rbind(...)))
 }
 
-#' Draw a legend in one row above the plot, where it hides no data
-#'
-#' @param options List of plot options, as `open_frame()` takes.
-#' @param labels Character vector.
-#' @param ... Arguments for `legend()`.
-#' @return `NULL`.
-#' @noRd
-draw_legend <- function(options, labels, ...) {
+# Draw a legend in one row above the plot, where it hides no data. The dots are
+# for `legend()`.
+draw_legend <- function(options, labels = NULL, ...) {
   if (isFALSE(options$legend) || length(labels) == 0) {
     return(NULL)
   }
@@ -84,12 +67,8 @@ draw_band <- function(x, lower, upper, colour) {
 # A page has at most so many panels, and a panel so many curves.
 most_panels <- 16
 
-#' Draw several panels as one figure, and then restore the layout
-#'
-#' @param count Integer. A single panel goes into the user's own layout.
-#' @param code Any expression that draws them.
-#' @return Its value.
-#' @noRd
+# Run `code` that draws `count` panels as one figure, and restore the layout. A
+# single panel goes into the user's own layout.
 with_panels <- function(count, code) {
   if (count > 1) {
     before <- graphics::par(c("mfrow", "cex", "mar", "mgp"))

@@ -64,8 +64,8 @@ The plot of the fit depends on the number of input variables:
 
 
 The last row uses \link[=loo_predictions]{leave-one-out predictions}, wherever the
-model has them. An RVM chose its vectors on all the rows, so even those
-flatter it a little.
+model has them. The textbook's RVM keeps the vectors that it chose on all the
+rows, which flatters it a little, and the axis then says "same vectors".
 
 Relevance vectors are circled. At most 3,000 training rows are drawn. Curves
 are on the outcome's scale, for a row of typical precision, offset and

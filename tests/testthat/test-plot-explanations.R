@@ -52,11 +52,15 @@ test_that("residuals are left out, and an RVM says what was not", {
   fit <- rvm(mpg ~ wt + hp + qsec, mtcars)
   record <- record_plot(fit, "residuals")
   expect_drawn(record, loo_predictions(fit), rstandard(fit))
-  expect_match(drawn_text(record), "chosen on all rows")
+  expect_identical(axis_titles(record)[1], "Leave-one-out mpg")
+  record <- record_plot(fit, "residuals", variance = "textbook")
+  expect_match(axis_titles(record)[1], "same vectors")
+  record <- record_plot(textbook(rvm, mpg ~ wt + drat + qsec, mtcars))
+  expect_match(axis_titles(record)[1], "same vectors")
   fit <- gaussian_process(factor(am) ~ wt + hp + qsec, mtcars)
   record <- record_plot(fit, "residuals")
   expect_drawn(record, loo_predictions(fit, "prob")[, 2], rstandard(fit))
-  expect_false(any(grepl("vectors", drawn_text(record))))
+  expect_identical(axis_titles(record)[1], "Leave-one-out probability of 1")
 })
 
 test_that("a number and a factor give a curve for each level", {
