@@ -13,7 +13,7 @@
 #' @param ... Default arguments for `plot.default()`.
 #' @return Data frame from `legend_entries()`, or `NULL` for a single curve.
 #' @noRd
-draw_curves <- function(options, axes, band, label, heights, ...) {
+draw_estimates <- function(options, axes, band, label, heights, ...) {
   labels <- if (is.character(axes[[1]])) encodeString(axes[[1]])
   along <- if (is.null(labels)) axes[[1]] else seq_along(labels)
   open_frame(

@@ -34,13 +34,13 @@ draw_effect <- function(options, panel, effects) {
   # All the panels of one outcome have the same scale.
   alike <- (effects$outcome %||% "") == (panel$outcome[1] %||% "")
   heights <- unlist(effects[alike, c("estimate", "lwr", "upr")])
-  key <- draw_curves(options, grid$axes, grid$band, label, heights)
+  key <- draw_estimates(options, grid$axes, grid$band, label, heights)
   deciles <- attr(effects, "deciles")[[names(grid$axes)[1]]]
   graphics::rug(as.double(deciles), quiet = TRUE)
   key
 }
 
-# A panel as the `axes` and `band` of `draw_curves()`, with quantities before
+# A panel as the `axes` and `band` of `draw_estimates()`, with quantities before
 # categories. Points that the table lacks are `NA`.
 effect_grid <- function(panel, effects) {
   set <- attr(effects, "sets")[[panel$input[1]]] %||% panel$input[1]

@@ -52,7 +52,7 @@ plot_inputs <- function(fit, options) {
   })
   lines <- if (is_regression_curve(fit, axes)) outcome_lines(fit, axes, options)
   heights <- c(shown$heights, lines$limits, lines$draws)
-  draw_curves(options, axes, band, shown$label, heights, yaxp = shown$ticks)
+  draw_estimates(options, axes, band, shown$label, heights, yaxp = shown$ticks)
   key <- if (length(lines)) draw_lines(options, as.double(axes[[1]]), lines)
   # Each row has the colour of its own curve.
   groups <- if (ncol(band$fit) > 1) shown$classes
@@ -111,7 +111,7 @@ plot_error <- function(fit, options) {
   if (is_map(fit, axes)) {
     key <- draw_map(options, axes, errors, label)
   } else {
-    key <- draw_curves(options, axes, list(fit = errors), label, 0)
+    key <- draw_estimates(options, axes, list(fit = errors), label, 0)
     variables[[2]] <- double(length(variables[[1]]))
   }
   draw_entries(options, draw_rows(fit, variables[[1]], variables[[2]]), key)
