@@ -15,7 +15,7 @@ centre_settings <- function(centres, lengthscale, placement) {
   list(centres = centres, lengthscale = lengthscale, placement = placement)
 }
 
-# Fix a part of a basis on its training `inputs`, as `prepare_basis()` needs.
+# The labels and the source of Gaussian functions, from the training `inputs`.
 fix_gaussians <- function(part, inputs) {
   centres <- given_centres(part, inputs) %||%
     placed_centres(part$settings, inputs)
@@ -26,6 +26,7 @@ fix_gaussians <- function(part, inputs) {
   ))
 }
 
+# The same for sigmoids, which are placed along each column in turn.
 fix_sigmoids <- function(part, inputs) {
   given <- given_centres(part, inputs)
   table <- do.call(rbind, lapply(seq_len(ncol(inputs)), function(place) {

@@ -17,6 +17,7 @@ new_basis <- function(type, settings, columns, takes = "numbers") {
   )
 }
 
+# Refuse anything but a basis.
 check_is_basis <- function(basis) {
   wanted <- "a basis, such as basis_linear() with its parentheses"
   check_class(basis, "basis", "basis", wanted)
@@ -68,6 +69,7 @@ prepare_basis <- function(basis, x, blueprint = NULL) {
   basis
 }
 
+# The names of a prepared basis's functions; none for `NULL`.
 basis_names <- function(basis) as.character(basis$names)
 
 # Refuse a basis with more functions than a model could use.
@@ -126,6 +128,7 @@ basis_features <- function(basis, x) {
   }))
 }
 
+# The matrix that a `basis_function()` gives, which must keep its columns.
 function_values <- function(part, x) {
   count <- length(part$labels)
   if (nrow(x) == 0) {

@@ -18,14 +18,15 @@ betabinomial_family <- function(choice, noise) {
 # By what factor the variance exceeds the binomial's.
 variance_inflation <- function(size, trials) 1 + (trials - 1) / (size + 1)
 
-# The shapes `a` and `b` of the beta distribution are as long as `y`.
+# The log probability of `y` successes. The shapes `a` and `b` of the beta
+# distribution are as long as `y`.
 betabinomial_log_density <- function(y, trials, a, b) {
   y[y < 0 | y > trials] <- NA
   logs <- lchoose(trials, y) + lbeta(a + y, b + (trials - y)) - lbeta(a, b)
   replace(logs, is.na(y), -Inf)
 }
 
-# The shorter tail is summed.
+# The probability of at most `y` successes, from the shorter of the two tails.
 betabinomial_cdf <- function(y, trials, a, b) {
   y <- pmin(pmax(floor(y), -1), trials)
   upper <- y > trials / 2

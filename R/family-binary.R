@@ -4,16 +4,6 @@
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
-#' @export
-mean_interval.bayeskern_binary <- function(family, latent, level) {
-  contrasts <- list(
-    mean = cbind(-latent$mean, latent$mean),
-    variance = cbind(latent$variance, latent$variance)
-  )
-  inverse_link <- if (family$name == "probit") stats::pnorm else stats::plogis
-  contrast_interval(family, latent, level, contrasts, inverse_link)
-}
-
 # Only a fit whose family was named `binomial()` has the type "response".
 #' @export
 predict_outcome.bayeskern_binary <- function(family, latent, request) {

@@ -224,6 +224,6 @@ as_family_choice <- function(value) {
       "{.val {choice$link}}. Use {.code {name}(link = \"{links[1]}\")}."
     )
   }
-  settings <- choice[names(choice) %in% c("size", "df", "kernel")]
-  do.call(family_choice, c(list(name, choice$link), settings))
+  # R's own families also hold functions, which a fit does not keep.
+  if (is.null(choice$linkfun)) choice else family_choice(name, choice$link)
 }

@@ -26,6 +26,7 @@ class_family <- function(y, classes, link) {
   )
 }
 
+# A family of classes, before it has seen which there are.
 unstarted_classes <- function(choice, noise) {
   new_family("classes", name = choice$link)
 }
@@ -35,12 +36,12 @@ is_nominal <- function(family) {
   inherits(family, "bayeskern_classes") && family$name != "ordinal"
 }
 
-# The place of each label among the classes that occur.
+# The number of each label among the classes that occur.
 class_numbers <- function(family, y) match(levels(y), family$classes)[y]
 
-# The labels at such places, as a factor with all the outcome's levels.
-as_classes <- function(family, places) {
-  codes <- match(family$classes, levels(family$labels))[places]
+# The labels of such numbers, as a factor with all the outcome's levels.
+as_classes <- function(family, numbers) {
+  codes <- match(family$classes, levels(family$labels))[numbers]
   `attributes<-`(codes, attributes(family$labels))
 }
 
@@ -56,17 +57,6 @@ predict_class <- function(family, latent, threshold) {
   probabilities <- outcome_mean(family, latent)
   if (!is.null(threshold)) probabilities[, 1] <- threshold
   as_classes(family, max.col(probabilities, ties.method = "first"))
-}
-
-# Limits for probabilities, from the `mean` and `variance` of the contrast of
-# each class against the rest. They include the averaged probability.
-contrast_interval <- function(family, latent, level, contrasts, inverse_link) {
-  average <- outcome_mean(family, latent)
-  limits <- latent_interval(family, contrasts, level)
-  list(
-    fit = average, lwr = pmin(average, inverse_link(limits$lwr)),
-    upr = pmax(average, inverse_link(limits$upr))
-  )
 }
 
 # The total weight of the rows, by observed and predicted class.
@@ -154,6 +144,24 @@ predict_outcome.bayeskern_classes <- function(family, latent, request) {
   )
 }
 
+# With one latent function, a probability is least at an end of the latent
+# interval. So is it greatest, but for a middle one of ordered classes, which
+# peaks half way between its cuts. The limits include the averaged probability.
+#' @export
+mean_interval.bayeskern_classes <- function(family, latent, level) {
+  at <- function(mean) outcome_mean(family, list(mean = mean))
+  limits <- latent_interval(family, latent, level)
+  fit <- outcome_mean(family, latent)
+  values <- list(fit, at(limits$lwr), at(limits$upr))
+  upr <- do.call(pmax, values)
+  for (k in seq_len(ncol(fit) - 2) + 1) {
+    peak <- mean(cut_points(family)[k - 1:0])
+    nearest <- pmin(pmax(limits$lwr, peak), limits$upr)
+    upr[, k] <- pmax(upr[, k], at(nearest)[, k])
+  }
+  list(fit = fit, lwr = do.call(pmin, values), upr = upr)
+}
+
 #' @export
 outcome_columns.bayeskern_classes <- function(family, y) {
   outer(as.character(y), family$classes, "==") + 0
@@ -164,7 +172,7 @@ log_density.bayeskern_classes <- function(family, latent, y) {
   log(rowSums(outcome_mean(family, latent) * outcome_columns(family, y)))
 }
 
-# The first of independent exponential clocks to ring is a categorical draw.
+# With E_k exponential, p_k / E_k is the largest with probability p_k.
 #' @export
 draw_outcomes.bayeskern_classes <- function(family, latent) {
   shares <- outcome_mean(family, latent)
@@ -196,9 +204,8 @@ normal_scores.bayeskern_classes <- function(family, latent, y) {
     )
   }
   shares <- outcome_mean(family, latent)
-  place <- col(shares) - class_numbers(family, y)
-  below <- rowSums(shares * (place < 0))
-  normal_quantiles(uniform_between(below, rowSums(shares * (place <= 0))))
+  cdf <- function(numbers) rowSums(shares * (col(shares) <= numbers))
+  normal_quantiles(randomised_cdf(cdf, class_numbers(family, y)))
 }
 
 #' @export

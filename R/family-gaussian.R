@@ -16,13 +16,10 @@ gaussian_family <- function(origin, spread, noise) {
   with_own_parameters(family, noise_sd = noise)
 }
 
+# The Gaussian family, before it has seen any rows.
 unstarted_gaussian <- function(choice, noise) gaussian_family(0, 0, noise)
 
-# The scale of a new outcome about its predicted mean.
-predictive_scale <- function(family, latent) {
-  sqrt(latent$variance[, 1] + noise_variances(family, latent))
-}
-
+# The variance of the noise at each input.
 noise_variances <- function(family, latent) {
   (latent$noise %||% noise_level(family)^2) / row_precisions(latent)
 }
@@ -113,16 +110,16 @@ extend_family.bayeskern_gaussian <- function(family, response) {
 #' @export
 outcome_mean.bayeskern_gaussian <- function(family, latent) latent$mean
 
+# A smoother such as Nadaraya and Watson's brings a density of its own.
 #' @export
-outcome_quantile.bayeskern_gaussian <- function(family, latent, probability) {
-  latent$mean[, 1] + predictive_scale(family, latent) *
-    stats::qt(probability, predictive_freedom(family, latent))
-}
-
-#' @export
-outcome_cdf.bayeskern_gaussian <- function(family, latent, y) {
-  errors <- (y - latent$mean[, 1]) / predictive_scale(family, latent)
-  stats::pt(errors, predictive_freedom(family, latent))
+predictive_distribution.bayeskern_gaussian <- function(family, latent) {
+  scale <- sqrt(latent$variance[, 1] + noise_variances(family, latent))
+  freedom <- predictive_freedom(family, latent)
+  distribution <- t_distribution(latent$mean[, 1], scale, freedom)
+  if (!is.null(latent$own_density)) {
+    distribution$log_density <- function(y) log(latent$own_density(y))
+  }
+  distribution
 }
 
 #' @export
@@ -136,22 +133,12 @@ normal_scores.bayeskern_gaussian <- function(family, latent, y) {
 }
 
 #' @export
-log_density.bayeskern_gaussian <- function(family, latent, y) {
-  if (!is.null(latent$own_density)) {
-    return(log(latent$own_density(y)))
-  }
-  scale <- predictive_scale(family, latent)
-  freedom <- predictive_freedom(family, latent)
-  stats::dt((y - latent$mean[, 1]) / scale, freedom, log = TRUE) - log(scale)
-}
-
-#' @export
 draw_outcomes.bayeskern_gaussian <- function(family, latent) {
   # A row of precision 0 has no distribution.
-  noise_sd <- sqrt(noise_variances(family, latent))
+  noise_sd <- outcome_sd(family, latent)
   noise_sd[!is.finite(noise_sd)] <- NA
-  latent$mean[, 1] +
-    noise_sd * stats::rt(nrow(latent$mean), latent$noise_freedom %||% Inf)
+  freedom <- latent$noise_freedom %||% Inf
+  t_distribution(latent$mean[, 1], noise_sd, freedom)$draw()
 }
 
 # nolint end

@@ -6,10 +6,11 @@
 # The nodes reach this many standard deviations to each side.
 mixture_reach <- 7.5
 
-# There are so many for each of those, and for each unit of u.
+# The number of nodes for each of those, and for each unit of u.
 nodes_per_unit <- 4
 
-# Over this many standard deviations, the probit of a cdf is nearly straight.
+# Bisection for a quantile stops at this many standard deviations, over which
+# the probit of a cdf is nearly straight.
 quantile_tolerance <- 0.02
 
 # The sd of a lone latent function, which is 0 if it has no `variance`.
@@ -17,11 +18,13 @@ latent_sd <- function(latent) {
   sqrt(if (length(latent$variance)) latent$variance else 0 * latent$mean)[, 1]
 }
 
+# The outcome's distribution at known latent `values`.
 distribution_at <- function(family, latent, values) {
   outcome_distribution(family, inverse_link(family, values), latent$trials)
 }
 
-# The `working_response()` of successes or numbers, which may be impossible.
+# Where the likelihood of each `y` peaks, as from `working_response()`. An
+# impossible outcome is taken at the nearest end of the mean's range.
 likelihood_peak <- function(family, latent, y) {
   ends <- inverse_link(family, c(-Inf, Inf))
   y <- pmin(pmax(y / tally_scale(latent), ends[1]), ends[2])
@@ -52,6 +55,7 @@ log_mixture <- function(family, latent, y, centre, log_value) {
   total + log(width * range / steps)
 }
 
+# The mixture's distribution function.
 mixed_cdf <- function(family, latent, y) {
   log_cdf <- function(distribution) log(distribution$cdf(y))
   pmin(exp(log_mixture(family, latent, y, latent$mean[, 1], log_cdf)), 1)

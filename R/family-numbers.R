@@ -1,6 +1,7 @@
 # How a family of numbers is fitted. As in a generalised linear model, all of it
 # follows from the link and from `outcome_distribution()`. So a new family needs
 # that method, a constructor, and `read_outcome()` if some numbers are invalid.
+# family-gamma.R is an example.
 
 # A family of numbers. Its `name` is its class, and its likelihood's in C++.
 numeric_family <- function(name, ..., kinds = NULL) {
@@ -23,7 +24,8 @@ outcome_distribution <- function(family, mean, trials) {
   UseMethod("outcome_distribution")
 }
 
-# Each outcome on the latent scale: a list of its `value` and its `variance`.
+# The working response of IRLS: a list of each outcome's `value` on the latent
+# scale, and of its `variance`.
 working_response <- function(family, response) UseMethod("working_response")
 
 # The link of the outcome, with its variance by the delta method. As in the
@@ -50,6 +52,7 @@ null_intercept <- function(family, response) {
   }
 }
 
+# The weighted mean of the offsets.
 mean_offset <- function(response) {
   sum(response$weights * (response$offset %||% 0)) / sum(response$weights)
 }
@@ -75,7 +78,8 @@ latent_noise <- function(family, response) {
   sqrt(sum(counted$weights) / sum(counted$weights * precisions))
 }
 
-# Give a response the total `offset` and the first `guess` that C++ reads.
+# Give a response what C++ reads: its total `offset`, and a `guess` of each
+# latent value from which to start.
 with_guess <- function(family, response) {
   value <- working_response(family, response)$value
   response$offset <- family$origin + (response$offset %||% (0 * value))

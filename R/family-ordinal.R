@@ -9,6 +9,7 @@ ordinal_family <- function(choice, noise) {
   )
 }
 
+# The cuts, from those parameters.
 cut_points <- function(family) {
   values <- unname(family$parameters)
   cumsum(c(log(values[1]), values[-1]))
@@ -69,23 +70,6 @@ reported_parameters.bayeskern_ordinal <- function(family) {
   classes <- family$classes
   labels <- paste0(classes[-length(classes)], "|", classes[-1])
   stats::setNames(cut_points(family), labels)
-}
-
-# A middle class's probability rises and then falls with the latent value. So
-# its limits are at the ends of the latent interval, or at its peak within.
-#' @export
-mean_interval.bayeskern_ordinal <- function(family, latent, level) {
-  at <- function(mean) outcome_mean(family, list(mean = mean))
-  limits <- latent_interval(family, latent, level)
-  average <- highest <- outcome_mean(family, latent)
-  peaks <- (c(-Inf, cut_points(family)) + c(cut_points(family), Inf)) / 2
-  for (k in seq_along(peaks)) {
-    highest[, k] <- at(pmin(pmax(limits$lwr, peaks[k]), limits$upr))[, k]
-  }
-  list(
-    fit = average, lwr = pmin(average, at(limits$lwr), at(limits$upr)),
-    upr = pmax(average, highest)
-  )
 }
 
 # nolint end

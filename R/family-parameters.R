@@ -1,5 +1,6 @@
 # A family's own parameters, such as the noise: their bounds and their starts.
 
+# A parameter that is learned and has no start, as from `as_hyperparameter()`.
 learned_parameter <- list(value = NA_real_, learned = TRUE)
 
 # Did the user give a hyperparameter a value or a bound?

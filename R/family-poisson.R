@@ -4,6 +4,7 @@ poisson_family <- function(choice, noise) {
   count_family("poisson", title = "counts (Poisson)", overdispersed = "negbin")
 }
 
+# A family of counts under the log link.
 count_family <- function(name, ...) {
   numeric_family(name, link = "log", discrete = TRUE, ..., kinds = "counts")
 }

@@ -1,20 +1,29 @@
 # What a family of numbers predicts. The Gaussian family has closed forms, and
 # the others average their distribution by the quadrature in family-mixture.R.
 
-# A quantile of a new outcome at each input.
-outcome_quantile <- function(family, latent, probability) {
-  UseMethod("outcome_quantile")
+# The distribution of a new outcome at each input, averaged over the latent
+# posterior: a `log_density`, a `cdf` and a `quantile`, as in
+# `outcome_distribution()`.
+predictive_distribution <- function(family, latent) {
+  UseMethod("predictive_distribution")
 }
 
-# The probability integral transform of `y` under a new outcome's distribution.
-outcome_cdf <- function(family, latent, y) UseMethod("outcome_cdf")
+# The probability integral transform of `y`, by default under a new outcome's
+# distribution. It is randomised for counts.
+outcome_cdf <- function(family, latent, y,
+                        cdf = predictive_distribution(family, latent)$cdf) {
+  y <- as_successes(family, latent, y)
+  if (family$discrete) randomised_cdf(cdf, y) else cdf(y)
+}
 
-# A matrix of the mean and of the limits of a new outcome.
+# A matrix of the mean and of the limits of a new outcome. Adding 0 clears the
+# sign from a zero that R's quantiles return.
 outcome_interval <- function(family, latent, level) {
+  quantile <- predictive_distribution(family, latent)$quantile
   cbind(
     fit = outcome_mean(family, latent)[, 1],
-    lwr = outcome_quantile(family, latent, (1 - level) / 2),
-    upr = outcome_quantile(family, latent, (1 + level) / 2)
+    lwr = quantile((1 - level) / 2) / tally_scale(latent) + 0,
+    upr = quantile((1 + level) / 2) / tally_scale(latent) + 0
   )
 }
 
@@ -26,12 +35,10 @@ predict_density <- function(family, latent, at) {
   if (!is.null(latent$density)) {
     return(latent$density(at))
   }
-  count <- nrow(latent$mean)
-  densities <- vapply(at, function(value) {
-    y <- rep(value, count) / tally_scale(latent)
+  do.call(cbind, lapply(unname(at), function(value) {
+    y <- rep(value, nrow(latent$mean)) / tally_scale(latent)
     exp(log_density(family, latent, y))
-  }, double(count), USE.NAMES = FALSE)
-  matrix(densities, count, length(at))
+  }))
 }
 
 # A smooth function may sink without end beneath a run of zeros. But even if a
@@ -52,31 +59,20 @@ with_rule_of_three <- function(family, limits, level, exposure) {
   limits
 }
 
-# Outcomes as `outcome_distribution()` takes them: proportions become successes.
+# Outcomes as a distribution takes them: proportions become whole successes.
 as_successes <- function(family, latent, y) {
   y <- y * tally_scale(latent)
-  ifelse(family$discrete & is_count(y) %in% TRUE, round(y), y)
-}
-
-# The probability integral transform by a `cdf`, randomised for counts.
-integral_transform <- function(family, latent, y, cdf) {
-  y <- as_successes(family, latent, y)
-  if (family$discrete) uniform_between(cdf(y - 1), cdf(y)) else cdf(y)
+  if (family$discrete) ifelse(is_count(y) %in% TRUE, round(y), y) else y
 }
 
 #' @export
-outcome_quantile.bayeskern_numbers <- function(family, latent, probability) {
+predictive_distribution.bayeskern_numbers <- function(family, latent) {
   latent <- outcome_latent(family, latent)
-  # Adding 0 clears the sign from a zero that R's quantiles return.
-  mixed_quantile(family, latent, probability) / tally_scale(latent) + 0
-}
-
-#' @export
-outcome_cdf.bayeskern_numbers <- function(family, latent, y) {
-  latent <- outcome_latent(family, latent)
-  integral_transform(family, latent, y, function(y) {
-    mixed_cdf(family, latent, y)
-  })
+  list(
+    log_density = function(y) mixed_log_density(family, latent, y),
+    cdf = function(y) mixed_cdf(family, latent, y),
+    quantile = function(p) mixed_quantile(family, latent, p)
+  )
 }
 
 # lintr takes the methods of generics in other files for badly named functions.
@@ -107,8 +103,8 @@ mean_interval.bayeskern_numbers <- function(family, latent, level) {
 
 #' @export
 log_density.bayeskern_numbers <- function(family, latent, y) {
-  latent <- outcome_latent(family, latent)
-  mixed_log_density(family, latent, as_successes(family, latent, y))
+  distribution <- predictive_distribution(family, latent)
+  distribution$log_density(as_successes(family, latent, y))
 }
 
 #' @export
@@ -136,7 +132,7 @@ outcome_sd.bayeskern_numbers <- function(family, latent) {
 normal_scores.bayeskern_numbers <- function(family, latent, y) {
   mean <- outcome_mean(family, latent)[, 1]
   cdf <- outcome_distribution(family, mean, latent$trials)$cdf
-  normal_quantiles(integral_transform(family, latent, y, cdf))
+  normal_quantiles(outcome_cdf(family, latent, y, cdf))
 }
 
 #' @export
@@ -168,7 +164,7 @@ training_loss.bayeskern_numbers <- function(family, rows) {
   c("Training RMSE" = format(rmse, digits = 4))
 }
 
-# The quarters of the outcome.
+# Folds are stratified by the quartiles of the outcome.
 #' @export
 outcome_strata.bayeskern_numbers <- function(family, y) {
   as.integer(4 * (rank(y) - 1) / length(y))

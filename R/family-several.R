@@ -51,6 +51,7 @@ ask_parts <- function(family, latent, answer, y = NULL, ...) {
   stats::setNames(answers, family$functions)
 }
 
+# The same answers as the columns of a matrix.
 part_columns <- function(...) do.call(cbind, ask_parts(...))
 
 # Turn a table for each outcome into a matrix for each of their columns.

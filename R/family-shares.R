@@ -1,5 +1,5 @@
-# Classes whose probabilities are local shares of the training rows. There is no
-# link: the model's latent `mean` is the probabilities, and if it has a
+# Classes whose probabilities are local proportions of the training rows. There
+# is no link: the model's latent `mean` is the probabilities, and if it has a
 # posterior for them, it supplies their `limits`.
 
 # lintr takes the methods of generics in other files for badly named functions.

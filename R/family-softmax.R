@@ -13,8 +13,8 @@ combined_variance <- function(latent, slopes) {
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
-# Where the functions are correlated, each difference of two is moderated by its
-# own variance.
+# Where the functions are correlated, each difference of two is divided by
+# sqrt(1 + pi v / 8), with v its variance (MacKay, 1992).
 #' @export
 outcome_mean.bayeskern_softmax <- function(family, latent) {
   if (is.null(latent$covariance)) {
@@ -32,7 +32,7 @@ outcome_mean.bayeskern_softmax <- function(family, latent) {
 }
 
 # The log odds of class k are f_k - log(sum over j != k of exp(f_j)), which is
-# linearised for its variance.
+# linearised for its variance. The limits include the averaged probability.
 #' @export
 mean_interval.bayeskern_softmax <- function(family, latent, level) {
   contrasts <- latent
@@ -46,7 +46,9 @@ mean_interval.bayeskern_softmax <- function(family, latent, level) {
     slopes[, -k] <- -odds / total
     contrasts$variance[, k] <- combined_variance(latent, slopes)
   }
-  contrast_interval(family, latent, level, contrasts, stats::plogis)
+  limits <- lapply(latent_interval(family, contrasts, level), stats::plogis)
+  fit <- outcome_mean(family, latent)
+  list(fit = fit, lwr = pmin(fit, limits$lwr), upr = pmax(fit, limits$upr))
 }
 
 # nolint end

@@ -5,13 +5,11 @@
 first_freedom <- 4
 freedom_bounds <- c(lower = 1, upper = 1000)
 
-# A search first sees the outcomes clipped to the range between these quantiles,
-# widened on each side by this share of itself.
-central_shares <- c(0.1, 0.9)
-clipping_margin <- 0.5
+# Starting values come from the outcomes winsorised at these quantiles.
+winsor_quantiles <- c(0.1, 0.9)
 
 # Outliers may be so many as to reach those quantiles. So the range also ends
-# where the sorted distances from the median first jump by this factor.
+# before the sorted distances from the median first jump by this factor.
 gross_jump <- 1000
 
 student_family <- function(choice, noise) {
@@ -31,14 +29,14 @@ student_family <- function(choice, noise) {
   )
 }
 
-# Winsorise: bring far outcomes in to a margin around the rest.
-clipped_values <- function(values, weights) {
+# Bring the outer values in to the range of the others.
+winsorised <- function(values, weights) {
   quantiles <- function(values, weights, probabilities) {
     sorted <- order(values)
     shares <- cumsum(weights[sorted]) / sum(weights)
     values[sorted[findInterval(probabilities, shares) + 1]]
   }
-  ends <- quantiles(values, weights, central_shares)
+  ends <- quantiles(values, weights, winsor_quantiles)
   if (ends[1] == ends[2]) {
     return(values)
   }
@@ -46,20 +44,32 @@ clipped_values <- function(values, weights) {
   deviations <- abs(values - middle)
   typical <- quantiles(deviations, weights * (deviations > 0), 0.5)
   far <- sort(deviations[deviations >= typical & weights > 0])
-  reach <- gross_jump * far[which.max(c(far[-1], Inf) > gross_jump * far)]
-  ends <- ends + c(-1, 1) * clipping_margin * diff(ends)
+  reach <- far[which.max(c(far[-1], Inf) > gross_jump * far)]
   ends <- pmin(pmax(ends, middle - reach), middle + reach)
   pmin(pmax(values, ends[1]), ends[2])
+}
+
+# Student's t with a location and a scale, as `outcome_distribution()` gives it.
+t_distribution <- function(mean, scale, df) {
+  list(
+    sd = scale,
+    log_density = function(y) {
+      stats::dt((y - mean) / scale, df, log = TRUE) - log(scale)
+    },
+    cdf = function(y) stats::pt((y - mean) / scale, df),
+    quantile = function(p) mean + scale * stats::qt(p, df),
+    draw = function() mean + scale * stats::rt(length(mean), df)
+  )
 }
 
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
-# The sizes are those that the Gaussian family finds in the clipped outcomes.
+# The origin and the sizes are the Gaussian family's on the winsorised outcomes.
 #' @export
 start_family.bayeskern_student <- function(family, training) {
   response <- training$response
-  response$y <- clipped_values(net_outcome(response), response$weights)
+  response$y <- winsorised(net_outcome(response), response$weights)
   response$offset <- NULL
   training$response <- response
   normal <- encode_response(choose_family(training), response)$family
@@ -73,23 +83,13 @@ start_family.bayeskern_student <- function(family, training) {
 encode_response.bayeskern_student <- function(family, response) {
   response$y <- net_outcome(response) - family$origin
   response$offset <- NULL
-  response$guess <- clipped_values(response$y, response$weights)
+  response$guess <- winsorised(response$y, response$weights)
   replace(response, "family", list(family))
 }
 
 #' @export
 outcome_distribution.bayeskern_student <- function(family, mean, trials) {
-  scale <- noise_level(family)
-  df <- family$parameters[["df"]]
-  list(
-    sd = scale,
-    log_density = function(y) {
-      stats::dt((y - mean) / scale, df, log = TRUE) - log(scale)
-    },
-    cdf = function(y) stats::pt((y - mean) / scale, df),
-    quantile = function(p) mean + scale * stats::qt(p, df),
-    draw = function() mean + scale * stats::rt(length(mean), df)
-  )
+  t_distribution(mean, noise_level(family), family$parameters[["df"]])
 }
 
 # nolint end

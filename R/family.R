@@ -34,6 +34,7 @@ start_family <- function(family, training) UseMethod("start_family")
 #' @param kinds Character vector. Its classes, the most particular first.
 #' @param ... Its elements, which replace or add to these:
 #'   * `name`: string. The likelihood's name in C++.
+#'   * `choice`: the `family_choice()`, if the user named the family.
 #'   * `link`: string, as for `link_functions()`.
 #'   * `title`: string that completes "A model for".
 #'   * `types`: character vector. What `predict()` offers, the default first.
@@ -193,15 +194,13 @@ constant_evidence.bayeskern_family <- function(family, response) {
 }
 
 #' @export
-extend_family.bayeskern_family <- function(family, response) family
-
-#' @export
 reported_parameters.bayeskern_family <- function(family) family$parameters
 
-# The randomised cdf of a discrete outcome: a draw from the step that the cdf
-# takes there (Dunn and Smyth, 1996).
-uniform_between <- function(below, above) {
-  below + (above - below) * stats::runif(length(above))
+# A uniform draw from the step that a cdf takes at each of the whole numbers `y`
+# (Dunn and Smyth, 1996).
+randomised_cdf <- function(cdf, y) {
+  below <- cdf(y - 1)
+  below + (cdf(y) - below) * stats::runif(length(below))
 }
 
 # Normal quantiles that stay finite where a probability rounds to 0 or 1.

@@ -106,7 +106,7 @@ family.bayeskern_fit <- function(object, ...) {
   check_dots_empty(...)
   fit <- check_fit(object)
   own <- fit$family
-  values <- as.list(own$parameters)
+  held <- as.list(own$parameters[names(own$parameters) != "noise_sd"])
   if (!is.null(fit$noise_process)) {
     kernel <- hold_all(fit$noise_process$design$kernel)
     return(family_choice("varying_noise", "identity", kernel = kernel))
@@ -114,17 +114,15 @@ family.bayeskern_fit <- function(object, ...) {
   switch(own$name,
     gaussian = ,
     several = stats::gaussian(),
-    student = family_student(values$df),
     gamma = stats::Gamma("log"),
     poisson = stats::poisson(),
-    negbin = family_negbin(values$size),
     binomial = stats::binomial(own$link),
-    betabinomial = family_choice("betabinomial", own$link, size = values$size),
     logit = ,
     probit = stats::binomial(own$name),
     ordinal = family_ordinal(own$link),
     softmax = as_family_choice("multinomial"),
-    refuse_request(fit, "family")
+    shares = refuse_request(fit, "family"),
+    do.call(family_choice, c(list(own$name, own$link), held))
   )
 }
 

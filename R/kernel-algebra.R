@@ -103,6 +103,7 @@ Ops.bayeskern_specification <- function(e1, e2) {
   )
 }
 
+# Refuse an operator or function that does not give a kernel.
 abort_operation <- function(operator) {
   abort(
     "argument", "This use of {.code {operator}} does not give a kernel.",

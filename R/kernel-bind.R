@@ -12,8 +12,8 @@ kernel_features <- function(kernel, x) {
   new_features(own, lapply(kernel$parts, kernel_features, x))
 }
 
-# What one node needs of each input, with a row or an element for each. It is
-# `NULL` for a node that only combines others.
+# What one node needs of each input, with a row or an element for each. Most
+# need only the inputs, and a node that only combines others needs `NULL`.
 own_features <- function(kernel, x) {
   inputs <- if (!is.null(kernel$takes)) selected_inputs(kernel, x)
   switch(kernel$type,
@@ -86,13 +86,11 @@ bind_features <- function(kernel, left, right) {
   )
 }
 
-# Mark a list of bound kernels and bases for `call_core()`: will C++ call R?
+# The `sources` of a design's columns are a list of bound kernels and bases.
+# Their attribute tells `call_core()` whether C++ will call R.
 as_sources <- function(sources) {
-  calls_r <- function(bound) {
-    bound$type == "function" || any(vapply(bound$parts, calls_r, NA))
-  }
-  attr(sources, "calls_r") <- any(vapply(sources, calls_r, NA))
-  sources
+  types <- unlist(lapply(sources, leaf_types))
+  structure(sources, calls_r = "function" %in% types)
 }
 
 # The matrix of k(x, z), with a row for each input in `left`.
@@ -111,6 +109,7 @@ kernel_sources <- function(kernel, left, right) {
   as_sources(list(bind_kernel(kernel, left, right)))
 }
 
+# The value k(x, x) at each input.
 kernel_diagonal <- function(kernel, x) {
   feature_diagonal(kernel, features_of(kernel, x))
 }

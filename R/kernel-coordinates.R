@@ -32,13 +32,8 @@ kernel_coordinates <- function(kernel, x) {
   c(metrics, within_levels(metrics[[1]]))
 }
 
-#' Multiply out a kernel into terms, and list the axes of each one's factors
-#'
-#' @inheritParams kernel_coordinates
-#' @param features The kernel's features of some inputs.
-#' @param warps List of the warps that the kernel is inside.
-#' @return A list of lists of results of `leaf_axes()`, or `NULL`.
-#' @noRd
+# Multiply a kernel out into a list of terms, each a list of the `leaf_axes()`
+# of its factors; or `NULL` if some leaf has none. `warps` are those around it.
 term_axes <- function(kernel, features, warps = list()) {
   if (kernel$type == "constant") {
     return(list(list()))
@@ -62,8 +57,9 @@ term_axes <- function(kernel, features, warps = list()) {
 
 #' The axes along which a kernel without parts measures distance
 #'
-#' @inheritParams term_axes
-#' @param own Its own features of the inputs.
+#' @param kernel A prepared `bayeskern_kernel`, with all its values.
+#' @param own Its `own_features()` of the inputs.
+#' @param warps List of the warps that it is inside.
 #' @return `NULL` if it has none. Otherwise a list: a double matrix of `points`,
 #'   and the `scales` that multiply its columns; how many of the last are
 #'   `coded`; whether the kernel `falls` with that distance; and the `source`,
@@ -88,14 +84,9 @@ leaf_axes <- function(kernel, own, warps) {
   )
 }
 
-#' Put the axes of some factors side by side
-#'
-#' Beside a kernel that falls with distance, an inner product says little about
-#' which rows are alike, and has no unit in common with it.
-#'
-#' @param factors List of results of `leaf_axes()`.
-#' @return List. An element of the result of `kernel_coordinates()`.
-#' @noRd
+# One metric, from the axes of some factors side by side. An inner product is
+# left out beside a kernel that falls with distance: it says little about which
+# rows are alike, and has no unit in common with that kernel.
 joined_axes <- function(factors) {
   falls <- vapply(factors, `[[`, NA, "falls")
   factors <- factors[falls | !any(falls)]
@@ -112,14 +103,9 @@ joined_axes <- function(factors) {
   list(points = points, caps = ifelse(coded, scales^2, Inf))
 }
 
-#' A metric in which the rows of a row's own level come first
-#'
-#' A factor of many levels has few rows in each. They alone tell its effect, and
-#' the rows of all the other levels would crowd them out.
-#'
-#' @param metric List. An element of the result of `kernel_coordinates()`.
-#' @return A list of one like it, or none if it has no codes.
-#' @noRd
+# A list of one more metric, in which rows of the same factor level come first;
+# or `NULL` without factors. Only the few rows of a level tell its effect, and
+# those of all the other levels would crowd them out.
 within_levels <- function(metric) {
   coded <- is.finite(metric$caps)
   if (any(coded)) {
@@ -130,13 +116,8 @@ within_levels <- function(metric) {
   }
 }
 
-#' All that decides which rows are nearest under a kernel
-#'
-#' These are its periods, and the ratios of its lengthscales to within a tenth.
-#'
-#' @inheritParams kernel_coordinates
-#' @return Double vector.
-#' @noRd
+# All that decides which rows are nearest under a kernel: the log ratios of its
+# lengthscales, to one decimal, and its periods.
 metric_of <- function(kernel) {
   parameters <- kernel_parameters(kernel)
   widths <- parameters$value[parameters$role == "lengthscale"]
@@ -181,17 +162,12 @@ nearest_rows <- function(kernel, x, queries, count, earlier = FALSE,
   call_core(cpp_nearest, metrics, asked)
 }
 
-# A new input takes some of its neighbours from one row in so many.
+# A new input takes some of its neighbours from a subsample of 1 row in so many.
 thinning <- 4
 
-#' Let the first metric take half of its neighbours from further off
-#'
-#' An input in a gap, or between drill holes, has all its nearest rows on one
-#' side. The rows are in a random order, so the first of them are a thinner set.
-#'
-#' @param metrics List of lists, as `cpp_nearest()` takes.
-#' @return A list with one more.
-#' @noRd
+# Add a metric that takes half of the first one's neighbours from further off.
+# An input in a gap, or between drill holes, has all its nearest rows on one
+# side. The rows are in a random order, so the first of them are a thinner set.
 with_wider_reach <- function(metrics) {
   # The two lists have one row in `thinning` in common.
   metrics[[1]]$count <- ceiling(metrics[[1]]$count / (2 - 1 / thinning))

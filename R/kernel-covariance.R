@@ -19,6 +19,7 @@ doubtful_leaves <- function(kernel) {
   leaf_types(kernel) %in% c("sigmoid", "spline", "function", "precomputed")
 }
 
+# Refuse a leaf that is not positive semidefinite.
 refuse_covariance <- function(leaf) {
   abort(
     "kernel",

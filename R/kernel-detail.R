@@ -2,8 +2,8 @@
 # gradient leads away from there. But detail shows in the residuals: rows that
 # are close together then err in the same direction. This finds how close.
 
-# Neighbours' residuals must agree by this many standard errors. A false alarm
-# costs only one more search.
+# The `agreement` of nearby residuals is the z-score of Moran's test, and must
+# exceed this. A false alarm costs only one more search.
 least_agreement <- 3
 
 # Over more columns, only clusters of near copies share a small cell. A kernel

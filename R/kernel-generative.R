@@ -113,6 +113,7 @@ as_distribution <- function(value, name, size) {
   (if (by_row) value else as.vector(value)) / totals
 }
 
+# Check the probabilities of a mixture's components. `NULL` makes them equal.
 as_mixture_weights <- function(weights, count) {
   as_distribution(weights %||% rep(1 / count, count), "weights", count)
 }

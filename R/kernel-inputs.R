@@ -3,6 +3,7 @@
 # several of those joined by " or ", or "anything" but a kernel matrix. A node
 # that only combines its `parts` takes `NULL`.
 
+# Check the argument `columns`.
 check_columns <- function(columns) {
   usable <- is.character(columns) ||
     (is_positive(columns) && all(columns == round(columns)))

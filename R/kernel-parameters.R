@@ -29,6 +29,7 @@ kernel_parameters <- function(kernel) {
   )
 }
 
+# Has a kernel any hyperparameter to learn?
 is_learned <- function(kernel) any(kernel_parameters(kernel)$learned)
 
 # Which of the `kernel_parameters()` are lengthscales that are learned.
@@ -81,7 +82,7 @@ hold_scale <- function(kernel, overall = TRUE) {
   }
   first <- seq_along(parts) == 1
   held <- switch(kernel$type,
-    sum = first & overall & has_free_scale(kernel),
+    sum = first & (overall && all(vapply(parts, has_free_scale, NA))),
     product = overall | !first,
     exp = FALSE,
     normalize = TRUE,
@@ -113,14 +114,5 @@ free_scale <- function(kernel) {
 
 # Can learning multiply a kernel by any number?
 has_free_scale <- function(kernel) {
-  if (length(kernel$parts) == 0) {
-    return(kernel$parameters$variance$learned)
-  }
-  free <- vapply(kernel$parts, has_free_scale, NA)
-  switch(kernel$type,
-    sum = all(free),
-    exp = ,
-    normalize = FALSE,
-    free[1]
-  )
+  !identical(hold_scale(kernel), hold_scale(kernel, overall = FALSE))
 }

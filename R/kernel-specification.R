@@ -33,6 +33,7 @@ new_composite <- function(type, parts, settings = list(), columns = NULL,
   )
 }
 
+# Refuse anything but a kernel, with a hint if it is a basis.
 check_is_kernel <- function(kernel, name = "kernel") {
   if (inherits(kernel, "bayeskern_basis")) {
     abort(
@@ -53,6 +54,7 @@ leaves <- function(node) {
   }
 }
 
+# The type of each leaf.
 leaf_types <- function(kernel) vapply(leaves(kernel), `[[`, "", "type")
 
 # Apply a function to each leaf, from left to right, and keep the tree's shape.
@@ -66,8 +68,8 @@ map_leaves <- function(kernel, change) {
 
 #' Fit a specification to its training inputs
 #'
-#' Columns are found, lengthscales are laid out by column, and a variance with
-#' no value becomes 1 for the time being.
+#' Columns are found, and lengthscales are laid out by column. A variance with
+#' no value becomes 1, and is marked as `provisional`.
 #'
 #' @param kernel A `bayeskern_kernel`, or `NULL`.
 #' @param x Double matrix of inputs.
@@ -95,6 +97,7 @@ prepare_kernel <- function(kernel, x, blueprint = NULL) {
   kernel
 }
 
+# The part of `prepare_kernel()` that is for a kernel without parts.
 prepare_leaf <- function(kernel, x, blueprint) {
   if (kernel$type == "matern" && is.null(kernel$settings$nu)) {
     abort(

@@ -3,7 +3,8 @@
 # Typical values are those of a sample of this many rows.
 typical_rows <- 100
 
-# For a normal column, this quantile of the distances is 2.4 times their median.
+# A typical distance is at least this share of this quantile of the distances.
+# For a normal column that is 0.8 of their median, so it changes nothing.
 long_quantile <- 0.9
 least_share_of_long <- 1 / 3
 
@@ -43,8 +44,8 @@ with_starting_values <- function(kernel, x) {
   with_parameters(kernel, unlist(values) * spread^is.na(given$value))
 }
 
-# The rank of each leaf, about 0, among those of its type on the same columns.
-# From equal starts these would get equal gradients, and never part.
+# The centred rank of each leaf among those of its type on the same columns.
+# From equal starts these would get equal gradients, and stay equal for ever.
 stagger <- function(kernel) {
   kinds <- vapply(leaves(kernel), function(leaf) {
     toString(c(leaf$type, sort(leaf$places)))
@@ -60,12 +61,8 @@ stagger <- function(kernel) {
 starting_values <- function(kernel, features) {
   parameters <- kernel_parameters(kernel)
   values <- parameters$value
-  if (anyNA(values)) {
-    typical <- typical_values(kernel, features$own)[parameters$role]
-    if (kernel$ard && kernel$type != "periodic") {
-      typical[parameters$role == "lengthscale"] <- typical_widths(features$own)
-    }
-    values[is.na(values)] <- typical[is.na(values)]
+  for (role in unique(parameters$role[is.na(values)])) {
+    values[parameters$role == role] <- typical_value(kernel, role, features$own)
   }
   if (isTRUE(kernel$parameters$variance$provisional)) {
     diagonal <- feature_diagonal(with_parameters(kernel, values), features)
@@ -75,29 +72,30 @@ starting_values <- function(kernel, features) {
   values
 }
 
-# A typical value for each role of hyperparameter, from a sample of the inputs.
-typical_values <- function(kernel, x) {
+# A typical value of a leaf's hyperparameter, from a sample of the inputs. One
+# that has no unit starts at 1.
+typical_value <- function(kernel, role, x) {
   # Two sampled rows differ in a factor as they would in its 0/1 columns.
   for (code in seq_len(kernel$coded %||% 0)) {
     codes <- x[, ncol(x)]
     x <- cbind(outer(codes, unique(codes), "==") + 0, x[, -ncol(x)])
   }
-  distance <- typical_distance(x)
-  switch(kernel$type,
-    periodic = c(
-      lengthscale = sqrt(ncol(x)),
-      period = 2 * typical_distance(in_data_units(kernel, x)) / sqrt(ncol(x))
-    ),
-    sigmoid = c(slope = 1 / max(mean(rowSums(x^2)), distance^2), offset = 1),
-    c(lengthscale = distance / 2, offset = distance^2 / 2, shape = 1)
+  switch(role,
+    lengthscale = typical_lengthscale(kernel, x),
+    period = 2 * typical_distance(in_data_units(kernel, x)) / sqrt(ncol(x)),
+    slope = 1 / max(mean(rowSums(x^2)), typical_distance(x)^2),
+    offset = if (kernel$type == "polynomial") typical_distance(x)^2 / 2 else 1,
+    1
   )
 }
 
-# A typical lengthscale for each column, whatever its units and outliers.
-typical_widths <- function(x) {
-  spreads <- vapply(split_columns(x), function(column) {
-    typical_distance(cbind(column))
-  }, 0)
+# Half the typical distance, measured for ARD in each column's own. A periodic
+# kernel measures each column on a circle of radius 1.
+typical_lengthscale <- function(kernel, x) {
+  if (kernel$type == "periodic") {
+    return(sqrt(ncol(x)))
+  }
+  spreads <- if (kernel$ard) apply(x, 2, typical_distance) else 1
   spreads * typical_distance(t(t(x) / spreads)) / 2
 }
 
@@ -105,7 +103,7 @@ typical_widths <- function(x) {
 # of a skewed column are crowded together, and a kernel that suited them would
 # leave each row of the tail alone. So it is at least a share of a long one.
 typical_distance <- function(x) {
-  distances <- stats::dist(sample_of(x, typical_rows))
+  distances <- stats::dist(sample_of(as.matrix(x), typical_rows))
   if (!any(distances > 0)) {
     return(1)
   }
