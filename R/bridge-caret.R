@@ -113,7 +113,8 @@ caret_fitter <- function(model, kernel, takes_kernel) {
       abort("argument", "Give {.arg kernel} to {.fn caret_model} instead.")
     }
     if (is.function(kernel)) kernel <- kernel(lengthscale = param$lengthscale)
-    lend_rows(model, c(
+    # The fit's call holds the rows, where `update()` and `cv_fit()` find them.
+    do.call(model, c(
       list(x = x, y = y, ...), if (takes_kernel) list(kernel = kernel),
       if (!is.null(wts)) list(weights = wts)
     ))
@@ -136,11 +137,4 @@ caret_probabilities <- function(modelFit, newdata, submodels = NULL) {
 caret_importance <- function(object, ...) {
   importance <- input_importance(object, ...)
   data.frame(Overall = importance$importance, row.names = importance$input)
-}
-
-# Fit a model to data that another package holds, and let the fit keep them.
-lend_rows <- function(model, arguments) {
-  fit <- fit_model(model, arguments)
-  fit$training$given <- arguments[names(arguments) %in% row_arguments]
-  fit
 }

@@ -126,7 +126,7 @@ train_learner <- function(model, task, values) {
     refuse_finished_kernel()
   }
   rows <- list(x = task_inputs(task), y = task$truth())
-  lend_rows(model, c(rows, values[names(values) != "lengthscale"]))
+  do.call(model, c(rows, values[names(values) != "lengthscale"]))
 }
 
 # A learner's predictions for a task, as the list that mlr3 expects.

@@ -28,10 +28,12 @@ register_mode <- function(name, mode) {
   parsnip::set_model_mode(name, mode)
   parsnip::set_model_engine(name, mode, "bayeskern")
   parsnip::set_dependency(name, "bayeskern", "bayeskern", mode)
+  # `exec()` puts the rows in the fit's call, where `update()` and `cv_fit()`
+  # find them after parsnip has returned.
+  model <- call("::", quote(bayeskern), as.name(spec_models[[name]]$model))
   parsnip::set_fit(name, mode, "bayeskern", list(
     interface = "data.frame", protect = c("x", "y", "weights"),
-    func = c(pkg = "bayeskern", fun = spec_models[[name]]$model),
-    defaults = list()
+    func = c(pkg = "rlang", fun = "exec"), defaults = list(.fn = model)
   ))
   parsnip::set_encoding(name, mode, "bayeskern", list(
     predictor_indicators = "none", compute_intercept = FALSE,

@@ -77,12 +77,9 @@ cv_fit <- function(fit, data = NULL, folds = 10, ..., groups = NULL,
   check_class(fit, "fit", "fit", "a fit, such as that of rvm()")
   check_probability(level, "level")
   fit <- check_fit(fit)
-  caller <- parent.frame()
-  data <- given_data(fit, data, caller)
-  groups <- source_value(
-    argument_source("groups", environment()), "groups",
-    if (is.data.frame(data)) data
-  )
+  data <- given_data(fit, data, parent.frame())
+  columns <- if (is.data.frame(data)) data
+  groups <- masked_values("groups", environment(), columns)$groups
   cases <- validation_cases(fit, NROW(data), folds, groups)
   new_cv(fit, cbind(cases, predict_folds(fit, data, cases, level)), level)
 }
@@ -107,7 +104,7 @@ predict_folds <- function(fit, data, cases, level) {
     held <- places[[task]]
     set.seed(seeds[task])
     naming_fold(names(places)[task], held_out_predictions(
-      fit_model(model, c(arguments, list(subset = cases$row[-held]))),
+      do.call(model, c(arguments, list(subset = cases$row[-held]))),
       given_rows(data, cases$row[held]), allowed,
       response_rows(response, held), level
     ))
@@ -165,16 +162,6 @@ without_offsets <- function(formula) {
     labels(parsed), formula[[2]], attr(parsed, "intercept") == 1,
     environment(formula)
   )
-}
-
-# Call a model with values, and keep them out of the fit's call.
-fit_model <- function(model, arguments) {
-  # `weights = weights` would mean a column, if the data had one of that name.
-  rows <- names(arguments) %in% masked_arguments
-  symbols <- paste0(ifelse(rows, ".bayeskern_", ""), names(arguments))
-  code <- stats::setNames(lapply(symbols, as.name), names(arguments))
-  values <- list2env(stats::setNames(arguments, symbols), parent = topenv())
-  eval(as.call(c(as.name(model), code)), values)
 }
 
 # Say in which fold an error or a warning arose.

@@ -55,11 +55,6 @@ append_training <- function(training, added, known) {
     )
   }
   variables <- lapply(added$variables, take_rows, added$kept)
-  if (!is.null(training$variables)) {
-    plotted <- plotted_variables(added$variables, added$kept)
-    training$variables <- list2DF(Map(c, training$variables, plotted))
-  }
-  training$given <- NULL
   response <- new_response(added$cases, training$class_weights)
   training$response <- join_responses(training$response, response)
   training$sample <- extended_sample(training, variables)

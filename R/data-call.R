@@ -20,12 +20,10 @@ source_value <- function(source, name, data) {
   )
 }
 
-# A named list of the values of those of a method's arguments that were given.
-masked_values <- function(names, call, frame, caller, data) {
-  given <- stats::setNames(nm = intersect(names, names(call)))
-  lapply(given, function(name) {
-    source_value(argument_source(name, frame), name, data)
-  })
+# The values of such arguments of the function whose `frame` this is, as a list.
+masked_values <- function(names, frame, data) {
+  sources <- lapply(stats::setNames(nm = names), argument_source, frame)
+  Map(source_value, sources, names, list(data))
 }
 
 # `match.call()` writes `..1` for what came through dots. Put the code back.

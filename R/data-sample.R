@@ -1,26 +1,14 @@
 # Encoding cannot always be undone: think of `poly(x, 3)`. So to be explained in
 # the data's own units, a fit keeps a *sample* of its rows as they were given: a
 # list of their `places` among the training rows, the `chances` that they had of
-# being in it, and their `variables`.
+# being in it, and their `variables`. A model of one or two variables keeps
+# every row, since its plot shows them all.
 
 # A sample has at most these rows. A wider table than this gets none.
 most_sample_rows <- 1000
 most_sample_columns <- 200
 
-# Choose at most `size` positions in `places`, evenly and without random
-# numbers. Any first part of the choice is even too.
-even_choice <- function(places, size) {
-  utils::head(order(even_keys(places)), size)
-}
-
-# The fractional parts of multiples of the golden ratio. They spread evenly
-# between 0 and 1, and fall in step with no period.
-even_keys <- function(places) {
-  keys <- places * (sqrt(5) - 1) / 2
-  keys - floor(keys)
-}
-
-#' Take a priority sample of rows
+#' Take the `sample_rows()` that stand for a model's rows
 #'
 #' A row's chance is in proportion to its weight, times the square of its most
 #' extreme standard score. So rare classes, rare levels and long tails are in
@@ -34,19 +22,15 @@ even_keys <- function(places) {
 #'   their `chances`.
 #' @noRd
 priority_sample <- function(rows, size, earlier = NULL) {
-  chances <- as.double(rows$response$weights > 0)
-  places <- which(chances > 0)
-  if (length(places) > size) {
-    weights <- chances * case_weights(rows$response)
-    sizes <- weights * largest_squares(rows, weights / sum(weights))
-    ranks <- even_keys(seq_along(sizes)) / sizes
-    threshold <- sort(ranks, partial = size + 1)[size + 1]
-    places <- which(ranks < threshold)
-    chances <- threshold * sizes
+  sizes <- case_weights(rows$response) * (rows$response$weights > 0)
+  if (sum(sizes > 0) > size) {
+    sizes <- sizes * largest_squares(rows, proportions(sizes))
   }
-  if (!is.null(earlier)) places <- intersect(places, earlier$places)
+  drawn <- sample_rows(sizes, size, even_keys(seq_along(sizes)))
+  places <- sort(intersect(drawn$rows, earlier$places %||% drawn$rows))
   before <- earlier$chances[match(places, earlier$places)] %||% 1
-  list(places = places, chances = pmin(chances[places], before))
+  chances <- pmin(drawn$chances[match(places, drawn$rows)], before)
+  list(places = places, chances = chances)
 }
 
 # The largest squared standard score of each row's inputs, outcome and offset,
@@ -72,10 +56,35 @@ largest_squares <- function(rows, shares) {
 # Sample the training rows, whose places among the `variables` are `rows`. A
 # table that is too wide gets `NULL`.
 new_sample <- function(training, variables, rows, earlier = NULL) {
-  if (sum(vapply(variables, NCOL, 0L)) <= most_sample_columns) {
-    sample <- priority_sample(training, most_sample_rows, earlier)
-    sample$variables <- lapply(variables, take_rows, rows[sample$places])
-    sample
+  if (sum(vapply(variables, NCOL, 0L)) > most_sample_columns) {
+    return(NULL)
+  }
+  sample <- if (can_be_plotted(variables, training$x)) {
+    whole_sample(length(rows))
+  } else {
+    priority_sample(training, most_sample_rows, earlier)
+  }
+  c(sample, list(variables = lapply(variables, take_rows, rows[sample$places])))
+}
+
+# The sample that has all of `count` rows.
+whole_sample <- function(count) {
+  list(places = seq_len(count), chances = rep(1, count))
+}
+
+# Are these one or two plain variables, with no structured input in their `x`?
+can_be_plotted <- function(variables, x) {
+  length(variables) %in% 1:2 && all(vapply(variables, is_bare_vector, NA)) &&
+    is.null(attr(x, "items"))
+}
+
+# The variables of every training row if they can be plotted, or else `NULL`.
+# Numbers keep no class but their unit, so that a grid can span them.
+plotted_variables <- function(training) {
+  variables <- training$sample$variables
+  if (can_be_plotted(variables, training$x)) {
+    plain <- vapply(variables, function(x) is.numeric(x) && !has_unit(x), NA)
+    list2DF(replace(variables, plain, lapply(variables[plain], plain_values)))
   }
 }
 
@@ -92,9 +101,16 @@ extended_sample <- function(training, variables) {
   }
 }
 
-# Put the rows of one variable below those of another.
+# Put the rows of one variable below those of another. `c()` would misread
+# numbers of two classes, such as doubles and 64-bit integers.
 stack_rows <- function(above, below) {
-  if (is.matrix(above)) rbind(above, below) else c(above, below)
+  if (is.matrix(above)) {
+    rbind(above, below)
+  } else if (is.numeric(above) && is.object(above) != is.object(below)) {
+    c(as.double(above), as.double(below))
+  } else {
+    c(above, below)
+  }
 }
 
 # Is a variable one column of numbers, dates or durations?
@@ -102,10 +118,11 @@ is_quantity <- function(values) {
   is_bare_vector(values) && !is_label(values)
 }
 
-# The range of each quantity in a sample.
-sample_ranges <- function(sample) {
-  known <- lapply(Filter(is_quantity, sample$variables), function(values) {
-    as.double(values[!is.na(values)])
+# The range of each quantity, among the sampled rows that have weight.
+sample_ranges <- function(training) {
+  counted <- training$response$weights[training$sample$places] > 0
+  known <- lapply(Filter(is_quantity, training$sample$variables), function(x) {
+    as.double(x[counted & !is.na(x)])
   })
   lapply(Filter(length, known), range)
 }

@@ -31,9 +31,7 @@
 #'   * `na_action`: for `naresid()`, or `NULL`; `dropped` has the places of its
 #'     rows in the data as given.
 #'   * `blueprint`: list, see `new_blueprint()`.
-#'   * `variables`: data frame for plots, or `NULL`.
 #'   * `sample`: list from `new_sample()`, or `NULL`.
-#'   * `given`: list from `lent_rows()`, or `NULL`.
 #'   * `redundant`: with `contrasts`, the result of `redundant_columns()`.
 #'   * `archive` and `chunks`: see `chunked_training()`.
 #' @noRd
@@ -98,14 +96,10 @@ gathered_training <- function(arguments) {
     row_names = given$row_names[cases$rows],
     na_action = cases$na_action,
     dropped = cases$dropped,
-    blueprint = blueprint,
-    variables = if (length(cases$items) == 0) {
-      plotted_variables(given$variables, cases$rows)
-    }
+    blueprint = blueprint
   )
   training$sample <- new_sample(training, given$variables, cases$rows)
-  training$blueprint$ranges <- sample_ranges(training$sample)
-  training$given <- lent_rows(arguments)
+  training$blueprint$ranges <- sample_ranges(training)
   check_all_read(readers, blueprint)
   check_far_values(training$x, blueprint, readers)
   if (arguments$contrasts) {
@@ -164,31 +158,4 @@ new_blueprint <- function(cases, given, arguments) {
 # inputs nor has an intercept.
 is_textbook <- function(blueprint) {
   blueprint$textbook %||% (!blueprint$scale && !blueprint$intercept)
-}
-
-# A data frame of the variables of a model that has one or two, to be drawn; or
-# `NULL`. Numbers keep no class but their unit, so that a grid can span them.
-plotted_variables <- function(variables, rows) {
-  if (length(variables) <= 2 && all(vapply(variables, is_bare_vector, NA))) {
-    plain <- vapply(variables, function(x) is.numeric(x) && !has_unit(x), NA)
-    variables[plain] <- lapply(variables[plain], plain_values)
-    list2DF(lapply(variables, take_rows, rows))
-  }
-}
-
-#' Keep the data that another package's code gave to a model
-#'
-#' That code has returned by the time that the user asks for `update()` or
-#' `cv_fit()`, so its call cannot be evaluated again.
-#'
-#' @param arguments List from `model_arguments()`.
-#' @return Named list of `x`, `y` and the other arguments that have rows; or
-#'   `NULL` if the call is the user's, or has a formula.
-#' @noRd
-lent_rows <- function(arguments) {
-  home <- topenv(arguments$caller)
-  foreign <- isNamespace(home) && getNamespaceName(home) != "bayeskern"
-  if (foreign && is.null(arguments$formula)) {
-    Filter(length, arguments[names(arguments) %in% row_arguments])
-  }
 }

@@ -26,12 +26,7 @@ check_fit <- function(fit) {
   if (!is_stripped(fit)) by_row <- c(training["rows"], by_row)
   counts <- vapply(by_row, NROW, 0L)
   if (!identical(unique(counts), nrow(training$x))) refuse_damaged("training")
-  if (version < 3 && !is.null(training$sample)) {
-    # Every row had the same chance of being in the sample.
-    size <- length(training$sample$places)
-    chance <- size / sum(training$response$weights > 0)
-    fit$training$sample$chances <- rep(chance, size)
-  }
+  if (version < 3) fit <- with_current_rows(fit)
   if (version == 2) from_format_2(fit) else fit
 }
 

@@ -47,9 +47,7 @@ posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...,
   check_dots_empty(...)
   check_choice(variance, joint_variance_kinds, "variance")
   fit <- check_fit(fit)
-  given <- masked_values(
-    "offset", match.call(), environment(), parent.frame(), newdata
-  )
+  given <- masked_values("offset", environment(), newdata)
   rows <- prediction_rows(fit, newdata, offset = given$offset)
   mean <- latent_prediction(fit, rows$x, "none")$mean + (rows$offset %||% 0)
   check_memory(
@@ -78,9 +76,7 @@ draw_functions.bayeskern_fit <- function(fit, newdata = NULL, n = 1, ...,
   check_choice(variance, joint_variance_kinds, "variance")
   check_count(n, "n")
   fit <- check_fit(fit)
-  given <- masked_values(
-    "offset", match.call(), environment(), parent.frame(), newdata
-  )
+  given <- masked_values("offset", environment(), newdata)
   rows <- prediction_rows(fit, newdata, offset = given$offset)
   stack_functions(fit, rows, draw_latent(fit, rows, n, variance))
 }

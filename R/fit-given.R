@@ -31,7 +31,7 @@ given_data <- function(fit, data, caller) {
 look_up_data <- function(fit, data, caller) {
   blueprint <- fit$training$blueprint
   if (is.null(blueprint$formula)) {
-    return(data %||% fit$training$given$x %||% eval(fit$call[["x"]], caller))
+    return(data %||% eval(fit$call[["x"]], caller))
   }
   data <- as_model_data(data %||% eval(fit$call[["data"]], caller))
   wanted <- union(blueprint$outcome_variables, names(blueprint$prototypes))
@@ -75,4 +75,25 @@ training_variables <- function(fit, places, caller) {
   }
   data <- given_rows(given_data(fit, NULL, caller), training$rows[places])
   new_variables(training$blueprint, data)
+}
+
+# Formats 1 and 2 kept the rows as they were given in up to three places.
+with_current_rows <- function(fit) {
+  training <- fit$training
+  if (!is.null(training$given)) {
+    model <- as.name(model_name(fit))
+    fit$call <- as.call(c(model, training$given, training$settings))
+  }
+  sample <- training$sample
+  if (!is.null(training$variables)) {
+    sample <- whole_sample(nrow(training$x))
+    sample$variables <- as.list(training$variables)
+  } else if (!is.null(sample)) {
+    # Every row had the same chance of being in the sample.
+    size <- length(sample$places)
+    sample$chances <- rep(size / sum(training$response$weights > 0), size)
+  }
+  fit$training[c("given", "variables")] <- NULL
+  fit$training$sample <- sample
+  fit
 }

@@ -136,9 +136,7 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
                                   offset = NULL, trials = NULL) {
   check_dots_empty(...)
   object <- check_fit(object)
-  given <- masked_values(
-    condition_names, match.call(), environment(), parent.frame(), newdata
-  )
+  given <- masked_values(condition_names, environment(), newdata)
   types <- c(object$family$types, "terms", "gradient")
   request <- new_request(
     object, type, se.fit, interval, level, threshold, at, types

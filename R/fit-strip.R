@@ -99,10 +99,7 @@ without_rows <- function(training, named) {
   training$x <- take_rows(training$x, integer())
   training$response <- response_rows(training$response, integer())
   training$rows <- training$rows[named]
-  gone <- c(
-    "row_names", "na_action", "dropped", "variables", "sample", "given",
-    "archive", "chunks"
-  )
+  gone <- c("row_names", "na_action", "dropped", "sample", "archive", "chunks")
   replace(training, gone, NULL)
 }
 
@@ -116,7 +113,7 @@ renumbered <- function(fit, named) {
 # Take out of a call the data that `do.call()` has put in it.
 without_data <- function(call) {
   values <- names(call) %in% setdiff(row_arguments, c("formula", "na.action")) &
-    !vapply(call, is.language, NA) & lengths(as.list(call)) > 1
+    !vapply(call, is.language, NA) & vapply(call, NROW, 0) > 1
   call[values] <- list(as.name("<stripped>"))
   call
 }

@@ -96,9 +96,7 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
     abort("argument", "Give {.arg x} or {.arg data}, not both.")
   }
   fit <- before <- require_rows(check_fit(fit))
-  numbers <- masked_values(
-    c("precision", "offset"), match.call(), environment(), parent.frame(), x
-  )
+  numbers <- masked_values(c("precision", "offset"), environment(), x)
   numbers$weights <- weights
   check_addition(fit, numbers$precision)
   added <- read_rows(fit$training$blueprint, fit$family, x, y, numbers)
@@ -169,16 +167,12 @@ extend_fit.bayeskern_fit <- function(fit, before) {
 #' @importFrom stats getCall
 #' @export
 getCall.bayeskern_fit <- function(x, ...) {
-  check_fit(x)
+  x <- check_fit(x)
   if (identical(x$call, quote(add_observations(fit, ...)))) {
     abort(
       "unsupported", "Rows were added to this fit, so no one call makes it.",
       "Give all the rows to {.fn {model_name(x)}}."
     )
-  }
-  if (!is.null(x$training$given)) {
-    model <- call("::", quote(bayeskern), as.name(model_name(x)))
-    return(as.call(c(model, x$training$given, x$training$settings)))
   }
   # kernlab's rvm() may hide ours.
   name <- as.name(model_name(x))

@@ -9,7 +9,7 @@
 #'   then the levels of a category. `NULL` for any other inputs.
 #' @noRd
 input_axes <- function(fit, options) {
-  variables <- fit$training$variables
+  variables <- plotted_variables(fit$training)
   smooth <- names(variables) %in% continuous_inputs(fit$training$blueprint)
   if (!any(smooth) || anyNA(variables, recursive = TRUE)) {
     return(NULL)
@@ -39,7 +39,7 @@ plot_inputs <- function(fit, options) {
     return(plot_outcomes(fit, options))
   }
   shown <- outcome_display(fit$family, fit)
-  variables <- fit$training$variables[names(axes)]
+  variables <- plotted_variables(fit$training)[names(axes)]
   if (is_map(fit, axes)) {
     means <- predict_typical(fit, axes, options)$fit
     key <- draw_map(options, axes, means, paste("fitted", shown$label))
@@ -107,7 +107,7 @@ plot_error <- function(fit, options) {
   errors <- predict_typical(fit, axes, options, se.fit = TRUE)$se.fit
   errors <- cbind(do.call(pmax, asplit(errors, 2)))
   label <- paste("standard error of", outcome_display(fit$family, fit)$label)
-  variables <- fit$training$variables[names(axes)]
+  variables <- plotted_variables(fit$training)[names(axes)]
   if (is_map(fit, axes)) {
     key <- draw_map(options, axes, errors, label)
   } else {

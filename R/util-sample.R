@@ -29,3 +29,16 @@ random_keys <- function(count) order(private_sample(count)) / count
 class_sizes <- function(counts) {
   pmax(least_class_allotment * mean(counts) / counts, 1)
 }
+
+# The fractional parts of multiples of the golden ratio. They spread evenly
+# between 0 and 1, and fall in step with no period.
+even_keys <- function(places) {
+  keys <- places * (sqrt(5) - 1) / 2
+  keys - floor(keys)
+}
+
+# Choose at most `size` positions in `places`, evenly and without random
+# numbers. Any first part of the choice is even too.
+even_choice <- function(places, size) {
+  sample_rows(rep(1, length(places)), size, even_keys(places))$rows
+}

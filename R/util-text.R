@@ -18,7 +18,11 @@ count_of <- function(count, noun) {
 
 # Print a title, the call, and a named character vector as aligned lines.
 print_fields <- function(title, call, fields) {
-  # A call made by do.call() may hold all the data.
+  # A call made by `do.call()` may hold all the data: show only their names.
+  held <- vapply(call, function(part) {
+    !is.language(part) && (is.list(part) || length(part) > 4)
+  }, NA)
+  call[held] <- lapply(names(call)[held], as.name)
   shown <- deparse(call, width.cutoff = 60, nlines = 4)
   if (length(shown) == 4) shown[4] <- "    ..."
   labels <- format(paste0(names(fields), ":"))

@@ -73,3 +73,22 @@ test_that("a package's function is stored in the call by name", {
   result <- do.call(stub_model, list(y ~ a, stub_data(), na.action = na.omit))
   expect_identical(result$call$na.action, quote(stats::na.omit))
 })
+
+test_that("a call that holds its rows is printed, repeated and stripped", {
+  fit <- do.call(bayes_lm, list(cars["speed"], cars$dist, alpha = 2))
+  expect_output(print(fit), "(x = x, y = y, alpha = 2)", fixed = TRUE)
+  expect_identical(coef(update(fit)), coef(fit))
+  expect_identical(cv_fit(fit, folds = 2)$predictions$observed, cars$dist)
+  expect_identical(strip_fit(fit)$call$x, as.name("<stripped>"))
+})
+
+test_that("a fit of format 2 keeps the rows that another package gave it", {
+  fit <- old <- bayes_lm(cars["speed"], cars$dist, alpha = 2)
+  old$format_version <- 2L
+  old$call <- quote(bayes_lm(x = gone, y = gone, alpha = gone))
+  old$training$given <- list(x = cars["speed"], y = cars$dist)
+  old$training$variables <- cars["speed"]
+  old$training$sample <- NULL
+  expect_identical(coef(update(old)), coef(fit))
+  expect_equal(check_fit(old)$training$sample, fit$training$sample)
+})

@@ -54,7 +54,7 @@ test_that("rows of other classes join those that are plotted", {
   d <- stub_data()
   long <- transform(d, b = bit64::as.integer64(b))
   plotted <- function(old, new) {
-    add_observations(bayes_lm(y ~ b, old), new)$training$variables$b
+    plotted_variables(add_observations(bayes_lm(y ~ b, old), new)$training)$b
   }
   expect_identical(plotted(d, long), rep(d$b, 2))
   expect_identical(plotted(long, d), rep(d$b, 2))

@@ -53,10 +53,11 @@ test_that("formulas that cannot be honoured are refused", {
 test_that("the variables of a small model are kept for plots", {
   d <- stub_data()
   result <- stub_model(y ~ log(a) + I(a^2), d, subset = b > 3)
-  expect_identical(result$variables, data.frame(a = d$a[d$b > 3]))
+  expect_identical(plotted_variables(result), data.frame(a = d$a[d$b > 3]))
   small <- list(result, stub_model(d$a, d$y), stub_model(cbind(d$a, d$b), d$y))
   for (each in small) {
-    expect_identical(encode_inputs(each$blueprint, each$variables)$x, each$x)
+    variables <- plotted_variables(each)
+    expect_identical(encode_inputs(each$blueprint, variables)$x, each$x)
   }
-  expect_null(stub_model(y ~ a + b + g, d)$variables)
+  expect_null(plotted_variables(stub_model(y ~ a + b + g, d)))
 })

@@ -222,8 +222,10 @@ test_that("a sample of many rows stands for them, and follows added rows", {
   set.seed(1)
   data <- data.frame(a = rnorm(6000), b = seq(0, 6, length.out = 6000))
   data$y <- data$a + data$b + rnorm(6000)
-  whole <- bayes_lm(y ~ a + b, data)
-  first <- bayes_lm(y ~ a + b, data[1:2500, ])
+  # With only two variables a fit would keep every row.
+  data$idle <- sin(1:6000)
+  whole <- bayes_lm(y ~ a + b + idle, data)
+  first <- bayes_lm(y ~ a + b + idle, data[1:2500, ])
   added <- add_observations(first, data[-(1:2500), ])
   expect_equal(added$training$sample, whole$training$sample)
   sampled <- partial_effects(whole, "a", at = list(a = 0))$estimate
@@ -290,7 +292,7 @@ test_that("a rare value has an effect, in rows that came first or later", {
   set.seed(3)
   data <- transform(uneven_rows(8000), flag = as.double(flag))
   data$y <- rnorm(8000, data$a + 2 * data$flag)
-  fit <- bayes_lm(y ~ a + flag, data[1:3000, ])
+  fit <- bayes_lm(y ~ a + flag + size, data[1:3000, ])
   fit <- add_observations(fit, data[-(1:3000), ])
   expect_equal(sum(fit$training$sample$variables$flag), sum(data$flag))
   effects <- partial_effects(fit, "flag")
