@@ -6,42 +6,40 @@
 sum_chunks <- function(archive, encoding, data) {
   # Deviations from a row of the data keep their digits, far from 0 too.
   origin <- inputs_and_outcome(encode_chunk(data, encoding))[1, ]
+  count <- max(length(encoding$blueprint$outcome_levels), 1)
   combine <- function(sums, more) {
-    for (name in c("totals", "deviations", "unweighted")) {
-      more[[name]] <- (sums[[name]] %||% 0) + more[[name]]
-    }
-    more$counts <- add_by_name(sums$counts, more$counts)
-    more$weights <- add_by_name(sums$weights, more$weights)
-    replace(more, "heaviest", max(sums$heaviest, more$heaviest))
+    heaviest <- max(sums$heaviest, more$heaviest)
+    replace(Map(`+`, more, sums %||% 0), "heaviest", heaviest)
   }
   sums <- pass_over_rows(
     list(archive = archive, encoding = encoding), "totals",
-    function(encoded) chunk_totals(encoded, origin), combine
+    function(encoded) chunk_totals(encoded, origin, count), combine
   )
   c(sums, list(origin = origin))
 }
 
-# A matrix of the encoded inputs, and then the outcome, which is 0 for classes.
+# A matrix of the encoded inputs, and then the outcome less any offset.
 inputs_and_outcome <- function(encoded) {
   response <- encoded$response
-  cbind(encoded$x, if (is.factor(response$y)) 0 else net_outcome(response))
+  cbind(encoded$x, as.double(response$y) - (response$offset %||% 0))
 }
 
 #' Add up the rows of one chunk
 #'
 #' @param encoded List from `encode_chunk()`.
 #' @param origin Double vector. A row of `inputs_and_outcome()`.
+#' @param count Number of the `sample_strata()`.
 #' @return A list:
 #'   * `totals`: named double vector. The `rows` that count, their `weight`,
 #'     their `draws` (weights, of at least 1) and their `log_precision`.
 #'   * `deviations`: double matrix. For each of the `inputs_and_outcome()`, the
 #'     weighted sums of its deviations from `origin`, and of their squares.
 #'     `unweighted` has those of the outcome, without the weights.
-#'   * the `counts` and `weights` of each class, and the `heaviest` weight.
+#'   * the `counts` and `weights` of each stratum, and the `heaviest` weight.
 #' @noRd
-chunk_totals <- function(encoded, origin) {
+chunk_totals <- function(encoded, origin, count) {
   weights <- encoded$response$weights
-  classes <- outcome_classes(encoded$response$y)
+  strata <- sample_strata(encoded$response$y)
   values <- inputs_and_outcome(encoded)
   sums <- function(column, weights) {
     deviations <- values[, column] - origin[[column]]
@@ -55,8 +53,8 @@ chunk_totals <- function(encoded, origin) {
     ),
     deviations = vapply(seq_along(origin), sums, c(0, 0), weights),
     unweighted = sums(length(origin), 1), heaviest = max(weights),
-    counts = class_totals(classes, NULL),
-    weights = class_totals(classes, weights)
+    counts = tabulate(strata, count),
+    weights = vapply(split(weights, strata), sum, 0)[seq_len(count)]
   )
 }
 

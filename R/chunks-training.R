@@ -10,31 +10,33 @@
 #'   * the `archive`, and the `encoding` that `encode_chunk()` takes;
 #'   * `multiples`: how many rows each row of the sample stands for;
 #'   * the `totals` of `chunk_totals()`, and the `heaviest` weight among them;
-#'   * for a numeric `outcome`, its `outcome_moments()`.
+#'   * the `outcome`'s `outcome_moments()`, which mean nothing for classes.
 #' @noRd
 chunked_training <- function(arguments, report) {
   archive <- open_archive(arguments$data, report)
+  columns <- names(archive$head)
   parts <- parse_formula(arguments$formula, archive$head)
-  arguments$sources <- chunk_arguments(arguments$sources, archive$columns)
-  terms <- chunk_terms(parts, arguments$sources, archive$columns)
-  archive$used <- terms$used
+  terms <- chunk_terms(parts, arguments$sources, columns)
+  archive$layout$used <- used_columns(do.call(c, terms))
+  # A `.` in the formula would stand for a later chunk's new column too.
   mentioned <- all.vars(arguments$formula)
-  if ("." %in% mentioned) archive$aware <- union(archive$columns, mentioned)
+  if ("." %in% mentioned) archive$layout$allowed <- union(columns, mentioned)
   survey <- survey_chunks(archive, terms, arguments$family)
-  computed <- Filter(
-    function(term) is.call(term$code), c(terms$inputs, terms$conditions)
-  )
+  computed <- Filter(function(term) is.call(term$code), do.call(c, terms))
   # Code may have seen a factor without the levels that other chunks add.
-  types <- survey$types[unlist(lapply(computed, `[[`, "uses"))]
+  types <- survey$types[used_columns(computed)]
   if (any(unlist(lapply(types, `[[`, "varied")))) {
     survey <- survey_chunks(archive, terms, arguments$family)
   }
   check_survey(survey, archive, arguments)
-  sample <- survey$sample
-  lapply(computed, check_chunkwise, sample$data)
-  if (archive$rows <= chunk_sample_rows) sample <- gather_chunks(archive)
+  lapply(computed, check_chunkwise, survey$sample)
+  data <- survey$sample
+  if (archive$rows <= chunk_sample_rows) {
+    tables <- pass_over(archive, "rows", function(data, chunk) list(data), c)
+    data <- stack_tables(tables, archive$layout$prototypes)
+  }
 
-  arguments[c("formula", "data")] <- list(parts$formula, sample$data)
+  arguments[c("formula", "data")] <- list(parts$formula, data)
   training <- gathered_training(arguments)
   if (is.matrix(training$response$y)) {
     refuse_with_chunks("A model of several outcomes", "Fit them one at a time.")
@@ -44,12 +46,12 @@ chunked_training <- function(arguments, report) {
       "An {.arg na.action} that keeps rows", "Let {.arg read} fill them in."
     )
   }
-  if (length(training$rows) < sum(survey$counts)) {
-    data <- table_rows(sample$data, training$rows)
+  data <- table_rows(data, training$rows)
+  if (nrow(data) < sum(survey$counts)) {
     training <- with_totals(training, data, archive, terms, arguments)
   }
-  before <- vapply(archive$chunks, `[[`, 0, "before")[sample$places]
-  training$rows <- as.integer(before + sample$rows)[training$rows]
+  before <- vapply(archive$chunks, `[[`, 0, "before")
+  training$rows <- as.integer(before[data[["(chunk)"]]] + data[["(row)"]])
   training$rows_given <- as.integer(archive$rows)
   training$na_action <- seq_len(survey$dropped)
   training$archive <- archive
@@ -66,7 +68,7 @@ check_survey <- function(survey, archive, arguments) {
       "{.code repeats = \"once\"}", "Remove the duplicates beforehand."
     )
   }
-  check_row_count(sum(survey$counts), names(Filter(anyNA, survey$sample$data)))
+  check_row_count(sum(survey$counts), names(Filter(anyNA, survey$sample)))
 }
 
 # Give the `training` of a sample its `chunks`, and the scaling and class
@@ -75,26 +77,22 @@ with_totals <- function(training, data, archive, terms, arguments) {
   y <- training$response$y
   # The blueprint knows the classes, so only numbers need their family.
   encoding <- list(
-    blueprint = training$blueprint, conditions = terms$conditions,
+    blueprint = training$blueprint, terms = terms["arguments"],
     family = if (!is.factor(y)) arguments$family
   )
   encoding$blueprint$ignored[] <- FALSE
   sums <- sum_chunks(archive, encoding, data)
   training$blueprint <- encoding$blueprint <- rescaled(encoding$blueprint, sums)
   training$x <- encode_inputs(training$blueprint, data)$x
-  strata <- outcome_classes(y)
-  known <- match(enc2utf8(levels(strata)), names(sums$counts))
-  if (is.factor(y)) {
-    totals <- stats::setNames(sums$weights[known], levels(y))[!is.na(known)]
-    encoding$class_weights <- training$class_weights <-
-      as_class_weights(arguments$class_weights, totals, levels(y))
-  }
-  multiples <- sums$counts[known] / tabulate(strata, nlevels(strata))
+  totals <- sums$weights[sums$counts > 0]
+  encoding$class_weights <- training$class_weights <-
+    as_class_weights(arguments$class_weights, totals, levels(y))
+  strata <- sample_strata(y)
+  multiples <- sums$counts / tabulate(strata, nlevels(strata))
   training$chunks <- list(
     archive = archive, encoding = encoding,
     totals = c(as.list(sums$totals), sums["heaviest"]),
-    multiples = unname(multiples)[strata],
-    outcome = if (!is.factor(y)) outcome_moments(sums)
+    multiples = multiples[strata], outcome = outcome_moments(sums)
   )
   training
 }

@@ -1,15 +1,10 @@
 # Each chunk is read on its own, so the types of its columns may differ.
 
-#' Describe a variable's type, as far as all chunks must agree on it
-#'
-#' `read.csv()` makes `FALSE` of a column that has only "F", so logical values
-#' are told from other labels.
-#'
-#' @param value Vector or matrix from `as_variable()`.
-#' @return A list of its `prototype`, and a string that `says` what it holds.
-#'   That is `NULL` if every value is missing.
-#' @noRd
-variable_type <- function(value) {
+# A variable's type in the chunk with this `label`: its `prototype`, and a
+# string that `says` what it holds, unless every value is missing. `read.csv()`
+# makes `FALSE` of a column of "F", so logical values are told from other
+# labels.
+variable_type <- function(value, label) {
   says <- if (is.logical(value)) {
     "TRUE and FALSE"
   } else if (is.ordered(value)) {
@@ -19,30 +14,23 @@ variable_type <- function(value) {
   } else {
     variable_kind(value)
   }
-  list(
-    prototype = take_rows(value, integer()), says = if (!all(is.na(value))) says
-  )
+  if (all(is.na(value))) says <- NULL
+  list(prototype = take_rows(value, integer()), says = says, label = label)
 }
 
-#' Refuse a chunk whose variables have other types than an earlier one's
-#'
-#' @param known,found Named lists from `variable_type()`. The first may be
-#'   `NULL`.
-#' @param label String. The chunk in which the second were found.
-#' @return A list like `known`. Each type has the `label` of its chunk, and says
-#'   whether its storage or levels have `varied`.
-#' @noRd
-agreed_types <- function(known, found, label) {
+# Join the types `found` in a chunk to those `known` so far, or refuse them. A
+# type notes whether its storage or its levels have `varied`.
+agreed_types <- function(known, found) {
   for (name in names(found)) {
-    type <- c(found[[name]], label = label)
+    type <- found[[name]]
     first <- known[[name]]
     if (is.null(first$says)) {
       known[[name]] <- type
     } else if (!is.null(type$says) && type$says != first$says) {
       abort(
         c("chunk", "type"),
-        "{.var {name}} holds {type$says} in chunk {label}, but {first$says}",
-        "in chunk {first$label}.",
+        "{.var {name}} holds {type$says} in chunk {type$label}, but",
+        "{first$says} in chunk {first$label}.",
         "Correct the data, or let {.arg read} set the type, as with",
         "{.arg colClasses} in {.fn read.csv}."
       )

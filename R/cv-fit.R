@@ -84,14 +84,7 @@ cv_fit <- function(fit, data = NULL, folds = 10, ..., groups = NULL,
   new_cv(fit, cbind(cases, predict_folds(fit, data, cases, level)), level)
 }
 
-#' Predict each fold from the others
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param data The result of `given_data()`.
-#' @param cases Data frame from `validation_cases()`.
-#' @param level Number. The probability within an interval.
-#' @return A data frame from `held_out_predictions()`, in the order of `cases`.
-#' @noRd
+# Predict each fold of the `validation_cases()` from the others, in their order.
 predict_folds <- function(fit, data, cases, level) {
   model <- model_name(fit)
   arguments <- refit_arguments(fit, data)
@@ -114,13 +107,8 @@ predict_folds <- function(fit, data, cases, level) {
   result
 }
 
-#' The arguments that make a fit again, all but `subset`
-#'
-#' They come from the fit, since the variables in its call may have changed.
-#'
-#' @inheritParams predict_folds
-#' @return Named list.
-#' @noRd
+# The arguments that make a fit again, all but `subset`. They come from the fit,
+# since the variables in its call may have changed.
 refit_arguments <- function(fit, data) {
   training <- fit$training
   if (is.null(training$settings)) {

@@ -11,12 +11,7 @@ validation_cases <- function(fit, count, folds, groups) {
   ))
 }
 
-#' Give each row its fold
-#'
-#' @param rows Integer vector. Places in the data as given.
-#' @param strata Integer vector from `outcome_strata()`.
-#' @return A vector of labels, like `rows`.
-#' @noRd
+# Give a fold to each of the `rows`, which are places in the data as given.
 assign_folds <- function(rows, strata, count, folds, groups) {
   # A `subset` may repeat a row, which must not then predict itself.
   group <- rows

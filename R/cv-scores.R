@@ -8,13 +8,7 @@ held_out_predictions <- function(fit, newdata, allowed, response, level) {
   held_out(outcome_family(fit, variance), latent, response$y, level)
 }
 
-#' Gather the result of a cross-validation
-#'
-#' @param fit The `bayeskern_fit` to all the rows.
-#' @param predictions Data frame, as `cv_fit()` describes.
-#' @param level Number. The probability within an interval.
-#' @return A `bayeskern_cv`.
-#' @noRd
+# Gather the result of a cross-validation, as `cv_fit()` describes it.
 new_cv <- function(fit, predictions, level) {
   folds <- unname(split(predictions, predictions$fold, drop = TRUE))
   fold_scores <- lapply(folds, function(part) {

@@ -29,13 +29,8 @@ read_rows <- function(blueprint, family, data, y, numbers, weightless = TRUE) {
   )
 }
 
-#' Append rows to those that a fit keeps
-#'
-#' @param training List from `training_data()`.
-#' @param added List from `read_rows()`.
-#' @param known Character vector of the classes so far, or `NULL`.
-#' @return A list like `training`. The class weights stay; a new class has 1.
-#' @noRd
+# Append the result of `read_rows()` to the rows that a fit keeps. The `known`
+# classes keep their weights, and a new class has 1.
 append_training <- function(training, added, known) {
   blueprint <- training$blueprint
   seen <- length(training$rows) + length(training$na_action)
@@ -48,10 +43,9 @@ append_training <- function(training, added, known) {
   }
   if (!all(added$kept)) {
     training$dropped <- c(training$dropped, given + which(!added$kept))
-    dropped <- training$na_action
     training$na_action <- structure(
-      c(dropped, seen + which(!added$kept)),
-      class = if (is.null(dropped)) "omit" else class(dropped)
+      c(training$na_action, seen + which(!added$kept)),
+      class = oldClass(training$na_action) %||% "omit"
     )
   }
   variables <- lapply(added$variables, take_rows, added$kept)

@@ -58,15 +58,9 @@ data_arguments <- c("formula", "x", "y", "data")
 masked_arguments <- c("weights", "precision", "offset", "subset")
 row_arguments <- c(data_arguments, masked_arguments, "na.action")
 
-#' Tell which interface a call uses
-#'
-#' A formula and its data that are given by position arrive as `x` and `y`.
-#'
-#' @param supplied Character vector of the argument names in the call.
-#' @param frame Environment. The model's frame.
-#' @return Character vector of argument names, itself named by their roles:
-#'   `x` and `y`, or `formula` and perhaps `data`.
-#' @noRd
+# Tell which interface a call uses. This gives the `supplied` arguments that
+# hold data, named by their roles: `x` and `y`, or `formula` and perhaps `data`.
+# A formula and its data that are given by position arrive as `x` and `y`.
 argument_roles <- function(supplied, frame) {
   # A wrapper may pass on an argument that it was not given itself.
   supplied <- Filter(
@@ -94,8 +88,7 @@ argument_roles <- function(supplied, frame) {
 
 # Is this a formula, or the text of one?
 is_formula <- function(value) {
-  inherits(value, "formula") ||
-    (is.character(value) && length(value) == 1 && grepl("~", value))
+  inherits(value, "formula") || (rlang::is_string(value) && grepl("~", value))
 }
 
 # Check the `formula` argument.
@@ -127,13 +120,8 @@ as_model_data <- function(data) {
 
 # Check the `na.action` argument.
 as_na_action <- function(action, caller) {
-  found <- if (is.null(action)) {
-    stats::na.pass
-  } else if (is.character(action) && length(action) == 1) {
-    get0(action, caller, mode = "function")
-  } else {
-    action
-  }
+  found <- action %||% stats::na.pass
+  if (rlang::is_string(found)) found <- get0(found, caller, mode = "function")
   check_argument(is.function(found), action, "na.action", "a function")
   found
 }

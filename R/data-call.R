@@ -8,10 +8,11 @@ argument_source <- function(name, frame) {
   list(code = rlang::quo_get_expr(quosure), home = rlang::quo_get_env(quosure))
 }
 
-# The value of such an argument. The columns of `data` come first.
+# The value of such an argument, or `NULL` if there is no `source`. The columns
+# of `data` come first.
 source_value <- function(source, name, data) {
   tryCatch(
-    eval(source$code, if (is.list(data)) data, source$home),
+    eval(source$code, if (is.list(data)) data, source$home %||% baseenv()),
     error = function(error) {
       abort(
         "argument", "Cannot evaluate {.arg {name}}: {conditionMessage(error)}."
@@ -28,13 +29,8 @@ masked_values <- function(names, frame, data) {
 
 # `match.call()` writes `..1` for what came through dots. Put the code back.
 expand_dots <- function(call, frame) {
-  for (name in names(call)[-1]) {
-    code <- call[[name]]
-    if (is.symbol(code) && grepl("^[.][.][0-9]+$", as.character(code))) {
-      call[name] <- list(do.call(substitute, list(as.name(name), frame)))
-    }
-  }
-  call
+  written <- function(name) do.call(substitute, list(as.name(name), frame))
+  replace(call, -1, lapply(names(call)[-1], written))
 }
 
 # Free a call of the environments that `do.call()` puts into it.

@@ -7,10 +7,11 @@
 # `new_response()`, which may still have missing values.
 read_cases <- function(outcome, numbers, family, rows) {
   Map(check_row_numbers, numbers, names(numbers), list(rows))
-  gaussian <- !is.factor(outcome$y) && !isFALSE(family$takes_precision)
-  if (!is.null(numbers$precision) && !gaussian) refuse_precision()
   cases <- c(outcome, Filter(Negate(is.null), numbers))
-  cases$weights <- informative_weights(cases)
+  if (!is.null(cases$precision) && !has_noise(cases, family)) refuse_precision()
+  # A row of no precision or no trials says nothing, so its weight is 0.
+  empty <- (cases$precision %||% cases$trials) %in% 0
+  if (any(empty)) cases$weights <- (cases$weights %||% 1) * !empty
   cases
 }
 
@@ -47,12 +48,6 @@ check_row_numbers <- function(value, name, rows = seq_along(value)) {
     )
   }
   value
-}
-
-# A row of no precision or no trials says nothing, so its weight is 0.
-informative_weights <- function(cases) {
-  size <- cases$precision %||% cases$trials
-  if (0 %in% size) (cases$weights %||% 1) * !size %in% 0 else cases$weights
 }
 
 # The values that a row cannot do without, as a list. Of several outcomes it
@@ -94,7 +89,7 @@ usable_cases <- function(given, arguments) {
     recipe$expressions, given$variables, environment(recipe$formula), rows,
     learn = TRUE, claims = recipe$claims
   )
-  check_square(inputs$items, recipe$claims, count)
+  inputs$items <- place_precomputed(inputs$items, recipe$claims, rows, count)
   plain <- intersect(names(inputs$columns), names(given$variables))
   plain <- setdiff(plain, names(inputs$items))
   Map(check_categories, given$variables[plain], plain)
@@ -138,14 +133,9 @@ subset_rows <- function(subset, count, row_names = NULL) {
   seq_len(count)[rows]
 }
 
-#' Let `na.action` drop rows with missing values, or fill in their inputs
-#'
-#' @param columns,required Named lists: the inputs, and `required_values()`.
-#' @param action Function of a data frame.
-#' @param labels Vector. The names or numbers of the rows.
-#' @return A list: the `columns` of the rows that are left, their `places`, and
-#'   those `dropped`, in the form that `naresid()` takes.
-#' @noRd
+# Let `na.action` drop rows with missing values, or fill in their input
+# `columns`. `labels` names the rows. This gives the `columns` of the rows that
+# are left, their `places`, and those `dropped`, as `naresid()` takes them.
 apply_na_action <- function(columns, required, action, labels) {
   table <- as_frame(c(columns, required, list("(place)" = seq_along(labels))))
   result <- tryCatch(

@@ -1,17 +1,10 @@
 # Faults in the values, lengths and names of variables.
 
-#' Refuse `NaN` and infinite values, which unlike `NA` are signs of a mistake
-#'
-#' @param value Vector or matrix.
-#' @param name String. Its name, for messages.
-#' @param rows Integer vector. The row numbers, for messages.
-#' @return `value`.
-#' @noRd
+# Refuse `NaN` and infinite values, which unlike `NA` are signs of a mistake.
+# `rows` numbers the rows for the message.
 check_finite <- function(value, name, rows) {
-  if (!is.double(value)) {
-    return(value)
-  }
-  numbers <- if (is.object(value)) as.double(value) else value
+  numbers <- if (is.double(value)) value
+  if (is.object(numbers)) numbers <- as.double(numbers)
   # A finite sum clears the usual case without allocating.
   if (anyNA(numbers) || !is.finite(sum(numbers))) {
     place <- match(TRUE, is.nan(numbers) | is.infinite(numbers))

@@ -24,13 +24,8 @@ plain_values <- function(value) {
   if (classed) as.double(value) else as.vector(value)
 }
 
-#' Convert a new variable to the unit that it had in training
-#'
-#' @param value Vector or matrix of numbers or durations.
-#' @param prototype The training variable, without rows.
-#' @param name String. The variable's name, for messages.
-#' @return An object like `prototype`.
-#' @noRd
+# Convert a new variable to the unit that it had in training. A `prototype` is a
+# training variable without its rows.
 conform_unit <- function(value, prototype, name) {
   units <- if (has_unit(prototype)) attr(prototype, "units")
   if (identical(if (has_unit(value)) attr(value, "units"), units)) {

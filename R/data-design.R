@@ -25,21 +25,17 @@ encode_columns <- function(blueprint, columns, items) {
 #' @param levels List from `learn_levels()`.
 #' @param terms List of integer vectors, as in `new_recipe()`.
 #' @param coded Integer vector from `coded_columns()`, or `NULL`.
-#' @return A list: `values`, a named list of double vectors, and for each of
-#'   them `assign`, its term, and that term's `term_categories()`.
+#' @return A list: `values`, a named list of double vectors, and `assign`, the
+#'   term of each.
 #' @noRd
 expand_columns <- function(columns, levels, terms, coded = NULL) {
   coded <- seq_along(columns) %in% coded
-  check_indicator_count(columns, replace(levels, coded, list(NULL)), terms)
+  check_indicator_count(columns, lengths(levels) * !coded, terms)
   blocks <- Map(expand_column, columns, levels, names(columns), coded)
-  pieces <- lapply(terms, function(term) {
-    if (length(term) == 1) blocks[[term]] else Reduce(interact, blocks[term])
-  })
-  assign <- rep(seq_along(terms), lengths(pieces))
+  pieces <- lapply(terms, function(term) Reduce(interact, blocks[term]))
   list(
     values = unlist(pieces, recursive = FALSE),
-    assign = assign,
-    categories = term_categories(levels, terms)[assign]
+    assign = rep(seq_along(terms), lengths(pieces))
   )
 }
 
@@ -99,15 +95,9 @@ interact <- function(left, right) {
   )
 }
 
-#' Find the columns of the design that treatment contrasts leave out
-#'
-#' As in `model.matrix()`, a factor loses its first level in a term if the rest
-#' of that term is already in the model.
-#'
-#' @param columns Named list of factors, double vectors and double matrices.
-#' @param blueprint List from `new_blueprint()`.
-#' @return Logical vector.
-#' @noRd
+# Which columns of the design do treatment contrasts leave out? As in
+# `model.matrix()`, a factor loses its first level in a term if the rest of that
+# term is already in the model.
 redundant_columns <- function(columns, blueprint) {
   counts <- lengths(blueprint$levels)
   widths <- ifelse(counts > 0, counts, vapply(columns, NCOL, 0L))
@@ -129,16 +119,15 @@ redundant_columns <- function(columns, blueprint) {
   }))
 }
 
-# Refuse categories whose 0/1 columns would not fit in memory.
-check_indicator_count <- function(columns, levels, terms) {
-  counts <- lengths(levels)
-  if (all(counts == 0)) {
-    return(invisible())
+# Refuse factors with these `counts` of levels, if their 0/1 columns would not
+# fit in memory.
+check_indicator_count <- function(columns, counts, terms) {
+  if (any(counts > 0)) {
+    widths <- vapply(terms, function(term) prod(pmax(counts[term], 1)), 0)
+    check_memory(
+      2 * sum(widths) * NROW(columns[[1]]),
+      sprintf("Encoding the levels of `%s`", names(columns)[which.max(counts)]),
+      "Merge rare levels, or leave it out."
+    )
   }
-  widths <- vapply(terms, function(term) prod(pmax(counts[term], 1)), 0)
-  check_memory(
-    2 * sum(widths) * NROW(columns[[1]]),
-    sprintf("Encoding the levels of `%s`", names(columns)[which.max(counts)]),
-    "Merge rare levels, or leave it out."
-  )
 }

@@ -30,12 +30,8 @@ given_inputs <- function(sets, readers) {
   list(sets = sets, blueprint = list(inputs = inputs, assign = assign))
 }
 
-#' Match the variables of one set of inputs to those of another
-#'
-#' @param set,model Lists from `read_inputs()`.
-#' @return Named list of the variables of `set`: matched by name if both have
-#'   names, and otherwise by position.
-#' @noRd
+# The variables of one `set` from `read_inputs()`, matched to those of another:
+# by name if both have names, and otherwise by position.
 align_variables <- function(set, model) {
   wanted <- names(model$variables)
   variables <- set$variables
@@ -63,11 +59,11 @@ given_columns <- function(variables, name, claims, learn) {
   if (length(rows) == 0 && learn) {
     abort("rows", "{.arg {name}} has no rows.")
   }
-  computed <- compute_columns(NULL, variables, NULL, rows, learn, claims)
-  if (learn) check_square(computed$items, claims, length(rows))
-  gaps <- which(!complete_rows(computed$columns))
+  set <- compute_columns(NULL, variables, NULL, rows, claims = claims)
+  if (learn) set$items <- place_precomputed(set$items, claims, rows, max(rows))
+  gaps <- which(!complete_rows(set$columns))
   if (length(gaps) > 0) {
     abort("missing", "{.arg {name}} has a missing value in row {gaps[1]}.")
   }
-  computed
+  set
 }

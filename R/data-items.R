@@ -60,16 +60,9 @@ item_codes <- function(items) {
   }, 0L)
 }
 
-# Give each training row of a kernel matrix the `place` of its own column.
-place_precomputed <- function(items, claims, rows) {
-  for (name in names(items)[claims[names(items)] == "a kernel matrix"]) {
-    items[[name]] <- Map(structure, items[[name]], place = rows)
-  }
-  items
-}
-
-# Refuse a kernel matrix without a column for each training row.
-check_square <- function(items, claims, count) {
+# Give each of the training `rows` of a kernel matrix the `place` of its own
+# column. The matrix must have a column for each of the `count` rows given.
+place_precomputed <- function(items, claims, rows, count) {
   for (name in names(items)[claims[names(items)] == "a kernel matrix"]) {
     if (any(lengths(items[[name]]) != count)) {
       abort(
@@ -79,7 +72,9 @@ check_square <- function(items, claims, count) {
         "To fit to some of its rows, use {.arg subset}."
       )
     }
+    items[[name]] <- Map(structure, items[[name]], place = rows)
   }
+  items
 }
 
 # Refuse an interaction with a structured input.

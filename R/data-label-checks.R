@@ -18,15 +18,9 @@ written_code <- paste0(
   "|\\p{L}[^0-9]*[0-9]+([.,][0-9]+)+)$"
 )
 
-#' Object to labels that are numbers, or that name single rows
-#'
-#' For text that is an error. A factor is the user's choice, so it gets at most
-#' a warning; an ordered one, or labels that the formula makes, not even that.
-#'
-#' @param value Any variable, before `as_column()`.
-#' @param name String. Its name, for messages.
-#' @return `NULL`.
-#' @noRd
+# Object to labels that are numbers, or that name single rows. For text that is
+# an error. A factor is the user's choice, so it gets at most a warning; an
+# ordered one, or labels that the formula makes, not even that.
 check_categories <- function(value, name) {
   if (!is.character(value) && !is.factor(value) || is.ordered(value)) {
     return(NULL)
@@ -51,15 +45,9 @@ check_categories <- function(value, name) {
   }
 }
 
-#' Find a label which shows that a column was meant to be numbers
-#'
-#' The rule: most labels are numbers, and they are not just a few codes.
-#'
-#' @param labels Character vector of distinct labels.
-#' @param count Integer. The number of rows that have them.
-#' @param chosen Logical. Are they the levels of a factor?
-#' @return String; `NA` if the labels pass for categories.
-#' @noRd
+# A label which shows that a column of `count` rows was meant to be numbers, or
+# `NA`. The rule: most of the distinct `labels` are numbers, and they are not
+# just a few codes. They are `chosen` if they are the levels of a factor.
 misread_number <- function(labels, count, chosen = FALSE) {
   text <- trimws(encodeString(labels))
   has <- function(pattern) grepl(pattern, text, perl = TRUE)

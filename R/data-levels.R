@@ -52,14 +52,9 @@ check_levels <- function(column, levels, name) {
   }
 }
 
-#' Copy each row of an unknown group, once with each known level in its place
-#'
-#' @param columns Named list of columns, without missing values.
-#' @param levels List from `learn_levels()`.
-#' @param encode Function from such columns to a double matrix.
-#' @return `NULL` if all groups are known. Otherwise a list: the encoded `x` of
-#'   the copies, and `row`, an integer vector of the row that each stands for.
-#' @noRd
+# Copy each row of an unknown group, once with each known level in its place.
+# This gives the encoded `x` of the copies and the `row` that each stands for,
+# or `NULL` if all groups are known.
 stand_ins <- function(columns, levels, encode) {
   places <- which(lengths(levels) > 0)
   codes <- Map(level_codes, columns[places], levels[places])

@@ -30,12 +30,7 @@ encode_outcome <- function(blueprint, newdata) {
   conform_outcome(blueprint, y, blueprint$outcome)
 }
 
-#' Bring new outcomes into the form of the training outcome
-#'
-#' @param y The outcomes, of any type.
-#' @param name String. Their name, for messages.
-#' @return An object as `encode_outcome()` gives.
-#' @noRd
+# Bring new outcomes into the form that `encode_outcome()` gives.
 conform_outcome <- function(blueprint, y, name) {
   columns <- blueprint$outcome_columns
   named <- colnames(y)

@@ -65,12 +65,8 @@ new_variables <- function(blueprint, newdata) {
   table_variables(blueprint, as_new_table(newdata, blueprint$prototypes))
 }
 
-#' Give `newdata` the shape of a table
-#'
-#' @param newdata The argument's value, of any type.
-#' @param prototypes Named list of the training variables, without rows.
-#' @return A data frame, a matrix or a list of columns.
-#' @noRd
+# Give `newdata` the shape of a table: a data frame, a matrix or a list of
+# columns.
 as_new_table <- function(newdata, prototypes) {
   if (is_chunks(newdata)) {
     refuse_with_chunks("{.arg newdata}", "Give it one chunk's rows at a time.")
@@ -120,13 +116,7 @@ match_columns <- function(columns, wanted, named) {
   columns
 }
 
-#' Give a new variable the type that it had in training, or refuse it
-#'
-#' @param value Any object.
-#' @param prototype The training variable, without rows.
-#' @param name String. The variable's name, for messages.
-#' @return A vector or matrix like `prototype`.
-#' @noRd
+# Give a new variable the type of its training `prototype`, or refuse it.
 conform_variable <- function(value, prototype, name) {
   value <- as_variable(value, name)
   # A typed `NA` is logical, whatever it stands for.

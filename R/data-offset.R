@@ -4,13 +4,8 @@
 # `variables` that it needs, and a `home` with its constants. A rule is empty if
 # the code cannot be applied to other rows.
 
-#' Read the offsets of a model
-#'
-#' @param given List from `read_xy()` or `read_formula()`.
-#' @param arguments List from `model_arguments()`, with the value of `offset`.
-#' @return A list with an element for each term and for the argument: a list of
-#'   its `values`, a double vector, and its `rule`.
-#' @noRd
+# For each `offset()` term and for the argument, a list of its `values` and its
+# `rule`. `given` is from `read_xy()` or `read_formula()`.
 read_offsets <- function(given, arguments) {
   read <- function(code, home, data,
                    value = evaluate_outcome(code, data, home)$value) {
@@ -36,7 +31,8 @@ offset_rule <- function(code, home, data, values) {
   variables <- Filter(function(value) {
     is_bare_vector(value) && length(value) == length(values)
   }, mentioned_values(code, data, home))
-  if (!isFALSE(uses_other_rows(code, values, variables, home))) {
+  term <- list(code = code, column = values)
+  if (!isFALSE(uses_other_rows(term, variables, home))) {
     return(list())
   }
   list(

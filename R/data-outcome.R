@@ -1,11 +1,5 @@
-#' Bring an outcome into its plainest form, or refuse it
-#'
-#' @param value Any object.
-#' @param name String. Its name, for messages.
-#' @param several Logical. May it have several columns of numbers?
-#' @return A vector of numbers, durations or labels; or a double matrix with
-#'   column names.
-#' @noRd
+# Bring an outcome into its plainest form, or refuse it: a vector of numbers,
+# durations or labels. If it may have `several` columns, also a named matrix.
 as_outcome <- function(value, name, several = FALSE) {
   value <- simplify_variable(without_frame(value))
   columns <- all(
@@ -47,12 +41,8 @@ without_frame <- function(value) {
   }
 }
 
-#' Name the columns of an outcome from `cbind()`, which also hides factors
-#'
-#' @param left List from `evaluate_outcome()`.
-#' @param code Call or symbol. The formula's left side.
-#' @return Its value.
-#' @noRd
+# The value from `evaluate_outcome()`, with names for any columns that `cbind()`
+# joined. That function would turn a factor into its codes, so it is refused.
 bound_outcomes <- function(left, code) {
   value <- left$value
   if (called_name(code) != "cbind") {
@@ -101,10 +91,10 @@ is_count <- function(values) {
 }
 
 # Suit an outcome to a model that does only one task, or refuse it.
-outcome_for_task <- function(y, recipe, task) {
+outcome_for_task <- function(y, name, task) {
   if (identical(task, "regression") && is.factor(y)) {
     abort(
-      "type", "This model needs numbers, but {.var {recipe$outcome}} is not.",
+      "type", "This model needs numbers, but {.var {name}} is not.",
       "For classes, use {.fn bayes_logit} or {.fn rvm}."
     )
   }
@@ -113,33 +103,31 @@ outcome_for_task <- function(y, recipe, task) {
   }
   if (any(y != round(y)) || length(unique(y)) > max(2, length(y) / 2)) {
     abort(
-      "type", "{.var {recipe$outcome}} looks like a measurement, not classes.",
+      "type", "{.var {name}} looks like a measurement, not classes.",
       "Use {.fn bayes_lm}, or {.fn factor} if its values are labels."
     )
   }
   factor(y)
 }
 
-# Check the training outcome, and weigh its classes.
-learn_outcome <- function(cases, recipe, arguments) {
-  y <- cases$y
-  if (!is.factor(y)) {
-    check_regression(y, recipe$outcome, arguments)
-    return(NULL)
+# Check the training outcome, and give the weights of any classes.
+learn_outcome <- function(cases, name, arguments) {
+  if (!is.factor(cases$y)) {
+    return(check_regression(cases$y, name, arguments))
   }
-  totals <- class_totals(y, cases$weights)
-  if (!arguments$few_rows || length(totals) > 1) {
-    check_classes(names(totals), recipe$outcome)
+  totals <- class_totals(cases$y, cases$weights)
+  classes <- names(totals)
+  if (length(classes) < 2 && !arguments$few_rows) {
+    abort(
+      "classes", "{.var {name}} has only one class, {.val {classes}}.",
+      "Classification needs usable rows from at least two."
+    )
   }
-  as_class_weights(arguments$class_weights, totals, levels(y))
+  check_label_spelling(classes, name)
+  as_class_weights(arguments$class_weights, totals, levels(cases$y))
 }
 
-#' Point out signs that a numeric outcome was meant as classes
-#'
-#' @param y Double vector.
-#' @param name String. The outcome's name.
-#' @return `NULL`.
-#' @noRd
+# Point out signs that a numeric outcome was meant as classes. Gives `NULL`.
 check_regression <- function(y, name, arguments) {
   way_out <- "For classification, use {.code factor({name})} as the outcome."
   if (!is.null(arguments$class_weights)) {
@@ -149,24 +137,13 @@ check_regression <- function(y, name, arguments) {
       way_out
     )
   }
-  # The first rows settle it for nearly every real regression.
-  few <- length(y) > 2 && length(unique(y[seq_len(min(length(y), 20))])) <= 2
-  if (few && is.null(arguments$family) && length(unique(y)) == 2) {
+  two_values <- length(y) > 2 && !is.matrix(y) && !is.na(flag_spread(y))
+  if (two_values && is.null(arguments$family)) {
     inform(
       "outcome",
       "{.var {name}} has only two values, but is numeric: this is regression.",
       way_out
     )
   }
-}
-
-# Check that there are classes to tell apart.
-check_classes <- function(classes, name) {
-  if (length(classes) < 2) {
-    abort(
-      "classes", "{.var {name}} has only one class, {.val {classes}}.",
-      "Classification needs usable rows from at least two."
-    )
-  }
-  check_label_spelling(classes, name)
+  NULL
 }

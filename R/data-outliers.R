@@ -9,16 +9,8 @@ most_far_share <- 0.2
 least_far_gap <- 4
 least_far_inflation <- 2.5
 
-# So many rows clear most columns, which spares sorting them.
-glanced_rows <- 200
-
-#' Warn about columns whose standardisation a few far values have spoiled
-#'
-#' @param x Double matrix of encoded inputs.
-#' @param blueprint List from `new_blueprint()`.
-#' @param readers List of the nodes that read the inputs.
-#' @return `NULL`.
-#' @noRd
+# Warn of a column of `x` whose standardisation a few far values have spoiled,
+# if one of the `readers` has a lengthscale for it.
 check_far_values <- function(x, blueprint, readers) {
   has_width <- function(node) !is.null(node$parameters$lengthscale)
   inputs <- unlist(lapply(Filter(has_width, readers), function(node) {
@@ -30,8 +22,9 @@ check_far_values <- function(x, blueprint, readers) {
   if (length(columns) == 0 || most_far_share * nrow(x) < 1) {
     return(NULL)
   }
-  some <- x[private_sample(nrow(x), glanced_rows), columns, drop = FALSE]
-  # In a spoiled column most pairs of rows are within twice the rest's sd.
+  # In a spoiled column most pairs of rows are within twice the rest's sd. So a
+  # sample clears most columns, which spares sorting them.
+  some <- x[private_sample(nrow(x), most_sample_rows), columns, drop = FALSE]
   near <- abs(diff(some)) < 2 / least_far_inflation
   for (column in columns[colMeans(near) > 1 / 2]) {
     far <- far_values(x[, column])

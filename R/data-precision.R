@@ -44,8 +44,8 @@ check_weight_total <- function(weights) {
 
 # And say so where they look like the weights of `lm()`.
 check_meaning_of_weights <- function(cases, arguments) {
-  could_be <- "precision" %in% arguments$takes && !is.factor(cases$y) &&
-    !isFALSE(arguments$family$takes_precision)
+  could_be <- "precision" %in% arguments$takes &&
+    has_noise(cases, arguments$family)
   meant <- !is.null(cases$precision) || arguments$repeats == "count"
   total <- sum(cases$weights)
   rows <- sum(cases$weights > 0)
@@ -57,6 +57,12 @@ check_meaning_of_weights <- function(cases, arguments) {
       "1 / se^2, use {.arg precision}."
     )
   }
+}
+
+# Have these outcomes the Gaussian noise that a precision divides? The `family`
+# is `NULL` until the outcome has chosen it.
+has_noise <- function(cases, family) {
+  !is.factor(cases$y) && !isFALSE(family$takes_precision)
 }
 
 # Refuse a `precision` under a family that has no use for one.

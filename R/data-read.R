@@ -30,7 +30,7 @@ new_recipe <- function(inputs, terms = as.list(seq_along(inputs)), named = TRUE,
 #' @param x Matrix, data frame, vector or list.
 #' @param y The outcome, of any type.
 #' @param readers List from `input_readers()`.
-#' @inheritParams as_outcome
+#' @param several Logical. May the outcome have several columns?
 #' @return A list: `variables`, a named list; `y`; `row_names`, a character
 #'   vector or `NULL`; `offset_terms`, a list of code, with the `table` and the
 #'   `home` in which to evaluate it; and `recipe`, from `new_recipe()`.
@@ -50,14 +50,8 @@ read_xy <- function(x, y, readers, several = FALSE) {
   )
 }
 
-#' Split a set of inputs into its variables
-#'
-#' @param x The argument's value, of any type.
-#' @param name String. The argument's name.
-#' @param readers List from `input_readers()`.
-#' @return A list: `variables`, a named list, and `named`, whether the names
-#'   are the user's.
-#' @noRd
+# Split a set of inputs into a list of its `variables`, and say whether they
+# were `named` by the user.
 read_inputs <- function(x, name, readers) {
   x <- as_dense(x)
   single <- is_bare_vector(x) || is_bare_list(x)
@@ -67,12 +61,12 @@ read_inputs <- function(x, name, readers) {
   )
   whole <- is.matrix(x) && "a kernel matrix" %in% kinds_taken(readers)
   variables <- if (single || whole) list(x) else split_columns(x)
-  if (is.data.frame(x)) variables <- without_geometry(variables)
-  if (length(variables) == 0) {
-    abort("column", "{.arg {name}} has no columns; it needs at least one.")
-  }
   if (is.data.frame(x)) {
     check_unambiguous(names(x), names(x), name)
+    variables <- without_geometry(variables)
+  }
+  if (length(variables) == 0) {
+    abort("column", "{.arg {name}} has no columns; it needs at least one.")
   }
   named <- are_usable_names(names(variables))
   if (!named) names(variables) <- default_names(length(variables))
@@ -84,13 +78,7 @@ default_names <- function(count) {
   if (count == 1) "x" else paste0("x", seq_len(count))
 }
 
-#' Read the formula interface
-#'
-#' @param formula Two-sided formula.
-#' @param data Data frame, named list or `NULL`.
-#' @inheritParams as_outcome
-#' @return A list, as from `read_xy()`.
-#' @noRd
+# Read the formula interface, into the same list as `read_xy()` gives.
 read_formula <- function(formula, data, several = FALSE) {
   home <- environment(formula)
   parts <- parse_formula(formula, data)

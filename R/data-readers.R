@@ -17,14 +17,9 @@ claimed_inputs <- function(readers, inputs) {
   claims
 }
 
-#' The inputs that a node asks for
-#'
-#' @param node List. A node that reads inputs.
-#' @param inputs Character vector. The names of the model's inputs.
-#' @return Character vector.
-#' @noRd
+# The names of the inputs that a reader asks for, out of all the `inputs`.
 chosen_inputs <- function(node, inputs) {
-  columns <- if (is.null(node$columns)) inputs else node$columns
+  columns <- node$columns %||% inputs
   chosen <- if (is.numeric(columns)) inputs[columns] else columns
   if (!all(chosen %in% inputs)) {
     abort(

@@ -81,16 +81,9 @@ observed_share <- function(draws, cells) {
   stats::approx(chance_shares, 0:1, explained, rule = 2)$y
 }
 
-#' Estimate how many different rows the data could have had
-#'
-#' Only distinct rows are used, so duplicates cannot make data look discrete.
-#'
-#' @param x Double matrix of the distinct rows.
-#' @param inputs List of integer vectors: the columns of each input.
-#' @param group Integer vector. Rows with the same inputs share one.
-#' @param y Double vector or factor.
-#' @return A number.
-#' @noRd
+# Estimate how many different rows the data could have had. `inputs` lists the
+# columns of `x` for each input, and rows with the same inputs share a `group`.
+# Only distinct rows are used, so duplicates cannot make data look discrete.
 cell_count <- function(x, inputs, group, y) {
   # Among K equally likely values, one pair of rows in K is tied. One more tie
   # is supposed, so that a sample without any gives a finite K.

@@ -72,14 +72,8 @@ class_totals <- function(y, weights) {
   totals[totals > 0]
 }
 
-#' Turn the `class_weights` argument into a weight for each class
-#'
-#' @param value The argument's value, of any type.
-#' @param totals Named numeric vector from `class_totals()`.
-#' @param levels Character vector of all the outcome's levels.
-#' @return Double vector named as `totals`, or `NULL`. A class that `value`
-#'   does not name gets 1.
-#' @noRd
+# Turn the `class_weights` argument into a weight for each of the
+# `class_totals()`, or `NULL`. A class that it does not name gets 1.
 as_class_weights <- function(value, totals, levels) {
   if (is.null(value)) {
     return(NULL)

@@ -37,11 +37,7 @@ parse_formula <- function(formula, data) {
   )
 }
 
-#' Refuse formulas that no model can honour
-#'
-#' @param parsed A `terms` object.
-#' @return `NULL`.
-#' @noRd
+# Refuse a `terms` object that no model can honour.
 check_terms <- function(parsed) {
   variables <- attr(parsed, "variables")[-1]
   offsets <- which(vapply(variables, called_name, "") == "offset")
@@ -70,14 +66,7 @@ called_name <- function(code) {
   if (is.call(code)) sub(".*::", "", deparse1(code[[1]])) else ""
 }
 
-#' Refuse a term that has its meaning only in another package's formulas
-#'
-#' @param expression Call.
-#' @param variables Named list of vectors and matrices.
-#' @param home Environment of the formula.
-#' @param label String. The expression's name.
-#' @return `NULL`.
-#' @noRd
+# Refuse a term that has its meaning only in another package's formulas.
 check_term <- function(expression, variables, home, label) {
   name <- called_name(expression)
   is_condition <- function(side) {

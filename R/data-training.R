@@ -79,8 +79,8 @@ gathered_training <- function(arguments) {
   given$recipe$claims <- claimed_inputs(readers, given$recipe$inputs)
   cases <- usable_cases(given, arguments)
   blueprint <- new_blueprint(cases, given, arguments)
-  cases$y <- outcome_for_task(cases$y, given$recipe, arguments$task)
-  class_weights <- learn_outcome(cases, given$recipe, arguments)
+  cases$y <- outcome_for_task(cases$y, blueprint$outcome, arguments$task)
+  class_weights <- learn_outcome(cases, blueprint$outcome, arguments)
   check_meaning_of_weights(cases, arguments)
   blueprint$outcome_levels <- levels(cases$y)
   blueprint$offset_rules <- if (length(offsets)) lapply(offsets, `[[`, "rule")
@@ -138,6 +138,7 @@ new_blueprint <- function(cases, given, arguments) {
   }
   design <- expand_columns(cases$columns, levels, recipe$terms, recipe$coded)
   check_not_interacting(cases$items, names(cases$columns), recipe$terms)
+  design$categories <- term_categories(levels, recipe$terms)[design$assign]
   design$coded <- recipe$inputs[design$assign] %in% names(cases$items)
   scaling <- learn_scaling(
     design, cases$weights, arguments$scale, recipe$intercept,

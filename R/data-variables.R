@@ -30,13 +30,8 @@ is_bare_list <- function(value) {
   is.list(value) && is.null(dim(value)) && inherits(value, c("list", "AsIs"))
 }
 
-#' Bring a variable into its plainest form, or refuse it
-#'
-#' @param value Any object.
-#' @param name String. Its name, for messages.
-#' @return A vector or list without names, or a numeric matrix of several
-#'   columns.
-#' @noRd
+# Bring a variable into its plainest form, or refuse it: a vector or a list
+# without names, or a numeric matrix of several columns.
 as_variable <- function(value, name) {
   if (!is.null(attributes(value))) value <- simplify_variable(value)
   if (is.na(variable_kind(value))) {
@@ -64,7 +59,7 @@ simplify_variable <- function(value) {
   value <- as_dense(value)
   if (inherits(value, "POSIXlt")) value <- as.POSIXct(value)
   if (is_bare_list(value)) attributes(value) <- NULL
-  if (is.atomic(value) && !is.null(value)) simplify_atomic(value) else value
+  if (rlang::is_atomic(value)) simplify_atomic(value) else value
 }
 
 # The same for an atomic vector or array.
@@ -146,10 +141,8 @@ are_usable_names <- function(labels) {
 
 # Make a data frame of columns as they are, matrices and lists too.
 as_frame <- function(columns) {
-  structure(
-    columns,
-    class = "data.frame", row.names = seq_len(NROW(columns[[1]]))
-  )
+  rows <- .set_row_names(NROW(columns[[1]]))
+  structure(columns, class = "data.frame", row.names = rows)
 }
 
 # Take a sample of rows, which is always the same.

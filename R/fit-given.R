@@ -1,12 +1,6 @@
-#' Find all the data that a model was given
-#'
-#' A fit keeps only encoded inputs, so the data are checked against those.
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param data The model's `data` or `x`, or `NULL` to evaluate the call's.
-#' @param caller Environment in which to evaluate it.
-#' @return A data frame; or without a formula, `x` in any of its forms.
-#' @noRd
+# Find all the data that a model was given: a data frame, or without a formula
+# its `x`. Unless they are given again as `data`, they come from the fit's call.
+# A fit keeps only encoded inputs, so the data are checked against those.
 given_data <- function(fit, data, caller) {
   require_rows(fit)
   found <- tryCatch(

@@ -9,15 +9,9 @@ capture_environment <- function(code, from, bound = character()) {
   if (length(captured) == 0) parent.env(captured) else captured
 }
 
-#' Cut a function loose from all that it does not need
-#'
-#' What it reaches only by `get()` or by S3 dispatch cannot be seen.
-#'
-#' @param fun Function. A package's own functions are returned as they are.
-#' @param seen Environment that lists the functions already trimmed, so that
-#'   recursion ends.
-#' @return A function that behaves like `fun`, also in another process.
-#' @noRd
+# Cut a function loose from all that it does not need, so that it is small and
+# works in another process. What it reaches only by `get()` or by S3 dispatch
+# cannot be seen. `seen` lists the functions so far, so that recursion ends.
 trim_function <- function(fun, seen = new.env()) {
   home <- environment(fun)
   if (is.null(home) || isNamespace(home)) {
@@ -40,12 +34,7 @@ trim_function <- function(fun, seen = new.env()) {
   trimmed
 }
 
-#' Copy the tables of methods that an S4 generic keeps in its environment
-#'
-#' @param table Environment. That of the generic, or one of its tables.
-#' @param seen Environment, as in `trim_function()`.
-#' @return Named list of its contents, with each method trimmed.
-#' @noRd
+# Copy the tables of methods that an S4 generic keeps in its environment.
 trim_table <- function(table, seen) {
   lapply(as.list.environment(table, all.names = TRUE), function(value) {
     if (!is.environment(value)) {
@@ -110,11 +99,7 @@ trim_value <- function(value, seen) {
   value
 }
 
-#' List the functions and variables that code takes from its environment
-#'
-#' @param code List of calls, symbols and constants.
-#' @return A list of two character vectors: `functions` and `variables`.
-#' @noRd
+# The `functions` and `variables` that a list of code takes from outside.
 global_names <- function(code) {
   fun <- function(...) NULL
   body(fun, envir = baseenv()) <- as.call(c(quote(c), unname(code)))

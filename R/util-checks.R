@@ -16,8 +16,8 @@ is_number <- function(value) {
 
 check_choice <- function(value, choices, name) {
   check_argument(
-    is.character(value) && length(value) == 1 && value %in% choices,
-    value, name, paste("one of", toString(dQuote(choices, FALSE)))
+    rlang::is_string(value, choices), value, name,
+    paste("one of", toString(dQuote(choices, FALSE)))
   )
 }
 
@@ -51,7 +51,7 @@ check_dots_empty <- function(...) {
   if (...length() == 0) {
     return(invisible())
   }
-  known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
+  known <- setdiff(rlang::fn_fmls_names(rlang::caller_fn()), "...")
   unknown <- Filter(nzchar, ...names())
   if (length(unknown) == 0) {
     abort(

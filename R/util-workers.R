@@ -96,14 +96,8 @@ map_on_workers <- function(tasks, run, workers) {
   })
 }
 
-#' Run one task as the user's session would, and leave the worker as it was
-#'
-#' @param task Any object.
-#' @param run Function of `task`.
-#' @param settings Named list of options.
-#' @param generator Character vector from `RNGkind()`.
-#' @return A list: the `value`, and a list of the `conditions` in their order.
-#' @noRd
+# Run one task with the user's options and kind of generator, and leave the
+# worker as it was. This gives its `value`, and its `conditions` in order.
 run_on_worker <- function(task, run, settings, generator) {
   before <- options(settings)
   on.exit(options(before))
