@@ -96,20 +96,22 @@ check_chunkwise <- function(term, data) {
   }
 }
 
-# The `rows` of a chunk that count, their encoded `x` and their `response`; or
-# `NULL` if there are none. The `encoding` has a `blueprint`, the `terms`, any
-# `family` that must read the outcome, and any `class_weights`.
+# The `rows` of a chunk that have weight, their encoded `x` and their
+# `response`; or `NULL` if there are none. The `encoding` is that of
+# `read_rows()`, with the `terms` too.
 encode_chunk <- function(data, encoding) {
   data <- selected_rows(data, encoding$terms)
+  blueprint <- encoding$blueprint
+  outcomes <- function(count) {
+    read_new_outcomes(blueprint, encoding$family, data, NULL, count, "data")
+  }
   read <- if (nrow(data) > 0) {
     read_rows(
-      encoding$blueprint, encoding$family, data, NULL,
-      chunk_numbers(data, encoding$terms),
-      weightless = FALSE
+      encoding, data, chunk_numbers(data, encoding$terms), outcomes,
+      keep = function(cases) (cases$weights %||% 1) > 0
     )
   }
   if (any(read$kept)) {
-    response <- new_response(read$cases, encoding$class_weights)
-    list(rows = data[["(row)"]][read$kept], x = read$x, response = response)
+    c(list(rows = data[["(row)"]][read$kept]), read[c("x", "response")])
   }
 }

@@ -1,31 +1,35 @@
-# Rows that arrive after the encoding was learned: a chunk, or an update.
+# Rows that arrive after the encoding was learned: a chunk, an update, or the
+# data on which a fit is explained.
 
 #' Read and encode more rows, and leave out the incomplete ones
 #'
-#' @param blueprint List from `new_blueprint()`.
-#' @param family A `bayeskern_family`, or `NULL`.
+#' @param encoding List of a `blueprint`, and any `family` and `class_weights`.
 #' @param data The rows, in any form that `predict()` takes.
-#' @param y The outcomes, of any type; or `NULL` to find them in `data`.
 #' @param numbers List of the values of any `weights`, `precision` and `offset`.
-#' @param weightless Logical. Keep the rows of weight zero?
-#' @return A list: which rows were `kept`, a logical vector; their `cases` and
-#'   encoded inputs `x`; and the `variables` of all the rows.
+#' @param outcomes Function from the number of rows to their `read_outcome()`,
+#'   or to `NULL` if none are needed.
+#' @param keep Function from their `read_cases()` to which rows may stay.
+#' @param allowed List, for each column the labels that it may have.
+#' @return A list: which rows were `kept`, a logical vector; and their
+#'   `variables`, encoded inputs `x` and `response`.
 #' @noRd
-read_rows <- function(blueprint, family, data, y, numbers, weightless = TRUE) {
+read_rows <- function(encoding, data, numbers, outcomes,
+                      keep = function(cases) TRUE,
+                      allowed = encoding$blueprint$levels) {
+  blueprint <- encoding$blueprint
   variables <- new_variables(blueprint, data)
   count <- NROW(variables[[1]])
-  outcome <- read_new_outcomes(blueprint, family, data, y, count, "x")
+  outcome <- outcomes(count)
   numbers$offset <- new_offsets(blueprint, data, numbers$offset, count)
-  for (name in names(numbers)) {
-    numbers[[name]] <- as_row_numbers(numbers[[name]], name, count, "x")
-  }
-  cases <- read_cases(outcome, numbers, family, seq_len(count))
-  wanted <- complete_rows(required_values(cases)) &
-    (weightless | (cases$weights %||% 1) > 0)
-  inputs <- encode_variables(blueprint, variables, wanted = wanted)
+  numbers <- Map(as_row_numbers, numbers, names(numbers), count, "x")
+  cases <- read_cases(outcome, numbers, encoding$family, seq_len(count))
+  wanted <- complete_rows(required_values(cases)) & keep(cases)
+  inputs <- encode_variables(blueprint, variables, allowed, wanted = wanted)
+  kept <- inputs$complete
+  cases <- lapply(cases, take_rows, kept)
   list(
-    kept = inputs$complete, cases = lapply(cases, take_rows, inputs$complete),
-    x = inputs$x, variables = variables
+    kept = kept, variables = lapply(variables, take_rows, kept), x = inputs$x,
+    response = new_response(cases, encoding$class_weights)
   )
 }
 
@@ -48,10 +52,9 @@ append_training <- function(training, added, known) {
       class = oldClass(training$na_action) %||% "omit"
     )
   }
-  variables <- lapply(added$variables, take_rows, added$kept)
-  response <- new_response(added$cases, training$class_weights)
+  response <- added$response
   training$response <- join_responses(training$response, response)
-  training$sample <- extended_sample(training, variables)
+  training$sample <- extended_sample(training, added$variables)
   if (is.factor(response$y)) {
     training$blueprint$outcome_levels <- levels(response$y)
     classes <- union(known, present_levels(response$y[response$weights > 0]))

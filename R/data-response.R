@@ -18,7 +18,7 @@ new_response <- function(cases, class_weights = NULL) {
     list(y = cases$y, case_weights = cases$weights), row_conditions(cases)
   )
   response$weights <- case_weights(response)
-  if (!is.null(class_weights)) {
+  if (!is.null(class_weights) && !is.null(cases$y)) {
     response$weights <- response$weights *
       weight_of_class(class_weights, cases$y)
   }

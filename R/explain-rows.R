@@ -25,7 +25,10 @@ explained_rows <- function(fit, data, most, offset, caller,
     rows <- priority_sample(all, most, if (most <= most_sample_rows) all$sample)
     rows$variables <- training_variables(fit, rows$places, caller)
   } else {
-    all <- naming_data(usable_rows(fit, data, offset, outcomes))
+    all <- naming_data(read_rows(
+      c(fit$training, fit["family"]), data, list(weights = 1, offset = offset),
+      outcomes, complete_rows, declared_levels(fit$training$blueprint)
+    ))
     rows <- priority_sample(all, most)
     rows$variables <- lapply(all$variables, take_rows, rows$places)
   }
@@ -42,26 +45,6 @@ reweighted <- function(all, sample) {
   response$case_weights <- case_weights(response) / sample$chances
   response$weights <- response$weights / sample$chances
   c(sample, list(x = take_rows(all$x, sample$places), response = response))
-}
-
-# The `variables`, `x` and `response` of the complete rows of `data`.
-usable_rows <- function(fit, data, offset, outcomes) {
-  blueprint <- fit$training$blueprint
-  variables <- new_variables(blueprint, data)
-  count <- NROW(variables[[1]])
-  offset <- new_offsets(blueprint, data, offset, count)
-  numbers <- list(weights = rep(1, count), offset = offset)
-  cases <- read_cases(outcomes(count), numbers, fit$family, seq_len(count))
-  encoded <- encode_variables(
-    blueprint, variables, declared_levels(blueprint),
-    wanted = complete_rows(cases)
-  )
-  cases <- lapply(cases, take_rows, encoded$complete)
-  list(
-    variables = lapply(variables, take_rows, encoded$complete), x = encoded$x,
-    response =
-      new_response(cases, if (!is.null(cases$y)) fit$training$class_weights)
-  )
 }
 
 # Run code that reads new rows, and let its errors call them by another name.

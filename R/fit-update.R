@@ -99,7 +99,10 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
   numbers <- masked_values(c("precision", "offset"), environment(), x)
   numbers$weights <- weights
   check_addition(fit, numbers$precision)
-  added <- read_rows(fit$training$blueprint, fit$family, x, y, numbers)
+  encoding <- c(fit$training, fit["family"])
+  added <- read_rows(encoding, x, numbers, function(count) {
+    read_new_outcomes(fit$training$blueprint, fit$family, x, y, count, "x")
+  })
   fit$training <- append_training(fit$training, added, fit$family$classes)
   fit$call <- quote(add_observations(fit, ...))
   learned_rows <- before$training$learned_rows %||% nobs(before)

@@ -3,7 +3,13 @@
 local_cluster <- function(frame = parent.frame()) {
   skip_if_not_installed("future.apply")
   local_libraries()
-  cluster <- parallel::makePSOCKcluster(2, master = "127.0.0.1")
+  # Otherwise each small message waits for the last to be acknowledged.
+  withr::local_options(socketOptions = "no-delay")
+  cluster <- parallel::makePSOCKcluster(
+    2,
+    master = "127.0.0.1",
+    rscript_args = c("-e", shQuote("options(socketOptions = 'no-delay')"))
+  )
   before <- future::plan(future::cluster, workers = cluster)
   withr::defer(
     {
