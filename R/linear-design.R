@@ -86,47 +86,6 @@ kernel_gradient <- function(design, gradient) {
   gradient[length(gradient) - count + seq_len(count)]
 }
 
-#' Bind a design to the rows of a problem, with any table of their distances
-#'
-#' @param design List.
-#' @param problem List from `new_problem()`.
-#' @return A list of sources.
-#' @noRd
-bind_problem <- function(design, problem) {
-  sources <- bind_design(design, problem$x)
-  if (!is.null(problem$distances)) {
-    sources[[length(sources)]][c("table", "places")] <-
-      problem[c("distances", "centre")]
-  }
-  sources
-}
-
-# Reading a distance is quicker than computing it over this many columns. A
-# table is kept for up to this many rows, where it takes 290 MB.
-least_tabulated_columns <- 30
-most_tabulated_rows <- 6000
-
-#' Give a problem the squared distances among its rows, if that saves time
-#'
-#' A kernel with one lengthscale has the same distances at every width.
-#'
-#' @inheritParams bind_problem
-#' @return `problem`, perhaps with the matrix `distances`.
-#' @noRd
-with_distances <- function(problem, design) {
-  count <- as.double(nrow(problem$x))
-  if (is.null(design$kernel) || count > most_tabulated_rows ||
-    8 * count^2 > 1e9 * memory_limit() / 4) {
-    return(problem)
-  }
-  bound <- bind_kernel(design$kernel, problem$x, problem$x)
-  if (bound$type %in% decaying_types && length(bound$lengthscale) == 1 &&
-    ncol(bound$left) >= least_tabulated_columns) {
-    problem$distances <- call_core(cpp_distance_table, bound)
-  }
-  problem
-}
-
 # The names of all the columns, given the `rows` of the data that are centres.
 design_names <- function(design, rows) {
   c(standing_names(design), sprintf("row%d", rows))

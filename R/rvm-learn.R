@@ -59,7 +59,7 @@ learn_beside_reference <- function(job, learned) {
 learn_rvm <- function(problem, design, control, reference = NULL,
                       compare = NULL) {
   problem <- with_cut_points(problem, reference)
-  problem <- with_distances(choosing_problem(problem, control), design)
+  problem <- choosing_problem(problem, control)
   best <- list(design = design)
   if (is_learned(design$kernel)) {
     best <- learn_kernel(problem, design, control, reference, compare)

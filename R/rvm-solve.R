@@ -61,7 +61,7 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     own <- blocks[[1]][c("columns", "alpha", "mean")]
     blocks[[1]] <- lapply(own, `[`, own$columns != 1)
   }
-  sources <- bind_problem(design, problem)
+  sources <- bind_design(design, problem$x)
   solution <- call_core(cpp_rvm, sources, response, blocks, solver)
   finish <- if (response$family$conjugate) with_bounded_noise else in_turns
   c(finish(solution, sources, response, solver), solver["exhaustive"])

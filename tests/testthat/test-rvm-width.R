@@ -104,30 +104,6 @@ test_that("a width at which the weights overflow is only a failed trial", {
   expect_lt(mean(predict(fit) != (x > 0)), 0.001)
 })
 
-wide_trials <- function(kernel = kern_rbf()) {
-  withr::local_seed(1)
-  x <- matrix(rnorm(500 * 40), 500)
-  fit <- rvm(x, x[, 1] + sin(x[, 2]) + rnorm(500), kern_rbf(20))
-  problem <- new_problem(fit$training, fit$family)
-  design <- new_design(kernel, NULL, problem$x, fit$training$blueprint)
-  solve <- function(problem) {
-    score <- trial_score(NULL, problem)
-    new_trial_solver(problem, design, rvm_control(), score)(design)
-  }
-  list(problem = problem, design = design, solve = solve)
-}
-
-test_that("a table of distances changes no digit, on all rows or a sample", {
-  case <- wide_trials(kern_matern(12))
-  tabled <- with_distances(case$problem, case$design)
-  expect_close(tabled$distances, unname(as.matrix(dist(tabled$x))^2))
-  for (rows in c(500, 170)) {
-    with_constant("most_trial_rows", rows, {
-      expect_identical(case$solve(tabled), case$solve(case$problem))
-    })
-  }
-})
-
 test_that("many classes are told apart nearly as well as they can be", {
   withr::local_seed(1)
   centres <- matrix(rnorm(4 * 60), 60)
