@@ -1,16 +1,12 @@
 # Coefficients as estimates of effects. A precision that is learned for many
-# weights suits the idle ones. It shrinks a lone effect, and hands part of it to
-# any column that is correlated. So effects are estimated under wider priors.
+# weights suits the irrelevant ones. It shrinks a lone effect, and hands part of
+# it to any column that is correlated. So effects are estimated under wider
+# priors.
 
-#' The shared precision under which effects are estimated
-#'
-#' Any one weight may carry the signal of all, or the outcome's whole variance.
-#' But with few rows for each, that would leave none of them known.
-#'
-#' @param fit A `bayeskern_fit` with a design.
-#' @param alpha Number. The precision that was learned.
-#' @return A number.
-#' @noRd
+# The shared precision under which effects are estimated, given the learned
+# `alpha`. Any one weight may carry the signal of all, or the outcome's whole
+# variance. But with few rows for each weight, so wide a prior would leave none
+# of them known.
 wide_precision <- function(fit, alpha) {
   count <- standing_count(fit$design)
   rows <- sum(fit$training$response$weights)
@@ -18,19 +14,15 @@ wide_precision <- function(fit, alpha) {
   if (enough) min(alpha / count, 1 / fit$family$unit^2) else alpha
 }
 
-#' The posterior of each weight under a flat prior of its own
-#'
-#' If the data removed the share gamma of its prior variance, that has the mean
-#' m / gamma and the variance S / gamma. The intercept is left as it is, since
-#' correlated weights that are freed one by one may each claim the same effect.
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param blocks List of blocks. The posterior under `wide_precision()`.
-#' @param priors List with a double vector of prior variances for each block.
-#' @param centre Double vector. The prior mean.
-#' @return A list: the `blocks`, and in the order and units of `coef()`, those
-#'   `means`, and the `ratios` of their errors to the blocks' own.
-#' @noRd
+# The posterior of each weight under a flat prior of its own. If the data
+# removed the share gamma of its prior variance, that has the mean m / gamma and
+# the variance S / gamma. The intercept is left as it is, since correlated
+# weights that are freed one by one may each claim the same effect.
+#
+# `blocks` are the posterior under `wide_precision()`, whose prior has the mean
+# `centre` and, for each block, the variances in `priors`. The result has those
+# `blocks`; and in the order and units of `coef()`, the new `means` and the
+# `ratios` of the new errors to the old.
 unshrunk_effects <- function(fit, blocks, priors, centre = 0) {
   freed <- Map(function(block, prior) {
     gamma <- 1 - weight_variances(block, fit$span) / prior
@@ -56,12 +48,7 @@ unshrunk <- function(fit) {
 # What those errors are multiplied by.
 error_ratios <- function(fit) fit$calibration$unshrunk$ratios %||% 1
 
-#' The variance of each weight of a block
-#'
-#' @param block A block.
-#' @param span The span of its root, if it has a `rest`.
-#' @return Double vector.
-#' @noRd
+# The variance of each weight of a block.
 weight_variances <- function(block, span) {
   if (is.null(block$rest)) {
     return(rowSums(block$root^2))
@@ -71,40 +58,33 @@ weight_variances <- function(block, span) {
   rowSums(from_span(span, block$root)^2) + sum(block$rest^2) * beyond
 }
 
-#' The middle of each coefficient's interval, and its estimate
-#'
-#' They differ only for a weight that was pruned, whose estimate stays 0.
-#'
-#' @param fit A `bayeskern_fit`.
-#' @return A double vector, in the order of `coef()`.
-#' @noRd
+# The middle of each coefficient's interval.
 coefficient_centres <- function(fit) {
   centres <- coef(fit)
   centres[] <- fit$calibration$unshrunk$means %||% centres
   centres
 }
 
+# The estimates are those middles, but that a pruned weight stays 0.
 coefficient_estimates <- function(fit) {
   replace(coefficient_centres(fit), coef(fit) == 0, 0)
 }
 
-#' The standard errors of a fit's coefficients, without their whole covariance
-#'
-#' @inherit coefficient_centres params return
-#' @noRd
+# The standard errors of a fit's coefficients. A wide fit finds them without
+# their whole covariance.
 coefficient_errors <- function(fit) {
   fit <- check_fit(fit)
   if (!has_rest(fit$blocks)) {
     return(sqrt(diag(vcov(fit))))
   }
-  units <- fit$design$units %||% list(centre = 0, spread = 1)
+  units <- design_units(fit$design)
   error_ratios(fit) * unlist(lapply(unshrunk(fit)$blocks, function(block) {
     errors <- sqrt(weight_variances(block, fit$span)) / units$spread
     if (fit$design$intercept) {
       # The intercept is the function where every input is 0.
       origin <- replace(0 * errors - units$centre / units$spread, 1, 1)
       fit$blocks <- list(block)
-      errors[1] <- sqrt(sum(spanned_roots(fit, t(origin))[[1]]^2))
+      errors[1] <- sqrt(sum(feature_roots(fit, t(origin))[[1]]^2))
     }
     errors
   }))

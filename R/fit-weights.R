@@ -1,13 +1,8 @@
 # The methods of all fits that are linear in a design. linear-weights.R
 # describes their `blocks`.
 
-#' Stack the means or roots of a fit's blocks, in the units of `coef()`
-#'
-#' @param fit A `bayeskern_fit` with a design.
-#' @param blocks List of blocks.
-#' @param part String: `"mean"` or `"root"`.
-#' @return Double matrix with a named row for each weight, pruned ones too.
-#' @noRd
+# Stack the `"mean"` or the `"root"` of some blocks, in the units of `coef()`.
+# The matrix has a named row for each weight, and zeros for a pruned one.
 stack_blocks <- function(fit, blocks, part) {
   if (is.null(blocks)) refuse_request(fit, "weights")
   rows <- fit$training$rows[fit$kernel_rows]
@@ -43,11 +38,8 @@ vcov.bayeskern_fit <- function(object, ..., complete = TRUE) {
   tcrossprod(error_ratios(object) * root)
 }
 
-#' The posterior of a fit's weights, under one kind of error bars
-#'
-#' @inheritParams latent_prediction
-#' @return List of blocks. All kinds have the same weights.
-#' @noRd
+# The blocks of a fit under one kind of error bars. All kinds have the same
+# means.
 weight_posterior <- function(fit, variance) UseMethod("weight_posterior")
 
 #' @export
@@ -68,13 +60,12 @@ latent_prediction.bayeskern_fit <- function(fit, x, variance) {
   latent$mean <- latent$mean + fit$family$origin
   if (spanned) {
     covariance <- spanned_covariance(fit, x)
-    own <- diag(length(fit$blocks)) == 1
+    diagonal <- diag(length(fit$blocks)) == 1
     latent$variance <-
-      matrix(covariance, nrow(x), length(own))[, own, drop = FALSE]
-  }
-  if (wanted && isTRUE(fit$coupled)) {
-    latent$covariance <-
-      if (spanned) covariance else latent_covariance(fit, x, latent$variance)
+      matrix(covariance, nrow(x), length(diagonal))[, diagonal, drop = FALSE]
+    if (isTRUE(fit$coupled)) latent$covariance <- covariance
+  } else if (wanted && isTRUE(fit$coupled)) {
+    latent$covariance <- coupled_covariance(fit, x, latent$variance)
   }
   latent
 }
@@ -84,39 +75,78 @@ latent_roots.bayeskern_fit <- function(fit, x, variance) {
   if (is.null(fit$blocks)) refuse_request(fit, "posterior over functions")
   require_error_bars(fit)
   fit$blocks <- weight_posterior(fit, variance)
-  ranks <- vapply(fit$blocks, function(block) {
+  sizes <- vapply(fit$blocks, function(block) {
     sum(dim(block$root), 2 * length(block$rest) * length(block$mean))
   }, 0)
-  check_memory(nrow(x) * sum(ranks), "The joint posterior", "Use fewer rows.")
-  features <- design_matrix(fit$design, x)
-  if (has_rest(fit$blocks)) {
-    return(spanned_roots(fit, features))
-  }
-  lapply(fit$blocks, function(block) {
-    features[, block$columns, drop = FALSE] %*% block$root
-  })
+  check_memory(nrow(x) * sum(sizes), "The joint posterior", "Use fewer rows.")
+  feature_roots(fit, design_matrix(fit$design, x))
 }
 
 # nolint end
 
-#' The covariance of coupled latent functions, from the variance of their sums
-#'
-#' @param fit A `bayeskern_fit` that is `coupled`.
-#' @param x Double matrix of encoded inputs.
-#' @param variance Double matrix. The variance of each function at each input.
-#' @return Double array: input by function by function.
-#' @noRd
-latent_covariance <- function(fit, x, variance) {
+# Are the roots of some blocks only for the weights in a span?
+has_rest <- function(blocks) !is.null(blocks[[1]]$rest)
+
+# For each block, a root of the covariance of `features` times its weights.
+feature_roots <- function(fit, features) {
+  if (!has_rest(fit$blocks)) {
+    return(lapply(fit$blocks, function(block) {
+      features[, block$columns, drop = FALSE] %*% block$root
+    }))
+  }
+  within <- in_span(fit$span, features)
+  beyond <- beyond_span(fit$span, features)
+  lapply(fit$blocks, function(block) {
+    cbind(matrix_product(within, block$root), t(block$rest) %x% beyond)
+  })
+}
+
+# The covariance of coupled latent functions: an array by input and two
+# functions. It follows from the `variance` of each, and that of their sum,
+# which the core finds twice as fast as R would multiply their roots.
+coupled_covariance <- function(fit, x, variance) {
   count <- ncol(variance)
   sources <- bind_design(fit$design, x)
   covariance <- array(variance, c(nrow(x), count, count))
   for (pair in utils::combn(count, 2, simplify = FALSE)) {
-    both <- list(root = do.call(rbind, lapply(fit$blocks[pair], `[[`, "root")))
-    both$columns <- unlist(lapply(fit$blocks[pair], `[[`, "columns"))
-    both$mean <- double(length(both$columns))
+    both <- Map(stack_rows, fit$blocks[[pair[1]]], fit$blocks[[pair[2]]])
     total <- call_core(cpp_linear_latent, sources, list(both), TRUE)$variance
     covariance[, pair[1], pair[2]] <- covariance[, pair[2], pair[1]] <-
       (total - variance[, pair[1]] - variance[, pair[2]]) / 2
   }
   covariance
+}
+
+# Rows are predicted in batches that hold about this many numbers.
+most_batch_values <- 2^22
+
+# The same array for a wide fit, from its roots.
+spanned_covariance <- function(fit, x) {
+  count <- length(fit$blocks)
+  covariance <- array(0, c(nrow(x), count, count))
+  size <- ceiling(most_batch_values / standing_count(fit$design) / count^2)
+  for (rows in runs_of(nrow(x), size)) {
+    roots <- feature_roots(fit, design_matrix(fit$design, take_rows(x, rows)))
+    for (j in seq_len(count)) {
+      for (k in seq_len(j)) {
+        covariance[rows, j, k] <- covariance[rows, k, j] <-
+          rowSums(roots[[j]] * roots[[k]])
+      }
+    }
+  }
+  covariance
+}
+
+# A fit's blocks, with roots for all their weights.
+whole_blocks <- function(fit) {
+  if (!has_rest(fit$blocks)) {
+    return(fit$blocks)
+  }
+  count <- as.double(weight_count(fit))
+  check_memory(
+    5 * count^2, sprintf("The covariance of %.0f weights", count),
+    "{.fn tidy}, {.fn confint} and {.fn draw_weights} do without it."
+  )
+  roots <- feature_roots(fit, diag(standing_count(fit$design)))
+  Map(replace, fit$blocks, "root", lapply(roots, list))
 }

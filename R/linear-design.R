@@ -1,20 +1,11 @@
-# A design says how inputs become the columns of a linear model. It is a list
-# of `intercept` (logical), `basis` and `kernel` (prepared, or `NULL`) and
-# `centres` (inputs). The intercept comes first, then the basis functions, and
-# then the kernel's column for each centre. An RVM's may have a `held_bias`: an
-# intercept that its solver leaves alone.
+# A design says how inputs become the columns of a linear model. It is a list of
+# `intercept` (logical), a prepared `basis` and `kernel` (either may be `NULL`),
+# and the inputs that are the kernel's `centres`. The intercept's column comes
+# first, then the basis functions, and then a kernel column for each centre. An
+# RVM's design may have a `held_bias`: an intercept that its solver leaves
+# alone.
 
-#' Make a design that is centred on every training input
-#'
-#' What R must compute for each input is computed once and kept with the
-#' centres, so take training rows from those.
-#'
-#' @param kernel A `bayeskern_kernel`, or `NULL`.
-#' @param basis A `bayeskern_basis`, or `NULL`.
-#' @param x Double matrix of training inputs.
-#' @param blueprint List from `new_blueprint()`.
-#' @return List. A design.
-#' @noRd
+# Make a design with a centre at every training input.
 new_design <- function(kernel, basis, x, blueprint) {
   design <- list(
     intercept = blueprint$intercept,
@@ -24,7 +15,9 @@ new_design <- function(kernel, basis, x, blueprint) {
   with_centres(design, x)
 }
 
-# Centres a design on the inputs `x`, which then carry their features.
+# Centre a design on the inputs `x`. What R must compute for each input is
+# computed once, and kept in the attribute `features` of the centres. So take
+# training rows from those.
 with_centres <- function(design, x) {
   kernel <- design$kernel
   features <- c(
@@ -52,15 +45,9 @@ standing_count <- function(design) {
   design$intercept + length(basis_names(design$basis))
 }
 
-#' Bind a design to some inputs, in the form that C++ reads
-#'
-#' @param design List. A design.
-#' @param x Double matrix of inputs, or of the design's own columns if it is
-#'   marked as `evaluated`.
-#' @param more_centres Double matrix of inputs, or `NULL`. Their columns follow
-#'   those of the design's own centres.
-#' @return A list with an element for each source of columns.
-#' @noRd
+# Bind a design to some inputs, as the list of sources of columns that C++
+# reads. An `x` with the attribute `evaluated` already holds the columns. Those
+# for `more_centres` follow the design's own.
 bind_design <- function(design, x, more_centres = NULL) {
   if (!is.null(attr(x, "evaluated"))) {
     factors <- as.list(seq_len(ncol(x)))
@@ -80,7 +67,7 @@ design_matrix <- function(design, x) {
   call_core(cpp_design_matrix, bind_design(design, x))
 }
 
-# The kernel's part of a gradient that has the sources' parts end to end.
+# The kernel's part of a gradient by all a design's hyperparameters.
 kernel_gradient <- function(design, gradient) {
   count <- length(kernel_parameters(design$kernel)$value)
   gradient[length(gradient) - count + seq_len(count)]

@@ -1,16 +1,11 @@
-# The rows of a regression's factor (linear-spectrum.R) have the same sums of
-# squares and products as the rows that it stands for, however many those are.
-# So the solvers need nothing new for data in chunks: they get a problem whose
-# rows are a factor's. Its `x` is marked as `evaluated`, since it holds the
-# design's columns and not inputs.
+# Regression on data in chunks. The rows of a factor (see linear-spectrum.R)
+# have the same sums of squares and products as all the rows that went into it.
+# So a solver needs nothing new for chunks: it gets a problem whose rows are a
+# factor's. Its `x` is marked as `evaluated`, since it holds the design's
+# columns and not inputs.
 
-#' Make a problem of a factor
-#'
-#' @param factor Double matrix.
-#' @param family A Gaussian `bayeskern_family`, whose sizes are set.
-#' @param like List. The `problem` from `standing_for_all()`.
-#' @return A list, as from `new_problem()`.
-#' @noRd
+# A problem whose rows are those of a factor, with the same total weights as the
+# problem `like`.
 factor_problem <- function(factor, family, like) {
   count <- nrow(factor)
   last <- ncol(factor)
@@ -29,14 +24,10 @@ factor_problem <- function(factor, family, like) {
   )
 }
 
-#' Make a factor from sums over rows
-#'
-#' @param gram Double matrix. The lower triangle of Phi' B Phi.
-#' @param slope Double vector. Phi' B r, for the residuals r at `weights`.
-#' @param weights Double vector.
-#' @param squares Number. r' B r; or 0 if only its changes matter.
-#' @return Double matrix.
-#' @noRd
+# Make a factor from sums over rows with the design Phi and the weights B.
+# `gram` is the lower triangle of Phi' B Phi. For the residuals r at the model's
+# `weights`, `slope` is Phi' B r and `squares` is r' B r, or 0 if only its
+# changes matter.
 moment_factor <- function(gram, slope, weights, squares) {
   norms <- sqrt(diag(gram))
   norms[norms == 0] <- 1
@@ -54,25 +45,17 @@ moment_factor <- function(gram, slope, weights, squares) {
   )
 }
 
-#' Weigh the sample of some chunks, so that it stands for all their rows
-#'
-#' @param training List from `training_data()`, with `chunks`.
-#' @param family A `bayeskern_family`.
-#' @return A list: `training`, whose weights add up to those of all the rows;
-#'   and its `problem`, whose weights and `observations` do so too.
-#' @noRd
+# Weigh a sample of chunked data so that it represents all the rows. The result
+# has the `training` data and their `problem`, whose weights and observations
+# add up to those of all the rows.
 standing_for_all <- function(training, family) {
   totals <- training$chunks$totals
   response <- training$response
   multiples <- training$chunks$multiples
   represented <- sum(multiples * case_weights(response))
   multiples <- multiples * totals$weight / represented
-  response$case_weights <- multiples * case_weights(response)
-  response$weights <- response$case_weights
-  if (!is.null(training$class_weights)) {
-    response$weights <- response$weights *
-      weight_of_class(training$class_weights, response$y)
-  }
+  response$weights <- multiples * case_weights(response)
+  response <- new_response(response, training$class_weights)
   if (!is.null(response$precision)) {
     lack <- totals$log_precision - log_precision(response)
     response$precision <- response$precision * exp(2 * lack / totals$weight)
@@ -88,13 +71,8 @@ standing_for_all <- function(training, family) {
   list(training = training, problem = problem)
 }
 
-#' Reduce a regression on chunks to the problem of its factor, in one pass
-#'
-#' @param design List. A design without a kernel.
-#' @param problem List. The `problem` from `standing_for_all()`.
-#' @param chunks List. The `chunks` of the training data.
-#' @return List from `factor_problem()`.
-#' @noRd
+# Reduce a regression on chunks to the problem of its factor, in one pass.
+# `problem` is that of the sample, from `standing_for_all()`.
 summed_problem <- function(design, problem, chunks) {
   family <- problem$response$family
   outcome <- chunks$outcome
@@ -103,12 +81,8 @@ summed_problem <- function(design, problem, chunks) {
   }
   reduce <- function(encoded) {
     response <- encode_response(family, encoded$response)
-    least_squares_factor(design, encoded$x, response$y, error_weights(response))
+    least_squares_factor(design, encoded$x, response)
   }
-  factor <- pass_over_rows(chunks, "sums", reduce, function(earlier, factor) {
-    rows <- factor_problem(factor, family, problem)
-    ones <- rep(1, nrow(factor))
-    least_squares_factor(design, rows$x, rows$response$y, ones, earlier)
-  })
+  factor <- pass_over_rows(chunks, "sums", reduce, join_factors)
   factor_problem(factor, family, problem)
 }

@@ -1,22 +1,17 @@
 # A regression whose weights share one prior precision, alpha. Given the ridge,
-# alpha times the noise's variance, its posterior and evidence follow from one
-# spectrum.
+# which is alpha times the noise's variance, its posterior and evidence follow
+# from one singular value decomposition.
 #
 # A prior is a list: the weights' `mean`; a `root` of their covariance times
-# alpha, or `NULL` for the identity; and the columns that have their `own`
-# prior instead, with their `ridges`. An intercept's ridge is 0: its prior is
-# flat, and as high as the peak of a normal whose sd is the prior's `unit`.
+# alpha, or `NULL` for the identity; and the columns that have their `own` prior
+# instead, with their `ridges`. An intercept's ridge is 0: its prior is flat,
+# and as high as the peak of a normal whose sd is the prior's `unit`.
 
-#' The spectrum of a regression, in weights whose prior is N(0, I / alpha)
-#'
-#' @param factor Double matrix from `least_squares_factor()`.
-#' @param prior List. A prior.
-#' @param span The span of the factor's rows, if it is known.
-#' @return The lists from `integrate_own()` and `factor_spectrum()`, joined. If
-#'   the factor is wide, all this is within the `span` that it has too.
-#' @noRd
+# The spectrum of a regression, in weights whose prior is N(0, I / alpha). It
+# joins the lists of `integrate_own()` and `factor_spectrum()`. If the factor is
+# wide, both are within the `span` of its rows, which may be given.
 prior_spectrum <- function(factor, prior, span = NULL) {
-  columns <- factor[, -ncol(factor), drop = FALSE]
+  columns <- factor_columns(factor)
   if (is.null(prior$root)) {
     span <- span %||% row_span(columns, prior$own)
     if (!is.null(span)) prior$own <- seq_along(prior$own)
@@ -29,22 +24,17 @@ prior_spectrum <- function(factor, prior, span = NULL) {
   c(reduced, factor_spectrum(reduced$factor), list(span = span))
 }
 
-#' Integrate out the weights that have a prior of their own
-#'
-#' @param factor Double matrix from `least_squares_factor()`.
-#' @inheritParams prior_spectrum
-#' @return A list: the `factor` of the other columns, their sum of squares as
-#'   the `signal`, and the number of `flat` priors. If any columns are their
-#'   `own`, it has the `loadings` of the others and of the outcome on them,
-#'   their `own_root`, and the `log_volume` that they add to the evidence.
-#' @noRd
+# Integrate out the weights that have a prior of their own. The result has the
+# `factor` of the other columns, their sum of squares as the `signal`, and the
+# number of `flat` priors. If any columns are their `own`, it also has the
+# `loadings` of the others and of the outcome on them, the `own_root` of their
+# covariance, and the `log_volume` that they add to the log evidence.
 integrate_own <- function(factor, prior) {
   own <- prior$own
   count <- length(own)
   if (count == 0) {
-    return(list(
-      factor = factor, signal = sum(factor[, -ncol(factor)]^2), flat = 0
-    ))
+    signal <- sum(factor_columns(factor)^2)
+    return(list(factor = factor, signal = signal, flat = 0))
   }
   decomposition <- qr(
     rbind(factor[, own, drop = FALSE], diag(sqrt(prior$ridges), count)),
@@ -66,38 +56,21 @@ integrate_own <- function(factor, prior) {
   )
 }
 
-#' The least value of squared error plus ridge times squared weights
-#'
-#' @param spectrum List from `prior_spectrum()`.
-#' @param ridge Number: alpha / beta.
-#' @return A number.
-#' @noRd
+# The least value of the squared error plus `ridge` times the squared weights.
 penalised_error <- function(spectrum, ridge) {
   spectrum$rest + sum(spectrum$projections^2 / (1 + spectrum$values^2 / ridge))
 }
 
-#' The log evidence of a linear regression (PRML 3.86)
-#'
-#' @inheritParams penalised_error
-#' @param variance Number: 1 / beta.
-#' @param total Number. The sum of the rows' weights.
-#' @return A number, without the `log_precision()` of the rows.
-#' @noRd
+# The log evidence (PRML 3.86) at a noise `variance`, for rows whose weights add
+# up to `total`. It leaves out the `log_precision()` of the rows.
 linear_evidence <- function(spectrum, ridge, variance, total) {
   gaussian_log_likelihood(penalised_error(spectrum, ridge), total, variance) -
     sum(log1p(spectrum$values^2 / ridge)) / 2 +
     spectrum$flat * log(variance) / 2 + sum(spectrum$log_volume)
 }
 
-#' The weights of all the columns in a span, from those of the shared ones
-#'
-#' @inheritParams penalised_error
-#' @inheritParams prior_spectrum
-#' @param shared Double matrix with a column for each set of weights.
-#' @param outcome Number: 1 for weights less their prior mean, and 0 for
-#'   differences of them.
-#' @return Double matrix.
-#' @noRd
+# Undo `integrate_own()` and the prior's root, for each column of `shared`
+# weights. `outcome` is 1 for means, and 0 for the columns of a root.
 all_weights <- function(spectrum, prior, shared, outcome = 0) {
   own <- spectrum$own
   if (length(own) > 0) {
@@ -111,42 +84,25 @@ all_weights <- function(spectrum, prior, shared, outcome = 0) {
   if (is.null(prior$root)) shared else matrix_product(prior$root, shared)
 }
 
-#' The posterior means of the weights
-#'
-#' @inheritParams all_weights
-#' @param ridges Double vector.
-#' @return Double matrix with a column for each ridge.
-#' @noRd
+# The posterior means of the weights, with a column for each ridge.
 shrunken_weights <- function(spectrum, prior, ridges) {
   weights <- all_weights(spectrum, prior, ridge_weights(spectrum, ridges), 1)
   from_span(spectrum$span, weights) + prior$mean
 }
 
-#' A root of the weights' posterior covariance, averaged over some ridges
-#'
-#' @inheritParams shrunken_weights
-#' @param variances Double vector. For each ridge, the noise's variance times
-#'   the ridge's probability.
-#' @return Double matrix.
-#' @noRd
-shrunken_root <- function(spectrum, prior, ridges, variances) {
+# A root of the weights' posterior covariance, summed over some ridges. Each has
+# a noise variance, which is multiplied by its probability.
+shrunken_root <- function(spectrum, prior, ridges, variances = 1) {
   root <- all_weights(spectrum, prior, ridge_root(spectrum, ridges, variances))
-  if (length(spectrum$own) == 0) {
-    return(root)
-  }
   own <- matrix(0, nrow(root), length(spectrum$own))
   own[spectrum$own, ] <- sqrt(sum(variances)) * spectrum$own_root
   cbind(own, root)
 }
 
-#' The posterior of the weights about a given mean, averaged over some ridges
-#'
-#' @inheritParams shrunken_root
-#' @param mean Double vector, or `NULL` for the posterior mean at the one ridge.
-#' @param variances,shares Double vectors. For each ridge, the noise's variance
-#'   and the ridge's probability.
-#' @return A list of one block, whose root gives the expected squared error.
-#' @noRd
+# The posterior of the weights as one block, averaged over some ridges. Each has
+# a noise variance and a share of the probability. The root gives the expected
+# squared error of `mean`, which by default is the posterior mean at the only
+# ridge.
 shrunken_blocks <- function(spectrum, prior, ridges, variances, shares = 1,
                             mean = NULL) {
   means <- shrunken_weights(spectrum, prior, ridges)
@@ -155,22 +111,14 @@ shrunken_blocks <- function(spectrum, prior, ridges, variances, shares = 1,
     errors <- sqrt(shares) * t(means - mean)
     root <- cbind(root, t(in_span(spectrum$span, errors)))
   }
-  blocks <- one_block(mean %||% means, root)
-  if (!is.null(spectrum$span)) {
-    blocks[[1]]$rest <- sqrt(sum(shares * variances / ridges))
-  }
-  blocks
+  rest <- if (!is.null(spectrum$span)) sqrt(sum(shares * variances / ridges))
+  one_block(mean %||% means, root, rest)
 }
 
-#' A weak prior on how much of an outcome its inputs explain
-#'
-#' The ratio of the signal's sd to the noise's is half Cauchy. So the share of
-#' the variance that is explained is Beta(1/2, 1/2), and the density of the
-#' ratio's logarithm vanishes where either the weights or the noise would.
-#'
-#' @param log_ratio Double vector. The logarithm of that ratio.
-#' @return Double vector. The log density of `log_ratio`, up to a constant.
-#' @noRd
+# A weak prior on how much of an outcome its inputs explain, as a log density of
+# the log ratio of the signal's sd to the noise's. That ratio is half Cauchy, so
+# the share of the variance that is explained is Beta(1/2, 1/2). The density
+# vanishes where either the weights or the noise would.
 log_signal_prior <- function(log_ratio) {
   -abs(log_ratio) - log1p(exp(-2 * abs(log_ratio)))
 }

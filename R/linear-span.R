@@ -1,12 +1,12 @@
-# Where columns far outnumber rows, the data reach only those weights that are
-# combinations of the rows. If the weights share one prior variance, all others
-# keep that prior. So a model is solved within the *span* of its rows, and the
-# covariance of all the weights is never stored.
+# Where columns far outnumber rows, the data inform only those combinations of
+# the weights that lie in the span of the rows. If the weights share one prior
+# variance, every other direction keeps that prior. So a wide model is solved
+# within that span, and the covariance of all its weights is never stored.
 #
 # A span is a list: the columns that have their `own` priors, which stay as they
-# are; the `shared` ones; and orthonormal `directions` among those. Weights in
-# the span are the own ones and then one for each direction. `NULL` is the span
-# of all the columns.
+# are; the `shared` ones; and orthonormal `directions` among those. The weights
+# in the span are the own ones, and then one for each direction. `NULL` is the
+# span of all the columns.
 
 # A design is wide with over this many columns for each row, and this many.
 least_wide_ratio <- 2
@@ -16,13 +16,8 @@ is_wide <- function(rows, columns) {
   rows > 0 && columns > max(least_wide_ratio * rows, least_wide_columns)
 }
 
-#' Refuse a design whose posterior would not fit in memory
-#'
-#' @param design List. A design without a kernel.
-#' @param problem List from `new_problem()`.
-#' @param spanned Logical. Does its prior allow a span?
-#' @return `NULL`, invisibly.
-#' @noRd
+# Refuse a design whose posterior would not fit in memory. It is `spanned` if
+# its prior allows it to be solved in a span.
 check_weight_count <- function(design, problem, spanned = TRUE) {
   count <- as.double(standing_count(design))
   rows <- length(problem$rows)
@@ -35,12 +30,7 @@ check_weight_count <- function(design, problem, spanned = TRUE) {
   )
 }
 
-#' The span of some rows, if they are wide
-#'
-#' @param rows Double matrix with a column for each weight.
-#' @param own Integer vector, or `NULL`.
-#' @return A span.
-#' @noRd
+# The span of the rows of a matrix if it is wide, and otherwise `NULL`.
 row_span <- function(rows, own) {
   shared <- setdiff(seq_len(ncol(rows)), own)
   if (is_wide(nrow(rows), length(shared))) {
@@ -49,15 +39,7 @@ row_span <- function(rows, own) {
   }
 }
 
-#' Go between all the columns and a span
-#'
-#' @param span A span.
-#' @param rows Double matrix with a column for each weight.
-#' @param weights Double matrix with a row for each weight in the span.
-#' @return A double matrix. `in_span()` gives the rows' coordinates in the span,
-#'   `beyond_span()` the part of the rows that is left, and `from_span()` the
-#'   weights of all the columns.
-#' @noRd
+# The coordinates of some rows in a span.
 in_span <- function(span, rows) {
   if (is.null(span)) {
     return(rows)
@@ -68,14 +50,12 @@ in_span <- function(span, rows) {
   )
 }
 
-#' @rdname in_span
-#' @noRd
+# The part of some rows that is orthogonal to a span.
 beyond_span <- function(span, rows) {
   rows - t(from_span(span, t(in_span(span, rows))))
 }
 
-#' @rdname in_span
-#' @noRd
+# The weights of all the columns, from each column of `weights` in a span.
 from_span <- function(span, weights) {
   if (is.null(span)) {
     return(weights)

@@ -1,23 +1,23 @@
 # Choosing hyperparameters by the error on rows that were held out.
 
-#' Estimate the noise from the residuals of a linear smoother
-#'
-#' @param errors Number. Their weighted sum of squares.
-#' @param freedom Number. The rows less the effective parameters.
-#' @param least Number. A floor.
-#' @return The noise's sd; `NaN` if the smoother passes through every row.
-#' @noRd
-residual_scale <- function(errors, freedom, least = 0) {
-  if (freedom < 0.01) NaN else max(sqrt(errors / freedom), least)
+# Give the fit of a linear smoother its noise and log likelihood, from its
+# weighted sum of squared `errors` and its effective number of `parameters`. The
+# noise is `NaN` if the smoother passes through every row.
+with_smoother_noise <- function(fit, errors, parameters) {
+  response <- fit$training$response
+  total <- sum(response$weights)
+  freedom <- total - parameters
+  rounding <- 1e-15 * fit$family$unit * fit$family$noise_unit
+  fit$family$parameters[] <-
+    if (freedom < 0.01) NaN else max(sqrt(errors / freedom), rounding)
+  fit$effective_parameters <- parameters
+  fit$log_likelihood <-
+    gaussian_log_likelihood(errors, total) + log_precision(response)
+  fit
 }
 
-#' A kernel's starting values, each with several multiples of its lengthscales
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param x Double matrix of training inputs.
-#' @param octaves Double vector. The base 2 logarithms of the multiples.
-#' @return List of double vectors, laid out as by `kernel_parameters()`.
-#' @noRd
+# A list of starting values for a kernel's hyperparameters: each of its usual
+# starts, with the lengthscales multiplied by each of 2^`octaves`.
 starting_ladder <- function(kernel, x, octaves) {
   widths <- learned_widths(kernel)
   starts <- lapply(starting_kernels(kernel, x), function(start) {
@@ -27,14 +27,9 @@ starting_ladder <- function(kernel, x, octaves) {
   unique(unlist(starts, recursive = FALSE))
 }
 
-#' Minimise a loss over some positive hyperparameters
-#'
-#' @param loss Function of a double vector of hyperparameters.
-#' @param starts List of such vectors. The search descends from the best.
-#' @param free Logical vector. Which elements may move.
-#' @param rough_loss Function like `loss` that ranks the starts at less cost.
-#' @return A list of the best `values`, and whether the search `converged`.
-#' @noRd
+# Minimise a loss over the `free` elements of a vector of positive numbers, from
+# the start that has the least `rough_loss`. The result has the best `values`,
+# and says whether the search `converged`.
 minimise_loss <- function(loss, starts, free, rough_loss = loss) {
   if (!any(free)) {
     return(list(values = starts[[1]], converged = TRUE))
@@ -57,13 +52,8 @@ minimise_loss <- function(loss, starts, free, rough_loss = loss) {
   list(values = moved(best$point), converged = best$converged)
 }
 
-#' Start the design of a smoother, centred on every row of a problem
-#'
-#' @param kernel A `bayeskern_kernel`.
-#' @param problem List from `new_problem()`.
-#' @param blueprint List from `new_blueprint()`.
-#' @return List. A design whose kernel has all its values.
-#' @noRd
+# The design of a smoother, with a centre at every row of a problem and a
+# starting value for every hyperparameter.
 smoother_design <- function(kernel, problem, blueprint) {
   design <- new_design(hold_scale(kernel), NULL, problem$x, blueprint)
   typical <- with_starting_values(design$kernel, design$centres)
@@ -73,4 +63,20 @@ smoother_design <- function(kernel, problem, blueprint) {
   )
   design$kernel <- with_parameters(typical, starts[[1]])
   design
+}
+
+# Give a smoother the kernel that has the least `loss`, a function of a kernel.
+with_best_kernel <- function(fit, x, loss) {
+  kernel <- fit$design$kernel
+  best <- minimise_loss(
+    function(values) loss(with_parameters(kernel, values)),
+    starting_ladder(kernel, x, 3:-8), kernel_parameters(kernel)$learned
+  )
+  fit$design$kernel <- with_parameters(kernel, best$values)
+  replace(fit, "converged", best$converged)
+}
+
+# The weight that each row of a problem keeps when one observation is left out.
+kept_weights <- function(problem) {
+  problem$weights * (1 - 1 / problem$observations)
 }

@@ -1,16 +1,17 @@
-# What all models that are linear in a design share. Their `blocks` hold, for
-# each latent function, the design's `columns` that it uses, the `mean` of their
-# weights and a `root` of the covariance. The roots of a `coupled` fit are rows
-# of one root for all the weights. A wide model keeps less: see fit-span.R.
+# What all models that are linear in a design share. Such a fit has `blocks`,
+# one for each latent function. A block is a list of:
+#
+# * `columns`: the design's columns that the function uses.
+# * `mean`: the posterior mean of their weights.
+# * `root`: a matrix R such that R R' is their covariance. The roots of a
+#   `coupled` fit are rows of one root for all its weights.
+# * `rest`: only in a wide model, whose `root` is for the weights in its span
+#   (see linear-span.R). Beyond the span, the weights are this vector times some
+#   independent standard normals that all the blocks share.
 
-#' Make the design of a model that has no kernel
-#'
-#' @param basis A `bayeskern_basis`, or `NULL` for the inputs themselves, with
-#'   treatment contrasts and without constant columns.
-#' @param training List from `training_data()`, with `contrasts`.
-#' @return List. A design. Without a basis it has `units`: the `centre` and
-#'   `spread` by which each column was standardised.
-#' @noRd
+# The design of a model that has no kernel. Without a `basis`, its columns are
+# the inputs, with treatment contrasts and without constant ones. It then has
+# `units`: the `centre` and `spread` by which each was standardised.
 linear_design <- function(basis, training) {
   blueprint <- training$blueprint
   plain <- is.null(basis)
@@ -31,40 +32,33 @@ linear_design <- function(basis, training) {
   design
 }
 
-#' Convert weights of a design to the units of `coef()`, or back
-#'
-#' @param design List. A design.
-#' @param weights Double matrix with a row for each of its columns.
-#' @param origin Number. The mean on which the outcome was centred; 0 for
-#'   differences of weights, such as a covariance's root.
-#' @return Double matrix like `weights`.
-#' @noRd
+# Convert each column of `weights` to the units of `coef()`. `origin` is the
+# mean on which the outcome was centred; or 0, for the columns of a root.
 as_coefficients <- function(design, weights, origin = 0) {
-  if (!is.null(design$units)) weights <- weights / design$units$spread
+  units <- design_units(design)
+  weights <- weights / units$spread
   if (design$intercept) {
-    weights[1, ] <- weights[1, ] + origin - centring_shift(design, weights)
+    weights[1, ] <- weights[1, ] + origin - colSums(weights * units$centre)
   }
   weights
 }
 
-#' @rdname as_coefficients
-#' @noRd
+# The inverse of `as_coefficients()`.
 as_design_weights <- function(design, weights, origin = 0) {
+  units <- design_units(design)
   if (design$intercept) {
-    weights[1, ] <- weights[1, ] - origin + centring_shift(design, weights)
+    weights[1, ] <- weights[1, ] - origin + colSums(weights * units$centre)
   }
-  if (is.null(design$units)) weights else weights * design$units$spread
+  weights * units$spread
 }
 
-#' @rdname as_coefficients
-#' @noRd
-centring_shift <- function(design, weights) {
-  if (is.null(design$units)) 0 else colSums(weights * design$units$centre)
-}
+design_units <- function(design) design$units %||% list(centre = 0, spread = 1)
 
 # The blocks of a regression that uses all its columns.
-one_block <- function(mean, root = NULL) {
-  list(list(columns = seq_along(mean), mean = c(mean), root = root))
+one_block <- function(mean, root = NULL, rest = NULL) {
+  block <- list(columns = seq_along(mean), mean = c(mean), root = root)
+  block$rest <- rest
+  list(block)
 }
 
 # The number of weights in a fit, or in a solver's result.

@@ -1,14 +1,7 @@
-#' Learn alpha, the noise or both
-#'
-#' Given alpha / beta, whatever is free has a closed form, so the search is
-#' along one line and finds the highest of several peaks.
-#'
-#' @param problem List from `new_problem()`.
-#' @param spectrum List from `prior_spectrum()`, with the weights for learning.
-#' @param alpha List from `as_hyperparameter()`.
-#' @return A list of the numbers `alpha` and `parameters`, and except for the
-#'   textbook's model, the `calibration` from `ridge_posterior()`.
-#' @noRd
+# Learn alpha, the noise or both. Given the ridge alpha / beta, whatever is free
+# has a closed form. So the search is along one line, and finds the highest of
+# several peaks. The result has `alpha` and the family's `parameters`; and
+# unless the model is the textbook's, its `calibration`.
 learn_precisions <- function(problem, spectrum, alpha) {
   line <- ridge_line(problem, spectrum, alpha)
   best <- maximise_on_grid(line$height, line$grid)
@@ -33,12 +26,9 @@ learn_precisions <- function(problem, spectrum, alpha) {
   learned
 }
 
-#' The line along which the log ridge is searched
-#'
-#' @inheritParams learn_precisions
-#' @return A list: a `grid` of log ridges, and functions of one that give the
-#'   noise's `variance`, and the `height` of the log evidence plus any prior.
-#' @noRd
+# The line along which the log ridge is searched: a `grid` of points, and
+# functions of a point that give the best noise `variance` there and the
+# `height` of the log evidence plus any log prior.
 ridge_line <- function(problem, spectrum, alpha) {
   family <- problem$response$family
   total <- sum(problem$response$weights)
@@ -57,6 +47,7 @@ ridge_line <- function(problem, spectrum, alpha) {
     clamp(clamp(best, exp(point) / alphas), variances)
   }
   weak_prior <- alpha$learned && !problem$textbook
+  # At this ridge, the prior expects as much signal as noise.
   even_ridge <- if (spectrum$signal > 0) spectrum$signal / total else 1
   height <- function(point) {
     linear_evidence(spectrum, exp(point), variance(point), total) +
@@ -72,16 +63,11 @@ ridge_line <- function(problem, spectrum, alpha) {
   list(grid = grid, variance = variance, height = height)
 }
 
-#' The posterior of the ridge
-#'
-#' It may be far narrower than a step of the grid, or have long tails. So its
-#' nodes are evenly spaced in t, where the log ridge is the mode + sinh(t) / 10.
-#'
-#' @param line List from `ridge_line()`.
-#' @param best Number. The log ridge at its mode.
-#' @return A list: double vectors of `ridges`, their `shares` of the posterior
-#'   and the noise's `variances`; and the root mean square `noise_sd`.
-#' @noRd
+# The posterior of the ridge, as quadrature nodes: the `ridges`, their `shares`
+# of the probability, the noise's `variances` there, and the root mean square
+# `noise_sd`. The posterior may be far narrower than a step of the grid, or have
+# long tails. So the nodes are evenly spaced in t, where the log ridge is its
+# mode `best` plus sinh(t) / 10.
 ridge_posterior <- function(line, best) {
   nodes <- seq(-6, 6, by = 0.5)
   points <- best + sinh(nodes) / 10
@@ -95,32 +81,18 @@ ridge_posterior <- function(line, best) {
   )
 }
 
-#' The spectrum from which a regression learns its hyperparameters
-#'
-#' @param problem List from `new_problem()`.
-#' @param fit A `bayeskern_bayes_lm`, with its design and factor.
-#' @param prior List. A prior, as `prior_spectrum()` takes.
-#' @return A list of two spectra: of the rows at `full` weight, and at the
-#'   weights for `learning`.
-#' @noRd
+# The `prior_spectrum()` of the rows at their `full` weights, and at the weights
+# for `learning` hyperparameters, which leave out duplicates.
 both_spectra <- function(problem, fit, prior) {
   full <- prior_spectrum(fit$factor, prior)
-  response <- problem$response
-  if (identical(response$weights, problem$weights)) {
+  if (identical(problem$response$weights, problem$weights)) {
     return(list(full = full, learning = full))
   }
-  factor <- least_squares_factor(
-    fit$design, problem$x, response$y, error_weights(response)
-  )
+  factor <- least_squares_factor(fit$design, problem$x, problem$response)
   list(full = full, learning = prior_spectrum(factor, prior, full$span))
 }
 
-#' Complete a regression whose weights share one precision
-#'
-#' @inheritParams both_spectra
-#' @inheritParams learn_precisions
-#' @return `fit`, with its hyperparameters and posterior.
-#' @noRd
+# Complete a regression whose weights share one precision.
 with_shared_precision <- function(fit, problem, alpha) {
   spectra <- both_spectra(problem, fit, fit$prior)
   fit$alpha <- alpha$value
@@ -136,14 +108,9 @@ with_shared_precision <- function(fit, problem, alpha) {
   with_posterior(fit, spectra$full)
 }
 
-#' Complete a regression with a precision for each weight
-#'
-#' A column that was dropped may still have a small effect. So the error bars
-#' are those of a model in which the dropped columns share one more precision.
-#'
-#' @inheritParams both_spectra
-#' @return `fit`, with its hyperparameters and posterior.
-#' @noRd
+# Complete a regression with a precision for each weight. A column that was
+# dropped may still have a small effect. So the error bars are those of a model
+# in which the dropped columns share one more precision.
 with_own_precisions <- function(fit, problem) {
   solution <- learn_relevance(problem, fit$design)
   fit$converged <- solution$converged

@@ -1,10 +1,6 @@
-#' Bring a regression's posterior into line with its factor and its prior
-#'
-#' @param fit A `bayeskern_bayes_lm`.
-#' @param spectrum List from `prior_spectrum()`, for the fit's prior, or `NULL`.
-#' @param averaged The same for the prior of its calibration, if that has one.
-#' @return `fit`.
-#' @noRd
+# Compute a regression's posterior from its factor and its prior. If they are
+# known, `spectrum` is the `prior_spectrum()` under that prior, and `averaged`
+# is the one under any other prior that the error bars have.
 with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
   factor <- fit_factor(fit)
   spectrum <- spectrum %||% prior_spectrum(factor, fit$prior, fit$span)
@@ -108,10 +104,16 @@ draw_weights <- function(fit, n = 1) {
   check_class(fit, models, "fit", "a fit from bayes_lm() or bayes_logit()")
   fit <- check_fit(fit)
   check_count(n, "n")
-  if (has_rest(fit$blocks)) {
-    return(coef(fit) + spanned_errors(fit, n))
-  }
-  root <- stack_blocks(fit, fit$blocks, "root")
-  check_draws(2 * sum(dim(root)), n)
-  coef(fit) + root %*% standard_normals(ncol(root), n)
+  first <- fit$blocks[[1]]
+  check_draws(4 * length(coef(fit)) + 2 * ncol(first$root), n)
+  within <- standard_normals(ncol(first$root), n)
+  beyond <- lapply(first$rest, function(unused) {
+    t(beyond_span(fit$span, t(standard_normals(length(first$mean), n))))
+  })
+  errors <- lapply(fit$blocks, function(block) {
+    spanned <- from_span(fit$span, block$root %*% within)
+    block$root <- Reduce(`+`, Map(`*`, block$rest, beyond), spanned)
+    block
+  })
+  coef(fit) + stack_blocks(fit, errors, "root")
 }

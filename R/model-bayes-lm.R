@@ -116,11 +116,7 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   without_chunks(fit)
 }
 
-#' Refuse arguments that describe the prior in two ways
-#'
-#' @param ard,alpha,prior_mean,prior_cov The arguments' values, of any type.
-#' @return `NULL`.
-#' @noRd
+# Refuse arguments that describe the prior in two ways.
 check_one_prior <- function(ard, alpha, prior_mean = NULL, prior_cov = NULL) {
   given <- c(
     ard = check_flag(ard, "ard"), alpha = !is.null(alpha),
@@ -134,12 +130,7 @@ check_one_prior <- function(ard, alpha, prior_mean = NULL, prior_cov = NULL) {
   }
 }
 
-#' Refuse fewer than two rows if anything would be taken from them
-#'
-#' @param training List from `training_data()`.
-#' @param basis A `bayeskern_basis`, or `NULL`.
-#' @return `NULL`.
-#' @noRd
+# Refuse fewer than two rows if a mean or any centres would be taken from them.
 check_few_rows <- function(training, basis) {
   if (sum(training$response$weights > 0) >= 2) {
     return(NULL)
@@ -158,13 +149,8 @@ check_few_rows <- function(training, basis) {
   }
 }
 
-#' Express the user's prior for the coefficients in the design's weights
-#'
-#' @param design List from `linear_design()`.
-#' @param family A `bayeskern_family`.
-#' @param prior_mean,prior_cov The arguments' values, of any type.
-#' @return List. A prior, as `prior_spectrum()` takes.
-#' @noRd
+# The user's prior for the coefficients, as a prior for the design's weights
+# (see linear-shrinkage.R).
 given_prior <- function(design, family, prior_mean, prior_cov) {
   terms <- standing_names(design)
   prior <- list(mean = double(length(terms)), unit = family$unit)
@@ -194,13 +180,8 @@ given_prior <- function(design, family, prior_mean, prior_cov) {
   prior
 }
 
-#' Match values to the coefficients, by name if they have names
-#'
-#' @param values Vector.
-#' @param terms Character vector. The names of the coefficients.
-#' @param name String. The argument's name.
-#' @return Integer vector. The place of each coefficient among the values.
-#' @noRd
+# The place of each coefficient among the values of the argument `name`. They
+# are matched by name if they have names.
 match_terms <- function(values, terms, name) {
   places <- seq_along(terms)
   if (!is.null(names(values))) places <- match(terms, names(values))
@@ -218,10 +199,11 @@ match_terms <- function(values, terms, name) {
 extend_fit.bayeskern_bayes_lm <- function(fit, before) {
   rows <- which(seq_along(fit$training$rows) > length(before$training$rows))
   added <- response_rows(fit$training$response, rows)
-  fit$factor <- least_squares_factor(
-    fit$design, take_rows(fit$training$x, rows), added$y - fit$family$origin,
-    error_weights(added), fit_factor(before)
+  added$y <- added$y - fit$family$origin
+  factor <- least_squares_factor(
+    fit$design, take_rows(fit$training$x, rows), added
   )
+  fit$factor <- join_factors(fit_factor(before), factor)
   fit$span <- NULL
   fit$learned[] <- FALSE
   if (!is.null(fit$calibration$ridges)) {

@@ -1,16 +1,13 @@
 # Laplace's approximation for a linear classifier, and the choice of its alpha.
 
-#' A classifier on all the columns of a design, whose weights share a precision
-#'
-#' @param problem List from `new_problem()`.
-#' @param design List. A design without a kernel.
-#' @param wide Number. The prior variance that the first column has of its own.
-#' @param kept List of blocks whose `columns` keep their `alpha`.
-#' @return A model: a list of the `problem`, the `design` and its `blocks`; for
-#'   each block, the prior variances that its weights have of their `own`, to
-#'   which 1 / alpha is added; and the `even` alpha, at which the latent
-#'   function has its typical size. A wide model is solved in its `span`.
-#' @noRd
+# A classifier on all the columns of a design, whose weights share a precision
+# alpha. The first column has the further prior variance `wide`, and the columns
+# of the `kept` blocks have that of their own `alpha`. It is a list of:
+#
+# * `problem`, `design` and `blocks`; and for a wide design, the `span` in which
+#   it is solved.
+# * `own`: for each block, the prior variances that are added to 1 / alpha.
+# * `even`: the alpha at which the latent function has its typical size.
 dense_classifier <- function(problem, design, wide,
                              kept = empty_blocks(problem$response$family)) {
   model <- list(design = design, even = even_precision(problem, design))
@@ -40,15 +37,10 @@ even_precision <- function(problem, design) {
   if (is_positive(even)) even else 1
 }
 
-#' Laplace's approximation at the precisions in a model's blocks
-#'
-#' @param model List with a `problem`, a `design` and `blocks`, from whose means
-#'   the search for the mode starts.
-#' @param weights Double vector. The weights of the problem's rows.
-#' @return `model`, with: `blocks`, whose roots are rows of one joint root;
-#'   `log_likelihood`, `log_evidence` and `effective_parameters`; and the
-#'   `distortion`, in nats, from precisions that rounding would have swamped.
-#' @noRd
+# Laplace's approximation at the precisions in a model's blocks, from whose
+# means the search for the mode starts. The model gains the roots of its blocks,
+# its `log_likelihood`, `log_evidence` and `effective_parameters`, and the
+# `distortion`, in nats, from precisions that rounding would have swamped.
 with_laplace <- function(model, weights = model$problem$weights) {
   response <- replace(model$problem$response, "weights", list(weights))
   sources <- bind_design(model$design, model$problem$x)
@@ -83,15 +75,9 @@ at_precision <- function(model, alpha, ...) {
   with_laplace(model, ...)
 }
 
-#' Solve a classifier at the precision that is held, or learn it
-#'
-#' It maximises the Laplace evidence, and outside the textbook's model, that
-#' plus `log_signal_prior()`.
-#'
-#' @param model List from `dense_classifier()`.
-#' @param alpha List from `as_hyperparameter()`.
-#' @return List from `with_laplace()`.
-#' @noRd
+# Solve a classifier at the precision that is held, or learn it. It maximises
+# the Laplace evidence, and unless the model is the textbook's, that plus
+# `log_signal_prior()`.
 learn_precision <- function(model, alpha) {
   if (!alpha$learned) {
     return(at_precision(model, alpha$value))
@@ -107,18 +93,12 @@ learn_precision <- function(model, alpha) {
   at_precision(model, within_limits(model$even * exp(-2 * best$maximum), alpha))
 }
 
-#' Let a classifier's covariance include the error of a learned alpha
-#'
-#' The mode moves with log alpha by -S A m, for the covariance S and the shared
-#' part A of the prior precision (Kass and Steffey, 1989). The precision of log
-#' alpha is half the sum of the squared gammas, plus its prior's 1 / pi^2. With
-#' `ard`, alpha is that of the dropped columns, and the fit's weights also err
-#' by lacking them.
-#'
-#' @param model List from `learn_precision()`.
-#' @param fit A `bayeskern_bayes_logit`.
-#' @return `model`, with the fit's means and a root of their squared error.
-#' @noRd
+# Give a model the means of `fit`, and a root of their squared error that
+# includes the error of the learned alpha. The mode moves with log alpha by -S A
+# m, for the covariance S and the shared part A of the prior precision (Kass and
+# Steffey, 1989). The precision of log alpha is half the sum of the squared
+# gammas, plus its prior's 1 / pi^2. With `ard`, alpha is that of the dropped
+# columns, and the fit's weights also err by lacking them.
 with_alpha_error <- function(model, fit) {
   alphas <- gather_blocks(model, "alpha")
   mode <- gather_blocks(model, "mean")
@@ -144,8 +124,8 @@ reported_blocks <- function(fit, model) {
   blocks <- model$blocks
   for (k in seq_along(blocks)[!is.null(model$span)]) {
     mean <- from_span(model$span, cbind(blocks[[k]]$mean))
-    blocks[k] <- one_block(mean, blocks[[k]]$root)
-    blocks[[k]]$rest <- (seq_along(blocks) == k) / sqrt(model$alpha)
+    rest <- (seq_along(blocks) == k) / sqrt(model$alpha)
+    blocks[k] <- one_block(mean, blocks[[k]]$root, rest)
   }
   parts <- intersect(c("mean", "root", "rest"), names(blocks[[1]]))
   for (part in parts[is_centred(fit)]) {

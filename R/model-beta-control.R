@@ -56,11 +56,8 @@ mcmc_control <- function(chains = 4, warmup = 500, draws = 1000,
   )
 }
 
-#' Check the `priors` argument, and fill in the defaults
-#'
-#' @param priors The argument's value, of any type.
-#' @return A list of named double vectors. `meanlog` is `NA` unless given.
-#' @noRd
+# Check the `priors` argument, and fill in the defaults. Gamma's `meanlog` stays
+# `NA` unless it is given.
 as_hierarchy_priors <- function(priors) {
   defaults <- list(
     gamma = c(meanlog = NA, sdlog = 2), mu = c(mean = 0, sd = 1),
@@ -76,13 +73,8 @@ as_hierarchy_priors <- function(priors) {
   defaults
 }
 
-#' Check one prior, and fill in the parts that it leaves out
-#'
-#' @param given Its value, of any type.
-#' @param default Named double vector, whose last part is the spread.
-#' @param name String. Its name among the `priors`.
-#' @return Double vector like `default`.
-#' @noRd
+# Check one prior, and take the parts that it leaves out from its `default`,
+# whose last part is the spread.
 as_prior_parts <- function(given, default, name) {
   parts <- names(default)
   spread <- parts[length(parts)]

@@ -77,12 +77,8 @@ require_draws <- function(fit) {
   )
 }
 
-#' The draws of every variable, and of the probabilities at any new inputs
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @param newdata New inputs in any form, or `NULL`.
-#' @return Double array: iteration by chain by named variable.
-#' @noRd
+# The draws of every variable, and of the probabilities at any new inputs, by
+# iteration, chain and variable.
 all_draws <- function(fit, newdata) {
   fit <- check_fit(fit)
   require_draws(fit)

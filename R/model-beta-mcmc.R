@@ -4,13 +4,7 @@
 # Was a beta classifier fitted by MCMC?
 is_sampled <- function(fit) fit$inference == "mcmc"
 
-#' Sample the hierarchical model
-#'
-#' @param fit A `bayeskern_beta_classifier` whose kernel has starting values.
-#' @param problem List from `beta_problem()`.
-#' @param control List from `mcmc_control()`.
-#' @return `fit`, with its draws and their diagnostics.
-#' @noRd
+# Sample the hierarchical model, for a fit whose kernel has starting values.
 sample_beta <- function(fit, problem, control) {
   require_package("posterior")
   count <- as.double(length(problem$rows))
@@ -31,14 +25,12 @@ sample_beta <- function(fit, problem, control) {
   diagnose_chains(fit)
 }
 
-#' Describe the rows as the sampler sees them
-#'
-#' @inheritParams sample_beta
-#' @return A list: whether the model `has_gamma`, and for each distinct row, in
-#'   order of class, its place among the training `rows`, its class in `labels`,
-#'   its `counts` in the sums, its `powers` in the pseudo-likelihood, and the
-#'   `own_shares` that stay when it is left out.
-#' @noRd
+# The rows as the sampler sees them. It says whether the model `has_gamma`, and
+# has for each distinct row, in order of class:
+#
+# * `rows`, `labels`: its place among the training rows, and its class.
+# * `counts`, `powers`: its weight in the sums, and in the pseudo-likelihood.
+# * `own_shares`: the share of it that stays when it is left out.
 sampled_rows <- function(fit, problem) {
   kernel <- fit$design$kernel
   has_gamma <- is_learned(kernel)
@@ -60,11 +52,8 @@ sampled_rows <- function(fit, problem) {
   c(lapply(by_row, `[`, order(problem$labels)), has_gamma = has_gamma)
 }
 
-#' Centre the prior of gamma on the kernel's starting width, unless it is given
-#'
-#' @inheritParams sample_beta
-#' @return `control`. A held kernel is exp(-gamma * -log(k)) with gamma at 1.
-#' @noRd
+# Centre the prior of gamma on the kernel's starting width, unless it is given.
+# A held kernel k is exp(-gamma * -log(k)), with gamma fixed at 1.
 with_gamma_prior <- function(control, fit) {
   prior <- control$priors$gamma
   if (!fit$sampled$has_gamma) {
@@ -83,15 +72,10 @@ with_gamma_prior <- function(control, fit) {
   control
 }
 
-#' The sampled rows as seen from some inputs, in the form that C++ reads
-#'
-#' @param fit A `bayeskern_beta_classifier` with `sampled` rows.
-#' @param x Double matrix of encoded inputs.
-#' @param own Integer vector: the sampled row to leave out for each input; or
-#'   none.
-#' @return A list, whose `distances` give the kernel as exp(-gamma * distance).
-#' @noRd
-new_neighbourhood <- function(fit, x, own = integer()) {
+# The sampled rows as seen from some inputs, in the form that C++ reads. The
+# kernel is exp(-gamma * distances). `own` has a sampled row to leave out for
+# each input, or none.
+new_neighbourhood <- function(fit, x, own) {
   sampled <- fit$sampled
   kernel <- fit$design$kernel
   centres <- take_rows(fit$training$x, sampled$rows)
@@ -121,14 +105,8 @@ new_hierarchy <- function(fit) {
   )
 }
 
-#' Run the chains, each from its own seed alone
-#'
-#' @param hierarchy List from `new_hierarchy()`.
-#' @param control List from `mcmc_control()`.
-#' @param seeds Integer vector, one for each chain.
-#' @return A list with, for each chain, its `parameters` (a double matrix with a
-#'   column for each draw) and its count of `divergences`.
-#' @noRd
+# Run the chains, each from its own seed alone. Each gives its `parameters`,
+# with a column for each draw, and its count of `divergences`.
 run_chains <- function(hierarchy, control, seeds) {
   total <- as.double(control$warmup) + control$draws
   map_tasks(seq_along(seeds), function(chain) {
@@ -160,12 +138,8 @@ stack_chains <- function(fit, chains) {
   if (fit$sampled$has_gamma) draws else draws[, , -1, drop = FALSE]
 }
 
-#' Measure how well the chains mixed, and warn if badly
-#'
-#' @param fit A `bayeskern_beta_classifier` with `draws`.
-#' @return `fit`, with `converged` and `diagnostics`: a double matrix with the
-#'   columns `rhat`, `ess_bulk` and `ess_tail`, and a row for each variable.
-#' @noRd
+# Give a fit the `diagnostics` of how well its chains mixed, with a row for each
+# hyperparameter, and warn if they mixed badly.
 diagnose_chains <- function(fit) {
   draws <- hyperparameter_draws(fit)
   # posterior warns when it caps a sample size that is too good.

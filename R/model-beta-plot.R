@@ -45,13 +45,7 @@ plot.bayeskern_beta_classifier <- function(x, which = "fit", level = 0.95, ...,
   invisible(x)
 }
 
-#' The posterior density of the class probabilities at some inputs
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @param newdata New inputs in any form.
-#' @param options List of plot options, as `open_frame()` takes.
-#' @return `NULL`, invisibly.
-#' @noRd
+# The posterior density of the class probabilities at some inputs.
 plot_beta_density <- function(fit, newdata, options) {
   curves <- density_curves(fit, newdata, options$level)
   classes <- fit$family$classes
@@ -67,13 +61,8 @@ plot_beta_density <- function(fit, newdata, options) {
   draw_densities(curves, options)
 }
 
-#' Draw densities with a legend, and shade their credible intervals
-#'
-#' @param curves Named list. Each has the points `at` which it has its
-#'   `density`, and the two `ends` of any interval.
-#' @inheritParams plot_beta_density
-#' @return `NULL`, invisibly.
-#' @noRd
+# Draw a named list of densities with a legend. Each has the points `at` which
+# it has its `density`, and the two `ends` of any interval, which is shaded.
 draw_densities <- function(curves, options) {
   colours <- plot_colours(length(curves))
   for (k in seq_along(curves)) {

@@ -1,18 +1,15 @@
 # The posterior of the beta classifier. A conjugate fit holds only its rows, and
 # every sum over them is made on request.
 
-#' The distinct rows of a beta classifier, for leaving them out in turn
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @return List from `new_problem()`, without class weights. It adds the class
-#'   `labels`, and the weight that is `kept` of each row when it is left out.
-#' @noRd
+# The problem of a beta classifier's distinct rows, without class weights. It
+# adds their class `labels`, and the weight that each has `kept` when it is left
+# out.
 beta_problem <- function(fit) {
   training <- fit$training
   training$response$weights <- case_weights(training$response)
   problem <- new_problem(training, fit$family)
   problem$labels <- as.integer(problem$response$y)
-  problem$kept <- problem$weights * (1 - 1 / problem$observations)
+  problem$kept <- kept_weights(problem)
   problem
 }
 
@@ -33,15 +30,9 @@ class_multipliers <- function(fit) {
   weight_of_class(fit$training$class_weights, factor(classes, classes))
 }
 
-#' The parameters of the conjugate posterior at some inputs
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @param x Double matrix of encoded inputs.
-#' @param neighbours List from `beta_neighbours()` or `beta_problem()`.
-#' @param own Integer vector: the row of that problem to leave out for each
-#'   input; or none.
-#' @return Double matrix with a column for each class.
-#' @noRd
+# The parameters of the conjugate posterior at some inputs, with a column for
+# each class. To leave rows out, `neighbours` is the `beta_problem()`, and `own`
+# has one of its rows for each input.
 conjugate_shapes <- function(fit, x, neighbours = beta_neighbours(fit),
                              own = integer()) {
   multipliers <- diag(class_multipliers(fit))
@@ -54,29 +45,21 @@ conjugate_shapes <- function(fit, x, neighbours = beta_neighbours(fit),
   local$means * totals + rep(unname(fit$class_prior), each = nrow(x))
 }
 
-#' The parameters of the posterior, with one training row left out of each
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @param problem List from `beta_problem()`.
-#' @param own Integer vector. The rows of it to leave out.
-#' @param x Double matrix of encoded inputs, one for each of `own`.
-#' @return Double matrix with a column for each class.
-#' @noRd
+# The parameters of either posterior at the inputs `x`, each without its `own`
+# row of the problem.
 left_out_shapes <- function(fit, problem, own = seq_along(problem$rows),
                             x = take_rows(problem$x, own)) {
   if (is_sampled(fit)) {
-    sampled_shapes(fit, x, match(problem$rows[own], fit$sampled$rows))
+    own <- match(problem$rows[own], fit$sampled$rows)
+    over_draws(fit, x, matched_shapes, own = own)
   } else {
     conjugate_shapes(fit, x, problem, own)
   }
 }
 
-#' The prediction of a Dirichlet posterior
-#'
-#' @param shapes Double matrix with a row of parameters for each input.
-#' @return A list of the `shapes`, the `mean` probabilities, and `limits`: a
-#'   function of a level that gives the matrices `lwr` and `upr`.
-#' @noRd
+# The prediction of Dirichlet posteriors, from a row of `shapes` for each input.
+# It has the `mean` probabilities, and `limits`: a function of a level that
+# gives the matrices `lwr` and `upr`.
 dirichlet_latent <- function(shapes) {
   limits <- function(level) {
     lapply(c(lwr = 1 - level, upr = 1 + level) / 2, function(tail) {
@@ -86,15 +69,9 @@ dirichlet_latent <- function(shapes) {
   list(mean = shapes / rowSums(shapes), shapes = shapes, limits = limits)
 }
 
-#' Quantiles of beta distributions, also where `qbeta()` fails on huge shapes
-#'
-#' A beta variable is A / (A + B) for gamma variables A and B. One whose shape
-#' is above 1e12 is constant to six digits.
-#'
-#' @param tail Number. The probability below each quantile.
-#' @param first,second Double vectors of shapes.
-#' @return Double vector.
-#' @noRd
+# Quantiles of beta distributions, also where `qbeta()` fails on huge shapes. A
+# beta variable is A / (A + B) for gamma variables A and B, and one whose shape
+# is above 1e12 is constant to six digits.
 beta_quantiles <- function(tail, first, second) {
   huge <- pmax(first, second) > 1e12
   quantiles <- double(length(first))
@@ -116,7 +93,7 @@ latent_prediction.bayeskern_beta_classifier <- function(fit, x, variance) {
   if (!is_sampled(fit)) {
     return(dirichlet_latent(conjugate_shapes(fit, x)))
   }
-  latent <- dirichlet_latent(sampled_shapes(fit, x))
+  latent <- dirichlet_latent(over_draws(fit, x, matched_shapes))
   latent$limits <- function(level) sampled_limits(fit, x, level)
   latent
 }
@@ -143,10 +120,10 @@ latent_at.bayeskern_beta_classifier <- function(fit, rows, variance) {
 
 #' @export
 predictive_draws.bayeskern_beta_classifier <- function(fit, x, count) {
-  fixed <- if (!is_sampled(fit)) latent_prediction(fit, x, "none")$mean
+  fixed <- if (!is_sampled(fit)) latent_prediction(fit, x, "none")
   lapply(seq_len(count), function(draw) {
-    shares <- fixed %||% random_probabilities(fit, x)
-    draw_outcomes(fit$family, list(mean = shares))
+    latent <- fixed %||% dirichlet_latent(over_draws(random_draw(fit), x, c))
+    draw_outcomes(fit$family, latent)
   })
 }
 

@@ -14,18 +14,12 @@ thinned <- function(fit, count) {
   fit
 }
 
-#' Summarise the Dirichlet parameters of every draw, input by input
-#'
-#' @param fit A `bayeskern_beta_classifier` with `draws`.
-#' @param x Double matrix of encoded inputs.
-#' @param summarise Function of a double matrix with a row for each draw and a
-#'   column for each class. It gives a double vector.
-#' @param size Integer. The length of that vector.
-#' @param own Integer vector: the sampled row to leave out for each input; or
-#'   none.
-#' @return Double matrix with a row for each input and `size` columns.
-#' @noRd
-over_draws <- function(fit, x, summarise, size, own = integer()) {
+# Summarise the Dirichlet parameters of all the draws, with a row of results for
+# each input. `summarise` takes a matrix with a row for each draw and a column
+# for each class, and gives `size` numbers. `own` may have a sampled row to
+# leave out for each input.
+over_draws <- function(fit, x, summarise, size = length(fit$class_prior),
+                       own = NULL) {
   count <- draw_count(fit)
   weights <- fit$draws[, , startsWith(dimnames(fit$draws)$variable, "weight[")]
   weights <- t(matrix(weights, count)) * fit$sampled$counts
@@ -34,8 +28,7 @@ over_draws <- function(fit, x, summarise, size, own = integer()) {
   result <- matrix(0, nrow(x), size)
   at_once <- ceiling(1e6 / max(length(prior), nrow(weights)))
   for (rows in runs_of(nrow(x), at_once)) {
-    left_out <- if (length(own) > 0) own[rows] else own
-    near <- new_neighbourhood(fit, take_rows(x, rows), left_out)
+    near <- new_neighbourhood(fit, take_rows(x, rows), as.integer(own[rows]))
     sums <- call_core(cpp_beta_sums, near, gammas, weights)
     dim(sums) <- c(count, length(rows), ncol(sums))
     result[rows, ] <- t(apply(sums, 2, function(sums) summarise(sums + prior)))
@@ -49,11 +42,8 @@ over_draws <- function(fit, x, summarise, size, own = integer()) {
   result
 }
 
-#' The Dirichlet with the mean and the total variance of a mixture of them
-#'
-#' @param shapes Double matrix with a row for each Dirichlet in the mixture.
-#' @return Double vector of its parameters.
-#' @noRd
+# The Dirichlet with the same mean and total variance as a mixture of them,
+# whose parameters are the rows of `shapes`.
 matched_shapes <- function(shapes) {
   totals <- rowSums(shapes)
   shares <- shapes / totals
@@ -63,11 +53,6 @@ matched_shapes <- function(shapes) {
   between <- sum((t(shares) - mean)^2)
   mean * sum(diversity * totals / (totals + 1)) /
     (sum(diversity / (totals + 1)) + between)
-}
-
-# The mixture at each input as one Dirichlet, with a column for each class.
-sampled_shapes <- function(fit, x, own = integer()) {
-  over_draws(fit, x, matched_shapes, length(fit$class_prior), own)
 }
 
 # A quantile of an equal mixture of betas, whose parameters are in `a` and `b`.
@@ -87,7 +72,7 @@ sampled_limits <- function(fit, x, level) {
     over_draws(fit, x, function(shapes) {
       others <- other_shapes(shapes)
       mapply(mixture_quantile, tail, asplit(shapes, 2), asplit(others, 2))
-    }, length(fit$class_prior))
+    })
   })
 }
 
@@ -100,26 +85,21 @@ mixture_at <- function(fit, x) {
   matrix(over_draws(fit, x, c, count * length(fit$class_prior)), count)
 }
 
-# The probabilities at some inputs under one draw, chosen at random.
-random_probabilities <- function(fit, x) {
+# A fit with only one of its draws, chosen at random.
+random_draw <- function(fit) {
   iteration <- sample.int(nrow(fit$draws), 1)
   chain <- sample.int(ncol(fit$draws), 1)
-  fit$draws <- fit$draws[iteration, chain, , drop = FALSE]
-  shapes <- over_draws(fit, x, c, length(fit$class_prior))
-  shapes / rowSums(shapes)
+  replace(fit, "draws", list(fit$draws[iteration, chain, , drop = FALSE]))
 }
 
 # The effective parameters of WAIC: the sum over the rows of the variance of the
 # log probability, from up to 500 draws.
 sampled_parameter_count <- function(fit) {
-  sampled <- fit$sampled
-  own <- seq_along(sampled$rows)
-  variances <- over_draws(
-    thinned(fit, 500), take_rows(fit$training$x, sampled$rows),
-    function(shapes) {
-      logs <- log(shapes / rowSums(shapes))
-      rowMeans((t(logs) - colMeans(logs))^2)
-    }, length(fit$class_prior), own
-  )
-  sum(sampled$powers * variances[cbind(own, sampled$labels)])
+  own <- seq_along(fit$sampled$rows)
+  x <- take_rows(fit$training$x, fit$sampled$rows)
+  variances <- over_draws(thinned(fit, 500), x, own = own, function(shapes) {
+    logs <- log(shapes / rowSums(shapes))
+    rowMeans((t(logs) - colMeans(logs))^2)
+  })
+  sum(fit$sampled$powers * variances[cbind(own, fit$sampled$labels)])
 }

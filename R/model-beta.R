@@ -154,12 +154,7 @@ beta_classifier <- function(x, y, kernel = kern_rbf(), prior = 1,
   check_held_width(fit)
 }
 
-#' Refuse first rows that leave the classes unknown
-#'
-#' @param family A `bayeskern_family` of classes.
-#' @param outcome String. The outcome's name.
-#' @return `NULL`.
-#' @noRd
+# Refuse first rows that leave the classes unknown.
 check_first_batch <- function(family, outcome) {
   if (length(family$classes) == 0) {
     abort("rows", "This model needs at least 1 row with positive weight.")
@@ -178,12 +173,8 @@ check_first_batch <- function(family, outcome) {
   }
 }
 
-#' Check the `prior` argument
-#'
-#' @param prior The argument's value, of any type.
-#' @param family A `bayeskern_family` of classes.
-#' @return Double vector: one number without a name, or numbers named by class.
-#' @noRd
+# Check the `prior` argument. The result is one number without a name, or
+# numbers named by class.
 as_class_prior <- function(prior, family) {
   check_argument(is_positive(prior), prior, "prior", "positive numbers")
   labels <- names(prior)
@@ -201,11 +192,7 @@ as_class_prior <- function(prior, family) {
   stats::setNames(as.double(prior), labels)
 }
 
-#' Give each class that has been seen its prior and its weight
-#'
-#' @param fit A `bayeskern_beta_classifier`.
-#' @return `fit`, with `class_prior` and the class weights of its `training`.
-#' @noRd
+# Give each class that has been seen its prior and its class weight.
 with_classes <- function(fit) {
   y <- fit$training$response$y
   counts <- fit$training$response$case_weights
@@ -231,14 +218,8 @@ with_classes <- function(fit) {
   fit
 }
 
-#' Refuse a kernel that is negative between samples of two sets of inputs
-#'
-#' A negative value anywhere else is refused by the prediction that meets it.
-#'
-#' @param kernel A prepared `bayeskern_kernel`, with all its values.
-#' @param few,many Double matrices of inputs.
-#' @return `NULL`, invisibly.
-#' @noRd
+# Refuse a kernel that is negative between samples of two sets of inputs. A
+# negative value anywhere else is refused by the prediction that meets it.
 check_never_negative <- function(kernel, few, many) {
   values <- kernel_values(kernel, sample_of(many, 1000), sample_of(few, 100))
   refuse_negative(values)

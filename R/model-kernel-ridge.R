@@ -62,12 +62,8 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
   learned <- learn_dual(problem, design, lambda)
   design$kernel <- learned$kernel
   dual <- solve_dual(problem, design, learned$lambda)
-  total <- sum(problem$weights)
-  errors <- sum(full_weights(problem) * dual$residuals^2)
-  family <- problem$response$family
-  family$parameters[] <- residual_scale(errors, total - sum(1 - dual$slack))
   fit <- new_fit(
-    "kernel_ridge", training, family,
+    "kernel_ridge", training, problem$response$family,
     design = design, kernel_rows = problem$rows,
     blocks = one_block(c(dual$intercept[design$intercept], dual$coefficients)),
     left_out = training$response$y[problem$rows] - dual$residuals / dual$slack,
@@ -75,23 +71,16 @@ kernel_ridge <- function(x, y, kernel = kern_rbf(), ..., lambda = NULL,
       kernel_parameters(design$kernel)$value, lambda = learned$lambda
     ),
     learned = c(lambda = lambda$learned), converged = learned$converged,
-    effective_parameters = sum(1 - dual$slack),
-    log_likelihood = gaussian_log_likelihood(errors, total) +
-      log_precision(training$response),
     validation_error = sqrt(dual$loss), copies = problem$copies,
     no_error_bars = "For a kernel model with them, use {.fn rvm}."
   )
-  check_held_width(fit)
+  errors <- sum(full_weights(problem) * dual$residuals^2)
+  check_held_width(with_smoother_noise(fit, errors, sum(1 - dual$slack)))
 }
 
-#' Solve a kernel ridge regression
-#'
-#' @param problem List from `new_problem()`.
-#' @param design List from `smoother_design()`.
-#' @param lambda Number.
-#' @return A list: the `intercept`, the `coefficients`, the `residuals`, their
-#'   `slack` (1 less the leverage), and the mean leave-one-out `loss`.
-#' @noRd
+# Solve a kernel ridge regression. The result has the `intercept`, the dual
+# `coefficients`, the `residuals`, their `slack` (1 less the leverage), and the
+# mean squared leave-one-out error as its `loss`.
 solve_dual <- function(problem, design, lambda) {
   weights <- full_weights(problem)
   ridge <- lambda / weights
@@ -118,15 +107,9 @@ solve_dual <- function(problem, design, lambda) {
   dual
 }
 
-#' Learn the kernel and the penalty by leave-one-out
-#'
-#' A learned penalty is searched in units of the kernel's mean diagonal, so that
-#' rounding in the kernel matrix stays far below it.
-#'
-#' @inheritParams solve_dual
-#' @param lambda List from `as_hyperparameter()`.
-#' @return A list: `kernel`, `lambda`, and whether the search `converged`.
-#' @noRd
+# Learn the `kernel` and `lambda` by leave-one-out. A learned penalty is
+# searched in units of the kernel's mean diagonal, so that rounding in the
+# kernel matrix stays far below it.
 learn_dual <- function(problem, design, lambda) {
   free <- c(lambda$learned, kernel_parameters(design$kernel)$learned)
   features <- features_of(design$kernel, problem$x)

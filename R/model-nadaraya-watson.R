@@ -71,62 +71,43 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
     copies = problem$copies
   )
   rows <- sort(private_sample(length(problem$rows), 2000))
-  kept <- (problem$weights * (1 - 1 / problem$observations))[rows]
+  inputs <- take_rows(fit$design$centres, rows)
   targets <- local_targets(fit)
-  validate <- function(values) {
-    fit$design$kernel <- with_parameters(fit$design$kernel, values)
-    left_out <- left_out_averages(fit, targets, rows, kept)
-    errors <- rowSums((left_out$means - targets[rows, ])^2)
-    list(
-      loss = stats::weighted.mean(errors, problem$weights[rows]),
-      neighbours = stats::median(left_out$neighbours)
-    )
+  kept <- kept_weights(problem)[rows]
+  validate <- function(kernel) {
+    fit$design$kernel <- kernel
+    local <- local_averages(fit, inputs, targets, rows, kept)
+    errors <- rowSums((local$means - targets[rows, ])^2)
+    c(local, loss = stats::weighted.mean(errors, problem$weights[rows]))
   }
-  best <- minimise_loss(
-    function(values) validate(values)$loss,
-    starting_ladder(fit$design$kernel, problem$x, 3:-8),
-    kernel_parameters(fit$design$kernel)$learned
-  )
-  fit$design$kernel <- with_parameters(fit$design$kernel, best$values)
+  fit <- with_best_kernel(fit, problem$x, function(trial) validate(trial)$loss)
   fit$hyperparameters <- kernel_parameters(fit$design$kernel)$value
-  fit$converged <- best$converged
-  validation <- validate(best$values)
-  if (!is.null(noise_level(fit$family))) {
-    fit$validation_error <- sqrt(validation$loss)
-    fit$family$parameters[] <- max(fit$validation_error, fit$family$least)
-    fit$hyperparameters[["outcome_bandwidth"]] <-
-      1.06 * noise_level(fit$family) * validation$neighbours^-0.2
-    fit$calibration$reference <- new_reference(
-      reference_kernel(kernel, problem$x, training$blueprint), training,
-      problem$response$family
-    )
-  } else {
+  if (is.null(noise_level(fit$family))) {
     fit$no_error_bars <- "For intervals of probabilities, use {.fn rvm}."
+    return(check_held_width(fit))
   }
+  best <- validate(fit$design$kernel)
+  fit$validation_error <- sqrt(best$loss)
+  fit$family$parameters[] <- max(fit$validation_error, fit$family$least)
+  fit$hyperparameters[["outcome_bandwidth"]] <-
+    1.06 * noise_level(fit$family) * stats::median(best$neighbours)^-0.2
+  fit$calibration$reference <- new_reference(
+    reference_kernel(kernel, problem$x, training$blueprint), training,
+    problem$response$family
+  )
   check_held_width(fit)
 }
 
-#' What a Nadaraya-Watson model averages
-#'
-#' @param fit A `bayeskern_nadaraya_watson`.
-#' @return Double matrix with a row for each centre: the centred outcome, or an
-#'   indicator for each class.
-#' @noRd
+# What the model averages, with a row for each centre: the centred outcome, or
+# an indicator for each class.
 local_targets <- function(fit) {
   outcome_columns(fit$family, fit$training$response$y[fit$kernel_rows])
 }
 
-#' Average over the centres near some inputs
-#'
-#' @param fit A `bayeskern_nadaraya_watson`.
-#' @param x Double matrix of encoded inputs.
-#' @param targets Double matrix with a row for each centre.
-#' @param own Integer vector: the centre that each input is; or none.
-#' @param kept Double vector. The weight left to that centre.
-#' @param widening Number. The multiple of the lengthscales to work at.
-#' @return A list with a row or element for each input: `means`, the effective
-#'   number of `neighbours`, and the `own_share` of one at the kernel's peak.
-#' @noRd
+# The `kernel_averages()` of some `targets` at the inputs `x`. To leave rows
+# out, `own` is the centre that each input is, and `kept` is the weight that
+# this centre keeps. Where the kernel underflows, the averages are taken again
+# with its lengthscales multiplied by a `widening`.
 local_averages <- function(fit, x, targets, own = integer(), kept = double(),
                            widening = 1) {
   kernel <- fit$design$kernel
@@ -157,12 +138,7 @@ local_averages <- function(fit, x, targets, own = integer(), kept = double(),
   result
 }
 
-#' The averages for inputs that are like no centre
-#'
-#' @inheritParams local_averages
-#' @param count Integer. The number of inputs.
-#' @return A list, as from `local_averages()`.
-#' @noRd
+# The averages for `count` inputs that are like no centre at any width.
 overall_averages <- function(fit, targets, count, own, kept) {
   weights <- fit$kernel_weights
   total <- sum(weights)
@@ -174,21 +150,8 @@ overall_averages <- function(fit, targets, count, own, kept) {
   list(means = sums / total, neighbours = total, own_share = 0)
 }
 
-#' Average at some of the centres, without their own outcomes
-#'
-#' @inheritParams local_averages
-#' @return A list, as from `local_averages()`.
-#' @noRd
-left_out_averages <- function(fit, targets, own, kept = double(length(own))) {
-  local_averages(fit, take_rows(fit$design$centres, own), targets, own, kept)
-}
-
-#' The conditional density of a numeric outcome
-#'
-#' @inheritParams local_averages
-#' @param at Numeric vector of outcome values.
-#' @return Double matrix with a row for each input and a column for each value.
-#' @noRd
+# The density of a numeric outcome, with a row for each input and a column for
+# each of the values `at`.
 local_density <- function(fit, x, at) {
   y <- fit$training$response$y[fit$kernel_rows]
   check_memory(
@@ -199,26 +162,15 @@ local_density <- function(fit, x, at) {
   local_averages(fit, x, outer(y, at, stats::dnorm, sd = bandwidth))$means
 }
 
-#' The density of each row's own outcome
-#'
-#' `local_density()` gives every row's at every outcome, hence the small blocks.
-#'
-#' @param fit A `bayeskern_nadaraya_watson`.
-#' @param x Double matrix of encoded inputs.
-#' @param y Double vector.
-#' @return Double vector.
-#' @noRd
+# The density of each row's own outcome. `local_density()` gives every row's at
+# every outcome, so it is asked for a few rows at a time.
 own_densities <- function(fit, x, y) {
   unlist(lapply(runs_of(length(y), 32), function(rows) {
     diag(local_density(fit, take_rows(x, rows), y[rows]))
   }), use.names = FALSE)
 }
 
-#' The local mean at some inputs, and for numbers its variance and the noise's
-#'
-#' @inheritParams local_averages
-#' @return List, as from `latent_prediction()`.
-#' @noRd
+# The local mean at some inputs, and for numbers its variance and the noise's.
 local_latent <- function(fit, x, own = integer(), kept = double()) {
   targets <- local_targets(fit)
   average <- function(targets) local_averages(fit, x, targets, own, kept)
@@ -254,10 +206,8 @@ latent_prediction.bayeskern_nadaraya_watson <- function(fit, x, variance) {
 
 #' @export
 left_out_latent.bayeskern_nadaraya_watson <- function(fit) {
-  own <- seq_along(fit$kernel_rows)
-  shares <- left_out_shares(fit$family, distinct_rows(fit$training))
-  kept <- fit$kernel_weights * (1 - shares)
-  spread_left_out(fit, local_latent(fit, fit$design$centres, own, kept))
+  without <- left_out_posterior(fit, fit$kernel_rows)
+  spread_left_out(fit, without(fit$design$centres, seq_along(fit$kernel_rows)))
 }
 
 #' @export

@@ -74,9 +74,8 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
   problem <- new_problem(training, choose_family(training))
   check_weight_count(design, problem)
   factor <- full_factor(design, problem)
-  span <- if (penalty == "ridge") {
-    row_span(factor[, -ncol(factor), drop = FALSE], seq_len(design$intercept))
-  }
+  unpenalised <- seq_len(design$intercept)
+  span <- if (penalty == "ridge") row_span(factor_columns(factor), unpenalised)
   fit <- new_fit(
     "penalized_lm", training, problem$response$family,
     design = design, penalty = penalty, converged = TRUE, copies = 0L,
@@ -85,29 +84,28 @@ penalized_lm <- function(x, y, basis = NULL, ..., penalty = "ridge",
   fit$span <- span
   if (penalty != "none") {
     fit$learned <- c(lambda = lambda$learned)
-    lambdas <- penalty_grid(fit$factor, design$intercept, penalty)
-    fit$lambdas <- unique(within_limits(lambdas, lambda))
+    fit$lambdas <- unique(within_limits(penalty_grid(fit), lambda))
     fit$hyperparameters <- c(lambda = lambda$value)
     if (lambda$learned) fit <- with_validated_penalty(fit, problem)
   }
   with_penalised_solution(fit)
 }
 
-# `integrate_own()` for an intercept without a penalty, if there is one.
-without_intercept <- function(factor, intercept) {
-  integrate_own(factor, list(own = seq_len(intercept), ridges = 0, unit = 1))
+# A factor for the weights in a span. A wide ridge regression keeps only this.
+factor_in_span <- function(span, factor) {
+  cbind(in_span(span, factor_columns(factor)), factor[, ncol(factor)])
 }
 
-#' Penalties from where all weights vanish down to where they hardly matter
-#'
-#' @param factor Double matrix from `least_squares_factor()`.
-#' @param intercept Logical. Is its first column that of an intercept?
-#' @param penalty String: `"ridge"` or `"lasso"`.
-#' @return Decreasing double vector.
-#' @noRd
-penalty_grid <- function(factor, intercept, penalty) {
-  centred <- without_intercept(factor, intercept)$factor
-  if (penalty == "ridge") {
+# Integrate any intercept out of a factor, since it has no penalty.
+without_intercept <- function(fit, factor = fit$factor) {
+  flat <- list(own = seq_len(fit$design$intercept), ridges = 0, unit = 1)
+  integrate_own(factor, flat)
+}
+
+# Penalties from where all weights vanish down to where they hardly matter.
+penalty_grid <- function(fit) {
+  centred <- without_intercept(fit)$factor
+  if (fit$penalty == "ridge") {
     spectrum <- factor_spectrum(centred)
     unit <- ridge_unit(spectrum)
     squares <- spectrum$values^2
@@ -117,21 +115,17 @@ penalty_grid <- function(factor, intercept, penalty) {
     last <- ncol(centred)
     largest <- max(abs(crossprod(centred, centred[, last])[-last]), 0)
     if (largest == 0) largest <- 1
-    limits <- largest * c(1, if (nrow(factor) < ncol(factor)) 1e-3 else 1e-5)
+    wide <- nrow(fit$factor) < ncol(fit$factor)
+    limits <- largest * c(1, if (wide) 1e-3 else 1e-5)
   }
   exp(seq(log(limits[1]), log(limits[2]), length.out = 100))
 }
 
-#' Solve a ridge regression or a lasso at several penalties
-#'
-#' @param fit A `bayeskern_penalized_lm`.
-#' @param lambdas Double vector.
-#' @param factor Double matrix. The fit's factor, or that of some of its rows.
-#' @return A list: `weights`, a double matrix with a column for each penalty;
-#'   the vector of effective parameters, `freedom`; and the ridge's `spectrum`.
-#' @noRd
+# Solve a ridge regression or a lasso, on the fit's factor or that of some of
+# its rows. The result has a column of `weights` for each of the `lambdas`, the
+# effective parameters at each as its `freedom`, and the ridge's `spectrum`.
 penalised_path <- function(fit, lambdas, factor = fit$factor) {
-  reduced <- without_intercept(factor, fit$design$intercept)
+  reduced <- without_intercept(fit, factor)
   if (fit$penalty == "lasso") {
     sorted <- order(lambdas, decreasing = TRUE)
     weights <- call_core(cpp_lasso_path, reduced$factor, lambdas[sorted])
@@ -148,44 +142,30 @@ penalised_path <- function(fit, lambdas, factor = fit$factor) {
   )
 }
 
-#' Choose a fit's penalty by cross-validation
-#'
-#' Each fold is reduced to its factor once, so the rows are read only once.
-#'
-#' @param fit A `bayeskern_penalized_lm` with its `lambdas`.
-#' @param problem List from `new_problem()`.
-#' @return `fit`, with its `lambda` and its `validation_error`.
-#' @noRd
+# Choose a fit's penalty among its `lambdas`, by cross-validation. Each fold is
+# reduced to its factor, so the rows are read only once.
 with_validated_penalty <- function(fit, problem) {
-  shares <- error_weights(problem$response, fold_weights(problem, 10))
-  factors <- lapply(split_columns(shares), function(weights) {
-    rows <- which(weights > 0)
-    factor_in_span(fit$span, least_squares_factor(
-      fit$design, take_rows(problem$x, rows), problem$response$y[rows],
-      weights[rows]
-    ))
+  folds <- fold_weights(problem, 10)
+  factors <- lapply(split_columns(folds), function(weights) {
+    problem$weights <- weights
+    fold <- problem_rows(problem, which(weights > 0))
+    factor_in_span(fit$span, full_factor(fit$design, fold))
   })
+  totals <- colSums(error_weights(problem$response, folds))
   errors <- 0
   for (k in seq_along(factors)) {
-    others <- do.call(rbind, factors[-k])
-    if (nrow(others) > ncol(others)) others <- as_triangle(others)
-    lambdas <- fit$lambdas * (1 - sum(shares[, k]) / sum(shares))
-    path <- penalised_path(fit, lambdas, others)
+    lambdas <- fit$lambdas * (1 - totals[k] / sum(totals))
+    path <- penalised_path(fit, lambdas, do.call(join_factors, factors[-k]))
     errors <- errors + squared_errors(factors[[k]], path$weights)
   }
   fit$hyperparameters[["lambda"]] <- fit$lambdas[which.min(errors)]
-  fit$validation_error <- sqrt(min(errors) / sum(shares))
+  fit$validation_error <- sqrt(min(errors) / sum(totals))
   fit$copies <- problem$copies
   fit
 }
 
-#' Give a fit its weights, and its error bars if it can have any
-#'
-#' @param fit A `bayeskern_penalized_lm` with its `lambda`.
-#' @return `fit`.
-#' @noRd
+# Give a fit its weights at its lambda, and error bars if it can have any.
 with_penalised_solution <- function(fit) {
-  total <- sum(fit$training$response$weights)
   lambda <- unname(fit$hyperparameters)
   solution <- if (fit$penalty == "none") {
     least_squares(fit$factor, standing_names(fit$design))
@@ -193,40 +173,25 @@ with_penalised_solution <- function(fit) {
     penalised_path(fit, lambda)
   }
   errors <- squared_errors(fit$factor, solution$weights)
-  fit$effective_parameters <- solution$freedom
-  fit$family$freedom <- total - solution$freedom
-  fit$log_likelihood <- gaussian_log_likelihood(errors, total) +
-    log_precision(fit$training$response)
-  rounding <- 1e-15 * fit$family$unit * fit$family$noise_unit
-  noise_sd <- residual_scale(errors, fit$family$freedom, rounding)
-  fit$family$parameters[] <- noise_sd
+  fit <- with_smoother_noise(fit, errors, solution$freedom)
+  fit$family$freedom <- sum(fit$training$response$weights) - solution$freedom
+  noise_sd <- noise_level(fit$family)
   fit$no_error_bars <- if (fit$penalty == "lasso") {
     "For a sparse model with them, use {.code bayes_lm(ard = TRUE)}."
   } else if (is.nan(noise_sd)) {
     "It passes through every row, so the noise is unknown: use {.fn bayes_lm}."
   }
-  fit$blocks <- one_block(from_span(fit$span, solution$weights))
-  if (has_error_bars(fit)) {
-    root <- solution$root %||% shrunken_root(solution$spectrum, NULL, lambda, 1)
-    fit$blocks[[1]]$root <- noise_sd * root
-    if (!is.null(fit$span)) fit$blocks[[1]]$rest <- noise_sd / sqrt(lambda)
+  root <- if (has_error_bars(fit)) {
+    noise_sd * solution$root %||% shrunken_root(solution$spectrum, NULL, lambda)
   }
+  rest <- if (!is.null(root) && !is.null(fit$span)) noise_sd / sqrt(lambda)
+  fit$blocks <- one_block(from_span(fit$span, solution$weights), root, rest)
   fit
 }
 
-# The triangular factor of a matrix that has more rows than columns.
-as_triangle <- function(rows) {
-  none <- list(bind_ones(0, ncol(rows) - 1))
-  call_core(cpp_least_squares_factor, rows, none, double(), double())
-}
-
-#' Solve by least squares, or name a column that makes it impossible
-#'
-#' @param factor Double matrix from `least_squares_factor()`.
-#' @param terms Character vector. The names of the design's columns.
-#' @return A list: `weights`, `freedom`, and a `root` of the covariance at unit
-#'   noise.
-#' @noRd
+# Solve by least squares, or name one of the `terms` that makes it impossible.
+# The result has the `weights`, their number as the `freedom`, and a `root` of
+# their covariance at a noise of 1.
 least_squares <- function(factor, terms) {
   count <- length(terms)
   if (nrow(factor) < count) {
@@ -235,7 +200,8 @@ least_squares <- function(factor, terms) {
       "Use a {.arg penalty}, or fewer columns."
     )
   }
-  if (nrow(factor) == count) factor <- as_triangle(rbind(factor, 0, 0))
+  # A factor of few rows becomes triangular only when more rows join it.
+  if (nrow(factor) == count) factor <- join_factors(factor, 0, 0)
   triangle <- factor[seq_len(count), seq_len(count), drop = FALSE]
   dependent <- abs(diag(triangle)) <= 1e-11 * sqrt(colSums(triangle^2))
   if (any(dependent)) {

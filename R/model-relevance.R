@@ -1,11 +1,6 @@
 # What `ard = TRUE` shares between the linear models.
 
-#' Learn a precision for each weight, with the solver of the RVM
-#'
-#' @param problem List from `new_problem()`.
-#' @param design List from `linear_design()`.
-#' @return List from `solve_rvm()`.
-#' @noRd
+# Learn a precision for each weight, with the solver of the RVM.
 learn_relevance <- function(problem, design) {
   control <- rvm_control()
   control$hyperprior <- c(shape = 0, rate = 0)
@@ -19,12 +14,8 @@ learn_relevance <- function(problem, design) {
   solution
 }
 
-#' The precision of every weight, infinite where it was pruned
-#'
-#' @param fit A `bayeskern_fit` with a design.
-#' @param blocks List of blocks with an `alpha` for each of their `columns`.
-#' @return Double vector, named as hyperparameters.
-#' @noRd
+# The precision of every weight as a named hyperparameter, which is infinite
+# where the weight was pruned.
 relevance_precisions <- function(fit, blocks) {
   alphas <- unlist(lapply(blocks, function(block) {
     replace(rep(Inf, standing_count(fit$design)), block$columns, block$alpha)

@@ -1,13 +1,7 @@
 # A fit to several outcomes holds the `parts`: a fit to each, without the
 # training data that they share. It answers by asking those.
 
-#' Join the fits to several outcomes
-#'
-#' @param parts List of fits from one model, named by outcome.
-#' @param training List from `training_data()`, for all the outcomes.
-#' @param family A `bayeskern_several`.
-#' @return A `bayeskern_several_fit`.
-#' @noRd
+# Join the fits to several outcomes, which are named by outcome.
 new_several_fit <- function(parts, training, family) {
   each <- function(name) lapply(parts, `[[`, name)
   first <- parts[[1]]
@@ -25,14 +19,8 @@ new_several_fit <- function(parts, training, family) {
   structure(fit, class = c("bayeskern_several_fit", class(fit)))
 }
 
-#' Does an outcome gain clearly from a kernel of its own?
-#'
-#' By chance alone, each hyperparameter gains half a nat on average.
-#'
-#' @param gain Number. The nats by which that kernel beats the shared one.
-#' @param kernel A prepared `bayeskern_kernel`, or `NULL`.
-#' @return `TRUE` or `FALSE`.
-#' @noRd
+# Does an outcome `gain` clearly, in nats, from a kernel of its own? By chance
+# alone, each hyperparameter gains half a nat on average.
 needs_own_kernel <- function(gain, kernel) {
   isTRUE(gain > strong_evidence + sum(kernel_parameters(kernel)$learned) / 2)
 }

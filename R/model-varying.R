@@ -16,16 +16,10 @@ family_varying_noise <- function(kernel = kern_rbf()) {
   family_choice("varying_noise", "identity", kernel = kernel)
 }
 
-#' Learn the noise's process from a regression's residuals
-#'
-#' With the leverage h, a residual keeps the share 1 - h of its noise's variance
-#' and of its degree of freedom. Its square over that share is then a Gamma of
-#' shape 1 / 2 about the variance.
-#'
-#' @param fit A `bayeskern_fit` with Gaussian noise.
-#' @param kernel A `bayeskern_kernel`.
-#' @return A `bayeskern_gaussian_process`, without its rows.
-#' @noRd
+# Learn the noise's process from a regression's residuals. With the leverage h,
+# a residual keeps the share 1 - h of its noise's variance and of its degree of
+# freedom. Its square over that share is then a Gamma of shape 1 / 2 about the
+# variance.
 learn_noise <- function(fit, kernel) {
   training <- fit$training
   distinct <- distinct_rows(training)
@@ -68,12 +62,7 @@ with_learned_precision <- function(training, noise) {
   training
 }
 
-#' Join a regression to the process that gave its rows their precisions
-#'
-#' @param fit A `bayeskern_fit`.
-#' @param noise List from `learn_noise()`.
-#' @return A `bayeskern_varying_fit`.
-#' @noRd
+# Join a regression to the process that gave its rows their precisions.
 with_noise_process <- function(fit, noise) {
   fit$noise_process <- noise
   fit$log_evidence <- fit$log_evidence + noise$log_evidence -
@@ -128,14 +117,8 @@ effective_parameters.bayeskern_varying_fit <- function(fit, ...) {
 #' @export
 fit_fields.bayeskern_varying_fit <- function(fit) {
   kernel <- fit$noise_process$design$kernel
-  response <- fit$training$response
-  precisions <- response$precision[response$weights > 0]
-  limits <- signif(noise_level(fit$family) * range(precisions^-0.5), 3)
-  c(
-    NextMethod(),
-    "Noise sd by row" = paste(limits, collapse = " to "),
-    "Noise kernel" = with_origin(format(kernel), is_learned(kernel))
-  )
+  text <- with_origin(format(kernel), is_learned(kernel))
+  c(NextMethod(), "Noise kernel" = text)
 }
 
 # nolint end
