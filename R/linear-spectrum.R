@@ -4,11 +4,13 @@
 # singular values give the solution for every amount of shrinkage.
 
 # The factor of some rows, given their encoded `response` and their `weights`.
+# It extends any `earlier` result of this function.
 least_squares_factor <- function(design, x, response,
-                                 weights = response$weights) {
+                                 weights = response$weights, earlier = NULL) {
+  earlier <- earlier %||% matrix(0, 0, standing_count(design) + 1)
   call_core(
-    cpp_least_squares_factor, matrix(0, 0, standing_count(design) + 1),
-    bind_design(design, x), response$y, error_weights(response, weights)
+    cpp_least_squares_factor, earlier, bind_design(design, x), response$y,
+    error_weights(response, weights)
   )
 }
 

@@ -130,7 +130,7 @@ with_own_precisions <- function(fit, problem) {
   dense$ridges[kept %in% dense$own] <- 0
   dense$own <- kept
   spectra <- both_spectra(problem, fit, dense)
-  learned <- learn_precisions(problem, spectra$learning, list(learned = TRUE))
+  learned <- learn_precisions(problem, spectra$learning, learned_parameter)
   fit$calibration <- c(learned$calibration, list(prior = dense))
-  with_posterior(fit, averaged = spectra$full)
+  with_posterior(fit, spectra$full)
 }

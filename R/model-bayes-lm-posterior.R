@@ -1,10 +1,19 @@
-# Compute a regression's posterior from its factor and its prior. If they are
-# known, `spectrum` is the `prior_spectrum()` under that prior, and `averaged`
-# is the one under any other prior that the error bars have.
-with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
+# Compute a regression's posterior from its factor and its prior. With `ard`,
+# the error bars have another prior, which is in the `calibration`. `spectrum`
+# is the `prior_spectrum()` under the prior of the error bars, if it is known.
+with_posterior <- function(fit, spectrum = NULL) {
   factor <- fit_factor(fit)
-  spectrum <- spectrum %||% prior_spectrum(factor, fit$prior, fit$span)
-  solution <- regression_at(fit$alpha, fit, spectrum)
+  average <- fit$calibration
+  prior <- average$prior %||% fit$prior
+  spectrum <- spectrum %||% prior_spectrum(factor, prior, fit$span)
+  pruned <- if (!is.null(average$prior)) prior_spectrum(factor, fit$prior)
+  solution <- regression_at(fit$alpha, fit, pruned %||% spectrum)
+  if (!is.finite(solution$log_evidence)) {
+    abort(
+      "numerical", "The evidence is not a finite number.",
+      "Give {.arg alpha} and {.arg noise_sd} in the outcome's units."
+    )
+  }
   fit[names(solution)] <- solution
   mean <- fit$blocks[[1]]$mean
   response <- fit$training$response
@@ -12,17 +21,6 @@ with_posterior <- function(fit, spectrum = NULL, averaged = NULL) {
   fit$log_likelihood <- log_precision(response) + gaussian_log_likelihood(
     squared_errors(factor, cbind(mean)), sum(response$weights), variance
   )
-  if (!is.finite(fit$log_evidence)) {
-    abort(
-      "numerical", "The evidence is not a finite number.",
-      "Give {.arg alpha} and {.arg noise_sd} in the outcome's units."
-    )
-  }
-  average <- fit$calibration
-  prior <- average$prior %||% fit$prior
-  if (!is.null(average$prior)) {
-    spectrum <- averaged %||% prior_spectrum(factor, prior)
-  }
   fit$span <- spectrum$span
   if (is.null(average$ridges)) {
     ridge <- fit$alpha * variance
@@ -63,11 +61,8 @@ unshrunk_regression <- function(fit, spectrum, prior) {
 # The factor of a regression's rows. A wide fit does not keep it, since it would
 # be a copy of the data.
 fit_factor <- function(fit) {
-  if (is.null(fit$span) || !is.null(fit$factor)) {
-    return(fit$factor)
-  }
-  problem <- new_problem(require_rows(fit)$training, fit$family)
-  full_factor(fit$design, problem)
+  fit$factor %||%
+    full_factor(fit$design, new_problem(require_rows(fit)$training, fit$family))
 }
 
 # The fit keeps only the calibrated covariance, since each may be large.

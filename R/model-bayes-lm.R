@@ -200,23 +200,20 @@ extend_fit.bayeskern_bayes_lm <- function(fit, before) {
   rows <- which(seq_along(fit$training$rows) > length(before$training$rows))
   added <- response_rows(fit$training$response, rows)
   added$y <- added$y - fit$family$origin
-  factor <- least_squares_factor(
-    fit$design, take_rows(fit$training$x, rows), added
+  fit$factor <- least_squares_factor(
+    fit$design, take_rows(fit$training$x, rows), added,
+    earlier = fit_factor(before)
   )
-  fit$factor <- join_factors(fit_factor(before), factor)
-  fit$span <- NULL
   fit$learned[] <- FALSE
+  spectrum <- prior_spectrum(fit$factor, fit$calibration$prior %||% fit$prior)
   if (!is.null(fit$calibration$ridges)) {
     # The hyperparameters stay, but the error bars learn how far off they are.
     response <- c(fit$training$response, fit["family"])
-    spectrum <- prior_spectrum(fit$factor, fit$calibration$prior %||% fit$prior)
-    learned <- learn_precisions(
-      list(response = response, textbook = FALSE), spectrum,
-      list(learned = TRUE)
-    )
+    problem <- list(response = response, textbook = FALSE)
+    learned <- learn_precisions(problem, spectrum, learned_parameter)
     fit$calibration[names(learned$calibration)] <- learned$calibration
   }
-  with_posterior(fit)
+  with_posterior(fit, spectrum)
 }
 
 #' @export

@@ -1,14 +1,14 @@
 # Laplace's approximation for a linear classifier, and the choice of its alpha.
 
 # A classifier on all the columns of a design, whose weights share a precision
-# alpha. The first column has the further prior variance `wide`, and the columns
+# alpha. The first column has the further prior variance `extra`, and the columns
 # of the `kept` blocks have that of their own `alpha`. It is a list of:
 #
 # * `problem`, `design` and `blocks`; and for a wide design, the `span` in which
 #   it is solved.
 # * `own`: for each block, the prior variances that are added to 1 / alpha.
 # * `even`: the alpha at which the latent function has its typical size.
-dense_classifier <- function(problem, design, wide,
+dense_classifier <- function(problem, design, extra,
                              kept = empty_blocks(problem$response$family)) {
   model <- list(design = design, even = even_precision(problem, design))
   columns <- seq_len(standing_count(design))
@@ -22,7 +22,7 @@ dense_classifier <- function(problem, design, wide,
   }
   model$own <- lapply(kept, function(block) {
     variances <- 1 / block$alpha[match(columns, block$columns)]
-    pmax(wide * (columns == 1), variances, na.rm = TRUE)
+    pmax(extra * (columns == 1), variances, na.rm = TRUE)
   })
   block <- list(columns = seq_along(columns), mean = 0 * columns)
   c(model, list(problem = problem, blocks = rep(list(block), length(kept))))

@@ -70,14 +70,14 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   family <- choose_family(training, link)
   problem <- new_problem(training, family)
   check_weight_count(design, problem)
-  wide <- design$intercept * wide_intercept_variance
+  extra <- design$intercept * wide_intercept_variance
   if (ard) {
     solution <- learn_relevance(problem, design)
     model <- with_laplace(list(
       problem = problem, design = design, blocks = solution$blocks
     ))
   } else {
-    model <- learn_precision(dense_classifier(problem, design, wide), alpha)
+    model <- learn_precision(dense_classifier(problem, design, extra), alpha)
   }
   if (model$distortion > 1e-3) {
     warn(
@@ -87,7 +87,7 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
   }
   fit <- new_fit(
     "bayes_logit", training, family,
-    design = design, coupled = family$outputs > 1, intercept_variance = wide,
+    design = design, coupled = family$outputs > 1, intercept_variance = extra,
     log_likelihood = model$log_likelihood, log_evidence = model$log_evidence,
     effective_parameters = model$effective_parameters,
     hyperparameters = c(alpha = model$alpha),
@@ -101,7 +101,7 @@ bayes_logit <- function(x, y, basis = NULL, ..., alpha = NULL, link = "logit",
     return(fit)
   }
   if (ard) {
-    dense <- dense_classifier(problem, design, wide, model$blocks)
+    dense <- dense_classifier(problem, design, extra, model$blocks)
     model <- learn_precision(dense, alpha)
     fit$span <- model$span
   }

@@ -50,8 +50,8 @@ conjugate_shapes <- function(fit, x, neighbours = beta_neighbours(fit),
 left_out_shapes <- function(fit, problem, own = seq_along(problem$rows),
                             x = take_rows(problem$x, own)) {
   if (is_sampled(fit)) {
-    own <- match(problem$rows[own], fit$sampled$rows)
-    over_draws(fit, x, matched_shapes, own = own)
+    places <- match(problem$rows[own], fit$sampled$rows)
+    over_draws(fit, x, matched_shapes, own = places)
   } else {
     conjugate_shapes(fit, x, problem, own)
   }

@@ -181,11 +181,12 @@ with_penalised_solution <- function(fit) {
   } else if (is.nan(noise_sd)) {
     "It passes through every row, so the noise is unknown: use {.fn bayes_lm}."
   }
-  root <- if (has_error_bars(fit)) {
-    noise_sd * solution$root %||% shrunken_root(solution$spectrum, NULL, lambda)
+  fit$blocks <- one_block(from_span(fit$span, solution$weights))
+  if (has_error_bars(fit)) {
+    root <- solution$root %||% shrunken_root(solution$spectrum, NULL, lambda)
+    fit$blocks[[1]]$root <- noise_sd * root
+    if (!is.null(fit$span)) fit$blocks[[1]]$rest <- noise_sd / sqrt(lambda)
   }
-  rest <- if (!is.null(root) && !is.null(fit$span)) noise_sd / sqrt(lambda)
-  fit$blocks <- one_block(from_span(fit$span, solution$weights), root, rest)
   fit
 }
 
