@@ -195,6 +195,12 @@ as_family <- function(value, link, noise) {
       "Leave it {.code NULL}."
     )
   }
+  if (identical(noise$value, 0) && choice$family != "gaussian") {
+    abort(
+      "argument",
+      "The {choice$family} {.arg family} needs a {.arg noise_sd} above 0."
+    )
+  }
   replace(family, "choice", list(choice))
 }
 

@@ -13,10 +13,8 @@ nodes_per_unit <- 4
 # the probit of a cdf is nearly straight.
 quantile_tolerance <- 0.02
 
-# The sd of a lone latent function, which is 0 if it has no `variance`.
-latent_sd <- function(latent) {
-  sqrt(if (length(latent$variance)) latent$variance else 0 * latent$mean)[, 1]
-}
+# The sd of a lone latent function.
+latent_sd <- function(latent) sqrt(latent_variance(latent))[, 1]
 
 # The outcome's distribution at known latent `values`.
 distribution_at <- function(family, latent, values) {

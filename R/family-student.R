@@ -5,17 +5,17 @@
 first_freedom <- 4
 freedom_bounds <- c(lower = 1, upper = 1000)
 
-# Starting values come from the outcomes winsorised at these quantiles.
+# Starting values come from the outcomes winsorised at these quantiles, widened
+# on each side by this share of the range between them. Without that margin the
+# function's own peaks would be flattened, and an RVM would see bumps there.
 winsor_quantiles <- c(0.1, 0.9)
+winsor_margin <- 0.5
 
 # Outliers may be so many as to reach those quantiles. So the range also ends
-# before the sorted distances from the median first jump by this factor.
+# where the sorted distances from the median first jump by this factor.
 gross_jump <- 1000
 
 student_family <- function(choice, noise) {
-  if (identical(noise$value, 0)) {
-    abort("argument", "{.fn family_student} needs a {.arg noise_sd} above 0.")
-  }
   family <- numeric_family(
     "student",
     link = "identity", title = "regression with outliers (Student t)",
@@ -29,7 +29,7 @@ student_family <- function(choice, noise) {
   )
 }
 
-# Bring the outer values in to the range of the others.
+# Bring far values in to a margin around the others.
 winsorised <- function(values, weights) {
   quantiles <- function(values, weights, probabilities) {
     sorted <- order(values)
@@ -44,7 +44,8 @@ winsorised <- function(values, weights) {
   deviations <- abs(values - middle)
   typical <- quantiles(deviations, weights * (deviations > 0), 0.5)
   far <- sort(deviations[deviations >= typical & weights > 0])
-  reach <- far[which.max(c(far[-1], Inf) > gross_jump * far)]
+  reach <- gross_jump * far[which.max(c(far[-1], Inf) > gross_jump * far)]
+  ends <- ends + c(-1, 1) * winsor_margin * diff(ends)
   ends <- pmin(pmax(ends, middle - reach), middle + reach)
   pmin(pmax(values, ends[1]), ends[2])
 }

@@ -171,10 +171,8 @@ outcome_mean.bayeskern_family <- function(family, latent) {
   if (!is.null(latent$reference)) {
     return(partly_averaged(family, latent)$mean)
   }
-  variance <- if (length(latent$variance)) latent$variance else 0 * latent$mean
-  call_core(
-    cpp_predictive_mean, family, latent$mean, family$moderation * variance
-  )
+  variance <- family$moderation * latent_variance(latent)
+  call_core(cpp_predictive_mean, family, latent$mean, variance)
 }
 
 #' @export
@@ -207,6 +205,11 @@ randomised_cdf <- function(cdf, y) {
 normal_quantiles <- function(chances) {
   least <- .Machine$double.eps
   stats::qnorm(pmin(pmax(chances, least), 1 - least))
+}
+
+# The variances of the latent functions, which are 0 if they are taken as known.
+latent_variance <- function(latent) {
+  if (length(latent$variance)) latent$variance else array(0, dim(latent$mean))
 }
 
 # Central limits of the latent values: a list of `fit`, `lwr` and `upr`.

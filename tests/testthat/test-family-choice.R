@@ -2,10 +2,11 @@ rows <- family_rows(40)
 
 test_that("a family may be an object, its function or its name", {
   evidence <- function(family) {
-    log_evidence(rvm(days ~ x, rows, family = family))
+    log_evidence(gaussian_process(days ~ x, rows, family = family))
   }
+  expected <- evidence(family_negbin())
   for (family in list(family_negbin, "negbin", "family_negbin")) {
-    expect_identical(evidence(family), evidence(family_negbin()))
+    expect_identical(evidence(family), expected)
   }
   expect_identical(
     predict(rvm(near ~ x, rows, family = "gaussian")),
@@ -39,6 +40,8 @@ test_that("family() gives back what fits the same model", {
     )
     expect_s3_class(family(fit), "family")
     expect_equal(fitted(again), fitted(fit), tolerance = 0.05, label = way)
+    held <- intersect(c("size", "df"), names(hyperparameters(fit)))
+    expect_identical(hyperparameters(again)[held], hyperparameters(fit)[held])
   }
   expect_identical(family(rvm(iris[1:2], iris$Species))$family, "multinomial")
 })
@@ -68,6 +71,9 @@ test_that("what is not offered is a clear error", {
     refused("family", "argument", days ~ x, family = 3)
     refused("family", "argument", days ~ x, family = mean)
     refused("noise_sd", "argument", days ~ x, family = poisson, noise_sd = 1)
+    for (family in c("student", "varying_noise")) {
+      refused("above 0", "argument", near ~ x, family = family, noise_sd = 0)
+    }
     refused("link", "argument", hit ~ x, family = binomial, link = "probit")
     refused("precision", "argument", days ~ x, family = poisson, precision = 2)
     refused(

@@ -119,3 +119,11 @@ test_that("an unused level keeps its column, at probability 0", {
   expect_identical(probabilities[, "maybe"], double(60))
   expect_equal(probabilities[, -2], predict(case$fit, type = "prob"))
 })
+
+test_that("an infinite latent variance leaves any probability possible", {
+  latent <- list(mean = cbind(1), variance = cbind(Inf))
+  for (link in c("logit", "probit")) {
+    limits <- mean_interval(link_family(link), latent, 0.9)
+    expect_equal(c(limits$lwr, limits$upr), c(0, 0, 1, 1))
+  }
+})

@@ -7,8 +7,8 @@ for (way in names(family_ways)) {
     label <- paste(model, way)
     fit <- fits[[label]] <- fit_way(model, way, rows)
     classes <- way %in% c("binary", "ordinal")
-    # The tests that fit again take each family once, with the models in turn.
-    refits <- match(way, names(family_ways)) %% 3 ==
+    # The slower tests take each family once, with the models in turn.
+    in_turn <- match(way, names(family_ways)) %% 3 ==
       match(model, names(family_models)) %% 3
 
     test_that(paste(label, "is near the truth, and covers it"), {
@@ -48,7 +48,7 @@ for (way in names(family_ways)) {
       withr::local_seed(1)
       withr::local_pdf(NULL)
       expect_output(print(summary(fit)), fit$family$title, fixed = TRUE)
-      expect_identical(plot(fit), fit)
+      if (in_turn) expect_identical(plot(fit), fit)
       expect_identical(plot(fit, "observed"), fit)
       expect_identical(dim(simulate(fit, 2)), c(150L, 2L))
       expect_true(all(is.finite(residuals(fit, "pearson"))))
@@ -60,7 +60,7 @@ for (way in names(family_ways)) {
       expect_identical(predict(saved, new[1:3, ]), predict(fit, new[1:3, ]))
     })
 
-    if (!refits) next
+    if (!in_turn) next
     test_that(paste(label, "takes more rows, and is cross-validated"), {
       withr::local_seed(1)
       withr::local_pdf(NULL)
