@@ -127,3 +127,15 @@ test_that("an infinite latent variance leaves any probability possible", {
     expect_equal(c(limits$lwr, limits$upr), c(0, 0, 1, 1))
   }
 })
+
+test_that("correlated latent functions are averaged by their differences", {
+  withr::local_seed(1)
+  covariance <- 9 + diag(c(4, 2, 3))
+  latent <- list(
+    mean = rbind(c(2, 0, -1)), variance = rbind(diag(covariance)),
+    covariance = array(covariance, c(1, 3, 3))
+  )
+  odds <- exp(c(latent$mean) + t(chol(covariance)) %*% matrix(rnorm(3e4), 3))
+  found <- outcome_mean(link_family("softmax", letters[1:3]), latent)
+  expect_lt(max(abs(found - rowMeans(proportions(odds, 2)))), 0.04)
+})

@@ -200,6 +200,15 @@ for (name in names(family_table)) {
     expect_length(outcome_strata(family, y), length(y))
   })
 
+  if (name != "softmax") {
+    test_that(paste(name, "has normal quantile residuals at the truth"), {
+      withr::local_seed(1)
+      truth <- latent[rep(seq_len(nrow(latent)), 500), , drop = FALSE]
+      scores <- normal_scores(family, with_variance(truth, 0), draw(truth))
+      expect_gt(ks.test(scores, "pnorm")$p.value, 0.001)
+    })
+  }
+
   test_that(paste(name, "refuses what does not suit it"), {
     expect_refusal(core(latent[-1, , drop = FALSE]), "latent", "core")
     case$response$y[1] <- NaN
@@ -242,3 +251,27 @@ for (name in c("gaussian", "negbin", "gamma", "student", "ordinal")) {
     }
   })
 }
+
+test_that("a proportion counts as whole successes, despite rounding", {
+  family <- as_family(binomial(), NULL, learned_parameter)
+  latent <- list(mean = cbind(0), variance = cbind(0), trials = 49)
+  expect_close(log_density(family, latent, 1 / 49), dbinom(1, 49, 0.5, TRUE))
+})
+
+test_that("an uncertain noise matters less beside a latent variance", {
+  family <- gaussian_family(0, 1, list(value = 1, learned = FALSE))
+  latent <- list(
+    mean = cbind(c(0, 0)), variance = cbind(c(0, 3)), noise_freedom = 5
+  )
+  # By Satterthwaite's rule, (3 + 1)^2 / (1 / 5) is 80 degrees of freedom.
+  expect_close(
+    outcome_interval(family, latent, 0.9)[, "upr"], 1:2 * qt(0.95, c(5, 80))
+  )
+})
+
+test_that("Student's start clips an outlier, and not the function's peaks", {
+  values <- sin(1:100)
+  clipped <- winsorised(c(values, 50), rep(1, 101))
+  expect_identical(clipped[1:100], values)
+  expect_lt(clipped[101], 2)
+})

@@ -91,3 +91,11 @@ test_that("on many rows, correlations still find nearly all the nearest", {
   })
   expect_gt(mean(unlist(Map(`%in%`, found[[1]], found[[2]]))), 0.99)
 })
+
+test_that("a row has neighbours in its own level of a factor, however far", {
+  withr::local_seed(1)
+  x <- cbind(runif(600, 0, 100), rep(1:100, 6))
+  kernel <- replace(prepared(kern_rbf(1), x), "coded", 1L)
+  rows <- found_rows(nearest_rows(kernel, x, 1L, 20))[[1]]
+  expect_true(all(seq(101, 501, by = 100) %in% rows))
+})

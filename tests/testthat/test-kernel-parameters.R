@@ -45,10 +45,24 @@ test_that("exactly the scales that cannot be identified are held", {
   expect_identical(free(kern_normalize(k + k), overall = FALSE), 2L)
 })
 
+start <- function(kernel, x) {
+  kernel_parameters(with_starting_values(prepare_kernel(kernel, x), x))$value
+}
+
+test_that("starts follow each column's unit, and differ between equal terms", {
+  kernel <- kern_rbf(ard = TRUE)
+  units <- c(1, 10, 1000)
+  expect_equal(start(kernel, t(t(x) * units)), start(kernel, x) * c(units, 1))
+  widths <- start(kern_rbf() + kern_rbf(), x)[c(1, 3)]
+  expect_gt(max(widths), 2 * min(widths))
+})
+
+test_that("a new kind of hyperparameter starts at 1", {
+  own <- list(roughness = as_hyperparameter(NULL, "roughness"))
+  expect_identical(start(new_kernel("linear", 2, NULL, own), x)[[1]], 1)
+})
+
 test_that("starting values come from the data, and leave given ones alone", {
-  start <- function(kernel, x) {
-    kernel_parameters(with_starting_values(prepare_kernel(kernel, x), x))$value
-  }
   kernel <- kern_rational_quadratic(columns = 1) + kern_linear() +
     kern_periodic(learn(3)) + kern_sigmoid() + kern_polynomial(offset = NULL)
   values <- start(kernel, x)
