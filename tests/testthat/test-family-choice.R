@@ -72,7 +72,7 @@ test_that("what is not offered is a clear error", {
     refused("family", "argument", days ~ x, family = mean)
     refused("noise_sd", "argument", days ~ x, family = poisson, noise_sd = 1)
     for (family in c("student", "varying_noise")) {
-      refused("above 0", "argument", near ~ x, family = family, noise_sd = 0)
+      refused("noise_sd", "argument", near ~ x, family = family, noise_sd = 0)
     }
     refused("link", "argument", hit ~ x, family = binomial, link = "probit")
     refused("precision", "argument", days ~ x, family = poisson, precision = 2)

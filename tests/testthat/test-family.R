@@ -261,7 +261,8 @@ test_that("a proportion counts as whole successes, despite rounding", {
 test_that("an uncertain noise matters less beside a latent variance", {
   family <- gaussian_family(0, 1, list(value = 1, learned = FALSE))
   latent <- list(
-    mean = cbind(c(0, 0)), variance = cbind(c(0, 3)), noise_freedom = 5
+    mean = cbind(c(0, 0)), variance = cbind(c(0, 3)),
+    noise = 1, noise_freedom = 5
   )
   # By Satterthwaite's rule, (3 + 1)^2 / (1 / 5) is 80 degrees of freedom.
   expect_close(
