@@ -35,10 +35,12 @@ predict_density <- function(family, latent, at) {
   if (!is.null(latent$density)) {
     return(latent$density(at))
   }
-  do.call(cbind, lapply(unname(at), function(value) {
-    y <- rep(value, nrow(latent$mean)) / tally_scale(latent)
+  count <- nrow(latent$mean)
+  densities <- vapply(at, function(value) {
+    y <- rep(value, count) / tally_scale(latent)
     exp(log_density(family, latent, y))
-  }))
+  }, double(count), USE.NAMES = FALSE)
+  matrix(densities, count, length(at))
 }
 
 # A smooth function may sink without end beneath a run of zeros. But even if a
