@@ -85,8 +85,8 @@ nearest_rotation <- function(matrix) {
   tcrossprod(axes$u, axes$v)
 }
 
-# Cut rows into batches of at most `size`, by the number of their `group`. Only a
-# group that is too large is split, and that at random.
+# Cut rows into batches of at most `size`, by the number of their `group`. Only
+# a group that is too large is split, and that at random.
 grouped_batches <- function(group, size) {
   rows <- order(group, private_sample(length(group)))
   counts <- tabulate(group)

@@ -97,8 +97,8 @@ plot.bayeskern_importance <- function(x, ...) {
   invisible(x)
 }
 
-# Draw the largest of some named `values` from the top down, with bars whose half
-# widths are the `margins`. The dots are defaults for `plot.default()`.
+# Draw the largest of some named `values` from the top down, with bars that
+# reach `margins` each way. The dots are defaults for `plot.default()`.
 draw_ranking <- function(options, values, margins = 0 * values, ...) {
   shown <- rev(utils::head(order(-values), most_charted_inputs))
   labels <- encodeString(names(values)[shown])

@@ -12,7 +12,7 @@ test_that("terms, frame and matrix are those of lm()", {
 })
 
 test_that("the matrix times the coefficients is the latent function", {
-  for (fit in every_model()) {
+  for (fit in model_fits) {
     columns <- if_supported(model.matrix(fit))
     expect_identical(is.null(columns), is.null(fit$blocks))
     if (length(fit$blocks) == 1) {

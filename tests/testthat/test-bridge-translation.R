@@ -139,7 +139,7 @@ test_that("fits work with kernlab attached before or after", {
     )
   }))
   saved <- withr::local_tempfile()
-  saveRDS(every_model(), saved)
+  saveRDS(model_fits, saved)
   session <- function(packages) {
     in_new_session(bquote({
       library(bayeskern)

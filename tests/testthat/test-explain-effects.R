@@ -40,6 +40,15 @@ test_that("least squares has the band of lm() at the mean row", {
   expect_close(as.matrix(effects[c("estimate", "lwr", "upr")]), expected)
 })
 
+test_that("an average of all the rows has no sampling error", {
+  kernel <- kern_rbf(0.5, 30)
+  fit <- gaussian_process(mpg ~ wt + hp, mtcars, kernel, noise_sd = 1)
+  effect <- partial_effects(fit, "wt", at = list(wt = 3))
+  joint <- posterior_function(fit, transform(mtcars, wt = 3))
+  margin <- qnorm(0.975) * sqrt(mean(joint$cov))
+  expect_close(effect$upr - effect$estimate, margin)
+})
+
 test_that("one row has the interval that predict() gives it", {
   fits <- list(
     rvm(mpg ~ wt + hp, mtcars),

@@ -168,14 +168,14 @@ test_that("standardised residuals have a variance near 1", {
   )
   for (outcome in outcomes) {
     for (model in c(rvm, gaussian_process)) {
-      errors <- rstandard(model(data, outcome$y, family = outcome$family))
-      expect_lt(abs(log(sd(errors))), 0.2)
+      fit <- model(data, outcome$y, kern_rbf(1), family = outcome$family)
+      expect_lt(abs(log(sd(rstandard(fit)))), 0.2)
     }
   }
 })
 
 test_that("every model answers in the shape that predict() has", {
-  for (fit in every_model()) {
+  for (fit in model_fits) {
     own <- if_supported(loo_predictions(fit))
     if (is.null(own)) {
       expect_identical(fit$penalty, "lasso")

@@ -56,3 +56,9 @@ test_that("print() names the textbook's mode, and counts duplicate rows", {
   expect_match(doubled, "Duplicate rows: +3,")
   expect_false(grepl("Mode", doubled))
 })
+
+test_that("the training error leaves out the rows that na.exclude pads", {
+  fit <- bayes_lm(Ozone ~ Wind, airquality, na.action = na.exclude)
+  shown <- as.double(summary(fit)$fields[["Training RMSE"]])
+  expect_close(shown, sqrt(mean(residuals(fit)^2, na.rm = TRUE)), 1e-3)
+})

@@ -118,3 +118,22 @@ test_that("residuals refuse a variance that leaving a row out does not have", {
     class = "bayeskern_error_argument"
   )
 })
+
+test_that("each class has a curve at each level, on an axis of dates", {
+  data <- data.frame(day = as.Date("2020-01-01") + 1:32, vs = factor(mtcars$vs))
+  fit <- bayes_logit(data, motors$cyl)
+  effects <- partial_effects(fit, "day:vs", points = 6)
+  record <- record_plot(effects)
+  labels <- paste0("vs = ", effects$level2, ", ", effects$class)
+  # The frame comes before the curves.
+  curves <- lapply(drawn(record, "plotXY")[2:7], function(line) line[[1]]$y)
+  expected <- split(effects$estimate, labels)[drawn_text(record)]
+  expect_equal(curves, unname(expected))
+  expect_type(drawn(record, "axis")[[1]][[3]], "character")
+})
+
+test_that("a map of several classes can lack some of its points", {
+  fit <- bayes_logit(cyl ~ wt + hp, motors)
+  effects <- partial_effects(fit, "wt:hp", points = 6)
+  expect_true(all(c(4, 6, 8) %in% drawn_text(record_plot(effects[-(1:3), ]))))
+})
