@@ -208,9 +208,9 @@ predictive_draws.bayeskern_fit <- function(fit, x, count) {
   rows <- training_rows(fit)
   spread <- sqrt(family$moderation)
   draws <- draw_latent(outcome_model(fit), rows, count, "calibrated", spread)
-  latent <- conditioned(fit, list(), rows)
+  conditions <- conditioned(fit, list(mean = 0), rows)
   lapply(seq_len(count), function(draw) {
-    latent$mean <- do.call(cbind, lapply(draws, function(own) own[, draw]))
-    draw_outcomes(family, latent)
+    mean <- do.call(cbind, lapply(draws, function(own) own[, draw]))
+    draw_outcomes(family, replace(conditions, "mean", list(mean)))
   })
 }
