@@ -136,10 +136,11 @@ predict_learner <- function(fit, task, type) {
     fit, inputs, if (type == "prob") type,
     se.fit = type == "se", offset = task_offset(task)
   )
-  if (type == "prob") {
-    return(list(prob = parts$fit))
-  }
-  list(response = unname(parts$fit), se = unname(parts$se.fit))
+  switch(type,
+    prob = list(prob = parts$fit),
+    response = list(response = unname(parts$fit)),
+    se = list(response = unname(parts$fit), se = unname(parts$se.fit))
+  )
 }
 
 # The offset of a task's rows, or `NULL`. mlr3 puts the positive class first,
