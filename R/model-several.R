@@ -1,5 +1,6 @@
-# A fit to several outcomes holds the `parts`: a fit to each, without the
-# training data that they share. It answers by asking those.
+# A fit to several outcomes holds the `parts`: a fit to each outcome, without
+# the training data that they share. Its methods ask those fits, and join their
+# answers.
 
 # Join the fits to several outcomes, which are named by outcome.
 new_several_fit <- function(parts, training, family) {

@@ -1,6 +1,6 @@
-# Evaluates calls in a new R process that cannot map more than 1.5 GB, and gives
-# the message of each that is refused for lack of memory.
-refusals_under_cap <- function(calls) {
+# Evaluates calls in a new R process that cannot map more than `cap` GB, and
+# gives the message of each that is refused for lack of memory.
+refusals_under_cap <- function(calls, cap = 1.5) {
   script <- withr::local_tempfile()
   result <- withr::local_tempfile()
   writeLines(deparse(bquote({
@@ -17,7 +17,8 @@ refusals_under_cap <- function(calls) {
   rscript <- shQuote(file.path(R.home("bin"), "Rscript"))
   # A threaded BLAS maps a large buffer for each core.
   withr::local_envvar(OPENBLAS_NUM_THREADS = 1, R_TESTS = "")
-  system(paste("ulimit -v 1500000 &&", rscript, shQuote(script)), timeout = 240)
+  limit <- sprintf("ulimit -v %.0f &&", 1e6 * cap)
+  system(paste(limit, rscript, shQuote(script)), timeout = 240)
   readRDS(result)
 }
 
@@ -67,10 +68,10 @@ test_that("other limits are refused, and so is memory that is not there", {
 
 test_that("models without a limit never hold a value for each pair of rows", {
   skip_on_os(c("windows", "mac", "solaris"))
-  classes <- refusals_under_cap(expression(
-    fitted(rvm(x(15000), x(15000) + y(15000), kern_rbf(1))),
-    fitted(nadaraya_watson(x(15000), y(15000), kern_rbf(0.01))),
-    fitted(beta_classifier(x(15000), y(15000, 2), kern_rbf(0.01)))
+  classes <- refusals_under_cap(cap = 1, expression(
+    fitted(rvm(x(11500), x(11500) + y(11500), kern_rbf(1))),
+    fitted(nadaraya_watson(x(11500), y(11500), kern_rbf(0.01))),
+    fitted(beta_classifier(x(11500), y(11500, 2), kern_rbf(0.01)))
   ))
   expect_identical(classes, c("numeric", "numeric", "factor"))
 })

@@ -43,28 +43,30 @@ wide_models <- list(
   "softmax with ARD" = function() bayes_logit(wide$x, three_classes, ard = TRUE)
 )
 
+wide_answers <- function(fit) {
+  by_variance <- lapply(c("calibrated", "textbook"), function(variance) {
+    roots <- latent_roots(fit, wide$new / 3, variance)
+    c(latent_prediction(fit, wide$new / 3, variance), lapply(roots, tcrossprod))
+  })
+  has_path <- any(c("alpha", "lambda") %in% names(hyperparameters(fit)))
+  list(
+    coef(fit), vcov(fit), confint(fit), glance(fit), by_variance,
+    if (has_path) coef_path(fit, c(3, 30))
+  )
+}
+
 for (name in names(wide_models)) {
   test_that(paste("a wide", name, "is the one on all its columns"), {
     fit <- wide_models[[name]]()
-    dense <- on_all_columns(wide_models[[name]]())
+    on_all_columns({
+      dense <- wide_models[[name]]()
+      expected <- wide_answers(dense)
+    })
     expect_false(is.null(fit$span))
     expect_null(dense$span)
-    same <- function(part) {
-      # Earlier releases saved such a fit without a span.
-      expected <- list(on_all_columns(part(dense)), part(dense))
-      expect_equal(rep(list(part(fit)), 2), expected, tolerance = 1e-4)
-    }
-    same(coef)
-    same(vcov)
-    same(confint)
-    same(glance)
-    for (variance in c("calibrated", "textbook")) {
-      same(function(fit) latent_prediction(fit, wide$new / 3, variance))
-      same(function(fit) {
-        lapply(latent_roots(fit, wide$new / 3, variance), tcrossprod)
-      })
-    }
-    if (!grepl("ARD", name)) same(function(fit) coef_path(fit, c(3, 30)))
+    expect_equal(wide_answers(fit), expected, tolerance = 1e-4)
+    # Release 0.1.0 saved such a fit without a span.
+    expect_equal(wide_answers(dense), expected, tolerance = 1e-4)
   })
 }
 

@@ -1,4 +1,4 @@
-rows <- family_rows(120)
+rows <- family_rows(60)
 new <- family_rows(6, seed = 2)
 
 test_that("under a held shape, several processes are the separate ones", {
@@ -71,7 +71,7 @@ for (model in c("rvm", "exact")) {
       cbind(near, log(far + 200)) ~ x, rows, kern_rbf(1), na.action = na.exclude
     )
     expect_identical(colnames(residuals(padded)), c("near", "log(far + 200)"))
-    expect_identical(which(is.na(residuals(padded))), c(4L, 124L, 129L))
+    expect_identical(which(is.na(residuals(padded))), c(4L, 64L, 69L))
   })
 }
 

@@ -72,7 +72,7 @@ test_that("the noise's kernel may be held, and may read its own columns", {
 })
 
 test_that("an outcome that is exactly flat in places keeps some noise", {
-  flat <- transform(rows[1:80, ], y = (x > 2) * (x - 2 + uneven - truth))
+  flat <- transform(rows[1:50, ], y = (x > 2) * (x - 2 + uneven - truth))
   for (model in list(rvm, gaussian_process)) {
     fit <- suppressMessages(model(y ~ x, flat, family = family_varying_noise()))
     noise <- predict(fit, c(0.5, 5), se.fit = TRUE)$residual.scale
