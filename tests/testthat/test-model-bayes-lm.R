@@ -164,3 +164,25 @@ test_that("error bars average over the posterior of a learned alpha", {
   expected <- rowSums(moments)[-1] / sum(moments[1, ])
   expect_close(predict(fit, case$x, se.fit = TRUE)$se.fit^2, expected, 1e-3)
 })
+
+test_that("with ard, the weights are those at the reported precisions", {
+  case <- linear_case(100, 8)
+  fit <- bayes_lm(case$x, case$y, ard = TRUE, scale = FALSE)
+  alphas <- hyperparameters(fit)[1:9]
+  kept <- is.finite(alphas)
+  expect_lt(sum(kept), 9)
+  expected <- textbook_regression(
+    cbind(1, case$x)[, kept], case$y - mean(case$y), diag(1 / alphas[kept]),
+    sigma(fit)
+  )
+  expect_close(coef(fit)[-1], replace(double(9), kept, expected$mean)[-1])
+  expect_close(log_evidence(fit), expected$log_evidence)
+})
+
+test_that("duplicate rows do not change the hyperparameters", {
+  case <- linear_case()
+  learned <- function(rows) {
+    hyperparameters(bayes_lm(case$x[rows, ], case$y[rows], scale = FALSE))
+  }
+  expect_equal(learned(c(1:40, 1:20)), learned(1:40), tolerance = 1e-6)
+})

@@ -56,3 +56,11 @@ test_that("many rows, one draw and simulation all work", {
   }, ignore_attr = TRUE)
   expect_output(print(summary(single)), "NOT converged")
 })
+
+test_that("of several observations in a row, leave-one-out drops one", {
+  y <- factor(rep(c("no", "yes"), c(5, 3)))
+  fit <- quick_mcmc(double(8), y, kern_constant(1), repeats = "count")
+  no <- 1 + 4 * fit$draws[, , "weight[1]"]
+  yes <- 1 + 3 * fit$draws[, , "weight[6]"]
+  expect_close(loo_predictions(fit, "prob")[1, "yes"], mean(yes / (no + yes)))
+})

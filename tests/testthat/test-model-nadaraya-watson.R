@@ -106,3 +106,15 @@ test_that("intervals allow for the bias of smoothing, here and far away", {
   expect_lt(scores[["Score"]], textbook[["Score"]])
   expect_gt(scores[["Far"]], 0.85)
 })
+
+test_that("of several observations in a row, validation leaves out one", {
+  y <- c(3, 1, 4, 9)
+  counts <- c(1, 3, 2, 4)
+  fit <- nadaraya_watson(
+    1:4, y, kern_rbf(1),
+    weights = counts, repeats = "count", scale = FALSE
+  )
+  others <- counts * exp(-outer(1:4, 1:4, "-")^2 / 2) - diag(4)
+  errors <- y - colSums(y * others) / colSums(others)
+  expect_close(sigma(fit)^2, weighted.mean(errors^2, counts))
+})

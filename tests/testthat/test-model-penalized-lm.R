@@ -124,3 +124,20 @@ test_that("what cannot be solved or has no meaning is refused", {
   expect_refusal(predict(lasso, se.fit = TRUE), "ard", "unsupported")
   expect_true(all(is.na(tidy(lasso)$std.error)))
 })
+
+test_that("cross-validation weighs errors and penalties by precision", {
+  case <- linear_case(10, 2)
+  precision <- 1:10
+  fit <- function(rows, ...) {
+    penalized_lm(
+      case$x[rows, ], case$y[rows], ...,
+      precision = precision[rows], scale = FALSE
+    )
+  }
+  best <- fit(1:10)
+  errors <- vapply(1:10, function(row) {
+    lambda <- hyperparameters(best)[["lambda"]] * (1 - row / sum(precision))
+    sum(coef(fit(-row, lambda = lambda)) * c(1, case$x[row, ])) - case$y[row]
+  }, 0)
+  expect_close(best$validation_error^2, weighted.mean(errors^2, precision))
+})

@@ -79,3 +79,15 @@ test_that("an outcome that is exactly flat in places keeps some noise", {
     expect_true(noise[1] > 0 && noise[1] < 0.03 && noise[2] > 0.2)
   }
 })
+
+test_that("the small residuals of isolated rows do not imply a small noise", {
+  withr::local_seed(1)
+  x <- c(runif(40), 10 * 1:40)
+  y <- c(double(40), rnorm(40)) + rnorm(80, sd = 0.2)
+  fit <- gaussian_process(
+    x, y, kern_rbf(1, 1),
+    family = family_varying_noise(), scale = FALSE
+  )
+  noise <- predict(fit, c(0.5, 200), se.fit = TRUE)$residual.scale
+  expect_gt(noise[2], noise[1] / 2)
+})
