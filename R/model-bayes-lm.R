@@ -18,9 +18,9 @@
 #' The evidence needs a height for that prior, and takes the peak of a normal
 #' density with the outcome's variance.
 #'
-#' With `textbook = TRUE` the evidence alone is maximised. With more columns than
-#' rows it may then be highest with no noise at all: hold `noise_sd` if you know
-#' it.
+#' With `textbook = TRUE` the evidence alone is maximised. With more columns
+#' than rows it may then be highest with no noise at all: hold `noise_sd` if you
+#' know it.
 #'
 #' In that model, with numeric inputs and every hyperparameter held, the data
 #' may have one row or none. With none the fit is the prior, to draw from or to

@@ -1,8 +1,8 @@
 # Laplace's approximation for a linear classifier, and the choice of its alpha.
 
 # A classifier on all the columns of a design, whose weights share a precision
-# alpha. The first column has the further prior variance `extra`, and the columns
-# of the `kept` blocks have that of their own `alpha`. It is a list of:
+# alpha. The first column has the further prior variance `extra`, and the
+# columns of the `kept` blocks have that of their own `alpha`. It is a list of:
 #
 # * `problem`, `design` and `blocks`; and for a wide design, the `span` in which
 #   it is solved.

@@ -9,7 +9,7 @@ dispersion_rows <- 2000
 # textbook's, keep the family that was named.
 fit_with_dispersion <- function(family, training, settings, steps) {
   fit <- function(family, rows) fit_with_family(family, rows, settings, steps)
-  if (is.null(family$overdispersed) || !is_overdispersed(family, training, fit)) {
+  if (!is_overdispersed(family, training, fit)) {
     return(fit(family, training))
   }
   wider <- overdispersed(family)
@@ -35,6 +35,9 @@ overdispersed <- function(family) {
 # extra spread and hide it. Some settings, such as the number of inducing
 # inputs, suit only all the rows.
 is_overdispersed <- function(family, training, fit) {
+  if (is.null(family$overdispersed)) {
+    return(FALSE)
+  }
   gain <- function(rows) {
     wider <- start_family(overdispersed(family), rows)
     unless_failed(dispersion_gain(quietly(fit(wider, rows)), family)) %||% 0

@@ -110,9 +110,9 @@ Unless \code{prior_mean} or \code{prior_cov} is given, the intercept has a flat 
 The evidence needs a height for that prior, and takes the peak of a normal
 density with the outcome's variance.
 
-With \code{textbook = TRUE} the evidence alone is maximised. With more columns than
-rows it may then be highest with no noise at all: hold \code{noise_sd} if you know
-it.
+With \code{textbook = TRUE} the evidence alone is maximised. With more columns
+than rows it may then be highest with no noise at all: hold \code{noise_sd} if you
+know it.
 
 In that model, with numeric inputs and every hyperparameter held, the data
 may have one row or none. With none the fit is the prior, to draw from or to
