@@ -107,8 +107,8 @@ contract_processes[["a fit can be interrupted"]] <- function(subject) {
     left <- setdiff(dir("/proc/self/task"), threads)
     list(caught = caught, left = left, afterwards = run())
   })
-  for (attempt in 1:300) {
-    Sys.sleep(0.2)
+  for (attempt in 1:600) {
+    Sys.sleep(0.1)
     if (file.exists(started)) break
   }
   tools::pskill(child$pid, tools::SIGINT)

@@ -70,7 +70,7 @@ for (name in names(slow_fits)) {
 
   test_that(paste("a time limit is an ordinary error in", name), {
     skip_on_cran()
-    few <- waves(40)
+    few <- waves(20)
     before <- predict(fit(few), few)
     threads <- dir("/proc/self/task")
     condition <- condition_from_core(fit, function(seconds) {

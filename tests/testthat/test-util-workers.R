@@ -17,62 +17,63 @@ test_that("without a plan, tasks run here and leave the generator alone", {
   expect_false(exists(".Random.seed", globalenv()))
 })
 
-test_that("tasks run on both workers, and come back in order", {
+# These tests share one cluster.
+if (requireNamespace("future.apply", quietly = TRUE)) local({
   cluster <- local_cluster()
-  offset <- 10
-  results <- map_tasks(1:5, function(task) c(task + offset, Sys.getpid()))
-  expect_identical(vapply(results, `[`, 0, 1), 1:5 + offset)
-  expect_setequal(
-    vapply(results, `[`, 0, 2),
-    unlist(parallel::clusterCall(cluster, Sys.getpid))
-  )
-})
 
-test_that("workers use the session's kind of generator, and leave its state", {
-  local_cluster()
-  withr::local_seed(1, .rng_kind = "Wichmann-Hill")
-  before <- .Random.seed
-  results <- map_tasks(1:3, seeded_draw)
-  expect_identical(.Random.seed, before)
-  expect_identical(results, lapply(1:3, seeded_draw))
-})
+  test_that("tasks run on both workers, and come back in order", {
+    offset <- 10
+    results <- map_tasks(1:5, function(task) c(task + offset, Sys.getpid()))
+    expect_identical(vapply(results, `[`, 0, 1), 1:5 + offset)
+    expect_setequal(
+      vapply(results, `[`, 0, 2),
+      unlist(parallel::clusterCall(cluster, Sys.getpid))
+    )
+  })
 
-test_that("workers get the options, share the threads, and are left clean", {
-  cluster <- local_cluster()
-  settings <- function(task) c(runtime(), memory = memory_limit())
-  threads <- function() vapply(map_tasks(1:2, settings), `[[`, 0L, "threads")
-  withr::local_options(bayeskern.threads = NULL)
-  expect_identical(threads(), c(1L, 1L))
-  withr::with_options(list(mc.cores = 1), expect_equal(runtime()$threads, 1))
+  test_that("workers use the session's kind of generator, not its state", {
+    withr::local_seed(1, .rng_kind = "Wichmann-Hill")
+    before <- .Random.seed
+    results <- map_tasks(1:3, seeded_draw)
+    expect_identical(.Random.seed, before)
+    expect_identical(results, lapply(1:3, seeded_draw))
+  })
 
-  withr::local_options(
-    bayeskern.threads = 7, bayeskern.memory = 0.5,
-    bayeskern.instructions = "scalar"
-  )
-  expected <- list(threads = 3L, instructions = "scalar", memory = 0.5)
-  expect_identical(map_tasks(1:2, settings), list(expected, expected))
-  expect_identical(
-    parallel::clusterCall(cluster, getOption, "bayeskern.memory"),
-    list(NULL, NULL)
-  )
-})
+  test_that("workers get the options, share the threads, and stay clean", {
+    settings <- function(task) c(runtime(), memory = memory_limit())
+    threads <- function() vapply(map_tasks(1:2, settings), `[[`, 0L, "threads")
+    withr::local_options(bayeskern.threads = NULL)
+    expect_identical(threads(), c(1L, 1L))
+    withr::with_options(list(mc.cores = 1), expect_equal(runtime()$threads, 1))
 
-test_that("a task's conditions arrive with their classes", {
-  local_cluster()
-  run <- function(task) {
-    if (task == 1) inform("progress", "First.")
-    if (task == 2) warn("convergence", "Second.")
-    if (task == 3) abort("numerical", "Third.")
-    task
-  }
-  expect_warning(
-    expect_message(
-      expect_identical(map_tasks(1:2, run), list(1L, 2L)),
-      "First", class = "bayeskern_message_progress"
-    ),
-    "Second", class = "bayeskern_warning_convergence"
-  )
-  expect_refusal(map_tasks(3:4, run), "Third", "numerical")
+    withr::local_options(
+      bayeskern.threads = 7, bayeskern.memory = 0.5,
+      bayeskern.instructions = "scalar"
+    )
+    expected <- list(threads = 3L, instructions = "scalar", memory = 0.5)
+    expect_identical(map_tasks(1:2, settings), list(expected, expected))
+    expect_identical(
+      parallel::clusterCall(cluster, getOption, "bayeskern.memory"),
+      list(NULL, NULL)
+    )
+  })
+
+  test_that("a task's conditions arrive with their classes", {
+    run <- function(task) {
+      if (task == 1) inform("progress", "First.")
+      if (task == 2) warn("convergence", "Second.")
+      if (task == 3) abort("numerical", "Third.")
+      task
+    }
+    expect_warning(
+      expect_message(
+        expect_identical(map_tasks(1:2, run), list(1L, 2L)),
+        "First", class = "bayeskern_message_progress"
+      ),
+      "Second", class = "bayeskern_warning_convergence"
+    )
+    expect_refusal(map_tasks(3:4, run), "Third", "numerical")
+  })
 })
 
 test_that("cross-validation on a cluster is that of one process", {
