@@ -8,11 +8,13 @@ argument_source <- function(name, frame) {
   list(code = rlang::quo_get_expr(quosure), home = rlang::quo_get_env(quosure))
 }
 
-# The value of such an argument, or `NULL` if there is no `source`. The columns
-# of `data` come first.
+# The value of such an argument. The columns of `data` come first.
 source_value <- function(source, name, data) {
+  if (!is.language(source$code)) {
+    return(source$code)
+  }
   tryCatch(
-    eval(source$code, if (is.list(data)) data, source$home %||% baseenv()),
+    eval(source$code, if (is.list(data)) data, source$home),
     error = function(error) {
       abort(
         "argument", "Cannot evaluate {.arg {name}}: {conditionMessage(error)}."

@@ -2,7 +2,7 @@
 # the data's own units, a fit keeps a *sample* of its rows as they were given: a
 # list of their `places` among the training rows, the `chances` that they had of
 # being in it, and their `variables`. A model of one or two variables keeps
-# every row, since its plot shows them all.
+# every row, since its plot shows them all, and so needs no chances.
 
 # A sample has at most these rows. A wider table than this gets none.
 most_sample_rows <- 1000
@@ -60,16 +60,11 @@ new_sample <- function(training, variables, rows, earlier = NULL) {
     return(NULL)
   }
   sample <- if (can_be_plotted(variables, training$x)) {
-    whole_sample(length(rows))
+    list(places = seq_along(rows))
   } else {
     priority_sample(training, most_sample_rows, earlier)
   }
   c(sample, list(variables = lapply(variables, take_rows, rows[sample$places])))
-}
-
-# The sample that has all of `count` rows.
-whole_sample <- function(count) {
-  list(places = seq_len(count), chances = rep(1, count))
 }
 
 # Are these one or two plain variables, with no structured input in their `x`?

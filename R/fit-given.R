@@ -80,8 +80,9 @@ with_current_rows <- function(fit) {
   }
   sample <- training$sample
   if (!is.null(training$variables)) {
-    sample <- whole_sample(nrow(training$x))
-    sample$variables <- as.list(training$variables)
+    sample <- list(
+      places = seq_len(nrow(training$x)), variables = c(training$variables)
+    )
   } else if (!is.null(sample)) {
     # Every row had the same chance of being in the sample.
     size <- length(sample$places)

@@ -15,10 +15,10 @@ least_class_allotment <- 0.2
 #' @noRd
 sample_rows <- function(sizes, count = Inf, keys = random_keys(length(sizes))) {
   ratios <- keys / sizes
-  sorted <- order(ratios)
-  count <- min(count, sum(sizes > 0))
-  rows <- sorted[seq_len(count)]
-  threshold <- if (count < length(sizes)) ratios[sorted[count + 1]] else Inf
+  beyond <- min(count, length(sizes)) + 1
+  threshold <- sort(c(ratios, Inf), partial = beyond)[beyond]
+  rows <- which(ratios <= threshold & sizes > 0)
+  rows <- utils::head(rows[order(ratios[rows])], count)
   list(rows = rows, chances = pmin(threshold * sizes[rows], 1))
 }
 

@@ -62,3 +62,11 @@ test_that("rows of other classes join those that are plotted", {
   expect_warning(joined <- plotted(measured, long), "unit")
   expect_equal(joined, rep(measured$b, 2))
 })
+
+test_that("rows of other classes join those that are explained", {
+  skip_if_not_installed("bit64")
+  d <- stub_data()
+  fit <- bayes_lm(y ~ a + b + g, d)
+  effects <- function(new) partial_effects(add_observations(fit, new), "a")
+  expect_equal(effects(transform(d, b = bit64::as.integer64(b))), effects(d))
+})
