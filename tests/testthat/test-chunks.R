@@ -318,3 +318,10 @@ test_that("a chunk that loses every row is named once, with the cause", {
   )
   expect_no_warning(bayes_lm(Volume ~ Girth, chunks, subset = Volume > 30))
 })
+
+test_that("an offset is taken off the outcome in the moments of all the rows", {
+  local_small_sample()
+  data <- sorted_rows(many)
+  fit <- rvm(I(y + b) ~ a + offset(b), in_chunks(data, 2), kern_rbf(1))
+  expect_close(fit$family$origin, mean(data$y), 1e-6)
+})

@@ -56,3 +56,8 @@ test_that("an input named y is not taken for the outcome", {
   expect_null(encode_outcome(stub_model(d[1:2], d$b)$blueprint, d))
   expect_identical(encode_outcome(stub_model(d[2:3], d$y)$blueprint, d), d$y)
 })
+
+test_that("several outcomes with two values are not pointed to factor()", {
+  y <- cbind(c(-1, 1, 1, -1), c(1, 1, -1, -1))
+  expect_silent(stub_family_model(1:4, y, NULL))
+})

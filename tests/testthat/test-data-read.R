@@ -61,3 +61,9 @@ test_that("the variables of a small model are kept for plots", {
   }
   expect_null(plotted_variables(stub_model(y ~ a + b + g, d)))
 })
+
+test_that("a row of weight zero is plotted, but does not widen a range", {
+  result <- stub_model(c(1:9, 500), 1:10, weights = c(rep(1, 9), 0))
+  expect_identical(plotted_variables(result)$x, c(1:9, 500))
+  expect_identical(result$blueprint$ranges, list(x = c(1, 9)))
+})

@@ -80,3 +80,9 @@ for (model in c("rvm", "gaussian_process")) {
     expect_error(update(fit), class = "bayeskern_error_unsupported")
   })
 }
+
+test_that("na.exclude pads the fitted values of added rows too", {
+  fit <- bayes_lm(Ozone ~ Temp, airquality[1:20, ], na.action = na.exclude)
+  fit <- add_observations(fit, airquality[21:40, ])
+  expect_identical(unname(is.na(fitted(fit))), is.na(airquality$Ozone[1:40]))
+})
