@@ -12,9 +12,9 @@ sampled_share <- 0.95
 #' @param archive Environment from `open_archive()`. It gains the `prototypes`.
 #' @param terms List from `chunk_terms()`.
 #' @param family The `bayeskern_family` that the user named, or `NULL`.
-#' @return A list: the `sample`, as from `stack_tables()`; the `counts` of usable
-#'   rows in each of the `sample_strata()`; the number of rows `dropped` for
-#'   missing values; and the `types` of `agreed_types()`.
+#' @return A list: the `sample`, as from `stack_tables()`; the `counts` of
+#'   usable rows in each of the `sample_strata()`; the number of rows `dropped`
+#'   for missing values; and the `types` of `agreed_types()`.
 #' @noRd
 survey_chunks <- function(archive, terms, family) {
   visit <- function(data, chunk) survey_chunk(data, chunk, terms, family)
