@@ -46,8 +46,8 @@ extend_to_chunks <- function(fit) {
 #' @return A list: the `training` and `problem` of `standing_for_all()`; the
 #'   `chunks`; the `control`; a `design` with the fit's centres, and their
 #'   `rows` in the data; the problem's rows that are still `waiting` to be
-#'   offered; the `temper` that multiplies the weights while columns are chosen;
-#'   and the `least_curvature` of `local_quadratic()`.
+#'   offered; and the `temper` that multiplies the weights while columns are
+#'   chosen.
 #' @noRd
 chunk_job <- function(fit) {
   job <- standing_for_all(fit$training, fit$family)
@@ -55,18 +55,12 @@ chunk_job <- function(fit) {
   control$report <- NULL
   problem <- job$problem
   pool <- candidate_pool(centre_candidates(problem, fit$design), control)
-  latent <- solution_latent(problem, fit$design, fit)
-  curvature <- local_quadratic(problem$response, latent, NULL)$curvature
   choosing <- choosing_problem(problem, control)$response$weights
   c(job, list(
     chunks = fit$training$chunks, control = control, design = fit$design,
     rows = fit$training$rows[fit$centre_rows],
     waiting = pool[private_sample(length(pool), seed = 2L)],
-    temper = sum(choosing) / sum(problem$weights),
-    least_curvature = min(
-      least_curvature_share * mean(curvature) / mean(problem$response$weights),
-      2 / (longest_free_move * fit$family$unit)^2
-    )
+    temper = sum(choosing) / sum(problem$weights)
   ))
 }
 

@@ -92,8 +92,4 @@ stiffening <- 4
 
 # A row without curvature would not resist a step that harms it. So while
 # columns change, no row asks for a move of over `longest_pull` latent units.
-# And each has this share of the mean curvature, or so much that a move of
-# `longest_free_move` units costs it a nat, whichever is less.
 longest_pull <- 2
-least_curvature_share <- 0.05
-longest_free_move <- 15

@@ -24,14 +24,13 @@ working_sums <- function(job, solution, offered = NULL) {
     (least_wave + 4) * sum(lengths(columns)^2), "Summing so many vectors",
     "Use a wider kernel, or fewer {.arg candidates}."
   )
-  least <- if (!is.null(offered)) job$least_curvature
   count <- length(offered)
   seed <- job$chunks$archive$passes
   reduce <- function(encoded) {
     response <- encode_response(family, encoded$response)
     sources <- bind_design(design, encoded$x)
     latent <- call_core(cpp_linear_latent, sources, blocks, FALSE)$mean
-    local <- local_quadratic(response, latent, least)
+    local <- local_quadratic(response, latent, damped = count > 0)
     moments <- lapply(seq_along(columns), function(k) {
       call_core(
         cpp_moments, sources, columns[[k]], local$curvature[, k],
@@ -59,12 +58,11 @@ working_sums <- function(job, solution, offered = NULL) {
 #'
 #' @param response List from `encode_response()`.
 #' @param latent Double matrix. The latent functions at its rows.
-#' @param least Number. The least curvature of a row of weight 1; or `NULL` for
-#'   the curvature as it is.
+#' @param damped Logical. Raise each curvature to what `longest_pull` allows?
 #' @return A list of double matrices `slope` and `curvature`, and the `misfit`:
 #'   the squared error under Gaussian noise, or else -2 log likelihood.
 #' @noRd
-local_quadratic <- function(response, latent, least) {
+local_quadratic <- function(response, latent, damped) {
   if (response$family$conjugate) {
     errors <- response$y - latent
     weights <- cbind(error_weights(response))
@@ -73,9 +71,9 @@ local_quadratic <- function(response, latent, least) {
     return(list(slope = slope, curvature = weights, misfit = misfit))
   }
   local <- call_core(cpp_likelihood, response, latent)
-  if (!is.null(least)) {
+  if (damped) {
     pull <- abs(local$slope) / (longest_pull * response$family$unit)
-    local$curvature <- pmax(local$curvature, pull, least * response$weights)
+    local$curvature <- pmax(local$curvature, pull)
   }
   c(local[c("slope", "curvature")], misfit = -2 * local$value)
 }

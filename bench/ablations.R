@@ -310,7 +310,7 @@ rules <- list(
   ),
   "Chunks: a least curvature" = rule(
     "Log loss, separable classes",
-    list(longest_pull = Inf, least_curvature_share = 0), chunked_classes(), 3
+    list(longest_pull = Inf), chunked_classes(), 3
   ),
   "Chunks: a shorter step after an overshoot" = rule(
     "Log loss, separable classes", list(stiffening = 1), chunked_classes(300), 3
