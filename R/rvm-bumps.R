@@ -135,9 +135,12 @@ bump_gain <- function(values, residuals, noise, places) {
   column <- values / noise
   # The noise may be larger around the bump than elsewhere.
   rest <- residuals - column * sum(column * residuals) / sum(column^2)
+  # Where outliers are common, each counts only as a normal value that rare.
+  outlying <- abs(rest) > largest_counted_residual
+  share <- stats::weighted.mean(outlying, 1 - values)
+  most <- min(largest_counted_residual, -stats::qnorm(share / 2))
   nearness <- pmax(values, seq_along(values) <= default_neighbours)
   residuals <- residuals / max(sqrt(stats::weighted.mean(rest^2, nearness)), 1)
-  most <- largest_counted_residual
   sum(column * pmin(pmax(residuals, -most), most))^2 /
     sum(rowsum(column, places)^2) / 2
 }

@@ -54,3 +54,14 @@ test_that("under Student's noise a peak is not taken for outliers", {
   expect_close(predict(fit, 0.3), cos(1.5) + 3, 0.15)
   expect_identical(anyDuplicated(fit$design$basis$parts), 0L)
 })
+
+test_that("gross outliers that lie side by side are no hot spot", {
+  for (seed in 3:4) {
+    withr::local_seed(seed)
+    x <- runif(100, 0, 6)
+    y <- replace(sin(x) + 0.1 * rt(100, 30), 1:16, 1e9)
+    fit <- rvm(x, y, family = family_student())
+    expect_null(fit$design$basis)
+    expect_lt(sqrt(mean((fitted(fit) - sin(x))^2)), 0.1)
+  }
+})
