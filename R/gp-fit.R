@@ -70,13 +70,14 @@ store_posterior.bayeskern_process <- function(process, fit, problem, start) {
   posterior <- infer_process(process, problem, "posterior", start)
   own <- if (!is_sparse(process)) conditioned_rows(process, problem)
   pooled <- is_pooled(process, problem)
+  anchors <- if (!is.null(own)) anchor_rows(problem$weights)
   parts <- list(
     design = list(
       kernel = process$kernel, centres = process_centres(process, problem)
     ),
     kernel_rows = own$rows, kernel_weights = own$weights,
     pooled = pooled, posterior = posterior$blocks,
-    anchors = if (pooled) anchor_sample(problem$group),
+    anchors = if (pooled) problem$group[anchors] else anchors,
     row_noise = posterior$noise, jitter = posterior$jitter,
     coupled = length(posterior$blocks) > 1 && inference_of(process)$couples,
     effective_parameters = if (!is.na(posterior$effective_parameters)) {

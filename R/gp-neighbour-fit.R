@@ -75,7 +75,7 @@ store_posterior.bayeskern_vecchia <- function(process, fit, problem, start) {
     design = list(kernel = process$kernel, centres = problem$places$x),
     neighbours = process$neighbours, inducing = process[["inducing"]],
     local_share = process$local_share,
-    anchors = anchor_sample(problem$places$of_row),
+    anchors = problem$places$of_row[anchor_rows(problem$weights)],
     posterior = c(observed, list(
       weights = result$weights, sites = result$state,
       scatter_likelihood = result$scatter_likelihood

@@ -40,17 +40,20 @@ term_average <- function(kernel, x, anchors) {
   c(call_core(cpp_gp_means, cross, list(average)))
 }
 
-# The inputs over which a process's terms are centred. Where rows share a
-# centre, a fit keeps the centres of some of them as its `anchors`.
+# The inputs over which a process's terms are centred. Inducing inputs, and the
+# centres of a fit of an earlier format, stand for the rows.
 term_anchors <- function(fit) {
   centres <- fit$design$centres
-  rows <- fit$anchors %||% anchor_sample(seq_len(nrow(centres)))
+  rows <- fit$anchors %||% anchor_rows(rep(1, nrow(centres)))
   take_rows(centres, rows[fit$training$blueprint$intercept])
 }
 
-# An even sample of the centres of some rows.
-anchor_sample <- function(centres) {
-  centres[even_choice(seq_along(centres), most_centring_rows)]
+# A stratified sample of rows, in which one of twice the weight comes up twice.
+anchor_rows <- function(weights) {
+  ends <- cumsum(weights) / min(weights)
+  strata <- seq_len(min(round(max(ends)), most_centring_rows))
+  places <- (strata - even_keys(strata)) * max(ends) / length(strata)
+  findInterval(places, ends) + 1
 }
 
 #' The features of each term of a process's basis

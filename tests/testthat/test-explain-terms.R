@@ -106,3 +106,10 @@ test_that("a long sum prints a term to a line, and names its columns", {
   expect_identical(table$term, names(hyperparameters(fit)))
   expect_identical(table$columns, c("wt", "wt", "hp", "qsec", "qsec", ""))
 })
+
+test_that("a process's terms are centred on rows that repeat, too", {
+  for (neighbours in list(NULL, 60)) {
+    fit <- gaussian_process(dist ~ speed, cars, neighbours = neighbours)
+    expect_lt(abs(mean(predict(fit, type = "terms"))), 1e-4)
+  }
+})

@@ -127,7 +127,7 @@ test_that("terms add up, and slopes do not jump with the neighbours", {
   truth <- function(x) sin(6 * x[, 1]) + 2 * x[, 2]^2
   case <- field_case(2600, truth, 0.1)
   kernel <- kern_rbf(columns = 1) + kern_rbf(columns = 2)
-  anchors <- anchor_sample(case$x[, 1])
+  anchors <- case$x[anchor_rows(rep(1, 2600)), 1]
   for (neighbours in list(NULL, 15)) {
     fit <- gaussian_process(case$x, case$y, kernel, neighbours = neighbours)
     terms <- predict(fit, case$new_x, "terms", se.fit = TRUE)
