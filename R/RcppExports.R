@@ -53,10 +53,6 @@ cpp_kernel_diagonal <- function(sources, runtime) {
     .Call(`_bayeskern_cpp_kernel_diagonal`, sources, runtime)
 }
 
-cpp_distance_table <- function(bound, runtime) {
-    .Call(`_bayeskern_cpp_distance_table`, bound, runtime)
-}
-
 cpp_input_slopes <- function(sources, coefficients, runtime) {
     .Call(`_bayeskern_cpp_input_slopes`, sources, coefficients, runtime)
 }

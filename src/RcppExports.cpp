@@ -175,17 +175,6 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_distance_table
-Rcpp::NumericMatrix cpp_distance_table(const Rcpp::List& bound, const Rcpp::List& runtime);
-RcppExport SEXP _bayeskern_cpp_distance_table(SEXP boundSEXP, SEXP runtimeSEXP) {
-BEGIN_RCPP
-    Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type bound(boundSEXP);
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_distance_table(bound, runtime));
-    return rcpp_result_gen;
-END_RCPP
-}
 // cpp_input_slopes
 Rcpp::NumericMatrix cpp_input_slopes(const Rcpp::List& sources, SEXP coefficients, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_input_slopes(SEXP sourcesSEXP, SEXP coefficientsSEXP, SEXP runtimeSEXP) {
@@ -638,7 +627,6 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_inverse_diagonal", (DL_FUNC) &_bayeskern_cpp_inverse_diagonal, 2},
     {"_bayeskern_cpp_is_covariance", (DL_FUNC) &_bayeskern_cpp_is_covariance, 2},
     {"_bayeskern_cpp_kernel_diagonal", (DL_FUNC) &_bayeskern_cpp_kernel_diagonal, 2},
-    {"_bayeskern_cpp_distance_table", (DL_FUNC) &_bayeskern_cpp_distance_table, 2},
     {"_bayeskern_cpp_input_slopes", (DL_FUNC) &_bayeskern_cpp_input_slopes, 3},
     {"_bayeskern_cpp_predictive_mean", (DL_FUNC) &_bayeskern_cpp_predictive_mean, 4},
     {"_bayeskern_cpp_likelihood", (DL_FUNC) &_bayeskern_cpp_likelihood, 3},

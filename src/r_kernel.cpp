@@ -23,13 +23,7 @@ NumericInputs numeric_inputs(const Bound& bound) {
 }
 
 Distances distances(const Bound& bound) {
-  std::optional<DistanceTable> table;
-  if (bound.has("table")) {
-    const ConstMatrixMap values = bound.matrix("table");
-    table.emplace(DistanceTable{values, as_indices(bound["places"], values.rows())});
-  }
-  return {numeric_inputs(bound), bound.has("coded") ? bound.count("coded", 0) : 0,
-          std::move(table)};
+  return {numeric_inputs(bound), bound.has("coded") ? bound.count("coded", 0) : 0};
 }
 
 KernelPointer stationary(const Bound& bound, std::unique_ptr<const Profile> profile) {
@@ -173,18 +167,6 @@ Rcpp::NumericVector cpp_kernel_diagonal(const Rcpp::List& sources, const Rcpp::L
   require(sources.size() == 1, "A diagonal is that of one kernel.");
   Context context = r::make_context(runtime);
   return r::wrap_vector(r::make_kernel(sources[0])->diagonal(context));
-}
-
-// The squared distances among the inputs of a stationary kernel that is bound to one set.
-// [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_distance_table(const Rcpp::List& bound, const Rcpp::List& runtime) {
-  using namespace bayeskern;
-  const Distances distances = r::distances(r::Bound(bound));
-  const Index size = distances.inputs().left.rows();
-  Rcpp::NumericMatrix table = r::large_matrix(size, size);
-  Context context = r::make_context(runtime);
-  distances.tabulate(context, Eigen::Map<Matrix>(table.begin(), size, size));
-  return table;
 }
 
 // [[Rcpp::export(rng = false)]]

@@ -1,7 +1,5 @@
 #pragma once
 
-#include <optional>
-
 #include "kernel/kernel.h"
 
 namespace bayeskern {
@@ -14,18 +12,12 @@ constexpr double kBetweenLevels = 2;
 void squared_distances(const Context& context, const ConstMatrixRef& left,
                        const ConstMatrixRef& right, MatrixRef out);
 
-// The squared distances among all the right inputs, of which left input i is number places[i].
-struct DistanceTable {
-  ConstMatrixMap values;
-  IndexList places;
-};
-
 // The squared distances between two sets of inputs, in their own units.
 class Distances {
  public:
   // The last `coded` columns hold the codes of categories. Two that differ are as far apart as
   // their 0/1 columns would be.
-  Distances(const NumericInputs& inputs, Index coded, std::optional<DistanceTable> table);
+  Distances(const NumericInputs& inputs, Index coded);
 
   const NumericInputs& inputs() const { return inputs_; }
   Index codes() const { return coded_; }
@@ -33,13 +25,9 @@ class Distances {
 
   void block(const Context& context, IndexSpan rows, IndexSpan columns, MatrixRef out) const;
 
-  // Writes all the distances of some inputs that are both the left and the right ones.
-  void tabulate(Context& context, MatrixRef out) const;
-
  private:
   NumericInputs inputs_;
   Index coded_;
-  std::optional<DistanceTable> table_;
 };
 
 }  // namespace bayeskern

@@ -25,9 +25,8 @@ double square(const Vector& x, const Vector& z, double first, double second) {
 template <typename Shape>
 KernelPointer stationary(const NumericInputs& inputs, Shape profile, const Vector& lengthscales,
                          double variance, Index codes = 0) {
-  return std::make_shared<StationaryKernel>(Distances(inputs, codes, std::nullopt),
-                                            std::make_unique<Shape>(profile), lengthscales,
-                                            variance);
+  return std::make_shared<StationaryKernel>(
+      Distances(inputs, codes), std::make_unique<Shape>(profile), lengthscales, variance);
 }
 
 std::vector<Case> simple_cases() {

@@ -104,7 +104,7 @@ Vector vector_of(const std::vector<double>& values) {
 ConstMatrixMap view(const Matrix& matrix) { return {matrix.data(), matrix.rows(), matrix.cols()}; }
 
 KernelPointer matern(const Matrix& left, const Matrix& right, const Vector& parameters) {
-  return std::make_shared<StationaryKernel>(Distances({view(left), view(right)}, 0, std::nullopt),
+  return std::make_shared<StationaryKernel>(Distances({view(left), view(right)}, 0),
                                             std::make_unique<MaternProfile>(2.5),
                                             parameters.head(left.cols()), parameters[left.cols()]);
 }
