@@ -87,7 +87,7 @@ latent_terms.bayeskern_fit <- function(fit, x, variance) {
 design_terms <- function(fit, x) {
   design <- fit$design
   kernels <- kernel_terms(design$kernel, fit$training$blueprint$inputs)
-  columns <- standing_count(design) + seq_len(NROW(design$centres))
+  columns <- basis_size(design) + seq_len(NROW(design$centres))
   check_memory(
     2 * as.double(nrow(x)) * length(columns) * length(kernels),
     "Splitting these rows into terms", "Use fewer rows at a time."

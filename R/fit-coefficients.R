@@ -8,7 +8,7 @@
 # variance. But with few rows for each weight, so wide a prior would leave none
 # of them known.
 wide_precision <- function(fit, alpha) {
-  count <- standing_count(fit$design)
+  count <- basis_size(fit$design)
   rows <- sum(fit$training$response$weights)
   enough <- rows >= least_wide_ratio * count * fit$family$outputs
   if (enough) min(alpha / count, 1 / fit$family$unit^2) else alpha

@@ -124,7 +124,7 @@ most_batch_values <- 2^22
 spanned_covariance <- function(fit, x) {
   count <- length(fit$blocks)
   covariance <- array(0, c(nrow(x), count, count))
-  size <- ceiling(most_batch_values / standing_count(fit$design) / count^2)
+  size <- ceiling(most_batch_values / basis_size(fit$design) / count^2)
   for (rows in runs_of(nrow(x), size)) {
     roots <- feature_roots(fit, design_matrix(fit$design, take_rows(x, rows)))
     for (j in seq_len(count)) {
@@ -147,6 +147,6 @@ whole_blocks <- function(fit) {
     5 * count^2, sprintf("The covariance of %.0f weights", count),
     "{.fn tidy}, {.fn confint} and {.fn draw_weights} do without it."
   )
-  roots <- feature_roots(fit, diag(standing_count(fit$design)))
+  roots <- feature_roots(fit, diag(basis_size(fit$design)))
   Map(replace, fit$blocks, "root", lapply(roots, list))
 }

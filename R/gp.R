@@ -19,7 +19,7 @@
 #' the intercept. That is the outcome's variance, or 4 for classes.
 #'
 #' A model that learns nothing from its rows can be fitted to a single one. For
-#' that, hold every hyperparameter, and give `scale = FALSE, intercept = FALSE`.
+#' that, hold every hyperparameter, and give `textbook = TRUE`.
 #'
 #' @section Classification:
 #' The posterior is not Gaussian, so `inference` chooses a Gaussian near it.
@@ -47,7 +47,7 @@
 #'
 #' * With neighbours, expectation propagation: see "Many rows".
 #' * With `inducing`, the variational method.
-#' * With `scale = FALSE, intercept = FALSE`, Laplace's method.
+#' * With `textbook = TRUE`, Laplace's method.
 #' * For two classes, expectation propagation.
 #' * For more, Laplace's method with [bolder
 #'   probabilities][bayeskern-uncertainty].

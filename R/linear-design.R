@@ -37,11 +37,11 @@ with_kernel_features <- function(kernel, x) {
 
 # The names and the number of the columns that come before the kernel's: the
 # intercept and the basis functions.
-standing_names <- function(design) {
+basis_weight_names <- function(design) {
   c(if (design$intercept) "(Intercept)", basis_names(design$basis))
 }
 
-standing_count <- function(design) {
+basis_size <- function(design) {
   design$intercept + length(basis_names(design$basis))
 }
 
@@ -75,5 +75,5 @@ kernel_gradient <- function(design, gradient) {
 
 # The names of all the columns, given the `rows` of the data that are centres.
 design_names <- function(design, rows) {
-  c(standing_names(design), sprintf("row%d", rows))
+  c(basis_weight_names(design), sprintf("row%d", rows))
 }

@@ -48,7 +48,7 @@ moment_factor <- function(gram, slope, weights, squares) {
 # Weigh a sample of chunked data so that it represents all the rows. The result
 # has the `training` data and their `problem`, whose weights and observations
 # add up to those of all the rows.
-standing_for_all <- function(training, family) {
+weighted_sample <- function(training, family) {
   totals <- training$chunks$totals
   response <- training$response
   multiples <- training$chunks$multiples
@@ -72,7 +72,7 @@ standing_for_all <- function(training, family) {
 }
 
 # Reduce a regression on chunks to the problem of its factor, in one pass.
-# `problem` is that of the sample, from `standing_for_all()`.
+# `problem` is that of the sample, from `weighted_sample()`.
 summed_problem <- function(design, problem, chunks) {
   family <- problem$response$family
   outcome <- chunks$outcome

@@ -19,7 +19,7 @@ is_wide <- function(rows, columns) {
 # Refuse a design whose posterior would not fit in memory. It is `spanned` if
 # its prior allows it to be solved in a span.
 check_weight_count <- function(design, problem, spanned = TRUE) {
-  count <- as.double(standing_count(design))
+  count <- as.double(basis_size(design))
   rows <- length(problem$rows)
   outputs <- problem$response$family$outputs
   solved <- if (spanned && is_wide(rows, count - 1)) rows else count

@@ -7,7 +7,7 @@
 # It extends any `earlier` result of this function.
 least_squares_factor <- function(design, x, response,
                                  weights = response$weights, earlier = NULL) {
-  earlier <- earlier %||% matrix(0, 0, standing_count(design) + 1)
+  earlier <- earlier %||% matrix(0, 0, basis_size(design) + 1)
   call_core(
     cpp_least_squares_factor, earlier, bind_design(design, x), response$y,
     error_weights(response, weights)

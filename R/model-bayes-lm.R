@@ -94,7 +94,7 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
   problem <- new_problem(training, choose_family(training, noise = noise))
   check_weight_count(design, problem, is.null(prior_cov))
   if (!is.null(training$chunks)) {
-    sample <- standing_for_all(training, problem$response$family)
+    sample <- weighted_sample(training, problem$response$family)
     training <- sample$training
     problem <- summed_problem(design, sample$problem, training$chunks)
   }
@@ -152,7 +152,7 @@ check_few_rows <- function(training, basis) {
 # The user's prior for the coefficients, as a prior for the design's weights
 # (see linear-shrinkage.R).
 given_prior <- function(design, family, prior_mean, prior_cov) {
-  terms <- standing_names(design)
+  terms <- basis_weight_names(design)
   prior <- list(mean = double(length(terms)), unit = family$unit)
   if (design$intercept && is.null(prior_mean) && is.null(prior_cov)) {
     return(c(prior, list(own = 1L, ridges = 0)))

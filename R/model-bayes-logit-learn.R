@@ -11,7 +11,7 @@
 dense_classifier <- function(problem, design, extra,
                              kept = empty_blocks(problem$response$family)) {
   model <- list(design = design, even = even_precision(problem, design))
-  columns <- seq_len(standing_count(design))
+  columns <- seq_len(basis_size(design))
   own <- unlist(lapply(kept, `[[`, "columns"))
   own <- union(seq_len(design$intercept), own)
   if (is_wide(nrow(problem$x), length(columns) - length(own))) {
@@ -111,7 +111,7 @@ with_alpha_error <- function(model, fit) {
     sqrt(sum(gammas^2) / 2 + 1 / pi^2)
   for (k in seq_along(model$blocks)) {
     own <- fit$blocks[[k]]
-    mean <- replace(double(standing_count(fit$design)), own$columns, own$mean)
+    mean <- replace(double(basis_size(fit$design)), own$columns, own$mean)
     model$blocks[[k]]$mean <- c(in_span(model$span, t(mean)))
   }
   root <- cbind(root, drift, mode - gather_blocks(model, "mean"))
@@ -148,7 +148,7 @@ unshrunk_classifier <- function(fit, model) {
   if (alpha < model$alpha) model <- at_precision(model, alpha)
   # A weight less its mean over the classes has this share of the variance.
   share <- if (is_centred(fit)) 1 - 1 / length(fit$blocks) else 1
-  count <- standing_count(fit$design)
+  count <- basis_size(fit$design)
   places <- model$span$own %||% seq_len(count)
   priors <- lapply(model$own, function(own) {
     share * (1 / alpha + replace(double(count), places, own[seq_along(places)]))

@@ -82,11 +82,12 @@ nadaraya_watson <- function(x, y, kernel = kern_rbf(), ..., weights = NULL,
   }
   fit <- with_best_kernel(fit, problem$x, function(trial) validate(trial)$loss)
   fit$hyperparameters <- kernel_parameters(fit$design$kernel)$value
+  # This also refuses a held kernel with negative values, which no search tries.
+  best <- validate(fit$design$kernel)
   if (is.null(noise_level(fit$family))) {
     fit$no_error_bars <- "For intervals of probabilities, use {.fn rvm}."
     return(check_held_width(fit))
   }
-  best <- validate(fit$design$kernel)
   fit$validation_error <- sqrt(best$loss)
   fit$family$parameters[] <- max(fit$validation_error, fit$family$least)
   fit$hyperparameters[["outcome_bandwidth"]] <-

@@ -168,7 +168,7 @@ with_validated_penalty <- function(fit, problem) {
 with_penalised_solution <- function(fit) {
   lambda <- unname(fit$hyperparameters)
   solution <- if (fit$penalty == "none") {
-    least_squares(fit$factor, standing_names(fit$design))
+    least_squares(fit$factor, basis_weight_names(fit$design))
   } else {
     penalised_path(fit, lambda)
   }

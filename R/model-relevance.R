@@ -18,7 +18,7 @@ learn_relevance <- function(problem, design) {
 # where the weight was pruned.
 relevance_precisions <- function(fit, blocks) {
   alphas <- unlist(lapply(blocks, function(block) {
-    replace(rep(Inf, standing_count(fit$design)), block$columns, block$alpha)
+    replace(rep(Inf, basis_size(fit$design)), block$columns, block$alpha)
   }))
   terms <- rownames(stack_blocks(fit, blocks, "mean"))
   stats::setNames(alphas, paste0("alpha.", terms))
@@ -48,7 +48,7 @@ evidence_excess.bayeskern_rvm <- function(fit) {
     return(fit$log_evidence - process$log_evidence)
   }
   centres <- if (is.null(fit$design$kernel)) 0 else fit$candidates[["all"]]
-  offered <- fit$family$outputs * (standing_count(fit$design) + centres)
+  offered <- fit$family$outputs * (basis_size(fit$design) + centres)
   selection_charge(weight_count(fit), offered)
 }
 # nolint end

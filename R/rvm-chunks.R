@@ -43,14 +43,14 @@ extend_to_chunks <- function(fit) {
 #' Lay out the job of going on to all the rows
 #'
 #' @inheritParams extend_to_chunks
-#' @return A list: the `training` and `problem` of `standing_for_all()`; the
+#' @return A list: the `training` and `problem` of `weighted_sample()`; the
 #'   `chunks`; the `control`; a `design` with the fit's centres, and their
 #'   `rows` in the data; the problem's rows that are still `waiting` to be
 #'   offered; and the `temper` that multiplies the weights while columns are
 #'   chosen.
 #' @noRd
 chunk_job <- function(fit) {
-  job <- standing_for_all(fit$training, fit$family)
+  job <- weighted_sample(fit$training, fit$family)
   control <- new_search(fit$control, fit$hyperprior, job$training, fit$family)
   control$report <- NULL
   problem <- job$problem
@@ -93,12 +93,12 @@ first_solution <- function(fit, job) {
 #' @noRd
 with_fresh_columns <- function(job, step) {
   design <- job$design
-  standing <- standing_count(design)
+  basis_end <- basis_size(design)
   size <- weight_count(step$solution) / length(step$solution$blocks)
   count <- least_offered + min(ceiling(offered_per_weight * size), most_offered)
   turn <- NROW(step$trace) * most_offered_functions
-  job$offered <- (turn + seq_len(min(standing, most_offered_functions))) %%
-    standing + 1L
+  job$offered <- (turn + seq_len(min(basis_end, most_offered_functions))) %%
+    basis_end + 1L
   if (is.null(design$kernel)) {
     return(job)
   }
@@ -111,7 +111,7 @@ with_fresh_columns <- function(job, step) {
   first <- first_equal_row(x)
   kept <- first == seq_along(first)
   fresh <- cumsum(kept)[first][seq_along(first) > length(job$rows)]
-  job$offered <- c(job$offered, standing + fresh)
+  job$offered <- c(job$offered, basis_end + fresh)
   job$design <- with_centres(design, x[kept, , drop = FALSE])
   replace(job, "rows", list(rows[kept]))
 }
@@ -193,15 +193,15 @@ grow_on_sums <- function(job, problem, design, start) {
   problem$response$weights <- job$temper * problem$weights
   if (!is_uncharged(problem, control)) {
     problem <- with_least_noise(problem, job$chunks$totals$rows)
-    standing <- standing_count(job$design)
+    basis_end <- basis_size(job$design)
     columns <- start$blocks[[1]]$columns
     control$basis_price <- basis_price(
-      standing - design$intercept,
-      sum(columns > design$intercept & columns <= standing_count(design))
+      basis_end - design$intercept,
+      sum(columns > design$intercept & columns <= basis_size(design))
     )
   }
   control[c("candidates", "max_iterations")] <- list("all", most_trial_rounds)
-  candidates <- seq_len(ncol(problem$x) - standing_count(design))
+  candidates <- seq_len(ncol(problem$x) - basis_size(design))
   solve_rvm(problem, design, control, candidates, start)
 }
 
@@ -260,13 +260,13 @@ settle_on_chunks <- function(job, step) {
 #' @noRd
 finish_on_chunks <- function(fit, job, step) {
   solution <- step$solution
-  standing <- standing_count(job$design)
-  centres <- setdiff(gather_blocks(solution, "columns"), seq_len(standing))
-  centres <- centres[order(job$rows[centres - standing])]
+  basis_end <- basis_size(job$design)
+  centres <- setdiff(gather_blocks(solution, "columns"), seq_len(basis_end))
+  centres <- centres[order(job$rows[centres - basis_end])]
   fit$blocks <- lapply(
-    solution$blocks, renumber_block, c(seq_len(standing), centres)
+    solution$blocks, renumber_block, c(seq_len(basis_end), centres)
   )
-  fit$design$centres <- take_rows(job$design$centres, centres - standing)
+  fit$design$centres <- take_rows(job$design$centres, centres - basis_end)
   fit$training <- job$training
   fit$family$parameters[] <- solution$parameters
   fit$log_likelihood <- chunk_likelihood(job, solution$misfit, solution)
@@ -289,6 +289,6 @@ finish_on_chunks <- function(fit, job, step) {
   fit$calibration$optimism <- NULL
   fit$centre_rows <- seq_along(centres)
   fit <- stripped(with_optimism(fit))
-  fit$training$rows <- job$rows[centres - standing]
+  fit$training$rows <- job$rows[centres - basis_end]
   fit
 }

@@ -21,7 +21,7 @@ takes_augmentation <- function(fit, variance) {
 augmented_variance <- function(fit, x) {
   training <- require_rows(fit)$training
   block <- fit$blocks[[1]]
-  count <- standing_count(fit$design) + length(fit$centre_rows)
+  count <- basis_size(fit$design) + length(fit$centre_rows)
   root <- matrix(0, count, ncol(block$root))
   root[block$columns, ] <- block$root
   call_core(
@@ -51,7 +51,7 @@ weight_table.bayeskern_rvm <- function(fit) {
   fit <- check_fit(fit)
   design <- fit$design
   rows <- fit$training$rows[fit$centre_rows]
-  index <- c(rep(NA, standing_count(design)), rows)
+  index <- c(rep(NA, basis_size(design)), rows)
   terms <- design_names(design, rows)
   several <- length(fit$blocks) > 1
   prefixes <- if (several) paste0(fit$family$functions, ":") else ""
@@ -103,7 +103,7 @@ relevance_vectors.bayeskern_rvm <- function(fit, ...) {
 #' @param bias Logical. Give the bias, and not the basis functions?
 #' @return A data frame of `term`, `weight`, `sd`, `alpha` and `gamma`.
 #' @noRd
-standing_weights <- function(fit, bias) {
+basis_weights <- function(fit, bias) {
   weights <- weight_table(fit)
   kept <- is.na(weights$index) & weights$intercept == bias
   weights <- weights[kept, c("term", "weight", "sd", "alpha", "gamma")]

@@ -80,7 +80,7 @@ solve_job <- function(job, terms = NULL, start = NULL) {
 
 # The training rows on which a solution has its vectors.
 vector_rows <- function(job, solution) {
-  centres <- gather_blocks(solution, "columns") - standing_count(job$design)
+  centres <- gather_blocks(solution, "columns") - basis_size(job$design)
   job$problem$rows[centres[centres > 0]]
 }
 

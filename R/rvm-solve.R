@@ -20,17 +20,17 @@
 solve_rvm <- function(problem, design, control, candidates, start = NULL) {
   response <- problem$response
   if (!is.null(start)) response$family$parameters[] <- start$parameters
-  standing <- standing_count(design)
+  basis_end <- basis_size(design)
   candidates <- candidate_pool(candidates, control)
   shared <- which(problem$rows %in% control$shared_rows)
   price <- sum(control$vector_price, control$sharing_price, 0)
   solver <- list(
     algorithm = control$algorithm,
-    standing = setdiff(
-      c(seq_len(standing), standing + shared), which(isTRUE(design$held_bias))
+    unsampled = setdiff(
+      c(seq_len(basis_end), basis_end + shared), which(isTRUE(design$held_bias))
     ),
-    sampled = standing + candidates,
-    own_columns = own_candidates(problem, candidates, standing),
+    sampled = basis_end + candidates,
+    own_columns = own_candidates(problem, candidates, basis_end),
     exhaustive = !identical(control$candidates, "auto") ||
       control$algorithm == "reestimate" ||
       length(candidates) <= most_scanned_candidates,
@@ -40,8 +40,8 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
     max_iterations = control$max_iterations,
     max_weights = control$max_weights %||% Inf,
     memory_limit = 1e9 * memory_limit(),
-    standing_charges = c(
-      (seq_len(standing) > design$intercept) * sum(control$basis_price, 0),
+    unsampled_charges = c(
+      (seq_len(basis_end) > design$intercept) * sum(control$basis_price, 0),
       replace(rep(price, max(shared, 0)), shared, 0)
     ),
     sampled_charge = price,
@@ -125,14 +125,14 @@ in_turns <- function(solution, sources, response, solver) {
 #' The candidate that is centred on each row's input
 #'
 #' @inheritParams solve_rvm
-#' @param standing Integer. The number of columns before the kernel's.
+#' @param basis_end Integer. The number of columns before the kernel's.
 #' @return Integer vector of columns of the design; empty unless every row has
 #'   its own among the candidates.
 #' @noRd
-own_candidates <- function(problem, candidates, standing) {
+own_candidates <- function(problem, candidates, basis_end) {
   offered <- logical(max(problem$centre, candidates))
   offered[candidates] <- TRUE
-  if (all(offered[problem$centre])) standing + problem$centre else integer()
+  if (all(offered[problem$centre])) basis_end + problem$centre else integer()
 }
 
 # Narrow the candidates to the pool that `control` asks for.
@@ -161,7 +161,7 @@ check_rvm_size <- function(problem, design, control, candidates) {
   if (control$algorithm == "sequential") {
     return(invisible())
   }
-  count <- standing_count(design) + pool_size(length(candidates), control)
+  count <- basis_size(design) + pool_size(length(candidates), control)
   check_memory(
     (3 * problem$response$family$outputs + 4) * count^2,
     sprintf("Re-estimation from %d candidates", as.integer(count)),

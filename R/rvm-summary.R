@@ -33,9 +33,9 @@ summary.bayeskern_rvm <- function(object, ...) {
       fields = shown_fields(object, with_error = TRUE),
       relevance_vectors = relevance_vectors(object),
       basis_weights = if (!is.null(object$design$basis)) {
-        standing_weights(object, bias = FALSE)
+        basis_weights(object, bias = FALSE)
       },
-      bias = standing_weights(object, bias = TRUE),
+      bias = basis_weights(object, bias = TRUE),
       effective_parameters = effective_parameters(object),
       log_evidence = log_evidence(object),
       noise_sd = noise_level(object$family),

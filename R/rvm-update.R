@@ -83,8 +83,8 @@ is_small_step <- function(fit, before) {
 #' @noRd
 current_solution <- function(fit, problem, earlier) {
   centres <- match(fit$centre_rows, problem$rows)
-  standing <- standing_count(fit$design)
-  columns <- c(seq_len(standing), standing + centres)
+  basis_end <- basis_size(fit$design)
+  columns <- c(seq_len(basis_end), basis_end + centres)
   blocks <- lapply(fit$blocks, function(block) {
     replace(block, "columns", list(columns[block$columns]))
   })

@@ -281,11 +281,11 @@ new_rvm <- function(training, problem, design, solution) {
   # The last iteration includes the settling of the priors and the weights.
   last <- length(solution$trace$log_evidence)
   solution$trace$log_evidence[last] <- solution$log_evidence
-  standing <- standing_count(design)
+  basis_end <- basis_size(design)
   used <- sort(unique(gather_blocks(solution, "columns")))
-  centres <- used[used > standing] - standing
+  centres <- used[used > basis_end] - basis_end
   design$centres <- take_rows(problem$x, centres)
-  columns <- c(seq_len(standing), standing + centres)
+  columns <- c(seq_len(basis_end), basis_end + centres)
   family <- problem$response$family
   family$parameters[] <- solution$parameters
   new_fit(

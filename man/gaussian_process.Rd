@@ -135,7 +135,7 @@ With \code{intercept = TRUE} the kernel gains a constant, the prior variance of
 the intercept. That is the outcome's variance, or 4 for classes.
 
 A model that learns nothing from its rows can be fitted to a single one. For
-that, hold every hyperparameter, and give \verb{scale = FALSE, intercept = FALSE}.
+that, hold every hyperparameter, and give \code{textbook = TRUE}.
 }
 
 \section{Classification}{
@@ -165,7 +165,7 @@ The default, \code{inference = NULL}, is the first of these that applies:
 \itemize{
 \item With neighbours, expectation propagation: see "Many rows".
 \item With \code{inducing}, the variational method.
-\item With \verb{scale = FALSE, intercept = FALSE}, Laplace's method.
+\item With \code{textbook = TRUE}, Laplace's method.
 \item For two classes, expectation propagation.
 \item For more, Laplace's method with \link[=bayeskern-uncertainty]{bolder probabilities}.
 }

@@ -13,7 +13,7 @@ namespace {
 SolverSettings make_settings(const Rcpp::List& list, const r::LinearProblem& problem) {
   const Design& design = problem.design();
   SolverSettings settings;
-  settings.standing = r::as_indices(list["standing"], design.columns());
+  settings.unsampled = r::as_indices(list["unsampled"], design.columns());
   settings.sampled = r::as_indices(list["sampled"], design.columns());
   settings.own_columns = r::as_indices(list["own_columns"], design.columns());
   require(settings.own_columns.empty() || length(settings.own_columns) == design.rows(),
@@ -25,7 +25,7 @@ SolverSettings make_settings(const Rcpp::List& list, const r::LinearProblem& pro
   settings.max_iterations = Rcpp::as<int>(list["max_iterations"]);
   settings.max_weights = Rcpp::as<double>(list["max_weights"]);
   settings.memory_limit = Rcpp::as<double>(list["memory_limit"]);
-  settings.standing_charges = r::view_vector(list["standing_charges"]);
+  settings.unsampled_charges = r::view_vector(list["unsampled_charges"]);
   settings.sampled_charge = Rcpp::as<double>(list["sampled_charge"]);
   settings.shape = Rcpp::as<double>(list["shape"]);
   settings.rate = Rcpp::as<double>(list["rate"]);

@@ -11,7 +11,7 @@ namespace bayeskern {
 namespace {
 
 void start_with_all(Context& context, const SolverSettings& settings, Posterior& posterior) {
-  IndexList columns = settings.standing;
+  IndexList columns = settings.unsampled;
   columns.insert(columns.end(), settings.sampled.begin(), settings.sampled.end());
   for (Index k = 0; k < posterior.outputs(); ++k) {
     posterior.widen(context, k, columns);

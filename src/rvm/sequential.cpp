@@ -105,7 +105,7 @@ class Search {
   }
 
   IndexList draw(Index count) {
-    IndexList candidates = settings_.standing;
+    IndexList candidates = settings_.unsampled;
     for (Index i = 0; i < std::min(count, length(order_)); ++i) {
       candidates.push_back(order_[drawn_++ % length(order_)]);
     }

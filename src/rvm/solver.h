@@ -19,7 +19,7 @@ struct Iteration {
 struct SolverSettings {
   // The candidates, which are the columns that may enter the model. An intercept and any basis
   // functions are scored in every round, and the kernel's columns in random samples.
-  IndexList standing;
+  IndexList unsampled;
   IndexList sampled;
   // For each row, the sampled column that is centred on it; or empty.
   IndexList own_columns;
@@ -39,13 +39,13 @@ struct SolverSettings {
 
   // The penalty on the log evidence for having a column in the model: one for each column of the
   // intercept and the basis, and one that all the kernel's columns share.
-  Vector standing_charges;
+  Vector unsampled_charges;
   double sampled_charge = 0;
 
   double charge(Index column) const {
-    return column < standing_charges.size() ? standing_charges[column] : sampled_charge;
+    return column < unsampled_charges.size() ? unsampled_charges[column] : sampled_charge;
   }
-  bool charges_any() const { return sampled_charge > 0 || (standing_charges.array() > 0).any(); }
+  bool charges_any() const { return sampled_charge > 0 || (unsampled_charges.array() > 0).any(); }
 
   // The Gamma hyperprior on each alpha, for re-estimation.
   double shape = 0;

@@ -67,7 +67,7 @@ test_that("the kernel's gradient is found behind a basis", {
   blueprint <- list(intercept = TRUE, inputs = letters[1:3], assign = 1:3)
   basis <- basis_constant() + basis_linear()
   design <- new_design(kern_linear(2), basis, x, blueprint)
-  expect_identical(standing_count(design), 5L)
+  expect_identical(basis_size(design), 5L)
   gradient <- call_core(
     cpp_design_gradient, bind_design(design, x), matrix(1, 9, 14)
   )
