@@ -13,7 +13,8 @@
 #'
 #' Where the noise is too small for \eqn{C} to be factorised reliably, it is
 #' raised to \eqn{10^{-11} k(x, x)}, or if need be to at most
-#' \eqn{10^{-7} k(x, x)}. This jitter is printed, and is in `fit$jitter`.
+#' \eqn{10^{-7} k(x, x)}. This jitter is printed, and is in `fit$jitter`. A
+#' learned noise is at least \eqn{10^{-5}} of the outcome's standard deviation.
 #'
 #' With `intercept = TRUE` the kernel gains a constant, the prior variance of
 #' the intercept. That is the outcome's variance, or 4 for classes.
@@ -263,6 +264,9 @@ process_steps <- function() {
 prepare_process <- function(family, training, settings) {
   blueprint <- training$blueprint
   problem <- new_problem(training, family)
+  # The jitter is a share of the kernel's variance. Were it above the least
+  # noise, the search would shrink that variance for the sake of less jitter.
+  problem$response$family$least <- 10 * problem$response$family$least
   chosen <- choose_approximation(problem, settings)
   process <- new_process(
     problem, settings$inference, chosen$inducing, blueprint, chosen$neighbours

@@ -129,7 +129,8 @@ posterior at \eqn{x} has the mean \eqn{k(x)^T C^{-1} t} and the variance
 
 Where the noise is too small for \eqn{C} to be factorised reliably, it is
 raised to \eqn{10^{-11} k(x, x)}, or if need be to at most
-\eqn{10^{-7} k(x, x)}. This jitter is printed, and is in \code{fit$jitter}.
+\eqn{10^{-7} k(x, x)}. This jitter is printed, and is in \code{fit$jitter}. A
+learned noise is at least \eqn{10^{-5}} of the outcome's standard deviation.
 
 With \code{intercept = TRUE} the kernel gains a constant, the prior variance of
 the intercept. That is the outcome's variance, or 4 for classes.

@@ -122,6 +122,16 @@ test_that("an even sample stays within its places", {
   }
 })
 
+test_that("more rows without noise do not shrink the kernel's variance", {
+  withr::local_seed(3)
+  truth <- function(x) cos(3 * x) + sin(7 * x) / 2
+  variance_on <- function(count) {
+    x <- runif(count)
+    hyperparameters(gaussian_process(x, truth(x)))[["variance"]]
+  }
+  expect_gt(variance_on(600), variance_on(30) / 3)
+})
+
 test_that("repeated places, lattices and noise-free rows give a sound fit", {
   withr::local_seed(1)
   truth <- function(x) sin(5 * x[, 1]) * cos(4 * x[, 2])
