@@ -27,18 +27,23 @@ finish_process <- function(job, learned) {
     )
   }
   fit <- with_process_posterior(fit, process, problem, learned$state)
-  if (!problem$textbook) {
-    # An approximation that the user has named is left as it is.
-    counted <- family$conjugate || !process$named
-    fit <- with_calibration(fit, sum(tempered_weights(problem)), counted)
-  }
-  if (!process$named && family$outputs > 1 && !problem$textbook &&
-    (fit$coupled || has_neighbours(process))) {
-    fit <- with_moderation(fit, problem)
-  }
+  if (!problem$textbook) fit <- with_corrections(fit, process, problem)
   fit <- with_optimism(fit)
   check_noise_floor(fit)
   check_held_width(fit)
+}
+
+# Calibrate a process's error bars, and moderate its probabilities of many
+# classes. An approximation that the user has named is left as it is.
+with_corrections <- function(fit, process, problem) {
+  family <- fit$family
+  counted <- family$conjugate || !process$named
+  fit <- with_calibration(fit, sum(tempered_weights(problem)), counted)
+  joint <- fit$coupled || has_neighbours(process)
+  if (!process$named && family$outputs > 1 && joint) {
+    fit <- with_moderation(fit, problem)
+  }
+  fit
 }
 
 #' Give a fit the posterior of a process, with the weights as they were given

@@ -51,8 +51,8 @@ held_out_ratio <- function(fit) {
   response <- fit$training$response
   latent <- conditioned(fit, reselected_latent(fit), response)
   loss <- function(point) {
-    latent$variance <- exp(point) * latent$variance
-    densities <- log_density(fit$family, latent, response$y)
+    wider <- replace(latent, "variance", list(exp(point) * latent$variance))
+    densities <- log_density(fit$family, wider, response$y)
     least <- log(.Machine$double.xmin)
     -sum(response$weights * pmax(densities, least), na.rm = TRUE)
   }

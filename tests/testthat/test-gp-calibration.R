@@ -75,7 +75,7 @@ test_that("a sample that is separable by chance does not make a process sure", {
     model <- function(x, y) gaussian_process(x, y, ...)
     mean_scores(probability_scores, model, setting, 20)[["Log loss"]]
   }
-  expect_lt(loss(), 0.98 * loss(inference = "ep", scale = FALSE, intercept = FALSE))
+  expect_lt(loss(), 0.98 * loss(inference = "ep", textbook = TRUE))
 })
 
 test_that("a faint signal in many labels is not taken for none", {
@@ -91,7 +91,8 @@ test_that("the hyperparameters are the mode under half Cauchy priors", {
   withr::local_seed(2)
   x <- runif(12, -2, 2)
   y <- sin(3 * x) + rnorm(12, sd = 0.3)
-  typical <- with_starting_values(prepare_kernel(kern_rbf(), scale(x)), scale(x))
+  scaled <- scale(x)
+  typical <- with_starting_values(prepare_kernel(kern_rbf(), scaled), scaled)
   posterior <- function(width) {
     held <- gaussian_process(x, y, kern_rbf(width, 1), noise_sd = 0.3)
     log_evidence(held) +

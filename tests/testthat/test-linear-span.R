@@ -50,7 +50,7 @@ wide_answers <- function(fit) {
   })
   has_path <- any(c("alpha", "lambda") %in% names(hyperparameters(fit)))
   list(
-    coef(fit), vcov(fit), confint(fit), glance(fit), by_variance,
+    coef(fit), vcov(fit), confint(fit), generics::glance(fit), by_variance,
     if (has_path) coef_path(fit, c(3, 30))
   )
 }
