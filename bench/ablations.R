@@ -284,14 +284,16 @@ rules <- list(
     }, 4
   ),
   "A shared kernel widens" = rule(
-    "Vectors, three outcomes", list(widened_together = function(jobs) {
+    "Fits in which an outcome leaves it",
+    list(widened_together = function(jobs) {
       solve <- bayeskern:::solve_job
       lapply(jobs, function(job) c(job, list(solution = solve(job))))
     }), {
       x <- uniform_inputs(200, 3)
       y <- sapply(1:3, function(k) sin(3 * x[, 1] + k) * x[, 2] + x[, 3]^k)
-      vector_count(rvm(x, y + rnorm(600, sd = 0.05)))
-    }
+      fit <- rvm(x, y + rnorm(600, sd = 0.05))
+      !"lengthscale" %in% names(hyperparameters(fit))
+    }, 10
   ),
   "A small step is brief" = rule(
     "Seconds, 50 rows added to 4,000", list(small_step_share = 0), {
