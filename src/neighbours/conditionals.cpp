@@ -75,7 +75,10 @@ void Conditionals::remove_features() {
 
 void Conditionals::factor(const ConstVectorRef& noise, bool noisy) {
   gather(noise, noise_);
-  if (!noisy) noise_.back() = Pack{};
+  if (!noisy) {
+    spare_jitter_ = flat(noise_).tail(kLanes).cwiseMin(flat(jitter_).tail(kLanes));
+    noise_.back() = Pack{};
+  }
   flat(raised_) = flat(noise_).cwiseMax(flat(jitter_));
   const simd::BatchPrimitives& batch = context_.simd().batch;
   batch.factor(covariance_.data(), raised_.data(), size_, lower_.data());

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <limits>
 #include <memory>
 
 #include "gp/covariance.h"
@@ -52,7 +54,13 @@ class Conditionals {
   // noise, and u is scaled to end in 1, so that the rest are the negative of the kriging weights.
   void factor(const ConstVectorRef& noise, bool noisy);
   const Packs& weights() const { return weights_; }
-  double variance(Index lane) const { return 1 / (inverse_sds_[lane] * inverse_sds_[lane]); }
+
+  // The variance that the neighbours leave at the last place. Unless `noisy`, its jitter counts
+  // only as far as it exceeds that row's noise, which a prediction interval will add.
+  double variance(Index lane) const {
+    const double factored = 1 / (inverse_sds_[lane] * inverse_sds_[lane]);
+    return std::max(factored - spare_jitter_[lane], std::numeric_limits<double>::min());
+  }
 
   // values = A^-1 values.
   void solve(Packs& values) const;
@@ -98,6 +106,7 @@ class Conditionals {
   Packs& lower_;  // A single factor overwrites the covariance, which spares the cache.
   Packs weights_;
   Vector inverse_sds_;
+  Vector spare_jitter_ = Vector::Zero(kLanes);  // What variance() leaves out.
 };
 
 // Calls visit(first, count) for each batch of the sets of a task.

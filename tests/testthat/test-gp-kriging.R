@@ -93,6 +93,25 @@ for (name in names(dense_twins)) {
   })
 }
 
+test_that("the jitter of a huge variance is not counted beside the noise", {
+  withr::local_seed(1)
+  x <- matrix(runif(120), 60)
+  y <- x[1:50, 1] - x[1:50, 2] + rnorm(50, sd = 0.01)
+  # Its jitter is nine tenths of the noise's variance.
+  kernel <- kern_rbf(5000, 9e6)
+  errors <- lapply(c(Inf, 50), function(neighbours) {
+    expect_warning(
+      fit <- gaussian_process(
+        x[1:50, ], y, kernel,
+        noise_sd = 0.01, neighbours = neighbours
+      ),
+      "so wide"
+    )
+    predict(fit, x[51:60, ], se.fit = TRUE)$se.fit
+  })
+  expect_close(errors[[2]] / errors[[1]], rep(1, 10), 0.02)
+})
+
 test_that("a row's prediction does not depend on the other new rows", {
   case <- field_case(800, function(x) random_field(x, 0.2, 0.5), 0.2)
   for (inducing in list(NULL, 20)) {
