@@ -21,6 +21,10 @@ least_drift <- 0.05
 # A search starts from at most this multiple of the typical lengthscales.
 widest_start <- 2
 
+# The score dips where a kernel is too wide for many vectors, and not yet wide
+# enough for a few. Wide trials are cheap, so they end after this many misses.
+widening_patience <- 3
+
 # A narrower kernel can cost ten times as much. None is tried once a latent
 # function has this many weights, since a process then serves better. A trial
 # that starts too narrow ends at twice as many.

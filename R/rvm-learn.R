@@ -75,8 +75,8 @@ learn_rvm <- function(problem, design, control, reference = NULL,
 #' Learn a kernel's free hyperparameters
 #'
 #' They are the process's, with all lengthscales moved together along a ladder.
-#' Where the evidence decides, which is less smooth than the agreement, a ladder
-#' goes on after one miss. Whatever else is free then follows its gradient.
+#' Where the evidence decides, which is less smooth than the agreement, a kernel
+#' narrows past one miss. Whatever else is free then follows its gradient.
 #'
 #' @inheritParams learn_rvm
 #' @return The best trial.

@@ -63,7 +63,7 @@ at_first_rung <- function(design, typical) {
 #'
 #' @param solve Function from `new_trial_solver()`.
 #' @inheritParams stretched
-#' @inheritParams walk_ladder
+#' @param patience Integer. After how many misses no narrower kernel is tried.
 #' @return The best trial.
 #' @noRd
 search_width <- function(solve, design, patience) {
@@ -71,7 +71,7 @@ search_width <- function(solve, design, patience) {
   if (!any(learned_widths(design$kernel))) {
     return(start)
   }
-  ends <- lapply(sqrt(c(2, 1 / 2)), function(factor) {
+  walk <- function(factor, patience) {
     walk_ladder(start, patience = patience, function(trial) {
       size <- weight_count(trial$solution) / length(trial$solution$blocks)
       if (factor < 1 && isTRUE(size > most_narrowed_weights)) {
@@ -81,11 +81,12 @@ search_width <- function(solve, design, patience) {
       # Separated classes have weights so large that another width may overflow.
       unless_failed(solve(design)) %||% list(design = design, score = -Inf)
     })
-  })
+  }
+  ends <- list(walk(sqrt(2), widening_patience), walk(sqrt(1 / 2), patience))
   ends[[which.max(vapply(ends, `[[`, 0, "score"))]]
 }
 
-#' Step from trial to trial, until some in a row gain nothing
+#' Step from trial to trial, until some in a row gain nothing on the last
 #'
 #' @param start A trial.
 #' @param step Function of a trial that returns the next.
@@ -96,10 +97,11 @@ walk_ladder <- function(start, step, patience) {
   best <- trial <- start
   misses <- 0
   for (count in seq_len(most_steps)) {
-    trial <- step(trial)
-    gained <- trial$score > best$score + least_search_gain
-    misses <- if (gained) 0 else misses + 1
-    if (gained) best <- trial
+    last <- trial
+    trial <- step(last)
+    beats <- function(other) trial$score > other$score + least_search_gain
+    misses <- if (beats(last)) 0 else misses + 1
+    if (beats(best)) best <- trial
     if (misses == patience) break
   }
   best

@@ -153,6 +153,14 @@ rules <- list(
       rmse_of(fit, x[-(1:400), ], truth[-(1:400)])
     }
   ),
+  "A kernel widens past a dip" = rule(
+    "RMSE, nearly a plane in 12 inputs", list(widening_patience = 1), {
+      x <- normal_inputs(2000, 12)
+      truth <- drop(x %*% rnorm(12)) + 0.1 * x[, 1]^2
+      fit <- rvm(x[1:1000, ], truth[1:1000] + rnorm(1000, sd = 0.15))
+      rmse_of(fit, x[-(1:1000), ], truth[-(1:1000)])
+    }, 10
+  ),
   "The process is exact on few rows" = rule(
     "Misses of the mean's interval, 12 rows",
     list(most_auxiliary_exact_rows = 0), {

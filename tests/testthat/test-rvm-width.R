@@ -47,13 +47,13 @@ test_that("growth does not stall under a wide kernel", {
 })
 
 test_that("a walk keeps its best step and stops when told", {
-  scores <- c(1, 3, 2, 2.5, 9, 0, 0, 0)
+  scores <- c(1, 3, 2, 0, 1, 2.5, 9, 0, 0, 0, 20)
   step <- function(trial) list(at = trial$at + 1, score = scores[trial$at + 1])
   walk <- function(patience) {
     walk_ladder(list(at = 1, score = 1), step, patience)$at
   }
   expect_identical(walk(2), 2)
-  expect_identical(walk(3), 5)
+  expect_identical(walk(3), 7)
 })
 
 # The rung at which a search ends, and those that it tried.
@@ -76,6 +76,18 @@ test_that("a gain on one side does not hide a larger one on the other", {
       max(-abs(rung - 4 * side), -2 - 3 * abs(rung + side))
     }
     expect_identical(searched_rungs(score)$best, 4 * side)
+  }
+})
+
+test_that("a plane gets a wide kernel and few vectors, at any noise", {
+  for (noise_sd in c(0.02, 0.1, 0.3)) {
+    withr::local_seed(1)
+    x <- matrix(rnorm(9 * 1600), ncol = 9)
+    truth <- drop(x %*% seq(-3, 3, length.out = 9))
+    fit <- rvm(x[1:600, ], truth[1:600] + rnorm(600, sd = noise_sd))
+    errors <- predict(fit, x[-(1:600), ]) - truth[-(1:600)]
+    expect_lt(sqrt(mean(errors^2)), 0.4 * noise_sd)
+    expect_lt(weight_count(fit), 30)
   }
 })
 
