@@ -50,7 +50,11 @@ for (model in c("rvm", "exact")) {
     x <- matrix(runif(450), 150)
     truth <- cbind(a = sin(5 * x[, 1]), b = cos(4 * x[, 2]))
     fit <- fit_to(x, truth + rnorm(300, sd = 0.1), kern_rbf(ard = TRUE))
-    widths <- hyperparameters(fit)[1:3]
+    # Where outcomes keep their own kernels, an input has a width in each.
+    learned <- hyperparameters(fit)
+    widths <- vapply(paste0("lengthscale.x", 1:3), function(name) {
+      min(learned[startsWith(names(learned), name)])
+    }, 0)
     expect_gt(widths[[3]], 3 * max(widths[1:2]))
     expect_lt(sqrt(mean((fitted(fit) - truth)^2)), 0.08)
   })

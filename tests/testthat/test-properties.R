@@ -6,6 +6,8 @@ test_that("random models on awkward data make sense, or are refused", {
   verdicts <- vapply(lapply(seeds, random_case), case_verdict, "")
   faults <- paste("case", seeds, verdicts)[is_fault(verdicts)]
   expect_identical(faults, character())
+  # Without this package, every case of MCMC is refused.
+  skip_if_not_installed("posterior")
   sound <- tapply(verdicts == "sound", seeds %% length(model_table), mean)
   expect_gt(min(sound), 0.5)
 })
