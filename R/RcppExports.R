@@ -53,8 +53,8 @@ cpp_kernel_diagonal <- function(sources, runtime) {
     .Call(`_bayeskern_cpp_kernel_diagonal`, sources, runtime)
 }
 
-cpp_input_slopes <- function(sources, coefficients, runtime) {
-    .Call(`_bayeskern_cpp_input_slopes`, sources, coefficients, runtime)
+cpp_map_evidence <- function(terms, outcomes, noise, runtime) {
+    .Call(`_bayeskern_cpp_map_evidence`, terms, outcomes, noise, runtime)
 }
 
 cpp_predictive_mean <- function(family, mean, variance, runtime) {

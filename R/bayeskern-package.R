@@ -14,7 +14,7 @@
 #'
 #' @section Kernels and bases:
 #' * [kern_auto()] learns a kernel from the data, and [learned_kernel()] gives a
-#'   fit's kernel to use again.
+#'   fit's kernel to use again. [kern_space()] is for maps and drill holes.
 #' * Choose from [kernels] and [bases], and [combine][kernel-algebra] them.
 #' * A number holds a hyperparameter, and `NULL` or [learn()] learns it.
 #' * [kernel_matrix()] and [basis_matrix()] evaluate them, and [check_kernel()]

@@ -47,6 +47,7 @@ model.frame.bayeskern_fit <- function(formula, data = NULL, ...) {
   parsed <- terms(fit)
   training <- fit$training
   data <- given_rows(given_data(fit, data, parent.frame()), training$rows)
+  data <- with_coordinates(data, training$blueprint$crs)
   frame <- stats::model.frame(parsed, data, na.action = stats::na.pass)
   frame[["(weights)"]] <- training$response$case_weights
   if (!is.null(training$response$offset)) {

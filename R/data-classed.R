@@ -1,4 +1,4 @@
-# Data in the classes of other packages: units, sparse matrices and geometries.
+# Data in the classes of other packages: units and sparse matrices.
 
 # The packages whose methods say what the stored numbers of a class mean.
 class_homes <- c(units = "units", haven_labelled = "haven", integer64 = "bit64")
@@ -60,11 +60,4 @@ as_dense <- function(value) {
     "Use fewer rows or columns."
   )
   as.matrix(value)
-}
-
-# Leave out the geometry of an sf data frame, unless it is named in `kept`.
-without_geometry <- function(columns, kept = character()) {
-  geometry <- vapply(columns, inherits, NA, "sfc")
-  geometry[names(columns) %in% kept] <- FALSE
-  if (any(geometry)) .subset(columns, !geometry) else columns
 }

@@ -32,7 +32,7 @@
 #' A column with a class is read through that class's [is.na()] and
 #' [as.double()], so a missing code from SPSS is `NA`. A sparse matrix is made
 #' dense, within the [memory limit][bayeskern-limits]. The geometry of an sf
-#' data frame is left out.
+#' data frame is left out, unless [kern_space()] reads it.
 #'
 #' With `data`, all inputs must be in it. Terms from other packages, such as
 #' `(1 | g)` and `s(x)`, are errors. A term that no kernel or basis reads gets a

@@ -51,6 +51,7 @@ encode_changed <- function(blueprint, variables, changes) {
 # Take a model's variables from a table, in their training types.
 table_variables <- function(blueprint, table) {
   prototypes <- blueprint$prototypes
+  table <- with_coordinates(table, blueprint$crs)
   variables <- match_columns(
     split_columns(table), names(prototypes), blueprint$named
   )

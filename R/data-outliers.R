@@ -10,15 +10,15 @@ least_far_gap <- 4
 least_far_inflation <- 2.5
 
 # Warn of a column of `x` whose standardisation a few far values have spoiled,
-# if one of the `readers` has a lengthscale for it.
+# if one of the `readers` measures distances along it.
 check_far_values <- function(x, blueprint, readers) {
-  has_width <- function(node) !is.null(node$parameters$lengthscale)
-  inputs <- unlist(lapply(Filter(has_width, readers), function(node) {
-    chosen_inputs(node, blueprint$inputs)
-  }))
-  columns <- which(
-    blueprint$inputs[blueprint$assign] %in% inputs & blueprint$spread != 1
-  )
+  read_by <- function(test) {
+    inputs <- lapply(Filter(test, readers), chosen_inputs, blueprint$inputs)
+    blueprint$inputs[blueprint$assign] %in% unlist(inputs)
+  }
+  plain <- read_by(function(node) !is.null(node$parameters$lengthscale))
+  mapped <- read_by(is_auto)
+  columns <- which((plain | mapped) & blueprint$spread != 1)
   if (length(columns) == 0 || most_far_share * nrow(x) < 1) {
     return(NULL)
   }
@@ -27,8 +27,9 @@ check_far_values <- function(x, blueprint, readers) {
   some <- x[private_sample(nrow(x), most_sample_rows), columns, drop = FALSE]
   near <- abs(diff(some)) < 2 / least_far_inflation
   for (column in columns[colMeans(near) > 1 / 2]) {
-    far <- far_values(x[, column])
-    if (length(far) == 0) next
+    values <- x[, column, drop = FALSE]
+    far <- far_values(values)
+    if (length(far) == 0 || (!plain[column] && is_mended(values))) next
     # nolint start: object_usage_linter. The message uses them.
     name <- colnames(x)[column]
     value <- far[which.max(abs(far))] * blueprint$spread[[column]] +
@@ -38,11 +39,17 @@ check_far_values <- function(x, blueprint, readers) {
       "outliers",
       "{.var {name}} has {length(far)} value{?s} far from the rest, such as",
       "{format(value, digits = 6)}. So the kernel can hardly tell the rest",
-      "apart. Set a code for a missing value to {.code NA}, transform the",
-      "column, or use {.fn kern_auto}."
+      "apart. Set a code for a missing value to {.code NA}, or transform the",
+      "column."
     )
     break
   }
+}
+
+# Would the transform of `kern_auto()` bring a column's far values near?
+is_mended <- function(column) {
+  transform <- as.list(best_transform(c(column)))
+  length(far_values(transformed_columns(column, transform))) == 0
 }
 
 # The values of a column that lie far from the rest.

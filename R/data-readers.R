@@ -19,7 +19,8 @@ claimed_inputs <- function(readers, inputs) {
 
 # The names of the inputs that a reader asks for, out of all the `inputs`.
 chosen_inputs <- function(node, inputs) {
-  columns <- node$columns %||% inputs
+  geometry <- if (reads_geometry(node)) intersect(geometry_columns, inputs)
+  columns <- node$columns %||% if (length(geometry) > 0) geometry else inputs
   chosen <- if (is.numeric(columns)) inputs[columns] else columns
   if (!all(chosen %in% inputs)) {
     abort(
@@ -55,5 +56,13 @@ check_all_read <- function(readers, recipe) {
 # The kernels that are a function of distance, which decays to 0.
 decaying_types <- c("rbf", "exponential", "matern", "rational_quadratic")
 
+# Is a reader from `kern_auto()`?
+is_auto <- function(reader) identical(reader$maker, "kern_auto")
+
 # Can a reader take the codes of a factor in place of its 0/1 columns?
-reads_codes <- function(reader) reader$type %in% decaying_types && !reader$ard
+reads_codes <- function(reader) {
+  if (is_auto(reader)) {
+    return(is.null(reader$map) || isTRUE(reader$map[["coded"]] > 0))
+  }
+  reader$type %in% decaying_types && !reader$ard
+}

@@ -60,6 +60,7 @@ training_data <- function(arguments, readers, takes = NULL, task = NULL,
 # The same for data that are all in memory. `arguments` now also holds the other
 # arguments of `training_data()`.
 gathered_training <- function(arguments) {
+  arguments <- with_geometry_inputs(arguments)
   sources <- arguments$sources
   arguments[names(sources)] <-
     Map(source_value, sources, names(sources), list(arguments$data))
@@ -83,6 +84,7 @@ gathered_training <- function(arguments) {
   class_weights <- learn_outcome(cases, blueprint$outcome, arguments)
   check_meaning_of_weights(cases, arguments)
   blueprint$outcome_levels <- levels(cases$y)
+  blueprint$crs <- arguments$crs
   blueprint$offset_rules <- if (length(offsets)) lapply(offsets, `[[`, "rule")
   training <- list(
     call = portable_call(arguments$call, blueprint$formula),
@@ -124,8 +126,8 @@ gathered_training <- function(arguments) {
 #'   * `outcome_prototype`: the outcome without its rows, if it has a unit.
 #'   * `outcome_columns`: character vector, if the outcome has several.
 #'
-#'   `gathered_training()` adds any `outcome_levels` and `offset_rules`, and the
-#'   `ranges` of `sample_ranges()`.
+#'   `gathered_training()` adds any `outcome_levels`, `crs` and `offset_rules`,
+#'   and the `ranges` of `sample_ranges()`.
 #' @noRd
 new_blueprint <- function(cases, given, arguments) {
   recipe <- given$recipe

@@ -41,7 +41,7 @@ as_variable <- function(value, name) {
         "Pass it as {.arg data}, and name its columns in the formula."
       } else if (inherits(value, "sfc")) {
         c(
-          "Add its coordinates to the data as the columns X and Y, with",
+          "Use {.fn kern_space}, or add its coordinates to the data with",
           "{.code cbind(data, sf::st_coordinates(sf::st_centroid(data)))}."
         )
       } else if (is.list(value)) {

@@ -14,7 +14,7 @@ predict_terms <- function(fit, rows, variance) {
   refuse_unknown_groups(rows, "terms")
   check_choice(variance, c("none", joint_variance_kinds), "variance")
   terms <- latent_terms(fit, rows$x, variance)
-  # Log odds that were discounted shrink in every term.
+  # Any `shrunken_odds()` shrink in every term.
   slope <- fit$calibration$optimism$slope %||% 1
   means <- lapply(terms, function(term) slope * term$mean)
   first <- utils::head(seq_len(nrow(rows$x)), 1)

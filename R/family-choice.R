@@ -93,7 +93,8 @@
 #' | two classes | ep, laplace, variational | yes | no |
 #' | more classes | laplace, variational | no | no |
 #'
-#' Several outcomes do not go with [kern_auto()] or with another family.
+#' Several outcomes do not go with [kern_auto()], [kern_space()] or another
+#' family.
 #' `class_weights` are for factors.
 #'
 #' @param size,df `NULL` or [learn()] to learn it, or a positive number to hold

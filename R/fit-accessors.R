@@ -77,8 +77,9 @@ converged.bayeskern_fit <- function(fit, ...) {
 #'   learn.
 #'
 #'   Lengthscales are in the standard deviations of whatever data the kernel is
-#'   given, unless the model has `scale = FALSE`. But one from [kern_auto()]
-#'   keeps the data's own units, and is the same function everywhere.
+#'   given, unless the model has `scale = FALSE`. But one from [kern_auto()] or
+#'   [kern_space()] keeps the data's own units, and is the same function
+#'   everywhere.
 #' @examples
 #' fit <- gaussian_process(mpg ~ wt + hp + qsec, mtcars, kern_rbf(ard = TRUE))
 #' kernel <- learned_kernel(fit)

@@ -26,7 +26,7 @@ check_fit <- function(fit) {
   if (!is_stripped(fit)) by_row <- c(training["rows"], by_row)
   counts <- vapply(by_row, NROW, 0L)
   if (!identical(unique(counts), nrow(training$x))) refuse_damaged("training")
-  if (version < 3) fit <- with_current_rows(fit)
+  if (version < 3) fit <- with_current_kernel(with_current_rows(fit))
   if (version == 2) from_format_2(fit) else fit
 }
 
@@ -35,6 +35,40 @@ from_format_2 <- function(fit) UseMethod("from_format_2")
 
 #' @export
 from_format_2.bayeskern_fit <- function(fit) fit
+
+# Before format 3 the default kernel was `kern_rbf()`, which a refit must take
+# again. And a map had an `optimism`: the nats by which it flattered each row of
+# a regression. `with_calibration()` now derives that from its `count`.
+with_current_kernel <- function(fit) {
+  counted <- function(kernel) {
+    loss <- if (!is_nominal(fit$family)) kernel$map$optimism$loss
+    if (!is.null(loss)) {
+      kernel$map$count <- kernel$map$rows * expm1(2 * loss) / (2 * map_price)
+    }
+    replace(kernel, "parts", list(lapply(kernel$parts, counted)))
+  }
+  for (part in c("design", "calibration")) {
+    if (length(kernel_maps(fit[[part]]$kernel)) > 0) {
+      fit[[part]]$kernel <- counted(fit[[part]]$kernel)
+    }
+  }
+  settings <- fit$training$settings
+  if (!is.null(fit$design$kernel) && is.null(settings[["kernel"]])) {
+    fit$training$settings$kernel <- kern_rbf()
+  }
+  fit
+}
+
+# A classifier of format 2 with `kern_auto()` has log odds that are shrunk
+# towards an `origin`. Its weights and its latent means must both stay exact.
+shrunken_odds <- function(fit, latent) {
+  optimism <- fit$calibration$optimism
+  if (!is.null(optimism$slope)) {
+    centred <- t(latent$mean) - optimism$origin
+    latent$mean <- t(optimism$origin + optimism$slope * centred)
+  }
+  latent
+}
 
 # Bring to format 2 a fit that had neither a family nor a `response`.
 from_format_1 <- function(fit) {

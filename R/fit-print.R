@@ -70,23 +70,26 @@ with_origin <- function(text, learned) {
 # The lines about a fit's kernel.
 describe_kernel <- function(fit) {
   kernel <- fit$design$kernel
-  widths <- widths_in_units(kernel, names(fit$training$blueprint$spread))
+  widths <- widths_in_units(fit)
   learned <- any(is_learned(kernel), learns_smoothness(kernel))
   c(
     Kernel = with_origin(format_in_lines(kernel), learned),
     "In data units" = if (length(widths) > 0) {
-      paste("lengthscale", toString(
-        sprintf("%.4g (%s)", widths, encodeString(names(widths))),
-        width = 45
+      paste("lengthscale", first_few(
+        sprintf("%.4g (%s)", widths, encodeString(names(widths)))
       ))
     },
-    map_fields(kernel)
+    map_fields(kernel), space_fields(space_summary(fit))
   )
 }
 
-# A kernel's lengthscales in the data's units, for the standardised `columns`.
-widths_in_units <- function(kernel, columns) {
-  unlist(lapply(input_readers(kernel), function(node) {
+# A fit's lengthscales in the data's units, for the standardised columns.
+widths_in_units <- function(fit) {
+  columns <- names(fit$training$blueprint$spread)
+  unlist(lapply(input_readers(fit$design$kernel), function(node) {
+    if (is_auto(node)) {
+      return(mapped_widths(node))
+    }
     if (!node$type %in% decaying_types) {
       return(NULL)
     }
@@ -105,15 +108,20 @@ training_error <- function(fit) {
   ))
 }
 
-# Print the largest values of `input_relevance()`, if there are any.
-print_relevance <- function(relevance) {
-  if (!is.null(relevance)) {
+# Print the largest values of `input_relevance()`, if there are any, beside
+# their `widths_in_units()`.
+print_relevance <- function(relevance, widths) {
+  if (length(relevance) > 1) {
     shown <- utils::head(sort(relevance, decreasing = TRUE), 16)
     writeLines(c("", sprintf(
       "Relevance of inputs, as sd / lengthscale (%d of %d):",
       length(shown), length(relevance)
     )))
-    print(round(shown, 3))
+    widths <- c(widths, NA)[match(names(shown), names(widths))]
+    print(cbind(
+      relevance = formatC(shown, 3, format = "f"),
+      "lengthscale in data units" = sub("NA", "", sprintf("%.4g", widths))
+    ), quote = FALSE, right = TRUE)
     writeLines(c(
       "This is how fast the function may bend along each, and not its effect.",
       "For how much each matters to predictions, see input_importance()."

@@ -10,9 +10,12 @@
 #' @param ... Not used.
 #' @return `summary()` gives a list of class `summary.bayeskern_fit`, with the
 #'   named vector `hyperparameters`, the number `effective_parameters`, the
-#'   named vector `relevance` or `NULL`, and `coefficients`:
+#'   named vectors `relevance` and `lengthscales` (those of standardised
+#'   columns, in the data's units) or `NULL`, and `coefficients`:
 #'   the data frame from [tidy()], or `NULL` for a kernel model. With a learned
 #'   `alpha` it adds the `shrunken` weights of [coef()].
+#'   Under [kern_space()], `space` is a list of the data frame `axes` (`range`,
+#'   and any `azimuth` and `dip`), and of the numbers `nu`, `sill` and `nugget`.
 #'   `print()` returns `x` invisibly.
 #' @examples
 #' summary(bayes_lm(dist ~ speed, cars))
@@ -30,6 +33,7 @@ summary.bayeskern_fit <- function(object, ...) {
       hyperparameters = hyperparameters(object),
       effective_parameters = object$effective_parameters,
       relevance = fit_relevance(object),
+      lengthscales = widths_in_units(object), space = space_summary(object),
       coefficients = if (linear) coefficient_table(object)
     ),
     class = "summary.bayeskern_fit"
@@ -60,7 +64,7 @@ print.summary.bayeskern_fit <- function(x, ...) {
       ))
     }
   }
-  print_relevance(x$relevance)
+  print_relevance(x$relevance, x$lengthscales)
   invisible(x)
 }
 

@@ -148,8 +148,7 @@ learned_again <- function(fit) {
 # Extend a fit's family, and then the fit itself, to the rows that were added.
 with_added_rows <- function(fit, before) {
   fit$family <- extend_family(fit$family, fit$training$response)
-  if (!is.null(fit$calibration$optimism)) fit$calibration$optimism <- NULL
-  with_optimism(extend_fit(fit, before))
+  extend_fit(fit, before)
 }
 
 #' Bring a fit up to date with rows appended to its training data

@@ -28,7 +28,6 @@ finish_process <- function(job, learned) {
   }
   fit <- with_process_posterior(fit, process, problem, learned$state)
   if (!problem$textbook) fit <- with_corrections(fit, process, problem)
-  fit <- with_optimism(fit)
   check_noise_floor(fit)
   check_held_width(fit)
 }

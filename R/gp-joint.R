@@ -12,8 +12,7 @@ latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
   if (many && fit$family$outputs == 1 && variance == "calibrated") {
     return(list(nystrom_root(fit, x)))
   }
-  roots <- lapply(exact_roots(fit, x), `*`, sqrt(variance_ratio(fit, variance)))
-  discounted_roots(fit, x, roots, variance)
+  lapply(exact_roots(fit, x), `*`, sqrt(variance_ratio(fit, variance)))
 }
 # nolint end
 

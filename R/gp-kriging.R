@@ -93,7 +93,7 @@ latent_prediction.bayeskern_neighbour_fit <- function(fit, x, variance) {
   target <- function(rows) value_target(process, take_rows(x, rows))
   latent <- krige(fit, x, target, variance != "none")
   latent$mean <- latent$mean + fit$family$origin
-  calibrated_latent(fit, x, latent, variance)
+  calibrated_latent(fit, latent, variance)
 }
 
 # Both ends take the neighbours of the middle, or the difference would jump.
@@ -125,7 +125,7 @@ latent_change.bayeskern_neighbour_fit <- function(fit, above, below, variance) {
   if (variance == "none") {
     return((fit$calibration$optimism$slope %||% 1) * change$mean)
   }
-  calibration_scale(fit, middle, variance) * sqrt(change$variance)
+  sqrt(variance_ratio(fit, variance) * change$variance)
 }
 
 # nolint end

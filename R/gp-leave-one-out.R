@@ -21,7 +21,7 @@ with_other_rows <- function(fit, problem, cavity, place) {
   cavity <- lapply(cavity, take_rows, place)
   latent <- with_site(cavity, rest[, first], rest[, -first])
   latent$mean <- latent$mean + fit$family$origin
-  spread_left_out(fit, discounted(fit, NULL, latent, "textbook"), problem$rows)
+  spread_left_out(fit, shrunken_odds(fit, latent), problem$rows)
 }
 
 # The posterior without each row, under Gaussian noise.

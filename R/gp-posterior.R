@@ -104,7 +104,7 @@ latent_prediction.bayeskern_gaussian_process <- function(fit, x, variance) {
     variance != "none"
   )
   latent$mean <- latent$mean + fit$family$origin
-  calibrated_latent(fit, x, latent, variance)
+  calibrated_latent(fit, latent, variance)
 }
 
 # The smoother is K (K + N)^-1 = I - N (K + N)^-1, for the diagonal noise N.

@@ -75,9 +75,9 @@ latent_errors.bayeskern_neighbour_fit <- function(fit, x, count, variance) {
   check_draws(5 * size, count)
   variances <- latent_prediction(fit, x, "textbook")$variance
   simulate <- error_simulator(fit, x, variances)
-  scales <- calibration_scale(fit, x, variance)
-  lapply(seq_len(ncol(scales)), function(k) {
-    scales[, k] * simulate(k, t(standard_normals(size, count)))
+  scale <- sqrt(variance_ratio(fit, variance))
+  lapply(seq_len(ncol(variances)), function(k) {
+    scale * simulate(k, t(standard_normals(size, count)))
   })
 }
 

@@ -109,7 +109,23 @@ ladder_starts <- function(process, problem, space) {
     },
     match(TRUE, rungs$period != rungs$period[1])
   )
-  starts[ranked[unique(c(1, rivals[!is.na(rivals)]))]]
+  c(
+    starts[ranked[unique(c(1, rivals[!is.na(rivals)]))]],
+    polynomial_start(periods[[1]], problem, space)
+  )
+}
+
+# A list of one more start, for a regression on few rows; or `NULL`. An ever
+# wider and larger kernel tends to a polynomial. Without noise, that is a peak
+# of the evidence to which no rung of the ladder leads.
+polynomial_start <- function(values, problem, space) {
+  factors <- c(lengthscale = 40, variance = 1e6, noise_sd = 0.01)
+  if (problem$response$family$conjugate && !problem$textbook &&
+    length(problem$rows) <= most_quick_rows &&
+    all(names(factors)[1:2] %in% space$role[space$free])) {
+    factors <- replace(factors[space$role], !space$free, NA)
+    list(within_limits(values * replace(factors, is.na(factors), 1), space))
+  }
 }
 
 # The multiples of the typical lengthscales from which a search may start.

@@ -134,7 +134,8 @@
 #' @inheritParams bayeskern-data
 #' @inheritParams rvm
 #' @param kernel A positive semidefinite [kernel][kernels]. Its `variance` is in
-#'   the outcome's units, squared.
+#'   the outcome's units, squared. By default it is [kern_auto()]; but
+#'   [kern_rbf()] for several outcomes or without `scale`.
 #' @param ... Must be empty: a misspelt argument is an error.
 #' @param noise_sd The standard deviation of the noise in regression, in the
 #'   outcome's units: `NULL` or [learn()] to learn it, a number to hold it. With
@@ -204,7 +205,10 @@
 #' )
 #' confint(spatial)
 #' @export
-gaussian_process <- function(x, y, kernel = kern_rbf(), ..., noise_sd = NULL,
+gaussian_process <- function(x, y,
+                             kernel =
+                               if (isTRUE(scale)) kern_auto() else kern_rbf(),
+                             ..., noise_sd = NULL,
                              link = "logit", inference = NULL, inducing = NULL,
                              control = gp_control(), weights = NULL,
                              precision = NULL, subset = NULL,
@@ -278,6 +282,9 @@ prepare_process <- function(family, training, settings) {
     process, settings$basis, problem, training, settings$columns
   )
   kernel <- with_learned_maps(settings$kernel, problem, blueprint)
+  if (!is.null(settings$inducing) && !has_neighbours(process)) {
+    kernel <- with_smooth_parts(kernel, settings$kernel)
+  }
   kernel <- with_smoothness(kernel, smoothness_choices(kernel)[[1]])
   design <- new_design(
     hold_scale(kernel, overall = FALSE), NULL, problem$x, blueprint

@@ -1,53 +1,52 @@
 #' A kernel that learns from the data
 #'
 #' `kern_auto()` learns how to transform, weigh and combine the inputs, and how
-#' smooth the function is. On tables of mixed columns it is usually the most
-#' accurate kernel here. It is for [rvm()], [gaussian_process()] and
-#' [kernel_ridge()], alone or as a part of another kernel.
+#' smooth the function is. It is the default of [rvm()] and
+#' [gaussian_process()], and also serves [kernel_ridge()], alone or as a part of
+#' another kernel.
 #'
 #' @section What is learned:
-#' The result is \eqn{k(P b(x), P b(z))}, in three steps.
+#' A Gaussian process starts with one width on the standardised columns. It is
+#' offered each of these in turn, and its evidence takes or leaves each. So the
+#' result may be [kern_rbf()] itself.
 #'
-#' * **Transforms** \eqn{b}. A column that is skewed, or has outliers, goes
-#'   through \eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and
-#'   like a logarithm far from it. Numeric columns are then standardised,
-#'   whatever the model's `scale`.
-#' * **A metric** \eqn{P}. A quick kernel ridge regression is fitted to the
-#'   outcome, or to the indicators of its classes. The mean outer product of
-#'   that fit's gradient shows which directions matter. The inputs are weighed
-#'   by its diagonal, or combined by a root of it, and the step is repeated
-#'   (Radhakrishnan et al., 2024). Of over 200 columns, only the 200 or so
-#'   directions in which the rows vary most are combined.
-#' * **The smoothness** of \eqn{k}, whose lengthscale the model then learns as
-#'   usual. In regression, the evidence chooses among [kern_exponential()],
-#'   [kern_matern()] and [kern_rbf()]. Classes get the exponential kernel, which
-#'   makes the fewest errors, or in about two dimensions the Gaussian. An RVM
-#'   needs a smooth kernel to be sparse, so it always takes the Gaussian for
-#'   regression and Matern's for classes.
+#' * **Transforms.** The columns that are skewed, or have outliers, go through
+#'   \eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and like a
+#'   logarithm far from it.
+#' * **A width for each column.** Their logarithms have a normal prior about the
+#'   common one, so a column of which the data say little keeps that.
+#' * **The smoothness** of [kern_matern()].
+#' * **Own effects**: a Gaussian kernel on one column alone, added to the joint
+#'   one, as in an additive model. The ten most relevant columns are tried.
+#' * **Directions**: up to three weighted sums of the columns, as further
+#'   inputs. They let the metric rotate.
 #'
-#' The transforms and the metric stay only if they predict held-out rows better.
-#' So the result may be one width on the inputs as they were. `print()` and
-#' [summary()] say what was chosen, and `plot(fit, "relevance")` draws the
-#' metric. [input_importance()] ranks the inputs.
+#' An offer's parameters are integrated out by Laplace's method, and each
+#' effective one must gain two nats more. They count in the
+#' [error bars][bayeskern-uncertainty] too. The model then holds all this, and
+#' learns a `lengthscale`, a `variance` and the noise. An RVM, or a process with
+#' only inducing inputs, takes a smoothness of at least 5/2, so that few basis
+#' functions will do.
 #'
-#' The kernel is learned from at most 1,200 rows, so beyond that its cost does
-#' not grow. Rare classes get more than their share of those rows.
+#' Other families are learned by regression on their working outcome. Classes
+#' are learned from their indicators, and are offered only the transforms, the
+#' widths, and a smoothness of 5/2.
 #'
-#' @section In an RVM:
-#' A metric fits the rows from which it was learned better than it will fit new
-#' ones. That gap is measured by cross-validation, with the metric learned anew
-#' in each fold, and is charged to the fit: a regression's
-#' [calibrated][bayeskern-uncertainty] variance grows, and a classifier's log
-#' odds shrink towards their average. [coef()], [log_evidence()] and
-#' [loo_predictions()] take the metric as given, so they flatter it. Compare it
-#' with other kernels by [cv_fit()].
+#' The evidence is summed over at most six blocks of 400 rows, which range from
+#' near neighbours to a random sample. So beyond 2,400 rows the cost does not
+#' grow. More than 400 columns share one width, and are not transformed. A
+#' factor of over 50 levels counts as one column.
+#'
+#' `print()` and [summary()] say what was chosen, with each column's lengthscale
+#' in its own units; under a transform, that is at the column's centre.
+#' [input_importance()] ranks the inputs. [log_evidence()] and
+#' [loo_predictions()] take what was chosen as given, so they flatter it a
+#' little. Compare it with other kernels by [cv_fit()].
 #'
 #' @inheritParams kernels
 #' @return An object of class `bayeskern_kernel`. It has no values until a model
 #'   has learned them: [learned_kernel()] then gives it, to save or use again.
-#' @references Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M.
-#'   (2024). Mechanism for feature learning in neural networks and
-#'   backpropagation-free machine learning models. *Science*, 383, 1461-1467.
+#' @seealso [kern_space()] for coordinates.
 #' @examples
 #' fit <- rvm(log(perf) ~ . - name - estperf, MASS::cpus, kern_auto())
 #' summary(fit)
@@ -60,141 +59,128 @@ kern_auto <- function(columns = NULL) {
   new_composite("auto", list(kern_rbf()), list(), columns, "numbers")
 }
 
-# Once it has learned, the kernel has a `map` from the inputs to those of its
-# one part. That is a list of
-#
-# * `columns` and `inputs`: character vectors, the name of each column and of
-#   the variable that it encodes;
-# * `knee` and `reach`: its transform (kernel-transform.R), in the data's units;
-# * `centre` and `spread`, which then standardise it;
-# * `projection`: a double vector of weights for the columns, or a matrix that
-#   combines them; and the `rounds` in which that was learned;
-# * `rows`, from how many it was learned, and the `optimism` of its fit to
-#   those;
-# * `pilot`: the settings of a kernel ridge regression that suits it.
-
-# Weigh or combine some columns.
-projected <- function(x, projection) {
-  if (is.matrix(projection)) {
-    matrix_product(x, projection)
-  } else {
-    x * rep(projection, each = nrow(x))
-  }
+# The leaf that follows a map, and reads all its columns.
+joint_leaf <- function(kernel) {
+  Find(function(leaf) leaf$type != "constant", leaves(kernel))
 }
 
-# Transform and standardise columns as a map says.
-shaped_columns <- function(x, map) {
-  t((t(transformed_columns(x, map)) - map$centre) / map$spread)
+# The leaves for the own effects of single columns.
+own_leaves <- function(kernel) leaves(kernel)[-(1:2)]
+
+# Replace some elements of the joint leaf.
+with_joint <- function(kernel, changes) {
+  joint <- joint_leaf(kernel)
+  map_leaves(kernel, function(leaf) {
+    if (identical(leaf, joint)) replace(leaf, names(changes), changes) else leaf
+  })
 }
 
-# Send columns through a whole map.
-mapped_columns <- function(x, map) {
-  projected(shaped_columns(x, map), map$projection)
+# Give it a smoothness.
+with_joint_nu <- function(kernel, nu) {
+  model <- if (is.finite(nu)) kern_matern(nu = nu) else kern_rbf()
+  model$learns_nu <- FALSE
+  with_joint(kernel, model[c("type", "maker", "settings", "learns_nu")])
 }
 
-#' The columns of a learned kernel's map, in the data's units
+#' Make smooth the parts of a kernel whose smoothness came with a new map
 #'
-#' @param kernel A prepared `bayeskern_kernel` from `kern_auto()`.
-#' @param x Double matrix of inputs.
-#' @return Double matrix.
-#' @noRd
-map_columns <- function(kernel, x) {
-  given <- unname(in_data_units(kernel, selected_inputs(kernel, x)))
-  columns <- given[, kernel$order, drop = FALSE]
-  # A level that these data lack is an indicator that is always 0.
-  columns[, is.na(kernel$order)] <- 0
-  columns
-}
-
-#' How much each column matters to a learned kernel
+#' This is for a model with a few basis functions or inducing inputs. Under a
+#' kernel rougher than Matern's 5/2, it would need one at nearly every row.
 #'
-#' @inheritParams map_columns
-#' @return Named double vector: by how many lengthscales an input moves with one
-#'   standard deviation of each column, once that is transformed.
+#' @param kernel,given A `bayeskern_kernel` with its maps, and the same without.
+#' @return An object like `kernel`.
 #' @noRd
-mapped_relevance <- function(kernel, x) {
-  map <- kernel$map
-  spreads <- apply(shaped_columns(map_columns(kernel, x), map), 2, stats::sd)
-  stretches <- sqrt(rowSums(cbind(map$projection)^2))
-  width <- kernel$parts[[1]]$parameters$lengthscale$value
-  stats::setNames(spreads * stretches / width, map$columns)
-}
-
-#' Find a map's columns among a kernel's inputs
-#'
-#' @param kernel A `bayeskern_kernel` from `kern_auto()`, from
-#'   `locate_inputs()`.
-#' @param x Double matrix of inputs.
-#' @param layout List from `input_layout()`.
-#' @return `kernel`, with the `order` of those columns.
-#' @noRd
-locate_map <- function(kernel, x, layout) {
-  map <- kernel$map %||% abort(
-    "argument", "{.fn kern_auto} has no values until it has seen an outcome.",
-    "Give it to {.fn rvm}, {.fn gaussian_process} or {.fn kernel_ridge},",
-    "and take the {.fn learned_kernel} of that fit."
-  )
-  places <- kernel$places %||% seq_along(layout$input)
-  if (!setequal(layout$input[places], map$inputs)) {
-    abort(
-      "argument",
-      "This kernel was learned for {.var {unique(map$inputs)}},",
-      "but its inputs are now {.var {unique(layout$input[places])}}.",
-      "Use {.fn kern_auto} to learn another."
-    )
+with_smooth_parts <- function(kernel, given) {
+  if (!awaits_map(given)) {
+    return(kernel)
   }
-  unknown <- places[!layout$column[places] %in% map$columns]
-  unknown <- unknown[colSums(x[, unknown, drop = FALSE] != 0) > 0]
-  if (length(unknown) > 0) {
-    abort(
-      "argument", "{.var {layout$input[unknown[1]]}} has other levels, or is",
-      "of another kind, than when this kernel was learned.",
-      "Use {.fn kern_auto} to learn another."
-    )
+  if (!is.null(kernel$map[["nu"]])) {
+    return(with_joint_nu(kernel, max(kernel$map$nu, 2.5)))
   }
-  kernel$order <- match(map$columns, layout$column[places])
+  kernel$parts <- Map(with_smooth_parts, kernel$parts, given$parts)
   kernel
 }
 
-#' The maps that the parts of a kernel have learned
+#' How fast a learned kernel lets the function change along each column
 #'
-#' @param kernel A `bayeskern_kernel`, or `NULL`.
-#' @return List of maps.
+#' This is 1 / lengthscale. Beside own effects it is the root of the mean square
+#' of that, over the terms, in proportion to their variances.
+#'
+#' @param kernel A `bayeskern_kernel` that has learned its map.
+#' @return Named double vector, for each unit of `shaped_columns()`.
 #' @noRd
-kernel_maps <- function(kernel) {
-  c(
-    if (!is.null(kernel$map)) list(kernel$map),
-    unlist(lapply(kernel$parts, kernel_maps), recursive = FALSE)
+mapped_rates <- function(kernel) {
+  projection <- kernel$map$projection
+  terms <- c(list(joint_leaf(kernel)), own_leaves(kernel))
+  variances <- vapply(terms, function(leaf) leaf$parameters$variance$value, 0)
+  squares <- Map(function(leaf, share) {
+    read <- leaf$columns %||% TRUE
+    moves <- if (is.matrix(projection)) {
+      rowSums(projection[, read, drop = FALSE]^2)
+    } else {
+      replace(0 * projection, read, projection[read]^2)
+    }
+    share * moves / leaf$parameters$lengthscale$value^2
+  }, terms, variances / sum(variances))
+  stats::setNames(sqrt(Reduce(`+`, squares)), kernel$map$columns)
+}
+
+# By how many lengthscales an input moves with one sd of each column of `x`,
+# once that is transformed. Codes have no sd, and count as one step.
+mapped_relevance <- function(kernel, x) {
+  shaped <- shaped_columns(map_columns(kernel, x), kernel$map)
+  coded <- rev(seq_len(ncol(shaped))) <= (kernel$map[["coded"]] %||% 0)
+  mapped_rates(kernel) * ifelse(coded, 1, apply(shaped, 2, stats::sd))
+}
+
+# The lengthscale of each standardised column in the data's units, the most
+# relevant first. Under a transform, it is that at the column's centre.
+mapped_widths <- function(kernel) {
+  map <- kernel$map
+  slopes <- ifelse(is.finite(map$reach), map$reach * cosh(map$centre), 1)
+  rates <- mapped_rates(kernel)
+  ranked <- order(-rates)
+  (slopes * map$spread / rates)[ranked][map$spread[ranked] != 1]
+}
+
+# What a smoothness says of the function, in words.
+describe_smoothness <- function(nu) {
+  words <- c(
+    "rough, with no slope", "smooth, with sharp bends", "smooth", "very smooth"
   )
+  sprintf("%s (nu = %s)", words[match(nu, matern_smoothnesses)], nu)
 }
 
 #' Say in words what the parts of a kernel have learned
 #'
-#' @inheritParams kernel_maps
+#' @param kernel A `bayeskern_kernel`, or `NULL`.
 #' @return Named character vector, or `NULL`.
 #' @noRd
 map_fields <- function(kernel) {
-  unlist(lapply(kernel_maps(kernel), function(map) {
-    changed <- encodeString(map$columns[is.finite(map$reach)])
-    metric <- if (is.matrix(map$projection)) {
-      directions <- count_of(ncol(map$projection), "direction")
-      paste("columns combined along", directions)
-    } else {
-      "a weight for each column"
-    }
-    c(
-      "Transformed columns" = if (length(changed) == 0) {
-        "none"
-      } else {
-        sprintf("%d (%s)", length(changed), toString(changed, width = 45))
-      },
-      Metric = if (map$rounds == 0) {
-        "one width for all columns"
-      } else {
-        sprintf(
-          "%s (%s on %d rows)", metric, count_of(map$rounds, "round"), map$rows
-        )
-      }
-    )
-  }))
+  if (is.null(kernel$map)) {
+    return(unlist(lapply(kernel$parts, map_fields)))
+  }
+  # A kern_space() is described from the fit's process.
+  if (!is_auto(kernel)) {
+    return(NULL)
+  }
+  map <- kernel$map
+  listed <- function(names) {
+    if (length(names) > 0) first_few(encodeString(names))
+  }
+  rank <- NCOL(map$projection) - length(map$columns)
+  c(
+    "Transformed columns" = listed(map$columns[is.finite(map$reach)]),
+    Metric = if (is.matrix(map$projection)) {
+      paste("columns combined along", count_of(
+        if (rank > 0) rank else ncol(map$projection), "direction"
+      ))
+    } else if (any(map$projection != 1)) {
+      "a width for each column"
+    } else if (length(map$columns) > 1) {
+      "one width for all columns"
+    },
+    "Own effects" = listed(vapply(own_leaves(kernel), `[[`, "", "name")),
+    Function = describe_smoothness(map[["nu"]])
+  )
 }

@@ -70,7 +70,7 @@ locate_inputs <- function(node, x, layout) {
   rank <- match(layout$input, chosen)
   places <- seq_along(rank)
   node$places <- NULL
-  if (!is.null(node$columns) || any(layout$coded)) {
+  if (!is.null(node$columns) || any(layout$coded) || anyNA(rank)) {
     places <- node$places <- order(layout$coded, rank, na.last = NA)
   }
   node$coded <- if (any(layout$coded[places])) sum(layout$coded[places])

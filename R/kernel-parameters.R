@@ -14,6 +14,9 @@ kernel_parameters <- function(kernel) {
   leaf <- rep(seq_along(kernels), lengths(parameters))
   if (length(kernels) > 1) names(parameters) <- leaf_labels(kernels)
   parameters <- unlist(parameters, recursive = FALSE)
+  # Beside own effects, kern_auto() still has a "lengthscale" and a "variance".
+  bare <- roles == vapply(kernels, function(k) k[["bare"]] %||% "", "")[leaf]
+  if (any(bare)) names(parameters)[bare] <- roles[bare]
   values <- lapply(parameters, `[[`, "value")
   group <- rep(seq_along(values), lengths(values))
   bounds <- function(side, none) {
@@ -38,9 +41,9 @@ learned_widths <- function(kernel) {
   parameters$learned & parameters$role == "lengthscale"
 }
 
-# Label leaves by their type, with a number where a type recurs.
+# Label leaves by their name or type, with a number where one recurs.
 leaf_labels <- function(kernels) {
-  types <- vapply(kernels, `[[`, "", "type")
+  types <- vapply(kernels, function(leaf) leaf[["name"]] %||% leaf$type, "")
   for (type in unique(types[duplicated(types)])) {
     types[types == type] <- paste0(type, seq_len(sum(types == type)))
   }

@@ -10,7 +10,7 @@ format.bayeskern_kernel <- function(x, ...) {
     power = paste0(parts, "^", x$settings$degree),
     exp = paste0("exp(", parts, ")"),
     auto = format_call(
-      x$maker, x["columns"], if (!is.null(x$map)) sprintf("<%s>", parts)
+      x$maker, c(x["columns"], x$settings), format_learned(x)
     ),
     format_call(x$maker, shown_arguments(x), parts)
   )
@@ -31,6 +31,19 @@ print.bayeskern_kernel <- function(x, ...) {
     writeLines(strwrap(paste("Learned:", toString(learned)), exdent = 2))
   }
   invisible(x)
+}
+
+# Write what follows a kernel's map, if it has learned one.
+format_learned <- function(kernel) {
+  if (is.null(kernel$map)) {
+    return(NULL)
+  }
+  text <- format(joint_leaf(kernel))
+  if (length(own_leaves(kernel)) > 0) {
+    scale <- format_value(leaves(kernel)[[1]]$parameters$variance$value)
+    text <- sprintf("%s * (%s + own effects)", scale, text)
+  }
+  sprintf("<%s>", text)
 }
 
 # Write a kernel on one line, or a sum with a term on each.

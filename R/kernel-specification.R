@@ -91,7 +91,12 @@ prepare_kernel <- function(kernel, x, blueprint = NULL) {
   }
   if (is_warp(kernel)) {
     x <- own_features(kernel, x)
-    blueprint <- NULL
+    # Codes stay the last columns.
+    each <- seq_len(NCOL(x))
+    coded <- utils::tail(each, kernel$map[["coded"]] %||% 0)
+    blueprint <- if (length(coded) > 0) {
+      list(terms = each, assign = each, coded = coded)
+    }
   }
   kernel$parts <- lapply(kernel$parts, prepare_kernel, x, blueprint)
   kernel

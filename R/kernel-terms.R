@@ -9,7 +9,7 @@ summands <- function(kernel) {
     return(do.call(c, lapply(kernel$parts, summands)))
   }
   varying <- which(vapply(kernel$parts, `[[`, "", "type") != "constant")
-  if (kernel$type != "product" || length(varying) != 1) {
+  if (!kernel$type %in% c("product", "auto") || length(varying) != 1) {
     return(list(kernel))
   }
   lapply(summands(kernel$parts[[varying]]), function(term) {

@@ -44,3 +44,41 @@ transformed_columns <- function(x, transforms) {
   }
   x
 }
+
+#' Give a map the transforms that suit some rows, or none
+#'
+#' @param map List. A map that names its columns.
+#' @param x Double matrix of them, in the data's units; or `NULL`.
+#' @return `map`, with a `knee` and a `reach` for each column.
+#' @noRd
+with_transforms <- function(map, x = NULL) {
+  transforms <- matrix(no_transform, 2, length(map$columns))
+  for (k in seq_len(if (is.null(x)) 0 else ncol(x) - map$coded)) {
+    transforms[, k] <- best_transform(x[, k])
+  }
+  replace(map, c("knee", "reach"), list(transforms[1, ], transforms[2, ]))
+}
+
+#' Give a map the centre and the spread of its transformed columns
+#'
+#' Categories and flags are not standardised, so that a rare one does not lie
+#' far from all the others.
+#'
+#' @inheritParams with_transforms
+#' @param weights Double vector. The rows' weights.
+#' @return `map`, with a `centre` and a `spread` for each column.
+#' @noRd
+with_moments <- function(map, x, weights) {
+  columns <- split_columns(transformed_columns(x, map))
+  shared <- map$inputs %in% map$inputs[duplicated(map$inputs)]
+  coded <- rev(seq_along(columns)) <= map$coded
+  moments <- mapply(function(values, shared, coded) {
+    if (coded || (shared && all(values == 0 | values == 1))) {
+      return(c(0, 1))
+    }
+    own <- weighted_moments(values, weights)
+    spreads <- c(flag_spread(values), own[2], 1)
+    c(own[1], spreads[which(spreads > 0)[1]])
+  }, columns, shared, coded)
+  replace(map, c("centre", "spread"), list(moments[1, ], moments[2, ]))
+}

@@ -66,7 +66,7 @@ constant_diagonal <- function(kernel) {
 
 # Each column's standard deviation in lengthscales; `NULL` if they share one.
 input_relevance <- function(kernel, x) {
-  maps <- Filter(function(node) node$type == "auto", input_readers(kernel))
+  maps <- Filter(is_auto, input_readers(kernel))
   mapped <- unlist(lapply(maps, mapped_relevance, x))
   kernels <- leaves(kernel)
   ard <- vapply(kernels, `[[`, NA, "ard")

@@ -14,7 +14,7 @@
 #' A sparse matrix is made dense, and a factor has a column for each level; both
 #' count towards the limit. But in [rvm()] and [gaussian_process()], a factor of
 #' over 50 levels takes one column if it is in no interaction and every kernel
-#' is a [kern_rbf()] or a relative with one lengthscale.
+#' is [kern_auto()], or a [kern_rbf()] or a relative with one lengthscale.
 #'
 #' @section Models:
 #' There are N distinct rows, K classes, C candidates and D draws. M counts the

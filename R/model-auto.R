@@ -1,26 +1,29 @@
-# How kern_auto() learns its map: the transforms (kernel-transform.R), then a
-# metric (linear-metric.R), then the smoothness.
+# How kern_auto() learns. A process with one width (gp-map.R) is offered one
+# thing after another, and the evidence takes or leaves each.
 
-# A process chooses the smoothness on at most so many rows.
-most_smoothness_rows <- 500
+# For numbers and for classes: the smoothness `nu` at the start, and the sd of a
+# column's log `stretch`. Classes are learned by regression on their indicators,
+# which are flat wherever a class is certain. A smooth kernel, a direction or an
+# own effect would be spent on making them flatter, so classes are offered none.
+auto_offers <- list(
+  numbers = list(nu = Inf, stretch = 1), classes = list(nu = 0.5, stretch = 0.6)
+)
 
-# A map that a rough pilot chose is given up if, under the best smoothness, the
-# inputs as they were gain this many nats for each row.
-least_plain_gain <- 0.02
+# A step of the search costs the cube of the parameters. So more columns than
+# this share one width, and the directions have at most so many weights.
+most_map_parameters <- 400
 
-# In fewer dimensions a dense classifier takes the Gaussian kernel, whose
-# probabilities are sharper. In more, the rough one makes fewer errors.
-least_rough_dimension <- 2.25
+# Each of these costs a search, or as much as a kernel, so few are tried.
+most_structure <- c(own_effects = 10, directions = 3)
 
-#' Let each `kern_auto()` within a kernel learn from a problem
+#' Let each part of a kernel that has a map learn it from a problem
 #'
 #' @param kernel A `bayeskern_kernel`, or `NULL`.
 #' @param problem List from `new_problem()`.
 #' @param blueprint List from `new_blueprint()`.
-#' @param sparse Logical. Is the kernel for an RVM?
 #' @return An object like `kernel`.
 #' @noRd
-with_learned_maps <- function(kernel, problem, blueprint, sparse = FALSE) {
+with_learned_maps <- function(kernel, problem, blueprint) {
   if (!awaits_map(kernel)) {
     return(kernel)
   }
@@ -28,126 +31,143 @@ with_learned_maps <- function(kernel, problem, blueprint, sparse = FALSE) {
   located <- locate_inputs(kernel, problem$x, layout)
   if (kernel$type == "auto") {
     places <- located$places %||% seq_along(layout$input)
-    map <- list(columns = layout$column[places], inputs = layout$input[places])
-    sample <- working_problem(first_rows(problem, most_pilot_rows))
-    inputs <- selected_inputs(located, sample$x)
-    sample$x <- unname(in_data_units(located, inputs))
-    kernel$map <- best_map(candidate_maps(map, sample), sample, blueprint)
-    kernel$parts <- list(mapped_kernel(kernel$map, sample, sparse))
-    return(kernel)
+    kernel$map <- list(
+      columns = layout$column[places], inputs = layout$input[places],
+      coded = located$coded %||% 0
+    )
+    kernel$map$crs <- blueprint$crs
+    x <- unname(in_data_units(located, selected_inputs(located, problem$x)))
+    return(learn_map(kernel, x, problem))
   }
   if (kernel$type == "warp") {
     problem$x <- own_features(located, problem$x)
     blueprint[c("inputs", "assign", "centre", "spread")] <- NULL
   }
-  kernel$parts <- lapply(
-    kernel$parts, with_learned_maps, problem, blueprint, sparse
-  )
+  kernel$parts <- lapply(kernel$parts, with_learned_maps, problem, blueprint)
   kernel
 }
 
-# Has a kernel a part from `kern_auto()` that has not yet learned?
+# Has a kernel a part that has yet to learn its map?
 awaits_map <- function(kernel) {
   (identical(kernel$type, "auto") && is.null(kernel$map)) ||
     any(vapply(kernel$parts, awaits_map, NA))
 }
 
-#' Learn the transforms and the metric that suit a rough pilot
+#' Complete a kernel's map, and choose the kernel that follows it
 #'
-#' @param map List of the `columns` and `inputs`.
-#' @param sample List from `first_rows()`, whose `x` has those columns in
-#'   the data's units.
-#' @return List of maps: that one, and the plain one that only standardises, if
-#'   they differ.
+#' @param kernel A `bayeskern_kernel`, whose map names its columns.
+#' @param x Double matrix of those columns, in the data's units.
+#' @inheritParams with_learned_maps
+#' @return An object like `kernel`.
 #' @noRd
-candidate_maps <- function(map, sample) {
-  x <- sample$x
-  map <- c(map, list(
-    projection = rep(1, ncol(x)), rounds = 0L, rows = nrow(x),
-    optimism = list(loss = 0, slope = 1), pilot = rough_pilot
+learn_map <- function(kernel, x, problem) UseMethod("learn_map")
+
+#' @export
+learn_map.bayeskern_kernel <- function(kernel, x, problem) {
+  classes <- !is.null(problem$response$family$classes)
+  offers <- auto_offers[[1 + classes]]
+  best <- transformed_candidate(kernel$map, x, problem, offers$nu)
+  best <- with_widths(best, offers)
+  if (classes) {
+    return(as_learned_kernel(kernel, best, class_nu(best)))
+  }
+  best <- with_likeliest_nu(best)
+  # A kernel that is too smooth can hide what the widths would gain.
+  if (best$nu != offers$nu) best <- with_widths(best, offers)
+  if (has_several_columns(best)) best <- with_structure(best)
+  as_learned_kernel(kernel, best, best$nu)
+}
+
+#' Fit one width, and offer it the transforms of all the skewed columns
+#'
+#' @param map List. A map that names its columns.
+#' @inheritParams learn_map
+#' @inheritParams plain_candidate
+#' @return A candidate, with the `map` that has shaped its inputs.
+#' @noRd
+transformed_candidate <- function(map, x, problem, nu) {
+  map <- with_moments(with_transforms(map), x, problem$weights)
+  sample <- map_sample(problem, shaped_columns(x, map))
+  rows <- take_rows(x, sample$rows)
+  best <- plain_candidate(shaped_columns(rows, map), sample, nu, map$coded)
+  best$map <- map
+  other <- with_transforms(map, if (ncol(x) <= most_map_parameters) rows)
+  if (identical(other, map)) {
+    return(best)
+  }
+  other <- with_moments(other, x, problem$weights)
+  changes <- list(map = other, x = shaped_columns(rows, other))
+  better_map(best, replace(best, names(changes), changes))
+}
+
+# Has a candidate columns to weigh against each other, and not too many?
+has_several_columns <- function(candidate) {
+  count <- ncol(candidate$x)
+  count > max(candidate$coded, 1) && count <= most_map_parameters
+}
+
+# Offer a candidate a width for each column, unless it has them.
+with_widths <- function(best, offers) {
+  if (!has_several_columns(best) || "stretch" %in% best$parameters$role) {
+    return(best)
+  }
+  better_map(best, with_stretches(best, offers$stretch))
+}
+
+# Classes get the Gaussian kernel, whose chances are sharpest, unless their
+# indicators are decisively rougher. They then get Matern's 5/2.
+class_nu <- function(best) {
+  smooth <- unless_failed(climb_map(replace(best, "nu", Inf)))
+  if (isTRUE(smooth$evidence > best$evidence - decisive_gain)) Inf else 2.5
+}
+
+# Offer a candidate own effects for its most stretched columns, and then one
+# direction after another.
+with_structure <- function(best) {
+  numbers <- number_columns(best)
+  ranked <- order(-map_projection(best)[numbers])
+  other <-
+    with_own_effects(best, utils::head(ranked, most_structure[["own_effects"]]))
+  if (!is.null(other)) best <- better_map(best, other)
+  count <- length(numbers)
+  most <- c(most_structure[["directions"]], count - 1)
+  for (rank in seq_len(min(most, most_map_parameters %/% count))) {
+    other <- better_map(best, with_direction(best))
+    if (identical(other, best)) break
+    best <- other
+  }
+  best
+}
+
+#' Turn a candidate into a kernel
+#'
+#' The model then learns one lengthscale and one variance, as for `kern_rbf()`.
+#' Own effects are held, as shares of that variance.
+#'
+#' @inheritParams learn_map
+#' @param best List from `climb_map()`, with the `map` that shaped its inputs.
+#' @param nu Number. The smoothness.
+#' @return An object like `kernel`.
+#' @noRd
+as_learned_kernel <- function(kernel, best, nu) {
+  values <- by_role(best)
+  kernel$map <- c(best$map, list(
+    projection = map_projection(best), count = best$count, nu = nu
   ))
-  best <- plain <- with_shape(map, x, transforming = FALSE)
-  if (nrow(x) < least_pilot_rows) {
-    return(list(plain))
+  part <- kern_matern()
+  if (length(best$own) > 0) {
+    rank <- ncol(best$by_points) - ncol(best$x)
+    own <- matrix(values$own, 2)
+    shares <- as_shares(c(values$variance, own[2, ]))
+    stretches <- map_projection(best, values["stretch"])[best$own]
+    effects <- Map(
+      kern_rbf, exp(own[1, ]) * stretches, shares[-1], columns = rank + best$own
+    )
+    effects <- Map(replace, effects, "name", best$map$columns[best$own])
+    joint <- kern_matern(variance = shares[1])
+    joint[c("name", "bare")] <- list("joint", "lengthscale")
+    part <- replace(kern_constant(), "bare", "variance") *
+      Reduce(`+`, effects, joint)
   }
-  targets <- new_targets(sample)
-  pilot <- tuned_pilot(rough_pilot, shaped_columns(x, plain), targets)
-  transformed <- with_shape(map, x, transforming = TRUE)
-  if (!identical(transformed, plain)) {
-    other <- tuned_pilot(pilot, shaped_columns(x, transformed), targets)
-    if (nrow(x) * (pilot$loss - other$loss) > least_map_gain) {
-      best <- transformed
-      pilot <- other
-    }
-  }
-  metric <- if (ncol(x) > 1) learn_metric(pilot, targets)
-  unique(list(replace(best, names(metric), metric), plain))
-}
-
-# Give a map its transforms, and the scaling that follows them.
-with_shape <- function(map, x, transforming) {
-  transforms <- vapply(seq_len(ncol(x)), function(k) {
-    unname(if (transforming) best_transform(x[, k]) else no_transform)
-  }, c(0, 0))
-  map[c("knee", "reach")] <- list(transforms[1, ], transforms[2, ])
-  indicator <- map$inputs %in% map$inputs[duplicated(map$inputs)] &
-    is_zero_or_one(x)
-  c(map, column_moments(transformed_columns(x, map), indicator))
-}
-
-# Give each map the smoothness that suits it, and choose the better. For
-# classes, the evidence favours smooth kernels that predict worse. So they keep
-# the rough pilot, and its map.
-best_map <- function(maps, sample, blueprint) {
-  count <- length(sample$rows)
-  if (!sample$response$family$conjugate) {
-    return(maps[[1]])
-  }
-  sample <- problem_rows(sample, seq_len(min(count, most_smoothness_rows)))
-  pilots <- lapply(maps, function(map) {
-    sample$x <- mapped_columns(sample$x, map)
-    likeliest_pilot(sample, blueprint)
-  })
-  losses <- vapply(seq_along(maps), function(k) {
-    pilots[[k]]$loss + maps[[k]]$optimism$loss + least_plain_gain * (k > 1)
-  }, 0)
-  best <- which.min(losses)
-  replace(maps[[best]], "pilot", list(pilots[[best]][names(rough_pilot)]))
-}
-
-# The pilot whose smoothness, width and ridge a process finds likeliest.
-likeliest_pilot <- function(sample, blueprint) {
-  kernel <- kern_matern(nu = NULL)
-  process <- learned_alone(kernel, sample, blueprint["intercept"])$process
-  values <- as.list(process_values(process))
-  noise_sd <- values$noise_sd / sample$response$family$noise_unit
-  settings <- list(
-    smoothness = process$kernel$settings$nu,
-    width = values$lengthscale / typical_distance(sample$x),
-    ridge = within_limits(noise_sd^2 / values$variance, ridge_limits)
-  )
-  new_pilot(settings, sample$x, new_targets(sample))
-}
-
-# The kernel that follows a map. Under the roughest, an RVM would need a vector
-# at nearly every row.
-mapped_kernel <- function(map, sample, sparse) {
-  if (sample$response$family$conjugate) {
-    return(smooth_kernel(if (sparse) Inf else map$pilot$smoothness))
-  }
-  z <- mapped_columns(sample$x, map)
-  if (!sparse && effective_dimension(z) < least_rough_dimension) {
-    return(kern_rbf())
-  }
-  # Growing ever wider would take time and change nothing.
-  widest <- rough_pilot$width * typical_distance(z)
-  smooth_kernel(if (sparse) 1.5 else 0.5, learn(upper = widest))
-}
-
-# The number of directions in which some rows vary, weighed by how much. With
-# variances v along the principal axes, it is sum(v)^2 / sum(v^2).
-effective_dimension <- function(z) {
-  centred <- t(z) - colMeans(z)
-  gram <- call_core(cpp_crossprod, centred, centred)
-  if (any(gram != 0)) sum(diag(gram))^2 / sum(gram^2) else 0
+  with_joint_nu(replace(kernel, "parts", list(list(part))), nu)
 }

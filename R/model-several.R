@@ -59,12 +59,14 @@ outcome_fits.bayeskern_several_fit <- function(fit) {
 #' @export
 fit_with_family.bayeskern_several <- function(family, training, settings,
                                               steps) {
-  if (awaits_map(settings$kernel)) {
+  if (awaits_map(training$settings[["kernel"]])) {
     abort(
-      "unsupported", "{.fn kern_auto} learns from one outcome.",
-      "Fit them one at a time, or use {.code kern_rbf(ard = TRUE)}."
+      "unsupported", "{.fn kern_auto} and {.fn kern_space} learn from one",
+      "outcome. Fit them one at a time, or use {.code kern_rbf(ard = TRUE)}."
     )
   }
+  # So several outcomes have another default.
+  if (awaits_map(settings$kernel)) settings$kernel <- kern_rbf()
   trainings <- Map(outcome_training, list(training), seq_along(family$parts))
   settings["kernel"] <- list(with_learned_smoothness(
     settings$kernel, Map(new_problem, trainings, family$parts),

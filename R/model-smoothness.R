@@ -1,6 +1,9 @@
 # Where a model does not search for the smoothness itself, a process chooses it
 # first: in an RVM, in kernel ridge regression, and for several outcomes.
 
+# It conditions on neighbours beyond so many rows.
+most_smoothness_rows <- 500
+
 #' Hold each smoothness that a kernel is to learn at its likeliest value
 #'
 #' @param kernel A `bayeskern_kernel` that is not yet prepared, or `NULL`.

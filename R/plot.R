@@ -20,6 +20,16 @@
 #' `asp = 1` gives it equal scales. With more than two classes, each colour is
 #' as deep as the likeliest class's lead over the next.
 #'
+#' @section The variogram:
+#' This is for a regression by [gaussian_process()] or [rvm()], with
+#' [kern_space()] or with at most three numeric inputs. Each point is half the
+#' mean squared difference of the outcomes, less any `basis`, over the pairs of
+#' rows in one of 15 bins of distance. The line is what the fitted process
+#' expects of the same pairs; for an RVM that is its reference process. The bins
+#' reach a third of the diagonal of the rows, of which at most 2,000 are used.
+#' An anisotropic fit has a panel for each of its axes, with the pairs that lie
+#' within 22.5 degrees of it.
+#'
 #' @param x A fit, such as that of [rvm()].
 #' @param which String.
 #'   * `"fit"` is described above, and `"observed"` is the last row of the table
@@ -35,6 +45,7 @@
 #'   * `"gamma"` is how well each weight is determined.
 #'   * `"relevance"` is how fast the function may bend along each input, under
 #'     [kern_auto()] or `ard = TRUE`. That is not its importance.
+#'   * `"variogram"` is described below.
 #' @param level Number between 0 and 1. The probability within a band.
 #' @param ... Arguments for [plot.default()], such as `main`. A curve or map is
 #'   computed over `xlim` and `ylim`, if they are given.
@@ -58,7 +69,8 @@ plot.bayeskern_fit <- function(x, which = "fit", level = 0.95, ..., draws = 0,
   fit <- check_fit(x)
   of_rows <- list(
     fit = plot_inputs, observed = plot_outcomes, residuals = plot_residuals,
-    error = plot_error, effects = plot_effects, importance = plot_importance
+    error = plot_error, effects = plot_effects, importance = plot_importance,
+    variogram = plot_variogram
   )
   plots <- c(
     of_rows, evidence = plot_evidence, hyperparameters = plot_hyperparameters,

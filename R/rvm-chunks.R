@@ -286,9 +286,8 @@ finish_on_chunks <- function(fit, job, step) {
   sample$response$weights <- sample$response$weights / min(job$chunks$multiples)
   fit$calibration$reference <-
     without_training(with_rows(reference_of(fit), sample))
-  fit$calibration$optimism <- NULL
   fit$centre_rows <- seq_along(centres)
-  fit <- stripped(with_optimism(fit))
+  fit <- stripped(fit)
   fit$training$rows <- job$rows[centres - basis_end]
   fit
 }

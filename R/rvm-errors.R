@@ -57,8 +57,7 @@ latent_prediction.bayeskern_rvm <- function(fit, x, variance) {
     if (takes_augmentation(fit, variance)) {
       latent$variance <- latent$variance + augmented_variance(fit, x)
     }
-    # A reference has its own optimism, so here only log odds are discounted.
-    return(discounted(fit, x, latent, "none"))
+    return(shrunken_odds(fit, latent))
   }
   with_reference_error(
     fit$family, latent_prediction(fit, x, "none"),

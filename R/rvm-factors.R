@@ -21,15 +21,19 @@ learn_with_needed_factors <- function(job, learn) {
   blueprint <- job$training$blueprint
   inputs <- input_layout(problem$x, blueprint)$input
   without <- function(places) {
-    kernel$columns <- unique(inputs[setdiff(kernel$places, places)])
+    kernel <- without_codes(kernel, places, inputs)
     job$design$kernel <- prepare_kernel(kernel, problem$x, blueprint)
+    job$problem$x <- job$design$centres <-
+      with_kernel_features(job$design$kernel, problem$x)
     job$reference_kernel <-
       reference_kernel(free_scale(kernel), problem$x, blueprint)
     job
   }
   factors <- utils::tail(kernel$places, kernel$coded)
-  plain <- learn(without(factors))
-  idle <- factors[level_agreements(problem, plain, factors) < least_agreement]
+  fewer <- without(factors)
+  plain <- learn(fewer)
+  agreements <- level_agreements(fewer$problem, plain, factors)
+  idle <- factors[agreements < least_agreement]
   if (length(idle) == length(factors)) {
     return(plain)
   }
@@ -37,9 +41,21 @@ learn_with_needed_factors <- function(job, learn) {
   full <- learn(job)
   if (is_misled(full$reference, plain$reference)) {
     full[c("design", "solution")] <-
-      learn_rvm(problem, job$design, job$search, full$reference)
+      learn_rvm(job$problem, job$design, job$search, full$reference)
   }
   if (charged(full$solution) > charged(plain$solution)) full else plain
+}
+
+# Take the coded factors at some `places` out of a kernel. A map keeps all its
+# columns, so it is the leaf after it that then reads fewer.
+without_codes <- function(kernel, places, inputs) {
+  kept <- !kernel$places %in% places
+  if (is.null(kernel$map)) {
+    kernel$columns <- unique(inputs[kernel$places[kept]])
+    return(kernel)
+  }
+  rank <- max(NCOL(kernel$map$projection) - length(kept), 0)
+  with_joint(kernel, list(columns = which(c(rep(TRUE, rank), kept))))
 }
 
 # Does a process do worse with some factors than without? It does if only a few

@@ -67,7 +67,7 @@ left_out_prediction.bayeskern_rvm <- function(fit, variance) {
   if (variance == "textbook" || is.null(fit$calibration)) {
     return(NextMethod())
   }
-  latent <- discounted(fit, NULL, reselected_latent(fit), "none")
+  latent <- shrunken_odds(fit, reselected_latent(fit))
   reference <- with_rows(reference_of(fit, variance), fit$training)
   if (is.null(reference)) {
     latent$variance <- variance_ratio(fit, variance) * latent$variance

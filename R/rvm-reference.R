@@ -38,19 +38,26 @@ reference_kernel <- function(kernel, x, blueprint) {
 
 #' Let a kernel's Gaussian part learn its smoothness, if it has only one
 #'
+#' Where a smoothness came with a map, it is that part instead.
+#'
 #' @param kernel A `bayeskern_kernel`.
 #' @return An object like `kernel`, with Matern's kernel in that place.
 #' @noRd
 with_free_smoothness <- function(kernel) {
+  matern <- list(
+    type = "matern", maker = "kern_matern", settings = list(nu = Inf),
+    learns_nu = TRUE
+  )
+  mapped <- unlist(lapply(kernel_maps(kernel), `[[`, "nu"))
+  alone <- is.null(mapped) && sum(leaf_types(kernel) == "rbf") == 1
   free <- function(node) {
-    if (node$type == "rbf") {
-      node[c("type", "maker")] <- list("matern", "kern_matern")
-      node[c("settings", "learns_nu")] <- list(list(nu = Inf), TRUE)
+    if (!is.null(node$map[["nu"]])) {
+      return(with_joint(node, matern))
     }
-    node$parts <- lapply(node$parts, free)
-    node
+    if (alone && node$type == "rbf") node[names(matern)] <- matern
+    replace(node, "parts", list(lapply(node$parts, free)))
   }
-  if (sum(leaf_types(kernel) == "rbf") == 1) free(kernel) else kernel
+  free(kernel)
 }
 
 #' Fit a reference process
@@ -133,7 +140,7 @@ has_trend <- function(kernel, training, family) {
   x <- training$x
   plain <- all(
     family$conjugate, family$outputs == 1, ncol(x) <= most_grid_columns,
-    is.null(attr(x, "items")),
+    is.null(attr(x, "items")), !isTRUE(kernel$map$lonlat),
     lengths(lapply(input_readers(kernel), `[[`, "places")) == 0
   )
   squares <- function(columns) {

@@ -18,7 +18,8 @@
 #'   data frames `relevance_vectors`, `bias` and `basis_weights` (by `term`;
 #'   `NULL` without a basis), the numbers `effective_parameters`,
 #'   `log_evidence` and `noise_sd`, the logical `converged`, and `relevance`:
-#'   `NULL`, or for each column its standard deviation over its lengthscale.
+#'   `NULL`, or for each column its standard deviation over its lengthscale. It
+#'   has `lengthscales` and `space` as [any fit][summary.bayeskern_fit] has.
 #'   `print()` returns `x` invisibly.
 #' @aliases print.bayeskern_rvm
 #' @examples
@@ -40,7 +41,8 @@ summary.bayeskern_rvm <- function(object, ...) {
       log_evidence = log_evidence(object),
       noise_sd = noise_level(object$family),
       converged = converged(object),
-      relevance = fit_relevance(object)
+      relevance = fit_relevance(object),
+      lengthscales = widths_in_units(object), space = space_summary(object)
     ),
     class = "summary.bayeskern_rvm"
   )
@@ -53,7 +55,7 @@ print.summary.bayeskern_rvm <- function(x, ...) {
   print_weights(x$basis_weights, "Basis functions kept", 20)
   print_weights(x$relevance_vectors, "Best determined weights", 6)
   print_bias(x)
-  print_relevance(x[["relevance"]])
+  print_relevance(x[["relevance"]], x$lengthscales)
   invisible(x)
 }
 

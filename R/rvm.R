@@ -108,7 +108,8 @@
 #'
 #' @inheritParams bayeskern-data
 #' @param kernel A [kernel][kernels], or `NULL` for none. It need not be
-#'   positive semidefinite.
+#'   positive semidefinite. By default it is [kern_auto()]; but [kern_rbf()] for
+#'   several outcomes or without `scale`, and none beside a `basis`.
 #' @param basis `NULL`, or a [basis][bases] such as [basis_linear()]. Its
 #'   columns compete with the kernel's, if there is one, and may outnumber the
 #'   rows. [coef()] and [summary()] name those that are kept.
@@ -153,8 +154,11 @@
 #' # Sparse Bayesian regression: which squares and products matter?
 #' coef(rvm(mpg ~ ., mtcars, basis = basis_polynomial(2)))
 #' @export
-rvm <- function(x, y, kernel = if (is.null(basis)) kern_rbf(), ...,
-                basis = NULL, noise_sd = NULL, link = "logit",
+rvm <- function(x, y,
+                kernel = if (is.null(basis)) {
+                  if (isTRUE(scale)) kern_auto() else kern_rbf()
+                },
+                ..., basis = NULL, noise_sd = NULL, link = "logit",
                 hyperprior = c(shape = 0, rate = 0), control = rvm_control(),
                 weights = NULL, precision = NULL, subset = NULL,
                 na.action = getOption("na.action"), # nolint: object_name.
@@ -207,7 +211,8 @@ prepare_rvm <- function(family, training, settings) {
     settings$control, settings$hyperprior, training, problem$response$family,
     settings$frame
   )
-  kernel <- with_learned_maps(settings$kernel, problem, blueprint, TRUE)
+  kernel <- with_learned_maps(settings$kernel, problem, blueprint)
+  kernel <- with_smooth_parts(kernel, settings$kernel)
   kernel <- with_learned_smoothness(kernel, list(problem), blueprint)
   design <- new_design(hold_scale(kernel), settings$basis, problem$x, blueprint)
   problem$x <- design$centres
@@ -231,6 +236,8 @@ prepare_rvm <- function(family, training, settings) {
 #' @return A `bayeskern_rvm`.
 #' @noRd
 finish_rvm <- function(job, learned) {
+  # The kernel may have dropped a factor, and with it some of the features.
+  job$problem$x <- learned$design$centres
   fit <- new_rvm(job$training, job$problem, learned$design, learned$solution)
   fit[c("control", "hyperprior")] <- job$settings[c("control", "hyperprior")]
   diagnose_rvm(fit)
@@ -246,7 +253,7 @@ finish_rvm <- function(job, learned) {
     fit$calibration$gap <-
       learned$compare(learned$design, learned$solution, as_predicted = TRUE)
   }
-  with_optimism(fit)
+  fit
 }
 
 #' Complete a control for the solver

@@ -82,7 +82,8 @@
 #'
 #' @section Learned metrics:
 #' [kern_auto()] learns much from the training rows, and so fits them better
-#' than it will fit new ones. Its help says how the error bars allow for that.
+#' than it will fit new ones. Its effective parameters count among the learned
+#' hyperparameters, and in the noise they count twice.
 #'
 #' @section Relevance vector machines:
 #' An RVM's own posterior takes its vectors as certain, and knows nothing of the

@@ -8,7 +8,9 @@ open_frame <- function(options, x, y, ...) {
   # Devices refuse text that is invalid in its encoding, so it is escaped.
   given <- rapply(list(...), encodeString, "character", how = "replace")
   limits <- lapply(list(x = x, y = y), range, na.rm = TRUE)
-  defaults <- c(limits, list(type = "n", las = 1), given)
+  # Long numbers would run into the axis's label, unless they lie along it.
+  short <- max(abs(as.double(limits$y))) < 1e4
+  defaults <- c(limits, list(type = "n", las = as.double(short)), given)
   do.call(graphics::plot, utils::modifyList(defaults, options$frame))
 }
 

@@ -37,3 +37,10 @@ print_fields <- function(title, call, fields) {
 describe_by_class <- function(values) {
   toString(paste(encodeString(names(values)), signif(values, 3)), width = 55)
 }
+
+# List some items, or as many of the first as fit a line.
+first_few <- function(items, width = 45) {
+  shown <- max(1, sum(cumsum(nchar(items, "width") + 2) <= width))
+  rest <- length(items) - shown
+  toString(c(items[seq_len(shown)], if (rest > 0) paste("and", rest, "more")))
+}

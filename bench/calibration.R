@@ -40,9 +40,10 @@ each_of <- function(...) {
 #' A process, through inducing inputs if the rows are many
 #'
 #' @param x,y The inputs and the outcome.
+#' @param ... Any kernel.
 #' @return A fit.
-scalable_process <- function(x, y) {
-  gaussian_process(x, y, inducing = if (nrow(x) > 2000) 100)
+scalable_process <- function(x, y, ...) {
+  gaussian_process(x, y, ..., inducing = if (nrow(x) > 2000) 100)
 }
 
 #' The coverage of 95% intervals, and the log density, in regression

@@ -82,7 +82,7 @@ differ only in case or spaces stay apart, with a warning.
 A column with a class is read through that class's \code{\link[=is.na]{is.na()}} and
 \code{\link[=as.double]{as.double()}}, so a missing code from SPSS is \code{NA}. A sparse matrix is made
 dense, within the \link[=bayeskern-limits]{memory limit}. The geometry of an sf
-data frame is left out.
+data frame is left out, unless \code{\link[=kern_space]{kern_space()}} reads it.
 
 With \code{data}, all inputs must be in it. Terms from other packages, such as
 \code{(1 | g)} and \code{s(x)}, are errors. A term that no kernel or basis reads gets a

@@ -27,7 +27,7 @@ counts, proportions, ranks, outliers, uneven noise and several outcomes.\tabular
 
 \itemize{
 \item \code{\link[=kern_auto]{kern_auto()}} learns a kernel from the data, and \code{\link[=learned_kernel]{learned_kernel()}} gives a
-fit's kernel to use again.
+fit's kernel to use again. \code{\link[=kern_space]{kern_space()}} is for maps and drill holes.
 \item Choose from \link{kernels} and \link{bases}, and \link[=kernel-algebra]{combine} them.
 \item A number holds a hyperparameter, and \code{NULL} or \code{\link[=learn]{learn()}} learns it.
 \item \code{\link[=kernel_matrix]{kernel_matrix()}} and \code{\link[=basis_matrix]{basis_matrix()}} evaluate them, and \code{\link[=check_kernel]{check_kernel()}}

@@ -149,7 +149,8 @@ neighbours, the default is \code{"ep"} for any number of classes, and otherwise
 }
 
 
-Several outcomes do not go with \code{\link[=kern_auto]{kern_auto()}} or with another family.
+Several outcomes do not go with \code{\link[=kern_auto]{kern_auto()}}, \code{\link[=kern_space]{kern_space()}} or another
+family.
 \code{class_weights} are for factors.
 }
 

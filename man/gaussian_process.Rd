@@ -7,7 +7,7 @@
 gaussian_process(
   x,
   y,
-  kernel = kern_rbf(),
+  kernel = if (isTRUE(scale)) kern_auto() else kern_rbf(),
   ...,
   noise_sd = NULL,
   link = "logit",
@@ -38,7 +38,8 @@ gaussian_process(
 \link{families} take a matrix.}
 
 \item{kernel}{A positive semidefinite \link[=kernels]{kernel}. Its \code{variance} is in
-the outcome's units, squared.}
+the outcome's units, squared. By default it is \code{\link[=kern_auto]{kern_auto()}}; but
+\code{\link[=kern_rbf]{kern_rbf()}} for several outcomes or without \code{scale}.}
 
 \item{...}{Must be empty: a misspelt argument is an error.}
 

@@ -17,50 +17,49 @@ has learned them: \code{\link[=learned_kernel]{learned_kernel()}} then gives it,
 }
 \description{
 \code{kern_auto()} learns how to transform, weigh and combine the inputs, and how
-smooth the function is. On tables of mixed columns it is usually the most
-accurate kernel here. It is for \code{\link[=rvm]{rvm()}}, \code{\link[=gaussian_process]{gaussian_process()}} and
-\code{\link[=kernel_ridge]{kernel_ridge()}}, alone or as a part of another kernel.
+smooth the function is. It is the default of \code{\link[=rvm]{rvm()}} and
+\code{\link[=gaussian_process]{gaussian_process()}}, and also serves \code{\link[=kernel_ridge]{kernel_ridge()}}, alone or as a part of
+another kernel.
 }
 \section{What is learned}{
 
-The result is \eqn{k(P b(x), P b(z))}, in three steps.
+A Gaussian process starts with one width on the standardised columns. It is
+offered each of these in turn, and its evidence takes or leaves each. So the
+result may be \code{\link[=kern_rbf]{kern_rbf()}} itself.
 \itemize{
-\item \strong{Transforms} \eqn{b}. A column that is skewed, or has outliers, goes
-through \eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and
-like a logarithm far from it. Numeric columns are then standardised,
-whatever the model's \code{scale}.
-\item \strong{A metric} \eqn{P}. A quick kernel ridge regression is fitted to the
-outcome, or to the indicators of its classes. The mean outer product of
-that fit's gradient shows which directions matter. The inputs are weighed
-by its diagonal, or combined by a root of it, and the step is repeated
-(Radhakrishnan et al., 2024). Of over 200 columns, only the 200 or so
-directions in which the rows vary most are combined.
-\item \strong{The smoothness} of \eqn{k}, whose lengthscale the model then learns as
-usual. In regression, the evidence chooses among \code{\link[=kern_exponential]{kern_exponential()}},
-\code{\link[=kern_matern]{kern_matern()}} and \code{\link[=kern_rbf]{kern_rbf()}}. Classes get the exponential kernel, which
-makes the fewest errors, or in about two dimensions the Gaussian. An RVM
-needs a smooth kernel to be sparse, so it always takes the Gaussian for
-regression and Matern's for classes.
+\item \strong{Transforms.} The columns that are skewed, or have outliers, go through
+\eqn{\sinh^{-1}((x - c) / s)}, which is straight near \eqn{c} and like a
+logarithm far from it.
+\item \strong{A width for each column.} Their logarithms have a normal prior about the
+common one, so a column of which the data say little keeps that.
+\item \strong{The smoothness} of \code{\link[=kern_matern]{kern_matern()}}.
+\item \strong{Own effects}: a Gaussian kernel on one column alone, added to the joint
+one, as in an additive model. The ten most relevant columns are tried.
+\item \strong{Directions}: up to three weighted sums of the columns, as further
+inputs. They let the metric rotate.
 }
 
-The transforms and the metric stay only if they predict held-out rows better.
-So the result may be one width on the inputs as they were. \code{print()} and
-\code{\link[=summary]{summary()}} say what was chosen, and \code{plot(fit, "relevance")} draws the
-metric. \code{\link[=input_importance]{input_importance()}} ranks the inputs.
+An offer's parameters are integrated out by Laplace's method, and each
+effective one must gain two nats more. They count in the
+\link[=bayeskern-uncertainty]{error bars} too. The model then holds all this, and
+learns a \code{lengthscale}, a \code{variance} and the noise. An RVM, or a process with
+only inducing inputs, takes a smoothness of at least 5/2, so that few basis
+functions will do.
 
-The kernel is learned from at most 1,200 rows, so beyond that its cost does
-not grow. Rare classes get more than their share of those rows.
-}
+Other families are learned by regression on their working outcome. Classes
+are learned from their indicators, and are offered only the transforms, the
+widths, and a smoothness of 5/2.
 
-\section{In an RVM}{
+The evidence is summed over at most six blocks of 400 rows, which range from
+near neighbours to a random sample. So beyond 2,400 rows the cost does not
+grow. More than 400 columns share one width, and are not transformed. A
+factor of over 50 levels counts as one column.
 
-A metric fits the rows from which it was learned better than it will fit new
-ones. That gap is measured by cross-validation, with the metric learned anew
-in each fold, and is charged to the fit: a regression's
-\link[=bayeskern-uncertainty]{calibrated} variance grows, and a classifier's log
-odds shrink towards their average. \code{\link[=coef]{coef()}}, \code{\link[=log_evidence]{log_evidence()}} and
-\code{\link[=loo_predictions]{loo_predictions()}} take the metric as given, so they flatter it. Compare it
-with other kernels by \code{\link[=cv_fit]{cv_fit()}}.
+\code{print()} and \code{\link[=summary]{summary()}} say what was chosen, with each column's lengthscale
+in its own units; under a transform, that is at the column's centre.
+\code{\link[=input_importance]{input_importance()}} ranks the inputs. \code{\link[=log_evidence]{log_evidence()}} and
+\code{\link[=loo_predictions]{loo_predictions()}} take what was chosen as given, so they flatter it a
+little. Compare it with other kernels by \code{\link[=cv_fit]{cv_fit()}}.
 }
 
 \examples{
@@ -71,8 +70,6 @@ kernel <- learned_kernel(fit)
 kernel_matrix(kernel, MASS::cpus[1:3, 2:7])
 kernel_ridge(MASS::cpus[2:7], log(MASS::cpus$perf), kernel)
 }
-\references{
-Radhakrishnan, A., Beaglehole, D., Pandit, P. and Belkin, M.
-(2024). Mechanism for feature learning in neural networks and
-backpropagation-free machine learning models. \emph{Science}, 383, 1461-1467.
+\seealso{
+\code{\link[=kern_space]{kern_space()}} for coordinates.
 }

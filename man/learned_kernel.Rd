@@ -25,8 +25,9 @@ scale. From another model that scale is 1, and is left for a process to
 learn.
 
 Lengthscales are in the standard deviations of whatever data the kernel is
-given, unless the model has \code{scale = FALSE}. But one from \code{\link[=kern_auto]{kern_auto()}}
-keeps the data's own units, and is the same function everywhere.
+given, unless the model has \code{scale = FALSE}. But one from \code{\link[=kern_auto]{kern_auto()}} or
+\code{\link[=kern_space]{kern_space()}} keeps the data's own units, and is the same function
+everywhere.
 }
 \description{
 The kernel of a fit, to use again

@@ -32,6 +32,7 @@ inputs. Of several probabilities, it is the largest.
 \item \code{"gamma"} is how well each weight is determined.
 \item \code{"relevance"} is how fast the function may bend along each input, under
 \code{\link[=kern_auto]{kern_auto()}} or \code{ard = TRUE}. That is not its importance.
+\item \code{"variogram"} is described below.
 }}
 
 \item{level}{Number between 0 and 1. The probability within a band.}
@@ -74,6 +75,18 @@ Several outcomes get a panel each. A map has a key to its colours, and
 \code{asp = 1} gives it equal scales. With more than two classes, each colour is
 as deep as the likeliest class's lead over the next.
 }
+\section{The variogram}{
+
+This is for a regression by \code{\link[=gaussian_process]{gaussian_process()}} or \code{\link[=rvm]{rvm()}}, with
+\code{\link[=kern_space]{kern_space()}} or with at most three numeric inputs. Each point is half the
+mean squared difference of the outcomes, less any \code{basis}, over the pairs of
+rows in one of 15 bins of distance. The line is what the fitted process
+expects of the same pairs; for an RVM that is its reference process. The bins
+reach a third of the diagonal of the rows, of which at most 2,000 are used.
+An anisotropic fit has a panel for each of its axes, with the pairs that lie
+within 22.5 degrees of it.
+}
+
 \examples{
 fit <- rvm(accel ~ times, MASS::mcycle)
 plot(fit)

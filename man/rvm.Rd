@@ -7,7 +7,12 @@
 rvm(
   x,
   y,
-  kernel = if (is.null(basis)) kern_rbf(),
+  kernel = if (is.null(basis)) {
+     if (isTRUE(scale)) 
+         kern_auto()
+     else
+    kern_rbf()
+ },
   ...,
   basis = NULL,
   noise_sd = NULL,
@@ -36,7 +41,8 @@ rvm(
 \link{families} take a matrix.}
 
 \item{kernel}{A \link[=kernels]{kernel}, or \code{NULL} for none. It need not be
-positive semidefinite.}
+positive semidefinite. By default it is \code{\link[=kern_auto]{kern_auto()}}; but \code{\link[=kern_rbf]{kern_rbf()}} for
+several outcomes or without \code{scale}, and none beside a \code{basis}.}
 
 \item{...}{Must be empty: a misspelt argument is an error.}
 

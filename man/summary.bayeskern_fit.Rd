@@ -22,9 +22,12 @@
 \value{
 \code{summary()} gives a list of class \code{summary.bayeskern_fit}, with the
 named vector \code{hyperparameters}, the number \code{effective_parameters}, the
-named vector \code{relevance} or \code{NULL}, and \code{coefficients}:
+named vectors \code{relevance} and \code{lengthscales} (those of standardised
+columns, in the data's units) or \code{NULL}, and \code{coefficients}:
 the data frame from \code{\link[=tidy]{tidy()}}, or \code{NULL} for a kernel model. With a learned
 \code{alpha} it adds the \code{shrunken} weights of \code{\link[=coef]{coef()}}.
+Under \code{\link[=kern_space]{kern_space()}}, \code{space} is a list of the data frame \code{axes} (\code{range},
+and any \code{azimuth} and \code{dip}), and of the numbers \code{nu}, \code{sill} and \code{nugget}.
 \code{print()} returns \code{x} invisibly.
 }
 \description{

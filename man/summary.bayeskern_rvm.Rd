@@ -22,7 +22,8 @@
 data frames \code{relevance_vectors}, \code{bias} and \code{basis_weights} (by \code{term};
 \code{NULL} without a basis), the numbers \code{effective_parameters},
 \code{log_evidence} and \code{noise_sd}, the logical \code{converged}, and \code{relevance}:
-\code{NULL}, or for each column its standard deviation over its lengthscale.
+\code{NULL}, or for each column its standard deviation over its lengthscale. It
+has \code{lengthscales} and \code{space} as \link[=summary.bayeskern_fit]{any fit} has.
 \code{print()} returns \code{x} invisibly.
 }
 \description{

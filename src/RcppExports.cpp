@@ -175,15 +175,16 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
-// cpp_input_slopes
-Rcpp::NumericMatrix cpp_input_slopes(const Rcpp::List& sources, SEXP coefficients, const Rcpp::List& runtime);
-RcppExport SEXP _bayeskern_cpp_input_slopes(SEXP sourcesSEXP, SEXP coefficientsSEXP, SEXP runtimeSEXP) {
+// cpp_map_evidence
+Rcpp::List cpp_map_evidence(const Rcpp::List& terms, SEXP outcomes, SEXP noise, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_map_evidence(SEXP termsSEXP, SEXP outcomesSEXP, SEXP noiseSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
-    Rcpp::traits::input_parameter< const Rcpp::List& >::type sources(sourcesSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type coefficients(coefficientsSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type terms(termsSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type outcomes(outcomesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type noise(noiseSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_input_slopes(sources, coefficients, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_map_evidence(terms, outcomes, noise, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -627,7 +628,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_inverse_diagonal", (DL_FUNC) &_bayeskern_cpp_inverse_diagonal, 2},
     {"_bayeskern_cpp_is_covariance", (DL_FUNC) &_bayeskern_cpp_is_covariance, 2},
     {"_bayeskern_cpp_kernel_diagonal", (DL_FUNC) &_bayeskern_cpp_kernel_diagonal, 2},
-    {"_bayeskern_cpp_input_slopes", (DL_FUNC) &_bayeskern_cpp_input_slopes, 3},
+    {"_bayeskern_cpp_map_evidence", (DL_FUNC) &_bayeskern_cpp_map_evidence, 4},
     {"_bayeskern_cpp_predictive_mean", (DL_FUNC) &_bayeskern_cpp_predictive_mean, 4},
     {"_bayeskern_cpp_likelihood", (DL_FUNC) &_bayeskern_cpp_likelihood, 3},
     {"_bayeskern_cpp_likelihood_skew", (DL_FUNC) &_bayeskern_cpp_likelihood_skew, 3},

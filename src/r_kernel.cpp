@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "basis/basis.h"
+#include "gp/map_evidence.h"
 #include "kernel/composite.h"
 #include "kernel/constant.h"
 #include "kernel/dot_product.h"
@@ -39,10 +40,13 @@ KernelPointer exponential(const Bound& bound) {
   return stationary(bound, std::make_unique<MaternProfile>(0.5));
 }
 
-KernelPointer matern(const Bound& bound) {
+std::unique_ptr<const Profile> matern_profile(const Bound& bound) {
   const double nu = bound.number("nu");
-  return std::isinf(nu) ? rbf(bound) : stationary(bound, std::make_unique<MaternProfile>(nu));
+  if (std::isinf(nu)) return std::make_unique<GaussianProfile>();
+  return std::make_unique<MaternProfile>(nu);
 }
+
+KernelPointer matern(const Bound& bound) { return stationary(bound, matern_profile(bound)); }
 
 KernelPointer rational_quadratic(const Bound& bound) {
   return stationary(bound, std::make_unique<RationalQuadraticProfile>(bound.number("shape")));
@@ -169,13 +173,24 @@ Rcpp::NumericVector cpp_kernel_diagonal(const Rcpp::List& sources, const Rcpp::L
   return r::wrap_vector(r::make_kernel(sources[0])->diagonal(context));
 }
 
+// Each of the `terms` is a bound Matern kernel with its `tangents`, and the columns they have
+// `moved`.
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_input_slopes(const Rcpp::List& sources, SEXP coefficients,
-                                     const Rcpp::List& runtime) {
+Rcpp::List cpp_map_evidence(const Rcpp::List& terms, SEXP outcomes, SEXP noise,
+                            const Rcpp::List& runtime) {
   using namespace bayeskern;
-  require(sources.size() == 1, "Slopes are those of one kernel.");
-  const auto kernel = std::dynamic_pointer_cast<const StationaryKernel>(r::make_kernel(sources[0]));
-  require(kernel != nullptr, "Slopes are those of a stationary kernel.");
+  std::vector<gp::MappedTerm> mapped;
+  for (SEXP term : terms) {
+    const r::Bound bound(term);
+    mapped.push_back({r::distances(bound), r::matern_profile(bound), bound.number("lengthscale"),
+                      bound.variance(), bound.matrix("tangents"),
+                      r::as_indices(bound["moved"], bound.matrix("left").cols())});
+  }
   Context context = r::make_context(runtime);
-  return r::wrap_matrix(kernel->input_slopes(context, r::view_matrix(coefficients)));
+  const gp::MapEvidence result =
+      gp::map_evidence(context, mapped, r::view_matrix(outcomes), r::view_vector(noise));
+  return Rcpp::List::create(Rcpp::Named("value") = result.log_evidence,
+                            Rcpp::Named("gradient") = r::wrap_vector(result.gradient),
+                            Rcpp::Named("information") = r::wrap_matrix(result.information),
+                            Rcpp::Named("by_points") = r::wrap_matrix(result.by_points));
 }

@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "core/errors.h"
-#include "linalg/products.h"
 
 namespace bayeskern {
 
@@ -85,32 +84,6 @@ Vector StationaryKernel::gradient(Context& context, IndexSpan rows, IndexSpan co
     }
   }
   return gradient;
-}
-
-// With w = -2 variance f'(u), the gradient of k(x, z) by x is w (z - x) / lengthscale^2.
-Matrix StationaryKernel::input_slopes(Context& context, const ConstMatrixRef& coefficients) const {
-  require(coefficients.rows() == columns(), "Expected a coefficient for each centre.");
-  require(!distances_.has_codes(), "Codes have no slopes.");
-  constexpr Index kRowsPerTask = 96;
-  const Matrix right = points(inputs_.right, index_range(columns()));
-  Matrix slopes = Matrix::Zero(rows() * coefficients.cols(), right.cols());
-  context.parallel_for(rows(), kRowsPerTask, [&](Index start, Index count) {
-    const Matrix left = points(inputs_.left, index_range(count, start));
-    Matrix values(count, columns());
-    Matrix weights(count, columns());
-    squared_distances(context, left, right, values);
-    for (Index j = 0; j < columns(); ++j) {
-      profile_->apply_with_slope(context, rate(), variance_, values.col(j), weights.col(j));
-    }
-    const Matrix totals = multiply(context, plain(weights), plain(coefficients));
-    for (Index c = 0; c < coefficients.cols(); ++c) {
-      MatrixRef out = slopes.middleRows(c * rows() + start, count);
-      out = -(totals.col(c).asDiagonal() * left);
-      add_product(context, {plain(weights), plain(right), 1, coefficients.col(c).data()}, out);
-    }
-  });
-  if (isotropic()) return rate() * slopes;
-  return slopes * inverse_lengthscales_.asDiagonal();
 }
 
 PeriodicKernel::PeriodicKernel(const NumericInputs& inputs, const Vector& lengthscales,

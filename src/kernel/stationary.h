@@ -24,10 +24,6 @@ class StationaryKernel final : public Kernel {
 
   std::unique_ptr<KernelBatch> batch(Index size, bool with_gradient) const override;
 
-  // The gradients, by each left input, of the functions sum_j coefficients(j, c) k(x, right_j).
-  // Each function c has a row for each input, and their rows are stacked.
-  Matrix input_slopes(Context& context, const ConstMatrixRef& coefficients) const;
-
  private:
   class Batch;
 

@@ -1,5 +1,6 @@
 #include "gp/approximation.h"
 #include "gp/laplace.h"
+#include "gp/map_evidence.h"
 #include "gp/predict.h"
 #include "gp/regression.h"
 #include "support.h"
@@ -35,6 +36,49 @@ void check_prediction(Context& context, const Covariance& cross, const gp::Block
   CHECK(error(gp::posterior_means(context, cross, blocks), means) < 1e-6);
   CHECK(error(gp::posterior_covariances(context, cross, prior_variances, blocks), variances) <
         1e-6);
+}
+
+TEST("a map's evidence has the dense value, gradient and average information") {
+  const Index size = 60;
+  const Matrix x = draw(size, 2);
+  const Matrix tangent = draw(size, 1);
+  const Matrix y = draw(size, 2);
+  const Vector noise = draw(size, 1, 0.05, 0.2);
+  // Factors on the noise's sd, the lengthscale and the variance; and how far column 1 has moved.
+  const auto covariance = [&](const Vector& p) {
+    Matrix z = x;
+    z.col(1) += std::log(p[3]) * tangent;
+    const Matrix signal = matern_matrix(z, z, vector_of({p[1], p[1], p[2]})).array() + 1;
+    return plus_diagonal(signal, p[0] * p[0] * noise);
+  };
+  const auto evidence = [&](const Vector& p) {
+    return log_normal_density(y.col(0), covariance(p)) +
+           log_normal_density(y.col(1), covariance(p));
+  };
+  const Vector p = vector_of({1, 0.8, 1.4, 1});
+  const auto compute = [&](Context& own) {
+    std::vector<gp::MappedTerm> terms;
+    terms.push_back({Distances({view(x), view(x)}, 0), std::make_unique<MaternProfile>(2.5), p[1],
+                     p[2], view(tangent), IndexList{1}});
+    return gp::map_evidence(own, terms, y, noise);
+  };
+  const gp::MapEvidence result = compute(context);
+  CHECK(error(result.log_evidence, evidence(p)) < 1e-8);
+  CHECK(error(result.gradient, log_gradient(evidence, p)) < 1e-6);
+
+  const Matrix precision = inverse(covariance(p));
+  Matrix information = Matrix::Zero(4, 4);
+  for (Index c = 0; c < y.cols(); ++c) {
+    const Vector a = product(precision, y.col(c));
+    Matrix changes(size, 4);
+    for (Index i = 0; i < size; ++i) {
+      changes.row(i) =
+          log_gradient([&](const Vector& q) { return covariance(q).row(i).dot(a); }, p);
+    }
+    information += product(product(changes.transpose(), precision), changes) / 2;
+  }
+  CHECK(error(same_on_any_threads([&](Context& own) { return compute(own).information; }),
+              information) < 1e-6);
 }
 
 TEST("regression has the dense evidence, gradient and predictions, with inducing inputs too") {

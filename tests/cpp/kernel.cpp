@@ -215,23 +215,6 @@ TEST("each kernel gives the same on eight sets at once as on each in turn") {
   }
 }
 
-TEST("the slopes of a sum of kernels by its input follow finite differences") {
-  const Matrix x = draw(4, 2);
-  const Matrix centres = draw(9, 2);
-  const Matrix coefficients = draw(9);
-  const Vector p = vector_of({0.7, 2, 1.3});
-  const Matrix expected = tabulate(4, 2, [&](Index i, Index k) {
-    const auto moved = [&](double value) {
-      Matrix point = x.row(i);
-      point(k) = value;
-      return product(matern_matrix(point, centres, p), coefficients)(0);
-    };
-    return derivative(moved, x(i, k));
-  });
-  const auto kernel = std::static_pointer_cast<const StationaryKernel>(matern(x, centres, p));
-  CHECK(error(kernel->input_slopes(context, coefficients), expected) < 1e-8);
-}
-
 TEST("string kernels equal a count over all pairs of subsequences") {
   const std::vector<Sequence> words{U"", U"a", U"abab", U"banana", U"cabana"};
   SequenceInputs inputs{words, length(words)};

@@ -79,7 +79,8 @@ interval_scores <- function(model, setting) {
   mean <- scores(near, near$mean, "confidence")
   c(
     Outcome = own[1], Mean = mean[1], Far = scores(far, far$y, "prediction")[1],
-    Score = mean[3], "Log density" = own[2],
+    Score = mean[3], RMSE = sqrt(mean((predict(fit, near$x) - near$mean)^2)),
+    "Log density" = own[2],
     "Textbook's outcome" = plain[1], "Its log density" = plain[2]
   )
 }

@@ -51,7 +51,7 @@ test_that("a formula, weights and the model's arguments pass through", {
     method = caret_model(kernel = kern_rbf()), weights = counts, noise_sd = 12,
     trControl = caret::trainControl("none")
   )
-  own <- rvm(dist ~ speed, cars, weights = counts, noise_sd = 12)
+  own <- rvm(dist ~ speed, cars, kern_rbf(), weights = counts, noise_sd = 12)
   expect_close(predict(trained, cars), fitted(own))
 })
 

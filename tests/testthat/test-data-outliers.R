@@ -17,7 +17,21 @@ test_that("far values are named, with their column, by every kernel model", {
   }
   spoiled$dose[1:20] <- 999
   for (model in list(rvm, gaussian_process, nadaraya_watson)) {
-    expect_warning(model(y ~ ., spoiled), "such as 999")
+    expect_warning(model(y ~ ., spoiled, kern_rbf()), "such as 999")
+  }
+})
+
+test_that("by default far values are named, or else do no harm", {
+  for (code in c(999, -99, 1e12)) {
+    for (rows in list(1, 1:20)) {
+      spoiled <- doses
+      spoiled$dose[rows] <- code
+      error <- tryCatch(
+        sd(predict(rvm(y ~ ., spoiled), doses[-rows, ]) - doses$y[-rows]),
+        bayeskern_warning_outliers = function(warning) 0
+      )
+      expect_lt(error, 0.16)
+    }
   }
 })
 

@@ -7,7 +7,8 @@ test_that("separable classes are not met with timid probabilities", {
   train <- seq(1, 150, 4)
   for (rows in list(1:100, 1:150)) {
     data <- droplevels(iris[rows, ])
-    fit <- gaussian_process(Species ~ ., data[intersect(rows, train), ])
+    seen <- data[intersect(rows, train), ]
+    fit <- gaussian_process(Species ~ ., seen, kern_rbf())
     laplace <- update(fit, inference = "laplace")
     test <- data[setdiff(rows, train), ]
     expect_lt(held_out_loss(fit, test), 0.75 * held_out_loss(laplace, test))

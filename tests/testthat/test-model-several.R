@@ -88,7 +88,7 @@ test_that("RVMs keep fewer vectors together, and lose little by it", {
   y <- signal(x) + rnorm(1200, sd = 0.05)
   own <- 1:200
   joint <- rvm(x[own, ], y[own, ])
-  apart <- lapply(1:3, function(k) rvm(x[own, ], y[own, k]))
+  apart <- lapply(1:3, function(k) rvm(x[own, ], y[own, k], kern_rbf()))
   vectors <- relevance_vectors(joint)
   separate <- unlist(lapply(apart, function(fit) relevance_vectors(fit)$index))
   expect_lt(nrow(vectors), length(unique(separate)))

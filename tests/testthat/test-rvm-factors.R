@@ -47,12 +47,18 @@ test_that("whatever needs the 0/1 columns of a factor has them", {
   for (fit in fits) expect_gte(ncol(fit$training$x), 61)
 })
 
+# The inputs that a fit's kernel reads.
+read_inputs <- function(fit) {
+  kernel <- learned_kernel(fit)
+  kernel$columns %||% names(which(mapped_rates(kernel) > 0))
+}
+
 test_that("a factor of many levels and no effect costs an RVM nothing", {
   withr::local_seed(1)
   rows <- grouped(1500, 500)
   fit <- rvm(y ~ x + g, rows)
   expect_identical(ncol(fit$training$x), 2L)
-  expect_identical(learned_kernel(fit)$columns, "x")
+  expect_identical(read_inputs(fit), "x")
   expect_lt(sqrt(mean((fitted(fit) - rows$truth)^2)), 0.03)
   expect_lt(nrow(relevance_vectors(fit)), 15)
   both <- rvm(cbind(y, z = truth^2 + rnorm(1500)) ~ x + g, rows)
@@ -76,7 +82,7 @@ test_that("a factor stays if it shifts the function, or only bends it", {
     rows <- grouped(900, 52, effect)
     rows$idle <- factor(sample(100, 900, TRUE))
     fit <- rvm(y ~ x + g + idle, rows)
-    expect_identical(learned_kernel(fit)$columns, c("x", "g"))
+    expect_identical(read_inputs(fit), c("x", "g"))
     new <- grouped(500, 52, effect)
     new$idle <- rows$idle[1:500]
     expect_lt(sqrt(mean((predict(fit, new) - new$truth)^2)), 0.5)
