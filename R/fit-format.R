@@ -43,7 +43,8 @@ with_current_kernel <- function(fit) {
   counted <- function(kernel) {
     loss <- if (!is_nominal(fit$family)) kernel$map$optimism$loss
     if (!is.null(loss)) {
-      kernel$map$count <- kernel$map$rows * expm1(2 * loss) / (2 * map_price)
+      kernel$map$count <-
+        kernel$map$rows * expm1(2 * loss) / (2 * map_settings$numbers$price)
     }
     replace(kernel, "parts", list(lapply(kernel$parts, counted)))
   }

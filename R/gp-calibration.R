@@ -11,7 +11,7 @@
 #' A regression also learns the size of its errors, so its intervals are
 #' Student's. With k lengthscales or the like fitted to N rows, new rows have
 #' 1 + 2 k / N times the squared error of those (Akaike, 1969). A map was
-#' also chosen from several, so in k its parameters count at their `map_price`.
+#' also chosen from several, so in k its parameters count at their price.
 #'
 #' @param fit A `bayeskern_gaussian_process` with its posterior.
 #' @param rows Number. The rows from which it learned.
@@ -31,7 +31,8 @@ with_calibration <- function(fit, rows, counted = TRUE) {
   }
   sizes <- own$role == "variance"
   if (family$conjugate && any(own$learned & sizes, family$learned)) {
-    shapes <- min(sum(own$learned & !sizes) + map_price * mapped, most)
+    price <- map_settings$numbers$price
+    shapes <- min(sum(own$learned & !sizes) + price * mapped, most)
     excess <- 1 + 2 * shapes / rows
     ratio <- ratio * excess
     fit$calibration$noise_sd <- fit$calibration$noise_sd %||%

@@ -5,17 +5,28 @@
 most_block_rows <- 400
 most_blocks <- 6
 
-# A label says little of its latent value, even where classes are separable. So
-# it has a noise of at least this share of its sd.
-least_label_noise <- 0.4
+# How numbers and classes are learned. Classes are learned by regression on
+# their indicators, which are flat wherever a class is certain, and a flexible
+# model would spend itself on making them flatter.
+#
+# * `nu`: the smoothness at the start.
+# * `stretch`: the prior sd of the logarithm of a column's stretch.
+# * `least`: the least noise, as a share of the outcome's sd.
+# * `price`: the nats that each effective parameter must gain. The evidence is
+#   that of an average over the parameters, but a fit uses only their mode.
+map_settings <- list(
+  numbers = list(nu = Inf, stretch = 1, least = 1e-5, price = 2),
+  classes = list(nu = 0.5, stretch = 0.6, least = 0.4, price = 1)
+)
 
 #' Choose the blocks of rows, and the regression that stands for the outcome
 #'
 #' @param problem List from `new_problem()`.
 #' @param z Double matrix of its inputs, in which distances mean something.
-#' @return A list: the problem's `rows`, one block after another; and for those
+#' @return A list: the `map_settings` that apply, and whether those are for
+#'   `classes`; the problem's `rows`, one block after another; and for those
 #'   rows, each one's `block`, the standardised `outcomes` in a double matrix,
-#'   and the relative variance of the `noise`; and the noise's `least` sd.
+#'   and the relative variance of the `noise`.
 #' @noRd
 map_sample <- function(problem, z) {
   classes <- !is.null(problem$response$family$classes)
@@ -32,12 +43,12 @@ map_sample <- function(problem, z) {
   }
   moments <- apply(outcomes, 2, weighted_moments, weights)
   largest <- max(moments[2, ], .Machine$double.xmin)
-  list(
-    rows = rows, block = rep(seq_along(blocks), lengths(blocks)),
+  c(map_settings[[1 + classes]], list(
+    classes = classes, rows = rows,
+    block = rep(seq_along(blocks), lengths(blocks)),
     outcomes = sweep(outcomes, 2, moments[1, ]) / largest,
-    noise = mean(weights) / weights,
-    least = if (classes) least_label_noise else 10 * least_noise_share
-  )
+    noise = mean(weights) / weights
+  ))
 }
 
 #' Cut blocks of neighbouring rows, at several scales

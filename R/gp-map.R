@@ -12,10 +12,6 @@ map_roles <- c("noise", "width", "variance", "stretch", "direction", "own")
 # The search ends when less than this many nats for each row are left to gain.
 map_tolerance <- 4e-4
 
-# The evidence is that of an average over the parameters, but a fit uses only
-# their mode, which predicts worse. So each effective one costs this many nats.
-map_price <- 2
-
 # Steps with many own effects are slow, and so few tell which the data show.
 screening_steps <- 4
 
@@ -35,8 +31,9 @@ least_map_gain <- 1
 #'   * `scales`: double vector, by which columns enter the directions;
 #'   * what `climb_map()` adds.
 #' @noRd
-plain_candidate <- function(x, sample, nu, coded = 0) {
-  numbers <- x[, seq_len(ncol(x) - coded), drop = FALSE]
+plain_candidate <- function(x, sample, nu = sample$nu, coded = 0) {
+  # Codes say nothing of distances.
+  numbers <- cbind(0, x[, seq_len(ncol(x) - coded), drop = FALSE])
   typical <- log(c(first_noise_share, typical_distance(numbers), 1))
   candidate <- with_more_parameters(
     list(x = x, sample = sample, nu = nu, coded = coded),
@@ -181,7 +178,7 @@ climb_map <- function(candidate, steps = most_steps) {
 #' @noRd
 better_map <- function(best, other) {
   other <- unless_failed(climb_map(other))
-  price <- map_price * (other$count - best$count)
+  price <- best$sample$price * (other$count - best$count)
   gain <- other$evidence - best$evidence - price
   if (isTRUE(gain > least_map_gain)) other else best
 }
@@ -195,9 +192,10 @@ with_likeliest_nu <- function(best) {
   best
 }
 
-# Give each column of numbers a stretch, whose logarithm has a prior of that sd.
-with_stretches <- function(candidate, sd) {
+# Give each column of numbers a stretch.
+with_stretches <- function(candidate) {
   starts <- 0 * number_columns(candidate)
+  sd <- candidate$sample$stretch
   with_more_parameters(candidate, "stretch", starts, 0, sd)
 }
 

@@ -1,14 +1,6 @@
 # How kern_auto() learns. A process with one width (gp-map.R) is offered one
 # thing after another, and the evidence takes or leaves each.
 
-# For numbers and for classes: the smoothness `nu` at the start, and the sd of a
-# column's log `stretch`. Classes are learned by regression on their indicators,
-# which are flat wherever a class is certain. A smooth kernel, a direction or an
-# own effect would be spent on making them flatter, so classes are offered none.
-auto_offers <- list(
-  numbers = list(nu = Inf, stretch = 1), classes = list(nu = 0.5, stretch = 0.6)
-)
-
 # A step of the search costs the cube of the parameters. So more columns than
 # this share one width, and the directions have at most so many weights.
 most_map_parameters <- 400
@@ -64,16 +56,13 @@ learn_map <- function(kernel, x, problem) UseMethod("learn_map")
 
 #' @export
 learn_map.bayeskern_kernel <- function(kernel, x, problem) {
-  classes <- !is.null(problem$response$family$classes)
-  offers <- auto_offers[[1 + classes]]
-  best <- transformed_candidate(kernel$map, x, problem, offers$nu)
-  best <- with_widths(best, offers)
-  if (classes) {
+  best <- with_widths(transformed_candidate(kernel$map, x, problem))
+  if (best$sample$classes) {
     return(as_learned_kernel(kernel, best, class_nu(best)))
   }
   best <- with_likeliest_nu(best)
   # A kernel that is too smooth can hide what the widths would gain.
-  if (best$nu != offers$nu) best <- with_widths(best, offers)
+  if (is.finite(best$nu)) best <- with_widths(best)
   if (has_several_columns(best)) best <- with_structure(best)
   as_learned_kernel(kernel, best, best$nu)
 }
@@ -82,14 +71,13 @@ learn_map.bayeskern_kernel <- function(kernel, x, problem) {
 #'
 #' @param map List. A map that names its columns.
 #' @inheritParams learn_map
-#' @inheritParams plain_candidate
 #' @return A candidate, with the `map` that has shaped its inputs.
 #' @noRd
-transformed_candidate <- function(map, x, problem, nu) {
+transformed_candidate <- function(map, x, problem) {
   map <- with_moments(with_transforms(map), x, problem$weights)
   sample <- map_sample(problem, shaped_columns(x, map))
   rows <- take_rows(x, sample$rows)
-  best <- plain_candidate(shaped_columns(rows, map), sample, nu, map$coded)
+  best <- plain_candidate(shaped_columns(rows, map), sample, coded = map$coded)
   best$map <- map
   other <- with_transforms(map, if (ncol(x) <= most_map_parameters) rows)
   if (identical(other, map)) {
@@ -107,11 +95,11 @@ has_several_columns <- function(candidate) {
 }
 
 # Offer a candidate a width for each column, unless it has them.
-with_widths <- function(best, offers) {
+with_widths <- function(best) {
   if (!has_several_columns(best) || "stretch" %in% best$parameters$role) {
     return(best)
   }
-  better_map(best, with_stretches(best, offers$stretch))
+  better_map(best, with_stretches(best))
 }
 
 # Classes get the Gaussian kernel, whose chances are sharpest, unless their

@@ -64,11 +64,10 @@ with_axes <- function(map, x, problem, nu, forced) {
   for (round in seq_len(most_axis_rounds)) {
     z <- x %*% projection
     sample <- map_sample(problem, z)
-    classes <- !is.null(problem$response$family$classes)
-    start <- nu %||% auto_offers[[1 + classes]]$nu
-    plain <- plain_candidate(take_rows(z, sample$rows), sample, start)
+    rows <- take_rows(z, sample$rows)
+    plain <- plain_candidate(rows, sample, nu %||% sample$nu)
     if (is.null(nu)) plain <- with_likeliest_nu(plain)
-    best <- with_stretches(plain, 1)
+    best <- with_stretches(plain)
     for (rank in seq_len(count - 1)) best <- with_direction(climb_map(best))
     best <-
       if (forced && round == 1) climb_map(best) else better_map(plain, best)

@@ -44,7 +44,8 @@ may_take_bumps <- function(job) {
   kernel <- job$design$kernel
   all(
     !has_link(job$family), !is_uncharged(job$problem, job$search),
-    any(kernel$type %in% decaying_types), is.null(kernel$coded)
+    any(kernel$type %in% c(decaying_types, "auto")), is.null(kernel$coded),
+    !isTRUE(kernel$map$lonlat)
   ) && any(learned_widths(kernel)) &&
     ncol(selected_inputs(kernel, job$problem$x)) <= most_grid_columns
 }
@@ -65,7 +66,7 @@ find_bumps <- function(job, learned, solution = NULL) {
   }
   problem <- job$problem
   kernel <- job$design$kernel
-  x <- selected_inputs(kernel, problem$x)
+  x <- structure(selected_inputs(kernel, problem$x), features = NULL)
   y <- errors <- problem$response$guess %||% problem$response$y
   noise <- noise_level(learned$reference$family) /
     sqrt(rep_len(row_precisions(problem$response), length(y)))
@@ -85,10 +86,11 @@ find_bumps <- function(job, learned, solution = NULL) {
       learned$reference, take_rows(problem$x, near), "none"
     )
     residuals <- y[near] + problem$response$family$origin - c(theirs$mean)
-    gain <- bump_gain(bump$values, residuals, noise[near], problem$group[near])
+    gain <- bump_gain(bump, residuals, noise[near], problem$group[near])
     if (isTRUE(gain > log(length(y)) + decisive_gain)) {
       centre <- in_data_units(kernel, t(bump$centre))
-      basis <- basis_gaussian(centre, bump$width, columns = kernel$columns)
+      inputs <- chosen_inputs(kernel, job$training$blueprint$inputs)
+      basis <- basis_gaussian(centre, bump$width, columns = inputs)
       basis$parts[[1]]$bump <- TRUE
       bumps <- c(bumps, list(basis))
     }
@@ -100,7 +102,8 @@ find_bumps <- function(job, learned, solution = NULL) {
 #'
 #' @param x Double matrix of inputs, which lie around the first.
 #' @param y,noise Double vectors: their outcomes, and the sd of each.
-#' @return A list of its `centre`, its `width`, and its `values` at the inputs.
+#' @return A list of its `centre`, its `width`, its `values` at the inputs, and
+#'   the `rest` of the outcomes, in sd.
 #' @noRd
 fitted_bump <- function(x, y, noise) {
   offsets <- t(x) - x[1, ]
@@ -124,13 +127,15 @@ fitted_bump <- function(x, y, noise) {
   )$par
   list(
     centre = x[1, ] + reach * point[-1], width = reach * exp(point[1]),
-    values = values(point)
+    values = values(point),
+    rest = qr.resid(qr(qr.resid(plane, values(point) / noise)), rest)
   )
 }
 
 # The nats that a bump would gain on some residuals. A process has fitted a part
 # of any true bump, so this is a lower bound.
-bump_gain <- function(values, residuals, noise, places) {
+bump_gain <- function(bump, residuals, noise, places) {
+  values <- bump$values
   residuals <- residuals / noise
   column <- values / noise
   # The noise may be larger around the bump than elsewhere.
@@ -140,7 +145,9 @@ bump_gain <- function(values, residuals, noise, places) {
   share <- stats::weighted.mean(outlying, 1 - values)
   most <- min(largest_counted_residual, -stats::qnorm(share / 2))
   nearness <- pmax(values, seq_along(values) <= default_neighbours)
-  residuals <- residuals / max(sqrt(stats::weighted.mean(rest^2, nearness)), 1)
+  # A rough process rings around a true bump, which the bump's own fit does not.
+  squares <- colSums(nearness * cbind(rest, bump$rest)^2) / sum(nearness)
+  residuals <- residuals / sqrt(max(min(squares), 1))
   sum(column * pmin(pmax(residuals, -most), most))^2 /
     sum(rowsum(column, places)^2) / 2
 }

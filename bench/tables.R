@@ -201,8 +201,8 @@ model_scores <- function(tables, model, kernel = kern_rbf()) {
 #'
 #' @inheritParams model_scores
 #' @param models Named character vector.
-#' @return A data frame. With another kernel than the default, it has the ratio
-#'   of each loss to that model's with the default.
+#' @return A data frame. With another kernel than `kern_rbf()`, it has the ratio
+#'   of each loss to that model's with `kern_rbf()`.
 accuracy_table <- function(tables, kernel = kern_rbf(),
                            models = c(RVM = "rvm", GP = "gaussian_process")) {
   classifies <- identical(names(tables), names(class_tables))
@@ -210,7 +210,7 @@ accuracy_table <- function(tables, kernel = kern_rbf(),
     part <- against_svm_scores(model_scores(tables, model, kernel), classifies)
     if (!identical(kernel, kern_rbf())) {
       usual <- against_svm_scores(model_scores(tables, model), classifies)
-      part[["/ default"]] <- round(part[[1]] / usual[[1]], 2)
+      part[["/ kern_rbf()"]] <- round(part[[1]] / usual[[1]], 2)
     }
     part
   })
@@ -238,25 +238,25 @@ auto_time_table <- function() {
   data.frame(
     Model = names(seconds), Seconds = round(seconds),
     "Of the SVM's" = round(seconds / seconds[["SVM"]], 2),
-    "at most" = c(NA, 0.25, 1), check.names = FALSE
+    "at most" = c(NA, 0.05, 0.1), check.names = FALSE
   )
 }
 
-#' `kern_auto()` against the default call, on many rows
+#' `kern_auto()` against `kern_rbf()`, on many rows
 #'
 #' @return A data frame.
 auto_large_table <- function() {
   table_of(paste0(c("sinc", "drill", "friedman"), "_100000"), function(name) {
     task <- benchmark_task(name)
     run <- race(rounds = 1, at_least = 0, list(
-      usual = function() rvm(task$x, task$y),
+      usual = function() rvm(task$x, task$y, kern_rbf()),
       auto = function() rvm(task$x, task$y, kern_auto())
     ))
     list(
-      Task = name, "Default, s" = round(run$seconds[["usual"]], 1),
+      Task = name, "kern_rbf(), s" = round(run$seconds[["usual"]], 1),
       "kern_auto(), s" = round(run$seconds[["auto"]], 1),
       Ratio = round(run$seconds[["auto"]] / run$seconds[["usual"]], 2),
-      "Default's loss" = test_error(run$results$usual, task),
+      "Its loss" = test_error(run$results$usual, task),
       Loss = test_error(run$results$auto, task)
     )
   })

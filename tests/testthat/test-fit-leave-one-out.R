@@ -38,13 +38,17 @@ test_that("an RVM's left-out errors are those of new rows", {
     withr::local_seed(seed)
     x <- normal_inputs(1150, 8)
     y <- sin(x[, 1]) + x[, 2] * x[, 3] + rnorm(1150, sd = 0.5)
-    fit <- suppressMessages(rvm(x[1:150, ], y[1:150]))
-    error <- function(...) mean((loo_predictions(fit, ...) - y[1:150])^2)
-    new <- mean((predict(fit, x[-(1:150), ]) - y[-(1:150)])^2)
-    c(error(), error(variance = "textbook")) / new
+    fit <- suppressMessages(rvm(x[1:150, ], y[1:150], kern_rbf()))
+    auto <- suppressMessages(rvm(x[1:150, ], y[1:150]))
+    ratio <- function(fit, ...) {
+      mean((loo_predictions(fit, ...) - y[1:150])^2) /
+        mean((predict(fit, x[-(1:150), ]) - y[-(1:150)])^2)
+    }
+    c(ratio(fit), ratio(fit, variance = "textbook"), ratio(auto))
   })
   expect_close(mean(ratios[1, ]), 1, 0.2)
   expect_lt(mean(ratios[2, ]), 0.7)
+  expect_close(mean(ratios[3, ]), 1, 0.2)
 })
 
 

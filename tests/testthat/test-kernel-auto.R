@@ -56,14 +56,10 @@ test_that("intervals and chances stay honest with more columns than rows", {
       expect_gt(mean(band[, "lwr"] < y[-seen] & y[-seen] < band[, "upr"]), 0.92)
       expect_lt(sd(band[, "fit"] - y[-seen]), 1.25)
 
-      # One draw's gap has a standard error of 0.03.
-      gaps <- replicate(3, {
-        labels <- signal + rnorm(580) > 0
-        fit <- model(x[seen, ], labels[seen], kern_auto())
-        chance <- predict(fit, x[-seen, ], type = "prob")[, 2]
-        mean(pmax(chance, 1 - chance)) - mean((chance > 0.5) == labels[-seen])
-      })
-      expect_lt(mean(gaps), 0.08)
+      fit <- model(x[seen, ], y[seen] > 0, kern_auto())
+      chance <- predict(fit, x[-seen, ], type = "prob")[, 2]
+      right <- mean((chance > 0.5) == (y[-seen] > 0))
+      expect_lt(mean(pmax(chance, 1 - chance)) - right, 0.08)
     }
   }
 })
@@ -250,4 +246,14 @@ test_that("separable classes on few rows keep sharp chances", {
     -mean(log(chances[cbind(seq_len(nrow(chances)), iris$Species[-train])]))
   }
   expect_lt(loss(), 1.12 * loss(kern_rbf()))
+})
+
+test_that("factors of many levels may be the only inputs", {
+  withr::local_seed(1)
+  rows <- data.frame(g = factor(rep(1:60, 5)), h = factor(sample(300) %% 55))
+  effects <- rnorm(60)[rows$g]
+  rows$y <- effects + rnorm(300, sd = 0.3)
+  for (formula in c(y ~ g, y ~ g + h)) {
+    expect_lt(sd(fitted(gaussian_process(formula, rows)) - effects), 0.3)
+  }
 })

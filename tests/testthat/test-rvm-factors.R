@@ -48,10 +48,7 @@ test_that("whatever needs the 0/1 columns of a factor has them", {
 })
 
 # The inputs that a fit's kernel reads.
-read_inputs <- function(fit) {
-  kernel <- learned_kernel(fit)
-  kernel$columns %||% names(which(mapped_rates(kernel) > 0))
-}
+read_inputs <- function(fit) names(which(mapped_rates(fit$design$kernel) > 0))
 
 test_that("a factor of many levels and no effect costs an RVM nothing", {
   withr::local_seed(1)
