@@ -18,6 +18,7 @@ reference:
   - title: Choose a kernel or a basis
     contents:
       - kern_auto
+      - kern_space
       - kernels
       - structured-kernels
       - generative-kernels
