@@ -139,15 +139,19 @@ with_structure <- function(best) {
 #' @noRd
 as_learned_kernel <- function(kernel, best, nu) {
   values <- by_role(best)
-  kernel$map <- c(best$map, list(
-    projection = map_projection(best), count = best$count, nu = nu
-  ))
+  projection <- map_projection(best)
+  # The columns' mean square weight is 1, so that the lengthscale is near what
+  # one width would be. Codes must keep a weight of 1 themselves.
+  size <- if (best$coded > 0) 1 else sqrt(sum(projection^2) / ncol(best$x))
+  kernel$map <- c(
+    best$map, list(projection = projection / size, count = best$count, nu = nu)
+  )
   part <- kern_matern()
   if (length(best$own) > 0) {
     rank <- ncol(best$by_points) - ncol(best$x)
     own <- matrix(values$own, 2)
     shares <- as_shares(c(values$variance, own[2, ]))
-    stretches <- map_projection(best, values["stretch"])[best$own]
+    stretches <- map_projection(best, values["stretch"])[best$own] / size
     effects <- Map(
       kern_rbf, exp(own[1, ]) * stretches, shares[-1], columns = rank + best$own
     )

@@ -13,7 +13,7 @@ model_table$rvm <- list(
     probit = list(link = "probit", only = "binary"),
     reestimate = list(control = rvm_control("reestimate", candidates = 100)),
     basis = list(kernel = kern_rbf(1), basis = basis_polynomial(2)),
-    auto = list(kernel = kern_auto()),
+    rbf = list(kernel = kern_rbf()), space = list(kernel = kern_space(1:2)),
     student = list(family = family_student(), only = "regression")
   )
 )
@@ -63,7 +63,8 @@ model_table$gaussian_process <- list(
     default = list(),
     ep = list(inference = "ep", link = "probit", only = "binary"),
     variational = list(inference = "variational", only = all_tasks[-1]),
-    inducing = list(inducing = 6), auto = list(kernel = kern_auto()),
+    inducing = list(inducing = 6), rbf = list(kernel = kern_rbf()),
+    space = list(kernel = kern_space(1:2)),
     varying = list(family = family_varying_noise(), only = "regression"),
     neighbours = list(kernel = kern_matern(nu = NULL), neighbours = 5),
     both = list(neighbours = 4, inducing = 3)

@@ -58,7 +58,9 @@ random_kernel <- function(learns) {
     kern_normalize(part()), kern_warp(part(), tanh),
     kern_modulate(part(), function(x) cos(x[, 1]), columns = 1),
     kern_function(function(x, z) exp(-sum(abs(x - z)))),
-    odds = c(10, rep(1, 17), 0.2)
+    if (learns) kern_auto() else kern_rbf(width),
+    if (learns) kern_space() else kern_exponential(width),
+    odds = c(10, rep(1, 17), 0.2, 20, 10)
   )
 }
 
