@@ -16,7 +16,7 @@ most_blocks <- 6
 #   that of an average over the parameters, but a fit uses only their mode.
 map_settings <- list(
   numbers = list(nu = Inf, stretch = 1, least = 1e-5, price = 2),
-  classes = list(nu = 0.5, stretch = 0.6, least = 0.4, price = 1)
+  classes = list(nu = 0.5, stretch = 0.6, least = 0.4, price = 0.5)
 )
 
 #' Choose the blocks of rows, and the regression that stands for the outcome

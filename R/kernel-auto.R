@@ -22,7 +22,7 @@
 #'   inputs. They let the metric rotate.
 #'
 #' An offer's parameters are integrated out by Laplace's method, and each
-#' effective one must gain two nats more, or for classes one. They count
+#' effective one must gain two nats more, or for classes half a nat. They count
 #' in the [error bars][bayeskern-uncertainty] too. The model then holds all
 #' this, and learns a `lengthscale`, a `variance` and the noise. An RVM, or a
 #' process with only inducing inputs, takes a smoothness of at least 5/2, so

@@ -13,7 +13,8 @@ model_table$rvm <- list(
     probit = list(link = "probit", only = "binary"),
     reestimate = list(control = rvm_control("reestimate", candidates = 100)),
     basis = list(kernel = kern_rbf(1), basis = basis_polynomial(2)),
-    rbf = list(kernel = kern_rbf()), space = list(kernel = kern_space(1:2)),
+    rbf = list(kernel = kern_rbf()),
+    space = list(kernel = kern_space(1:2) + kern_linear()),
     student = list(family = family_student(), only = "regression")
   )
 )
@@ -64,7 +65,7 @@ model_table$gaussian_process <- list(
     ep = list(inference = "ep", link = "probit", only = "binary"),
     variational = list(inference = "variational", only = all_tasks[-1]),
     inducing = list(inducing = 6), rbf = list(kernel = kern_rbf()),
-    space = list(kernel = kern_space(1:2)),
+    space = list(kernel = kern_space(1:2) + kern_linear()),
     varying = list(family = family_varying_noise(), only = "regression"),
     neighbours = list(kernel = kern_matern(nu = NULL), neighbours = 5),
     both = list(neighbours = 4, inducing = 3)
