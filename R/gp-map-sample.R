@@ -5,20 +5,6 @@
 most_block_rows <- 400
 most_blocks <- 6
 
-# How numbers and classes are learned. Classes are learned by regression on
-# their indicators, which are flat wherever a class is certain, and a flexible
-# model would spend itself on making them flatter.
-#
-# * `nu`: the smoothness at the start.
-# * `stretch`: the prior sd of the logarithm of a column's stretch.
-# * `least`: the least noise, as a share of the outcome's sd.
-# * `price`: the nats that each effective parameter must gain. The evidence is
-#   that of an average over the parameters, but a fit uses only their mode.
-map_settings <- list(
-  numbers = list(nu = Inf, stretch = 1, least = 1e-5, price = 2),
-  classes = list(nu = 0.5, stretch = 0.6, least = 0.4, price = 0.5)
-)
-
 #' Choose the blocks of rows, and the regression that stands for the outcome
 #'
 #' @param problem List from `new_problem()`.

@@ -163,3 +163,8 @@ fit_fields.bayeskern_gaussian_process <- function(fit) {
 }
 
 # nolint end
+
+# nolint start: object_name_linter, object_length_linter. It is a method.
+#' @export
+fit_process.bayeskern_gaussian_process <- function(fit) fit
+# nolint end

@@ -4,7 +4,7 @@
 # * `columns` and `inputs`: character vectors, the name of each column and of
 #   the variable that it encodes;
 # * `coded`: how many of the last columns hold the codes of categories;
-# * `knee` and `reach`: each one's transform (kernel-transform.R), in the data's
+# * `knee` and `reach`: each one's transform (data-transform.R), in the data's
 #   units;
 # * `centre` and `spread`, which then standardise it;
 # * `projection`: a double vector of weights for the columns, or a matrix that
@@ -13,6 +13,20 @@
 #   any reference system. Degrees first become three columns of km;
 # * `count`: its effective number of parameters;
 # * `nu`: the smoothness that suits a process, if that was chosen with the map.
+
+# How gp-map.R learns a map for numbers, and for classes. Classes are learned by
+# regression on their indicators, which are flat wherever a class is certain. A
+# flexible model would spend itself on making them flatter.
+#
+# * `nu`: the smoothness at the start.
+# * `stretch`: the prior sd of the logarithm of a column's stretch.
+# * `least`: the least noise, as a share of the outcome's sd.
+# * `price`: the nats that each effective parameter must gain. The evidence is
+#   that of an average over the parameters, but a fit uses only their mode.
+map_settings <- list(
+  numbers = list(nu = Inf, stretch = 1, least = 1e-5, price = 2),
+  classes = list(nu = 0.5, stretch = 0.6, least = 0.4, price = 0.5)
+)
 
 # Weigh or combine some columns.
 projected <- function(x, projection) {
@@ -94,4 +108,10 @@ kernel_maps <- function(kernel) {
     if (!is.null(kernel$map)) list(kernel$map),
     unlist(lapply(kernel$parts, kernel_maps), recursive = FALSE)
   )
+}
+
+# Has a kernel a part that has yet to learn its map?
+awaits_map <- function(kernel) {
+  (identical(kernel$type, "auto") && is.null(kernel$map)) ||
+    any(vapply(kernel$parts, awaits_map, NA))
 }

@@ -124,3 +124,8 @@ principal_axes <- function(projection) {
   }
   list(vectors = vectors, table = table)
 }
+
+# The first part of a kernel that is from `kern_space()`, or `NULL`.
+space_part <- function(kernel) {
+  Find(function(node) inherits(node, "bayeskern_space"), input_readers(kernel))
+}

@@ -39,12 +39,6 @@ with_learned_maps <- function(kernel, problem, blueprint) {
   kernel
 }
 
-# Has a kernel a part that has yet to learn its map?
-awaits_map <- function(kernel) {
-  (identical(kernel$type, "auto") && is.null(kernel$map)) ||
-    any(vapply(kernel$parts, awaits_map, NA))
-}
-
 #' Complete a kernel's map, and choose the kernel that follows it
 #'
 #' @param kernel A `bayeskern_kernel`, whose map names its columns.
@@ -57,6 +51,7 @@ learn_map <- function(kernel, x, problem) UseMethod("learn_map")
 #' @export
 learn_map.bayeskern_kernel <- function(kernel, x, problem) {
   best <- with_widths(transformed_candidate(kernel$map, x, problem))
+  # Directions and own effects would only make their indicators flatter.
   if (best$sample$classes) {
     return(as_learned_kernel(kernel, best, class_nu(best)))
   }

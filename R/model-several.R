@@ -97,6 +97,9 @@ with_kept_errors.bayeskern_several_fit <- function(fit, intervals) {
 }
 
 #' @export
+fit_process.bayeskern_several_fit <- function(fit) NULL
+
+#' @export
 latent_prediction.bayeskern_several_fit <- function(fit, x, variance) {
   bind_latents(lapply(outcome_fits(fit), latent_prediction, x, variance))
 }

@@ -54,7 +54,7 @@ variogram_axes <- function(kernel, x, points) {
 #'   semivariances.
 #' @noRd
 variogram_tables <- function(fit) {
-  process <- if (fit$family$conjugate && is.null(fit$parts)) fit_process(fit)
+  process <- if (fit$family$conjugate) fit_process(fit)
   if (is.null(process)) refuse_request(fit, "variogram of one numeric outcome")
   rows <- which(fit$training$response$weights > 0)
   rows <- rows[private_sample(length(rows), variogram_size[["rows"]])]
@@ -62,7 +62,10 @@ variogram_tables <- function(fit) {
   attr(x, "features") <- NULL
   points <- variogram_points(fit, x)
   response <- response_rows(fit$training$response, rows)
-  trend <- cbind(1, explicit_features(process, x))
+  trend <- matrix(1, nrow(x))
+  if (!is.null(process$explicit)) {
+    trend <- cbind(trend, design_matrix(process$explicit, x))
+  }
   residuals <- stats::lm.fit(trend, net_outcome(response))$residuals
   covariance <- kernel_values(process$design$kernel, x)
   own <- diag(covariance) +

@@ -139,6 +139,9 @@ outcome_family.bayeskern_rvm <- function(fit, variance = "calibrated") {
   family
 }
 
+#' @export
+fit_process.bayeskern_rvm <- function(fit) reference_of(fit)
+
 # One column of each root keeps the weights' standard deviations and gammas.
 #' @export
 with_kept_errors.bayeskern_rvm <- function(fit, intervals) {

@@ -52,7 +52,7 @@ default_call_table <- function() {
     target <- default_targets[row, ]
     task <- benchmark_task(target$task)
     run <- race(rounds = 3, list(
-      rvm = function() rvm(task$x, task$y),
+      rvm = function() rvm(task$x, task$y, kern_rbf()),
       svm = function() fixed_svm(task, probability = TRUE)
     ))
     seconds <- as.list(run$seconds)

@@ -19,7 +19,7 @@ model holds a few copies of its inputs, as 8 bytes for each row and column.
 A sparse matrix is made dense, and a factor has a column for each level; both
 count towards the limit. But in \code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}}, a factor of
 over 50 levels takes one column if it is in no interaction and every kernel
-is a \code{\link[=kern_rbf]{kern_rbf()}} or a relative with one lengthscale.
+is \code{\link[=kern_auto]{kern_auto()}}, or a \code{\link[=kern_rbf]{kern_rbf()}} or a relative with one lengthscale.
 }
 
 \section{Models}{

@@ -40,11 +40,11 @@ inputs. They let the metric rotate.
 }
 
 An offer's parameters are integrated out by Laplace's method, and each
-effective one must gain two nats more. They count in the
-\link[=bayeskern-uncertainty]{error bars} too. The model then holds all this, and
-learns a \code{lengthscale}, a \code{variance} and the noise. An RVM, or a process with
-only inducing inputs, takes a smoothness of at least 5/2, so that few basis
-functions will do.
+effective one must gain two nats more, or for classes half a nat. They count
+in the \link[=bayeskern-uncertainty]{error bars} too. The model then holds all
+this, and learns a \code{lengthscale}, a \code{variance} and the noise. An RVM, or a
+process with only inducing inputs, takes a smoothness of at least 5/2, so
+that few basis functions will do.
 
 Other families are learned by regression on their working outcome. Classes
 are learned from their indicators, and are offered only the transforms, the
@@ -52,8 +52,9 @@ widths, and a smoothness of 5/2.
 
 The evidence is summed over at most six blocks of 400 rows, which range from
 near neighbours to a random sample. So beyond 2,400 rows the cost does not
-grow. More than 400 columns share one width, and are not transformed. A
-factor of over 50 levels counts as one column.
+grow. Rare classes and levels get more than their share of those rows. More
+than 400 columns share one width, and are not transformed. A factor of over
+50 levels counts as one column.
 
 \code{print()} and \code{\link[=summary]{summary()}} say what was chosen, with each column's lengthscale
 in its own units; under a transform, that is at the column's centre.

@@ -261,6 +261,7 @@ test_that("a variogram is drawn only for a regression on coordinates", {
   refused <- list(
     "numeric outcome" = rvm(z > 10 ~ ., rows),
     "numeric" = bayes_lm(z ~ ., rows),
+    "one numeric" = gaussian_process(cbind(z, w = -z) ~ x + y, rows),
     "three inputs" = gaussian_process(mpg ~ ., mtcars)
   )
   for (cause in names(refused)) {
