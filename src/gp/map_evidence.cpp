@@ -11,7 +11,7 @@
 namespace bayeskern::gp {
 namespace {
 
-constexpr Index kStripColumns = 24;
+constexpr Index kStripWidth = 24;
 
 // At the cusp of a rough kernel the slope is infinite. Points closer than this, in squared
 // lengthscales, differ only by rounding, and their slope would drown all the others.
@@ -34,7 +34,7 @@ Matrix noisy_covariance(Context& context, const std::vector<MappedTerm>& terms,
                         const Vector& noise) {
   const Index size = noise.size();
   Matrix covariance = Matrix::Ones(size, size);
-  context.parallel_for(size, kStripColumns, [&](Index start, Index width) {
+  context.parallel_for(size, kStripWidth, [&](Index start, Index width) {
     Matrix values(size - start, width);
     for (const MappedTerm& term : terms) {
       term.distances.block(context, index_range(size - start, start), index_range(width, start),
@@ -126,7 +126,7 @@ TermSlopes term_slopes(Context& context, const MappedTerm& term, const Matrix& s
     add_product(context, {transposed(w), plain(points), 2}, pulls);
     return gradient;
   };
-  slopes.gradient.head(2) = context.parallel_sum(size, kStripColumns, Eigen::Vector2d(0, 0), strip);
+  slopes.gradient.head(2) = context.parallel_sum(size, kStripWidth, Eigen::Vector2d(0, 0), strip);
   slopes.gradient.tail(term.tangents.cols()) =
       times_tangents(term, slopes.by_points).colwise().sum();
   add_tangent_changes(term, products, slopes.changes);
