@@ -5,17 +5,24 @@
 most_block_rows <- 400
 most_blocks <- 6
 
+# Where one class has more than this share of the rows, whole blocks have no
+# other. A regression then finds large gains in any metric that hides the few.
+most_common_share <- 0.93
+
 #' Choose the blocks of rows, and the regression that stands for the outcome
 #'
 #' @param problem List from `new_problem()`.
 #' @param z Double matrix of its inputs, in which distances mean something.
 #' @return A list: the `map_settings` that apply, and whether those are for
-#'   `classes`; the problem's `rows`, one block after another; and for those
-#'   rows, each one's `block`, the standardised `outcomes` in a double matrix,
-#'   and the relative variance of the `noise`.
+#'   `classes`, all but one of which may be `rare`; the problem's `rows`, one
+#'   block after another; and for those rows, each one's `block`, the
+#'   standardised `outcomes` in a double matrix, and the relative variance of
+#'   the `noise`.
 #' @noRd
 map_sample <- function(problem, z) {
   classes <- !is.null(problem$response$family$classes)
+  rare <- is_nominal(problem$response$family) &&
+    max(proportions(table(problem$response$y))) > most_common_share
   blocks <- neighbour_blocks(z, with_rare_rows_first(z, search_order(problem)))
   rows <- unlist(blocks)
   problem <- working_problem(problem_rows(problem, rows))
@@ -30,7 +37,7 @@ map_sample <- function(problem, z) {
   moments <- apply(outcomes, 2, weighted_moments, weights)
   largest <- max(moments[2, ], .Machine$double.xmin)
   c(map_settings[[1 + classes]], list(
-    classes = classes, rows = rows,
+    classes = classes, rare = rare, rows = rows,
     block = rep(seq_along(blocks), lengths(blocks)),
     outcomes = sweep(outcomes, 2, moments[1, ]) / largest,
     noise = mean(weights) / weights

@@ -44,7 +44,8 @@
 #' @param ... Must be empty.
 #' @param nu The smoothness: 0.5, 1.5, 2.5, `Inf`, or `NULL` to learn it.
 #' @param anisotropy `TRUE` to learn the axes and their ranges, `FALSE` for one
-#'   range, or `NULL` to let the evidence choose.
+#'   range, or `NULL` to let the evidence choose. It cannot tell if one class
+#'   has over 93% of the rows, so then there is one range.
 #' @param lonlat Logical. Are the coordinates degrees?
 #' @return An object of class `bayeskern_kernel`. It has no values until a model
 #'   has learned them: [learned_kernel()] then gives it.

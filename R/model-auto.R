@@ -91,7 +91,8 @@ has_several_columns <- function(candidate) {
 
 # Offer a candidate a width for each column, unless it has them.
 with_widths <- function(best) {
-  if (!has_several_columns(best) || "stretch" %in% best$parameters$role) {
+  if (!has_several_columns(best) || best$sample$rare ||
+    "stretch" %in% best$parameters$role) {
     return(best)
   }
   better_map(best, with_stretches(best))

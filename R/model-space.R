@@ -64,6 +64,7 @@ with_axes <- function(map, x, problem, nu, forced) {
   for (round in seq_len(most_axis_rounds)) {
     z <- x %*% projection
     sample <- map_sample(problem, z)
+    if (sample$rare && !forced) break
     rows <- take_rows(z, sample$rows)
     plain <- plain_candidate(rows, sample, nu %||% sample$nu)
     if (is.null(nu)) plain <- with_likeliest_nu(plain)

@@ -258,10 +258,11 @@ test_that("a variogram is drawn only for a regression on coordinates", {
     bins <- do.call(rbind, variogram_tables(fit))
     expect_lt(abs(log(median(bins$observed / bins$fitted))), log(2))
   }
+  both <- gaussian_process(cbind(z, w = -z) ~ x + y, rows)
+  expect_no_condition(plot(both, "variogram"))
   refused <- list(
     "numeric outcome" = rvm(z > 10 ~ ., rows),
     "numeric" = bayes_lm(z ~ ., rows),
-    "one numeric" = gaussian_process(cbind(z, w = -z) ~ x + y, rows),
     "three inputs" = gaussian_process(mpg ~ ., mtcars)
   )
   for (cause in names(refused)) {

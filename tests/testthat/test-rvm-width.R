@@ -18,7 +18,7 @@ test_that("an edge does not send the search to a width that it cannot afford", {
   data <- data.frame(a = runif(2400, -3, 3), b = rnorm(2400))
   data$y <- abs(data$a) + (data$b > 0) + rnorm(2400, sd = 0.2)
   verbose <- rvm_control(verbose = TRUE)
-  tried <- capture_messages(rvm(y ~ ., data, control = verbose))
+  tried <- capture_messages(rvm(y ~ ., data, kern_rbf(), control = verbose))
   tried <- grep("Trying", tried, value = TRUE)
   expect_gt(min(as.double(sub(".*= ([0-9.]+).*", "\\1", tried))), 0.1)
 })

@@ -51,13 +51,14 @@ interrupt_after <- function(seconds) {
   system(command, wait = FALSE)
 }
 
+# kern_auto() would first spend seconds in calls too short for the core to poll.
 slow_fits <- list(
-  "an RVM" = function(data) rvm(y ~ ., data),
+  "an RVM" = function(data) rvm(y ~ ., data, kern_rbf()),
   "a Gaussian process" = function(data) {
-    gaussian_process(y ~ ., data, neighbours = Inf)
+    gaussian_process(y ~ ., data, kern_rbf(), neighbours = Inf)
   },
   "a process with neighbours" = function(data) {
-    gaussian_process(y ~ ., data, neighbours = 500)
+    gaussian_process(y ~ ., data, kern_rbf(), neighbours = 500)
   },
   "a kernel that calls R" = function(data) {
     kernel <- kern_function(function(x, z) exp(-sum((x - z)^2) / 10))
