@@ -48,7 +48,8 @@ that few basis functions will do.
 
 Other families are learned by regression on their working outcome. Classes
 are learned from their indicators, and are offered only the transforms, the
-widths, and a smoothness of 5/2.
+widths, and a smoothness of 5/2. If one class has over 93\% of the rows, the
+columns share one width.
 
 The evidence is summed over at most six blocks of 400 rows, which range from
 near neighbours to a random sample. So beyond 2,400 rows the cost does not

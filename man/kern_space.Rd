@@ -16,7 +16,8 @@ one.}
 \item{nu}{The smoothness: 0.5, 1.5, 2.5, \code{Inf}, or \code{NULL} to learn it.}
 
 \item{anisotropy}{\code{TRUE} to learn the axes and their ranges, \code{FALSE} for one
-range, or \code{NULL} to let the evidence choose.}
+range, or \code{NULL} to let the evidence choose. It cannot tell if one class
+has over 93\% of the rows, so then there is one range.}
 
 \item{lonlat}{Logical. Are the coordinates degrees?}
 }
