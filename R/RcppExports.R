@@ -149,8 +149,12 @@ cpp_krige_left_out <- function(prior, sets, posterior, runtime) {
     .Call(`_bayeskern_cpp_krige_left_out`, prior, sets, posterior, runtime)
 }
 
-cpp_draw_errors <- function(prior, sets, noise, sequence, normals, weight_errors, runtime) {
-    .Call(`_bayeskern_cpp_draw_errors`, prior, sets, noise, sequence, normals, weight_errors, runtime)
+cpp_draw_errors <- function(prior, layout, normals, weight_errors, runtime) {
+    .Call(`_bayeskern_cpp_draw_errors`, prior, layout, normals, weight_errors, runtime)
+}
+
+cpp_sum_variances <- function(prior, layout, slopes, root, runtime) {
+    .Call(`_bayeskern_cpp_sum_variances`, prior, layout, slopes, root, runtime)
 }
 
 cpp_neighbour_sites <- function(prior, layout, response, method, start, tolerance, wanted, runtime) {

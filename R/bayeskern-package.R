@@ -1,7 +1,8 @@
 #' @section Models:
 #' `vignette("bayeskern")` says which to choose, and [bayeskern-data] gives the
 #' rules for data that all of them follow. The first two take [families], for
-#' counts, proportions, ranks, outliers, uneven noise and several outcomes.
+#' counts, proportions, amounts, ranks, outliers, censoring, uneven noise and
+#' several outcomes.
 #'
 #' | Function | Model |
 #' |---|---|
@@ -26,7 +27,10 @@
 #'   [methods][fit-methods] and the [tidiers].
 #' * Explain it: [partial_effects()], [input_importance()], and the types
 #'   `"terms"` and `"gradient"` of `predict()`.
-#' * Draw from it: [posterior_function()], [draw_functions()], [draw_weights()].
+#' * Report from it: [average_predictions()], the `contrast` of
+#'   [partial_effects()], and the types `"quantile"` and `"cdf"` of `predict()`.
+#' * Draw from it: [simulate()][simulate.bayeskern_fit], [draw_functions()],
+#'   [draw_weights()], [posterior_function()].
 #' * Judge it: [cv_fit()], [loo_predictions()], [compare_evidence()],
 #'   [coef_path()].
 #' * Know how far to trust it: [bayeskern-uncertainty].

@@ -41,7 +41,8 @@ chunked_training <- function(arguments, report) {
   if (is.matrix(training$response$y)) {
     refuse_with_chunks("A model of several outcomes", "Fit them one at a time.")
   }
-  if (survey$dropped > 0 && is.null(training$na_action)) {
+  keeps <- is.null(training$na_action) || !is.null(training$blueprint$gaps)
+  if (survey$dropped > 0 && keeps) {
     refuse_with_chunks(
       "An {.arg na.action} that keeps rows", "Let {.arg read} fill them in."
     )

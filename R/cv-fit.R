@@ -1,8 +1,8 @@
 #' Cross-validate a fit
 #'
 #' Fits the model again without each fold, and predicts that fold. Everything is
-#' learned again each time: the scaling, the kernel, the noise and the weights.
-#' What the fit held stays held.
+#' learned again each time: the filling of gaps, the scaling, the kernel, the
+#' noise and the weights. What the fit held stays held.
 #'
 #' @section Folds:
 #' Folds are drawn with R's generator, so [set.seed()] repeats them. They are
@@ -26,6 +26,12 @@
 #' | `log_loss` | \eqn{-\log p_y} | lower |
 #' | `brier` | \eqn{\frac{1}{2} \sum_k (p_k - [y = k])^2} | lower |
 #'
+#' Classes also have `auc`, the area under the ROC curve of all the held-out
+#' probabilities together. With more than two, it is the mean of each class's
+#' against the rest.
+#'
+#' A censored outcome has no `rmse`. Its `log_density` is the log chance of its
+#' interval, within which its `quantile` and its coverage are drawn.
 #' A regression without error bars has `NA` for `log_density` and `coverage`.
 #' The limits of a count are whole numbers, so they cover more than `level`.
 #' Several outcomes have each score, as in `rmse.fat`.
@@ -51,8 +57,9 @@
 #'     `fold` and `weight`, and the `observed` and `predicted` outcome.
 #'     Regression adds the interval `lwr` to `upr`, the `log_density`, and the
 #'     `quantile` of the outcome among those intervals, which for a count is
-#'     drawn within its step. Classification adds `prob`, a matrix with a column
-#'     for each level.
+#'     drawn within its step. A censored outcome lies between `observed` and
+#'     that plus `censoring`, and was `covered` or not. Classification adds
+#'     `prob`, a matrix with a column for each level.
 #'   * `confusion`: for classes, a table of observed by predicted.
 #'   * `level`, and the model's `call`.
 #'
@@ -120,14 +127,19 @@ refit_arguments <- function(fit, data) {
   response <- given_response(fit, seq_len(NROW(data)))
   y <- response$y
   if (!is.null(response$trials)) y <- round(cbind(y, 1 - y) * response$trials)
+  if (!is.null(response$censoring)) y <- as_censored(y, response$censoring)
   formula <- training$blueprint$formula
+  fills <- !is.null(training$blueprint$gaps)
   c(
     if (is.null(formula)) {
       list(x = data, y = y)
     } else {
       list(formula = without_offsets(formula), data = data)
     },
-    list(weights = response$case_weights, na.action = stats::na.fail),
+    list(
+      weights = response$case_weights,
+      na.action = if (fills) stats::na.pass else stats::na.fail
+    ),
     response[names(response) %in% c("precision", "offset")],
     training$settings
   )

@@ -3,7 +3,8 @@
 held_out_predictions <- function(fit, newdata, allowed, response, level) {
   variance <- if (has_error_bars(fit)) "calibrated" else "none"
   rows <- prediction_rows(fit, newdata, allowed, offset = response$offset)
-  rows[c("precision", "trials")] <- list(response$precision, response$trials)
+  conditions <- row_conditions(response)
+  rows[names(conditions)] <- conditions
   latent <- conditioned(fit, latent_at(fit, rows, variance), rows)
   held_out(outcome_family(fit, variance), latent, response$y, level)
 }

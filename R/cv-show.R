@@ -4,7 +4,8 @@ print.bayeskern_cv <- function(x, ...) {
   labels <- c(
     rmse = "RMSE", log_density = "Log predictive density",
     coverage = sprintf("Coverage of %g%% intervals", 100 * x$level),
-    error = "Error rate", log_loss = "Log loss", brier = "Brier score"
+    error = "Error rate", log_loss = "Log loss", brier = "Brier score",
+    auc = "Area under the ROC curve"
   )
   shown <- names(x$scores)[!is.na(x$scores)]
   fields <- vapply(shown, describe_score, "", cv = x)

@@ -54,7 +54,7 @@ check_row_numbers <- function(value, name, rows = seq_along(value)) {
 # needs only one, because each outcome is fitted to the rows that have it.
 required_values <- function(cases) {
   if (is.matrix(cases$y)) cases$y <- rowMeans(cases$y, na.rm = TRUE)
-  replace(cases, "trials", NULL)
+  replace(cases, c("trials", "censoring"), NULL)
 }
 
 #' Read the rows that a model is first fitted to
@@ -65,8 +65,8 @@ required_values <- function(cases) {
 #'   of `read_cases()`.
 #' @param arguments List from `model_arguments()`, with the value of `subset`.
 #' @return A list: the elements of `read_cases()` and `compute_columns()`,
-#'   without missing values; and `rows`, `dropped` and `na_action`, as in
-#'   `training_data()`.
+#'   without missing values; any `gaps`; and `rows`, `dropped` and `na_action`,
+#'   as in `training_data()`.
 #' @noRd
 usable_cases <- function(given, arguments) {
   recipe <- given$recipe
@@ -95,14 +95,20 @@ usable_cases <- function(given, arguments) {
   Map(check_categories, given$variables[plain], plain)
   required <- required_values(cases)
   names(required)[1] <- recipe$outcome
-  gaps <- names(Filter(anyNA, c(required, inputs$columns)))
+  # Only gaps in numbers and categories can be filled.
+  fills <- identical(arguments$na_action, stats::na.pass)
+  needed <- !fills | names(inputs$columns) %in% names(inputs$items)
+  gaps <- names(Filter(anyNA, c(required, inputs$columns[needed])))
   cases$rows <- rows
   if (length(gaps) > 0) {
     kept <- apply_na_action(
-      inputs$columns, required, arguments$na_action,
+      inputs$columns[needed], required,
+      if (fills) stats::na.omit else arguments$na_action,
       given$row_names[rows] %||% rows
     )
-    inputs$columns <- kept$columns
+    inputs$columns[needed] <- kept$columns
+    inputs$columns[!needed] <-
+      lapply(inputs$columns[!needed], take_rows, kept$places)
     cases <- lapply(cases, take_rows, kept$places)
     cases$na_action <- kept$dropped
     cases$dropped <- rows[kept$dropped]
@@ -111,7 +117,7 @@ usable_cases <- function(given, arguments) {
   few_rows <- arguments$few_rows && !any(vapply(inputs$columns, is.factor, NA))
   if (!few_rows) check_row_count(length(cases$rows), gaps)
   if (!few_rows || sum(cases$weights > 0) > 1) check_weight_total(cases$weights)
-  c(cases, inputs)
+  c(cases, if (fills) with_learned_gaps(inputs, cases$weights) else inputs)
 }
 
 # The numbers of the rows that `subset` keeps, out of `count`.
@@ -153,7 +159,8 @@ apply_na_action <- function(columns, required, action, labels) {
       if (inherits(result, "error")) {
         "{.arg na.action} stopped with: {conditionMessage(result)}."
       },
-      "Fill them in, or drop their rows with {.code na.action = na.omit}."
+      "Drop their rows with {.code na.action = na.omit}, or let the model fill",
+      "in its inputs with {.code na.action = na.pass}."
     )
   }
   list(columns = columns, places = places, dropped = attr(result, "na.action"))

@@ -65,13 +65,20 @@ expand_column <- function(column, levels, name, coded) {
   } else if (!is.null(levels)) {
     values <- indicator_columns(level_codes(column, levels), levels)
   } else if (is.matrix(column)) {
-    values <- split_columns(column)
-    if (!are_usable_names(names(values))) names(values) <- seq_along(values)
+    values <- stats::setNames(split_columns(column), column_labels(column))
   } else {
     values <- list(column)
   }
   names(values) <- paste0(name, names(values))
   values
+}
+
+# What follows a matrix variable's name in that of each of its columns. A number
+# that has an indicator of its gaps keeps its own name.
+column_labels <- function(column) {
+  labels <- colnames(column)
+  usable <- are_usable_names(labels) || identical(labels, c("", gap_label))
+  if (usable) labels else as.character(seq_len(ncol(column)))
 }
 
 # A list of a 0/1 column for every level. Dropping one, as treatment contrasts

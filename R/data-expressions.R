@@ -7,7 +7,7 @@
 #' @param rows Integer vector. The row numbers, for messages.
 #' @param learn Logical. Are these training rows, on which terms are checked?
 #' @param claims Named character vector from `claimed_inputs()`, or `NULL`.
-#' @param strict Logical. Is an undefined term an error, and not missing?
+#' @param strict Logical. Is an undefined term an error, and not `NaN`?
 #' @return A list: `columns`, a named list of factors, double vectors and
 #'   double matrices; the `items` that structured columns number, from
 #'   `find_items()`; and `expressions`, as from `freeze_expression()`.
@@ -24,8 +24,9 @@ compute_columns <- function(expressions, variables, home, rows, learn = FALSE,
     if (learn) check_term(expressions[[place]], variables, home, label)
     term <- evaluate_term(expressions[[place]], variables, home, label)
     column <- term$column
-    if (!strict && is.double(column)) column[!is.finite(column)] <- NA
-    columns[[place]] <- check_finite(column, label, rows)
+    if (strict) check_finite(column, label, rows)
+    if (!strict && is.double(column)) column[is.infinite(column)] <- NaN
+    columns[[place]] <- column
     if (learn && isTRUE(uses_other_rows(term, variables, home))) {
       warn(
         "formula",

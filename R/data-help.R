@@ -8,8 +8,8 @@
 #' A numeric outcome means regression, even if it has only two values. A factor,
 #' character or logical one means classification. Unused levels stay, at
 #' probability 0. Text sorts into levels by code point, whatever the locale.
-#' [rvm()] and [gaussian_process()] also take counts, proportions, ranks and
-#' several outcomes: see [families].
+#' [rvm()] and [gaussian_process()] also take counts, proportions, ranks, censored
+#' and several outcomes: see [families].
 #'
 #' @section Inputs:
 #' Numbers, dates and times are standardised by their weighted mean and standard
@@ -37,6 +37,21 @@
 #' With `data`, all inputs must be in it. Terms from other packages, such as
 #' `(1 | g)` and `s(x)`, are errors. A term that no kernel or basis reads gets a
 #' warning.
+#'
+#' @section Missing values:
+#' By default a row with a gap is dropped, and in new data it is predicted as
+#' `NA`. With `na.action = na.pass`, it is used and predicted. A gap in a number
+#' takes the training mean, and an indicator such as `age<NA>` lets the model
+#' learn what a gap means. A gap in a category is the level `"<NA>"`. The fit
+#' stores the means, and [cv_fit()] learns them in each fold.
+#'
+#' Where training had no gap, a new one in a number takes the mean too, and its
+#' variance grows by that of the predictions over the training values. In a
+#' category it is an [unknown group][predict.bayeskern_fit]. A row without its
+#' outcome, its weight, its offset or a structured input is still dropped.
+#'
+#' This serves prediction. Where a missing input confounds another, it does not
+#' free that one's effect of the bias.
 #'
 #' @section Offsets:
 #' In [rvm()] and [gaussian_process()], the formula's [offset()] terms and the
@@ -108,8 +123,9 @@
 #' @param subset `NULL`, or a logical or integer vector of the rows to use. It
 #'   may use columns of `data`, and applies before terms such as [poly()].
 #' @param na.action A function or its name, such as [na.omit()], for rows with
-#'   missing values. It may drop them, or fill in their inputs. [na.exclude()]
-#'   pads [fitted()] and [residuals()].
+#'   missing values. It may drop them, or fill in their inputs, as the model
+#'   does itself under [na.pass()]. [na.exclude()] pads [fitted()] and
+#'   [residuals()].
 #' @param scale Logical. Standardise numeric inputs?
 #' @param intercept Logical. Centre a numeric outcome, and let the model have a
 #'   bias? `y ~ x - 1` also turns this off.

@@ -40,10 +40,11 @@ level_codes <- function(column, levels) {
   match(enc2utf8(levels(column)), enc2utf8(levels))[column]
 }
 
-# Refuse a label that is not among some levels.
-check_levels <- function(column, levels, name) {
+# Refuse a label that is not among some levels, in the `wanted` rows.
+check_levels <- function(column, levels, name, wanted) {
   if (is.factor(column) && !is.null(levels)) {
-    strange <- as.character(column[is.na(level_codes(column, levels))])
+    unknown <- wanted & !is.na(column) & is.na(level_codes(column, levels))
+    strange <- as.character(column[unknown])
     length(strange) == 0 || abort(
       "level",
       "{.var {name}} has {.val {strange[1]}}, which is not a training level.",
@@ -52,18 +53,22 @@ check_levels <- function(column, levels, name) {
   }
 }
 
-# Copy each row of an unknown group, once with each known level in its place.
-# This gives the encoded `x` of the copies and the `row` that each stands for,
-# or `NULL` if all groups are known.
-stand_ins <- function(columns, levels, encode) {
+# Copy each row of an unknown group, once with each known level in its place,
+# and each row with a new gap, with other numbers. This gives the encoded `x` of
+# the copies, the `row` that each stands for, and the rows that are `grouped`;
+# or `NULL` if there are no copies.
+stand_ins <- function(columns, blueprint, encode) {
+  levels <- blueprint$levels
   places <- which(lengths(levels) > 0)
   codes <- Map(level_codes, columns[places], levels[places])
-  if (!any(vapply(codes, anyNA, NA))) {
+  gapped <- has_new_gaps(columns, blueprint$gaps)
+  grouped <- Reduce(`|`, lapply(codes, is.na), FALSE & gapped)
+  if (!any(grouped, gapped)) {
     return(NULL)
   }
   choices <- Map(`^`, lengths(levels[places]), lapply(codes, is.na))
-  total <- Reduce(`*`, choices)
-  counts <- pmin(total, most_stand_ins) * !complete_rows(codes)
+  total <- Reduce(`*`, choices, 1)
+  counts <- pmin(ifelse(gapped, Inf, total * grouped), most_stand_ins)
   row <- rep(seq_along(counts), counts)
   # Of too many combinations, one is taken from each of equal stretches. The
   # golden ratio varies its place, so that it falls in step with no factor.
@@ -76,5 +81,6 @@ stand_ins <- function(columns, levels, encode) {
     cell <- cell %/% choices[[k]][row]
     columns[[places[k]]] <- new_factor(as.integer(code), levels[[places[k]]])
   }
-  list(x = encode(columns), row = row)
+  columns <- with_gap_quantiles(columns, blueprint$gaps, turn + 1)
+  list(x = encode(columns), row = row, grouped = which(grouped))
 }

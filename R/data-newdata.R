@@ -27,14 +27,18 @@ encode_variables <- function(blueprint, variables, allowed = blueprint$levels,
     seq_len(count),
     claims = blueprint$claims, strict = strict
   )
-  columns <- computed$columns
-  complete <- complete_rows(columns) & wanted
+  gaps <- blueprint$gaps
+  given <- computed$columns
+  columns <- with_gap_levels(given, gaps)
+  complete <- complete_rows(with_gap_means(columns, gaps)) & wanted
+  Map(check_levels, given, allowed, names(given), list(complete))
   if (!all(complete)) columns <- lapply(columns, take_rows, complete)
-  Map(check_levels, columns, allowed, names(columns))
-  encode <- function(columns) encode_columns(blueprint, columns, computed$items)
+  encode <- function(columns) {
+    encode_columns(blueprint, with_gap_means(columns, gaps), computed$items)
+  }
   list(
     x = encode(columns), complete = complete,
-    stand_ins = if (any(complete)) stand_ins(columns, blueprint$levels, encode)
+    stand_ins = if (any(complete)) stand_ins(columns, blueprint, encode)
   )
 }
 

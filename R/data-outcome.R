@@ -1,11 +1,16 @@
 # Bring an outcome into its plainest form, or refuse it: a vector of numbers,
 # durations or labels. If it may have `several` columns, also a named matrix.
 as_outcome <- function(value, name, several = FALSE) {
-  value <- simplify_variable(without_frame(value))
-  columns <- all(
-    is.matrix(value), is.numeric(value), NCOL(value) > 1,
-    !inherits(value, "Surv")
-  )
+  value <- without_frame(value)
+  if (inherits(value, "Surv")) {
+    several || abort(
+      "type", "The outcome {.var {name}} is censored, which this cannot take.",
+      "Fit it from the start with {.fn rvm} or {.fn gaussian_process}."
+    )
+    return(read_surv(value, name))
+  }
+  value <- simplify_variable(value)
+  columns <- is.matrix(value) && is.numeric(value) && ncol(value) > 1
   if (several && columns) {
     labels <- colnames(value) %||% character(ncol(value))
     labels <- ifelse(is_blank(labels), paste0("y", seq_along(labels)), labels)
@@ -69,9 +74,13 @@ bound_outcomes <- function(left, code) {
 #' @param y Double vector or matrix, or a factor. It may have missing values.
 #' @param name String. Its name, for messages.
 #' @param rows Integer vector. The row numbers, for messages.
-#' @return A list of `y` and any `trials`, as in `new_response()`.
+#' @return A list of `y` and any `trials` or `censoring`, as in
+#'   `new_response()`.
 #' @noRd
-read_outcome <- function(family, y, name, rows) UseMethod("read_outcome")
+read_outcome <- function(family, y, name, rows) {
+  if (!is_censored(y)) UseMethod("read_outcome")
+  read_censored(family, y, name)
+}
 
 #' @export
 read_outcome.default <- function(family, y, name, rows) {

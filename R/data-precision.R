@@ -62,14 +62,15 @@ check_meaning_of_weights <- function(cases, arguments) {
 # Have these outcomes the Gaussian noise that a precision divides? The `family`
 # is `NULL` until the outcome has chosen it.
 has_noise <- function(cases, family) {
-  !is.factor(cases$y) && !isFALSE(family$takes_precision)
+  !is.factor(cases$y) && is.null(cases$censoring) &&
+    !isFALSE(family$takes_precision)
 }
 
 # Refuse a `precision` under a family that has no use for one.
 refuse_precision <- function() {
   abort(
     "argument", "{.arg precision} is for regression with Gaussian noise.",
-    "It does not go with another family, nor with {.fn family_varying_noise}.",
+    "It does not go with censoring, another family, or a noise that varies.",
     "To count rows more or less often, use {.arg weights}."
   )
 }

@@ -106,7 +106,9 @@ read_formula <- function(formula, data, several = FALSE) {
       parts$inputs, parts$terms,
       formula = formula, expressions = parts$expressions,
       intercept = parts$intercept, outcome = outcome,
-      outcome_expression = freeze_expression(left$value, response),
+      outcome_expression = with_fixed_status(
+        freeze_expression(left$value, response), left$value, data, home
+      ),
       outcome_variables = outcome_variables,
       outcome_sources = if (is.call(response)) lapply(sources, `[`, 0)
     )

@@ -8,7 +8,7 @@
 #'   `NULL`:
 #'   * `y`: a double vector in the data's units, or a factor; for several
 #'     outcomes, a double matrix. With `trials`, the proportion of successes.
-#'   * `weights`, `precision`, `offset`, `trials`: double vectors.
+#'   * `weights`, `precision`, `offset`, `trials`, `censoring`: double vectors.
 #' @param class_weights Named double vector, or `NULL`.
 #' @return A list of `y`, `case_weights`, any `row_conditions()`, and the
 #'   `weights` with which rows count: the case weight times the class weight.
@@ -25,13 +25,14 @@ new_response <- function(cases, class_weights = NULL) {
   response
 }
 
-# Any `precision`, `offset` and `trials` of some rows: what the distribution of
-# an outcome depends on, beside its inputs.
-row_conditions <- function(rows) {
-  Filter(Negate(is.null), rows[names(rows) %in% condition_names])
+# Any `precision`, `offset`, `trials` and `censoring` of some rows: what the
+# likelihood of an outcome depends on, beside its inputs.
+row_conditions <- function(rows, wanted = c(given_conditions, "censoring")) {
+  Filter(Negate(is.null), rows[names(rows) %in% wanted])
 }
 
-condition_names <- c("precision", "offset", "trials")
+# Those that a user may give for a new outcome.
+given_conditions <- c("precision", "offset", "trials")
 
 # The weight of each row, without that of its class.
 case_weights <- function(response) {

@@ -85,6 +85,7 @@ gathered_training <- function(arguments) {
   check_meaning_of_weights(cases, arguments)
   blueprint$outcome_levels <- levels(cases$y)
   blueprint$crs <- arguments$crs
+  blueprint$gaps <- cases$gaps
   blueprint$offset_rules <- if (length(offsets)) lapply(offsets, `[[`, "rule")
   training <- list(
     call = portable_call(arguments$call, blueprint$formula),
@@ -126,8 +127,8 @@ gathered_training <- function(arguments) {
 #'   * `outcome_prototype`: the outcome without its rows, if it has a unit.
 #'   * `outcome_columns`: character vector, if the outcome has several.
 #'
-#'   `gathered_training()` adds any `outcome_levels`, `crs` and `offset_rules`,
-#'   and the `ranges` of `sample_ranges()`.
+#'   `gathered_training()` adds any `outcome_levels`, `crs`, `gaps` and
+#'   `offset_rules`, and the `ranges` of `sample_ranges()`.
 #' @noRd
 new_blueprint <- function(cases, given, arguments) {
   recipe <- given$recipe

@@ -70,15 +70,21 @@ with_transforms <- function(map, x = NULL) {
 #' @noRd
 with_moments <- function(map, x, weights) {
   columns <- split_columns(transformed_columns(x, map))
-  shared <- map$inputs %in% map$inputs[duplicated(map$inputs)]
-  coded <- rev(seq_along(columns)) <= map$coded
-  moments <- mapply(function(values, shared, coded) {
-    if (coded || (shared && all(values == 0 | values == 1))) {
+  kept <- are_indicators(x, map) | rev(seq_along(columns)) <= map$coded
+  moments <- mapply(function(values, kept) {
+    if (kept) {
       return(c(0, 1))
     }
     own <- weighted_moments(values, weights)
     spreads <- c(flag_spread(values), own[2], 1)
     c(own[1], spreads[which(spreads > 0)[1]])
-  }, columns, shared, coded)
+  }, columns, kept)
   replace(map, c("centre", "spread"), list(moments[1, ], moments[2, ]))
+}
+
+# Which of a map's columns are the 0/1 indicators of a variable that has several
+# columns? Undoing a standardisation leaves some rounding in them.
+are_indicators <- function(x, map) {
+  shared <- map$inputs %in% map$inputs[duplicated(map$inputs)]
+  shared & colSums(abs(x * (x - 1)) > sqrt(.Machine$double.eps)) == 0
 }

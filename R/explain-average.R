@@ -78,73 +78,72 @@ spline_knots <- function(blueprint, rows, inputs) {
   utils::head(splines, nrow(rows$x) %/% rows_per_regressor)
 }
 
-#' The mean prediction of all the rows, with its credible interval
-#'
-#' @param fit A `bayeskern_fit` to one outcome.
-#' @param latent List from `changed_latent()`.
-#' @param rows List from `averaged_rows()`.
-#' @param estimator Function from `regression_estimator()`.
-#' @param level Number. The probability within the limits.
-#' @return A double matrix with the columns `estimate`, `lwr` and `upr`, and a
-#'   row for each column of `outcome_mean()`. They are `NA` if the formula is
-#'   undefined at any of the rows.
-#' @noRd
-average_outcome <- function(fit, latent, rows, estimator, level) {
-  family <- outcome_family(fit)
-  means <- outcome_mean(family, latent)
-  if (!all(latent$complete)) {
-    return(cbind(estimate = rep(NA_real_, ncol(means)), lwr = NA, upr = NA))
+# One point of an effect: the `means` of the `averaged_rows()` after some
+# `changes`, and the `x` of their few. It is `NULL` if the formula is undefined.
+changed_point <- function(fit, rows, changes) {
+  latent <- changed_latent(fit, rows, changes)
+  if (all(latent$complete)) {
+    means <- outcome_mean(outcome_family(fit), latent)
+    list(
+      means = means[, shown_columns(ncol(means)), drop = FALSE],
+      x = take_rows(latent$x, rows$few$places)
+    )
   }
-  average <- estimator(means)
-  if (!has_error_bars(fit)) {
-    return(cbind(estimate = average$estimate, lwr = NA, upr = NA))
-  }
-  few <- rows$few
-  x <- take_rows(latent$x, few$places)
-  root <- unless_refused(joint_root(outcome_model(fit), x), NULL)
-  limits <- if (is.null(root)) {
-    own <- mean_interval(family, latent_prediction(fit, x, "calibrated"), level)
-    cbind(c(few$weights %*% own$lwr), c(few$weights %*% own$upr))
-  } else {
-    joint_limits(family, latent, few, root, level)
-  }
-  centre <- c(few$weights %*% take_rows(means, few$places))
-  band <- moved_limits(family, limits, centre, average, level)
-  exposure <- sum(few$weights * exp(latent$offset[few$places] %||% 0))
-  band <- with_rule_of_three(family, band, level, exposure)
-  cbind(estimate = average$estimate, lwr = band$lwr, upr = band$upr)
 }
 
-#' The limits of the mean prediction at a few rows
+# The few rows of all the `points`, as `prediction_rows()` with their `shares`,
+# and the number of their point as their `group`.
+few_rows <- function(rows, points) {
+  count <- length(points)
+  list(
+    x = Reduce(stack_inputs, lapply(points, `[[`, "x")),
+    offset = rep(rows$response$offset[rows$few$places], count),
+    shares = rep(rows$few$weights, count),
+    group = rep(seq_len(count), each = length(rows$few$places))
+  )
+}
+
+# Matrices of an `estimator`'s two results, with a row for each of the `points`.
+estimated_means <- function(points, estimator) {
+  averages <- lapply(points, function(point) estimator(point$means))
+  lapply(c(estimate = "estimate", variance = "variance"), function(part) {
+    do.call(rbind, lapply(averages, `[[`, part))
+  })
+}
+
+#' The mean prediction of all the rows at each point, with its interval
 #'
-#' To first order the mean is a linear combination of the latent values. Its
-#' limits are its expectations given that this combination is at its own limits.
-#' For a single row, or without a link, that is exact.
-#'
-#' @inheritParams outcome_mean
-#' @param few List of the rows' `places` and `weights`.
-#' @param root Double matrix from `joint_root()`, for those rows.
-#' @return Double matrix of two columns, in either order.
+#' @param fit A `bayeskern_fit` to one outcome.
+#' @param rows List from `averaged_rows()`.
+#' @param points List of results of `changed_point()`.
+#' @param estimator Function from `regression_estimator()`.
+#' @param level Number. The probability within the limits.
+#' @return A list of the double matrices `estimate`, and any `lwr` and `upr`,
+#'   with a row for each point.
 #' @noRd
-joint_limits <- function(family, latent, few, root, level) {
-  mean <- take_rows(outcome_latent(family, latent)$mean, few$places)
-  joint <- list(mean = mean, variance = array(rowSums(root^2), dim(mean)))
-  joint$covariance <- latent$covariance[few$places, , , drop = FALSE]
-  margin <- stats::qt((1 + level) / 2, family$freedom)
-  slopes <- few$weights * latent_slopes(family, joint)
-  directions <- with_lengths(crossprod(slopes, root), 1)
-  t(vapply(seq_len(ncol(slopes)), function(k) {
-    move <- array(root %*% directions[k, ], dim(mean))
-    given <- list(variance = pmax(joint$variance - move^2, 0))
-    given$covariance <- joint$covariance
-    for (j in seq_len(ncol(move))[!is.null(given$covariance)]) {
-      given$covariance[, , j] <- given$covariance[, , j] - move * move[, j]
-    }
-    vapply(c(-margin, margin), function(distance) {
-      given$mean <- mean + distance * move
-      sum(few$weights * outcome_mean(family, given)[, k])
-    }, 0)
-  }, double(2)))
+point_averages <- function(fit, rows, points, estimator, level) {
+  average <- estimated_means(points, estimator)
+  if (!has_error_bars(fit)) {
+    return(average)
+  }
+  family <- outcome_family(fit)
+  few <- few_rows(rows, points)
+  limits <- unless_refused(
+    joint_average(fit, few, few$shares, few$group, level), NULL
+  ) %||% separate_limits(fit, few, level)
+  band <- moved_limits(family, limits, average, level)
+  exposure <- c(rowsum(few$shares * exp(few$offset %||% 0), few$group))
+  c(average, with_rule_of_three(family, band, level, exposure))
+}
+
+# Without a joint posterior, average the limits that the `few_rows()` have alone.
+separate_limits <- function(fit, few, level) {
+  latent <- latent_prediction(fit, few$x, "calibrated")
+  own <- mean_interval(outcome_family(fit), latent, level)
+  lapply(c(estimate = "fit", lwr = "lwr", upr = "upr"), function(part) {
+    shown <- shown_columns(ncol(own$fit))
+    rowsum(few$shares * own[[part]][, shown], few$group)
+  })
 }
 
 #' Move limits from the mean of a few rows to that of all, and add its error
@@ -152,26 +151,24 @@ joint_limits <- function(family, latent, few, root, level) {
 #' That is done on the scale of the link, so that the limits stay in range.
 #'
 #' @inheritParams outcome_mean
-#' @param limits Double matrix from `joint_limits()`.
-#' @param centre Double vector. The mean of those few rows.
-#' @param average List from a `regression_estimator()`.
-#' @return A list of the double vectors `lwr` and `upr`.
+#' @param limits List from `joint_average()`, for those few rows.
+#' @param average List from `estimated_means()`.
+#' @return A list of the double matrices `lwr` and `upr`.
 #' @noRd
-moved_limits <- function(family, limits, centre, average, level) {
-  # Several columns are the probabilities of classes.
-  own <- link_functions(if (nrow(limits) > 1) list(link = "logit") else family)
+moved_limits <- function(family, limits, average, level) {
+  if (!is.null(family$classes)) family <- list(link = "logit")
+  own <- link_functions(family)
   ends <- own$inverse(c(-Inf, Inf))
   link <- function(mean) own$link(pmin(pmax(mean, ends[1]), ends[2]))
   middle <- link(average$estimate)
-  reach <- link(limits) - link(centre)
   margin <- stats::qnorm((1 + level) / 2) * sqrt(average$variance) /
     pmax(own$slope(middle), .Machine$double.xmin)
-  limit <- function(side) {
-    farthest <- pmax(side * reach[, 1], side * reach[, 2], 0)
-    own$inverse(middle + side * sqrt(farthest^2 + margin^2))
+  limit <- function(end, side) {
+    reach <- link(end) - link(limits$estimate)
+    own$inverse(middle + side * sqrt(reach^2 + margin^2))
   }
   list(
-    lwr = pmin(limit(-1), average$estimate),
-    upr = pmax(limit(1), average$estimate)
+    lwr = pmin(limit(limits$lwr, -1), average$estimate),
+    upr = pmax(limit(limits$upr, 1), average$estimate)
   )
 }

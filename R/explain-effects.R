@@ -8,9 +8,15 @@
 #'
 #' The band is a credible interval for that average, from the
 #' [calibrated][bayeskern-uncertainty] joint posterior at up to 100 of the rows.
-#' For [nadaraya_watson()] and [beta_classifier()], which have no joint
-#' posterior, it is the average of the rows' own intervals, and so too wide.
-#' Without error bars it is `NA`.
+#' For [beta_classifier()], which has no joint posterior, it is the average of
+#' the rows' own intervals, and so too wide. Without error bars it is `NA`.
+#'
+#' A `contrast` sets each average against the first, such as one arm of a trial
+#' against the control. Two bands that overlap can hide a clear difference,
+#' since their errors are correlated. The contrast has an interval of its own, by
+#' the delta method, on the log scale for a ratio. For classes these are the risk
+#' difference and the risk ratio. A linear model's interval is that of its
+#' [unshrunk estimates][bayeskern-uncertainty]. A [beta_classifier()] has none.
 #'
 #' Of many rows, a weighted sample is predicted, which favours rare classes,
 #' rare levels and extreme values. Its average is corrected by a regression on
@@ -38,6 +44,8 @@
 #' @param max_rows Whole number. Of more rows than this, a sample is used.
 #' @param offset `NULL`, or a numeric vector: the whole offset of each row of
 #'   `data`. By default the model's own is computed from its columns.
+#' @param contrast String: `"none"`, `"difference"` or `"ratio"`. The first value
+#'   is the reference, so choose it with `at`.
 #' @param x The result of `partial_effects()`.
 #' @return A data frame of class `bayeskern_effects`, with the columns:
 #'   * `input`, and its `value` as a number. A category has its `level` instead.
@@ -57,15 +65,17 @@
 #' @examples
 #' fit <- rvm(Ozone ~ Temp + Wind + Solar.R, airquality)
 #' partial_effects(fit, "Wind", at = list(Wind = c(5, 10, 15)))
+#' partial_effects(fit, "Temp", at = list(Temp = c(70, 90)), contrast = "ratio")
 #' plot(partial_effects(fit, points = 12))
 #' @export
 partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
                             at = NULL, points = 25, max_rows = 1000,
-                            offset = NULL) {
+                            offset = NULL, contrast = "none") {
   check_dots_empty(...)
   check_class(fit, "fit", "fit", "a fit, such as that of rvm()")
   check_probability(level, "level")
   check_count(points, "points", least = 2)
+  check_choice(contrast, c("none", "difference", "ratio"), "contrast")
   fit <- check_fit(fit)
   blueprint <- fit$training$blueprint
   sets <- moving_inputs(blueprint, inputs)
@@ -84,10 +94,10 @@ partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
     expand.grid(axes, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
   })
   table <- explain_outcomes(fit, rows, function(fit, rows) {
-    shared <- list(fit = fit, rows = averaged_rows(fit, rows), level = level)
+    shared <- list(fit, averaged_rows(fit, rows), level, contrast)
     do.call(rbind, Map(grid_effects, names(grids), grids, MoreArgs = shared))
   })
-  new_effects(table, fit, rows, sets, level)
+  structure(new_effects(table, fit, rows, sets, level), contrast = contrast)
 }
 
 # Read the argument `inputs` into a named list of one or two variables each.
@@ -180,31 +190,37 @@ given_axis <- function(values, blueprint, name) {
 #'
 #' @param input String. The grid's name.
 #' @param grid Data frame of one variable or two.
-#' @inheritParams average_outcome
+#' @inheritParams point_contrasts
 #' @return A data frame with all the columns of `partial_effects()`.
 #' @noRd
-grid_effects <- function(input, grid, fit, rows, level) {
+grid_effects <- function(input, grid, fit, rows, level, contrast) {
   estimator <- regression_estimator(fit$training$blueprint, rows, names(grid))
-  averages <- lapply(seq_len(nrow(grid)), function(point) {
-    changes <- lapply(grid, `[`, rep(point, nrow(rows$x)))
-    latent <- changed_latent(fit, rows, changes)
-    average_outcome(fit, latent, rows, estimator, level)
+  points <- lapply(seq_len(nrow(grid)), function(point) {
+    changed_point(fit, rows, lapply(grid, `[`, rep(point, nrow(rows$x))))
   })
-  shown <- shown_columns(nrow(averages[[1]]))
+  defined <- lengths(points) > 0
+  if (contrast != "none") defined <- defined & defined[1]
+  averages <- if (any(defined) && contrast == "none") {
+    point_averages(fit, rows, points[defined], estimator, level)
+  } else if (any(defined)) {
+    point_contrasts(fit, rows, points[defined], estimator, level, contrast)
+  }
+  shown <- shown_columns(max(length(fit$family$classes), 1))
   point <- rep(seq_len(nrow(grid)), each = length(shown))
+  parts <- stats::setNames(nm = c("estimate", "lwr", "upr"))
+  columns <- lapply(parts, function(part) {
+    values <- averages[[part]] %||% NA_real_
+    replace(rep(NA_real_, length(point)), defined[point], t(values))
+  })
   value <- function(x) if (is_quantity(x)) as.double(x)[point] else NA_real_
   label <- function(x) if (is_label(x)) paste(x[point]) else NA_character_
   second <- if (length(grid) == 2) grid[[2]]
   data.frame(
-    input, value = value(grid[[1]]),
-    do.call(rbind, lapply(averages, take_rows, shown)),
+    input, value = value(grid[[1]]), columns,
     level = label(grid[[1]]), value2 = value(second), level2 = label(second),
     class = fit$family$classes[shown] %||% NA_character_, row.names = NULL
   )
 }
-
-# Which columns of `outcome_mean()` to show: of two classes, only the second.
-shown_columns <- function(count) if (count == 2) 2 else seq_len(count)
 
 # Finish a table of effects, with the attributes that its plot needs.
 new_effects <- function(table, fit, rows, sets, level) {

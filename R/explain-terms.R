@@ -29,16 +29,6 @@ predict_terms <- function(fit, rows, variance) {
   list(fit = values, se.fit = stack_functions(fit, rows, errors))
 }
 
-# Refuse a level that no training row had, since it has no `what` of its own.
-refuse_unknown_groups <- function(rows, what) {
-  if (!is.null(rows$stand_ins)) {
-    abort(
-      "level", "Some rows have a level that no training row had.",
-      "Such a group has no {what} of its own. Leave out those rows."
-    )
-  }
-}
-
 #' The posterior of each term of the latent functions at some inputs
 #'
 #' @inheritParams latent_prediction

@@ -1,5 +1,5 @@
 # The proportion of successes in some trials, each of which has the chance F(f).
-# Given two classes instead, `binomial()` is the family in family-binary.R.
+# Given two classes instead, `binomial()` is the family in family-classes.R.
 
 binomial_family <- function(choice, noise) {
   numeric_family(
@@ -60,8 +60,7 @@ start_family.bayeskern_binomial <- function(family, training) {
     return(NextMethod())
   }
   family <- choose_family(training, family$link)
-  family[c("types", "link")] <- list(c(family$types, "response"), family$name)
-  family
+  replace(family, "link", family$name)
 }
 
 #' @export

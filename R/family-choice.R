@@ -1,4 +1,4 @@
-#' Families: counts, proportions, ranks, outliers and uneven noise
+#' Families: counts, amounts, ranks, outliers, censoring and uneven noise
 #'
 #' The `family` of [rvm()] and [gaussian_process()] says how the outcome varies
 #' about the latent function \eqn{f}. As for [glm()], give an object, its
@@ -9,9 +9,11 @@
 #' |---|---|---|---|
 #' | `gaussian()` | numbers | \eqn{f} | `noise_sd` |
 #' | `gaussian()` | `cbind(a, b)` | an \eqn{f} each | a `noise_sd` each |
+#' | `gaussian()` | `Surv(...)`, censored | \eqn{f} | `noise_sd` |
 #' | `family_student()` | numbers with outliers | \eqn{f} | `noise_sd`, `df` |
 #' | `family_varying_noise()` | numbers | \eqn{f} | `noise_sd`, a kernel |
 #' | `Gamma("log")` | positive numbers | \eqn{e^f} | `shape` |
+#' | `family_tweedie()` | amounts or 0 | \eqn{e^f} | `dispersion`, `power` |
 #' | `poisson()` | counts | \eqn{e^f} | |
 #' | `family_negbin()` | counts that vary more | \eqn{e^f} | `size` |
 #' | `binomial()` | `cbind(successes, failures)` | \eqn{F(f)} | |
@@ -41,6 +43,23 @@
 #' the one that was named. Of over 2,000 rows, a sample of that many decides.
 #' The textbook's model, and an RVM with only a `basis`, always keep the named
 #' family, as [glm()] does, and warn.
+#'
+#' @section Amounts with zeros:
+#' Under `family_tweedie()` an outcome is the sum of a Poisson number of gamma
+#' variables, as a year's claims or a day's rain may be. Its variance is
+#' `dispersion` times \eqn{\mu^{power}}. A learned `power` is between 1.01 and
+#' 1.99. An exposure is an offset.
+#'
+#' @section Censored outcomes:
+#' An outcome from [survival::Surv()] may be censored on the right, on the left
+#' or to an interval. The noise is Gaussian, so `Surv(log(time), event)` is a
+#' log-normal model of survival, and `1 - predict(type = "cdf")` at log times
+#' gives its curves. For readings at a detection limit, give the limit, with
+#' `Surv(value, detected, type = "left")`. Predictions and draws are of the
+#' outcome as it would be without censoring. A censored row's residual is that
+#' of its expected outcome, given its interval, and [plot()][plot.bayeskern_fit]
+#' draws it as a triangle at its limit. Censoring must not depend on what the
+#' noise hides, and late entry is not offered.
 #'
 #' @section Outliers:
 #' Under `family_student()` the error is `noise_sd` times Student's t, so a far
@@ -81,32 +100,33 @@
 #' [cv_fit()], [loo_predictions()], [add_observations()], [simulate()] and
 #' [compare_evidence()]. What this table does not offer is an error. The first
 #' `inference` is the default, but `inducing` alone needs `"variational"`. With
-#' neighbours, the default is `"ep"` for any number of classes, and otherwise
-#' `"variational"`.
+#' neighbours, the default is `"ep"` for any number of classes and for censored
+#' outcomes, and otherwise `"variational"`.
 #'
 #' | Outcome | `inference` | `offset` | `precision` |
 #' |---|---|---|---|
 #' | Gaussian, one or several | exact | yes | yes |
 #' | varying noise | exact | yes | no |
 #' | Student | laplace, variational | yes | no |
-#' | Gamma, counts, trials, ordinal | variational, laplace | yes | no |
-#' | two classes | ep, laplace, variational | yes | no |
+#' | amounts, counts, trials, ordinal | variational, laplace | yes | no |
+#' | two classes, censored | ep, laplace, variational | yes | no |
 #' | more classes | laplace, variational | no | no |
 #'
 #' Several outcomes do not go with [kern_auto()], [kern_space()] or another
 #' family.
 #' `class_weights` are for factors.
 #'
-#' @param size,df `NULL` or [learn()] to learn it, or a positive number to hold
-#'   it: the negative binomial's size, and Student's degrees of freedom.
+#' @param size,df,power `NULL` or [learn()] to learn it, or a positive number to
+#'   hold it: the negative binomial's size, Student's degrees of freedom, and
+#'   Tweedie's power, which is between 1 and 2.
 #' @param kernel A positive semidefinite [kernel][kernels], for the logarithm of
 #'   the noise's variance.
 #' @param link String: `"logit"` or `"probit"`.
 #' @param object A fit, such as that of [rvm()].
 #' @param ... Must be empty.
 #' @return An object of class `family`, for [rvm()] and [gaussian_process()]. In
-#'   the one from `family(fit)`, a `size`, `df` or `kernel` is held at what the
-#'   fit learned.
+#'   the one from `family(fit)`, a `size`, `df`, `power` or `kernel` is held at
+#'   what the fit learned.
 #' @examples
 #' claims <- gaussian_process(
 #'   Claims ~ District + Group + Age + offset(log(Holders)), MASS::Insurance,
@@ -116,6 +136,14 @@
 #'
 #' rvm(Days ~ ., MASS::quine, family = family_negbin())
 #' plot(rvm(accel ~ times, MASS::mcycle, family = family_varying_noise()))
+#'
+#' if (requireNamespace("survival", quietly = TRUE)) {
+#'   patients <- survival::veteran
+#'   times <- gaussian_process(
+#'     survival::Surv(log(time), status) ~ karno + celltype, patients
+#'   )
+#'   1 - predict(times, patients[1:3, ], "cdf", at = log(c(30, 90, 365)))
+#' }
 #'
 #' ratings <- rvm(
 #'   Sat ~ Infl + Type + Cont, MASS::housing,
@@ -141,6 +169,17 @@ family_student <- function(df = NULL) {
 
 #' @rdname families
 #' @export
+family_tweedie <- function(power = NULL) {
+  numbers <- as_hyperparameter(power, "power")[c("value", "lower", "upper")]
+  check_argument(
+    all(abs(unlist(numbers) - 1.5) < 0.5, na.rm = TRUE), power, "power",
+    "between 1 and 2"
+  )
+  family_choice("tweedie", "log", power = power)
+}
+
+#' @rdname families
+#' @export
 family_ordinal <- function(link = "logit") {
   family_choice("ordinal", check_choice(link, class_links, "link"))
 }
@@ -161,6 +200,7 @@ known_families <- function() {
     student = list(make = student_family, links = "identity"),
     varying_noise = list(make = varying_family, links = "identity"),
     Gamma = list(make = gamma_family, links = "log"),
+    tweedie = list(make = tweedie_family, links = "log"),
     poisson = list(make = poisson_family, links = "log"),
     negbin = list(make = negbin_family, links = "log"),
     binomial = list(make = binomial_family, links = class_links),

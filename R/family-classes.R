@@ -65,6 +65,14 @@ confusion_table <- function(observed, predicted, weights) {
   as.table(tapply(weights, classes, sum, default = 0))
 }
 
+# The chance that a row which `happened` has a higher score than one that did
+# not, with a half for a tie. It is `NaN` without rows of both kinds.
+area_under_roc <- function(scores, happened, weights) {
+  totals <- rowsum(weights * cbind(happened, !happened), rank(scores))
+  below <- cumsum(totals[, 2]) - totals[, 2] / 2
+  sum(totals[, 1] * below) / prod(colSums(totals))
+}
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 
@@ -135,12 +143,17 @@ extend_family.bayeskern_classes <- function(family, response) {
 predict_outcome.bayeskern_classes <- function(family, latent, request) {
   if (request$interval != "none") {
     limits <- mean_interval(family, latent, request$level)
+    if (request$type == "response") {
+      return(do.call(cbind, lapply(limits, function(values) values[, 2])))
+    }
     return(lapply(limits, by_level, family = family))
   }
   switch(request$type,
     class = predict_class(family, latent, request$threshold),
+    response = outcome_mean(family, latent)[, 2],
     prob = by_level(family, outcome_mean(family, latent)),
-    shape = by_level(family, latent$shapes)
+    shape = by_level(family, latent$shapes),
+    rank_distribution(family, latent, request$type, request$at)
   )
 }
 
@@ -197,12 +210,7 @@ outcome_sd.bayeskern_classes <- function(family, latent) {
 
 #' @export
 normal_scores.bayeskern_classes <- function(family, latent, y) {
-  if (is_nominal(family) && length(family$classes) > 2) {
-    abort(
-      "unsupported", "Quantile residuals need outcomes that have an order.",
-      "For more than two classes, use {.code type = \"pearson\"}."
-    )
-  }
+  require_order(family, "Quantile residuals", "pearson")
   shares <- outcome_mean(family, latent)
   cdf <- function(numbers) rowSums(shares * (col(shares) <= numbers))
   normal_quantiles(randomised_cdf(cdf, class_numbers(family, y)))
@@ -229,7 +237,10 @@ score_predictions.bayeskern_classes <- function(family, rows) {
   c(
     error = average(rows$predicted != rows$observed),
     log_loss = average(-log(rowSums(rows$prob * happened))),
-    brier = average(rowSums((rows$prob - happened)^2) / 2)
+    brier = average(rowSums((rows$prob - happened)^2) / 2),
+    auc = mean(vapply(which(colSums(happened) > 0), function(k) {
+      area_under_roc(rows$prob[, k], happened[, k], rows$weight)
+    }, 0))
   )
 }
 

@@ -28,7 +28,6 @@ outcome_distribution.bayeskern_gamma <- function(family, mean, trials) {
       replace(stats::dgamma(y, shape, rate, log = TRUE), y == 0, -Inf)
     },
     cdf = function(y) stats::pgamma(y, shape, rate),
-    quantile = function(p) stats::qgamma(p, shape) / rate,
     draw = function() stats::rgamma(length(mean), shape, rate)
   )
 }

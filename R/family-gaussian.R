@@ -44,6 +44,18 @@ gaussian_log_likelihood <- function(errors, total, variance = errors / total) {
   -(total * log(2 * pi * variance) + errors / variance) / 2
 }
 
+# Give a family whose first parameter is a noise the origin and the sizes that
+# the Gaussian one would have, if these `values` were the outcomes.
+with_normal_sizes <- function(family, training, values) {
+  training$response$y <- values
+  training$response[c("offset", "censoring")] <- NULL
+  normal <- encode_response(choose_family(training), training$response)$family
+  sizes <- c("origin", "spread", "unit", "variation")
+  family[sizes] <- normal[sizes]
+  family$least[1] <- normal$least
+  family
+}
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 

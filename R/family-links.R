@@ -13,7 +13,7 @@ link_functions <- function(family) {
     )
   }
   rate <- function(latent) exp(pmin(pmax(latent, -largest_log), largest_log))
-  switch(family$link,
+  switch(family[["link"]] %||% family$name,
     identity = list(link = identity, inverse = identity, slope = function(x) 1),
     log = list(link = log, inverse = rate, slope = rate),
     logit = chances(stats::qlogis, stats::plogis, stats::dlogis),

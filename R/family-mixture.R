@@ -9,9 +9,8 @@ mixture_reach <- 7.5
 # The number of nodes for each of those, and for each unit of u.
 nodes_per_unit <- 4
 
-# Bisection for a quantile stops at this many standard deviations, over which
-# the probit of a cdf is nearly straight.
-quantile_tolerance <- 0.02
+# The probit of a quantile's probability is right to within this.
+quantile_tolerance <- 1e-8
 
 # The sd of a lone latent function.
 latent_sd <- function(latent) sqrt(latent_variance(latent))[, 1]
@@ -90,27 +89,40 @@ integrand_mode <- function(family, latent, y) {
   best
 }
 
-# A quantile of the mixture is the family's own quantile at some latent value, z
-# standard deviations from the mean. Bisection and then interpolation find z.
+# A quantile of the mixture. That of a count lies between the family's own at
+# the two ends of the normal.
 mixed_quantile <- function(family, latent, probability) {
-  cdf <- function(y) mixed_cdf(family, latent, y)
+  if (!family$discrete) {
+    return(continuous_quantile(family, latent, probability))
+  }
   at <- function(z) {
     values <- latent$mean[, 1] + z * latent_sd(latent)
     distribution_at(family, latent, values)$quantile(probability)
   }
-  z <- -mixture_reach
-  if (family$discrete) {
-    return(count_quantile(cdf, probability, at(z) - 1, at(-z)))
+  cdf <- function(y) mixed_cdf(family, latent, y)
+  count_quantile(cdf, probability, at(-mixture_reach) - 1, at(mixture_reach))
+}
+
+# On the latent scale the probit of the cdf is nearly straight, so few secants
+# find any other quantile. Under a log link, it may be 0 itself.
+continuous_quantile <- function(family, latent, probability) {
+  latent <- list(mean = latent$mean, variance = latent_variance(latent))
+  quantiles <- double(nrow(latent$mean))
+  at_zero <- if (has_link(family)) mixed_cdf(family, latent, quantiles) else 0
+  open <- which(at_zero + quantiles < probability)
+  latent <- lapply(latent, take_rows, open)
+  excess <- function(values, rows) {
+    own <- lapply(latent, take_rows, rows)
+    chances <- mixed_cdf(family, own, inverse_link(family, values))
+    normal_quantiles(chances) - normal_quantiles(probability)
   }
-  step <- 2 * mixture_reach
-  while (step > quantile_tolerance) {
-    step <- step / 2
-    z <- z + step * (cdf(at(z + step)) < probability)
-  }
-  below <- normal_quantiles(cdf(at(z)))
-  above <- normal_quantiles(cdf(at(z + step)))
-  share <- (stats::qnorm(probability) - below) / (above - below)
-  at(z + step * pmin(pmax(share, 0, na.rm = TRUE), 1))
+  mean <- latent$mean[, 1]
+  noise <- likelihood_peak(family, latent, inverse_link(family, mean))$variance
+  sd <- sqrt(latent$variance[, 1] + noise)
+  roots <- rising_roots(
+    excess, mean + sd * stats::qnorm(probability), sd, quantile_tolerance
+  )
+  replace(quantiles, open, inverse_link(family, roots))
 }
 
 # The least counts above `low`, and up to `high`, at which a `cdf` reaches a

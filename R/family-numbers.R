@@ -17,8 +17,9 @@ numeric_family <- function(name, ..., kinds = NULL) {
 #' @param mean Double vector.
 #' @param trials Double vector, or `NULL` for a family without any.
 #' @return A list of the double vector `sd`, and of functions: the `log_density`
-#'   and the `cdf` at outcomes, the `quantile` at a probability, and one to
-#'   `draw` an outcome for each mean. All count successes, not their proportion.
+#'   and the `cdf` at outcomes, one to `draw` an outcome for each mean, and for
+#'   counts the `quantile` at a probability. All count successes, not their
+#'   proportion.
 #' @noRd
 outcome_distribution <- function(family, mean, trials) {
   UseMethod("outcome_distribution")

@@ -9,10 +9,17 @@ predictive_distribution <- function(family, latent) {
 }
 
 # The probability integral transform of `y`, by default under a new outcome's
-# distribution. It is randomised for counts.
+# distribution.
 outcome_cdf <- function(family, latent, y,
                         cdf = predictive_distribution(family, latent)$cdf) {
-  y <- as_successes(family, latent, y)
+  outcome_place(family, latent, as_successes(family, latent, y), cdf)
+}
+
+# That is drawn at random wherever an outcome has a probability of its own.
+outcome_place <- function(family, latent, y, cdf) UseMethod("outcome_place")
+
+#' @export
+outcome_place.bayeskern_numbers <- function(family, latent, y, cdf) {
   if (family$discrete) randomised_cdf(cdf, y) else cdf(y)
 }
 
@@ -27,20 +34,35 @@ outcome_interval <- function(family, latent, level) {
   )
 }
 
-# The predictive density at each input, with a column for each value in `at`.
-predict_density <- function(family, latent, at) {
+# The types of prediction that describe a new outcome's distribution.
+distribution_types <- c("density", "cdf", "quantile")
+
+# One of those at each input, with a column for each value in `at`.
+predict_distribution <- function(family, latent, type, at) {
   check_argument(
     is.numeric(at) && length(at) > 0 && !anyNA(at), at, "at", "numbers"
   )
-  if (!is.null(latent$density)) {
-    return(latent$density(at))
-  }
   count <- nrow(latent$mean)
-  densities <- vapply(at, function(value) {
-    y <- rep(value, count) / tally_scale(latent)
-    exp(log_density(family, latent, y))
+  check_memory(
+    2 * as.double(count) * length(at), "This matrix",
+    "Ask for fewer rows, or fewer values {.arg at} a time."
+  )
+  if (!is.null(latent$distribution)) {
+    return(latent$distribution(type, as.double(at)))
+  }
+  own <- predictive_distribution(family, latent)
+  values <- vapply(at, function(value) {
+    if (is.infinite(value)) {
+      return(rep(as.double(type == "cdf" && value > 0), count))
+    }
+    y <- rep(as_successes(family, list(), value), count)
+    switch(type,
+      density = exp(own$log_density(y)),
+      cdf = own$cdf(if (family$discrete) floor(y) else y),
+      quantile = own$quantile(value) + 0
+    )
   }, double(count), USE.NAMES = FALSE)
-  matrix(densities, count, length(at))
+  matrix(values, count, length(at))
 }
 
 # A smooth function may sink without end beneath a run of zeros. But even if a
@@ -82,8 +104,8 @@ predictive_distribution.bayeskern_numbers <- function(family, latent) {
 
 #' @export
 predict_outcome.bayeskern_numbers <- function(family, latent, request) {
-  if (request$type == "density") {
-    return(predict_density(family, latent, request$at))
+  if (request$type %in% distribution_types) {
+    return(predict_distribution(family, latent, request$type, request$at))
   }
   level <- request$level
   switch(request$interval,

@@ -79,7 +79,7 @@ outcome_mean.bayeskern_several <- function(family, latent) latent$mean
 #' @export
 predict_outcome.bayeskern_several <- function(family, latent, request) {
   answers <- ask_parts(family, latent, predict_outcome, request = request)
-  if (request$type == "density") {
+  if (request$type %in% distribution_types) {
     answers
   } else if (request$interval == "none") {
     do.call(cbind, answers)

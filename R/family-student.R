@@ -70,13 +70,8 @@ t_distribution <- function(mean, scale, df) {
 #' @export
 start_family.bayeskern_student <- function(family, training) {
   response <- training$response
-  response$y <- winsorised(net_outcome(response), response$weights)
-  response$offset <- NULL
-  training$response <- response
-  normal <- encode_response(choose_family(training), response)$family
-  sizes <- c("origin", "spread", "unit", "variation")
-  family[sizes] <- normal[sizes]
-  family$least[1] <- normal$least
+  values <- winsorised(net_outcome(response), response$weights)
+  family <- with_normal_sizes(family, training, values)
   with_first_values(family, c(family$variation / 2, first_freedom))
 }
 

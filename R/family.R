@@ -22,6 +22,7 @@ choose_family <- function(training, link = NULL, noise = learned_parameter,
       "Leave it {.code NULL}, or give a numeric outcome."
     )
   }
+  if (!is.null(training$response$censoring)) named <- censored_family(noise)
   make <- if (classes) unstarted_classes else unstarted_gaussian
   start_family(named %||% make(list(link = link), noise), training)
 }
@@ -194,10 +195,10 @@ constant_evidence.bayeskern_family <- function(family, response) {
 #' @export
 reported_parameters.bayeskern_family <- function(family) family$parameters
 
-# A uniform draw from the step that a cdf takes at each of the whole numbers `y`
-# (Dunn and Smyth, 1996).
-randomised_cdf <- function(cdf, y) {
-  below <- cdf(y - 1)
+# A uniform draw from the step that a cdf takes up to each `y`, by default from
+# the whole number before it (Dunn and Smyth, 1996).
+randomised_cdf <- function(cdf, y, before = y - 1) {
+  below <- cdf(before)
   below + (cdf(y) - below) * stats::runif(length(below))
 }
 

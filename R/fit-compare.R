@@ -85,7 +85,8 @@ check_same_data <- function(pair) {
     training <- require_rows(fit)$training
     list(
       rows = training$rows, outcomes = as.vector(training$response$y),
-      trials = training$response$trials, weights = training$response$weights
+      trials = training$response$trials, weights = training$response$weights,
+      "censored outcomes" = training$response$censoring
     )
   })
   differing <- names(which(!mapply(identical, parts[[1]], parts[[2]])))

@@ -5,10 +5,10 @@
 #' generator. Its variances are the squares of the standard errors from
 #' [predict()][predict.bayeskern_fit]. It is Gaussian even where those intervals
 #' use Student's t, so from very few rows it is a little narrower than they are.
-#' The correlations that [calibration][bayeskern-uncertainty] adds are exact on
-#' up to 1,000 inputs, and beyond that are interpolated from so many. Under a
-#' process with neighbours, the correlations and the draws come from sequential
-#' simulation, so they are approximate.
+#' Under a process with neighbours, the correlations and the draws come from
+#' sequential simulation, so they are approximate. So are the draws of any other
+#' process at over 2,500 inputs, except in the textbook's mode. An RVM has the
+#' errors of its reference process.
 #'
 #' Given a kernel, `draw_functions()` draws from the Gaussian process prior with
 #' that covariance and mean 0. The inputs are used as in [kernel_matrix()].
@@ -49,6 +49,7 @@ posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...,
   fit <- check_fit(fit)
   given <- masked_values("offset", environment(), newdata)
   rows <- prediction_rows(fit, newdata, offset = given$offset)
+  refuse_unknown_groups(rows, "covariances")
   mean <- latent_prediction(fit, rows$x, "none")$mean + (rows$offset %||% 0)
   check_memory(
     2 * as.double(nrow(mean))^2 * ncol(mean), "This covariance",
@@ -94,10 +95,17 @@ joint_variance_kinds <- c("calibrated", "textbook")
 #'   each draw.
 #' @noRd
 draw_latent <- function(fit, rows, count, variance, spread = 1) {
-  mean <- latent_prediction(fit, rows$x, "none")$mean + (rows$offset %||% 0)
+  latent <- latent_at(fit, rows, "none")
+  mean <- latent$mean + (rows$offset %||% 0)
   check_draws(3 * length(mean), count)
   errors <- latent_errors(fit, rows$x, count, variance)
-  lapply(seq_along(errors), function(k) mean[, k] + spread * errors[[k]])
+  lapply(seq_along(errors), function(k) {
+    # What a new gap hides is independent from row to row.
+    hidden <- if (!is.null(latent$between)) {
+      sqrt(latent$between[, k]) * standard_normals(nrow(mean), count)
+    }
+    mean[, k] + spread * errors[[k]] + (hidden %||% 0)
+  })
 }
 
 # Such a list of draws, less their mean, at the encoded inputs `x`.

@@ -51,7 +51,7 @@ loo_predictions.bayeskern_fit <- function(fit, type = NULL, ...,
   check_dots_empty(...)
   fit <- check_fit(fit)
   check_choice(variance, joint_variance_kinds, "variance")
-  types <- setdiff(fit$family$types, c("density", "shape"))
+  types <- setdiff(offered_types(fit$family), c(distribution_types, "shape"))
   if (isTRUE(se.fit) || !identical(interval, "none")) {
     type <- type %||% mean_type(fit)
   }

@@ -1,13 +1,11 @@
 #' Standard methods for a fit
 #'
-#' [update()] works too.
+#' [update()] and [simulate()][simulate.bayeskern_fit] work too.
 #'
 #' @param object,x A fit, such as that of [rvm()].
 #' @param parm Character or integer vector. Which coefficients; by default all.
 #' @param level Number between 0 and 1. The probability within an interval.
 #' @param type String: `"response"`, `"pearson"` or `"quantile"`.
-#' @param nsim Whole number. How many sets of outcomes to draw.
-#' @param seed `NULL`, or a number for [set.seed()], as in [stats::simulate()].
 #' @param complete Logical. Other packages pass it to leave out aliased
 #'   coefficients. A fit has none, so it changes nothing.
 #' @param ... Must be empty.
@@ -37,16 +35,12 @@
 #' * `formula()`: a formula.
 #' * `logLik()`: the log likelihood at the posterior mode, with the effective
 #'   number of parameters, and any that the family learned, as `df`.
-#' * `simulate()`: a data frame with a column of outcomes for each draw, from
-#'   the posterior predictive distribution at the training inputs. With trials,
-#'   or several outcomes, each column is a matrix.
 #' @references Dunn, P. K. and Smyth, G. K. (1996). Randomized quantile
 #'   residuals. *Journal of Computational and Graphical Statistics*, 5, 236-244.
 #' @examples
 #' fit <- rvm(dist ~ speed, cars)
 #' cbind(coef(fit), confint(fit))
 #' logLik(fit)
-#' head(simulate(fit, 2, seed = 1))
 #' update(fit, kernel = kern_linear())
 #' @name fit-methods
 #' @importFrom stats coef vcov confint fitted residuals sigma nobs formula
@@ -113,6 +107,7 @@ family.bayeskern_fit <- function(object, ...) {
   }
   switch(own$name,
     gaussian = ,
+    censored = ,
     several = stats::gaussian(),
     gamma = stats::Gamma("log"),
     poisson = stats::poisson(),
@@ -171,46 +166,4 @@ likelihood_freedom <- function(fit) {
     sum(part$family$learned, part$noise_process$effective_parameters)
   }, 0)
   effective_parameters(fit) + sum(own)
-}
-
-#' @rdname fit-methods
-#' @export
-simulate.bayeskern_fit <- function(object, nsim = 1, seed = NULL, ...) {
-  check_dots_empty(...)
-  check_count(nsim, "nsim")
-  object <- check_fit(object)
-  rows <- training_rows(object)
-  # A column of a data frame, with its name, takes about 40 doubles more.
-  check_draws(3 * nrow(rows$x) + 40, nsim)
-  if (!exists(".Random.seed", globalenv())) stats::runif(1)
-  state <- get(".Random.seed", globalenv())
-  if (!is.null(seed)) {
-    previous <- state
-    on.exit(assign(".Random.seed", previous, globalenv()))
-    set.seed(seed)
-    state <- structure(seed, kind = as.list(RNGkind()))
-  }
-  outcomes <- lapply(predictive_draws(object, rows$x, nsim), rows$restore)
-  names(outcomes) <- paste0("sim_", seq_len(nsim))
-  table <- as_frame(lapply(outcomes, name_rows, NULL))
-  labels <- rownames(as.matrix(outcomes[[1]]))
-  rownames(table) <- if (!anyDuplicated(labels)) labels
-  structure(table, seed = state)
-}
-
-# A list of `count` sets of outcomes from the posterior predictive distribution,
-# at the encoded training inputs `x`.
-predictive_draws <- function(fit, x, count) UseMethod("predictive_draws")
-
-#' @export
-predictive_draws.bayeskern_fit <- function(fit, x, count) {
-  family <- outcome_family(fit)
-  rows <- training_rows(fit)
-  spread <- sqrt(family$moderation)
-  draws <- draw_latent(outcome_model(fit), rows, count, "calibrated", spread)
-  conditions <- conditioned(fit, list(mean = 0), rows)
-  lapply(seq_len(count), function(draw) {
-    mean <- do.call(cbind, lapply(draws, function(own) own[, draw]))
-    draw_outcomes(family, replace(conditions, "mean", list(mean)))
-  })
 }

@@ -97,8 +97,8 @@ fitted_likelihood.bayeskern_fit <- function(fit) fit$log_likelihood
 #'   input and a column for each latent function. In regression the mean is in
 #'   the outcome's units, without any offset. Coupled functions add their
 #'   `covariance`, an array by input and two functions. A local model adds the
-#'   variance of the `noise` at each input, and functions for the `density` of
-#'   some values at every input and the `own_density` of one at each. An
+#'   variance of the `noise` at each input, and functions for
+#'   `predict_distribution()` and for the `own_density` of one value at each. An
 #'   RVM adds its `reference`: see family-reference.R. For classes see
 #'   family-shares.R.
 #' @noRd

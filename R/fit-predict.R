@@ -34,6 +34,15 @@
 #' has the quantiles of a new outcome, by quadrature over the same error. Those
 #' of a count are whole numbers, so the interval holds at least its `level`.
 #'
+#' @section The distribution of a new outcome:
+#' `"density"`, `"cdf"` and `"quantile"` include both the noise and the latent
+#' error, as a prediction interval does. The chance of exceeding a limit is
+#' `1 - predict(fit, newdata, "cdf", at = limit)`. With trials, all three count
+#' successes. Under [family_tweedie()], the density at 0 is the chance of 0.
+#' Ordered classes, and any two, have the last two types, and their quantiles
+#' are an ordered factor. [nadaraya_watson()] takes all three from its kernel
+#' estimate of the density, but its intervals are normal.
+#'
 #' @section Probabilities:
 #' Probabilities are averaged over the latent function's error: exactly for the
 #' probit link, and by quadrature for the logit. For more classes, each
@@ -67,13 +76,14 @@
 #' @param object A fit, such as that of [rvm()].
 #' @param newdata A data frame, matrix or vector of inputs, matched to the
 #'   training inputs by name. `NULL` stands for the training rows.
-#' @param type String. For numbers `"response"` (the outcome's mean, and the
-#'   default), `"density"`, or `"latent"`, the function before any link. For
-#'   classes `"class"` (the default), `"prob"` or `"latent"`; with
-#'   `family = binomial()` also `"response"`, the second one's probability. A
-#'   [beta_classifier()] has in place of `"latent"` the type `"shape"`, the
-#'   parameters of its beta or Dirichlet posterior. `"terms"` and `"gradient"`
-#'   are described under "Terms and slopes".
+#' @param type String. `"response"` is the outcome's mean, and the default for
+#'   numbers; of two classes it is the second one's probability, and of more it
+#'   is `"prob"`. `"link"`, or `"latent"`, is the function before any link.
+#'   Classes also have `"class"`, their default, and `"prob"`. `"density"`,
+#'   `"cdf"` and `"quantile"` are those of a new outcome. A [beta_classifier()]
+#'   has in place of `"link"` the type `"shape"`, the parameters of its beta or
+#'   Dirichlet posterior. For `"terms"` and `"gradient"`, see "Terms and
+#'   slopes".
 #' @param se.fit Logical. Also give the posterior standard deviation of the
 #'   latent function? For `"response"` it is multiplied by the slope of the
 #'   inverse link, as in [predict.glm()]. For `"prob"` it is half the width of
@@ -84,8 +94,8 @@
 #' @param level Number between 0 and 1. The probability within an interval.
 #' @param threshold Number between 0 and 1, or `NULL` for a half. Of two
 #'   classes, the second is predicted where its probability is above this.
-#' @param at Numeric vector. The outcome values for `type = "density"`; with
-#'   trials, the numbers of successes.
+#' @param at Numeric vector. The outcomes for `"density"` and `"cdf"`, and the
+#'   probabilities for `"quantile"`. Classes are given by their labels.
 #' @param variance String: `"calibrated"`, `"augmented"` or `"textbook"`. See
 #'   "Error bars".
 #' @param precision `NULL`, or a numeric vector: the [precision][bayeskern-data]
@@ -98,11 +108,13 @@
 #'   for prediction intervals and densities. It may use columns of `newdata`. By
 #'   default it is the sum of their successes and failures.
 #' @param ... Must be empty.
-#' @return One result for each row of `newdata`, `NA` where an input is missing:
+#' @return One result for each row of `newdata`, `NA` where an input is missing
+#'   unless the fit has [`na.action = na.pass`][bayeskern-data]:
 #'   * a numeric vector, or a factor for `"class"`;
 #'   * a matrix for `"prob"` and `"shape"` (a column for each level), for
-#'     `"density"` (a column for each of `at`), for the latent values of more
-#'     than two classes, and for several outcomes, whose densities are a list;
+#'     the types that take `at` (a column for each), for the latent values of
+#'     more than two classes, and for several outcomes, whose matrices for `at`
+#'     are in a list;
 #'   * a matrix for `"terms"` and `"gradient"`; with several latent functions,
 #'     an array that has them as its third dimension;
 #'   * with `interval`, a matrix of `fit`, `lwr` and `upr`, or a list of those
@@ -117,6 +129,7 @@
 #' fit <- rvm(accel ~ times, MASS::mcycle)
 #' later <- data.frame(times = c(20, 50, 100))
 #' predict(fit, later, interval = "prediction")
+#' 1 - predict(fit, later, "cdf", at = c(-50, 0))
 #' predict(fit, later, se.fit = TRUE, variance = "textbook")
 #' predict(fit, later, "gradient", se.fit = TRUE)
 #'
@@ -136,22 +149,20 @@ predict.bayeskern_fit <- function(object, newdata = NULL, type = NULL, ...,
                                   offset = NULL, trials = NULL) {
   check_dots_empty(...)
   object <- check_fit(object)
-  given <- masked_values(condition_names, environment(), newdata)
-  types <- c(object$family$types, "terms", "gradient")
+  given <- masked_values(given_conditions, environment(), newdata)
+  types <- c(offered_types(object$family), "terms", "gradient")
   request <- new_request(
     object, type, se.fit, interval, level, threshold, at, types
   )
   check_choice(variance, variance_kinds, "variance")
   # Terms and slopes leave out any offset.
-  if (!request$type %in% object$family$types) {
+  if (request$type %in% c("terms", "gradient")) {
     object$training$blueprint$offset_rules <- given$offset <- NULL
   }
-  rows <- prediction_rows(
-    object, newdata, declared_levels(object$training$blueprint),
-    offset = given$offset
+  rows <- outcome_rows(
+    object, newdata, given, request$of_outcome,
+    declared_levels(object$training$blueprint)
   )
-  rows$precision <- outcome_precision(object, rows, request, given$precision)
-  rows$trials <- outcome_trials(object, rows, request, given$trials, newdata)
   if (!request$needs_variance) variance <- "none"
   if (request$type == "terms") {
     return(predict_terms(object, rows, variance))
@@ -189,15 +200,31 @@ prediction_from <- function(family, latent, rows, request) {
 # The standard errors of a `type` of prediction. That of a probability is half
 # the width of its interval of one standard deviation.
 standard_errors <- function(family, latent, type) {
-  if (type == "prob") {
+  shares <- !is.null(family$classes) && !inherits(family, "bayeskern_binary")
+  if (type == "prob" || (type == "response" && shares)) {
     limits <- mean_interval(family, latent, 2 * stats::pnorm(1) - 1)
-    return(by_level(family, (limits$upr - limits$lwr) / 2))
+    errors <- (limits$upr - limits$lwr) / 2
+    return(if (type == "prob") by_level(family, errors) else errors[, 2])
   }
   errors <- sqrt(latent$variance)
   if (type == "response") {
     errors <- errors * link_functions(family)$slope(latent$mean)
   }
   by_function(family, errors)
+}
+
+# What `predict()` offers under a family, the default first.
+offered_types <- function(family) {
+  link <- if ("latent" %in% family$types) "link"
+  union(family$types, c("response", link, "quantile", "cdf"))
+}
+
+# The one name for a `type` that has several under a family.
+plain_type <- function(family, type) {
+  if (type %in% c("link", "latent")) {
+    return(if (family$conjugate) "response" else "latent")
+  }
+  if (type == "response" && length(family$classes) > 2) "prob" else type
 }
 
 #' Check that the options of `predict()` make sense together
@@ -212,38 +239,42 @@ standard_errors <- function(family, latent, type) {
 #' @noRd
 new_request <- function(fit, type = NULL, se = FALSE, interval = "none",
                         level = 0.95, threshold = NULL, at = NULL,
-                        types = fit$family$types) {
+                        types = offered_types(fit$family)) {
   family <- fit$family
-  type <- check_choice(type %||% types[1], types, "type")
+  type <- plain_type(family, check_choice(type %||% types[1], types, "type"))
   check_flag(se, "se.fit")
   check_choice(interval, c("none", "confidence", "prediction"), "interval")
   check_probability(level, "level")
-  if (family$conjugate && type == "latent") type <- "response"
+  distribution <- type %in% distribution_types
   misplaced <- c(
     "`se.fit` needs a type such as \"response\", \"prob\" or \"latent\"." =
-      se & type %in% c("class", "shape", "density"),
+      se & (distribution | type %in% c("class", "shape")),
     "`interval` needs type \"response\", \"latent\" or \"prob\"." =
       interval != "none" & !type %in% c("response", "latent", "prob"),
     "`interval = \"prediction\"` needs a regression; try \"confidence\"." =
       interval == "prediction" & (type != "response" | "prob" %in% types),
     "`threshold` needs type \"class\" and two classes." =
       !is.null(threshold) & (type != "class" | length(family$classes) != 2),
-    "`at` and type \"density\" go together." =
-      is.null(at) == (type == "density")
+    "`at` and type \"density\", \"cdf\" or \"quantile\" go together." =
+      is.null(at) == distribution
   )
   if (any(misplaced)) abort("argument", names(which(misplaced))[1])
   if (!is.null(threshold)) check_probability(threshold, "threshold")
-  uncertain <- any(se, interval != "none", type == "density")
+  check_argument(
+    type != "quantile" || (is_positive(at) && all(at < 1)), at, "at",
+    "probabilities between 0 and 1"
+  )
+  uncertain <- any(se, interval != "none", distribution)
   if (uncertain) require_error_bars(fit)
   by_mean <- switch(type,
     class = inherits(family, "bayeskern_binary") && is.null(threshold),
-    response = family$link == "identity",
+    response = !has_link(family),
     type %in% c("latent", "terms", "gradient")
   )
   list(
     type = type, se = se, interval = interval, level = level,
     threshold = threshold, at = at, needs_variance = uncertain || !by_mean,
-    of_outcome = interval == "prediction" || type == "density"
+    of_outcome = interval == "prediction" || distribution
   )
 }
 

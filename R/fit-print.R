@@ -2,6 +2,7 @@
 describe_data <- function(fit) {
   blueprint <- fit$training$blueprint
   weights <- fit$training$class_weights
+  gapped <- names(Filter(function(gap) any(gap$seen), blueprint$gaps))
   offsets <- vapply(blueprint$offset_rules, function(rule) {
     if (length(rule) == 0) "values as given" else code_label(rule$code)
   }, "")
@@ -14,6 +15,7 @@ describe_data <- function(fit) {
     Inputs = paste0(
       length(blueprint$inputs), if (blueprint$scale) ", standardised"
     ),
+    "Gaps filled in" = if (length(gapped) > 0) first_few(encodeString(gapped)),
     Offset = if (length(offsets) > 0) paste(offsets, collapse = " + "),
     "Class weights" = if (!is.null(weights)) describe_by_class(weights)
   )
@@ -24,19 +26,25 @@ describe_rows <- function(fit) {
   training <- fit$training
   if (is_stripped(fit)) {
     fields <- training$stripped$fields
-    return(fields[names(fields) %in% c("Rows", "Chunks", "Noise sd by row")])
+    kept <- c("Rows", "Censored rows", "Chunks", "Noise sd by row")
+    return(fields[names(fields) %in% kept])
   }
   dropped <- length(training$na_action)
   archive <- training$archive
+  response <- training$response
   c(
     Rows = paste0(nobs(fit), if (dropped > 0) {
       sprintf(" (%s dropped for missing values)", count_of(dropped, "row"))
     }),
+    "Censored rows" = if (!is.null(response$censoring)) {
+      censored <- response$censoring[response$weights > 0] != 0
+      sprintf("%.0f%%", 100 * mean(censored))
+    },
     Chunks = if (!is.null(archive)) {
       sprintf("%d, read in %d passes", length(archive$chunks), archive$passes)
     },
     "Noise sd by row" = if (!is.null(fit$noise_process)) {
-      precisions <- training$response$precision[training$response$weights > 0]
+      precisions <- response$precision[response$weights > 0]
       limits <- noise_level(fit$family) * range(precisions^-0.5)
       paste(signif(limits, 3), collapse = " to ")
     }
@@ -48,7 +56,9 @@ family_fields <- function(family) UseMethod("family_fields")
 
 #' @export
 family_fields.bayeskern_family <- function(family) {
-  hyperparameter_fields(family$parameters, family$learned)
+  values <- reported_parameters(family)
+  learned <- !names(values) %in% names(which(!family$learned))
+  hyperparameter_fields(values, stats::setNames(learned, names(values)))
 }
 
 #' @export

@@ -58,13 +58,12 @@ name_rows <- function(values, labels) {
 least_noise_freedom <- 3
 
 # Give the list from `latent_prediction()` what a family needs to know about the
-# `rows`: any offset in its `mean`, and any `precision` and `trials`. A varying
+# `rows`: any offset in its `mean`, and their `row_conditions()`. A varying
 # noise adds its variance, `noise`, and that estimate's `noise_freedom`.
 conditioned <- function(fit, latent, rows) {
   if (!is.null(rows$offset)) latent$mean <- latent$mean + rows$offset
-  latent$precision <- rows$precision
-  latent$trials <- rows$trials
-  latent$offset <- rows$offset
+  conditions <- row_conditions(rows)
+  latent[names(conditions)] <- conditions
   if (!is.null(fit$noise_process)) {
     logs <- latent_prediction(fit$noise_process, rows$x, "calibrated")
     latent$noise <- noise_level(outcome_family(fit))^2 * exp(logs$mean[, 1])
@@ -94,14 +93,23 @@ variance_for_mean <- function(fit) {
   if (fit$family$conjugate) "none" else "calibrated"
 }
 
+# The `prediction_rows()` with the `given` conditions, a list. If their outcomes
+# are `needed`, and not only their means, a lack of those is pointed out.
+outcome_rows <- function(fit, newdata, given, needed, ...) {
+  rows <- prediction_rows(fit, newdata, ..., offset = given$offset)
+  rows$precision <- outcome_precision(fit, rows, needed, given$precision)
+  rows$trials <- outcome_trials(fit, rows, needed, given$trials, newdata)
+  rows
+}
+
 # Any precisions of the outcomes that are to be predicted.
-outcome_precision <- function(fit, rows, request, precision) {
+outcome_precision <- function(fit, rows, needed, precision) {
   if (!is.null(precision)) {
     if (!fit$family$takes_precision) refuse_precision()
     return(numbers_at(rows, precision, "precision"))
   }
   weighed <- !is.null(given_precision(fit$training, fit$family))
-  if (request$of_outcome && weighed && is.null(rows$precision)) {
+  if (needed && weighed && is.null(rows$precision)) {
     warn(
       "weights", "The new outcomes are taken to have a {.arg precision} of 1.",
       "That of the training rows is about",
@@ -113,12 +121,12 @@ outcome_precision <- function(fit, rows, request, precision) {
 }
 
 # Any numbers of trials of the outcomes that are to be predicted.
-outcome_trials <- function(fit, rows, request, trials, newdata) {
+outcome_trials <- function(fit, rows, needed, trials, newdata) {
   has_trials <- !is.null(fit$training$response$trials)
   if (!has_trials && !is.null(trials)) {
     abort("argument", "{.arg trials} is for a fit to successes and failures.")
   }
-  if (!has_trials || !request$of_outcome || is.null(trials %||% newdata)) {
+  if (!has_trials || !needed || is.null(trials %||% newdata)) {
     return(rows$trials)
   }
   trials <- trials %||% new_outcomes(fit, newdata)$trials

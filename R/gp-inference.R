@@ -50,7 +50,7 @@ check_inference <- function(inference, offered) {
     abort("unsupported", if ("exact" %in% offered) {
       "Regression is exact: {.arg inference} is for classes, or a family."
     } else {
-      "EP is for two classes. Here, use \"laplace\" or \"variational\"."
+      "EP is for two classes, or censoring. Use \"laplace\" or \"variational\"."
     })
   }
 }

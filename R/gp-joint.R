@@ -1,19 +1,58 @@
 # The joint posterior of a process without neighbours.
 
-# That of a process which only serves another model is exact on up to so many
-# inputs. Beyond that, its correlations are interpolated from a sample of the
-# inputs: the Nystrom method.
-nystrom_inputs <- 1000
+# lintr takes the methods of generics in other files for badly named functions.
+# nolint start: object_name_linter, object_length_linter.
 
-# nolint start: object_name_linter, object_length_linter. It is a method.
 #' @export
 latent_roots.bayeskern_gaussian_process <- function(fit, x, variance) {
-  many <- isTRUE(fit$auxiliary) && nrow(x) > nystrom_inputs
-  if (many && fit$family$outputs == 1 && variance == "calibrated") {
-    return(list(nystrom_root(fit, x)))
-  }
   lapply(exact_roots(fit, x), `*`, sqrt(variance_ratio(fit, variance)))
 }
+
+# At many inputs, neighbours draw the first part of the covariance that
+# src/gp/inference.h describes. The second part has few normals, and is exact.
+#' @export
+latent_errors.bayeskern_gaussian_process <- function(fit, x, count, variance) {
+  if (nrow(x) <= most_exact_rows || is.null(fit$calibration)) {
+    return(NextMethod())
+  }
+  errors <- latent_errors(as_neighbour_fit(fit), x, count, variance)
+  size <- ncol(fit$posterior[[1]]$root)
+  if (size == 0) {
+    return(errors)
+  }
+  shared <- if (fit$coupled) standard_normals(size, count)
+  cross <- bind_prior(fitted_process(fit), list(x, fit$design$centres))
+  Map(function(own, block) {
+    weights <- block$root %*% (shared %||% standard_normals(size, count))
+    blocks <- lapply(split_columns(weights), function(values) {
+      replace(block, "weights", list(values))
+    })
+    own + sqrt(variance_ratio(fit, variance)) *
+      call_core(cpp_gp_means, cross, blocks)
+  }, errors, fit$posterior)
+}
+
+# A sum needs the covariance of each pair of its rows. So a large one is cut at
+# random into P parts, and each part into halves. What the halves' covariance
+# adds to the parts' variances, 2 (P - 1) times over, is that between the parts.
+#' @export
+sum_variances.bayeskern_gaussian_process <- function(fit, x, slopes, group) {
+  counts <- tabulate(group)
+  parts <- ceiling(counts / most_exact_rows)
+  turn <- integer(length(group))
+  turn[order(group, private_sample(length(group)))] <- sequence(counts)
+  within <- function(cuts) {
+    part <- cumsum(cuts)[group] - turn %% cuts[group]
+    c(rowsum(exact_sums(fit, x, slopes, part), rep(seq_along(cuts), cuts)))
+  }
+  variances <- within(parts)
+  if (any(parts > 1)) {
+    halves <- within(parts * (1 + (parts > 1)))
+    variances <- variances + 2 * (parts - 1) * pmax(variances - halves, 0)
+  }
+  variance_ratio(fit, "calibrated") * variances
+}
+
 # nolint end
 
 #' The textbook's roots of a process's posterior covariance
@@ -46,50 +85,60 @@ exact_roots <- function(fit, x) {
   })
 }
 
-#' A root of low rank, which has each input's calibrated variance
-#'
-#' @inheritParams latent_prediction
-#' @return Double matrix with a row for each input.
-#' @noRd
-nystrom_root <- function(fit, x) {
-  check_memory(
-    5 * as.double(nrow(x)) * (nystrom_inputs + nrow(fit$design$centres)),
-    "The joint posterior", "Use fewer rows."
-  )
-  sample <- sort(private_sample(nrow(x), nystrom_inputs))
-  covariance <- posterior_covariance(fit, x, sample)
-  # Correlations keep the small variances near the data beside the large ones.
-  own <- diag(covariance[sample, ])
-  scales <- ifelse(own > 0, 1 / sqrt(abs(own)), 0)
-  covariance <- covariance * rep(scales, each = nrow(x))
-  factor <- suppressWarnings(
-    chol(scales * covariance[sample, ], pivot = TRUE, tol = 1e-8)
-  )
-  kept <- seq_len(attr(factor, "rank"))
-  root <- matrix_product(
-    covariance[, attr(factor, "pivot")[kept], drop = FALSE],
-    call_core(cpp_invert_triangle, factor[kept, kept, drop = FALSE])
-  )
-  # An input that the sample says nothing about takes the last column.
-  root <- cbind(root, rowSums(root^2) == 0)
-  variances <- latent_prediction(fit, x, "calibrated")$variance[, 1]
-  root * sqrt(variances / rowSums(root^2))
+# The textbook's `sum_variances()`. A sum is one more input of the process,
+# whose prior covariances are the sums of its rows'.
+exact_sums <- function(fit, x, slopes, group) {
+  process <- fitted_process(fit)
+  whiteners <- lapply(fit$posterior, function(block) {
+    call_core(cpp_invert_triangle, t(block$factor))
+  })
+  batch <- cumsum(tabulate(group)) %/% subsample_size
+  in_batches(x, slopes, group, batch, function(x, slopes, group) {
+    x <- with_kernel_features(process$kernel, x)
+    priors <- lapply(list(x, fit$design$centres), function(right) {
+      call_core(cpp_design_matrix, bind_prior(process, list(x, right)))
+    })
+    own <- Map(function(values, block, whitener) {
+      sums <- sum_matrix(values, group)
+      offset <- process$intercept_variance * rowSums(sums)
+      prior <- rowSums(sums * (matrix_product(sums, priors[[1]]) + offset))
+      cross <- matrix_product(sums, priors[[2]]) + offset
+      left <- prior - rowSums(matrix_product(cross, whitener)^2)
+      list(
+        variance = checked_variances(process$kernel, left, prior),
+        root = matrix_product(cross, block$root)
+      )
+    }, split_columns(slopes), fit$posterior, whiteners)
+    Reduce(`+`, lapply(own, `[[`, "variance")) +
+      joined_variances(fit, lapply(own, `[[`, "root"))
+  })
 }
 
-# The posterior covariance of the function at all inputs with that at a sample.
-posterior_covariance <- function(fit, x, sample) {
+# The matrix that takes each group's sum, with these `weights` for the rows.
+sum_matrix <- function(weights, group) {
+  sums <- matrix(0, max(group), length(group))
+  replace(sums, cbind(group, seq_along(group)), weights)
+}
+
+# A fit with neighbours whose errors are the first part of that covariance: the
+# errors of a regression on the centres, with the noise that is in the factor.
+as_neighbour_fit <- function(fit) {
   process <- fitted_process(fit)
-  x <- with_kernel_features(process$kernel, x)
-  prior <- function(right) {
-    call_core(cpp_design_matrix, bind_prior(process, list(x, right))) +
-      process$intercept_variance
+  centres <- fit$design$centres
+  shuffled <- private_sample(nrow(centres))
+  by_function <- function(compute) {
+    take_rows(do.call(cbind, lapply(fit$posterior, compute)), shuffled)
   }
-  cross <- prior(fit$design$centres)
-  through <- function(root) {
-    features <- matrix_product(cross, root)
-    matrix_product(features, t(features[sample, , drop = FALSE]))
-  }
-  block <- fit$posterior[[1]]
-  prior(take_rows(x, sample)) + through(block$root) -
-    through(call_core(cpp_invert_triangle, t(block$factor)))
+  prior <- prior_variances(process, centres)
+  fit$posterior <- list(
+    values = by_function(function(block) {
+      block$factor %*% crossprod(block$factor, block$weights)
+    }),
+    noise = by_function(function(block) pmax(rowSums(block$factor^2) - prior, 0))
+  )
+  fit$design$centres <- take_rows(centres, shuffled)
+  fit[c("neighbours", "automatic")] <- list(default_neighbours, TRUE)
+  class(fit) <- c("bayeskern_neighbour_fit", class(fit))
+  places <- centre_problem(fit)
+  with_features(fit, with_enough_inducing(fitted_process(fit), places, places))
 }

@@ -45,6 +45,29 @@ left_out_places <- function(fit) {
   lapply(cavity, take_rows, order(near$queries))
 }
 
+# A fit's centres, as a regression problem and as its observed places.
+centre_problem <- function(fit) {
+  x <- fit$design$centres
+  c(fit$posterior[c("values", "noise")], list(
+    x = x, group = seq_len(nrow(x)), weights = rep(1, nrow(x)),
+    response = list(family = list(conjugate = TRUE))
+  ))
+}
+
+# Give a fit the inducing inputs of a `process`, and the weights that suit them.
+with_features <- function(fit, process) {
+  x <- fit$design$centres
+  found <- nearest_rows(
+    process$kernel, x, seq_len(nrow(x)), fit$neighbours, TRUE
+  )
+  fit$inducing <- process[["inducing"]]
+  fit$posterior$weights <- call_core(
+    cpp_vecchia, bind_neighbours(process, take_rows(x, found$members)),
+    found$sets, observed_at(process, fit$posterior, found$members), FALSE
+  )$weights
+  fit
+}
+
 # lintr takes the methods of generics in other files for badly named functions.
 # nolint start: object_name_linter, object_length_linter.
 

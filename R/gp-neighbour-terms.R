@@ -77,22 +77,13 @@ kriged_terms <- function(fit, x, with_variance) {
 #' @return `fit`.
 #' @noRd
 with_global_terms <- function(fit) {
-  x <- fit$design$centres
-  rows <- seq_len(nrow(x))
-  count <- min(most_learning_inducing, most_feature_values %/% nrow(x))
+  size <- nrow(fit$design$centres)
+  count <- min(most_learning_inducing, most_feature_values %/% size)
   if (NROW(fit$inducing) >= count) {
     return(fit)
   }
   process <- replace(fitted_process(fit), "inducing_count", count)
-  places <- list(x = x, group = rows, weights = rep(1, nrow(x)))
-  process <- with_inducing(process, places)
-  found <- nearest_rows(process$kernel, x, rows, fit$neighbours, TRUE)
-  fit$inducing <- process$inducing
-  fit$posterior$weights <- call_core(
-    cpp_vecchia, bind_neighbours(process, take_rows(x, found$members)),
-    found$sets, observed_at(process, fit$posterior, found$members), FALSE
-  )$weights
-  fit
+  with_features(fit, with_inducing(process, centre_problem(fit)))
 }
 
 # If a term has the posterior N(m, V), its estimate f errs by V + (f - m)^2.

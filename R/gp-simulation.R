@@ -4,45 +4,52 @@
 # ones. So as neighbours they count as noisy, by this share of their variance.
 nugget_share <- 0.003
 
-#' Make the function that turns standard normals into joint errors at new inputs
+#' Lay out a sequential simulation of the errors at new inputs
 #'
 #' The inputs follow the places in a random order, and each is conditioned on
-#' its nearest earlier ones of both kinds, as in sequential simulation.
+#' its nearest earlier ones of both kinds.
 #'
 #' @inheritParams latent_prediction
-#' @param variances Double matrix. The posterior variances at `x`.
-#' @return A function of the number of a latent function, and of a double matrix
-#'   with a row for each draw, and a column for each input and each feature. It
-#'   gives a double matrix with a column for each draw.
+#' @return A list: the bound `prior`, the `rows` of `x` in the order of their
+#'   sets, their textbook `variances`, and for each latent function the `layouts`
+#'   that the core reads.
 #' @noRd
-error_simulator <- function(fit, x, variances) {
-  if (nrow(x) == 0) {
-    return(function(k, normals) matrix(0, 0, nrow(normals)))
-  }
+new_simulation <- function(fit, x) {
   process <- fitted_process(fit)
   centres <- fit$design$centres
+  variances <- latent_prediction(fit, x, "textbook")$variance
   shuffled <- private_sample(nrow(x))
   both <- with_kernel_features(
     process$kernel, stack_inputs(centres, take_rows(x, shuffled))
   )
-  own <- seq_len(nrow(x))
   found <- nearest_rows(
-    process$kernel, both, nrow(centres) + own, predicting_neighbours(fit),
+    process$kernel, both, nrow(centres) + seq_len(nrow(x)),
+    predicting_neighbours(fit),
     earlier = TRUE
   )
-  prior <- bind_neighbours(process, take_rows(both, found$members))
   exact <- nrow(both) <= predicting_neighbours(fit) + 1
   nuggets <- (!exact) * nugget_share * take_rows(variances, shuffled)
-  function(k, normals) {
-    noise <- c(fit$posterior$noise[, k], nuggets[, k])[found$members]
-    root <- fit$posterior$weights[[k]]$root
-    errors <- call_core(
-      cpp_draw_errors, prior, found$sets, noise, order(found$queries),
-      normals[, own, drop = FALSE],
-      matrix_product(normals[, -own, drop = FALSE], t(root))
-    )
-    t(errors)[order(shuffled[found$queries]), , drop = FALSE]
-  }
+  noise <- take_rows(rbind(fit$posterior$noise, nuggets), found$members)
+  list(
+    prior = bind_neighbours(process, take_rows(both, found$members)),
+    rows = shuffled[found$queries], variances = variances,
+    layouts = lapply(split_columns(noise), function(noise) {
+      list(sets = found$sets, sequence = order(found$queries), noise = noise)
+    })
+  )
+}
+
+# Turn standard `normals` into errors of the k-th function, with a column for
+# each draw. They have a row for each, and a column for each input and feature.
+simulated_errors <- function(fit, simulation, k, normals) {
+  own <- seq_along(simulation$rows)
+  root <- fit$posterior$weights[[k]]$root
+  errors <- call_core(
+    cpp_draw_errors, simulation$prior, simulation$layouts[[k]],
+    normals[, own, drop = FALSE],
+    matrix_product(normals[, -own, drop = FALSE], t(root))
+  )
+  take_rows(t(errors), order(simulation$rows))
 }
 
 # How many standard normals one such draw takes.
@@ -61,24 +68,50 @@ latent_roots.bayeskern_neighbour_fit <- function(fit, x, variance) {
     as.double(count)^2 * (5 + fit$family$outputs), "The joint posterior",
     "Use fewer rows."
   )
-  variances <- latent_prediction(fit, x, variance)$variance
-  simulate <- error_simulator(fit, x, variances)
+  if (nrow(x) == 0) {
+    return(rep(list(matrix(0, 0, 0)), fit$family$outputs))
+  }
+  simulation <- new_simulation(fit, x)
+  variances <- variance_ratio(fit, variance) * simulation$variances
   lapply(seq_len(ncol(variances)), function(k) {
-    root <- simulate(k, diag(count))
-    root * sqrt(variances[, k] / pmax(rowSums(root^2), .Machine$double.xmin))
+    root <- simulated_errors(fit, simulation, k, diag(count))
+    with_lengths(root, sqrt(variances[, k]))
   })
 }
 
 #' @export
 latent_errors.bayeskern_neighbour_fit <- function(fit, x, count, variance) {
+  if (nrow(x) == 0) {
+    return(NextMethod())
+  }
   size <- normals_per_draw(fit, x)
   check_draws(5 * size, count)
-  variances <- latent_prediction(fit, x, "textbook")$variance
-  simulate <- error_simulator(fit, x, variances)
-  scale <- sqrt(variance_ratio(fit, variance))
-  lapply(seq_len(ncol(variances)), function(k) {
-    scale * simulate(k, t(standard_normals(size, count)))
+  simulation <- new_simulation(fit, x)
+  lapply(seq_along(simulation$layouts), function(k) {
+    sqrt(variance_ratio(fit, variance)) *
+      simulated_errors(fit, simulation, k, t(standard_normals(size, count)))
   })
+}
+
+# A batch holds a number for each of its rows in each of its groups. So it takes
+# groups of like size, and fewer of the larger.
+#' @export
+sum_variances.bayeskern_neighbour_fit <- function(fit, x, slopes, group) {
+  counts <- tabulate(group)
+  size <- ceiling(log2(counts))
+  turn <- stats::ave(sqrt(counts / most_batch_values), size, FUN = cumsum)
+  batch <- paste(size, floor(turn))
+  variances <- in_batches(x, slopes, group, batch, function(x, slopes, group) {
+    simulation <- new_simulation(fit, x)
+    rows <- simulation$rows
+    Reduce(`+`, Map(function(layout, weights, values) {
+      call_core(
+        cpp_sum_variances, simulation$prior, layout,
+        sum_matrix(values[rows], group[rows]), weights$root
+      )
+    }, simulation$layouts, fit$posterior$weights, split_columns(slopes)))
+  })
+  variance_ratio(fit, "calibrated") * variances
 }
 
 # nolint end

@@ -109,7 +109,8 @@ latent_at.bayeskern_beta_classifier <- function(fit, rows, variance) {
   }
   p <- latent$mean[at, , drop = FALSE]
   least <- tapply(rowSums(latent$known$shapes), rows$stand_ins$row, min)
-  shapes <- p / c(1 / least + rowSums(latent$between) / rowSums(p * (1 - p)))
+  between <- rowSums(latent$between)[at]
+  shapes <- p / c(1 / least + between / rowSums(p * (1 - p)))
   latent$shapes[at, ] <- shapes
   limits <- latent$limits
   unknown <- dirichlet_latent(shapes)
@@ -119,8 +120,9 @@ latent_at.bayeskern_beta_classifier <- function(fit, rows, variance) {
 }
 
 #' @export
-predictive_draws.bayeskern_beta_classifier <- function(fit, x, count) {
-  fixed <- if (!is_sampled(fit)) latent_prediction(fit, x, "none")
+predictive_draws.bayeskern_beta_classifier <- function(fit, rows, count) {
+  x <- rows$x
+  fixed <- if (!is_sampled(fit)) latent_at(fit, rows, "none")
   lapply(seq_len(count), function(draw) {
     latent <- fixed %||% dirichlet_latent(over_draws(random_draw(fit), x, c))
     draw_outcomes(fit$family, latent)

@@ -87,7 +87,7 @@ solve_dual <- function(problem, design, lambda) {
   dual <- tryCatch(
     call_core(
       cpp_solve_dual, kernel_sources(design$kernel, problem$x, problem$x),
-      cbind(problem$response$y), ridge, design$intercept
+      problem$response$y, ridge, design$intercept
     ),
     bayeskern_error_numerical = function(failure) {
       abort(
@@ -97,7 +97,6 @@ solve_dual <- function(problem, design, lambda) {
       )
     }
   )
-  dual$coefficients <- c(dual$coefficients)
   dual$residuals <- ridge * dual$coefficients
   dual$slack <- pmax(ridge * dual$diagonal, 1e-300)
   # Leaving out one of a row's n observations takes 1 / n of its leverage.

@@ -151,24 +151,40 @@ overall_averages <- function(fit, targets, count, own, kept) {
   list(means = sums / total, neighbours = total, own_share = 0)
 }
 
-# The density of a numeric outcome, with a row for each input and a column for
-# each of the values `at`.
-local_density <- function(fit, x, at) {
+# The "density", "cdf" or "quantile" of a numeric outcome, with a row for each
+# input and a column for each of the values `at`.
+local_distribution <- function(fit, x, type, at) {
+  if (type == "quantile") {
+    return(local_quantiles(fit, x, at))
+  }
   y <- fit$training$response$y[fit$kernel_rows]
   check_memory(
     3 * as.double(length(y)) * length(at), "This density",
     "Ask for fewer values {.arg at} a time."
   )
+  law <- if (type == "cdf") stats::pnorm else stats::dnorm
   bandwidth <- fit$hyperparameters[["outcome_bandwidth"]]
-  local_averages(fit, x, outer(y, at, stats::dnorm, sd = bandwidth))$means
+  local_averages(fit, x, t(outer(at, y, law, sd = bandwidth)))$means
 }
 
-# The density of each row's own outcome. `local_density()` gives every row's at
-# every outcome, so it is asked for a few rows at a time.
-own_densities <- function(fit, x, y) {
-  unlist(lapply(runs_of(length(y), 32), function(rows) {
-    diag(local_density(fit, take_rows(x, rows), y[rows]))
-  }), use.names = FALSE)
+# Each quantile is the root of its own row's cdf.
+local_quantiles <- function(fit, x, at) {
+  latent <- local_latent(fit, x)
+  sd <- sqrt(latent$noise)
+  matrix(vapply(normal_quantiles(at), function(z) {
+    excess <- function(y, rows) {
+      normal_quantiles(own_values(fit, take_rows(x, rows), "cdf", y)) - z
+    }
+    rising_roots(excess, latent$mean[, 1] + z * sd, sd, quantile_tolerance)
+  }, sd), nrow(x), length(at))
+}
+
+# The density or the cdf at each row's own outcome. `local_distribution()` gives
+# every row's at every outcome, so it is asked for a few rows at a time.
+own_values <- function(fit, x, type, y) {
+  as.double(unlist(lapply(runs_of(length(y), 32), function(rows) {
+    diag(local_distribution(fit, take_rows(x, rows), type, y[rows]))
+  })))
 }
 
 # The local mean at some inputs, and for numbers its variance and the noise's.
@@ -194,8 +210,8 @@ local_latent <- function(fit, x, own = integer(), kept = double()) {
 latent_prediction.bayeskern_nadaraya_watson <- function(fit, x, variance) {
   latent <- local_latent(fit, x)
   if (!is.null(latent$noise)) {
-    latent$density <- function(at) local_density(fit, x, at)
-    latent$own_density <- function(y) own_densities(fit, x, y)
+    latent$distribution <- function(...) local_distribution(fit, x, ...)
+    latent$own_density <- function(y) own_values(fit, x, "density", y)
   }
   reference <- reference_of(fit, variance)
   if (is.null(reference)) {
@@ -203,6 +219,11 @@ latent_prediction.bayeskern_nadaraya_watson <- function(fit, x, variance) {
   }
   theirs <- latent_prediction(reference, x, variance)
   with_reference_error(fit$family, latent, theirs)
+}
+
+#' @export
+sum_variances.bayeskern_nadaraya_watson <- function(fit, x, slopes, group) {
+  reference_sum_variances(fit, x, slopes, group) %||% NextMethod()
 }
 
 #' @export

@@ -37,7 +37,8 @@ shares_kernel <- function(fit) {
 
 # Put the `latent_prediction()` of each of several outcomes side by side.
 bind_latents <- function(latents) {
-  lapply(c(mean = "mean", variance = "variance"), function(part) {
+  parts <- stats::setNames(nm = c("mean", "variance", "between"))
+  lapply(parts, function(part) {
     do.call(cbind, lapply(latents, `[[`, part))
   })
 }
@@ -138,8 +139,8 @@ outcome_family.bayeskern_several_fit <- function(fit, variance = "calibrated") {
 }
 
 #' @export
-predictive_draws.bayeskern_several_fit <- function(fit, x, count) {
-  draws <- lapply(outcome_fits(fit), predictive_draws, x, count)
+predictive_draws.bayeskern_several_fit <- function(fit, rows, count) {
+  draws <- lapply(outcome_fits(fit), predictive_draws, rows, count)
   lapply(seq_len(count), function(draw) {
     do.call(cbind, lapply(draws, `[[`, draw))
   })

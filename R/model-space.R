@@ -28,13 +28,13 @@ learn_map.bayeskern_space <- function(kernel, x, problem) {
 
 # Refuse columns that are not coordinates.
 check_coordinates <- function(x, map, anisotropy) {
-  levels <- duplicated(map$inputs) & colSums(x != 0 & x != 1) == 0
-  if (!ncol(x) %in% 2:(3 - map$lonlat) || any(levels)) {
+  if (!ncol(x) %in% 2:(3 - map$lonlat) || any(are_indicators(x, map))) {
     abort(
       "column", "{.fn kern_space} needs",
       if (map$lonlat) "a longitude and a latitude as" else "two or three",
       "numeric coordinates, not {.var {unique(map$inputs)}}.",
-      "Choose them with {.arg columns}, and add a kernel for the rest."
+      "Choose them with {.arg columns}, and add a kernel for the rest.",
+      if (any(endsWith(map$columns, gap_label))) "They cannot have gaps."
     )
   }
   if (map$lonlat && isTRUE(anisotropy)) {

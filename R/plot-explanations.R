@@ -25,7 +25,12 @@ draw_effect <- function(options, panel, effects) {
   classes <- colnames(grid$band$fit)
   label <- c(panel$outcome, attr(effects, "label"), "Prediction")[1]
   if (length(classes) > 0) label <- probability_label(classes)
+  contrast <- attr(effects, "contrast") %||% "none"
+  if (contrast != "none") label <- paste0(label, ", ", contrast)
   if (length(grid$axes) == 2 && !is.character(grid$axes[[2]])) {
+    if (contrast != "none" && length(classes) > 1) {
+      abort("unsupported", "A map shows one class's contrast: take its rows.")
+    }
     key <- draw_map(options, grid$axes, grid$band$fit, label)
     colours <- plot_colours(length(classes))
     marks <- if (length(classes) > 1) legend_entries(classes, colours, 15)
@@ -35,6 +40,8 @@ draw_effect <- function(options, panel, effects) {
   alike <- (effects$outcome %||% "") == (panel$outcome[1] %||% "")
   heights <- unlist(effects[alike, c("estimate", "lwr", "upr")])
   key <- draw_estimates(options, grid$axes, grid$band, label, heights)
+  no_effect <- switch(contrast, difference = 0, ratio = 1)
+  graphics::abline(h = no_effect, lty = 3, col = "grey35")
   deciles <- attr(effects, "deciles")[[names(grid$axes)[1]]]
   graphics::rug(as.double(deciles), quiet = TRUE)
   key

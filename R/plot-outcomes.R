@@ -62,6 +62,12 @@ draw_rows <- function(fit, x, y, groups = NULL) {
   marks <-
     legend_entries(levels(groups), plot_colours(count), plot_symbols(count))
   symbol <- marks$pch[groups[rows]] %||% 19
+  censoring <- fit$training$response$censoring[rows]
+  if (!is.null(censoring)) {
+    # A triangle points to the side on which the outcome lies.
+    symbol <- c(6, 19, 2)[2 + sign(censoring)]
+    marks <- rbind(marks, legend_entries("censored", pch = min(symbol)))
+  }
   # Only the disc has a border, which makes it the larger at one size.
   graphics::points(
     x[rows], y[rows],

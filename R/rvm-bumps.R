@@ -45,7 +45,7 @@ may_take_bumps <- function(job) {
   all(
     !has_link(job$family), !is_uncharged(job$problem, job$search),
     any(kernel$type %in% c(decaying_types, "auto")), is.null(kernel$coded),
-    !isTRUE(kernel$map$lonlat)
+    !isTRUE(kernel$map$lonlat), is.null(job$problem$response$censoring)
   ) && any(learned_widths(kernel)) &&
     ncol(selected_inputs(kernel, job$problem$x)) <= most_grid_columns
 }

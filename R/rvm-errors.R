@@ -1,6 +1,6 @@
 # If the reference process has the posterior N(m, V), then the error of an RVM's
 # mean f has the second moment V + (m - f)(m - f)'. Here that serves rows, joint
-# posteriors, draws and slopes.
+# posteriors, sums, draws and slopes.
 
 #' The reference process that gives one kind of an RVM's error bars
 #'
@@ -41,6 +41,15 @@ reference_shift <- function(fit, x) {
     fit$family, latent_prediction(fit, x, "none")$mean,
     latent_prediction(reference_of(fit), x, "none")$mean
   ))
+}
+
+# The `sum_variances()` of a fit that has a reference process, or else `NULL`.
+reference_sum_variances <- function(fit, x, slopes, group) {
+  reference <- reference_of(fit)
+  if (!is.null(reference)) {
+    shifts <- rowsum(slopes * reference_shift(fit, x), group)
+    sum_variances(reference, x, slopes, group) + unname(rowSums(shifts^2))
+  }
 }
 
 # lintr takes the methods of generics in other files for badly named functions.
@@ -90,6 +99,11 @@ latent_errors.bayeskern_rvm <- function(fit, x, count, variance) {
 }
 
 #' @export
+sum_variances.bayeskern_rvm <- function(fit, x, slopes, group) {
+  reference_sum_variances(fit, x, slopes, group) %||% NextMethod()
+}
+
+#' @export
 latent_change.bayeskern_rvm <- function(fit, above, below, variance) {
   reference <- reference_of(fit, variance)
   if (is.null(reference)) {
@@ -110,13 +124,13 @@ outcome_model.bayeskern_rvm <- function(fit) {
 # A class is drawn with its stated probability. So in a row whose probability is
 # averaged over a share of the error, that share of the draws has the error.
 #' @export
-predictive_draws.bayeskern_rvm <- function(fit, x, count) {
+predictive_draws.bayeskern_rvm <- function(fit, rows, count) {
   if (is.null(fit$family$classes) || is.null(reference_of(fit))) {
     return(NextMethod())
   }
   family <- outcome_family(fit)
-  latent <- latent_prediction(fit, x, "calibrated")
-  latent <- conditioned(fit, latent, training_rows(fit))
+  x <- rows$x
+  latent <- conditioned(fit, latent_at(fit, rows, "calibrated"), rows)
   shares <- partly_averaged(family, latent)$share
   errors <- latent_errors(fit, x, count, "calibrated")
   lapply(seq_len(count), function(draw) {

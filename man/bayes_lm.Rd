@@ -63,8 +63,9 @@ may name a column of \code{data}.}
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
 \item{na.action}{A function or its name, such as \code{\link[=na.omit]{na.omit()}}, for rows with
-missing values. It may drop them, or fill in their inputs. \code{\link[=na.exclude]{na.exclude()}}
-pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+missing values. It may drop them, or fill in their inputs, as the model
+does itself under \code{\link[=na.pass]{na.pass()}}. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted]{fitted()}} and
+\code{\link[=residuals]{residuals()}}.}
 
 \item{scale}{Logical. Standardise numeric inputs?}
 

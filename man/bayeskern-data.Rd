@@ -25,8 +25,9 @@ may name a column of \code{data}.}
 may use columns of \code{data}, and applies before terms such as \code{\link[=poly]{poly()}}.}
 
 \item{na.action}{A function or its name, such as \code{\link[=na.omit]{na.omit()}}, for rows with
-missing values. It may drop them, or fill in their inputs. \code{\link[=na.exclude]{na.exclude()}}
-pads \code{\link[=fitted]{fitted()}} and \code{\link[=residuals]{residuals()}}.}
+missing values. It may drop them, or fill in their inputs, as the model
+does itself under \code{\link[=na.pass]{na.pass()}}. \code{\link[=na.exclude]{na.exclude()}} pads \code{\link[=fitted]{fitted()}} and
+\code{\link[=residuals]{residuals()}}.}
 
 \item{scale}{Logical. Standardise numeric inputs?}
 
@@ -56,8 +57,8 @@ column.
 A numeric outcome means regression, even if it has only two values. A factor,
 character or logical one means classification. Unused levels stay, at
 probability 0. Text sorts into levels by code point, whatever the locale.
-\code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}} also take counts, proportions, ranks and
-several outcomes: see \link{families}.
+\code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}} also take counts, proportions, ranks, censored
+and several outcomes: see \link{families}.
 }
 
 \section{Inputs}{
@@ -87,6 +88,23 @@ data frame is left out, unless \code{\link[=kern_space]{kern_space()}} reads it.
 With \code{data}, all inputs must be in it. Terms from other packages, such as
 \code{(1 | g)} and \code{s(x)}, are errors. A term that no kernel or basis reads gets a
 warning.
+}
+
+\section{Missing values}{
+
+By default a row with a gap is dropped, and in new data it is predicted as
+\code{NA}. With \code{na.action = na.pass}, it is used and predicted. A gap in a number
+takes the training mean, and an indicator such as \verb{age<NA>} lets the model
+learn what a gap means. A gap in a category is the level \code{"<NA>"}. The fit
+stores the means, and \code{\link[=cv_fit]{cv_fit()}} learns them in each fold.
+
+Where training had no gap, a new one in a number takes the mean too, and its
+variance grows by that of the predictions over the training values. In a
+category it is an \link[=predict.bayeskern_fit]{unknown group}. A row without its
+outcome, its weight, its offset or a structured input is still dropped.
+
+This serves prediction. Where a missing input confounds another, it does not
+free that one's effect of the bias.
 }
 
 \section{Offsets}{

@@ -12,7 +12,8 @@ Fits relevance vector machines (Tipping, 2001) for regression and for classifica
 
 \code{vignette("bayeskern")} says which to choose, and \link{bayeskern-data} gives the
 rules for data that all of them follow. The first two take \link{families}, for
-counts, proportions, ranks, outliers, uneven noise and several outcomes.\tabular{ll}{
+counts, proportions, amounts, ranks, outliers, censoring, uneven noise and
+several outcomes.\tabular{ll}{
    Function \tab Model \cr
    \code{\link[=rvm]{rvm()}} \tab Relevance vector machine: sparse, and quick on many rows \cr
    \code{\link[=gaussian_process]{gaussian_process()}} \tab Gaussian process: the most faithful uncertainty \cr
@@ -43,7 +44,10 @@ tests a kernel.
 \link[=fit-methods]{methods} and the \link{tidiers}.
 \item Explain it: \code{\link[=partial_effects]{partial_effects()}}, \code{\link[=input_importance]{input_importance()}}, and the types
 \code{"terms"} and \code{"gradient"} of \code{predict()}.
-\item Draw from it: \code{\link[=posterior_function]{posterior_function()}}, \code{\link[=draw_functions]{draw_functions()}}, \code{\link[=draw_weights]{draw_weights()}}.
+\item Report from it: \code{\link[=average_predictions]{average_predictions()}}, the \code{contrast} of
+\code{\link[=partial_effects]{partial_effects()}}, and the types \code{"quantile"} and \code{"cdf"} of \code{predict()}.
+\item Draw from it: \link[=simulate.bayeskern_fit]{simulate()}, \code{\link[=draw_functions]{draw_functions()}},
+\code{\link[=draw_weights]{draw_weights()}}, \code{\link[=posterior_function]{posterior_function()}}.
 \item Judge it: \code{\link[=cv_fit]{cv_fit()}}, \code{\link[=loo_predictions]{loo_predictions()}}, \code{\link[=compare_evidence]{compare_evidence()}},
 \code{\link[=coef_path]{coef_path()}}.
 \item Know how far to trust it: \link{bayeskern-uncertainty}.

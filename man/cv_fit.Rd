@@ -43,8 +43,9 @@ share training rows.
 \code{fold} and \code{weight}, and the \code{observed} and \code{predicted} outcome.
 Regression adds the interval \code{lwr} to \code{upr}, the \code{log_density}, and the
 \code{quantile} of the outcome among those intervals, which for a count is
-drawn within its step. Classification adds \code{prob}, a matrix with a column
-for each level.
+drawn within its step. A censored outcome lies between \code{observed} and
+that plus \code{censoring}, and was \code{covered} or not. Classification adds
+\code{prob}, a matrix with a column for each level.
 \item \code{confusion}: for classes, a table of observed by predicted.
 \item \code{level}, and the model's \code{call}.
 }
@@ -54,8 +55,8 @@ outcome, or how often classes of each probability occurred.
 }
 \description{
 Fits the model again without each fold, and predicts that fold. Everything is
-learned again each time: the scaling, the kernel, the noise and the weights.
-What the fit held stays held.
+learned again each time: the filling of gaps, the scaling, the kernel, the
+noise and the weights. What the fit held stays held.
 }
 \section{Folds}{
 
@@ -82,6 +83,12 @@ change the fits, but not how they are scored.\tabular{lll}{
 }
 
 
+Classes also have \code{auc}, the area under the ROC curve of all the held-out
+probabilities together. With more than two, it is the mean of each class's
+against the rest.
+
+A censored outcome has no \code{rmse}. Its \code{log_density} is the log chance of its
+interval, within which its \code{quantile} and its coverage are drawn.
 A regression without error bars has \code{NA} for \code{log_density} and \code{coverage}.
 The limits of a count are whole numbers, so they cover more than \code{level}.
 Several outcomes have each score, as in \code{rmse.fat}.

@@ -5,14 +5,17 @@
 \alias{families}
 \alias{family_negbin}
 \alias{family_student}
+\alias{family_tweedie}
 \alias{family_ordinal}
 \alias{family.bayeskern_fit}
 \alias{family_varying_noise}
-\title{Families: counts, proportions, ranks, outliers and uneven noise}
+\title{Families: counts, amounts, ranks, outliers, censoring and uneven noise}
 \usage{
 family_negbin(size = NULL)
 
 family_student(df = NULL)
+
+family_tweedie(power = NULL)
 
 family_ordinal(link = "logit")
 
@@ -21,8 +24,9 @@ family_ordinal(link = "logit")
 family_varying_noise(kernel = kern_rbf())
 }
 \arguments{
-\item{size, df}{\code{NULL} or \code{\link[=learn]{learn()}} to learn it, or a positive number to hold
-it: the negative binomial's size, and Student's degrees of freedom.}
+\item{size, df, power}{\code{NULL} or \code{\link[=learn]{learn()}} to learn it, or a positive number to
+hold it: the negative binomial's size, Student's degrees of freedom, and
+Tweedie's power, which is between 1 and 2.}
 
 \item{link}{String: \code{"logit"} or \code{"probit"}.}
 
@@ -35,8 +39,8 @@ the noise's variance.}
 }
 \value{
 An object of class \code{family}, for \code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}}. In
-the one from \code{family(fit)}, a \code{size}, \code{df} or \code{kernel} is held at what the
-fit learned.
+the one from \code{family(fit)}, a \code{size}, \code{df}, \code{power} or \code{kernel} is held at
+what the fit learned.
 }
 \description{
 The \code{family} of \code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}} says how the outcome varies
@@ -49,9 +53,11 @@ is classified.
    \code{family} \tab Outcome \tab Mean \tab Own parameters \cr
    \code{gaussian()} \tab numbers \tab \eqn{f} \tab \code{noise_sd} \cr
    \code{gaussian()} \tab \code{cbind(a, b)} \tab an \eqn{f} each \tab a \code{noise_sd} each \cr
+   \code{gaussian()} \tab \code{Surv(...)}, censored \tab \eqn{f} \tab \code{noise_sd} \cr
    \code{family_student()} \tab numbers with outliers \tab \eqn{f} \tab \code{noise_sd}, \code{df} \cr
    \code{family_varying_noise()} \tab numbers \tab \eqn{f} \tab \code{noise_sd}, a kernel \cr
    \code{Gamma("log")} \tab positive numbers \tab \eqn{e^f} \tab \code{shape} \cr
+   \code{family_tweedie()} \tab amounts or 0 \tab \eqn{e^f} \tab \code{dispersion}, \code{power} \cr
    \code{poisson()} \tab counts \tab \eqn{e^f} \tab  \cr
    \code{family_negbin()} \tab counts that vary more \tab \eqn{e^f} \tab \code{size} \cr
    \code{binomial()} \tab \code{cbind(successes, failures)} \tab \eqn{F(f)} \tab  \cr
@@ -87,6 +93,27 @@ it is the fit, and a message and \code{\link[=print]{print()}} say so. Otherwise
 the one that was named. Of over 2,000 rows, a sample of that many decides.
 The textbook's model, and an RVM with only a \code{basis}, always keep the named
 family, as \code{\link[=glm]{glm()}} does, and warn.
+}
+
+\section{Amounts with zeros}{
+
+Under \code{family_tweedie()} an outcome is the sum of a Poisson number of gamma
+variables, as a year's claims or a day's rain may be. Its variance is
+\code{dispersion} times \eqn{\mu^{power}}. A learned \code{power} is between 1.01 and
+1.99. An exposure is an offset.
+}
+
+\section{Censored outcomes}{
+
+An outcome from \code{\link[survival:Surv]{survival::Surv()}} may be censored on the right, on the left
+or to an interval. The noise is Gaussian, so \code{Surv(log(time), event)} is a
+log-normal model of survival, and \code{1 - predict(type = "cdf")} at log times
+gives its curves. For readings at a detection limit, give the limit, with
+\code{Surv(value, detected, type = "left")}. Predictions and draws are of the
+outcome as it would be without censoring. A censored row's residual is that
+of its expected outcome, given its interval, and \link[=plot.bayeskern_fit]{plot()}
+draws it as a triangle at its limit. Censoring must not depend on what the
+noise hides, and late entry is not offered.
 }
 
 \section{Outliers}{
@@ -137,14 +164,14 @@ Every family takes \code{weights}, \code{neighbours}, \code{inducing}, a \code{b
 \code{\link[=cv_fit]{cv_fit()}}, \code{\link[=loo_predictions]{loo_predictions()}}, \code{\link[=add_observations]{add_observations()}}, \code{\link[=simulate]{simulate()}} and
 \code{\link[=compare_evidence]{compare_evidence()}}. What this table does not offer is an error. The first
 \code{inference} is the default, but \code{inducing} alone needs \code{"variational"}. With
-neighbours, the default is \code{"ep"} for any number of classes, and otherwise
-\code{"variational"}.\tabular{llll}{
+neighbours, the default is \code{"ep"} for any number of classes and for censored
+outcomes, and otherwise \code{"variational"}.\tabular{llll}{
    Outcome \tab \code{inference} \tab \code{offset} \tab \code{precision} \cr
    Gaussian, one or several \tab exact \tab yes \tab yes \cr
    varying noise \tab exact \tab yes \tab no \cr
    Student \tab laplace, variational \tab yes \tab no \cr
-   Gamma, counts, trials, ordinal \tab variational, laplace \tab yes \tab no \cr
-   two classes \tab ep, laplace, variational \tab yes \tab no \cr
+   amounts, counts, trials, ordinal \tab variational, laplace \tab yes \tab no \cr
+   two classes, censored \tab ep, laplace, variational \tab yes \tab no \cr
    more classes \tab laplace, variational \tab no \tab no \cr
 }
 
@@ -163,6 +190,14 @@ predict(claims, MASS::Insurance[1:3, ], interval = "prediction")
 
 rvm(Days ~ ., MASS::quine, family = family_negbin())
 plot(rvm(accel ~ times, MASS::mcycle, family = family_varying_noise()))
+
+if (requireNamespace("survival", quietly = TRUE)) {
+  patients <- survival::veteran
+  times <- gaussian_process(
+    survival::Surv(log(time), status) ~ karno + celltype, patients
+  )
+  1 - predict(times, patients[1:3, ], "cdf", at = log(c(30, 90, 365)))
+}
 
 ratings <- rvm(
   Sat ~ Infl + Type + Cont, MASS::housing,

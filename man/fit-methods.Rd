@@ -10,7 +10,6 @@
 \alias{nobs.bayeskern_fit}
 \alias{formula.bayeskern_fit}
 \alias{logLik.bayeskern_fit}
-\alias{simulate.bayeskern_fit}
 \alias{coef.bayeskern_fit}
 \alias{vcov.bayeskern_fit}
 \alias{coef.bayeskern_gaussian_process}
@@ -32,8 +31,6 @@
 \method{formula}{bayeskern_fit}(x, ...)
 
 \method{logLik}{bayeskern_fit}(object, ...)
-
-\method{simulate}{bayeskern_fit}(object, nsim = 1, seed = NULL, ...)
 
 \method{coef}{bayeskern_fit}(object, ..., complete = TRUE)
 
@@ -57,10 +54,6 @@
 \item{...}{Must be empty.}
 
 \item{type}{String: \code{"response"}, \code{"pearson"} or \code{"quantile"}.}
-
-\item{nsim}{Whole number. How many sets of outcomes to draw.}
-
-\item{seed}{\code{NULL}, or a number for \code{\link[=set.seed]{set.seed()}}, as in \code{\link[stats:simulate]{stats::simulate()}}.}
 
 \item{complete}{Logical. Other packages pass it to leave out aliased
 coefficients. A fit has none, so it changes nothing.}
@@ -92,19 +85,15 @@ at a \link[=bayeskern-data]{precision} of 1.
 \item \code{formula()}: a formula.
 \item \code{logLik()}: the log likelihood at the posterior mode, with the effective
 number of parameters, and any that the family learned, as \code{df}.
-\item \code{simulate()}: a data frame with a column of outcomes for each draw, from
-the posterior predictive distribution at the training inputs. With trials,
-or several outcomes, each column is a matrix.
 }
 }
 \description{
-\code{\link[=update]{update()}} works too.
+\code{\link[=update]{update()}} and \link[=simulate.bayeskern_fit]{simulate()} work too.
 }
 \examples{
 fit <- rvm(dist ~ speed, cars)
 cbind(coef(fit), confint(fit))
 logLik(fit)
-head(simulate(fit, 2, seed = 1))
 update(fit, kernel = kern_linear())
 }
 \references{

@@ -14,7 +14,8 @@ partial_effects(
   at = NULL,
   points = 25,
   max_rows = 1000,
-  offset = NULL
+  offset = NULL,
+  contrast = "none"
 )
 
 \method{plot}{bayeskern_effects}(x, ..., legend = TRUE)
@@ -46,6 +47,9 @@ rows crowd into a small part of it; then they follow its quantiles.}
 \item{offset}{\code{NULL}, or a numeric vector: the whole offset of each row of
 \code{data}. By default the model's own is computed from its columns.}
 
+\item{contrast}{String: \code{"none"}, \code{"difference"} or \code{"ratio"}. The first value
+is the reference, so choose it with \code{at}.}
+
 \item{x}{The result of \code{partial_effects()}.}
 
 \item{legend}{Logical. Draw the legend?}
@@ -75,9 +79,15 @@ offset.
 \details{
 The band is a credible interval for that average, from the
 \link[=bayeskern-uncertainty]{calibrated} joint posterior at up to 100 of the rows.
-For \code{\link[=nadaraya_watson]{nadaraya_watson()}} and \code{\link[=beta_classifier]{beta_classifier()}}, which have no joint
-posterior, it is the average of the rows' own intervals, and so too wide.
-Without error bars it is \code{NA}.
+For \code{\link[=beta_classifier]{beta_classifier()}}, which has no joint posterior, it is the average of
+the rows' own intervals, and so too wide. Without error bars it is \code{NA}.
+
+A \code{contrast} sets each average against the first, such as one arm of a trial
+against the control. Two bands that overlap can hide a clear difference,
+since their errors are correlated. The contrast has an interval of its own, by
+the delta method, on the log scale for a ratio. For classes these are the risk
+difference and the risk ratio. A linear model's interval is that of its
+\link[=bayeskern-uncertainty]{unshrunk estimates}. A \code{\link[=beta_classifier]{beta_classifier()}} has none.
 
 Of many rows, a weighted sample is predicted, which favours rare classes,
 rare levels and extreme values. Its average is corrected by a regression on
@@ -91,6 +101,7 @@ band then widens, and the curve leans on the kernel more than on the data.
 \examples{
 fit <- rvm(Ozone ~ Temp + Wind + Solar.R, airquality)
 partial_effects(fit, "Wind", at = list(Wind = c(5, 10, 15)))
+partial_effects(fit, "Temp", at = list(Temp = c(70, 90)), contrast = "ratio")
 plot(partial_effects(fit, points = 12))
 }
 \references{

@@ -60,10 +60,10 @@ function at some inputs, and \code{draw_functions()} draws from it with R's
 generator. Its variances are the squares of the standard errors from
 \link[=predict.bayeskern_fit]{predict()}. It is Gaussian even where those intervals
 use Student's t, so from very few rows it is a little narrower than they are.
-The correlations that \link[=bayeskern-uncertainty]{calibration} adds are exact on
-up to 1,000 inputs, and beyond that are interpolated from so many. Under a
-process with neighbours, the correlations and the draws come from sequential
-simulation, so they are approximate.
+Under a process with neighbours, the correlations and the draws come from
+sequential simulation, so they are approximate. So are the draws of any other
+process at over 2,500 inputs, except in the textbook's mode. An RVM has the
+errors of its reference process.
 }
 \details{
 Given a kernel, \code{draw_functions()} draws from the Gaussian process prior with

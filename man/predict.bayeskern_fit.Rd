@@ -26,13 +26,14 @@
 \item{newdata}{A data frame, matrix or vector of inputs, matched to the
 training inputs by name. \code{NULL} stands for the training rows.}
 
-\item{type}{String. For numbers \code{"response"} (the outcome's mean, and the
-default), \code{"density"}, or \code{"latent"}, the function before any link. For
-classes \code{"class"} (the default), \code{"prob"} or \code{"latent"}; with
-\code{family = binomial()} also \code{"response"}, the second one's probability. A
-\code{\link[=beta_classifier]{beta_classifier()}} has in place of \code{"latent"} the type \code{"shape"}, the
-parameters of its beta or Dirichlet posterior. \code{"terms"} and \code{"gradient"}
-are described under "Terms and slopes".}
+\item{type}{String. \code{"response"} is the outcome's mean, and the default for
+numbers; of two classes it is the second one's probability, and of more it
+is \code{"prob"}. \code{"link"}, or \code{"latent"}, is the function before any link.
+Classes also have \code{"class"}, their default, and \code{"prob"}. \code{"density"},
+\code{"cdf"} and \code{"quantile"} are those of a new outcome. A \code{\link[=beta_classifier]{beta_classifier()}}
+has in place of \code{"link"} the type \code{"shape"}, the parameters of its beta or
+Dirichlet posterior. For \code{"terms"} and \code{"gradient"}, see "Terms and
+slopes".}
 
 \item{...}{Must be empty.}
 
@@ -50,8 +51,8 @@ outcome).}
 \item{threshold}{Number between 0 and 1, or \code{NULL} for a half. Of two
 classes, the second is predicted where its probability is above this.}
 
-\item{at}{Numeric vector. The outcome values for \code{type = "density"}; with
-trials, the numbers of successes.}
+\item{at}{Numeric vector. The outcomes for \code{"density"} and \code{"cdf"}, and the
+probabilities for \code{"quantile"}. Classes are given by their labels.}
 
 \item{variance}{String: \code{"calibrated"}, \code{"augmented"} or \code{"textbook"}. See
 "Error bars".}
@@ -69,12 +70,14 @@ for prediction intervals and densities. It may use columns of \code{newdata}. By
 default it is the sum of their successes and failures.}
 }
 \value{
-One result for each row of \code{newdata}, \code{NA} where an input is missing:
+One result for each row of \code{newdata}, \code{NA} where an input is missing
+unless the fit has \code{\link[=bayeskern-data]{na.action = na.pass}}:
 \itemize{
 \item a numeric vector, or a factor for \code{"class"};
 \item a matrix for \code{"prob"} and \code{"shape"} (a column for each level), for
-\code{"density"} (a column for each of \code{at}), for the latent values of more
-than two classes, and for several outcomes, whose densities are a list;
+the types that take \code{at} (a column for each), for the latent values of
+more than two classes, and for several outcomes, whose matrices for \code{at}
+are in a list;
 \item a matrix for \code{"terms"} and \code{"gradient"}; with several latent functions,
 an array that has them as its third dimension;
 \item with \code{interval}, a matrix of \code{fit}, \code{lwr} and \code{upr}, or a list of those
@@ -127,6 +130,17 @@ has the quantiles of a new outcome, by quadrature over the same error. Those
 of a count are whole numbers, so the interval holds at least its \code{level}.
 }
 
+\section{The distribution of a new outcome}{
+
+\code{"density"}, \code{"cdf"} and \code{"quantile"} include both the noise and the latent
+error, as a prediction interval does. The chance of exceeding a limit is
+\code{1 - predict(fit, newdata, "cdf", at = limit)}. With trials, all three count
+successes. Under \code{\link[=family_tweedie]{family_tweedie()}}, the density at 0 is the chance of 0.
+Ordered classes, and any two, have the last two types, and their quantiles
+are an ordered factor. \code{\link[=nadaraya_watson]{nadaraya_watson()}} takes all three from its kernel
+estimate of the density, but its intervals are normal.
+}
+
 \section{Probabilities}{
 
 Probabilities are averaged over the latent function's error: exactly for the
@@ -165,6 +179,7 @@ and the large errors say so. A classifier without a latent function, such as
 fit <- rvm(accel ~ times, MASS::mcycle)
 later <- data.frame(times = c(20, 50, 100))
 predict(fit, later, interval = "prediction")
+1 - predict(fit, later, "cdf", at = c(-50, 0))
 predict(fit, later, se.fit = TRUE, variance = "textbook")
 predict(fit, later, "gradient", se.fit = TRUE)
 

@@ -486,18 +486,30 @@ BEGIN_RCPP
 END_RCPP
 }
 // cpp_draw_errors
-Rcpp::NumericMatrix cpp_draw_errors(const Rcpp::List& prior, SEXP sets, SEXP noise, SEXP sequence, SEXP normals, SEXP weight_errors, const Rcpp::List& runtime);
-RcppExport SEXP _bayeskern_cpp_draw_errors(SEXP priorSEXP, SEXP setsSEXP, SEXP noiseSEXP, SEXP sequenceSEXP, SEXP normalsSEXP, SEXP weight_errorsSEXP, SEXP runtimeSEXP) {
+Rcpp::NumericMatrix cpp_draw_errors(const Rcpp::List& prior, SEXP layout, SEXP normals, SEXP weight_errors, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_draw_errors(SEXP priorSEXP, SEXP layoutSEXP, SEXP normalsSEXP, SEXP weight_errorsSEXP, SEXP runtimeSEXP) {
 BEGIN_RCPP
     Rcpp::RObject rcpp_result_gen;
     Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type sets(setsSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type noise(noiseSEXP);
-    Rcpp::traits::input_parameter< SEXP >::type sequence(sequenceSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type layout(layoutSEXP);
     Rcpp::traits::input_parameter< SEXP >::type normals(normalsSEXP);
     Rcpp::traits::input_parameter< SEXP >::type weight_errors(weight_errorsSEXP);
     Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
-    rcpp_result_gen = Rcpp::wrap(cpp_draw_errors(prior, sets, noise, sequence, normals, weight_errors, runtime));
+    rcpp_result_gen = Rcpp::wrap(cpp_draw_errors(prior, layout, normals, weight_errors, runtime));
+    return rcpp_result_gen;
+END_RCPP
+}
+// cpp_sum_variances
+Rcpp::NumericVector cpp_sum_variances(const Rcpp::List& prior, SEXP layout, SEXP slopes, SEXP root, const Rcpp::List& runtime);
+RcppExport SEXP _bayeskern_cpp_sum_variances(SEXP priorSEXP, SEXP layoutSEXP, SEXP slopesSEXP, SEXP rootSEXP, SEXP runtimeSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type prior(priorSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type layout(layoutSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type slopes(slopesSEXP);
+    Rcpp::traits::input_parameter< SEXP >::type root(rootSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::List& >::type runtime(runtimeSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_sum_variances(prior, layout, slopes, root, runtime));
     return rcpp_result_gen;
 END_RCPP
 }
@@ -652,7 +664,8 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_vecchia", (DL_FUNC) &_bayeskern_cpp_vecchia, 5},
     {"_bayeskern_cpp_krige", (DL_FUNC) &_bayeskern_cpp_krige, 6},
     {"_bayeskern_cpp_krige_left_out", (DL_FUNC) &_bayeskern_cpp_krige_left_out, 4},
-    {"_bayeskern_cpp_draw_errors", (DL_FUNC) &_bayeskern_cpp_draw_errors, 7},
+    {"_bayeskern_cpp_draw_errors", (DL_FUNC) &_bayeskern_cpp_draw_errors, 5},
+    {"_bayeskern_cpp_sum_variances", (DL_FUNC) &_bayeskern_cpp_sum_variances, 5},
     {"_bayeskern_cpp_neighbour_sites", (DL_FUNC) &_bayeskern_cpp_neighbour_sites, 8},
     {"_bayeskern_cpp_instruction_sets", (DL_FUNC) &_bayeskern_cpp_instruction_sets, 0},
     {"_bayeskern_cpp_processors", (DL_FUNC) &_bayeskern_cpp_processors, 0},

@@ -100,7 +100,7 @@ Response make_response(const Rcpp::List& response) {
                                                : Vector::Constant(y.size(), otherwise);
   };
   return {{y, view_vector(response["weights"]), column("precision", 1), column("trials", 1),
-           column("offset", 0), column("guess", 0)},
+           column("offset", 0), column("guess", 0), column("censoring", 0)},
           read_family(response["family"])};
 }
 

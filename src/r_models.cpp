@@ -70,10 +70,10 @@ Rcpp::List cpp_solve_dual(const Rcpp::List& sources, SEXP values, SEXP ridge, bo
                           const Rcpp::List& runtime) {
   using Rcpp::Named;
   Context context = r::make_context(runtime);
-  const DualSolution solution = solve_dual(context, r::make_design(sources), r::view_matrix(values),
+  const DualSolution solution = solve_dual(context, r::make_design(sources), r::view_vector(values),
                                            r::view_vector(ridge), with_intercept);
-  return Rcpp::List::create(Named("intercept") = r::wrap_vector(solution.intercepts),
-                            Named("coefficients") = r::wrap_matrix(solution.coefficients),
+  return Rcpp::List::create(Named("intercept") = solution.intercept,
+                            Named("coefficients") = r::wrap_vector(solution.coefficients),
                             Named("diagonal") = r::wrap_vector(solution.diagonal));
 }
 

@@ -6,6 +6,7 @@
 #include "gp/approximation.h"
 #include "neighbours/posterior.h"
 #include "neighbours/search.h"
+#include "neighbours/simulation.h"
 #include "r_gp.h"
 #include "r_kernel.h"
 
@@ -54,6 +55,19 @@ class BoundPrior {
   std::optional<gp::Covariance> inducing_;
   std::unique_ptr<gp::InducingFactor> factor_;
   neighbours::Features features_;
+};
+
+// `layout` has the `sets` of the new rows, their `sequence`, and the `noise` of all the rows.
+struct BoundSimulation {
+  BoundSimulation(Context& context, const Rcpp::List& bound, const r::Bound& layout)
+      : prior(context, bound),
+        sets(view_sets(layout["sets"])),
+        simulation(context, prior.prior(), sets, r::view_vector(layout["noise"]),
+                   r::as_indices(layout["sequence"], sets.cols())) {}
+
+  BoundPrior prior;
+  neighbours::Sets sets;
+  neighbours::Simulation simulation;
 };
 
 neighbours::Observed view_observed(const r::Bound& sites) {
@@ -165,14 +179,21 @@ Rcpp::List cpp_krige_left_out(const Rcpp::List& prior, SEXP sets, SEXP posterior
 }
 
 // [[Rcpp::export(rng = false)]]
-Rcpp::NumericMatrix cpp_draw_errors(const Rcpp::List& prior, SEXP sets, SEXP noise, SEXP sequence,
-                                    SEXP normals, SEXP weight_errors, const Rcpp::List& runtime) {
+Rcpp::NumericMatrix cpp_draw_errors(const Rcpp::List& prior, SEXP layout, SEXP normals,
+                                    SEXP weight_errors, const Rcpp::List& runtime) {
   Context context = r::make_context(runtime);
-  const BoundPrior bound(context, prior);
-  const neighbours::Sets view = view_sets(sets);
-  return r::wrap_matrix(neighbours::draw_errors(
-      context, bound.prior(), view, r::view_vector(noise), r::as_indices(sequence, view.cols()),
-      r::view_matrix(normals), r::view_matrix(weight_errors)));
+  const BoundSimulation bound(context, prior, r::Bound(layout));
+  return r::wrap_matrix(
+      bound.simulation.draw(context, r::view_matrix(normals), r::view_matrix(weight_errors)));
+}
+
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_sum_variances(const Rcpp::List& prior, SEXP layout, SEXP slopes, SEXP root,
+                                      const Rcpp::List& runtime) {
+  Context context = r::make_context(runtime);
+  const BoundSimulation bound(context, prior, r::Bound(layout));
+  return r::wrap_vector(
+      bound.simulation.sum_variances(context, r::view_matrix(slopes), r::view_matrix(root)));
 }
 
 // `layout` has each distinct input's neighbours among the `earlier` ones and among all the

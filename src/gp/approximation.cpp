@@ -175,12 +175,14 @@ Inference approximate(Context& context, Approximation method, SitePosterior& pos
                                                          posterior.means(), slopes, curvatures);
   posterior.report(context, wanted, result);
   if (wanted == Wanted::kGradient) {
-    // The bound is stationary in q, so only the expected log likelihood changes.
+    // The evidence is stationary in the sites, so only the rows' own integrals change.
     const ConstMatrixMap variances(last.variances.data(), response.size(), response.outputs());
-    const Sites unused{slopes, curvatures};
+    const Sites sites{result.state.leftCols(response.outputs()),
+                      result.state.rightCols(response.outputs())};
+    const Approximation integral =
+        method == Approximation::kExpectationPropagation ? method : Approximation::kVariational;
     result.family_gradient = response.parameter_gradient([&](const Response& other) {
-      return propose_sites(context, Approximation::kVariational, other, posterior.means(),
-                           variances, unused)
+      return propose_sites(context, integral, other, posterior.means(), variances, sites)
           .log_evidence;
     });
   }

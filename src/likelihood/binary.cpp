@@ -1,5 +1,6 @@
 #include "likelihood/binary.h"
 
+#include <array>
 #include <cmath>
 
 #include "core/errors.h"
@@ -183,7 +184,35 @@ class Probit final : public Binary {
   }
 };
 
+// The first three derivatives of F, each divided by F, from those of log F.
+std::array<double, 3> relative_derivatives(const LogDensity& log_f) {
+  const double slope = log_f.slope;
+  return {slope, slope * slope - log_f.curvature,
+          slope * (slope * slope - 3 * log_f.curvature) - log_f.skew};
+}
+
+// log(F(high) - F(low)), and its derivatives as both move together.
+LogDensity log_difference(const Link& link, double low, double high) {
+  const LogDensity whole = link.log_chance(high);
+  if (std::isinf(low)) return whole;
+  const LogDensity part = link.log_chance(low);
+  const double kept = -std::expm1(part.value - whole.value);
+  std::array<double, 3> d = relative_derivatives(whole);
+  const std::array<double, 3> lost = relative_derivatives(part);
+  for (std::size_t k = 0; k < d.size(); ++k) d[k] = lost[k] + (d[k] - lost[k]) / kept;
+  return {whole.value + std::log(kept), d[0], std::max(d[0] * d[0] - d[1], 0.0),
+          d[0] * (3 * d[1] - 2 * d[0] * d[0]) - d[2]};
+}
+
 }  // namespace
+
+// By symmetry this is also log(F(f - lower) - F(f - upper)). The form with the smaller terms keeps
+// its digits.
+LogDensity Link::log_between(double lower, double upper, double latent) const {
+  if (2 * latent < lower + upper) return log_difference(*this, latent - upper, latent - lower);
+  const LogDensity mirrored = log_difference(*this, lower - latent, upper - latent);
+  return {mirrored.value, -mirrored.slope, mirrored.curvature, -mirrored.skew};
+}
 
 std::shared_ptr<const Link> make_link(const std::string& name) {
   if (name == "logit") return std::make_shared<Logit>();

@@ -14,6 +14,9 @@ class Link : public ScalarLikelihood {
  public:
   // log F and its derivatives.
   virtual LogDensity log_chance(double latent) const = 0;
+
+  // log(F(upper - f) - F(lower - f)) and its derivatives by f. One end may be infinite.
+  LogDensity log_between(double lower, double upper, double latent) const;
 };
 
 // "logit" or "probit".

@@ -10,6 +10,7 @@ namespace bayeskern {
 LikelihoodPointer make_betabinomial(const Family& family);
 LikelihoodPointer make_binary(const Family& family);
 LikelihoodPointer make_binomial(const Family& family);
+LikelihoodPointer make_censored(const Family& family);
 LikelihoodPointer make_gamma(const Family& family);
 LikelihoodPointer make_gaussian(const Family& family);
 LikelihoodPointer make_negbin(const Family& family);
@@ -17,6 +18,7 @@ LikelihoodPointer make_ordinal(const Family& family);
 LikelihoodPointer make_poisson(const Family& family);
 LikelihoodPointer make_softmax(const Family& family);
 LikelihoodPointer make_student(const Family& family);
+LikelihoodPointer make_tweedie(const Family& family);
 
 LikelihoodPointer make_likelihood(const Family& family) {
   struct Entry {
@@ -36,6 +38,8 @@ LikelihoodPointer make_likelihood(const Family& family) {
       {"softmax", {make_softmax, 0}},
       {"student", {make_student, 2}},
       {"betabinomial", {make_betabinomial, 1}},
+      {"censored", {make_censored, 1}},
+      {"tweedie", {make_tweedie, 3}},
   };
   const auto found = entries.find(family.name);
   if (found == entries.end()) {

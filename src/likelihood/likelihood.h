@@ -10,8 +10,9 @@ namespace bayeskern {
 // What was observed in one row.
 struct Outcome {
   double y;
-  double trials = 1;  // If y counts successes.
-  double linked = 0;  // y on the latent scale, from Likelihood::linked().
+  double trials = 1;     // If y counts successes.
+  double linked = 0;     // y on the latent scale, from Likelihood::linked().
+  double censoring = 0;  // The true outcome is between y and y + censoring, which may be infinite.
 };
 
 // A view of consecutive rows of the data. A weight is a power of its row's likelihood, so a whole
@@ -20,11 +21,12 @@ struct Observations {
   ConstVectorRef y;
   ConstVectorRef trials;
   ConstVectorRef linked;
+  ConstVectorRef censoring;
   ConstVectorRef weights;
   ConstVectorRef offset;
 
   Index size() const { return y.size(); }
-  Outcome operator[](Index row) const { return {y[row], trials[row], linked[row]}; }
+  Outcome operator[](Index row) const { return {y[row], trials[row], linked[row], censoring[row]}; }
 };
 
 // The precision beta of Gaussian noise. Where there is no such noise, beta stays at 1.
@@ -73,6 +75,9 @@ class Likelihood {
 
   // Can a row without curvature lose far more than a few nats by a move of its one latent value?
   virtual bool lopsided() const { return false; }
+
+  // Such a log p bends over about this length of the latent value.
+  virtual double bend_width() const { return 1; }
 
   // Returns the log likelihood, the sum of weight * log p, and writes its slope and curvature by
   // each latent value.

@@ -1,4 +1,3 @@
-#include <array>
 #include <cmath>
 #include <vector>
 
@@ -8,13 +7,6 @@
 
 namespace bayeskern {
 namespace {
-
-// The first three derivatives of F, each divided by F, from those of log F.
-std::array<double, 3> relative_derivatives(const LogDensity& log_f) {
-  const double slope = log_f.slope;
-  return {slope, slope * slope - log_f.curvature,
-          slope * (slope * slope - 3 * log_f.curvature) - log_f.skew};
-}
 
 // Ordered classes y = 1, 2, ..., with P(y <= k) = F(cut_k - f). So that all are positive, the
 // parameters are the exponential of the first cut, and then the gaps between the cuts.
@@ -36,14 +28,10 @@ class Ordinal final : public ScalarLikelihood {
     return is_count(outcome.y - 1) && outcome.y <= static_cast<double>(mean_columns());
   }
 
-  // By symmetry p is F(upper - f) - F(lower - f), and also F(f - lower) - F(f - upper). The form
-  // with the smaller terms keeps its digits.
   LogDensity at(const Outcome& outcome, double latent) const override {
     const double lower = cuts_[static_cast<std::size_t>(outcome.y) - 1];
     const double upper = cuts_[static_cast<std::size_t>(outcome.y)];
-    if (2 * latent < lower + upper) return log_between(latent - upper, latent - lower);
-    const LogDensity mirrored = log_between(lower - latent, upper - latent);
-    return {mirrored.value, -mirrored.slope, mirrored.curvature, -mirrored.skew};
+    return link_->log_between(lower, upper, latent);
   }
 
   void predictive_mean(Context& context, const ConstMatrixRef& mean, const ConstMatrixRef& variance,
@@ -74,19 +62,6 @@ class Ordinal final : public ScalarLikelihood {
   }
 
  private:
-  // log(F(high) - F(low)), and its derivatives as both move together.
-  LogDensity log_between(double low, double high) const {
-    const LogDensity whole = link_->log_chance(high);
-    if (std::isinf(low)) return whole;
-    const LogDensity part = link_->log_chance(low);
-    const double kept = -std::expm1(part.value - whole.value);
-    std::array<double, 3> d = relative_derivatives(whole);
-    const std::array<double, 3> lost = relative_derivatives(part);
-    for (std::size_t k = 0; k < d.size(); ++k) d[k] = lost[k] + (d[k] - lost[k]) / kept;
-    return {whole.value + std::log(kept), d[0], std::max(d[0] * d[0] - d[1], 0.0),
-            d[0] * (3 * d[1] - 2 * d[0] * d[0]) - d[2]};
-  }
-
   std::shared_ptr<const Link> link_;
   std::vector<double> cuts_;  // From minus to plus infinity.
 };

@@ -11,13 +11,14 @@ Response::Response(Columns columns, Family family)
       family_(std::move(family)),
       likelihood_(make_likelihood(family_)),
       linked_(size()) {
-  for (const Index rows : {counts().size(), precisions().size(), columns_.trials.size(),
-                           columns_.offset.size(), columns_.guess.size()}) {
+  for (const Index rows :
+       {counts().size(), precisions().size(), columns_.trials.size(), columns_.offset.size(),
+        columns_.guess.size(), columns_.censoring.size()}) {
     require(rows == size(), "The outcome and its weights differ in length.");
   }
   weights_ = counts().cwiseProduct(precisions());
   for (Index i = 0; i < size(); ++i) {
-    Outcome outcome{y()[i], columns_.trials[i]};
+    Outcome outcome{y()[i], columns_.trials[i], 0, columns_.censoring[i]};
     require(likelihood_->supports(outcome),
             "The outcome has a value that its family does not allow.");
     outcome.linked = linked_[i] = likelihood_->linked(outcome.y);
@@ -52,10 +53,10 @@ Vector Response::parameter_gradient(const std::function<double(const Response&)>
 }
 
 Response Response::on_rows(IndexSpan rows) const {
-  return {
-      {select(y(), rows), select(counts(), rows), select(precisions(), rows),
-       select(columns_.trials, rows), select(columns_.offset, rows), select(columns_.guess, rows)},
-      family_};
+  return {{select(y(), rows), select(counts(), rows), select(precisions(), rows),
+           select(columns_.trials, rows), select(columns_.offset, rows),
+           select(columns_.guess, rows), select(columns_.censoring, rows)},
+          family_};
 }
 
 Vector laplace_parameter_gradient(Context& context, const Response& response, const Vector& mode,

@@ -19,6 +19,7 @@ class Response {
     Vector trials;
     Vector offset;
     Vector guess;  // A latent value that suits the row, from which an iteration may begin.
+    Vector censoring;
   };
 
   Response(Columns columns, Family family);
@@ -37,7 +38,8 @@ class Response {
   Observations rows() const { return rows(0, size()); }
   Observations rows(Index first, Index count) const {
     const auto part = [&](const Vector& values) { return values.segment(first, count); };
-    return {part(y()), part(columns_.trials), part(linked_), part(weights_), part(columns_.offset)};
+    return {part(y()),      part(columns_.trials), part(linked_), part(columns_.censoring),
+            part(weights_), part(columns_.offset)};
   }
 
   // The sum of Likelihood::log_peak(), which completes a log likelihood or an evidence.

@@ -194,7 +194,7 @@ Vector LaplacePosterior::shrink(Context& context, Vector& weights) {
 void LaplacePosterior::raise_guards(const Vector& latent, const Vector& gradient) {
   for (Index i = 0; i < guards_.size(); ++i) {
     const double move = latent_(i, 0) - latent[i];
-    if (!(std::abs(move) > 1)) continue;
+    if (!(std::abs(move) > response.likelihood().bend_width())) continue;
     const double most = kGuardGrowth * guards_[i] + 2 * response.weights()[i] / (move * move);
     guards_[i] = std::max(guards_[i], std::fmin((gradient[i] - gradient_(i, 0)) / move, most));
   }
@@ -204,7 +204,8 @@ bool LaplacePosterior::set_guarded(bool guarded) {
   const bool lopsided = response.likelihood().lopsided();
   if (guarded == guarded_ || (!lopsided && outputs() == 1)) return false;
   guarded_ = guarded;
-  guards_ = guarded && lopsided ? Vector(kFirstGuard * response.weights()) : Vector();
+  const double first = kFirstGuard / std::pow(response.likelihood().bend_width(), 2);
+  guards_ = guarded && lopsided ? Vector(first * response.weights()) : Vector();
   return true;
 }
 

@@ -106,43 +106,4 @@ Marginals leave_out(Context& context, const Conditioned& process, const Sets& se
   return {kriged.means, kriged.residual_variances + kriged.weight_variances};
 }
 
-Matrix draw_errors(Context& context, const Prior& prior, const Sets& sets,
-                   const ConstVectorRef& noise, const IndexList& sequence,
-                   const ConstMatrixRef& normals, const ConstMatrixRef& weight_errors) {
-  check_sizes(prior, sets, {noise, noise});
-  require(normals.cols() == sets.cols() && normals.rows() == weight_errors.rows() &&
-              weight_errors.cols() == prior.features.size(),
-          "The normals do not match the sets and the features.");
-  const Index last = sets.rows() - 1;
-  Matrix errors = normals;
-  Matrix kriging_weights(last, sets.cols());
-  context.parallel_for(sets.cols(), kSetsPerTask, [&](Index start, Index count) {
-    Conditionals batch(context, prior, sets, 1, false);
-    for_each_batch(context, start, count, [&](Index first, Index lanes) {
-      batch.load(first, lanes);
-      batch.remove_features();
-      batch.factor(noise, false);
-      const Packs& u = batch.weights();
-      for (Index lane = 0; lane < lanes; ++lane) {
-        errors.col(first + lane) *= std::sqrt(batch.variance(lane));
-        for (Index i = 0; i < last; ++i) kriging_weights(i, first + lane) = -u[i][lane];
-      }
-      const Matrix remaining = remaining_features(batch, prior.features.size());
-      add_product(context, {plain(weight_errors), plain(remaining.leftCols(lanes))},
-                  errors.middleCols(first, lanes));
-    });
-  });
-  IndexList drawn(noise.size() + 1, -1);  // The set of each new row, once it has been drawn.
-  for (const Index set : sequence) {
-    context.check_interrupt();
-    for (Index i = 0; i < last; ++i) {
-      const Index other = drawn[sets(i, set)];
-      if (other >= 0) errors.col(set) += kriging_weights(i, set) * errors.col(other);
-    }
-    drawn[sets(last, set)] = set;
-  }
-  require_finite(errors.sum());
-  return errors;
-}
-
 }  // namespace bayeskern::neighbours

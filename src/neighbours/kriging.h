@@ -42,12 +42,4 @@ Marginals krige(Context& context, const Conditioned& process, const Sets& sets,
 // At the row of each set, given its neighbours but not itself.
 Marginals leave_out(Context& context, const Conditioned& process, const Sets& sets);
 
-// Joint draws of the error of one function's mean, by sequential simulation. The rows of the sets
-// are new ones, with no noise, and each has its neighbours among the old rows and the new ones that
-// come earlier in `sequence`. A draw is a row of the result, from a row of each of the last two: a
-// standard normal for each set, and the errors of the weights.
-Matrix draw_errors(Context& context, const Prior& prior, const Sets& sets,
-                   const ConstVectorRef& noise, const IndexList& sequence,
-                   const ConstMatrixRef& normals, const ConstMatrixRef& weight_errors);
-
 }  // namespace bayeskern::neighbours

@@ -47,7 +47,7 @@ void average_query(Context& context, const Neighbours& neighbours, double power,
 
 }  // namespace
 
-DualSolution solve_dual(Context& context, const Design& kernel, const ConstMatrixRef& values,
+DualSolution solve_dual(Context& context, const Design& kernel, const ConstVectorRef& values,
                         const ConstVectorRef& ridge, bool with_intercept) {
   const Index count = kernel.rows();
   require(kernel.columns() == count && values.rows() == count && ridge.size() == count,
@@ -62,17 +62,12 @@ DualSolution solve_dual(Context& context, const Design& kernel, const ConstMatri
   system.diagonal() += ridge;
   const Cholesky factor(context, std::move(system));
 
-  DualSolution solution{Vector::Zero(values.cols()), values,
-                        squared_row_norms(factor.inverse_root(context))};
-  for (Index k = 0; k < values.cols(); ++k) {
-    context.check_interrupt();
-    solution.coefficients.col(k) = factor.solve(values.col(k));
-  }
+  DualSolution solution{0, factor.solve(values), squared_row_norms(factor.inverse_root(context))};
   if (with_intercept) {
     // With v = A^-1 1, the inverse A^-1 becomes A^-1 - v v' / 1'v.
     const Vector ones = factor.solve(Vector::Ones(count));
-    solution.intercepts = solution.coefficients.colwise().sum() / ones.sum();
-    solution.coefficients -= ones * solution.intercepts.transpose();
+    solution.intercept = solution.coefficients.sum() / ones.sum();
+    solution.coefficients -= ones * solution.intercept;
     solution.diagonal -= ones.cwiseAbs2() / ones.sum();
   }
   return solution;

@@ -6,17 +6,16 @@
 
 namespace bayeskern {
 
-// f(x) = intercept + sum of coefficients_j k(x, x_j), fitted by kernel ridge regression. There is
-// an intercept and a column of coefficients for each outcome.
+// f(x) = intercept + sum of coefficients_j k(x, x_j), fitted by kernel ridge regression.
 struct DualSolution {
-  Vector intercepts;
-  Matrix coefficients;
+  double intercept;
+  Vector coefficients;
   Vector diagonal;  // Of the matrix that maps an outcome to its coefficients.
 };
 
 // Solves (K + diag(ridge)) a + intercept = values, for the square design K. An intercept is not
 // penalised, so with one the coefficients sum to 0.
-DualSolution solve_dual(Context& context, const Design& kernel, const ConstMatrixRef& values,
+DualSolution solve_dual(Context& context, const Design& kernel, const ConstVectorRef& values,
                         const ConstVectorRef& ridge, bool with_intercept);
 
 // The rows over which a kernel averages.

@@ -16,7 +16,23 @@ struct Case {
   Family family;
   std::vector<double> outcomes;
   std::function<double(double y, double f)> log_density;
+  double censoring = 0;
 };
+
+// The sum over the number of gamma variables, at a dispersion of 0.8.
+double tweedie_log_density(double y, double f, double power) {
+  const double rate = std::exp((2 - power) * f) / (0.8 * (2 - power));
+  const double scale = 0.8 * (power - 1) * std::exp((power - 1) * f);
+  if (y == 0) return -rate;
+  const Vector logs = tabulate(2000, 1, [&](Index row, Index) {
+    const double count = static_cast<double>(row) + 1;
+    const double shape = count * (2 - power) / (power - 1);
+    return count * std::log(rate) - std::lgamma(count + 1) + shape * std::log(y / scale) -
+           std::lgamma(shape);
+  });
+  return std::log((logs.array() - logs.maxCoeff()).exp().sum() / y) + logs.maxCoeff() - rate -
+         y / scale;
+}
 
 std::vector<Case> cases() {
   using std::exp, std::lgamma, std::log;
@@ -46,6 +62,27 @@ std::vector<Case> cases() {
        [](double y, double f) {
          return -2.5 * log(1 + std::pow((y - f) / 0.8, 2) / 4) - log(0.8 * 2) - log_beta(0.5, 2);
        }},
+      {make_family("tweedie", {std::sqrt(4) / 0.8, 1.5, 4}),
+       {0, 0.01, 3, 900},
+       [](double y, double f) { return tweedie_log_density(y, f, 1.5); }},
+      {make_family("tweedie", {1 / 0.8, 1.05, 1}),
+       {0, 0.3, 12},
+       [](double y, double f) { return tweedie_log_density(y, f, 1.05); }},
+      {make_family("censored", {2}),
+       {-1, 3},
+       [](double y, double f) { return -(y - f) * (y - f) / 8 - log(8 * kPi) / 2; }},
+      {make_family("censored", {2}),
+       {-1, 3},
+       [](double y, double f) { return log(phi((f - y) / 2)); },
+       HUGE_VAL},
+      {make_family("censored", {2}),
+       {-1, 3},
+       [](double y, double f) { return log(phi((y - f) / 2)); },
+       -HUGE_VAL},
+      {make_family("censored", {2}),
+       {-1, 1},
+       [](double y, double f) { return log(phi((y + 1.5 - f) / 2) - phi((y - f) / 2)); },
+       1.5},
       {make_family("binomial", {}, "probit"),
        {0, 17, kTrials},
        [](double y, double f) {
@@ -69,11 +106,12 @@ std::vector<Case> cases() {
 }
 
 // One row that counts twice.
-Response one_row(const Family& family, double y, double offset = 0) {
+Response one_row(const Family& family, double y, double offset = 0, double censoring = 0) {
   Response::Columns columns = plain_columns(vector_of({y}));
   columns.counts[0] = 2;
   columns.trials[0] = kTrials;
   columns.offset[0] = offset;
+  columns.censoring[0] = censoring;
   return {columns, family};
 }
 
@@ -89,7 +127,7 @@ double normal_mean(const std::function<double(double)>& g, double mean, double v
 TEST("each family has the textbook's density, and three derivatives that follow from it") {
   for (const Case& example : cases()) {
     for (const double y : example.outcomes) {
-      const Response response = one_row(example.family, y, 0.3);
+      const Response response = one_row(example.family, y, 0.3, example.censoring);
       const auto& likelihood = dynamic_cast<const ScalarLikelihood&>(response.likelihood());
       const auto at = [&](double f) { return likelihood.at(response.rows()[0], f); };
       for (const double f : {-6.0, -0.7, 0.0, 0.25, 2.0, 7.5}) {
@@ -120,7 +158,7 @@ TEST("each family's expected log density equals a fine quadrature, or is a bound
   for (const Case& example : cases()) {
     for (const double y : example.outcomes) {
       INFO(example.family.name, " at y = ", y);
-      const Response response = one_row(example.family, y, 0.3);
+      const Response response = one_row(example.family, y, 0.3, example.censoring);
       Matrix site(1, 2);
       const auto expected_log = [&](double mean) {
         return response.log_peak() +
@@ -171,6 +209,34 @@ TEST("the tilted moments and the probabilities of two classes equal a fine quadr
         likelihood->predictive_mean(context, means, variances, classes);
         const double second = normal_mean(chance, mean, variance);
         CHECK(error(classes.transpose(), vector_of({1 - second, second})) < 1e-6);
+      }
+    }
+  }
+}
+
+TEST("a censored outcome's tilted moments equal a fine quadrature, in any unit") {
+  for (const Case& example : cases()) {
+    if (example.family.name != "censored") continue;
+    for (const double unit : {1.0, 1e-8, 1e8}) {
+      const LikelihoodPointer likelihood = make_likelihood(make_family("censored", {2 * unit}));
+      const Outcome outcome{unit, 1, 0, example.censoring * unit};
+      for (const double power : {1.0, 0.4}) {
+        INFO("censoring ", example.censoring, ", unit ", unit, ", power ", power);
+        const auto moment = [&](int degree) {
+          const auto g = [&](double f) {
+            return std::pow(f + 1, degree) * std::exp(power * example.log_density(1, f));
+          };
+          return normal_mean(g, -1, 3);
+        };
+        const double shift = moment(1) / moment(0);
+        const double spread = moment(2) / moment(0) - shift * shift;
+        Vector slope(1);
+        Vector curvature(1);
+        const double value = likelihood->tilted(
+            outcome, vector_of({-unit}), vector_of({3 * unit * unit}), power, slope, curvature);
+        const double peak = make_likelihood(example.family)->log_peak(outcome);
+        CHECK(error(vector_of({value + power * peak, slope[0] * unit, curvature[0] * unit * unit}),
+                    vector_of({std::log(moment(0)), shift / 3, (1 - spread / 3) / 3})) < 1e-6);
       }
     }
   }

@@ -7,14 +7,14 @@ namespace {
 
 TEST("kernel ridge regression solves its equations, with coefficients that sum to 0") {
   const Matrix x = draw(30, 2);
-  const Matrix y = draw(30, 2);
+  const Vector y = draw(30);
   const Vector p = vector_of({0.7, 1.1, 1.3});
   const Vector ridge = draw(30, 1, 0.1, 1);
   const DualSolution solution = solve_dual(context, Design({matern(x, x, p)}), y, ridge, true);
   const Matrix fitted =
       product(plus_diagonal(matern_matrix(x, x, p), ridge), solution.coefficients);
-  CHECK(error(fitted.rowwise() + solution.intercepts.transpose(), y) < 1e-12);
-  CHECK(error(solution.coefficients.colwise().sum(), Matrix::Zero(1, 2)) < 1e-12);
+  CHECK(error(fitted + Vector::Constant(30, solution.intercept), y) < 1e-12);
+  CHECK(std::abs(solution.coefficients.sum()) < 1e-12);
 }
 
 TEST("local averages are weighted means, which may leave out each row") {

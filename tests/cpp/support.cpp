@@ -130,7 +130,7 @@ Family make_family(const std::string& name, const std::vector<double>& parameter
 Response::Columns plain_columns(const Vector& y) {
   const Vector ones = Vector::Ones(y.size());
   const Vector zeros = Vector::Zero(y.size());
-  return {y, ones, ones, ones, zeros, zeros};
+  return {y, ones, ones, ones, zeros, zeros, zeros};
 }
 
 Matrix same_on_any_threads(const std::function<Matrix(Context&)>& compute) {

@@ -6,7 +6,7 @@ family_rows <- function(count, seed = 1) {
   exposure <- stats::runif(count, 0.5, 4)
   trials <- sample(5:20, count, TRUE)
   noise <- function(sd) stats::rnorm(count, sd = sd)
-  data.frame(
+  rows <- data.frame(
     x, truth, exposure, trials,
     events = stats::rpois(count, exposure * exp(1 + truth)),
     days = stats::rnbinom(count, 3, mu = exp(1 + truth)),
@@ -22,6 +22,9 @@ family_rows <- function(count, seed = 1) {
     ),
     near = truth + noise(0.2), far = 100 * cos(x) + noise(10)
   )
+  events <- stats::rpois(count, exp(truth / 2))
+  rows$claim <- stats::rgamma(count, events, scale = exp(truth / 2))
+  rows
 }
 
 # A formula and a family for each of those outcomes.
@@ -34,7 +37,11 @@ family_ways <- list(
   trials = list(cbind(successes, trials - successes) ~ x, stats::binomial()),
   binary = list(hit ~ x + offset(log(exposure)), stats::binomial()),
   ordinal = list(grade ~ x, family_ordinal()),
-  several = list(cbind(near, far) ~ x, NULL)
+  several = list(cbind(near, far) ~ x, NULL),
+  tweedie = list(claim ~ x, family_tweedie()),
+  censored = list(
+    survival::Surv(pmax(near, -0.5), near > -0.5, type = "left") ~ x, NULL
+  )
 )
 
 family_models <- list(

@@ -57,7 +57,8 @@ test_that("a classifier gets error, log loss, Brier score and confusion", {
   yes <- pima$type == "Yes"
   expect_equal(cv$scores, c(
     error = mean((p > 0.5) != yes),
-    log_loss = -mean(dbinom(yes, 1, p, log = TRUE)), brier = mean((p - yes)^2)
+    log_loss = -mean(dbinom(yes, 1, p, log = TRUE)), brier = mean((p - yes)^2),
+    auc = mean(outer(p[yes], p[!yes], ">"))
   ))
   expect_close(cv$confusion, table(yes, p > 0.5))
   expect_close(cv$fold_scores$brier, tapply((p - yes)^2, thirds(pima), mean))
@@ -213,4 +214,23 @@ test_that("a true model is calibrated, and one with too little noise is not", {
   expect_invisible(plot(classes))
   ridge <- cv_fit(kernel_ridge(dist ~ speed, cars), folds = 2)
   expect_refusal(plot(ridge), "no intervals", "unsupported")
+})
+
+test_that("the area under the ROC curve is Wilcoxon's statistic, by weight", {
+  patients <- transform(MASS::Pima.tr, w = 1:2)
+  fit <- bayes_logit(type ~ I(npreg > 3) + I(age > 30), patients, weights = w)
+  cv <- cv_fit(fit, folds = thirds(patients))
+  area <- function(scores, happened) {
+    test <- wilcox.test(scores[happened], scores[!happened], exact = FALSE)
+    test$statistic[[1]] / sum(happened) / sum(!happened)
+  }
+  rows <- rep(1:200, patients$w)
+  expected <- area(cv$predictions$prob[rows, 2], patients$type[rows] == "Yes")
+  expect_close(cv$scores[["auc"]], expected)
+  expect_output(print(cv), "Area under the ROC curve")
+  cv <- cv_fit(bayes_logit(Species ~ Sepal.Width, iris), folds = thirds(iris))
+  areas <- vapply(1:3, function(k) {
+    area(cv$predictions$prob[, k], as.integer(iris$Species) == k)
+  }, 0)
+  expect_close(cv$scores[["auc"]], mean(areas))
 })
