@@ -51,31 +51,59 @@ contrast_scale <- function(contrast) {
 # Subtract the first row of a matrix from each.
 less_first <- function(values) sweep(values, 2, values[1, ])
 
-# The posterior of the contrasts of the `few_rows()`, on a `scale`: matrices of
-# its `variance`, and of the `shift` from the fit's own contrasts to its mean.
+#' The posterior of the contrasts at a few rows, under a wide prior
+#'
+#' A prior that was learned for all the inputs shrinks the effect of each, and
+#' its interval then misses. As in `wide_precision()`, any one input may carry
+#' the signal of all k, so a contrast's prior variance is multiplied by k. If
+#' the data removed the share gamma of it, that divides the posterior's mean and
+#' variance by gamma + (1 - gamma) / k.
+#'
+#' @param fit A `bayeskern_fit` to one outcome.
+#' @param few List from `few_rows()`.
+#' @param scale List from `contrast_scale()`.
+#' @return A list of double matrices with a row for each point: the `variance`,
+#'   and the `shift` from the fit's own contrasts to the posterior's mean.
+#' @noRd
 joint_contrasts <- function(fit, few, scale) {
   family <- outcome_family(fit)
-  model <- unshrunk(outcome_model(fit))
+  model <- fit_process(fit) %||% unshrunk(fit)
   linked <- function(latent) {
     scale$link(group_means(family, latent, few$shares, few$group))
   }
   latent <- mean_latent(model, few)
   centres <- linked(latent)
-  # Each point's sum has its own rows, and then those of the first.
-  others <- which(few$group > 1)
-  both <- c(others, rep_len(which(few$group == 1), length(others)))
-  group <- rep(few$group[others] - 1L, 2)
-  signs <- rep(c(1, -1), each = length(others))
-  variances <- Map(function(slopes, centre) {
-    slopes <- few$shares * slopes / scale$slope(centre[few$group])
-    c(0, if (length(others) > 0) {
-      sum_variances(
-        model, take_rows(few$x, both), signs * take_rows(slopes, both), group
-      )
-    })
+  slopes <- Map(function(slopes, centre) {
+    few$shares * slopes / scale$slope(centre[few$group])
   }, mean_slopes(family, latent), split_columns(centres))
-  list(
-    variance = do.call(cbind, variances),
-    shift = less_first(centres - linked(mean_latent(fit, few)))
-  )
+  variances <- function(model) {
+    do.call(cbind, lapply(slopes, contrast_variances, model, few))
+  }
+  variance <- variances(model)
+  prior <- shrinking_prior(model)
+  kept <- if (is.null(prior)) 0 else pmin(variance / variances(prior), 1)
+  count <- length(fit$training$blueprint$inputs)
+  divisor <- 1 - replace(kept, is.na(kept), 0) * (1 - 1 / count)
+  own <- less_first(linked(mean_latent(fit, few)))
+  list(variance = variance / divisor, shift = less_first(centres) / divisor - own)
 }
+
+# The variance of each point's sum with these `slopes`, less the first point's.
+contrast_variances <- function(slopes, fit, few) {
+  others <- which(few$group > 1)
+  if (length(others) == 0) {
+    return(0)
+  }
+  both <- c(others, rep_len(which(few$group == 1), length(others)))
+  signs <- rep(c(1, -1), each = length(others))
+  c(0, sum_variances(
+    fit, take_rows(few$x, both), signs * take_rows(slopes, both),
+    rep(few$group[others] - 1L, 2)
+  ))
+}
+
+# A fit as it was before any rows, if that prior is to be widened; or `NULL`.
+shrinking_prior <- function(fit) UseMethod("shrinking_prior")
+
+#' @export
+shrinking_prior.bayeskern_fit <- function(fit) NULL

@@ -15,8 +15,10 @@
 #' against the control. Two bands that overlap can hide a clear difference,
 #' since their errors are correlated. The contrast has an interval of its own, by
 #' the delta method, on the log scale for a ratio. For classes these are the risk
-#' difference and the risk ratio. A linear model's interval is that of its
-#' [unshrunk estimates][bayeskern-uncertainty]. A [beta_classifier()] has none.
+#' difference and the risk ratio. A prior that was learned for all the inputs
+#' shrinks each one's effect. So the interval is that under a wider prior, as
+#' for [coefficients][bayeskern-uncertainty], and need not be centred on the
+#' estimate. A [beta_classifier()] has none.
 #'
 #' Of many rows, a weighted sample is predicted, which favours rare classes,
 #' rare levels and extreme values. Its average is corrected by a regression on

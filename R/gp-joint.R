@@ -53,6 +53,16 @@ sum_variances.bayeskern_gaussian_process <- function(fit, x, slopes, group) {
   variance_ratio(fit, "calibrated") * variances
 }
 
+# Neighbours have rows enough to shrink little, and cannot tell how little.
+#' @export
+shrinking_prior.bayeskern_gaussian_process <- function(fit) {
+  if (!is.null(fit$calibration) && !has_neighbours(fit)) {
+    none <- list(factor = matrix(0, 0, 0), root = matrix(0, 0, 0))
+    fit$design$centres <- take_rows(fit$design$centres, integer())
+    replace(fit, "posterior", list(rep(list(none), length(fit$posterior))))
+  }
+}
+
 # nolint end
 
 #' The textbook's roots of a process's posterior covariance

@@ -13,7 +13,8 @@ parts <- c(
   "tasks", "datasets", "measure", "fixed", "large", "defaults", "quality",
   "tables", "calibration", "tipping", "gp", "beta", "peers", "linear",
   "kernels", "online", "interrupts", "searches", "families", "cliffs",
-  "explanations", "chunks", "rounding", "fields", "ablations", "targets"
+  "explanations", "chunks", "rounding", "fields", "ablations", "reports",
+  "targets"
 )
 for (part in parts) source(paste0(part, ".R"))
 
@@ -29,7 +30,8 @@ timed_tables <- list(
   kernels = kernels_table, imbalanced = imbalanced_table, mcmc = mcmc_table,
   linear = linear_table, smoother = smoother_table, online = online_table,
   interrupts = interrupts_table, auto_time = auto_time_table,
-  chunk_scaling = chunk_scaling_table, chunks = chunks_table
+  chunk_scaling = chunk_scaling_table, chunks = chunks_table,
+  report_times = report_times_table
 )
 untimed_tables <- list(
   kuss = kuss_table, near_exact = near_exact_table,
@@ -45,7 +47,8 @@ untimed_tables <- list(
   outliers = outliers_table, uneven = uneven_table, several = several_table,
   explanations = explanations_table, intervals = intervals_table,
   probabilities = probabilities_table, tipping = tipping_table,
-  quality = quality_table, strings = strings_table, rounding = rounding_table
+  quality = quality_table, strings = strings_table, rounding = rounding_table,
+  reports = reports_table
 )
 tables <- c(timed_tables, untimed_tables)
 chosen <- commandArgs(trailingOnly = TRUE)

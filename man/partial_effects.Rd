@@ -86,8 +86,10 @@ A \code{contrast} sets each average against the first, such as one arm of a tria
 against the control. Two bands that overlap can hide a clear difference,
 since their errors are correlated. The contrast has an interval of its own, by
 the delta method, on the log scale for a ratio. For classes these are the risk
-difference and the risk ratio. A linear model's interval is that of its
-\link[=bayeskern-uncertainty]{unshrunk estimates}. A \code{\link[=beta_classifier]{beta_classifier()}} has none.
+difference and the risk ratio. A prior that was learned for all the inputs
+shrinks each one's effect. So the interval is that under a wider prior, as
+for \link[=bayeskern-uncertainty]{coefficients}, and need not be centred on the
+estimate. A \code{\link[=beta_classifier]{beta_classifier()}} has none.
 
 Of many rows, a weighted sample is predicted, which favours rare classes,
 rare levels and extreme values. Its average is corrected by a regression on
