@@ -156,12 +156,15 @@ predicted_columns <- function(fit, newdata, linked, se, interval, level,
   if (mean_type(fit) == "prob") {
     return(c(columns, named_columns(means, ".prob")))
   }
-  observed <- if (is.null(newdata)) {
-    training_rows(fit)$restore(fit$training$response$y)
+  known <- if (is.null(newdata)) {
+    lapply(Filter(length, fit$training$response), training_rows(fit)$restore)
   } else {
-    new_outcomes(fit, newdata)$y
+    new_outcomes(fit, newdata)
   }
-  if (!is.null(observed)) columns$.resid <- observed - means
+  # A censored outcome has only a limit.
+  if (!is.null(known)) {
+    columns$.resid <- replace(known$y - means, known$censoring != 0, NA)
+  }
   columns
 }
 

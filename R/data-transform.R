@@ -18,7 +18,8 @@ straightness_bonus <- 0.002
 #' @return Named double vector: the `knee` and the `reach`.
 #' @noRd
 best_transform <- function(values) {
-  if (length(unique(values)) <= 2) {
+  # A flag has nothing to spread out, even with the mean in its gaps.
+  if (length(unique(values)) <= 3) {
     return(no_transform)
   }
   scores <- stats::qnorm((rank(values) - 0.5) / length(values))

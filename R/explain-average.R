@@ -156,8 +156,7 @@ separate_limits <- function(fit, few, level) {
 #' @return A list of the double matrices `lwr` and `upr`.
 #' @noRd
 moved_limits <- function(family, limits, average, level) {
-  if (!is.null(family$classes)) family <- list(link = "logit")
-  own <- link_functions(family)
+  own <- mean_link(family)
   ends <- own$inverse(c(-Inf, Inf))
   link <- function(mean) own$link(pmin(pmax(mean, ends[1]), ends[2]))
   middle <- link(average$estimate)

@@ -27,10 +27,14 @@ point_contrasts <- function(fit, rows, points, estimator, level, contrast) {
   variance <- joint$variance + estimated_means(changes, estimator)$variance
   margin <- stats::qt((1 + level) / 2, outcome_family(fit)$freedom) *
     sqrt(variance)
-  lapply(list(
+  limits <- list(
     estimate = estimate, lwr = estimate + pmin(joint$shift - margin, 0),
     upr = estimate + pmax(joint$shift + margin, 0)
-  ), scale$inverse)
+  )
+  # No two means differ by more than their whole range.
+  range <- diff(mean_link(fit$family)$inverse(c(-Inf, Inf)))
+  most <- if (contrast == "difference") range else Inf
+  lapply(limits, function(limit) scale$inverse(pmin(pmax(limit, -most), most)))
 }
 
 # The `link_functions()` of the scale on which a contrast is a difference.
@@ -68,11 +72,11 @@ less_first <- function(values) sweep(values, 2, values[1, ])
 joint_contrasts <- function(fit, few, scale) {
   family <- outcome_family(fit)
   model <- fit_process(fit) %||% unshrunk(fit)
-  linked <- function(latent) {
+  linked <- function(family, latent) {
     scale$link(group_means(family, latent, few$shares, few$group))
   }
   latent <- mean_latent(model, few)
-  centres <- linked(latent)
+  centres <- linked(replace(family, "moderation", 1), latent)
   slopes <- Map(function(slopes, centre) {
     few$shares * slopes / scale$slope(centre[few$group])
   }, mean_slopes(family, latent), split_columns(centres))
@@ -84,8 +88,10 @@ joint_contrasts <- function(fit, few, scale) {
   kept <- if (is.null(prior)) 0 else pmin(variance / variances(prior), 1)
   count <- length(fit$training$blueprint$inputs)
   divisor <- 1 - replace(kept, is.na(kept), 0) * (1 - 1 / count)
-  own <- less_first(linked(mean_latent(fit, few)))
-  list(variance = variance / divisor, shift = less_first(centres) / divisor - own)
+  own <- less_first(linked(family, mean_latent(fit, few)))
+  list(
+    variance = variance / divisor, shift = less_first(centres) / divisor - own
+  )
 }
 
 # The variance of each point's sum with these `slopes`, less the first point's.

@@ -55,11 +55,12 @@ mean_latent <- function(fit, rows) {
 }
 
 # For each shown column of `outcome_mean()`, its slopes as a matrix like the
-# latent mean.
+# latent mean. They are averaged over all the latent error, with no moderation.
 mean_slopes <- function(family, latent) {
   if (!has_link(family)) {
     return(list(array(1, dim(latent$mean))))
   }
+  family$moderation <- 1
   slopes <- split_columns(latent_slopes(family, latent))
   lapply(slopes[shown_columns(length(slopes))], array, dim(latent$mean))
 }

@@ -118,10 +118,11 @@ continuous_quantile <- function(family, latent, probability) {
   }
   mean <- latent$mean[, 1]
   noise <- likelihood_peak(family, latent, inverse_link(family, mean))$variance
+  # The search starts from the normal, or log-normal, with that noise.
+  if (has_link(family)) noise <- log1p(noise)
   sd <- sqrt(latent$variance[, 1] + noise)
-  roots <- rising_roots(
-    excess, mean + sd * stats::qnorm(probability), sd, quantile_tolerance
-  )
+  start <- mean - has_link(family) * noise / 2 + sd * stats::qnorm(probability)
+  roots <- rising_roots(excess, start, sd, quantile_tolerance)
   replace(quantiles, open, inverse_link(family, roots))
 }
 

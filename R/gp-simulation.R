@@ -11,13 +11,14 @@ nugget_share <- 0.003
 #'
 #' @inheritParams latent_prediction
 #' @return A list: the bound `prior`, the `rows` of `x` in the order of their
-#'   sets, their textbook `variances`, and for each latent function the `layouts`
-#'   that the core reads.
+#'   sets, and for each latent function the `layouts` that the core reads.
 #' @noRd
 new_simulation <- function(fit, x) {
   process <- fitted_process(fit)
   centres <- fit$design$centres
-  variances <- latent_prediction(fit, x, "textbook")$variance
+  # A nugget need not be exact, so it takes fewer neighbours than a prediction.
+  rough <- replace(fit, "neighbours", fit$neighbours / 3)
+  variances <- latent_prediction(rough, x, "textbook")$variance
   shuffled <- private_sample(nrow(x))
   both <- with_kernel_features(
     process$kernel, stack_inputs(centres, take_rows(x, shuffled))
@@ -32,7 +33,7 @@ new_simulation <- function(fit, x) {
   noise <- take_rows(rbind(fit$posterior$noise, nuggets), found$members)
   list(
     prior = bind_neighbours(process, take_rows(both, found$members)),
-    rows = shuffled[found$queries], variances = variances,
+    rows = shuffled[found$queries],
     layouts = lapply(split_columns(noise), function(noise) {
       list(sets = found$sets, sequence = order(found$queries), noise = noise)
     })
@@ -72,7 +73,7 @@ latent_roots.bayeskern_neighbour_fit <- function(fit, x, variance) {
     return(rep(list(matrix(0, 0, 0)), fit$family$outputs))
   }
   simulation <- new_simulation(fit, x)
-  variances <- variance_ratio(fit, variance) * simulation$variances
+  variances <- latent_prediction(fit, x, variance)$variance
   lapply(seq_len(ncol(variances)), function(k) {
     root <- simulated_errors(fit, simulation, k, diag(count))
     with_lengths(root, sqrt(variances[, k]))

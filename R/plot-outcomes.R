@@ -62,6 +62,7 @@ draw_rows <- function(fit, x, y, groups = NULL) {
   marks <-
     legend_entries(levels(groups), plot_colours(count), plot_symbols(count))
   symbol <- marks$pch[groups[rows]] %||% 19
+  colour <- marks$col[groups[rows]] %||% "grey35"
   censoring <- fit$training$response$censoring[rows]
   if (!is.null(censoring)) {
     # A triangle points to the side on which the outcome lies.
@@ -69,11 +70,8 @@ draw_rows <- function(fit, x, y, groups = NULL) {
     marks <- rbind(marks, legend_entries("censored", pch = min(symbol)))
   }
   # Only the disc has a border, which makes it the larger at one size.
-  graphics::points(
-    x[rows], y[rows],
-    pch = symbol, cex = size * ifelse(symbol == 19, 1, 1.3),
-    col = marks$col[groups[rows]] %||% "grey35"
-  )
+  size <- size * ifelse(symbol == 19, 1, 1.3)
+  graphics::points(x[rows], y[rows], pch = symbol, cex = size, col = colour)
   circled <- fit$centre_rows
   graphics::points(x[circled], y[circled], cex = 1.8, lwd = 1.3)
   label <- if (length(circled) > 0) "relevance vector"

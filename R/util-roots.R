@@ -1,7 +1,8 @@
 #' Solve many equations in one unknown each, side by side
 #'
-#' Steps double until they bracket a root. The Illinois method then follows
-#' secants, and halves the value at an end of the bracket that does not move.
+#' Each step follows a secant, but at most doubles until a root is bracketed. An
+#' end of the bracket that does not move has its value shrunk: the Pegasus
+#' method (Dowell and Jarratt, 1972).
 #'
 #' @param excess Function of some values, and of the numbers of their equations.
 #'   It rises with each value, and is 0 at the root.
@@ -19,11 +20,13 @@ rising_roots <- function(excess, start, step, tolerance) {
     open <- which(abs(at_new) > tolerance)
     if (length(open) == 0) break
     bracketed <- at_old[open] * at_new[open] < 0
-    share <- ifelse(bracketed, (at_new / (at_old - at_new))[open], 2)
+    share <- (at_new / (at_old - at_new))[open]
+    share[!bracketed & !(share > 0 & share < 2)] <- 2
     trial <- new[open] + share * (new - old)[open]
     at_trial <- excess(trial, open)
     moves <- open[which(!bracketed | at_trial * at_new[open] < 0)]
-    at_old <- replace(at_old / 2, moves, at_new[moves])
+    at_old[open] <- at_old[open] / (1 + at_trial / at_new[open])
+    at_old[moves] <- at_new[moves]
     old[moves] <- new[moves]
     new[open] <- trial
     at_new[open] <- at_trial

@@ -176,3 +176,67 @@ report_times_table <- function() {
     c(Rows = count, as.list(signif(c(seconds, "Draws, GB" = memory), 2)))
   })
 }
+
+# Ways to draw amounts: each gives a data frame of inputs and a `z`.
+amount_tables <- list(
+  "Tweedie, 35% zeros" = function() {
+    rows <- arm_rows(3000)
+    transform(rows[1:5], z = tweedie_amounts(exp(rows$truth)))
+  },
+  "Claims, 90% zeros" = function() {
+    rows <- arm_rows(6000)
+    claims <- stats::rpois(6000, exp(rows$truth / 2 - 2.5))
+    transform(rows[1:5], z = stats::rgamma(6000, 1.2 * claims, 1 / 1500))
+  },
+  "Log-normal claims" = function() {
+    rows <- arm_rows(4000)
+    claimed <- stats::runif(4000) < stats::plogis(rows$truth - 1.5)
+    transform(rows[1:5], z = claimed * stats::rlnorm(4000, 7))
+  },
+  "Rain on a map" = function() {
+    rows <- field_samples(report_field(2.5), 2000)
+    data.frame(rows[c("x", "y")], z = tweedie_amounts(exp(rows$truth)))
+  },
+  "Walker Lake" = function() {
+    utils::data("walker", package = "gstat", envir = environment())
+    rows <- as.data.frame(get("walker.exh"))[sample(78000, 2000), ]
+    data.frame(x = rows$X, y = rows$Y, z = rows$V)
+  }
+)
+
+#' The held-out log density of `family_tweedie()`, less that of mgcv's `tw()`
+#'
+#' Each model is fitted to a third of the rows. mgcv has a smooth of each input,
+#' or of both coordinates.
+#'
+#' @param draws Integer.
+#' @param tables Character vector.
+#' @return A data frame.
+tweedie_table <- function(draws = 4, tables = names(amount_tables)) {
+  # That family looks for its helpers on the search path.
+  suppressMessages(library(mgcv))
+  table_of(tables, function(name) {
+    gains <- vapply(seq_len(draws), function(seed) {
+      set.seed(seed)
+      rows <- amount_tables[[name]]()
+      train <- seq_len(nrow(rows)) %% 3 == 0
+      new <- rows[!train, ]
+      smooths <- z ~ s(a) + s(b) + s(c) + s(d) + arm
+      if (is.null(rows$arm)) smooths <- z ~ s(x, y, k = 100)
+      theirs <- mgcv::gam(smooths, mgcv::tw(), rows[train, ], method = "REML")
+      density <- mgcv::ldTweedie(
+        new$z, stats::predict(theirs, new, "response"),
+        theirs$family$getTheta(TRUE), theirs$scale
+      )[, 1]
+      vapply(kernel_models[1:2], function(model) {
+        fit <- model(z ~ ., rows[train, ], family = family_tweedie())
+        allowed <- fit$training$blueprint$levels
+        own <- bayeskern:::held_out_predictions(
+          fit, new, allowed, list(y = new$z), 0.95
+        )
+        mean(own$log_density - density)
+      }, 0)
+    }, double(2))
+    c(Amounts = name, as.list(round(rowMeans(gains), 4)))
+  })
+}

@@ -48,7 +48,7 @@ untimed_tables <- list(
   explanations = explanations_table, intervals = intervals_table,
   probabilities = probabilities_table, tipping = tipping_table,
   quality = quality_table, strings = strings_table, rounding = rounding_table,
-  reports = reports_table
+  reports = reports_table, tweedie = tweedie_table
 )
 tables <- c(timed_tables, untimed_tables)
 chosen <- commandArgs(trailingOnly = TRUE)

@@ -116,3 +116,9 @@ test_that("a contrast's plot says so, and marks no effect", {
   record <- record_plot(partial_effects(fit, "arm", contrast = "ratio"))
   expect_true("score, ratio" %in% axis_titles(record))
 })
+
+test_that("a difference of chances stays within 1, where classes separate", {
+  fit <- bayes_logit(Species ~ ., iris)
+  found <- partial_effects(fit, "Petal.Width", contrast = "difference")
+  expect_lte(max(abs(limits_of(found))), 1)
+})

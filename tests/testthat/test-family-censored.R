@@ -110,6 +110,15 @@ test_that("added rows keep the coding of events that the first rows had", {
   expect_identical(utils::tail(exact$training$response$censoring, 1), 0)
 })
 
+test_that("censored rows are drawn as triangles, and have no plain residual", {
+  rows <- censored_rows(40)
+  fit <- gaussian_process(censorings$right, rows, kern_linear())
+  record <- record_plot(fit, "observed")
+  expect_drawn(record, loo_predictions(fit), pmin(rows$y, rows$end))
+  expect_true("censored  " %in% drawn_text(record))
+  expect_identical(is.na(augment(fit)$.resid), rows$y >= rows$end)
+})
+
 test_that("a censored outcome that no model can take is refused", {
   rows <- censored_rows(40)
   fit <- function(formula, ...) gaussian_process(formula, rows, ...)
