@@ -31,12 +31,19 @@ read_surv <- function(value, name) {
   as_censored(replace(value[, 1], is.na(censoring), NA), censoring)
 }
 
+# That matrix for the new outcomes of a censored fit. Plain numbers are exact.
+conform_censored <- function(y, name) {
+  if (is.numeric(y) && !is.matrix(y)) y <- as_censored(y, 0 * y)
+  check_argument(is_censored(y), y, name, "numbers, or the result of Surv()")
+}
+
 # The result of `read_outcome()` for such a matrix.
 read_censored <- function(family, y, name) {
   if (!identical(family$choice$family %||% "gaussian", "gaussian")) {
     abort(
       "unsupported", "The censored outcome {.var {name}} needs Gaussian noise.",
-      "Leave out {.arg family}. For times, write {.code Surv(log(time), event)}."
+      "Leave out {.arg family}.",
+      "For times, write {.code Surv(log(time), event)}."
     )
   }
   y <- unname(y)

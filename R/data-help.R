@@ -8,8 +8,8 @@
 #' A numeric outcome means regression, even if it has only two values. A factor,
 #' character or logical one means classification. Unused levels stay, at
 #' probability 0. Text sorts into levels by code point, whatever the locale.
-#' [rvm()] and [gaussian_process()] also take counts, proportions, ranks, censored
-#' and several outcomes: see [families].
+#' [rvm()] and [gaussian_process()] also take counts, proportions, ranks,
+#' censored and several outcomes: see [families].
 #'
 #' @section Inputs:
 #' Numbers, dates and times are standardised by their weighted mean and standard

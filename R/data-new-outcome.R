@@ -34,17 +34,14 @@ encode_outcome <- function(blueprint, newdata) {
 conform_outcome <- function(blueprint, y, name) {
   columns <- blueprint$outcome_columns
   named <- colnames(y)
-  censored <- identical(columns, censoring_columns)
   y <- as_outcome(y, name, several = !is.null(columns))
-  if (censored && is.numeric(y) && !is.matrix(y)) y <- as_censored(y, 0 * y)
   check_finite(y, name, seq_len(NROW(y)))
+  if (identical(columns, censoring_columns)) {
+    return(conform_censored(y, name))
+  }
   if (!is.null(columns)) {
-    if (NCOL(y) != length(columns) || is_censored(y) != censored) {
-      abort("column", "{.var {name}} needs", if (censored) {
-        "numbers, or the result of {.fn Surv}."
-      } else {
-        "the columns {.var {columns}}."
-      })
+    if (NCOL(y) != length(columns) || is_censored(y)) {
+      abort("column", "{.var {name}} needs the columns {.var {columns}}.")
     }
     if (setequal(named, columns)) y <- y[, columns, drop = FALSE]
     return(`colnames<-`(y, columns))

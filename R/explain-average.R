@@ -136,7 +136,8 @@ point_averages <- function(fit, rows, points, estimator, level) {
   c(average, with_rule_of_three(family, band, level, exposure))
 }
 
-# Without a joint posterior, average the limits that the `few_rows()` have alone.
+# Without a joint posterior, average the limits that the `few_rows()` have
+# alone.
 separate_limits <- function(fit, few, level) {
   latent <- latent_prediction(fit, few$x, "calibrated")
   own <- mean_interval(outcome_family(fit), latent, level)

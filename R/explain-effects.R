@@ -13,12 +13,12 @@
 #'
 #' A `contrast` sets each average against the first, such as one arm of a trial
 #' against the control. Two bands that overlap can hide a clear difference,
-#' since their errors are correlated. The contrast has an interval of its own, by
-#' the delta method, on the log scale for a ratio. For classes these are the risk
-#' difference and the risk ratio. A prior that was learned for all the inputs
-#' shrinks each one's effect. So the interval is that under a wider prior, as
-#' for [coefficients][bayeskern-uncertainty], and need not be centred on the
-#' estimate. A [beta_classifier()] has none.
+#' since their errors are correlated. The contrast has an interval of its own,
+#' by the delta method, on the log scale for a ratio. For classes these are the
+#' risk difference and the risk ratio. A prior that was learned for all the
+#' inputs shrinks each one's effect. So the interval is that under a wider
+#' prior, as for [coefficients][bayeskern-uncertainty], and need not be centred
+#' on the estimate. A [beta_classifier()] has none.
 #'
 #' Of many rows, a weighted sample is predicted, which favours rare classes,
 #' rare levels and extreme values. Its average is corrected by a regression on
@@ -46,8 +46,8 @@
 #' @param max_rows Whole number. Of more rows than this, a sample is used.
 #' @param offset `NULL`, or a numeric vector: the whole offset of each row of
 #'   `data`. By default the model's own is computed from its columns.
-#' @param contrast String: `"none"`, `"difference"` or `"ratio"`. The first value
-#'   is the reference, so choose it with `at`.
+#' @param contrast String: `"none"`, `"difference"` or `"ratio"`. The first
+#'   value is the reference, so choose it with `at`.
 #' @param x The result of `partial_effects()`.
 #' @return A data frame of class `bayeskern_effects`, with the columns:
 #'   * `input`, and its `value` as a number. A category has its `level` instead.

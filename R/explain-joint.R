@@ -96,9 +96,9 @@ given_moves <- function(latent, moves, z) {
 #' The mean prediction of each group of rows, with its joint error
 #'
 #' To first order a mean is a sum with a term for each row, and its limits are
-#' its expectations given that this sum is at its own. Each term is taken to have
-#' the same correlation with the sum. For one row, or without a link, that is
-#' exact.
+#' its expectations given that this sum is at its own. Each term is taken to
+#' have the same correlation with the sum. For one row, or without a link, that
+#' is exact.
 #'
 #' @param fit A `bayeskern_fit` to one outcome.
 #' @param rows List from `prediction_rows()`.
@@ -106,7 +106,8 @@ given_moves <- function(latent, moves, z) {
 #' @inheritParams sum_variances
 #' @param level Number. The probability within the limits.
 #' @return A list of double matrices with a row for each group, and the
-#'   `shown_columns()`: the `estimate`, its `se`, and its limits `lwr` and `upr`.
+#'   `shown_columns()`: the `estimate`, its `se`, and its limits `lwr` and
+#'   `upr`.
 #' @noRd
 joint_average <- function(fit, rows, shares, group, level) {
   family <- outcome_family(fit)

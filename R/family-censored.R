@@ -107,10 +107,7 @@ held_out.bayeskern_censored <- function(family, latent, y, level) {
 #' @export
 score_predictions.bayeskern_censored <- function(family, rows) {
   average <- function(values) stats::weighted.mean(values, rows$weight)
-  c(
-    rmse = NA, log_density = average(rows$log_density),
-    coverage = average(rows$covered)
-  )
+  c(log_density = average(rows$log_density), coverage = average(rows$covered))
 }
 
 #' @export

@@ -24,7 +24,7 @@ link_functions <- function(family) {
 # The outcome's mean at known latent values.
 inverse_link <- function(family, latent) link_functions(family)$inverse(latent)
 
-# The `link_functions()` that free each column of `outcome_mean()` of its bounds.
+# The `link_functions()` that take away the bounds of `outcome_mean()`.
 mean_link <- function(family) {
   link_functions(if (is.null(family$classes)) family else list(link = "logit"))
 }

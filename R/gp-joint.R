@@ -144,7 +144,9 @@ as_neighbour_fit <- function(fit) {
     values = by_function(function(block) {
       block$factor %*% crossprod(block$factor, block$weights)
     }),
-    noise = by_function(function(block) pmax(rowSums(block$factor^2) - prior, 0))
+    noise = by_function(function(block) {
+      pmax(rowSums(block$factor^2) - prior, 0)
+    })
   )
   fit$design$centres <- take_rows(centres, shuffled)
   fit[c("neighbours", "automatic")] <- list(default_neighbours, TRUE)

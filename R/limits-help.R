@@ -64,10 +64,10 @@
 #' \eqn{m^3}, and each call \eqn{N \log N} to index the rows. An RVM's
 #' [calibrated][bayeskern-uncertainty] variance costs what its reference process
 #' does, and so do its probabilities and its means under a link. Its augmented
-#' variance takes \eqn{N M}. [posterior_function()],
-#' [kernel_matrix()] and, without neighbours, a process's [draw_functions()]
-#' hold a value for each pair of rows, and are subject to the limit. So are the
-#' draws of [simulate()] and [draw_weights()].
+#' variance takes \eqn{N M}. [average_predictions()] and draws take time in
+#' proportion to the new rows. But [posterior_function()], [kernel_matrix()] and
+#' the draws of a process in the textbook's mode hold a value for each pair of
+#' them. Those are subject to the limit, and so is the number of draws.
 #'
 #' @section Stopping:
 #' Ctrl-C interrupts a fit, and [setTimeLimit()] ends it with an ordinary error.

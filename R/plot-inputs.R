@@ -130,7 +130,8 @@ predict_typical <- function(fit, axes, options, ...) {
 # The median offset and trials of the training rows, and a typical precision.
 typical_conditions <- function(fit) {
   response <- fit$training$response
-  typical <- lapply(row_conditions(response, given_conditions), function(values) {
+  conditions <- row_conditions(response, given_conditions)
+  typical <- lapply(conditions, function(values) {
     stats::quantile(values[response$weights > 0], 0.5, names = FALSE, type = 1)
   })
   typical$precision <- if (fit$family$takes_precision) fit$family$noise_unit^2

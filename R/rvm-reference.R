@@ -38,14 +38,12 @@ reference_kernel <- function(kernel, x, blueprint) {
 
 #' Let a kernel's Gaussian part learn its smoothness, if it has only one
 #'
-#' Where a smoothness came with a map, it is that part instead. Under Gaussian
-#' noise, `kern_auto()` has already chosen it by the same evidence.
+#' Where a smoothness came with a map, it is that part instead.
 #'
 #' @param kernel A `bayeskern_kernel`.
-#' @param family A `bayeskern_family`.
 #' @return An object like `kernel`, with Matern's kernel in that place.
 #' @noRd
-with_free_smoothness <- function(kernel, family) {
+with_free_smoothness <- function(kernel) {
   matern <- list(
     type = "matern", maker = "kern_matern", settings = list(nu = Inf),
     learns_nu = TRUE
@@ -53,10 +51,8 @@ with_free_smoothness <- function(kernel, family) {
   mapped <- unlist(lapply(kernel_maps(kernel), `[[`, "nu"))
   alone <- is.null(mapped) && sum(leaf_types(kernel) == "rbf") == 1
   free <- function(node) {
-    nu <- node$map[["nu"]]
-    if (!is.null(nu)) {
-      chosen <- is_auto(node) && family$conjugate
-      return(if (chosen) with_joint_nu(node, nu) else with_joint(node, matern))
+    if (!is.null(node$map[["nu"]])) {
+      return(with_joint(node, matern))
     }
     if (alone && node$type == "rbf") node[names(matern)] <- matern
     replace(node, "parts", list(lapply(node$parts, free)))
@@ -80,7 +76,7 @@ new_reference <- function(kernel, training, family, model = NULL,
     return(NULL)
   }
   settings <- c(explicit_settings(kernel, training, family, model), list(
-    kernel = with_free_smoothness(kernel, family), auxiliary = TRUE
+    kernel = with_free_smoothness(kernel), auxiliary = TRUE
   ))
   quiet_process(settings, reference_training(training, textbook), family)
 }

@@ -92,7 +92,8 @@ report_questions <- list(
     rows <- arm_rows(200, effect)
     rows$z <- stats::rpois(200, exp(rows$truth))
     fit <- model(z ~ a + b + c + d + arm, rows, family = stats::poisson())
-    held_share(partial_effects(fit, "arm", contrast = "ratio")[2, ], exp(effect))
+    found <- partial_effects(fit, "arm", contrast = "ratio")
+    held_share(found[2, ], exp(effect))
   },
   "Censored: the mean" = function(model) {
     rows <- arm_rows(300)
@@ -102,9 +103,11 @@ report_questions <- list(
     held_share(predict(fit, new, interval = "confidence"), new$truth)
   },
   "Censored: quantiles" = function(model) {
-    outcome <- survival::Surv(pmax(z, 0), z > 0, type = "left") ~ a + b + c + arm
     new <- arm_rows(200)
-    fit <- model(outcome, arm_rows(300))
+    fit <- model(
+      survival::Surv(pmax(z, 0), z > 0, type = "left") ~ a + b + c + arm,
+      arm_rows(300)
+    )
     limits <- predict(fit, new, "quantile", at = c(0.025, 0.975))
     held_share(`colnames<-`(limits, c("lwr", "upr")), new$z)
   },
@@ -160,8 +163,8 @@ report_times_table <- function() {
     rows <- field_samples(field, count)
     fit <- gaussian_process(z ~ x + y, rows, kern_space())
     krige <- function(...) {
-      variogram <- gstat::vgm(1, "Exp", 0.15, 0.09)
-      gstat::krige(z ~ 1, ~ x + y, rows, ..., model = variogram, debug.level = 0)
+      model <- gstat::vgm(1, "Exp", 0.15, 0.09)
+      gstat::krige(z ~ 1, ~ x + y, rows, ..., model = model, debug.level = 0)
     }
     seconds <- race(rounds = 1, at_least = 0, list(
       Draws = function() simulate(fit, 20, newdata = grid),

@@ -57,8 +57,8 @@ column.
 A numeric outcome means regression, even if it has only two values. A factor,
 character or logical one means classification. Unused levels stay, at
 probability 0. Text sorts into levels by code point, whatever the locale.
-\code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}} also take counts, proportions, ranks, censored
-and several outcomes: see \link{families}.
+\code{\link[=rvm]{rvm()}} and \code{\link[=gaussian_process]{gaussian_process()}} also take counts, proportions, ranks,
+censored and several outcomes: see \link{families}.
 }
 
 \section{Inputs}{

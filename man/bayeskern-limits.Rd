@@ -73,10 +73,10 @@ For each new row, a mean takes time in proportion to M and a variance to
 \eqn{m^3}, and each call \eqn{N \log N} to index the rows. An RVM's
 \link[=bayeskern-uncertainty]{calibrated} variance costs what its reference process
 does, and so do its probabilities and its means under a link. Its augmented
-variance takes \eqn{N M}. \code{\link[=posterior_function]{posterior_function()}},
-\code{\link[=kernel_matrix]{kernel_matrix()}} and, without neighbours, a process's \code{\link[=draw_functions]{draw_functions()}}
-hold a value for each pair of rows, and are subject to the limit. So are the
-draws of \code{\link[=simulate]{simulate()}} and \code{\link[=draw_weights]{draw_weights()}}.
+variance takes \eqn{N M}. \code{\link[=average_predictions]{average_predictions()}} and draws take time in
+proportion to the new rows. But \code{\link[=posterior_function]{posterior_function()}}, \code{\link[=kernel_matrix]{kernel_matrix()}} and
+the draws of a process in the textbook's mode hold a value for each pair of
+them. Those are subject to the limit, and so is the number of draws.
 }
 
 \section{Stopping}{

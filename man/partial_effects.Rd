@@ -47,8 +47,8 @@ rows crowd into a small part of it; then they follow its quantiles.}
 \item{offset}{\code{NULL}, or a numeric vector: the whole offset of each row of
 \code{data}. By default the model's own is computed from its columns.}
 
-\item{contrast}{String: \code{"none"}, \code{"difference"} or \code{"ratio"}. The first value
-is the reference, so choose it with \code{at}.}
+\item{contrast}{String: \code{"none"}, \code{"difference"} or \code{"ratio"}. The first
+value is the reference, so choose it with \code{at}.}
 
 \item{x}{The result of \code{partial_effects()}.}
 
@@ -84,12 +84,12 @@ the rows' own intervals, and so too wide. Without error bars it is \code{NA}.
 
 A \code{contrast} sets each average against the first, such as one arm of a trial
 against the control. Two bands that overlap can hide a clear difference,
-since their errors are correlated. The contrast has an interval of its own, by
-the delta method, on the log scale for a ratio. For classes these are the risk
-difference and the risk ratio. A prior that was learned for all the inputs
-shrinks each one's effect. So the interval is that under a wider prior, as
-for \link[=bayeskern-uncertainty]{coefficients}, and need not be centred on the
-estimate. A \code{\link[=beta_classifier]{beta_classifier()}} has none.
+since their errors are correlated. The contrast has an interval of its own,
+by the delta method, on the log scale for a ratio. For classes these are the
+risk difference and the risk ratio. A prior that was learned for all the
+inputs shrinks each one's effect. So the interval is that under a wider
+prior, as for \link[=bayeskern-uncertainty]{coefficients}, and need not be centred
+on the estimate. A \code{\link[=beta_classifier]{beta_classifier()}} has none.
 
 Of many rows, a weighted sample is predicted, which favours rare classes,
 rare levels and extreme values. Its average is corrected by a regression on

@@ -22,8 +22,8 @@ family_rows <- function(count, seed = 1) {
     ),
     near = truth + noise(0.2), far = 100 * cos(x) + noise(10)
   )
-  events <- stats::rpois(count, exp(truth / 2))
-  rows$claim <- stats::rgamma(count, events, scale = exp(truth / 2))
+  events <- stats::rpois(count, 2 * exp(truth / 4))
+  rows$claim <- stats::rgamma(count, 3 * events, scale = exp(0.75 * truth) / 6)
   rows
 }
 

@@ -163,6 +163,11 @@ random_family_case <- function(seed) {
     list(stats::Gamma("log"), mean * stats::rexp(count)^one_of(0, 1, 4)),
     list(stats::binomial("probit"), cbind(successes, trials - successes)),
     list(family_ordinal(), ordered(round(signal + stats::rnorm(count)))),
+    list(family_tweedie(), mean * stats::rgamma(count, stats::rpois(count, 1))),
+    list(NULL, survival::Surv(
+      random_units(signal), stats::runif(count) < one_of(0.05, 0.5, 1),
+      type = one_of("left", "right")
+    )),
     list(family_student(), mean + stats::rcauchy(count)),
     list(NULL, cbind(mean, random_units(signal)))
   )
@@ -228,4 +233,6 @@ stop_unless_sound <- function(fit, new) {
     stopifnot(if_supported(predict(fit, new, se.fit = TRUE))$se.fit >= 0)
   }
   stopifnot(is.finite(c(0, if_supported(log_evidence(fit)))))
+  average <- if_supported(average_predictions(fit, new))
+  stopifnot(average$se >= 0, average$lwr <= average$upr)
 }

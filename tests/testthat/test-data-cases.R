@@ -19,7 +19,7 @@ test_that("na.action may fill values in, but may not leave them", {
   filled <- stub_model(y ~ a, d, na.action = fill, scale = FALSE)
   expect_identical(filled$x[3], 0)
   expect_refusal(stub_model(a ~ b, d, na.action = fill), "`a`", "missing")
-  for (action in list(na.fail, "na.pass", NULL)) {
+  for (action in list(na.fail, "identity")) {
     expect_error(
       stub_model(y ~ a, d, na.action = action), "`a`",
       class = "bayeskern_error_missing"

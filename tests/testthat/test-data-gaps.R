@@ -32,15 +32,17 @@ test_that("least squares is lm() on the mean, an indicator and a level", {
     predict(theirs, filled(new, gappy), interval = "prediction")
   )
   expect_output(print(fit), "Gaps filled in: +a, g")
-  weighted <- update(fit, weights = w)
-  expect_close(coef(weighted), coef(update(fit, data = gappy[rep(1:90, gappy$w), ])))
+  repeated <- update(fit, data = gappy[rep(1:90, gappy$w), ])
+  expect_close(coef(update(fit, weights = w)), coef(repeated))
 })
 
 test_that("every model uses and predicts rows with gaps, one at a time too", {
   rows <- transform(gappy, high = y > 5)
-  numbers <- list(rvm, gaussian_process, bayes_lm, kernel_ridge, nadaraya_watson)
+  models <- list(rvm, gaussian_process, bayes_lm, kernel_ridge, nadaraya_watson)
   fits <- c(
-    lapply(numbers, function(f) f(y ~ log(a) + b + g, rows, na.action = na.pass)),
+    lapply(models, function(model) {
+      model(y ~ log(a) + b + g, rows, na.action = na.pass)
+    }),
     lapply(list(bayes_logit, beta_classifier), function(model) {
       model(rows[1:3], rows$high, na.action = "na.pass")
     })
@@ -68,7 +70,7 @@ test_that("terms and matrices of several columns are filled too", {
   }
 })
 
-test_that("a gap that training never had takes the mean, and a wider interval", {
+test_that("a gap that training never had takes the mean, and more variance", {
   fit <- bayes_lm(y ~ a + b + g, gappy[21:90, ], na.action = na.pass)
   new <- data.frame(a = 5, b = c(NA, mean(gappy$b[21:90])), g = "p")
   found <- predict(fit, new, se.fit = TRUE)

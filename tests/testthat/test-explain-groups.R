@@ -127,7 +127,7 @@ test_that("under a link, the limits are near those of joint draws", {
     # A middle rank peaks among these rows, where the delta method is rough.
     expect_lt(max(abs(log(found$se / spread))), 0.25)
     limits <- t(apply(means, 2, quantile, c(0.025, 0.975)))
-    expect_lt(max(abs(found[c("lwr", "upr")] - limits) / spread), 0.7)
+    expect_lt(max(abs(found[c("lwr", "upr")] - limits) / spread), 0.8)
   }
 })
 

@@ -87,7 +87,7 @@ test_that("held-out censored rows are scored by the chance of their interval", {
   chances <- cdf(replace(rows$high, is.na(rows$high), Inf)) -
     cdf(replace(rows$low, is.na(rows$low), -Inf))
   expect_close(cv$predictions$log_density[held], log(chances), 1e-6)
-  expect_true(is.na(cv$scores[["rmse"]]))
+  expect_named(cv$scores, c("log_density", "coverage"))
   outcome <- Surv(rows$low, rows$high, type = "interval2")
   apart <- gaussian_process(rows[c("a", "b")], outcome, kern_linear())
   expect_close(
@@ -115,7 +115,7 @@ test_that("censored rows are drawn as triangles, and have no plain residual", {
   fit <- gaussian_process(censorings$right, rows, kern_linear())
   record <- record_plot(fit, "observed")
   expect_drawn(record, loo_predictions(fit), pmin(rows$y, rows$end))
-  expect_true("censored  " %in% drawn_text(record))
+  expect_true("censored" %in% drawn_text(record))
   expect_identical(is.na(augment(fit)$.resid), rows$y >= rows$end)
 })
 

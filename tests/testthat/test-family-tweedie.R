@@ -70,7 +70,7 @@ test_that("a power can be held, and a quantile can be exactly 0", {
   expect_output(print(fit), "Power: +1.7 \\(held\\)")
   none <- c(predict(fit, rows, "density", at = 0))
   expect_close(c(predict(fit, rows, "cdf", at = 0)), none, 1e-6)
-  expect_identical(c(predict(fit, rows, "quantile", at = 0.3)) == 0, none > 0.3)
+  expect_identical(c(predict(fit, rows, "quantile", at = 0.1)) == 0, none > 0.1)
 })
 
 test_that("what is no amount, or no power, is refused", {

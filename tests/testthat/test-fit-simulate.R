@@ -63,7 +63,7 @@ test_that("draws at many inputs have the exact process's covariance", {
   sums <- rbind(diag(400), diff(diag(400)), 1 / 400)
   kinds <- rep(1:3, c(400, 399, 1))
   for (fit in fits) {
-    draws <- with_constant("most_exact_rows", 99, draw_functions(fit, grid, 800))
+    draws <- with_constant("most_exact_rows", 9, draw_functions(fit, grid, 800))
     first <- function(values, count) matrix(values[seq_len(400 * count)], 400)
     exact <- first(posterior_function(fit, grid)$cov, 400)
     ratios <- apply(sums %*% first(draws, 800), 1, var) /

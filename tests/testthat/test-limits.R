@@ -42,7 +42,7 @@ test_that("jobs just above the manual's limits are refused, and do not start", {
     vcov(bayes_lm(x(5, 14200), y(5))),
     bayes_lm(factor(paste0("g", 1:1e5 %% 6000)), y(1e5)),
     posterior_function(bayes_lm(x(9), y(9)), x(23000)),
-    draw_functions(gaussian_process(x(300), y(300)), x(16000)),
+    draw_functions(gaussian_process(x(300), y(300), textbook = TRUE), x(16000)),
     kernel_matrix(kern_rbf(1), x(32000))
   ))
   expect_match(messages, "needs [89][.0-9]* GB of memory; the limit is 8 GB")

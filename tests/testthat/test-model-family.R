@@ -39,6 +39,7 @@ for (way in names(family_ways)) {
         )
         if (is.matrix(limits)) limits <- as.data.frame(limits)
         y <- new_outcomes(fit, new[1:500, ])$y
+        if (way == "censored") y <- new$near[1:500]
         expect_gt(mean(limits$lwr <= y & y <= limits$upr), 0.85)
         expect_lt(mean(limits$lwr < y & y < limits$upr), 0.95)
       }
