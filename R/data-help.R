@@ -50,8 +50,11 @@
 #' category it is an [unknown group][predict.bayeskern_fit]. A row without its
 #' outcome, its weight, its offset or a structured input is still dropped.
 #'
-#' This serves prediction. Where a missing input confounds another, it does not
-#' free that one's effect of the bias.
+#' All rows still share one noise. So where an input explains most of the
+#' outcome, prediction intervals are too narrow at its gaps, and too wide
+#' elsewhere: [family_varying_noise()] learns the difference. And where a missing
+#' input confounds another, filling it does not remove the bias from that one's
+#' effect.
 #'
 #' @section Offsets:
 #' In [rvm()] and [gaussian_process()], the formula's [offset()] terms and the

@@ -155,7 +155,8 @@ effect_axis <- function(rows, blueprint, name, count) {
     return(distinct[sort(utils::head(order(-seen$shares), most_effect_levels))])
   }
   # Counts and scores stay whole, but a few rows do not thin the curve.
-  if (length(distinct) %in% 2:count && length(rows$places) > 2 * count) {
+  repeated <- length(rows$places) > 2 * length(distinct)
+  if (length(distinct) %in% 2:count && repeated) {
     return(distinct)
   }
   limits <- range(as.double(distinct))

@@ -18,7 +18,7 @@
 #'
 #' @param fit A fit with error bars, but for that of [beta_classifier()].
 #' @param newdata A data frame, matrix or vector of inputs. `NULL` stands for
-#'   the data that the model was given.
+#'   the training rows, with their weights.
 #' @param by A character vector or a one-sided formula that names columns of
 #'   `newdata`; a vector with each row's group, or a named list of such; or
 #'   `NULL` for one group of all the rows.
@@ -47,14 +47,16 @@ average_predictions <- function(fit, newdata = NULL, by = NULL, ...,
   check_probability(level, "level")
   fit <- check_fit(fit)
   require_error_bars(fit)
+  own <- if (is.null(newdata)) fit$training$response
   newdata <- newdata %||%
     given_rows(given_data(fit, NULL, parent.frame()), fit$training$rows)
   given <- masked_values(c("weights", "offset"), environment(), newdata)
-  rows <- prediction_rows(fit, newdata, offset = given$offset)
+  rows <- prediction_rows(fit, newdata, offset = given$offset %||% own$offset)
   count <- length(rows$complete)
   if (count == 0) abort("rows", "{.arg newdata} has no rows to average.")
   groups <- read_groups(by, newdata, count)
-  weights <- as_row_numbers(given$weights %||% 1, "weights", count, "newdata")
+  weights <- given$weights %||% own$case_weights %||% 1
+  weights <- as_row_numbers(weights, "weights", count, "newdata")
   check_row_numbers(weights, "weights")
   tables <- lapply(
     outcome_fits(fit), group_averages, rows, weights, groups, level

@@ -18,7 +18,7 @@ average_predictions(
 \item{fit}{A fit with error bars, but for that of \code{\link[=beta_classifier]{beta_classifier()}}.}
 
 \item{newdata}{A data frame, matrix or vector of inputs. \code{NULL} stands for
-the data that the model was given.}
+the training rows, with their weights.}
 
 \item{by}{A character vector or a one-sided formula that names columns of
 \code{newdata}; a vector with each row's group, or a named list of such; or

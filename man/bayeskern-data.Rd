@@ -103,8 +103,11 @@ variance grows by that of the predictions over the training values. In a
 category it is an \link[=predict.bayeskern_fit]{unknown group}. A row without its
 outcome, its weight, its offset or a structured input is still dropped.
 
-This serves prediction. Where a missing input confounds another, it does not
-free that one's effect of the bias.
+All rows still share one noise. So where an input explains most of the
+outcome, prediction intervals are too narrow at its gaps, and too wide
+elsewhere: \code{\link[=family_varying_noise]{family_varying_noise()}} learns the difference. And where a missing
+input confounds another, filling it does not remove the bias from that one's
+effect.
 }
 
 \section{Offsets}{

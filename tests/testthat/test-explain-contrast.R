@@ -122,3 +122,8 @@ test_that("a difference of chances stays within 1, where classes separate", {
   found <- partial_effects(fit, "Petal.Width", contrast = "difference")
   expect_lte(max(abs(limits_of(found))), 1)
 })
+
+test_that("an arm that is coded 0 and 1 has one contrast, on few rows too", {
+  fit <- bayes_lm(mpg ~ wt + am, mtcars)
+  expect_equal(partial_effects(fit, "am", contrast = "ratio")$value, 0:1)
+})

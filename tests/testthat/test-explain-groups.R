@@ -146,7 +146,11 @@ test_that("groups may be given in each usual way, and keep their type", {
     average_predictions(fit, as.matrix(mtcars), cars$maker)[-1],
     average_predictions(fit, mtcars, "am")[-1]
   )
-  expect_close(average_predictions(fit, cars)$estimate, mean(fitted(fit)))
+  counted <- update(fit, weights = carb)
+  expect_close(
+    average_predictions(counted)$estimate,
+    weighted.mean(fitted(counted), mtcars$carb)
+  )
 })
 
 test_that("a row that cannot be predicted spoils only its own group", {
