@@ -50,11 +50,12 @@
 #' category it is an [unknown group][predict.bayeskern_fit]. A row without its
 #' outcome, its weight, its offset or a structured input is still dropped.
 #'
-#' All rows still share one noise. So where an input explains most of the
-#' outcome, prediction intervals are too narrow at its gaps, and too wide
-#' elsewhere: [family_varying_noise()] learns the difference. And where a missing
-#' input confounds another, filling it does not remove the bias from that one's
-#' effect.
+#' A gap hides what its input would have explained. So where [rvm()],
+#' [gaussian_process()] or [bayes_lm()] learns the Gaussian noise of one
+#' outcome, each input's gap adds a variance to that of a new outcome, and rows
+#' without gaps get less. The function and its own error still assume one noise.
+#' Where a missing input confounds another, filling it does not remove the bias
+#' from that one's effect.
 #'
 #' @section Offsets:
 #' In [rvm()] and [gaussian_process()], the formula's [offset()] terms and the

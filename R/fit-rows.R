@@ -58,12 +58,17 @@ name_rows <- function(values, labels) {
 least_noise_freedom <- 3
 
 # Give the list from `latent_prediction()` what a family needs to know about the
-# `rows`: any offset in its `mean`, and their `row_conditions()`. A varying
-# noise adds its variance, `noise`, and that estimate's `noise_freedom`.
+# `rows`: any offset in its `mean`, and their `row_conditions()`. A noise that
+# differs by row adds its variance, `noise`, and perhaps its `noise_freedom`.
 conditioned <- function(fit, latent, rows) {
   if (!is.null(rows$offset)) latent$mean <- latent$mean + rows$offset
   conditions <- row_conditions(rows)
   latent[names(conditions)] <- conditions
+  if (!is.null(fit$gap_noise) && !is.null(rows$x)) {
+    gaps <- gap_indicators(fit$training$blueprint, rows$x)
+    ratios <- c(gaps %*% fit$gap_noise)
+    latent$noise <- noise_level(outcome_family(fit))^2 * ratios
+  }
   if (!is.null(fit$noise_process)) {
     logs <- latent_prediction(fit$noise_process, rows$x, "calibrated")
     latent$noise <- noise_level(outcome_family(fit))^2 * exp(logs$mean[, 1])

@@ -110,7 +110,8 @@ add_observations.bayeskern_fit <- function(fit, x = data, y = NULL, ...,
     return(learned_again(fit))
   }
   fit$training$learned_rows <- learned_rows
-  with_added_rows(fit, before)
+  extended <- with_added_rows(fit, before)
+  if (is.null(before$gap_noise)) extended else with_gap_noise(extended)
 }
 
 # Refuse rows that cannot join those of a fit.

@@ -113,7 +113,7 @@ bayes_lm <- function(x, y, basis = NULL, ..., alpha = NULL, noise_sd = NULL,
     with_shared_precision(fit, problem, shared)
   }
   if (ard || problem$textbook) check_interpolation(fit)
-  without_chunks(fit)
+  without_chunks(with_gap_noise(fit))
 }
 
 # Refuse arguments that describe the prior in two ways.

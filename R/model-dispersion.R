@@ -10,7 +10,7 @@ dispersion_rows <- 2000
 fit_with_dispersion <- function(family, training, settings, steps) {
   fit <- function(family, rows) fit_with_family(family, rows, settings, steps)
   if (!is_overdispersed(family, training, fit)) {
-    return(fit(family, training))
+    return(with_gap_noise(fit(family, training)))
   }
   wider <- overdispersed(family)
   cause <- "The outcomes vary more than {.fn {family$name}} allows."

@@ -53,6 +53,20 @@ tweedie_amounts <- function(mean) {
   stats::rgamma(length(mean), events, scale = sqrt(mean))
 }
 
+# The cover of the new rows that are `complete`, or are not. The inputs explain
+# most of the outcome, and `b` has gaps only in the new rows.
+gap_cover <- function(model, complete) {
+  rows <- arm_rows(800)
+  rows$z <- rows$truth + stats::rnorm(800, sd = 0.3)
+  rows$a[stats::runif(800) < 0.2] <- NA
+  rows$arm[rows$b > 1] <- NA
+  fit <- model(z ~ a + b + c + arm, rows[1:300, ], na.action = stats::na.pass)
+  new <- rows[301:800, ]
+  new$b[1:40] <- NA
+  new <- new[stats::complete.cases(new) == complete, ]
+  held_share(predict(fit, new, interval = "prediction"), new$z)
+}
+
 # Each gives the share of its 95% intervals that hold, for a model on one draw.
 report_questions <- list(
   "Mean of a block" = function(model) {
@@ -118,16 +132,8 @@ report_questions <- list(
     new <- arm_rows(200)
     held_share(predict(fit, new, interval = "confidence"), exp(new$truth))
   },
-  "Gaps: a new outcome" = function(model) {
-    rows <- arm_rows(500)
-    rows$a[stats::runif(500) < 0.2] <- NA
-    rows$arm[rows$b > 1] <- NA
-    fit <- model(z ~ a + b + c + arm, rows[1:300, ], na.action = stats::na.pass)
-    new <- rows[301:500, ]
-    new$b[1:40] <- NA
-    new <- new[!stats::complete.cases(new), ]
-    held_share(predict(fit, new, interval = "prediction"), new$z)
-  }
+  "Gaps: new outcomes with one" = function(model) gap_cover(model, FALSE),
+  "Gaps: those without" = function(model) gap_cover(model, TRUE)
 )
 
 #' The cover of each question's 95% intervals

@@ -119,3 +119,20 @@ test_that("an undefined term is no gap, and coordinates may have none", {
     "gaps", "column"
   )
 })
+
+test_that("prediction intervals hold at gaps, and are narrow elsewhere", {
+  withr::local_seed(2)
+  rows <- data.frame(a = rnorm(4000), b = rnorm(4000), g = gl(2, 1, 4000))
+  rows$y <- rows$a + rows$b + 2 * (rows$g == 2) + rnorm(4000, sd = 0.2)
+  rows$a[runif(4000) < 0.2] <- NA
+  rows$g[runif(4000) < 0.2] <- NA
+  new <- rows[-(1:400), ]
+  for (model in list(rvm, gaussian_process, bayes_lm)) {
+    fit <- model(y ~ ., rows[1:380, ], na.action = na.pass)
+    fit <- strip_fit(add_observations(fit, rows[381:400, ]))
+    limits <- predict(fit, new, interval = "prediction")
+    held <- limits[, "lwr"] < new$y & new$y < limits[, "upr"]
+    expect_gt(min(tapply(held, lapply(new[c("a", "g")], is.na), mean)), 0.9)
+    expect_lt(median(limits[, "upr"] - limits[, "lwr"]), 1.2)
+  }
+})
