@@ -71,7 +71,7 @@ less_first <- function(values) sweep(values, 2, values[1, ])
 #' @noRd
 joint_contrasts <- function(fit, few, scale) {
   family <- outcome_family(fit)
-  model <- fit_process(fit) %||% unshrunk(fit)
+  model <- effect_model(fit)
   linked <- function(family, latent) {
     scale$link(group_means(family, latent, few$shares, few$group))
   }
@@ -106,6 +106,15 @@ contrast_variances <- function(slopes, fit, few) {
     fit, take_rows(few$x, both), signs * take_rows(slopes, both),
     rep(few$group[others] - 1L, 2)
   ))
+}
+
+# The fit from whose posterior a contrast has its interval.
+effect_model <- function(fit) UseMethod("effect_model")
+
+#' @export
+effect_model.bayeskern_fit <- function(fit) {
+  process <- fit_process(fit)
+  if (is.null(process)) unshrunk(fit) else effect_model(process)
 }
 
 # A fit as it was before any rows, if that prior is to be widened; or `NULL`.

@@ -99,6 +99,20 @@ test_that("a lone effect among idle inputs has lm()'s interval", {
   expect_lt(max(abs(limits_of(found)[3, -1] - expected)), 0.05)
 })
 
+test_that("weak effects among many inputs have intervals near lm()'s", {
+  withr::local_seed(1)
+  flags <- matrix(rbinom(3000, 1, 0.5), 500)
+  rows <- data.frame(flags, a = rnorm(500), b = rnorm(500))
+  rows$y <- c(flags %*% (0:5 / 15)) + rows$a + rnorm(500)
+  expected <- confint(lm(y ~ ., rows))[2:7, ]
+  for (neighbours in list(NULL, 30)) {
+    fit <- gaussian_process(y ~ ., rows, neighbours = neighbours)
+    found <- partial_effects(fit, names(rows)[1:6], contrast = "difference")
+    misses <- limits_of(found)[found$value == 1, -1] - expected
+    expect_lt(mean(abs(misses)), 0.04)
+  }
+})
+
 test_that("a contrast that cannot be had says why, or has no limits", {
   rows <- trial_rows(60)
   fit <- bayes_lm(score - 5.4 ~ age, rows)
