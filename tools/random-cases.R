@@ -47,6 +47,7 @@ probe_core <- function(way) {
     quietly(predict(fit, rows, type))
     quietly(predict(fit, type = type, interval = "confidence"))
     quietly(posterior_function(fit, rows))
+    quietly(average_predictions(fit, rows))
   }
   length(damaged)
 }
