@@ -62,6 +62,9 @@ average_predictions <- function(fit, newdata = NULL, by = NULL, ...,
     outcome_fits(fit), group_averages, rows, weights, groups, level
   )
   if (length(tables) > 1) tables <- Map(cbind, tables, outcome = names(tables))
+  tables <- lapply(tables, function(table) {
+    stats::setNames(table, make.unique(names(table)))
+  })
   `rownames<-`(do.call(rbind, unname(tables)), NULL)
 }
 
