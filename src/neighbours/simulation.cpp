@@ -87,9 +87,8 @@ Vector Simulation::sum_variances(Context& context, Matrix slopes,
         const Matrix remaining = remaining_features(start, count);
         return multiply(context, plain(slopes.middleCols(start, count)), transposed(remaining));
       });
-  const Vector variances =
-      (slopes * sds_.asDiagonal()).rowwise().squaredNorm() +
-      multiply(context, plain(by_weights), plain(root)).rowwise().squaredNorm();
+  Vector variances = (slopes * sds_.asDiagonal()).rowwise().squaredNorm() +
+                     multiply(context, plain(by_weights), plain(root)).rowwise().squaredNorm();
   require_finite(variances.sum());
   return variances;
 }
