@@ -21,6 +21,10 @@ cpp_scale_columns <- function(columns, rows, centres, spreads, ignored) {
     .Call(`_bayeskern_cpp_scale_columns`, columns, rows, centres, spreads, ignored)
 }
 
+cpp_rescale_columns <- function(x, times, plus, over) {
+    .Call(`_bayeskern_cpp_rescale_columns`, x, times, plus, over)
+}
+
 cpp_gp_infer <- function(prior, response, method, start, wanted, runtime) {
     .Call(`_bayeskern_cpp_gp_infer`, prior, response, method, start, wanted, runtime)
 }

@@ -118,7 +118,7 @@ batch_root <- function(fit, inducing, rows, base, batch) {
     root <- at_batch(rows, roots[[2]])
   } else {
     from <- take_rows(base$x, batch)
-    exact <- latent_change(fit, to, from, "calibrated")
+    exact <- sqrt(latent_change(fit, to, from, "calibrated")$variance)
     variance <- latent_prediction(fit, to, "calibrated")$variance
     stretch <- least_change_share * sqrt(rowSums(variance) / rowSums(exact^2))
     small <- is.finite(stretch) & stretch > 1

@@ -99,6 +99,7 @@ differences <- function(fit, variables, name, steps, variance = "none") {
   both <- sides$above$complete & sides$below$complete & (distance > 0) %in% TRUE
   x <- lapply(sides, function(side) take_rows(side$x, both[side$complete]))
   change <- latent_change(fit, x$above, x$below, variance)
+  change <- if (variance == "none") change$mean else sqrt(change$variance)
   take_rows(change / distance[both], replace(cumsum(both), !both, NA))
 }
 
@@ -106,9 +107,9 @@ differences <- function(fit, variables, name, steps, variance = "none") {
 #'
 #' @param fit A `bayeskern_fit`.
 #' @param above,below Double matrices of encoded inputs.
-#' @param variance String. `"none"` gives the differences of the means, and a
-#'   kind of variance their posterior standard deviations.
-#' @return Double matrix with a column for each function.
+#' @inheritParams latent_prediction
+#' @return A list of double matrices with a column for each function: the
+#'   `mean`, and unless `variance` is `"none"`, the `variance`.
 #' @noRd
 latent_change <- function(fit, above, below, variance) {
   UseMethod("latent_change")
@@ -116,15 +117,16 @@ latent_change <- function(fit, above, below, variance) {
 
 #' @export
 latent_change.bayeskern_fit <- function(fit, above, below, variance) {
+  means <- lapply(list(above, below), latent_prediction, fit = fit, "none")
+  change <- list(mean = means[[1]]$mean - means[[2]]$mean)
   if (variance == "none") {
-    means <- lapply(list(above, below), latent_prediction, fit = fit, "none")
-    return(means[[1]]$mean - means[[2]]$mean)
+    return(change)
   }
-  errors <- matrix(0, nrow(above), fit$family$outputs)
+  change$variance <- 0 * change$mean
   for (rows in runs_of(nrow(above), most_joint_rows)) {
     ends <- lapply(list(above, below), take_rows, rows)
     roots <- joint_roots(fit, ends, variance)
-    errors[rows, ] <- sqrt(rowSums((roots[[1]] - roots[[2]])^2))
+    change$variance[rows, ] <- rowSums((roots[[1]] - roots[[2]])^2)
   }
-  errors
+  change
 }

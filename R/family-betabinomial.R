@@ -63,10 +63,10 @@ outcome_distribution.bayeskern_betabinomial <- function(family, mean, trials) {
   a <- size * mean
   b <- size * (1 - mean)
   at <- function(law) function(y) law(rep_len(y, length(mean)), trials, a, b)
-  cdf <- at(betabinomial_cdf)
+  cdf <- function(y, rows) betabinomial_cdf(y, trials[rows], a[rows], b[rows])
   list(
     sd = sqrt(trials * mean * (1 - mean) * variance_inflation(size, trials)),
-    log_density = at(betabinomial_log_density), cdf = cdf,
+    log_density = at(betabinomial_log_density), cdf = at(betabinomial_cdf),
     quantile = function(p) count_quantile(cdf, p, 0 * trials - 1, trials),
     draw = function() {
       stats::rbinom(length(mean), trials, stats::rbeta(length(mean), a, b))

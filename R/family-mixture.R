@@ -90,23 +90,35 @@ integrand_mode <- function(family, latent, y) {
 }
 
 # A quantile of the mixture. That of a count lies between the family's own at
-# the two ends of the normal.
+# the two ends of the normal. The first guess shares the quantile's normal score
+# between the latent value and the noise, in proportion to their sds.
 mixed_quantile <- function(family, latent, probability) {
+  mean <- latent$mean[, 1]
+  sd <- latent_sd(latent)
+  typical <- inverse_link(family, mean) * tally_scale(latent)
+  noise <- rep_len(likelihood_peak(family, latent, typical)$variance, length(sd))
+  latent <- list(
+    mean = latent$mean, variance = latent_variance(latent),
+    trials = if (!is.null(latent$trials)) rep_len(latent$trials, length(mean))
+  )
   if (!family$discrete) {
-    return(continuous_quantile(family, latent, probability))
+    return(continuous_quantile(family, latent, probability, noise))
   }
-  at <- function(z) {
-    values <- latent$mean[, 1] + z * latent_sd(latent)
-    distribution_at(family, latent, values)$quantile(probability)
+  at <- function(z, chance = probability) {
+    distribution_at(family, latent, mean + z * sd)$quantile(chance)
   }
-  cdf <- function(y) mixed_cdf(family, latent, y)
-  count_quantile(cdf, probability, at(-mixture_reach) - 1, at(mixture_reach))
+  angle <- atan2(sd, sqrt(noise))
+  score <- stats::qnorm(probability)
+  count_quantile(
+    function(y, rows) mixed_cdf(family, lapply(latent, take_rows, rows), y),
+    probability, at(-mixture_reach) - 1, at(mixture_reach),
+    at(score * sin(angle), stats::pnorm(score * cos(angle)))
+  )
 }
 
 # On the latent scale the probit of the cdf is nearly straight, so few secants
 # find any other quantile. Under a log link, it may be 0 itself.
-continuous_quantile <- function(family, latent, probability) {
-  latent <- list(mean = latent$mean, variance = latent_variance(latent))
+continuous_quantile <- function(family, latent, probability, noise) {
   quantiles <- double(nrow(latent$mean))
   at_zero <- if (has_link(family)) mixed_cdf(family, latent, quantiles) else 0
   open <- which(at_zero + quantiles < probability)
@@ -117,23 +129,37 @@ continuous_quantile <- function(family, latent, probability) {
     normal_quantiles(chances) - normal_quantiles(probability)
   }
   mean <- latent$mean[, 1]
-  noise <- likelihood_peak(family, latent, inverse_link(family, mean))$variance
   # The search starts from the normal, or log-normal, with that noise.
-  if (has_link(family)) noise <- log1p(noise)
+  noise <- if (has_link(family)) log1p(noise[open]) else noise[open]
   sd <- sqrt(latent$variance[, 1] + noise)
   start <- mean - has_link(family) * noise / 2 + sd * stats::qnorm(probability)
   roots <- rising_roots(excess, start, sd, quantile_tolerance)
   replace(quantiles, open, inverse_link(family, roots))
 }
 
-# The least counts above `low`, and up to `high`, at which a `cdf` reaches a
-# probability. The bisection is geometric, since the two may be far apart.
-count_quantile <- function(cdf, probability, low, high) {
-  while (any(high - low > 1 + 1e-12 * high, na.rm = TRUE)) {
-    middle <- pmin(pmax(floor(sqrt(low + 1) * sqrt(high)), low + 1), high)
-    reached <- cdf(middle) >= probability
-    high <- ifelse(reached, middle, high)
-    low <- ifelse(reached, low, pmin(middle, high - 1))
+#' The least counts at which a distribution function reaches a probability
+#'
+#' The bisection is geometric, since its ends may be far apart. It leaves any
+#' `guess` by steps that double, so a right one takes two evaluations.
+#'
+#' @param cdf Function of some counts, and of the numbers of their rows.
+#' @param probability Double vector: one for all the rows, or one for each.
+#' @param low,high,guess Double vectors. A count is above `low`, and at most
+#'   `high`.
+#' @return Double vector.
+#' @noRd
+count_quantile <- function(cdf, probability, low, high, guess = NA) {
+  probability <- rep_len(probability, length(high))
+  step <- 0
+  while (length(open <- which(high - low > 1 + 1e-12 * high)) > 0) {
+    middle <- floor(sqrt(low + 1) * sqrt(high))
+    middle <- pmax(middle, guess - step, na.rm = TRUE)
+    middle <- pmin(middle, guess + step, na.rm = TRUE)
+    middle <- pmin(pmax(middle, low + 1), high - 1)[open]
+    reached <- cdf(middle, open) >= probability[open]
+    high[open] <- ifelse(reached, middle, high[open])
+    low[open] <- ifelse(reached, low[open], middle)
+    step <- 2 * step + 1
   }
   high
 }

@@ -56,7 +56,7 @@ posterior_function.bayeskern_fit <- function(fit, newdata = NULL, ...,
     "Use fewer rows, or {.code predict(se.fit = TRUE)} for its diagonal."
   )
   covariances <- lapply(latent_roots(fit, rows$x, variance), function(root) {
-    t(rows$restore(tcrossprod(root)))
+    t(rows$restore(matrix_product(root, t(root))))
   })
   list(
     mean = rows$restore(by_function(fit$family, mean)),
@@ -117,7 +117,7 @@ latent_errors.bayeskern_fit <- function(fit, x, count, variance) {
   check_draws(2 * ncol(roots[[1]]), count)
   shared <- if (isTRUE(fit$coupled)) standard_normals(ncol(roots[[1]]), count)
   lapply(roots, function(root) {
-    root %*% (shared %||% standard_normals(ncol(root), count))
+    matrix_product(root, shared %||% standard_normals(ncol(root), count))
   })
 }
 

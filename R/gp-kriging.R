@@ -1,8 +1,12 @@
 # Predictions from neighbours, of the latent functions and of their differences.
 
-# A prediction is made once, and only from neighbours, so it takes three times
-# as many as a place does in the evidence.
-predicting_neighbours <- function(fit) 3 * fit$neighbours
+# A prediction is made once, so it takes three times as many neighbours as a
+# place does in the evidence. But inducing inputs already tell what the further
+# ones would.
+predicting_neighbours <- function(fit) {
+  most <- if (is.null(fit$inducing)) Inf else default_neighbours
+  max(fit$neighbours, min(3 * fit$neighbours, most))
+}
 
 #' Bind a fit to the neighbours of some queries
 #'
@@ -122,10 +126,11 @@ latent_change.bayeskern_neighbour_fit <- function(fit, above, below, variance) {
       basis = up$basis - down$basis, level = 0
     )
   }, variance != "none")
-  if (variance == "none") {
-    return((fit$calibration$optimism$slope %||% 1) * change$mean)
+  change$mean <- (fit$calibration$optimism$slope %||% 1) * change$mean
+  if (variance != "none") {
+    change$variance <- variance_ratio(fit, variance) * change$variance
   }
-  sqrt(variance_ratio(fit, variance) * change$variance)
+  change
 }
 
 # nolint end

@@ -136,7 +136,7 @@ even_sample <- function(count, size) {
 
 # Sites have settled once a sweep would change their effect on the marginals by
 # this share.
-site_tolerances <- c(search = 5e-3, posterior = 1e-3)
+site_tolerances <- c(search = 0.02, posterior = 1e-3)
 
 # The result of `infer_process()` for a regression, given the bound `prior`.
 neighbour_regression <- function(process, problem, prior, wanted) {

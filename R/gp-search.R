@@ -114,13 +114,7 @@ idle_search <- function(best, problem, space, control) {
   if (margin == 0 || problem$textbook) {
     return(best)
   }
-  idle <- space$scale / length(problem$rows)^(space$role == "variance")
-  # Explicit terms may leave the noise less than the outcome's variance.
-  noise <- space$role == "noise_sd"
-  left <- constant_diagonal(best$process$kernel) +
-    process_values(best$process)[noise]^2
-  idle[noise] <- pmin(idle[noise], sqrt(left), na.rm = TRUE)
-  idle <- within_limits(ifelse(space$free, idle, space$start), space)
+  idle <- idle_start(best$process, problem, space, widths)
   gain <- best$value - start_value(idle, best$process, problem, space)
   if (gain > margin) {
     return(best)
@@ -128,6 +122,24 @@ idle_search <- function(best, problem, space, control) {
   space$lower[widths] <- pmax(space$lower, idle)[widths]
   climb <- new_climber(best$process, problem, space, control)
   better_search(best, idle, climb, -margin)
+}
+
+# The values at which the parts that learn these `widths` are wide and faint,
+# and the noise has the variance that they lose. Their own variances fall, or if
+# they have none, all do.
+idle_start <- function(process, problem, space, widths) {
+  values <- process_values(process)
+  sizes <- space$free & space$role == "variance"
+  own <- sizes & space$leaf %in% space$leaf[widths]
+  if (any(own)) sizes <- own
+  idle <- ifelse(widths, space$scale, values)
+  idle[sizes] <- space$scale[sizes] / length(problem$rows)
+  lost <- constant_diagonal(process$kernel) -
+    constant_diagonal(with_values(process, idle)$kernel)
+  noise <- space$free & space$role == "noise_sd"
+  left <- sqrt(values[noise]^2 + max(lost, 0))
+  idle[noise] <- pmin(space$scale[noise], left, na.rm = TRUE)
+  within_limits(idle, space)
 }
 
 #' Search again from a narrower kernel, while the residuals ask for one

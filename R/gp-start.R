@@ -104,7 +104,7 @@ ladder_starts <- function(process, problem, space) {
   ))
   rungs <- rungs[ranked, ]
   rivals <- c(
-    if (sum(space$free & space$role != "noise_sd") > 2) {
+    if (sum(space$free & !space$role %in% c("noise_sd", "variance")) > 1) {
       match(TRUE, rungs$width <= min(1, rungs$width[1] / 2))
     },
     match(TRUE, rungs$period != rungs$period[1])

@@ -118,5 +118,5 @@ in_data_units <- function(node, inputs) {
   if (!is.matrix(inputs)) {
     return(inputs)
   }
-  t(t(inputs) * node$units$spread + node$units$centre)
+  rescaled_columns(inputs, node$units$spread, node$units$centre)
 }

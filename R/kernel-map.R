@@ -33,13 +33,13 @@ projected <- function(x, projection) {
   if (is.matrix(projection)) {
     matrix_product(x, projection)
   } else {
-    x * rep(projection, each = nrow(x))
+    rescaled_columns(x, projection)
   }
 }
 
 # Transform and standardise columns as a map says.
 shaped_columns <- function(x, map) {
-  t((t(transformed_columns(x, map)) - map$centre) / map$spread)
+  rescaled_columns(transformed_columns(x, map), 1, -map$centre, map$spread)
 }
 
 # Send columns through a whole map.

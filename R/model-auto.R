@@ -126,7 +126,8 @@ with_structure <- function(best) {
 #' Turn a candidate into a kernel
 #'
 #' The model then learns one lengthscale and one variance, as for `kern_rbf()`.
-#' Own effects are held, as shares of that variance.
+#' Own effects are held, as shares of that variance. The joint kernel's share is
+#' learned, or it could give way to them only by narrowing into a noise.
 #'
 #' @inheritParams learn_map
 #' @param best List from `climb_map()`, with the `map` that shaped its inputs.
@@ -152,7 +153,7 @@ as_learned_kernel <- function(kernel, best, nu) {
       kern_rbf, exp(own[1, ]) * stretches, shares[-1], columns = rank + best$own
     )
     effects <- Map(replace, effects, "name", best$map$columns[best$own])
-    joint <- kern_matern(variance = shares[1])
+    joint <- kern_matern(variance = learn(shares[1]))
     joint[c("name", "bare")] <- list("joint", "lengthscale")
     part <- replace(kern_constant(), "bare", "variance") *
       Reduce(`+`, effects, joint)

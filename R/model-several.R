@@ -123,8 +123,7 @@ latent_errors.bayeskern_several_fit <- function(fit, x, count, variance) {
 
 #' @export
 latent_change.bayeskern_several_fit <- function(fit, above, below, variance) {
-  changes <- lapply(outcome_fits(fit), latent_change, above, below, variance)
-  do.call(cbind, changes)
+  bind_latents(lapply(outcome_fits(fit), latent_change, above, below, variance))
 }
 
 #' @export

@@ -30,7 +30,9 @@ widening_patience <- 3
 # that starts too narrow ends at twice as many.
 most_narrowed_weights <- 600
 
-# A trial has at most so many rows, and its solver stops after so many rounds.
+# A trial has at most so many rows. Its solver stops after so many rounds, and
+# takes no step that gains fewer nats than this.
+trial_tolerance <- 0.04
 most_trial_rows <- 40000
 most_trial_rounds <- 100
 

@@ -109,10 +109,11 @@ latent_change.bayeskern_rvm <- function(fit, above, below, variance) {
   if (is.null(reference)) {
     return(NextMethod())
   }
-  change <- function(fit, variance) latent_change(fit, above, below, variance)
-  shift <- change(reference, "none") - change(fit, "none")
+  own <- latent_change(fit, above, below, "none")
+  theirs <- latent_change(reference, above, below, variance)
+  shift <- theirs$mean - own$mean
   if (ncol(shift) > 1) shift <- shift - rowMeans(shift)
-  sqrt(change(reference, variance)^2 + shift^2)
+  list(mean = own$mean, variance = theirs$variance + shift^2)
 }
 
 #' @export

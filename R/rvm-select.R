@@ -43,7 +43,10 @@ solve_with_charges <- function(problem, design, control, candidates, start,
   control$basis_price <- basis_price(
     count, if (is.null(start)) min(count / 2, rows / 10) else kept(start)
   )
-  solution <- solve_rvm(problem, design, control, candidates, start)
+  # A solve that may be fitting noise pauses here, before it grows costly.
+  most <- max(2 * most_narrowed_weights, interpolating_share * rows)
+  paused <- replace(control, "max_weights", most)
+  solution <- solve_rvm(problem, design, paused, candidates, start)
   control$nearly_solved <- NULL
   if (length(candidates) > 0 && may_fit_noise(problem, solution)) {
     charging <- replace(control, "vector_price", weight_charge)
@@ -53,9 +56,10 @@ solve_with_charges <- function(problem, design, control, candidates, start,
       control <- charging
     }
   }
-  for (round in seq_len(if (count > 0) most_steps else 0)) {
+  for (round in seq_len(most_steps)) {
     price <- basis_price(count, kept(solution))
-    if (price == control$basis_price) break
+    if (price == control$basis_price && weight_count(solution) <= most) break
+    most <- Inf
     control$basis_price <- price
     earlier <- solution$trace
     solution <- solve_rvm(problem, design, control, candidates, solution)

@@ -13,6 +13,7 @@ new_trial_solver <- function(problem, design, control, score) {
   candidates <- candidate_pool(centre_candidates(problem, design), control)
   problem$response$weights <- tempered_weights(problem)
   rough <- rvm_control(
+    tolerance = trial_tolerance,
     max_iterations = min(most_trial_rounds, control$max_iterations)
   )
   rough$hyperprior <- c(shape = 0, rate = 0)

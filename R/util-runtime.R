@@ -74,6 +74,14 @@ matrix_product <- function(left, right) {
   call_core(cpp_product, as.matrix(left), as.matrix(right))
 }
 
+# (x * times + plus) / over, with numbers for each column, and only one copy.
+rescaled_columns <- function(x, times = 1, plus = 0, over = 1) {
+  each <- function(values) rep_len(as.double(values), ncol(x))
+  result <- cpp_rescale_columns(x, each(times), each(plus), each(over))
+  attributes(result) <- attributes(x)
+  result
+}
+
 # Cut `1:count` into a list of consecutive runs of one `size`, but for the last.
 runs_of <- function(count, size) {
   unname(split(seq_len(count), as.integer((seq_len(count) - 1) %/% size)))

@@ -77,6 +77,19 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_rescale_columns
+Rcpp::NumericMatrix cpp_rescale_columns(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& times, const Rcpp::NumericVector& plus, const Rcpp::NumericVector& over);
+RcppExport SEXP _bayeskern_cpp_rescale_columns(SEXP xSEXP, SEXP timesSEXP, SEXP plusSEXP, SEXP overSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type times(timesSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type plus(plusSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type over(overSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_rescale_columns(x, times, plus, over));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_gp_infer
 Rcpp::List cpp_gp_infer(const Rcpp::List& prior, const Rcpp::List& response, const std::string& method, SEXP start, const std::string& wanted, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_gp_infer(SEXP priorSEXP, SEXP responseSEXP, SEXP methodSEXP, SEXP startSEXP, SEXP wantedSEXP, SEXP runtimeSEXP) {
@@ -632,6 +645,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_beta_density", (DL_FUNC) &_bayeskern_cpp_beta_density, 3},
     {"_bayeskern_cpp_squared_deviations", (DL_FUNC) &_bayeskern_cpp_squared_deviations, 2},
     {"_bayeskern_cpp_scale_columns", (DL_FUNC) &_bayeskern_cpp_scale_columns, 5},
+    {"_bayeskern_cpp_rescale_columns", (DL_FUNC) &_bayeskern_cpp_rescale_columns, 4},
     {"_bayeskern_cpp_gp_infer", (DL_FUNC) &_bayeskern_cpp_gp_infer, 6},
     {"_bayeskern_cpp_gp_choose_inducing", (DL_FUNC) &_bayeskern_cpp_gp_choose_inducing, 4},
     {"_bayeskern_cpp_gp_means", (DL_FUNC) &_bayeskern_cpp_gp_means, 3},

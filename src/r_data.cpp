@@ -33,3 +33,24 @@ Rcpp::NumericMatrix cpp_scale_columns(const Rcpp::List& columns, int rows,
   }
   return result;
 }
+
+// (x * times + plus) / over, where each of the three has an element for each column.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericMatrix cpp_rescale_columns(const Rcpp::NumericMatrix& x,
+                                        const Rcpp::NumericVector& times,
+                                        const Rcpp::NumericVector& plus,
+                                        const Rcpp::NumericVector& over) {
+  const int count = x.ncol();
+  bayeskern::require(times.size() == count && plus.size() == count && over.size() == count,
+                     "The columns and their scaling differ in number.");
+  Rcpp::NumericMatrix result = Rcpp::no_init(x.nrow(), count);
+  for (int j = 0; j < count; ++j) {
+    const R_xlen_t first = R_xlen_t{j} * x.nrow();
+    const double factor = times[j];
+    const double shift = plus[j];
+    const double divisor = over[j];
+    std::transform(x.begin() + first, x.begin() + first + x.nrow(), result.begin() + first,
+                   [=](double value) { return (value * factor + shift) / divisor; });
+  }
+  return result;
+}

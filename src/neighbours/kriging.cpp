@@ -7,15 +7,6 @@
 namespace bayeskern::neighbours {
 namespace {
 
-// The vector g of each lane, in a column.
-Matrix remaining_features(const Conditionals& batch, Index size) {
-  Matrix remaining = Matrix::Zero(size, kLanes);
-  for (Index lane = 0; lane < kLanes; ++lane) {
-    batch.add_features(lane, batch.weights(), 1, remaining.col(lane));
-  }
-  return remaining;
-}
-
 // The parts of the prediction at each set.
 struct Kriged {
   Matrix means;
@@ -40,6 +31,8 @@ Kriged krige_sets(Context& context, const Conditioned& process, const Sets& sets
     Conditionals batch(context, process.prior, sets, zero.cols(), false);
     Packs values(batch.size());
     Vector covariances(batch.size());
+    // For each function, the vector g of each set in a column.
+    std::vector<Matrix> remaining(zero.cols(), Matrix::Zero(size, count));
     for_each_batch(context, start, count, [&](Index first, Index lanes) {
       batch.load(first, lanes);
       for (Index lane = 0; lane < lanes && targets != nullptr; ++lane) {
@@ -52,22 +45,23 @@ Kriged krige_sets(Context& context, const Conditioned& process, const Sets& sets
       }
       batch.remove_features();
       for (Index c = 0; c < zero.cols(); ++c) {
-        const WeightsView& weights = process.weights[c];
         batch.factor(observed.noise.col(c), false);
         batch.gather(observed.values.col(c), values);
         Pack sums;
         context.simd().batch.dot(batch.weights().data(), values.data(), batch.size() - 1, &sums);
-        const Matrix remaining = remaining_features(batch, size);
-        const Matrix spread = with_variance
-                                  ? multiply(context, transposed(weights.root), plain(remaining))
-                                  : Matrix(0, kLanes);
         for (Index lane = 0; lane < lanes; ++lane) {
-          result.means(first + lane, c) = remaining.col(lane).dot(weights.mean) - sums[lane];
+          auto features = remaining[c].col(first - start + lane);
+          batch.add_features(lane, batch.weights(), 1, features);
+          result.means(first + lane, c) = features.dot(process.weights[c].mean) - sums[lane];
           result.residual_variances(first + lane, c) = batch.variance(lane);
-          result.weight_variances(first + lane, c) = spread.col(lane).squaredNorm();
         }
       }
     });
+    for (Index c = 0; c < zero.cols() && with_variance; ++c) {
+      const Matrix spread =
+          multiply(context, transposed(process.weights[c].root), plain(remaining[c]));
+      result.weight_variances.col(c).segment(start, count) = spread.colwise().squaredNorm();
+    }
   });
   require_finite(result.means.sum() + result.residual_variances.sum());
   return result;
