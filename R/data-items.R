@@ -123,11 +123,11 @@ new_features <- function(own, parts) {
 
 # Put one set of inputs below another, with their items. The codes of items then
 # tell only those of one set apart.
-stack_inputs <- function(above, below) {
-  x <- rbind(above, below)
-  for (name in names(attr(above, "items"))) {
-    attr(x, "items")[[name]] <-
-      c(attr(above, "items")[[name]], attr(below, "items")[[name]])
+stack_inputs <- function(...) {
+  x <- rbind(...)
+  items <- lapply(list(...), attr, "items")
+  for (name in names(items[[1]])) {
+    attr(x, "items")[[name]] <- do.call(c, unname(lapply(items, `[[`, name)))
   }
   x
 }

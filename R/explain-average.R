@@ -96,7 +96,7 @@ changed_point <- function(fit, rows, changes) {
 few_rows <- function(rows, points) {
   count <- length(points)
   list(
-    x = Reduce(stack_inputs, lapply(points, `[[`, "x")),
+    x = do.call(stack_inputs, lapply(points, `[[`, "x")),
     offset = rep(rows$response$offset[rows$few$places], count),
     shares = rep(rows$few$weights, count),
     group = rep(seq_len(count), each = length(rows$few$places))

@@ -89,6 +89,8 @@ partial_effects <- function(fit, inputs = NULL, data = NULL, ..., level = 0.95,
   rows <- explained_rows(fit, data, max_rows, offset, parent.frame())
   grids <- lapply(sets, function(set) {
     count <- max(ceiling(points / length(set)), 2)
+    sizes <- lengths(as.list(at)[set])
+    check_grid_size(fit, rows, prod(replace(sizes, sizes == 0, count)))
     axes <- lapply(stats::setNames(nm = set), function(name) {
       given_axis(at[[name]], blueprint, name) %||%
         effect_axis(rows, blueprint, name, count)
@@ -123,6 +125,18 @@ moving_inputs <- function(blueprint, inputs) {
     }
     set
   })
+}
+
+# Each point of a grid keeps the means of all the rows, and a few copies of the
+# inputs and the posterior of those at which the joint posterior is taken.
+check_grid_size <- function(fit, rows, points) {
+  outputs <- max(fit$family$outputs, 2)
+  few <- min(nrow(rows$x), most_joint_rows) * (ncol(rows$x) + 5 * outputs)
+  check_memory(
+    points * (nrow(rows$x) * outputs + 3 * few),
+    sprintf("An effect at %.0f points", points),
+    "Use fewer {.arg points}, or fewer values {.arg at} a time."
+  )
 }
 
 # A category's effect is shown for at most so many levels.

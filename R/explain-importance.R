@@ -7,7 +7,8 @@
 #' result is repeatable, and R's generator is left alone.
 #'
 #' The loss is the mean squared error for regression with Gaussian noise. For
-#' classes and other families it is the mean negative log probability.
+#' classes and other families it is the mean negative log probability. For
+#' numbers that is taken at the fitted function, as a deviance is.
 #'
 #' Training rows count by their `weights`. Each is predicted as if it had been
 #' [left out][loo_predictions], before and after a shuffle, so that an input
@@ -58,6 +59,10 @@ input_importance <- function(fit, data = NULL, ..., y = NULL, shuffles = 10,
   if (length(rows$response$weights) < 2) {
     abort("rows", "Shuffling needs at least 2 complete rows.")
   }
+  check_memory(
+    as.double(shuffles) * nrow(rows$x) * (5 * ncol(rows$x) + 20),
+    "Shuffling these rows", "Use fewer {.arg shuffles} or {.arg max_rows}."
+  )
   table <- explain_outcomes(fit, rows, function(fit, rows) {
     shuffled_losses(fit, rows, shuffles, is.null(data))
   })
@@ -139,8 +144,11 @@ repeated_rows <- function(weights, count) {
 row_losses <- function(fit, rows, own, changes, posterior) {
   rows$variables <- lapply(rows$variables, take_rows, own)
   rows$response <- response_rows(rows$response, own)
-  latent <- changed_latent(fit, rows, changes, if (!is.null(posterior)) {
-    function(encoded) posterior(encoded$x, own[encoded$complete])
+  latent <- changed_latent(fit, rows, changes, function(encoded) {
+    if (is.null(posterior)) {
+      return(latent_at(fit, encoded, variance_for_loss(fit)))
+    }
+    posterior(encoded$x, own[encoded$complete])
   })
   family <- outcome_family(fit)
   y <- rows$response$y[latent$complete]
@@ -152,6 +160,12 @@ row_losses <- function(fit, rows, own, changes, posterior) {
     pmin(-log_density(family, latent, y), most)
   }
   replace(rep(NA_real_, length(latent$complete)), latent$complete, losses)
+}
+
+# The loss of a number is that at the latent mean, like a deviance. A class has
+# the probability that `predict()` gives it, which needs the variance.
+variance_for_loss <- function(fit) {
+  if (is.null(fit$family$classes)) "none" else variance_for_mean(fit)
 }
 
 #' Predict at any inputs, each without one of some training rows
@@ -189,7 +203,7 @@ left_out_posterior.bayeskern_fit <- function(fit, places) {
     replace(change, is.na(change), 0)
   })
   function(x, own) {
-    latent <- latent_prediction(fit, x, variance_for_mean(fit))
+    latent <- latent_prediction(fit, x, variance_for_loss(fit))
     sizes <- rowSums(changes$mean^2)[own]
     ratios <- covariance_ratios(fit, take_rows(inputs, own), x, sizes)
     for (part in intersect(parts, names(Filter(length, latent)))) {

@@ -16,7 +16,7 @@ joint_root <- function(fit, x, variance = "calibrated") {
 # Such a matrix for each of several `sets` of inputs. The covariance of two sets
 # is the `tcrossprod()` of theirs.
 joint_roots <- function(fit, sets, variance = "calibrated") {
-  root <- joint_root(fit, Reduce(stack_inputs, sets), variance)
+  root <- joint_root(fit, do.call(stack_inputs, sets), variance)
   set <- rep_len(rep(seq_along(sets), vapply(sets, nrow, 0L)), nrow(root))
   lapply(seq_along(sets), function(k) take_rows(root, set == k))
 }

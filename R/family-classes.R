@@ -5,6 +5,7 @@
 # "probit" or "softmax", or `NULL` for a model without latent functions.
 class_family <- function(y, classes, link) {
   count <- length(classes)
+  if (!is.null(link)) check_class_count(count)
   if (count > 2 && identical(link, "probit")) {
     abort(
       "argument", "The probit {.arg link} is for two classes, not {count}.",
@@ -24,6 +25,19 @@ class_family <- function(y, classes, link) {
     title = paste0(count, " classes", sprintf(" (%s)", name[!is.null(link)])),
     types = c("class", "prob", if (!is.null(link)) "latent")
   )
+}
+
+# Each class has a latent function or a cut point to learn, so a model of more
+# classes than this would take hours.
+most_classes <- 1000
+
+check_class_count <- function(count) {
+  if (count > most_classes) {
+    abort(
+      "classes", "The outcome has {count} classes; the limit is {most_classes}.",
+      "If it is a quantity, give it as numbers. Otherwise merge some classes."
+    )
+  }
 }
 
 # A family of classes, before it has seen which there are.

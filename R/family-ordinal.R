@@ -36,6 +36,7 @@ start_family.bayeskern_ordinal <- function(family, training) {
   response <- training$response
   totals <- class_totals(response$y, response$weights)
   count <- length(totals)
+  check_class_count(count)
   shares <- unname(cumsum(totals)[-count]) / sum(totals)
   cuts <- link_functions(family)$link(shares)
   family[c("classes", "labels")] <- list(names(totals), response$y[0])

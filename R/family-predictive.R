@@ -92,6 +92,9 @@ as_successes <- function(family, latent, y) {
 #' @export
 predictive_distribution.bayeskern_numbers <- function(family, latent) {
   latent <- outcome_latent(family, latent)
+  if (length(latent$variance) == 0) {
+    return(distribution_at(family, latent, latent$mean[, 1]))
+  }
   list(
     log_density = function(y) mixed_log_density(family, latent, y),
     cdf = function(y) mixed_cdf(family, latent, y),

@@ -40,6 +40,11 @@ coef_path.bayeskern_fit <- function(fit, values = NULL, ...) {
   own <- fit$hyperparameters[[name]]
   values <- values %||% fit$lambdas %||% (own * 10^seq(-3, 4, 0.2))
   check_argument(is_positive(values), values, "values", "positive numbers")
+  # A step is a small list, and holds the weights.
+  check_memory(
+    length(values) * (100 + 3 * length(gather_blocks(fit, "mean"))),
+    "This path", "Use fewer {.arg values}."
+  )
   values <- as.double(values)
   steps <- path_steps(fit, values)
   path <- stats::setNames(data.frame(values), name)

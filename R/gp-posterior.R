@@ -62,6 +62,10 @@ process_latent <- function(process, centres, posterior, x, with_variance) {
   }
   prior <- prior_variances(process, x)
   count <- length(posterior)
+  check_memory(
+    2 * count^2 * nrow(x), "The covariance of the classes at these rows",
+    "Predict fewer rows at a time."
+  )
   covariances <- call_core(cpp_gp_covariances, cross, prior, posterior)
   own <- covariances[, diag(count) == 1, drop = FALSE]
   latent$variance <- checked_variances(process$kernel, own, prior)

@@ -63,6 +63,7 @@ learn_rvm <- function(problem, design, control, reference = NULL,
   best <- list(design = design)
   if (is_learned(design$kernel)) {
     best <- learn_kernel(problem, design, control, reference, compare)
+    if (!is.null(compare)) control$max_weights <- most_weights(design, problem)
   }
   score <- trial_score(compare, problem)
   solution <- solve_from_trial(problem, best, control, score)
@@ -70,6 +71,15 @@ learn_rvm <- function(problem, design, control, reference = NULL,
     design = best$design,
     solution = settle_rvm(problem, best$design, control, solution)
   )
+}
+
+# More rows of a rough field would support ever more vectors, at the square of
+# their cost. So a fit that a process corrects stops where its trials do, apart
+# from what the levels of a coded factor need.
+most_weights <- function(design, problem) {
+  codes <- utils::tail(design$kernel$places, sum(design$kernel$coded))
+  levels <- vapply(codes, function(place) max(problem$x[, place]), 0)
+  2 * (most_narrowed_weights + sum(levels))
 }
 
 #' Learn a kernel's free hyperparameters

@@ -45,7 +45,7 @@ solve_with_charges <- function(problem, design, control, candidates, start,
   )
   # A solve that may be fitting noise pauses here, before it grows costly.
   most <- max(2 * most_narrowed_weights, interpolating_share * rows)
-  paused <- replace(control, "max_weights", most)
+  paused <- replace(control, "max_weights", min(most, control$max_weights))
   solution <- solve_rvm(problem, design, paused, candidates, start)
   control$nearly_solved <- NULL
   if (length(candidates) > 0 && may_fit_noise(problem, solution)) {

@@ -15,7 +15,7 @@
 #' @return A list: `blocks` (for each latent function its `columns`, `alpha`,
 #'   `mean` and covariance `root`), `parameters`, `log_likelihood`,
 #'   `log_evidence`, `converged`, `trace`, the number of centres `searched`,
-#'   and whether that search was `exhaustive`.
+#'   whether that search was `exhaustive`, and whether it ended `full`.
 #' @noRd
 solve_rvm <- function(problem, design, control, candidates, start = NULL) {
   response <- problem$response
@@ -64,7 +64,11 @@ solve_rvm <- function(problem, design, control, candidates, start = NULL) {
   sources <- bind_design(design, problem$x)
   solution <- call_core(cpp_rvm, sources, response, blocks, solver)
   finish <- if (response$family$conjugate) with_bounded_noise else in_turns
-  c(finish(solution, sources, response, solver), solver["exhaustive"])
+  solution <- finish(solution, sources, response, solver)
+  # More iterations would not take a model past its most weights.
+  solution$full <- weight_count(solution) > solver$max_weights * length(blocks)
+  solution$converged <- solution$converged || solution$full
+  c(solution, solver["exhaustive"])
 }
 
 #' Solve again if a learned noise has passed one of its bounds

@@ -188,10 +188,11 @@ fit_fields.bayeskern_rvm <- function(fit) {
     family_fields(fit$family),
     "Error bars" = describe_error_bars(fit),
     Solver = paste0(
-      fit$control$algorithm, ", ", if (!fit$converged) "NOT ", "converged",
+      fit$control$algorithm, ", ", if (!fit$converged) "NOT ",
+      if (isTRUE(fit$full)) "stopped at its most vectors" else "converged",
       if (iterations > 1) paste(" after", count_of(iterations, "iteration"))
     ),
-    Candidates = if (has_kernel) describe_candidates(fit)
+    Candidates = if (has_kernel && !isTRUE(fit$full)) describe_candidates(fit)
   )
 }
 

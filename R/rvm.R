@@ -305,7 +305,7 @@ new_rvm <- function(training, problem, design, solution) {
     converged = solution$converged,
     trace = list2DF(solution$trace),
     candidates = c(searched = solution$searched, all = max(problem$group)),
-    exhaustive = solution$exhaustive,
+    exhaustive = solution$exhaustive, full = solution$full,
     copies = problem$copies
   )
 }
