@@ -1,11 +1,11 @@
 # Predictions from neighbours, of the latent functions and of their differences.
 
 # A prediction is made once, so it takes three times as many neighbours as a
-# place does in the evidence. But inducing inputs already tell what the further
-# ones would.
+# place does in the evidence. Where the process chose inducing inputs, those
+# already tell most of what the further ones would.
 predicting_neighbours <- function(fit) {
-  most <- if (is.null(fit$inducing)) Inf else default_neighbours
-  max(fit$neighbours, min(3 * fit$neighbours, most))
+  induced <- isTRUE(fit$automatic) && !is.null(fit$inducing)
+  ceiling(fit$neighbours * if (induced) 1.5 else 3)
 }
 
 #' Bind a fit to the neighbours of some queries

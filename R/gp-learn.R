@@ -131,13 +131,13 @@ hyperparameter_prior <- function(point, space, problem) {
 most_quick_rows <- 200
 
 # The nats that a search may leave. It is more where steps are costly: on many
-# rows, and above all with neighbours or several latent functions. Half a nat is
-# what one hyperparameter loses when it is off by one posterior sd.
+# rows, and above all with neighbours or several latent functions.
 search_tolerance <- function(problem) {
   rows <- problem$sample_size %||% length(problem$rows)
   costly <- problem$response$family$outputs > 1 || !is.null(problem$sample_size)
   if (costly && rows > most_quick_rows) {
-    return(max(1 / 2, nats_per_conditional * problem$sample_size))
+    each <- nats_per_conditional[[1 + problem$response$family$conjugate]]
+    return(max(least_search_gain, each * problem$sample_size))
   }
   min(0.01, 1e-5 * max(1, rows / 100)^1.5)
 }

@@ -3,8 +3,8 @@
 # those of all the places, so even the first sample sees the finest detail.
 
 # A climb may leave so many nats for each conditional. That is the share by
-# which it raises the RMSE.
-nats_per_conditional <- 5e-5
+# which it raises the RMSE. It is more where each step must find the sites.
+nats_per_conditional <- c(sites = 4e-4, regression = 5e-5)
 
 # A search has at most so many inducing inputs, except in so many last steps.
 most_learning_inducing <- 128

@@ -112,10 +112,10 @@
 #' approximate, and has an attribute `"approximation"` that says so.
 #'
 #' A new row is predicted from three times as many neighbours, some of them from
-#' further off; beside inducing inputs, from no more than 30 unless `neighbours`
-#' is. It never depends on the other new rows, but the prediction can have small
-#' steps where the neighbours change. Slopes ignore those. Draws come from
-#' sequential simulation. Unless `inference` says otherwise, classes use
+#' further off; or half of those, if the fit has chosen inducing inputs. It
+#' never depends on the other new rows, but the prediction can have small steps
+#' where the neighbours change. Slopes ignore those. Draws come from sequential
+#' simulation. Unless `inference` says otherwise, classes use
 #' expectation propagation, and the other families the variational method. For
 #' more than two classes, the former takes the latent functions as independent,
 #' and the softmax as a multinomial probit.

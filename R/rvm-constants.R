@@ -30,11 +30,12 @@ widening_patience <- 3
 # that starts too narrow ends at twice as many.
 most_narrowed_weights <- 600
 
-# A trial has at most so many rows. Its solver stops after so many rounds, and
-# takes no step that gains fewer nats than this.
-trial_tolerance <- 0.04
+# A trial has at most so many rows, and its solver stops after so many rounds.
 most_trial_rows <- 40000
 most_trial_rounds <- 100
+
+# Where the process ranks the trials, they skip steps that gain fewer nats.
+trial_tolerance <- 0.04
 
 # A fit says that it lags behind its reference if its squared error is larger by
 # this share of the process's, and by that of so many rows, which few rows can

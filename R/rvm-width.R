@@ -13,13 +13,13 @@ new_trial_solver <- function(problem, design, control, score) {
   candidates <- candidate_pool(centre_candidates(problem, design), control)
   problem$response$weights <- tempered_weights(problem)
   rough <- rvm_control(
-    tolerance = trial_tolerance,
     max_iterations = min(most_trial_rounds, control$max_iterations)
   )
   rough$hyperprior <- c(shape = 0, rate = 0)
   rough[c("hasty", "rough")] <- TRUE
   rough$max_weights <- 2 * most_narrowed_weights
   if (!is_uncharged(problem, control)) {
+    rough$tolerance <- trial_tolerance
     count <- length(basis_names(design$basis))
     rough$basis_price <- basis_price(count, sqrt(count))
   }

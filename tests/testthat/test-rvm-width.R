@@ -106,7 +106,7 @@ test_that("a trial ends once it has too many weights", {
     problem, design, rvm_control(), trial_score(NULL, problem)
   ))
   solution <- solve(design)$solution
-  expect_false(solution$converged)
+  expect_true(solution$full)
   expect_lt(weight_count(solution), weight_count(fit) / 2)
 })
 
