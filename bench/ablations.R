@@ -198,6 +198,10 @@ rules <- list(
     "Seconds, a rough field", list(most_narrowed_weights = Inf),
     seconds_of(rvm(z ~ ., simulated_field(6000, 0.5, 0.05, 0.2)$train)), 1
   ),
+  "Trials skip small steps" = rule(
+    "Seconds, a rough field", list(trial_tolerance = 0.01),
+    seconds_of(rvm(z ~ ., simulated_field(4000, 0.5, 0.3, 0.2)$train)), 2
+  ),
   "Trials on at most 40,000 rows" = rule(
     "Seconds, 200,000 rows", list(most_trial_rows = Inf),
     seconds_of(rvm(z ~ ., simulated_field(2e5, Inf, 0.15, 0.5, 100)$train)), 1

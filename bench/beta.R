@@ -1,4 +1,4 @@
-# The beta classifier: rare classes against an SVM, and MCMC against JAGS.
+# The beta classifier on rare classes, against an SVM.
 # nolint start: object_usage_linter. The helpers are in other files.
 
 source("../tests/testthat/helper-jags.R")
@@ -94,51 +94,5 @@ imbalanced_table <- function() {
   table[5:8] <- c(round(table[5:7], 3), signif(table[8], 3))
   table[duplicated(table$Task), 1:3] <- NA
   table
-}
-
-#' Effective draws per second, against the same model in JAGS
-#'
-#' @return A data frame.
-mcmc_table <- function() {
-  lapply(c("posterior", "rjags"), loadNamespace) # Loading is not timed.
-  new <- as.matrix(MASS::synth.te[seq(1, 1000, by = 100), 1:2])
-  priors <- list(gamma = c(2, 2), mu = c(0, 1), sigma = 1)
-  table_of(c(50, 100), function(count) {
-    data <- MASS::synth.tr[round(seq(1, 250, length.out = count)), ]
-    x <- as.matrix(data[1:2])
-    y <- factor(data$yc)
-    set.seed(1)
-    run <- race(rounds = 1, at_least = 0, list(
-      ours = function() {
-        fit <- beta_classifier(
-          x, y, inference = "mcmc", scale = FALSE,
-          control = mcmc_control(2, 500, 1500, priors)
-        )
-        posterior::as_draws(fit, newdata = new)[
-          , , c("gamma", sprintf("prob[%d,1]", seq_len(nrow(new))))
-        ]
-      },
-      jags = function() {
-        posterior::as_draws_array(rjags::coda.samples(
-          jags_beta(x, y, new, priors, chains = 2, warmup = 500),
-          c("gamma", "prob"), 1500, progress.bar = "none"
-        ))
-      }
-    ))
-    of_each <- function(measure) sapply(run$results, apply, 3, measure)
-    worst <- apply(of_each(posterior::ess_bulk), 2, min)
-    errors <- sqrt(rowSums(of_each(posterior::mcse_mean)^2))
-    speed <- worst / run$seconds
-    list(
-      Rows = count, "Ours, s" = signif(run$seconds[["ours"]], 3),
-      "Our effective draws" = round(worst[["ours"]]),
-      "JAGS, s" = signif(run$seconds[["jags"]], 3),
-      "Its effective draws" = round(worst[["jags"]]),
-      "Speed-up" = signif(speed[["ours"]] / speed[["jags"]], 3),
-      "at least" = 10,
-      "Largest gap, in errors" =
-        round(max(abs(of_each(mean) %*% c(1, -1)) / errors), 1)
-    )
-  })
 }
 # nolint end

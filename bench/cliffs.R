@@ -32,139 +32,107 @@ grouped_rows <- function(count, levels, effect_sd) {
 
 #' A table of 200 rows and 10,000 columns, of which 20 matter
 #'
-#' @return A list of the matrix `x`, the numbers `y` and the factor `class`.
+#' @return A list of the matrix `x`, and the numbers `y`.
 wide_rows <- function() {
   set.seed(1)
   x <- matrix(rnorm(200 * 10000), 200)
-  y <- rowSums(x[, 1:20]) + rnorm(200)
-  list(x = x, y = y, class = factor(y > 0))
-}
-
-#' A thousand rows of four columns, in clouds about the centres of some classes
-#'
-#' @param classes Integer.
-#' @return A list of the matrix `x` and the factor `y`.
-cloud_rows <- function(classes) {
-  set.seed(classes)
-  y <- rep_len(seq_len(classes), 1000)
-  centres <- matrix(rnorm(4 * classes), classes)
-  list(x = centres[y, ] + rnorm(4000, sd = 0.3), y = factor(y))
+  list(x = x, y = rowSums(x[, 1:20]) + rnorm(200))
 }
 
 #' Describe a job and its yardstick
 #'
-#' @param job,yardstick Functions without arguments.
+#' @param job,yardstick Expressions.
 #' @param against String. What the yardstick is.
 #' @param most Number. The target for the ratio of their times.
-#' @param note Function of the job's fit that gives a string.
-#' @return A list of those.
-cliff <- function(job, yardstick, against, most, note = function(fit) NA) {
-  mget(c("job", "yardstick", "against", "most", "note"))
+#' @return A list of those, with functions for the expressions.
+cliff <- function(job, yardstick, against, most = NA) {
+  frame <- parent.frame()
+  runner <- function(code) function() suppressMessages(eval(code, frame))
+  list(
+    job = runner(substitute(job)), yardstick = runner(substitute(yardstick)),
+    against = against, most = most
+  )
 }
 
-#' Make a function that notes a fit's RMSE
-#'
-#' @param rows Data frame with the outcome `y`.
-#' @return A function of a fit that gives a string.
-note_rmse <- function(rows) {
-  function(fit) {
-    sprintf("RMSE %.3g", sqrt(mean((predict(fit, rows) - rows$y)^2)))
-  }
-}
-
-#' The jobs of an RVM
+#' The jobs of fitting
 #'
 #' @return A named list of lists from `cliff()`.
-rvm_cliffs <- function() {
-  fitter <- function(formula, rows) {
-    force(rows)
-    function() rvm(formula, rows)
-  }
-  exact <- fitter(y ~ ., simulator_rows(10000))
-  grouped <- function(levels, effect_sd, most) {
-    rows <- grouped_rows(10000, levels, effect_sd)
-    cliff(
-      fitter(y ~ ., rows), fitter(y ~ x, rows), "no factor", most,
-      note_rmse(grouped_rows(4000, levels, effect_sd))
-    )
-  }
-  classes <- function(rows) function() rvm(rows$x, rows$y)
-  ames <- dataset("modeldata", "ames", "Sale_Price", transform = log)()
+fitting_cliffs <- function() {
   set.seed(1)
-  ames <- droplevels(ames[sample(nrow(ames), 1950), ])
-  ames <- Filter(function(column) length(unique(column)) > 1, ames)
+  rough <- eval(field_tasks$walker_20000)$train
+  holes <- walker_holes()$train
+  exact <- simulator_rows(10000)
+  noisy <- simulator_rows(10000, 0.1)
+  idle <- grouped_rows(10000, 2000, 0)
+  grouped <- grouped_rows(10000, 2000, 1)
+  wide <- wide_rows()
+  long <- matrix(rnorm(1e6 * 50), 1e6)
   list(
-    "10,000 noise-free rows" = cliff(
-      exact, fitter(y ~ ., simulator_rows(10000, 0.1)), "noise of sd 0.1", 5,
-      note_rmse(simulator_rows(2000))
+    "A rough field of 20,000 rows" = cliff(
+      rvm(z ~ ., rough), ranger::ranger(z ~ ., rough, num.threads = 1),
+      "ranger", 1
     ),
-    "100,000 noise-free rows" = cliff(
-      fitter(y ~ ., simulator_rows(100000)), exact, "10,000", 15,
-      note_rmse(simulator_rows(2000))
+    "Drill holes, with a held kernel that is too narrow" = cliff(
+      rvm(z ~ ., holes, kern_exponential(15.7), scale = FALSE),
+      rvm(z ~ ., holes), "the default"
     ),
-    "2,000 levels, no effect" = grouped(2000, 0, 10),
-    "100 levels, with an effect" = grouped(100, 1, NA),
-    "ames, all columns" = cliff(
-      fitter(target ~ ., ames),
-      function() suppressWarnings(e1071::svm(target ~ ., ames)), "svm()", 1
+    "10,000 rows without noise" =
+      cliff(rvm(y ~ ., exact), rvm(y ~ ., noisy), "with noise", 5),
+    "2,000 levels with no effect" =
+      cliff(rvm(y ~ ., idle), rvm(y ~ x, idle), "no factor", 10),
+    "2,000 levels with an effect" =
+      cliff(rvm(y ~ ., grouped), rvm(y ~ x, grouped), "no factor", 20),
+    "bayes_lm() on 200 x 10,000" = cliff(
+      bayes_lm(wide$x, wide$y), glmnet::cv.glmnet(wide$x, wide$y, alpha = 0),
+      "cv.glmnet()", 0.2
     ),
-    "100 classes" = cliff(
-      classes(cloud_rows(100)), classes(cloud_rows(30)), "30 classes", 4
+    "bayes_lm() on 1,000,000 x 50" = cliff(
+      bayes_lm(long, long[, 1] + sin(1:1e6)), lm.fit(long, sin(1:1e6)),
+      "lm.fit()", 1
     )
   )
 }
 
-#' The jobs of the linear models, on 200 rows of 10,000 columns
+#' The jobs of predicting and explaining, from RVMs on up to 1,000 rows
 #'
 #' @return A named list of lists from `cliff()`.
-linear_cliffs <- function() {
-  rows <- wide_rows()
-  wide <- function(job, most, y = rows$y, ...) {
-    cliff(
-      job, function() glmnet::cv.glmnet(rows$x, y, ...), "cv.glmnet()", most,
-      function(fit) {
-        size <- length(serialize(fit, NULL)) / (8 * length(rows$x))
-        sprintf("%.1f times the data", size)
-      }
-    )
+answer_cliffs <- function() {
+  rows <- function(count, columns = 2, outcome = "numbers") {
+    drawn <- sweep_rows(count, columns, 1)
+    cbind(drawn$inputs[1:columns], y = drawn$outcomes[[outcome]])
   }
-  list(
-    "Wide bayes_lm()" = wide(
-      function() bayes_lm(rows$x, rows$y), 0.2,
-      alpha = 0
-    ),
-    "Wide bayes_logit()" = wide(
-      function() bayes_logit(rows$x, rows$class), 1, rows$class,
-      alpha = 0, family = "binomial"
-    ),
-    "Wide ridge" = wide(function() penalized_lm(rows$x, rows$y), 1, alpha = 0),
-    "Wide lasso" = wide(
-      function() penalized_lm(rows$x, rows$y, penalty = "lasso"), 1
-    )
-  )
-}
-
-#' The jobs of a Gaussian process
-#'
-#' @return A named list of lists from `cliff()`.
-process_cliffs <- function() {
-  tables <- class_tables[c("vehicle", "vowel", "satellite")]
-  classes <- lapply(tables, function(read) {
-    data <- sampled_table(read())
-    data <- data[seq_len(nrow(data)) %% 5 != 0, ]
-    x <- scale(data.matrix(data[names(data) != "target"]))
-    cliff(
-      function() gaussian_process(x, data$target),
-      function() tuned_svm(x, data$target), "tuning the SVM", 0.5
-    )
+  new <- rows(20000)
+  counts <- rvm(y ~ ., rows(1000, outcome = "counts"), family = poisson())
+  fits <- lapply(c(few = 500, many = 1000), function(count) {
+    rvm(y ~ ., rows(count))
   })
-  set.seed(1)
-  x <- rep_len(seq(0, 10, length.out = 50), 50000)
-  y <- sin(x) + rnorm(50000, sd = 0.3)
-  c(stats::setNames(classes, paste("Process on", names(tables))), list(
-    "Process on 50 inputs, 50,000 rows" = cliff(
-      function() gaussian_process(x, y),
-      function() gaussian_process(x[1:50], y[1:50]), "50 rows", NA
+  slopes <- function(fit) {
+    cliff(
+      predict(fit, new[1:1e4, ], "gradient", se.fit = TRUE),
+      predict(fit, new[1:1e4, ], se.fit = TRUE), "values with errors", 2 * 5
+    )
+  }
+  explained <- function(columns) {
+    table <- rows(1000, columns)
+    fit <- rvm(y ~ ., table)
+    stats::setNames(nm = paste(c("Importance", "Effects"), "of", columns), list(
+      cliff(input_importance(fit), rvm(y ~ ., table), "the fit", 3),
+      cliff(partial_effects(fit), rvm(y ~ ., table), "the fit", 3)
+    ))
+  }
+  c(explained(10), explained(100), list(
+    "Importance for counts" = cliff(
+      input_importance(counts), input_importance(fits$many), "Gaussian", 3
+    ),
+    "Prediction intervals of 20,000 counts" = cliff(
+      predict(counts, new, interval = "prediction"),
+      predict(counts, new, interval = "confidence"), "confidence intervals", 5
+    ),
+    "Two slopes with errors, from 500 rows" = slopes(fits$few),
+    "Two slopes with errors, from 1,000 rows" = slopes(fits$many),
+    "Intervals from 1,000 rows" = cliff(
+      predict(fits$many, new, interval = "prediction"),
+      predict(fits$few, new, interval = "prediction"), "500 rows", 2
     )
   ))
 }
@@ -173,18 +141,15 @@ process_cliffs <- function() {
 #'
 #' @param cliffs Named list of lists from `cliff()`.
 #' @return A data frame.
-cliffs_table <- function(cliffs = c(
-                           rvm_cliffs(), linear_cliffs(), process_cliffs()
-                         )) {
+cliffs_table <- function(cliffs = c(fitting_cliffs(), answer_cliffs())) {
   table_of(names(cliffs), function(name) {
     cliff <- cliffs[[name]]
-    run <- race(cliff[c("job", "yardstick")], rounds = 1)
-    seconds <- as.list(run$seconds)
+    seconds <- race(cliff[c("job", "yardstick")], 1, at_least = 1)$seconds
     list(
-      Job = name, Seconds = signif(seconds$job, 3), Against = cliff$against,
-      "Its seconds" = signif(seconds$yardstick, 3),
-      Ratio = signif(seconds$job / seconds$yardstick, 2),
-      "at most" = cliff$most, Note = cliff$note(run$results$job)
+      Job = name, Seconds = signif(seconds[["job"]], 3),
+      Against = cliff$against,
+      Ratio = signif(seconds[["job"]] / seconds[["yardstick"]], 2),
+      "at most" = cliff$most
     )
   })
 }

@@ -223,35 +223,4 @@ several_table <- function() {
     )
   })
 }
-
-#' A Poisson RVM on 100,000 rows, against a Gaussian one on the same inputs
-#'
-#' @return A data frame.
-counts_table <- function() {
-  signals <- list(
-    "1 input" = function(x) sin(6 * x[, 1]),
-    "2 inputs" = function(x) sin(6 * x[, 1]) * cos(4 * x[, 2])
-  )
-  ways <- expand.grid(inputs = 1:2, held = c(TRUE, FALSE))
-  table_of(seq_len(nrow(ways)), function(k) {
-    set.seed(1)
-    x <- matrix(stats::runif(1e5 * ways$inputs[k]), 1e5)
-    latent <- 1 + signals[[ways$inputs[k]]](x)
-    counts <- stats::rpois(1e5, exp(latent))
-    numbers <- latent + stats::rnorm(1e5, sd = exp(-mean(latent) / 2))
-    kernel <- kern_rbf(if (ways$held[k]) 0.7)
-    seconds <- race(list(
-      poisson = function() rvm(x, counts, kernel, family = poisson()),
-      gaussian = function() rvm(x, numbers, kernel)
-    ), 3)$seconds
-    list(
-      Task = names(signals)[ways$inputs[k]],
-      Kernel = if (ways$held[k]) "held" else "learned",
-      "Poisson, s" = signif(seconds[[1]], 3),
-      "Gaussian, s" = signif(seconds[[2]], 3),
-      Ratio = round(seconds[[1]] / seconds[[2]], 2), "at most" = 3
-    )
-  })
-}
-
 # nolint end

@@ -1,5 +1,5 @@
 # The process with neighbours: on rough fields, drill holes and long tables
-# beside its peers, against the exact process, and on a million rows.
+# beside its peers, and against the exact process.
 # nolint start: object_usage_linter. The helpers are in measure.R.
 
 #' Draw a Matern field of variance 1, as a sum of random waves
@@ -64,7 +64,7 @@ simulated_field <- function(count, nu, lengthscale, noise_sd, waves = 1000) {
   field_task(rows, count)
 }
 
-friedman_rows <- function(count, ard) {
+friedman_field <- function(count, ard) {
   drawn <- mlbench::mlbench.friedman1(count + 2000)
   field_task(data.frame(drawn$x, z = drawn$y), count, ard)
 }
@@ -82,7 +82,7 @@ field_tasks <- alist(
   matern_5000 = simulated_field(5000, 1.5, 0.1, 0.3),
   smooth_5000 = simulated_field(5000, Inf, 0.15, 0.5),
   smooth_20000 = simulated_field(20000, Inf, 0.15, 0.5),
-  friedman_5000 = friedman_rows(5000, ard = TRUE),
+  friedman_5000 = friedman_field(5000, ard = TRUE),
   nox = with(package_data("robustbase", "NOxEmissions"), field_task(
     data.frame(day = as.double(as.character(julday)), LNOxEm, sqrtWS, z = LNOx),
     6000,
@@ -213,7 +213,7 @@ sparse_fields_table <- function() {
     set.seed(1)
     task <- eval(field_tasks[[name]])
     z <- task$test$z
-    seconds <- system.time(fit <- suppressMessages(rvm(z ~ ., task$train)))
+    fit <- suppressMessages(rvm(z ~ ., task$train))
     numbers <- is.double(z)
     found <- if (numbers) {
       predict(fit, task$test, interval = "prediction")
@@ -225,7 +225,7 @@ sparse_fields_table <- function() {
       "The process's" = field_loss(field_process(task), task),
       Cover = if (numbers) mean(found[, 2] <= z & z <= found[, 3]) else NA,
       Surprise = if (numbers) NA else mean(z[found < 0.02]),
-      Vectors = vector_count(fit), Seconds = signif(seconds[["elapsed"]], 2)
+      Vectors = vector_count(fit)
     )
   })
 }
@@ -236,8 +236,8 @@ exact_tasks <- alist(
     list(simulated_field(3000, 0.5, 0.2, 0.3), kern_exponential()),
   "Smooth, 2 inputs" = list(simulated_field(3000, Inf, 0.2, 1), kern_rbf()),
   "Walker Lake's holes" = list(walker_holes(), kern_exponential()),
-  "Friedman, one width" = list(friedman_rows(3000, FALSE), kern_rbf()),
-  "Friedman, ten widths" = list(friedman_rows(3000, TRUE), kern_rbf(ard = TRUE))
+  "Friedman, one width" = list(friedman_field(3000, FALSE), kern_rbf()),
+  "Friedman, ten widths" = list(friedman_field(3000, TRUE), kern_rbf(ard = TRUE))
 )
 
 #' The default approximation, and neighbours alone, over the exact process
@@ -257,24 +257,5 @@ near_exact_table <- function() {
       "Alone: RMSE" = ratios[1, 3], "Alone: standard error" = ratios[2, 3]
     )
   })
-}
-
-#' The time and memory of a rough field, on 100,000 rows and on a million
-#'
-#' @return A data frame.
-field_scaling_table <- function() {
-  table <- table_of(c(1e5, 1e6), function(count) {
-    in_own_process(function(count, file) {
-      source(file)
-      library(bayeskern)
-      options(bayeskern.threads = 1)
-      set.seed(1)
-      task <- simulated_field(count, 0.5, 0.05, 0.3, waves = 300)
-      seconds <- system.time(field_process(task))[["elapsed"]]
-      peak <- round(peak_gigabytes(), 2)
-      list(Rows = count, Seconds = signif(seconds, 3), "Peak GB" = peak)
-    }, count, normalizePath("fields.R"))
-  })
-  cbind(table, Ratio = c(NA, signif(table$Seconds[2] / table$Seconds[1], 2)))
 }
 # nolint end

@@ -29,7 +29,7 @@ long_fits <- list(
 #' @param fits List like `long_fits`.
 #' @param moments Double vector of seconds from the start.
 #' @return A data frame.
-interrupts_table <- function(fits = long_fits, moments = c(0.5, 2, 5)) {
+interrupts_table <- function(fits = long_fits, moments = c(0.5, 1.5)) {
   table_of(fits, function(fit) {
     set.seed(1)
     x <- matrix(stats::runif(fit[[1]] * fit[[2]], -2, 2), fit[[1]])

@@ -35,7 +35,7 @@ in_own_process <- function(job, ...) {
     for (file in files) source(file)
     loadNamespace("bayeskern")
     NULL
-  }, normalizePath(c("tasks.R", "measure.R", "chunks.R")))
+  }, normalizePath(c("tasks.R", "measure.R", "chunks.R", "fields.R")))
   parallel::clusterCall(cluster, job, ...)[[1]]
 }
 
@@ -46,28 +46,6 @@ peak_gigabytes <- function() {
   status <- if (dir.exists("/proc/self")) readLines("/proc/self/status")
   peak <- grep("^VmHWM", status, value = TRUE)
   as.double(gsub("\\D", "", peak))[1] * 1024 / 1e9
-}
-
-#' Fit an RVM with a task's own kernel
-#'
-#' @param task List from `benchmark_task()`.
-#' @param threads Integer.
-#' @param ... More arguments for `rvm()`.
-#' @return A fit.
-fixed_rvm <- function(task, threads = 1, ...) {
-  previous <- options(bayeskern.threads = threads)
-  on.exit(options(previous))
-  kernel <- bayeskern::kern_rbf(lengthscale = 1 / sqrt(2 * task$gamma))
-  bayeskern::rvm(task$x, task$y, kernel = kernel, scale = FALSE, ...)
-}
-
-#' Fit libsvm with a task's own kernel
-#'
-#' @param task List from `benchmark_task()`.
-#' @param ... More arguments for `e1071::svm()`.
-#' @return A fit.
-fixed_svm <- function(task, ...) {
-  e1071::svm(task$x, task$y, gamma = task$gamma, fitted = FALSE, ...)
 }
 
 #' The RMSE, or the error rate, on a task's test rows

@@ -241,24 +241,4 @@ auto_time_table <- function() {
     "at most" = c(NA, 0.05, 0.1), check.names = FALSE
   )
 }
-
-#' `kern_auto()` against `kern_rbf()`, on many rows
-#'
-#' @return A data frame.
-auto_large_table <- function() {
-  table_of(paste0(c("sinc", "drill", "friedman"), "_100000"), function(name) {
-    task <- benchmark_task(name)
-    run <- race(rounds = 1, at_least = 0, list(
-      usual = function() rvm(task$x, task$y, kern_rbf()),
-      auto = function() rvm(task$x, task$y, kern_auto())
-    ))
-    list(
-      Task = name, "kern_rbf(), s" = round(run$seconds[["usual"]], 1),
-      "kern_auto(), s" = round(run$seconds[["auto"]], 1),
-      Ratio = round(run$seconds[["auto"]] / run$seconds[["usual"]], 2),
-      "Its loss" = test_error(run$results$usual, task),
-      Loss = test_error(run$results$auto, task)
-    )
-  })
-}
 # nolint end

@@ -7,34 +7,19 @@ at_least <- function(...) list("at least" = c(...))
 between <- function(range) list(Target = range)
 
 column_targets <- list(
-  large = list(
-    "Error or RMSE" = at_most(NA, 0.055, NA, 1.08),
-    "Peak GB" = at_most(NA, 1.5, 1.5, 1.5)
-  ),
-  scaling = list(Ratio = at_most(15)),
-  prediction = list("RVM / SVM" = at_most(0.05)),
-  chunks = list("Peak GB" = at_most(1, NA)),
-  chunk_scaling = list(
-    "Of the time above" = at_most(NA, 12, round(1 / 1.7, 3)),
-    "Peak GB" = at_most(1)
-  ),
-  defaults = list(Ratio = at_most(rep(1.2, 7), 1.03)),
-  auto_large = list(Ratio = at_most(3)),
+  svm = list(Ratio = at_most(0.03, 0.6, 0.2, 2.6, 0.3, 1, 1)),
+  million = list("Peak GB" = at_most(1.5, 2), Ratio = at_most(NA, 12)),
+  threads = list("Speed-up" = at_least(1.7)),
   searches = list(Process = at_least(rep(NA, 10), 95)),
   outliers = list("Mean RMSE" = at_most(NA, 0.05, 0.05, NA, NA)),
   uneven = list("Noisiest fifth" = between("0.92 to 0.98")),
   several = list(protein = at_most(1.1)),
   tipping = list(Ratio = at_most(1.1)),
-  inducing = list("RMSE or error" = at_most(1.1, NA)),
   fields = list(
     Cover = between("0.93 to 0.97"),
     Ratio = at_most(0.1, 0.1, NA, rep(0.1, 6), NA, 0.1)
   ),
   near_exact = list(RMSE = at_most(1.01), "Standard error" = at_most(1.1)),
-  field_scaling = list("Peak GB" = at_most(2), Ratio = at_most(NA, 12)),
-  online = list(
-    "Time / default" = at_most(0.2), "Loss / default" = at_most(1.02)
-  ),
   interrupts = list("Longest delay, s" = at_most(1))
 )
 

@@ -1,5 +1,4 @@
-# The hierarchical beta classifier for JAGS, with theta integrated out. The
-# benchmarks use it too.
+# The hierarchical beta classifier for JAGS, with theta integrated out.
 
 jags_model <- "model {
   log_gamma ~ dnorm(prior_gamma[1], pow(prior_gamma[2], -2))
