@@ -56,7 +56,9 @@ first_curvature <- function(space, problem) {
   rows <- sum(problem$response$weights)
   guesses <- c(noise_sd = rows, period = 100 * rows, variance = 1)
   guesses <- guesses[space$role[space$free]]
-  diag(replace(guesses, is.na(guesses), 4), length(guesses))
+  # Every row informs a family's own parameters, which belong to no leaf.
+  others <- ifelse(space$leaf[space$free] == 0, rows / 10, 4)
+  diag(ifelse(is.na(guesses), others, guesses), length(guesses))
 }
 
 #' Raise a process's log evidence plus log prior from its present values

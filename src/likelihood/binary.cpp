@@ -99,6 +99,14 @@ class Logit final : public Binary {
             curvature * std::copysign(likelier - rarer, -margin)};
   }
 
+  // For the logistic function, F(a) - F(b) = F(a) F(-b) (1 - exp(b - a)).
+  LogDensity log_between(double lower, double upper, double latent) const override {
+    const LogDensity below = log_chance(upper - latent);
+    const LogDensity above = log_chance(latent - lower);
+    return {below.value + above.value + std::log(-std::expm1(lower - upper)),
+            above.slope - below.slope, above.curvature + below.curvature, above.skew - below.skew};
+  }
+
   // The same as at(), on vector instructions, because classifiers spend much of their time here.
   double evaluate(Context& context, const Observations& rows, const ConstMatrixRef& latent,
                   MatrixRef slope, MatrixRef curvature) const override {

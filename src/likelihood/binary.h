@@ -16,7 +16,7 @@ class Link : public ScalarLikelihood {
   virtual LogDensity log_chance(double latent) const = 0;
 
   // log(F(upper - f) - F(lower - f)) and its derivatives by f. One end may be infinite.
-  LogDensity log_between(double lower, double upper, double latent) const;
+  virtual LogDensity log_between(double lower, double upper, double latent) const;
 };
 
 // "logit" or "probit".
