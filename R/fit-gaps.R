@@ -21,12 +21,15 @@ with_gap_noise <- function(fit) {
   rows <- which(training$response$weights > 0)
   rows <- rows[private_sample(length(rows), 10 * subsample_size)]
   x <- take_rows(training$x, rows)
+  gaps <- gap_indicators(training$blueprint, x)
+  if (ncol(gaps) == 1) {
+    return(fit)
+  }
   response <- response_rows(training$response, rows)
   errors <- net_outcome(response) - latent_prediction(fit, x, "none")$mean[, 1]
   squares <- row_precisions(response) * errors^2
   typical <- stats::weighted.mean(squares, response$weights)
-  gaps <- gap_indicators(training$blueprint, x)
-  if (ncol(gaps) == 1 || typical == 0) {
+  if (typical == 0) {
     return(fit)
   }
   complete <- as.double(seq_len(ncol(gaps)) == 1)

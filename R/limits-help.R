@@ -49,11 +49,13 @@
 #' needs \eqn{M^2}. A [basis][bases] has at most 100,000 functions.
 #'
 #' An RVM also has the costs of a Gaussian process, its reference.
-#' An RVM and [bayes_logit()] also keep up to 512 MB of columns. With 30 or more
-#' columns of inputs and up to 6,000 rows, an RVM keeps all their distances too,
-#' if those fit in a quarter of the limit. It cannot know M beforehand, so it
-#' stops when its model reaches the limit. A factor that has an effect needs
-#' about a vector for each level, so thousands of such levels are slow.
+#' An RVM and [bayes_logit()] also keep up to 512 MB of columns. An RVM cannot
+#' know M beforehand, so it stops when its model reaches the limit. A factor
+#' that has an effect needs about a vector for each level, so thousands of such
+#' levels are slow.
+#'
+#' [rvm()], [gaussian_process()] and [bayes_logit()] take at most 1,000 classes,
+#' ordered or not.
 #'
 #' With [data_chunks()], the memory of an RVM or of [bayes_lm()] depends on the
 #' rows of one chunk, and not on N.
@@ -67,7 +69,8 @@
 #' variance takes \eqn{N M}. [average_predictions()] and draws take time in
 #' proportion to the new rows. But [posterior_function()], [kernel_matrix()] and
 #' the draws of a process in the textbook's mode hold a value for each pair of
-#' them. Those are subject to the limit, and so is the number of draws.
+#' them. Those are subject to the limit. So are the numbers of draws, of the
+#' points of an effect, of shuffles, and of the values `at` which to predict.
 #'
 #' @section Stopping:
 #' Ctrl-C interrupts a fit, and [setTimeLimit()] ends it with an ordinary error.

@@ -56,11 +56,13 @@ A linear model with over twice as many columns as rows takes time
 needs \eqn{M^2}. A \link[=bases]{basis} has at most 100,000 functions.
 
 An RVM also has the costs of a Gaussian process, its reference.
-An RVM and \code{\link[=bayes_logit]{bayes_logit()}} also keep up to 512 MB of columns. With 30 or more
-columns of inputs and up to 6,000 rows, an RVM keeps all their distances too,
-if those fit in a quarter of the limit. It cannot know M beforehand, so it
-stops when its model reaches the limit. A factor that has an effect needs
-about a vector for each level, so thousands of such levels are slow.
+An RVM and \code{\link[=bayes_logit]{bayes_logit()}} also keep up to 512 MB of columns. An RVM cannot
+know M beforehand, so it stops when its model reaches the limit. A factor
+that has an effect needs about a vector for each level, so thousands of such
+levels are slow.
+
+\code{\link[=rvm]{rvm()}}, \code{\link[=gaussian_process]{gaussian_process()}} and \code{\link[=bayes_logit]{bayes_logit()}} take at most 1,000 classes,
+ordered or not.
 
 With \code{\link[=data_chunks]{data_chunks()}}, the memory of an RVM or of \code{\link[=bayes_lm]{bayes_lm()}} depends on the
 rows of one chunk, and not on N.
@@ -76,7 +78,8 @@ does, and so do its probabilities and its means under a link. Its augmented
 variance takes \eqn{N M}. \code{\link[=average_predictions]{average_predictions()}} and draws take time in
 proportion to the new rows. But \code{\link[=posterior_function]{posterior_function()}}, \code{\link[=kernel_matrix]{kernel_matrix()}} and
 the draws of a process in the textbook's mode hold a value for each pair of
-them. Those are subject to the limit, and so is the number of draws.
+them. Those are subject to the limit. So are the numbers of draws, of the
+points of an effect, of shuffles, and of the values \code{at} which to predict.
 }
 
 \section{Stopping}{

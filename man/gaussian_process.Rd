@@ -237,9 +237,10 @@ with its true neighbours. \code{\link[=log_evidence]{log_evidence()}} is that of
 approximate, and has an attribute \code{"approximation"} that says so.
 
 A new row is predicted from three times as many neighbours, some of them from
-further off. It never depends on the other new rows, but the prediction can
-have small steps where the neighbours change. Slopes ignore those. Draws come
-from sequential simulation. Unless \code{inference} says otherwise, classes use
+further off; or half of those, if the fit has chosen inducing inputs. It
+never depends on the other new rows, but the prediction can have small steps
+where the neighbours change. Slopes ignore those. Draws come from sequential
+simulation. Unless \code{inference} says otherwise, classes use
 expectation propagation, and the other families the variational method. For
 more than two classes, the former takes the latent functions as independent,
 and the softmax as a multinomial probit.

@@ -57,7 +57,8 @@ result is repeatable, and R's generator is left alone.
 }
 \details{
 The loss is the mean squared error for regression with Gaussian noise. For
-classes and other families it is the mean negative log probability.
+classes and other families it is the mean negative log probability. For
+numbers that is taken at the fitted function, as a deviance is.
 
 Training rows count by their \code{weights}. Each is predicted as if it had been
 \link[=loo_predictions]{left out}, before and after a shuffle, so that an input

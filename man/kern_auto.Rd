@@ -42,9 +42,10 @@ inputs. They let the metric rotate.
 An offer's parameters are integrated out by Laplace's method, and each
 effective one must gain two nats more, or for classes half a nat. They count
 in the \link[=bayeskern-uncertainty]{error bars} too. The model then holds all
-this, and learns a \code{lengthscale}, a \code{variance} and the noise. An RVM, or a
-process with only inducing inputs, takes a smoothness of at least 5/2, so
-that few basis functions will do.
+this, and learns a \code{lengthscale}, a \code{variance} and the noise; beside own
+effects, also the joint kernel's variance. An RVM, or a process with only
+inducing inputs, takes a smoothness of at least 5/2, so that few basis
+functions will do.
 
 Other families are learned by regression on their working outcome. Classes
 are learned from their indicators, and are offered only the transforms, the

@@ -157,9 +157,10 @@ predictions do not. Each weight costs a little agreement, and much more
 beyond a third of the rows. No narrower kernel is tried once a latent
 function has 600 weights. The widths are compared on at most 40,000 rows.
 
-On a very rough field, no few vectors can follow the process. A message then
-says how much better \code{\link[=gaussian_process]{gaussian_process()}} would predict. The intervals allow
-for that gap.
+On a very rough field, no few vectors can follow the process. The solver then
+stops once it has passed 1,200, and two for each level of a factor that has
+over 50. A message says how much better \code{\link[=gaussian_process]{gaussian_process()}} would predict.
+The intervals allow for that gap.
 \itemize{
 \item A lone hot spot can be too narrow for a kernel that suits the other rows.
 In a regression that learns the width of one kernel on up to four columns,

@@ -184,3 +184,16 @@ test_that("bad requests are refused by name", {
   expect_refusal(input_importance(fit, cars[1, ]), "2 complete", "rows")
   expect_refusal(input_importance(fit, shuffles = 0), "shuffles")
 })
+
+test_that("the importance for counts is the rise in their Poisson loss", {
+  withr::local_seed(1)
+  rows <- data.frame(a = runif(200))
+  rows$y <- rpois(200, exp(1 + 2 * rows$a))
+  fit <- gaussian_process(y ~ a, rows, kern_linear(), family = poisson())
+  means <- exp(predict(fit, rows, "link"))
+  losses <- -outer(rows$y, means, dpois, log = TRUE)
+  expect_close(
+    input_importance(fit, rows, shuffles = 50)$importance,
+    mean(losses) - mean(diag(losses)), 0.02
+  )
+})

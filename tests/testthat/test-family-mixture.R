@@ -116,3 +116,18 @@ test_that("impossible outcomes have no density, and no warning", {
   expect_identical(density(poisson(), c(-1, 0.5, Inf)), rep(-Inf, 3))
   expect_identical(density(Gamma("log"), c(-1, 0, Inf)), rep(-Inf, 3))
 })
+
+test_that("the search for a count ends at the quantile, whatever its guess", {
+  withr::local_seed(1)
+  means <- exp(runif(200, -4, 20))
+  cdf <- function(y, rows) ppois(y, means[rows])
+  for (probability in list(0.025, runif(200))) {
+    truth <- qpois(probability, means)
+    for (guess in list(NA, truth, truth + 3, 0 * truth, 1e6 * truth)) {
+      found <- count_quantile(
+        cdf, probability, rep(-1, 200), 50 + 2 * ceiling(means), guess
+      )
+      expect_equal(found, truth)
+    }
+  }
+})

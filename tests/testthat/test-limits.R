@@ -89,3 +89,29 @@ test_that("draws that would not fit in memory are refused before they start", {
   expect_refusal(simulate(fits[[1]], 1e4), "limit", "memory")
   expect_length(simulate(fits[[1]], 10), 10)
 })
+
+test_that("grids, shuffles and paths that would not fit are refused", {
+  fit <- bayes_lm(mpg ~ wt + hp, mtcars)
+  refused <- function(code, culprit) expect_refusal(code, culprit, "memory")
+  refused(partial_effects(fit, "wt", points = 1e8), "points")
+  refused(partial_effects(fit, "wt:hp", points = 1e5), "points")
+  at <- list(wt = 1:1e5, hp = 1:1e5)
+  refused(partial_effects(fit, "wt:hp", at = at), "points")
+  refused(input_importance(fit, shuffles = 1e8), "shuffles")
+  refused(predict(fit, mtcars[rep(1, 1e5), ], "density", at = 1:1e5), "at")
+  classes <- gaussian_process(Species ~ ., iris, kern_rbf(2, 4))
+  withr::local_options(bayeskern.memory = 0.001)
+  refused(coef_path(fit, 1:1e4), "values")
+  refused(predict(classes, iris[rep(1, 1e4), ], "prob"), "rows")
+  expect_equal(nrow(partial_effects(fit, "wt", points = 5)), 5)
+})
+
+test_that("a latent model refuses thousands of classes, in order or not", {
+  x <- sin(1:6000)
+  y <- factor(rep(1:3000, 2), ordered = TRUE)
+  for (model in list(rvm, gaussian_process)) {
+    expect_refusal(model(x, y), "3000 classes", "classes")
+    expect_refusal(model(x, y, family = family_ordinal()), "limit", "classes")
+  }
+  expect_refusal(bayes_logit(x, y), "merge", "classes")
+})

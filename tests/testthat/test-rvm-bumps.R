@@ -4,18 +4,21 @@ gentle_field <- function(count) {
   transform(rows, y = mean + rnorm(count, sd = 0.3))
 }
 
+two_spots <- function(rows) {
+  spot <- function(east, north) {
+    exp(-((rows$east - east)^2 + (rows$north - north)^2) / (2 * 10^2))
+  }
+  3 * spot(100, 400) - 2.5 * spot(20, 450)
+}
+
 bump_count <- function(fit) length(fit$design$basis$parts)
 
 test_that("a hot spot and a cold one get their height, and honest limits", {
   rows <- withr::with_seed(1, gentle_field(8000))
-  spot <- function(rows, east, north) {
-    exp(-((rows$east - east)^2 + (rows$north - north)^2) / (2 * 10^2))
-  }
-  spots <- function(rows) 3 * spot(rows, 100, 400) - 2.5 * spot(rows, 20, 450)
-  rows$y <- rows$y + spots(rows)
+  rows$y <- rows$y + two_spots(rows)
   fit <- rvm(y ~ east + north, rows)
   at <- data.frame(east = c(100, 20, 300), north = c(400, 450, 100))
-  truth <- cos(at$east / 150) + at$north / 500 + spots(at)
+  truth <- cos(at$east / 150) + at$north / 500 + two_spots(at)
   band <- predict(fit, at, interval = "confidence", level = 0.999)
   expect_close(band[, "fit"], truth, 0.3)
   expect_true(all(band[, "lwr"] < truth & truth < band[, "upr"]))
@@ -64,4 +67,13 @@ test_that("gross outliers that lie side by side are no hot spot", {
     expect_null(fit$design$basis)
     expect_lt(sqrt(mean((fitted(fit) - sin(x))^2)), 0.1)
   }
+})
+
+test_that("a joint kernel that only hot spots needed does not become a noise", {
+  rows <- withr::with_seed(4, gentle_field(8000))
+  rows$y <- rows$y + two_spots(rows)
+  fit <- rvm(y ~ east + north, rows)
+  at <- data.frame(east = 300, north = 100)
+  expect_lt(predict(fit, at, se.fit = TRUE)$se.fit, 0.05)
+  expect_close(sigma(fit), 0.3, 0.05)
 })

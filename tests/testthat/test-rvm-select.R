@@ -56,3 +56,12 @@ test_that("and find a slope from a handful of events", {
   })
   expect_gt(mean(found), 0.75)
 })
+
+test_that("a solve that pauses to ask about noise goes on if there is none", {
+  withr::local_seed(1)
+  x <- seq(0, 1, length.out = 300)
+  y <- rnorm(300)
+  smooth <- c(stats::filter(y, dnorm(-3:3), circular = TRUE))
+  error <- function() sd(fitted(rvm(x, smooth, kern_rbf(0.015))) - smooth)
+  expect_lt(with_constant("most_narrowed_weights", 5, error()), 2 * error())
+})

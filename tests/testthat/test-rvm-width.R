@@ -130,3 +130,29 @@ test_that("many classes are told apart nearly as well as they can be", {
   wrong <- predict(fit, x[new, ]) != y[new]
   expect_lt(mean(wrong), mean(nearest != y[new]) + 0.07)
 })
+
+test_that("a fit stops at its most vectors, says so, and still covers", {
+  withr::local_seed(1)
+  draw <- function(count) {
+    x <- runif(count)
+    data.frame(x, y = sin(300 * x) + rnorm(count, sd = 0.1))
+  }
+  expect_no_warning(expect_message(
+    fit <- with_constant("most_narrowed_weights", 10, rvm(y ~ x, draw(2000))),
+    class = "bayeskern_message_sparse"
+  ))
+  expect_lt(nrow(relevance_vectors(fit)), 70)
+  expect_output(print(summary(fit)), "stopped at its most vectors")
+  new <- draw(1000)
+  limits <- predict(fit, new, interval = "prediction")
+  expect_gt(share_within(limits, new$y), 0.92)
+})
+
+test_that("the levels of a factor may each have a vector beyond that", {
+  withr::local_seed(1)
+  rows <- data.frame(x = runif(1500), g = factor(rep_len(1:120, 1500)))
+  rows$truth <- rows$x + rnorm(120)[rows$g]
+  rows$y <- rows$truth + rnorm(1500, sd = 0.2)
+  fit <- with_constant("most_narrowed_weights", 20, rvm(y ~ x + g, rows))
+  expect_lt(sd(fitted(fit) - rows$truth), 0.12)
+})
