@@ -35,9 +35,10 @@ Vector Response::parameters(const Noise& fitted) const {
 }
 
 // Central differences cost two passes over the rows, which is little beside an inference, and they
-// spare every family its derivatives by each parameter.
+// spare every family its derivatives by each parameter. A shorter step would magnify rounding, and
+// so let the outcome's unit decide among nearly equal sets of vectors.
 Vector Response::parameter_gradient(const std::function<double(const Response&)>& merit) const {
-  constexpr double kStep = 1e-5;
+  constexpr double kStep = 1e-4;
   const auto moved = [&](Index parameter, double step) {
     Family family = family_;
     family.parameters[parameter].value *= std::exp(step);
