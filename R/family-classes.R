@@ -34,7 +34,8 @@ most_classes <- 1000
 check_class_count <- function(count) {
   if (count > most_classes) {
     abort(
-      "classes", "The outcome has {count} classes; the limit is {most_classes}.",
+      "classes",
+      "The outcome has {count} classes; the limit is {most_classes}.",
       "If it is a quantity, give it as numbers. Otherwise merge some classes."
     )
   }

@@ -96,7 +96,8 @@ mixed_quantile <- function(family, latent, probability) {
   mean <- latent$mean[, 1]
   sd <- latent_sd(latent)
   typical <- inverse_link(family, mean) * tally_scale(latent)
-  noise <- rep_len(likelihood_peak(family, latent, typical)$variance, length(sd))
+  noise <- likelihood_peak(family, latent, typical)$variance
+  noise <- rep_len(noise, length(sd))
   latent <- list(
     mean = latent$mean, variance = latent_variance(latent),
     trials = if (!is.null(latent$trials)) rep_len(latent$trials, length(mean))

@@ -237,7 +237,8 @@ exact_tasks <- alist(
   "Smooth, 2 inputs" = list(simulated_field(3000, Inf, 0.2, 1), kern_rbf()),
   "Walker Lake's holes" = list(walker_holes(), kern_exponential()),
   "Friedman, one width" = list(friedman_field(3000, FALSE), kern_rbf()),
-  "Friedman, ten widths" = list(friedman_field(3000, TRUE), kern_rbf(ard = TRUE))
+  "Friedman, ten widths" =
+    list(friedman_field(3000, TRUE), kern_rbf(ard = TRUE))
 )
 
 #' The default approximation, and neighbours alone, over the exact process

@@ -5,14 +5,13 @@
 #'
 #' @param x Double matrix of standardised inputs.
 #' @param y Numeric vector or factor.
-#' @param sampling String. `"fix"` holds out one third in place of the folds.
 #' @return The best model, fitted to all rows, with its `validation_error`.
-tuned_svm <- function(x, y, sampling = "cross") {
+tuned_svm <- function(x, y) {
   set.seed(1)
   tuning <- suppressWarnings(e1071::tune(
     e1071::svm, x, y,
     ranges = list(cost = 10^(0:3), gamma = 4^(-2:2) / ncol(x)),
-    tunecontrol = e1071::tune.control(sampling = sampling, cross = 5)
+    tunecontrol = e1071::tune.control(cross = 5)
   ))
   tuning$best.model$validation_error <- tuning$best.performance
   tuning$best.model
