@@ -25,6 +25,10 @@ cpp_rescale_columns <- function(x, times, plus, over) {
     .Call(`_bayeskern_cpp_rescale_columns`, x, times, plus, over)
 }
 
+cpp_largest_squares <- function(x, shares) {
+    .Call(`_bayeskern_cpp_largest_squares`, x, shares)
+}
+
 cpp_gp_infer <- function(prior, response, method, start, wanted, runtime) {
     .Call(`_bayeskern_cpp_gp_infer`, prior, response, method, start, wanted, runtime)
 }

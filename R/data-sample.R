@@ -43,12 +43,8 @@ largest_squares <- function(rows, shares) {
     largest <- weight_of_class(1 / class_totals(y, shares), y)
     y <- NULL
   }
-  for (values in list(rows$x, cbind(y, rows$response$offset))) {
-    for (k in seq_len(ncol(values) %||% 0)) {
-      column <- values[, k]
-      squares <- (column - c(shares %*% column))^2
-      largest <- pmax(largest, squares / c(shares %*% squares), na.rm = TRUE)
-    }
+  for (values in Filter(length, list(rows$x, cbind(y, rows$response$offset)))) {
+    largest <- pmax(largest, cpp_largest_squares(values, shares))
   }
   largest
 }

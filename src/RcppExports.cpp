@@ -90,6 +90,17 @@ BEGIN_RCPP
     return rcpp_result_gen;
 END_RCPP
 }
+// cpp_largest_squares
+Rcpp::NumericVector cpp_largest_squares(const Rcpp::NumericMatrix& x, const Rcpp::NumericVector& shares);
+RcppExport SEXP _bayeskern_cpp_largest_squares(SEXP xSEXP, SEXP sharesSEXP) {
+BEGIN_RCPP
+    Rcpp::RObject rcpp_result_gen;
+    Rcpp::traits::input_parameter< const Rcpp::NumericMatrix& >::type x(xSEXP);
+    Rcpp::traits::input_parameter< const Rcpp::NumericVector& >::type shares(sharesSEXP);
+    rcpp_result_gen = Rcpp::wrap(cpp_largest_squares(x, shares));
+    return rcpp_result_gen;
+END_RCPP
+}
 // cpp_gp_infer
 Rcpp::List cpp_gp_infer(const Rcpp::List& prior, const Rcpp::List& response, const std::string& method, SEXP start, const std::string& wanted, const Rcpp::List& runtime);
 RcppExport SEXP _bayeskern_cpp_gp_infer(SEXP priorSEXP, SEXP responseSEXP, SEXP methodSEXP, SEXP startSEXP, SEXP wantedSEXP, SEXP runtimeSEXP) {
@@ -646,6 +657,7 @@ static const R_CallMethodDef CallEntries[] = {
     {"_bayeskern_cpp_squared_deviations", (DL_FUNC) &_bayeskern_cpp_squared_deviations, 2},
     {"_bayeskern_cpp_scale_columns", (DL_FUNC) &_bayeskern_cpp_scale_columns, 5},
     {"_bayeskern_cpp_rescale_columns", (DL_FUNC) &_bayeskern_cpp_rescale_columns, 4},
+    {"_bayeskern_cpp_largest_squares", (DL_FUNC) &_bayeskern_cpp_largest_squares, 2},
     {"_bayeskern_cpp_gp_infer", (DL_FUNC) &_bayeskern_cpp_gp_infer, 6},
     {"_bayeskern_cpp_gp_choose_inducing", (DL_FUNC) &_bayeskern_cpp_gp_choose_inducing, 4},
     {"_bayeskern_cpp_gp_means", (DL_FUNC) &_bayeskern_cpp_gp_means, 3},

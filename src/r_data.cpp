@@ -1,7 +1,9 @@
 #include <Rcpp.h>
 
 #include <algorithm>
+#include <cmath>
 
+#include "core/eigen.h"
 #include "core/errors.h"
 
 // The passes of the data path that in R would each allocate a copy of the data.
@@ -51,6 +53,25 @@ Rcpp::NumericMatrix cpp_rescale_columns(const Rcpp::NumericMatrix& x,
     const double divisor = over[j];
     std::transform(x.begin() + first, x.begin() + first + x.nrow(), result.begin() + first,
                    [=](double value) { return (value * factor + shift) / divisor; });
+  }
+  return result;
+}
+
+// The largest squared standard score in each row of `x`, under `shares` that sum to 1. A column
+// that is constant, or has a gap, has no standard scores.
+// [[Rcpp::export(rng = false)]]
+Rcpp::NumericVector cpp_largest_squares(const Rcpp::NumericMatrix& x,
+                                        const Rcpp::NumericVector& shares) {
+  bayeskern::require(shares.size() == x.nrow(), "The rows and their shares differ in number.");
+  const Eigen::Map<const Eigen::ArrayXXd> values(x.begin(), x.nrow(), x.ncol());
+  const Eigen::Map<const Eigen::ArrayXd> weights(shares.begin(), shares.size());
+  Rcpp::NumericVector result(x.nrow());
+  Eigen::Map<Eigen::ArrayXd> largest(result.begin(), result.size());
+  for (Eigen::Index j = 0; j < values.cols(); ++j) {
+    const auto column = values.col(j);
+    const auto squares = (column - (weights * column).sum()).square();
+    const double variance = (weights * squares).sum();
+    if (std::isnormal(variance)) largest = largest.max(squares / variance);
   }
   return result;
 }

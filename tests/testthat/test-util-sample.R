@@ -18,3 +18,18 @@ test_that("a smaller sample is the start of a larger one", {
   expect_identical(sample_rows(sizes, 7)$rows, all$rows[1:7])
   expect_identical(sample_rows(rep(1, 9))$rows, private_sample(9))
 })
+
+test_that("a row's extreme standard score passes over constants and gaps", {
+  set.seed(1)
+  x <- cbind(rnorm(50), rexp(50))
+  y <- rpois(50, 3)
+  shares <- proportions(c(0, runif(49)))
+  squares <- apply(cbind(x, y), 2, function(column) {
+    moments <- stats::cov.wt(cbind(column), shares, method = "ML")
+    (column - moments$center)^2 / c(moments$cov)
+  })
+  # The first of these varies only in a row without weight.
+  idle <- cbind(c(5, double(49)), c(NA, 1:49))
+  rows <- list(x = cbind(idle, x), response = list(y = y))
+  expect_equal(largest_squares(rows, shares), pmax(1, apply(squares, 1, max)))
+})
