@@ -1,8 +1,6 @@
 # The beta classifier on rare classes, against an SVM.
 # nolint start: object_usage_linter. The helpers are in other files.
 
-source("../tests/testthat/helper-jags.R")
-
 #' Set one class against all the others
 #'
 #' @param rare String. The class.

@@ -4,8 +4,6 @@
 #   Rscript bench/run.R svm kuss    # any tables, by name
 
 library(bayeskern)
-# Loaded after rjags, mlbench would call its C function `initialize`, and crash.
-invisible(loadNamespace("mlbench"))
 
 script <- grep("^--file=", commandArgs(), value = TRUE)
 setwd(dirname(gsub("~+~", " ", sub("^--file=", "", script), fixed = TRUE)))
