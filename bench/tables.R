@@ -218,11 +218,14 @@ accuracy_table <- function(tables, kernel = kern_rbf(),
   stats::setNames(table, sub(".", " ", names(table), fixed = TRUE))
 }
 
-#' The time of `kern_auto()` and of tuning an SVM, on four fifths of each table
+#' The time of `kern_auto()` and of tuning an SVM, on every third table
+#'
+#' Each has four fifths of its rows, as in a fold.
 #'
 #' @return A data frame.
 auto_time_table <- function() {
-  seconds <- rowSums(sapply(c(regression_tables, class_tables), function(read) {
+  tables <- c(regression_tables, class_tables)[c(TRUE, FALSE, FALSE)]
+  seconds <- rowSums(sapply(tables, function(read) {
     data <- sampled_table(read())
     data <- data[seq_len(nrow(data)) %% 5 != 0, ]
     fit <- function(model, kernel) {
