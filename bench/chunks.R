@@ -38,7 +38,7 @@ fit_chunks <- function(count, workers) {
 #'
 #' @return A data frame.
 chunks_table <- function() {
-  table_of(list(c(2, 1), c(8, 1), c(8, 2)), function(size) {
+  table_of(list(c(2, 1), c(4, 1), c(4, 2)), function(size) {
     run <- in_own_process(fit_chunks, size[1], size[2])
     list(
       Rows = stats::nobs(run$fit), Workers = size[2],

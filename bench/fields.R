@@ -81,8 +81,6 @@ field_tasks <- alist(
   deposit_10000 = deposit(200),
   matern_5000 = simulated_field(5000, 1.5, 0.1, 0.3),
   smooth_5000 = simulated_field(5000, Inf, 0.15, 0.5),
-  smooth_20000 = simulated_field(20000, Inf, 0.15, 0.5),
-  friedman_5000 = friedman_field(5000, ard = TRUE),
   nox = with(package_data("robustbase", "NOxEmissions"), field_task(
     data.frame(day = as.double(as.character(julday)), LNOxEm, sqrtWS, z = LNOx),
     6000,

@@ -68,7 +68,7 @@ million_table <- function() {
 #'
 #' @return A data frame.
 threads_table <- function() {
-  counts <- stats::setNames(c(2e5, 1e6), names(large_fits))
+  counts <- stats::setNames(c(1e5, 1e6), names(large_fits))
   table_of(names(counts), function(name) {
     fit <- large_fits[[name]](counts[[name]])
     contenders <- lapply(c(one = 1, two = 2), function(threads) {

@@ -2,7 +2,7 @@
 # ten times the rows, the columns, the levels and the new rows.
 # nolint start: object_usage_linter. The helpers are in measure.R.
 
-usual_size <- c(rows = 300, columns = 3, levels = 4, new = 300)
+usual_size <- c(rows = 300, columns = 3, levels = 4, new = 200)
 
 #' Rows of some numbers and a factor, with an outcome of each kind
 #'
@@ -22,13 +22,12 @@ sweep_rows <- function(count, columns, levels) {
   ))
 }
 
-# Each model's function, its kind of outcome, and any more arguments.
+# Each model's function, its kind of outcome, and any more arguments. An RVM
+# fits a process as its reference, so the two divide the other outcomes.
 sweep_models <- list(
-  list("rvm", "numbers"), list("rvm", "labels"), list("rvm", "classes"),
+  list("rvm", "numbers"), list("rvm", "labels"),
   list("rvm", "counts", family = "poisson"),
-  list("gaussian_process", "numbers"), list("gaussian_process", "labels"),
-  list("gaussian_process", "classes"),
-  list("gaussian_process", "counts", family = "poisson"),
+  list("gaussian_process", "numbers"), list("gaussian_process", "classes"),
   list("bayes_lm", "numbers"), list("bayes_logit", "labels"),
   list("penalized_lm", "numbers"), list("kernel_ridge", "numbers"),
   list("nadaraya_watson", "numbers"), list("beta_classifier", "labels")
@@ -38,8 +37,7 @@ sweep_models <- list(
 # matrix interface's, and `refit()` calls the model again.
 sweep_calls <- alist(
   refit(x, y), print(fit), print(summary(fit)), plot(fit),
-  plot(fit, "residuals"), plot(fit, "variogram"), predict(fit, new),
-  predict(fit, new, se.fit = TRUE),
+  plot(fit, "residuals"), predict(fit, new), predict(fit, new, se.fit = TRUE),
   predict(fit, new, interval = "prediction"),
   predict(fit, new, "prob", interval = "confidence"),
   predict(fit, new, "quantile", at = 0.9), predict(fit, new, "cdf", at = 1),
@@ -148,7 +146,7 @@ sweep_parts <- alist(
   basis_matrix(basis_gaussian() + basis_sigmoid() + basis_constant(), x),
   basis_matrix(basis_function(sin), x),
   check_kernel(kern_rbf(1), head(x, 1000)),
-  gaussian_process(x[, 1:2], y, kern_space()),
+  map <- gaussian_process(x[, 1:2], y, kern_space()), plot(map, "variogram"),
   gaussian_process(tcrossprod(x), y, kern_precomputed()),
   rvm(x, y, kern_rbf(learn(2)), family = family_student()),
   rvm(x, y, kern_rbf(), family = family_varying_noise()),

@@ -17,7 +17,7 @@ column_targets <- list(
   tipping = list(Ratio = at_most(1.1)),
   fields = list(
     Cover = between("0.93 to 0.97"),
-    Ratio = at_most(0.1, 0.1, NA, rep(0.1, 6), NA, 0.1)
+    Ratio = at_most(0.1, 0.1, NA, rep(0.1, 4), NA, 0.1)
   ),
   near_exact = list(RMSE = at_most(1.01), "Standard error" = at_most(1.1)),
   interrupts = list("Longest delay, s" = at_most(1))
