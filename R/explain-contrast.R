@@ -58,10 +58,7 @@ less_first <- function(values) sweep(values, 2, values[1, ])
 #' The posterior of the contrasts at a few rows, under a wide prior
 #'
 #' A prior that was learned for all the inputs shrinks the effect of each, and
-#' its interval then misses. As in `wide_precision()`, any one input may carry
-#' the signal of all k, so a contrast's prior variance is multiplied by k. If
-#' the data removed the share gamma of it, that divides the posterior's mean and
-#' variance by gamma + (1 - gamma) / k.
+#' its interval then misses.
 #'
 #' @param fit A `bayeskern_fit` to one outcome.
 #' @param few List from `few_rows()`.
@@ -80,18 +77,43 @@ joint_contrasts <- function(fit, few, scale) {
   slopes <- Map(function(slopes, centre) {
     few$shares * slopes / scale$slope(centre[few$group])
   }, mean_slopes(family, latent), split_columns(centres))
-  variances <- function(model) {
-    do.call(cbind, lapply(slopes, contrast_variances, model, few))
-  }
-  variance <- variances(model)
+  variance <- do.call(cbind, lapply(slopes, contrast_variances, model, few))
   prior <- shrinking_prior(model)
-  kept <- if (is.null(prior)) 0 else pmin(variance / variances(prior), 1)
-  count <- length(fit$training$blueprint$inputs)
-  divisor <- 1 - replace(kept, is.na(kept), 0) * (1 - 1 / count)
+  divisor <- 1
+  if (!is.null(prior)) {
+    count <- length(fit$training$blueprint$inputs)
+    divisors <- lapply(slopes, prior_divisors, model, prior, few, count)
+    divisor <- do.call(cbind, divisors)
+  }
   own <- less_first(linked(family, mean_latent(fit, few)))
   list(
     variance = variance / divisor, shift = less_first(centres) / divisor - own
   )
+}
+
+#' What a wide prior divides each contrast's posterior mean and variance by
+#'
+#' As in `wide_precision()`, any one input may carry the signal of all, so the
+#' prior variance is multiplied by their count. A kernel that found no use for
+#' the input leaves it almost none, so it is also at least `line_variances()`.
+#' If it grows m times, and the data removed the share gamma of it, the divisor
+#' is gamma + (1 - gamma) / m.
+#'
+#' @inheritParams joint_contrasts
+#' @param slopes Double matrix. The weight of each latent value in the averages.
+#' @param prior The `shrinking_prior()` of `fit`.
+#' @param count Integer. The number of inputs.
+#' @return Double vector, with an element for each point.
+#' @noRd
+prior_divisors <- function(slopes, fit, prior, few, count) {
+  # With the same slopes at every point, the intercept has no part in gamma.
+  slopes <- take_rows(slopes, rep_len(which(few$group == 1), nrow(slopes)))
+  before <- contrast_variances(slopes, prior, few)
+  least <- line_variances(slopes, fit, few)
+  kept <- pmin(contrast_variances(slopes, fit, few) / before, 1)
+  divisors <- 1 - kept + kept / pmax(least / before, count)
+  # The data remove nothing where the kernel does not read the input at all.
+  replace(divisors, kept %in% c(1, NaN), 1 / count)
 }
 
 # The variance of each point's sum with these `slopes`, less the first point's.
@@ -106,6 +128,17 @@ contrast_variances <- function(slopes, fit, few) {
     fit, take_rows(few$x, both), signs * take_rows(slopes, both),
     rep(few$group[others] - 1L, 2)
   ))
+}
+
+# Those variances under a linear prior, in which one standard deviation of any
+# column may move the function by its typical size.
+line_variances <- function(slopes, fit, few) {
+  columns <- scale(few$x, FALSE, apply(fit$design$centres, 2, stats::sd))
+  columns[!is.finite(columns)] <- 0
+  by_function <- lapply(split_columns(slopes), function(slopes) {
+    rowSums(less_first(rowsum(slopes * columns, few$group))^2)
+  })
+  fit$family$unit^2 * unname(Reduce(`+`, by_function))
 }
 
 # The fit from whose posterior a contrast has its interval.

@@ -61,8 +61,10 @@ sum_variances.bayeskern_gaussian_process <- function(fit, x, slopes, group) {
 }
 
 # Nearby rows know the function, but not one input's effect across all the rows.
+# A contrast's wide prior already allows for the error of the hyperparameters.
 #' @export
 effect_model.bayeskern_gaussian_process <- function(fit) {
+  if (!is.null(fit$calibration)) fit$calibration$ratio <- 1
   if (has_neighbours(fit)) with_global_terms(fit) else fit
 }
 

@@ -113,6 +113,52 @@ test_that("weak effects among many inputs have intervals near lm()'s", {
   }
 })
 
+test_that("an input that the kernel has given up still has a full interval", {
+  withr::local_seed(1)
+  rows <- data.frame(a = rnorm(120), arm = gl(2, 60))
+  # The arms' means are equal, so the evidence finds no use for that input.
+  noise <- resid(lm(rnorm(120) ~ a + arm, rows))
+  rows <- cbind(rows, none = noise, other = noise + 2 * rows$a)
+  expected <- confint(lm(none ~ a + arm, rows))["arm2", ]
+  fits <- list(
+    gaussian_process(none ~ a + arm, rows), rvm(none ~ a + arm, rows),
+    gaussian_process(none ~ a + arm, rows, neighbours = 30),
+    suppressWarnings(gaussian_process(none ~ a + arm, rows, kern_rbf(1e6))),
+    gaussian_process(other ~ a + arm, rows, kernel = kern_rbf(ard = TRUE))
+  )
+  for (fit in fits) {
+    found <- partial_effects(fit, "arm", contrast = "difference")
+    ratio <- (found$upr[2] - found$lwr[2]) / diff(expected)
+    expect_gt(ratio, 0.9)
+    expect_lt(ratio, 1.1)
+  }
+})
+
+test_that("a weak effect on counts has the interval of two Poisson means", {
+  withr::local_seed(4)
+  rows <- data.frame(a = rnorm(100), arm = gl(2, 50))
+  rows$y <- rpois(100, c(4, 4.6)[rows$arm])
+  means <- tapply(rows$y, rows$arm, mean)
+  expected <- diff(means) + qnorm(c(0.025, 0.975)) * sqrt(sum(means) / 50)
+  fit <- gaussian_process(y ~ a + arm, rows, family = "poisson")
+  found <- partial_effects(fit, "arm", contrast = "difference")
+  expect_lt(max(abs(limits_of(found)[2, -1] - expected)), 0.08)
+})
+
+test_that("an input that the kernel does not read has no effect", {
+  for (neighbours in list(NULL, 20)) {
+    expect_warning(
+      fit <- gaussian_process(
+        score ~ age + arm, trial_rows(120),
+        kernel = kern_rbf(columns = "age"), neighbours = neighbours
+      ),
+      "is ignored"
+    )
+    found <- partial_effects(fit, "arm", contrast = "difference")
+    expect_lt(max(abs(limits_of(found))), 1e-5)
+  }
+})
+
 test_that("a contrast that cannot be had says why, or has no limits", {
   rows <- trial_rows(60)
   fit <- bayes_lm(score - 5.4 ~ age, rows)
