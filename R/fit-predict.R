@@ -73,6 +73,10 @@
 #' and the large errors say so. A classifier without a latent function, such as
 #' [beta_classifier()], gives the slopes of its class probabilities.
 #'
+#' Where a kernel has found no use for an input, the slopes along it and their
+#' errors are both near 0, even if the rows cannot rule out a weak effect. To
+#' bound such an effect, use the `contrast` of [partial_effects()].
+#'
 #' @param object A fit, such as that of [rvm()].
 #' @param newdata A data frame, matrix or vector of inputs, matched to the
 #'   training inputs by name. `NULL` stands for the training rows.

@@ -173,6 +173,10 @@ date-times in seconds. The slopes are central differences, and \code{NA} where t
 function jumps. Under \code{\link[=kern_exponential]{kern_exponential()}} it is too rough to have a slope,
 and the large errors say so. A classifier without a latent function, such as
 \code{\link[=beta_classifier]{beta_classifier()}}, gives the slopes of its class probabilities.
+
+Where a kernel has found no use for an input, the slopes along it and their
+errors are both near 0, even if the rows cannot rule out a weak effect. To
+bound such an effect, use the \code{contrast} of \code{\link[=partial_effects]{partial_effects()}}.
 }
 
 \examples{
