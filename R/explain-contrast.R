@@ -82,8 +82,9 @@ joint_contrasts <- function(fit, few, scale) {
   divisor <- 1
   if (!is.null(prior)) {
     count <- length(fit$training$blueprint$inputs)
-    divisors <- lapply(slopes, prior_divisors, model, prior, few, count)
-    divisor <- do.call(cbind, divisors)
+    divisor <- do.call(cbind, Map(function(slopes, after) {
+      prior_divisors(slopes, after, model, prior, few, count)
+    }, slopes, split_columns(variance)))
   }
   own <- less_first(linked(family, mean_latent(fit, few)))
   list(
@@ -101,16 +102,20 @@ joint_contrasts <- function(fit, few, scale) {
 #'
 #' @inheritParams joint_contrasts
 #' @param slopes Double matrix. The weight of each latent value in the averages.
+#' @param after Double vector. The `contrast_variances()` with those slopes.
 #' @param prior The `shrinking_prior()` of `fit`.
 #' @param count Integer. The number of inputs.
 #' @return Double vector, with an element for each point.
 #' @noRd
-prior_divisors <- function(slopes, fit, prior, few, count) {
+prior_divisors <- function(slopes, after, fit, prior, few, count) {
   # With the same slopes at every point, the intercept has no part in gamma.
-  slopes <- take_rows(slopes, rep_len(which(few$group == 1), nrow(slopes)))
-  before <- contrast_variances(slopes, prior, few)
-  least <- line_variances(slopes, fit, few)
-  kept <- pmin(contrast_variances(slopes, fit, few) / before, 1)
+  same <- take_rows(slopes, rep_len(which(few$group == 1), nrow(slopes)))
+  if (!identical(c(same), c(slopes))) {
+    after <- contrast_variances(same, fit, few)
+  }
+  before <- contrast_variances(same, prior, few)
+  least <- line_variances(same, fit, few)
+  kept <- pmin(after / before, 1)
   divisors <- 1 - kept + kept / pmax(least / before, count)
   # The data remove nothing where the kernel does not read the input at all.
   replace(divisors, kept %in% c(1, NaN), 1 / count)
